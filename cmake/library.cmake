@@ -1,0 +1,30 @@
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# partylog_library(NAME SOURCES...) builds the current folder as partylog::NAME.
+# <partylog/NAME/x.hpp> is public; "NAME/x.hpp" is for this project alone.
+function(partylog_library name)
+  add_library(partylog_${name} STATIC ${ARGN})
+  add_library(partylog::${name} ALIAS partylog_${name})
+  target_compile_features(partylog_${name} PUBLIC cxx_std_20)
+  target_include_directories(partylog_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  partylog_use_internals(partylog_${name})
+endfunction()
+
+# Gives a target the private headers, and the libraries that those include.
+function(partylog_use_internals target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  target_link_libraries(${target} PRIVATE Boost::json fmt::fmt Threads::Threads)
+endfunction()
+
+# Compiles a schema of the current folder, to be included as "FOLDER/FILE.h".
+function(partylog_schema target file)
+  set(CAPNPC_SRC_PREFIX ${PROJECT_SOURCE_DIR})
+  set(CAPNPC_OUTPUT_DIR ${PROJECT_BINARY_DIR}/generated)
+  file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
+  capnp_generate_cpp(sources headers ${file})
+  target_sources(${target} PRIVATE ${sources} ${headers})
+  target_link_libraries(${target} PRIVATE CapnProto::capnp)
+  add_custom_target(${target}_schema DEPENDS ${headers})
+  add_dependencies(${target} ${target}_schema)
+endfunction()

@@ -1,0 +1,24 @@
+partylog_library(log
+  commit_reader.cpp
+  encoding.cpp
+  frame.cpp
+  hash.cpp
+  json.cpp
+  json_reader.cpp
+  layout.cpp
+  line_reader.cpp
+  memory_log.cpp
+  message.cpp
+  names.cpp
+  presets.cpp
+  rocks/database.cpp
+  rocks/directory.cpp
+  rocks/files.cpp
+  rocks/head_marker.cpp
+  rocks/rocks_log.cpp
+  text.cpp
+  time.cpp
+)
+partylog_schema(partylog_log schema.capnp)
+target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared OpenSSL::Crypto date::date-tz)
+set_source_files_properties(names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")

@@ -1,0 +1,155 @@
+#include "log/commit_reader.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "log/encoding.hpp"
+
+namespace partylog {
+namespace {
+
+// A reader in another process can be briefly short of the writer, so it looks again before it
+// calls that damage.
+constexpr int looks = 4;
+constexpr std::chrono::milliseconds between_looks{10};
+
+}  // namespace
+
+CommitReader::CommitReader(Log& log, const Head& after) : log_(log), head_(after) {}
+
+const Commit* CommitReader::next() { return advance() ? &commit() : nullptr; }
+
+bool CommitReader::advance() {
+  if (hashes_.empty() && !load_frame()) return false;
+  head_ = {frame_->head().log, head_.position + 1, hashes_.back()};
+  hashes_.pop_back();
+  return true;
+}
+
+std::string_view CommitReader::stored() const { return frame_->stored(head_.position); }
+
+const Commit& CommitReader::commit() {
+  try {
+    decode(stored(), commit_);
+  } catch (const Undecodable& error) {
+    throw DamageError(head_.position, fmt::format("the commit cannot be read ({})", error.what()));
+  }
+  commit_.position = head_.position;
+  return commit_;
+}
+
+bool CommitReader::load_frame() {
+  for (int look = 1;; ++look) {
+    try {
+      frame_ = fetch_frame();
+      if (frame_) check_chain(*frame_);
+      return frame_.has_value();
+    } catch (const DamageError&) {
+      frames_.reset();
+      if (look == looks) throw;
+    }
+    std::this_thread::sleep_for(between_looks * (look - 1));
+    log_.catch_up();
+  }
+}
+
+std::optional<Frame> CommitReader::fetch_frame() {
+  if (!frames_) {
+    // Before the frames, or a writer could move it past all that the cursor can see.
+    try {
+      vouched_ = log_.vouched();
+    } catch (const Undecodable&) {
+      vouched_.reset();
+    }
+    frames_ = log_.read(head_.position + 1);
+  }
+  try {
+    if (const auto bytes = frames_->next()) return Frame::parse(*bytes);
+    frames_.reset();
+    if (!vouched_) vouched_ = log_.vouched();
+  } catch (const Undecodable& error) {
+    fail(error.what());
+  }
+  if (vouched_->position > head_.position) {
+    fail(fmt::format("commits up to {} were written and are missing", number(vouched_->position)));
+  }
+  if (vouched_->position == head_.position && vouched_->hash != head_.hash) {
+    fail("the head marker belongs to another log");
+  }
+  return std::nullopt;
+}
+
+void CommitReader::check_chain(const Frame& frame) {
+  if (frame.first() > head_.position + 1) {
+    fail(fmt::format("commits up to {} are missing", number(frame.first() - 1)));
+  }
+  if (head_.position != Position{} && frame.head().log != head_.log) {
+    fail("the commit belongs to another log");
+  }
+  std::vector<Hash> hashes;
+  Head reached = head_;
+  reached.log = frame.head().log;
+  bool matches_marker = true;
+  while (reached.position < frame.head().position) {
+    reached.advance(frame.stored(reached.position + 1));
+    hashes.push_back(reached.hash);
+    if (vouched_ && vouched_->position == reached.position) matches_marker = *vouched_ == reached;
+  }
+  if (hashes.empty() || reached != frame.head()) fail("the commits do not match their hash");
+  if (!matches_marker) fail("the commits do not match the head marker");
+  hashes_.assign(hashes.rbegin(), hashes.rend());
+}
+
+void CommitReader::fail(const std::string& cause) const {
+  throw DamageError(head_.position + 1, cause);
+}
+
+Base base_of(const Log& log) {
+  try {
+    return log.base().value_or(Base{});
+  } catch (const Undecodable& error) {
+    throw DamageError(Position{1}, error.what());
+  }
+}
+
+Head head_at(Log& log, Position position) {
+  Head start = base_of(log).head;
+  try {
+    // Only the end of a frame carries a hash, so start from the frame before.
+    const auto frame_at = [&](Position within) {
+      const auto frames = log.read(within);
+      return Frame::parse(frames->next().value_or(""));
+    };
+    const Position before = position > start.position ? frame_at(position).first() - 1 : position;
+    if (before > start.position) start = frame_at(before).head();
+  } catch (const Undecodable& error) {
+    throw DamageError(position, error.what());
+  }
+  CommitReader reader{log, start};
+  while (reader.head().position < position && reader.advance()) {
+  }
+  if (reader.head().position != position) throw DamageError(position, "the commit is missing");
+  return reader.head();
+}
+
+bool passes_through(const Log& log, const Head& head) {
+  try {
+    const auto frames = log.read(head.position);
+    const auto bytes = frames->next();
+    if (!bytes) return false;
+    const Frame frame = Frame::parse(*bytes);
+    if (frame.first() > head.position) return false;
+    Head reached = head;
+    while (reached.position < frame.head().position) {
+      reached.advance(frame.stored(reached.position + 1));
+    }
+    return reached == frame.head();
+  } catch (const Undecodable&) {
+    return false;
+  }
+}
+
+}  // namespace partylog

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace partylog {
+
+using Hash = std::array<std::uint8_t, 32>;
+
+class Sha256 {
+ public:
+  Sha256();
+
+  void add(std::string_view bytes);
+  /// The hash of all that was added since the last call.
+  Hash finish();
+
+ private:
+  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+};
+
+/// The hash of `parts` end to end.
+Hash sha256(std::initializer_list<std::string_view> parts);
+
+inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline std::span<const std::uint8_t> as_bytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+std::string to_hex(std::span<const std::uint8_t> bytes);
+
+/// Throws `InputError` unless `text` fills `bytes` exactly.
+void from_hex(std::string_view text, std::span<std::uint8_t> bytes);
+
+/// From the operating system, fit for secrets.
+void random_bytes(std::span<std::uint8_t> bytes);
+
+}  // namespace partylog

@@ -1,0 +1,183 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <partylog/log/ids.hpp>
+#include <partylog/log/rules.hpp>
+#include <partylog/log/settings.hpp>
+#include <partylog/log/time.hpp>
+
+// What can be asked of the engine. docs/rules.md gives each command's checks and effect.
+namespace partylog {
+
+// Players: presence.
+
+/// A player is online while any of their sessions is open. An empty `name` keeps the last one.
+struct Connect {
+  std::string session{};
+  std::string name{};
+};
+struct Disconnect {
+  std::string session{};
+};
+/// Keeps the actor's seat under `heartbeat_timeout`. Not logged unless refused.
+struct Heartbeat {};
+
+// Players: invites.
+
+struct Invite {
+  PlayerId target{};
+};
+/// Takes the newest invite that fits every field given. At least one is needed.
+struct Accept {
+  std::optional<InviteId> invite{};
+  std::optional<PlayerId> from{};
+  std::optional<PartyId> party{};
+};
+/// Picks its invite as `Accept` does.
+struct Decline {
+  std::optional<InviteId> invite{};
+  std::optional<PlayerId> from{};
+  std::optional<PartyId> party{};
+};
+struct Revoke {
+  std::optional<InviteId> invite{};
+  std::optional<PlayerId> target{};
+};
+/// Asks the leader to invite `target`.
+struct Suggest {
+  PlayerId target{};
+};
+struct Dismiss {
+  PlayerId target{};
+};
+
+// Players: the roster.
+
+struct Create {
+  std::optional<Settings> settings{};
+  /// Can only lower the `max_size` rule.
+  std::optional<int> max_size{};
+};
+struct Leave {};
+struct Kick {
+  PlayerId target{};
+};
+struct Promote {
+  PlayerId target{};
+};
+struct Disband {};
+
+// Players: join codes.
+
+struct CreateCode {
+  std::optional<int> max_uses{};
+};
+struct RevokeCode {
+  CodeId code_id{};
+};
+/// `source` is where the attempt came from, such as an address. The log holds only hashes of both.
+struct Join {
+  std::string code{};
+  std::string source{};
+};
+
+// Players: the queue.
+
+struct SetSettings {
+  Settings settings{};
+};
+struct SetReady {
+  bool ready = true;
+  /// Kept as they are when absent.
+  std::optional<Properties> properties{};
+};
+struct Queue {
+  /// Replace the party's for this entry.
+  std::optional<Settings> settings{};
+  std::optional<Duration> ttl{};
+};
+struct Rematch {
+  /// The party's last match.
+  std::string match{};
+  std::optional<Duration> ttl{};
+};
+struct CancelQueue {};
+struct QueueSolo {
+  std::optional<Settings> settings{};
+  std::optional<Duration> ttl{};
+  std::optional<Properties> properties{};
+};
+struct CancelTicket {
+  TicketId ticket{};
+};
+struct AcceptMatch {
+  Secret token{};
+};
+
+// The host and its operators. These have no actor.
+
+/// Fires what is due. Not logged itself.
+struct Tick {};
+/// The host was down and is back: sessions are dropped and every grace starts afresh.
+struct Resume {};
+struct SetRules {
+  RuleChanges rules{};
+};
+/// Matches all of `entries` or none.
+struct Match {
+  std::vector<EntryId> entries{};
+  std::string match{};
+};
+struct FailQueue {
+  EntryId entry{};
+};
+struct ForceRemove {
+  PlayerId target{};
+  std::string note{};
+};
+struct ForcePromote {
+  PlayerId target{};
+  std::string note{};
+};
+struct ForceDisband {
+  PartyId party{};
+  std::string note{};
+};
+
+// The engine's own. They appear in the log and are `invalid` from anyone else.
+
+/// The first commit of every log.
+struct Init {};
+
+/// In the order in which timers that are due together fire.
+enum class TimerKind : std::uint8_t { invite, code, entry, handoff, grace, heartbeat, abandonment };
+
+/// A deadline was reached.
+struct Timeout {
+  TimerKind timer{};
+  /// The invite, code, entry, ticket or party; or else the player.
+  std::optional<std::int64_t> id{};
+  std::optional<PlayerId> player{};
+};
+
+/// Records how many refusals went unrecorded.
+struct CountRefusals {};
+
+/// Later releases add commands: give every visitor a fallback, and do not rely on `index()`.
+using Command =
+    std::variant<Connect, Disconnect, Heartbeat, Invite, Accept, Decline, Revoke, Suggest, Dismiss,
+                 Create, Leave, Kick, Promote, Disband, CreateCode, RevokeCode, Join, SetSettings,
+                 SetReady, Queue, Rematch, CancelQueue, QueueSolo, CancelTicket, AcceptMatch, Tick,
+                 Resume, SetRules, Match, FailQueue, ForceRemove, ForcePromote, ForceDisband, Init,
+                 Timeout, CountRefusals>;
+
+/// As JSON spells it: `create_code`.
+std::string_view name_of(const Command& command);
+
+}  // namespace partylog

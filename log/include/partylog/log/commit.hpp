@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <partylog/log/commands.hpp>
+#include <partylog/log/events.hpp>
+#include <partylog/log/ids.hpp>
+#include <partylog/log/reason.hpp>
+#include <partylog/log/time.hpp>
+
+namespace partylog {
+
+/// A command with who sent it and on what conditions.
+struct Request {
+  /// Empty for the host's commands.
+  PlayerId actor{};
+  Command command{};
+  /// Refuse unless the actor is in this party.
+  std::optional<PartyId> party{};
+  /// Refuse unless the party is at this version.
+  std::optional<Version> expected_version{};
+  /// Makes the request safe to retry: a repeat gets the first result and changes nothing.
+  std::string request_id{};
+  /// An operator or trace id, for the record.
+  std::string origin{};
+  /// It came from a player's client, so the rate limit and the admission hook apply.
+  bool client = false;
+};
+
+/// All that a decision took from outside the log. A fact that was not needed is empty.
+struct Facts {
+  std::optional<bool> veto{};
+  std::optional<bool> friends{};
+  std::optional<Attitude> attitude{};
+  std::optional<bool> forbidden{};
+  /// How long the rate limit told the client to wait; zero if it let the command through.
+  std::optional<Duration> throttled{};
+  /// Of a new join code.
+  std::string code_hash{};
+  /// The randomness behind a match's handoff tokens.
+  Secret seed{};
+};
+
+/// One command and its outcome: the atomic unit of the log.
+struct Commit {
+  Position position{};
+  Time at{};
+  Generation generation{};
+  /// The release that wrote it; only in each writer's first commit.
+  std::string program{};
+  Request request{};
+  Facts facts{};
+  std::vector<Event> events{};
+  std::optional<Refusal> refusal{};
+  /// Until when a retry of `request.request_id` gets this outcome.
+  Deadline retry_until{};
+};
+
+/// One line of JSON, as `partylog history --json` prints it. Secrets are left out.
+std::string to_json(const Commit& commit);
+
+/// A place in one particular log: everything up to and including `position` has been seen.
+struct Cursor {
+  LogId log{};
+  Position position{};
+};
+
+}  // namespace partylog

@@ -1,0 +1,278 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <partylog/log/ids.hpp>
+#include <partylog/log/reason.hpp>
+#include <partylog/log/rules.hpp>
+#include <partylog/log/settings.hpp>
+#include <partylog/log/time.hpp>
+
+// What happened. Events carry their own deadlines and sizes, so that folding them needs no rule.
+// Later releases add events, fields and causes.
+namespace partylog {
+
+// The log and its host.
+
+struct Started {
+  LogId log{};
+  /// The log that this one was salvaged or erased from.
+  std::optional<LogId> parent{};
+};
+struct RulesChanged {
+  Rules rules{};
+};
+/// Every session was dropped. If `offline`, everyone who was online or away is away from now on,
+/// with these deadlines.
+struct Resumed {
+  bool offline{};
+  Deadline gone_at{};
+  Deadline abandon_at{};
+};
+/// Grace was turned on or off: this is the deadline of everyone who is away.
+struct GraceReset {
+  Deadline gone_at{};
+};
+struct RefusalCount {
+  Reason reason{};
+  int count{};
+};
+/// Refusals past the cap, which have no commits of their own. No `player` means the host.
+struct RefusalsCounted {
+  std::optional<PlayerId> player{};
+  Time since{};
+  std::vector<RefusalCount> counts{};
+};
+
+// Presence.
+
+struct Connected {
+  PlayerId player{};
+  std::string session{};
+  std::string name{};
+};
+struct Disconnected {
+  PlayerId player{};
+  std::string session{};
+};
+/// The last session closed, and the player is away: they keep what they hold until `gone_at`.
+struct WentOffline {
+  PlayerId player{};
+  Deadline gone_at{};
+  /// A party closes once this has passed for all its members.
+  Deadline abandon_at{};
+};
+/// Back within grace.
+struct Returned {
+  PlayerId player{};
+};
+/// Offline with no grace left.
+struct Gone {
+  PlayerId player{};
+};
+
+// Invites. One that belongs to a party is an event of that party; the others follow their inviter.
+
+struct Invited {
+  InviteId invite{};
+  PlayerId from{};
+  PlayerId to{};
+  Deadline expires_at{};
+  /// The invite was pending already and was sent again.
+  bool repeat{};
+};
+/// A repeat that the target is not told of.
+struct InviteRenewed {
+  InviteId invite{};
+  PlayerId from{};
+  PlayerId to{};
+  Deadline expires_at{};
+};
+enum class InviteEnd : std::uint8_t {
+  accepted,
+  declined,
+  revoked,
+  expired,
+  superseded,
+  party_closed,
+  player_gone,
+};
+struct InviteEnded {
+  InviteId invite{};
+  PlayerId from{};
+  PlayerId to{};
+  InviteEnd cause{};
+};
+struct Suggested {
+  PlayerId player{};
+  PlayerId by{};
+};
+enum class SuggestionEnd : std::uint8_t { approved, dismissed, joined, suggester_left };
+struct SuggestionEnded {
+  PlayerId player{};
+  PlayerId by{};
+  SuggestionEnd cause{};
+};
+
+// The roster. Any change to it clears everyone's readiness.
+
+/// `player` leads the new party and gets no `Joined`.
+struct Created {
+  PlayerId player{};
+  int max_size{};
+  /// The limit that the party set itself, which outlasts changes of the rule.
+  std::optional<int> own_max_size{};
+  /// Formed by an invite: unless somebody joins, it closes with its last one.
+  bool provisional{};
+};
+struct Joined {
+  PlayerId player{};
+};
+enum class Departure : std::uint8_t {
+  left,
+  moved,
+  disconnected,
+  expired,
+  timed_out,
+  party_closed,
+  removed,
+};
+struct Left {
+  PlayerId player{};
+  Departure cause{};
+};
+/// Stands in place of `Left`, and bars the player from the party's live code.
+struct Kicked {
+  PlayerId player{};
+  PlayerId by{};
+};
+enum class Succession : std::uint8_t { chosen, inherited };
+struct Promoted {
+  PlayerId player{};
+  Succession cause{};
+};
+struct Disbanded {};
+
+// Join codes.
+
+struct CodeCreated {
+  CodeId code_id{};
+  std::string hash{};
+  int max_uses{};
+  Deadline expires_at{};
+};
+struct CodeUsed {
+  CodeId code_id{};
+  PlayerId player{};
+};
+enum class CodeEnd : std::uint8_t { revoked, replaced, expired, used_up, party_closed };
+struct CodeEnded {
+  CodeId code_id{};
+  CodeEnd cause{};
+};
+/// Wrong codes that count until `until`. If `blocked`, no code may be tried before then.
+struct Misses {
+  int count{};
+  Time until{};
+  bool blocked{};
+};
+struct CodeMissed {
+  PlayerId player{};
+  Misses by_player{};
+  std::string source{};
+  std::optional<Misses> by_source{};
+};
+
+// The queue. Entries of solo players are events of no party.
+
+struct SettingsChanged {
+  std::shared_ptr<const Settings> settings{};
+};
+struct ReadinessChanged {
+  PlayerId player{};
+  bool ready{};
+  /// Null keeps the earlier ones.
+  std::shared_ptr<const Properties> properties{};
+};
+struct TicketHolder {
+  TicketId ticket{};
+  PlayerId player{};
+};
+struct Queued {
+  EntryId entry{};
+  std::vector<TicketHolder> tickets{};
+  std::shared_ptr<const Settings> settings{};
+  /// A solo player's; a party's are those of its members.
+  std::shared_ptr<const Properties> properties{};
+  Deadline expires_at{};
+};
+enum class QueueEnd : std::uint8_t {
+  cancelled,
+  failed,
+  expired,
+  member_left,
+  party_closed,
+  player_gone,
+};
+struct QueueEnded {
+  EntryId entry{};
+  std::vector<PlayerId> players{};
+  QueueEnd cause{};
+};
+struct Handoff {
+  TicketId ticket{};
+  PlayerId player{};
+  Secret token{};
+};
+/// One for each entry of a match.
+struct Matched {
+  EntryId entry{};
+  std::string match{};
+  std::vector<Handoff> handoffs{};
+  Deadline expires_at{};
+  /// The party is now `matched` rather than `idle`.
+  bool held{};
+};
+enum class HandoffEnd : std::uint8_t { accepted, expired, requeued };
+struct HandoffEnded {
+  TicketId ticket{};
+  PlayerId player{};
+  HandoffEnd cause{};
+};
+/// A `matched` party is `idle` again.
+struct Released {};
+
+/// Give every visitor a fallback, and do not rely on `index()`.
+using Change =
+    std::variant<Started, RulesChanged, Resumed, GraceReset, RefusalsCounted, Connected,
+                 Disconnected, WentOffline, Returned, Gone, Invited, InviteRenewed, InviteEnded,
+                 Suggested, SuggestionEnded, Created, Joined, Left, Kicked, Promoted, Disbanded,
+                 CodeCreated, CodeUsed, CodeEnded, CodeMissed, SettingsChanged, ReadinessChanged,
+                 Queued, QueueEnded, Matched, HandoffEnded, Released>;
+
+struct Event {
+  Change change{};
+  /// The party that it happened in, and that party's version after the whole commit.
+  std::optional<PartyId> party{};
+  std::optional<Version> version{};
+
+  /// Null if it is another kind of event: `if (auto* left = event.as<Left>())`.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&change);
+  }
+};
+
+/// As JSON spells it: `InviteEnded`.
+std::string_view name_of(const Event& event);
+
+/// The name of its `cause`; empty if it has none.
+std::string_view cause_of(const Event& event);
+
+}  // namespace partylog

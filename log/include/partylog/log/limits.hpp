@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+/// Every fixed limit. A later release may raise one but will not lower it.
+namespace partylog::limits {
+
+// Text in commands.
+inline constexpr std::size_t player_id_bytes = 128;
+inline constexpr std::size_t name_bytes = 256;
+/// A session, request id, origin, match, join code, source or token.
+inline constexpr std::size_t label_bytes = 256;
+inline constexpr std::size_t note_bytes = 1024;
+
+// Settings and properties.
+inline constexpr std::size_t setting_bytes = 64;
+inline constexpr std::size_t query_bytes = 512;
+inline constexpr std::size_t properties_of_a_kind = 16;
+inline constexpr std::size_t property_key_bytes = 64;
+inline constexpr std::size_t property_value_bytes = 128;
+inline constexpr std::size_t attributes_bytes = 4096;
+inline constexpr std::size_t attributes_depth = 16;
+
+// Counts.
+inline constexpr int smallest_party = 2;
+inline constexpr int largest_party = 256;
+/// A rule or setting that counts something.
+inline constexpr int largest_count = 1'000'000;
+inline constexpr std::size_t entries_per_match = 1024;
+/// One more closes the player's oldest session.
+inline constexpr std::size_t sessions_per_player = 64;
+inline constexpr std::size_t requests_per_player = 16;
+inline constexpr std::size_t requests_of_the_host = 4096;
+/// Further refusals of one actor within `refusal_window` are counted, not recorded one by one.
+inline constexpr int recorded_refusals = 20;
+
+// Times.
+inline constexpr std::chrono::minutes refusal_window{1};
+inline constexpr std::chrono::days longest_duration{3650};
+/// How far past the system clock an explicit `at` may lie.
+inline constexpr std::chrono::days clock_lead{1};
+
+// Reading the past.
+inline constexpr std::size_t intervals = 10'000;
+
+// Files.
+inline constexpr std::size_t line_bytes = std::size_t{1} << 20;
+inline constexpr std::size_t exported_line_bytes = std::size_t{256} << 20;
+inline constexpr std::size_t json_depth = 32;
+inline constexpr std::size_t rules_file_bytes = std::size_t{64} << 10;
+
+// Storage. A frame is sealed once it reaches either size.
+inline constexpr std::size_t frame_commits = 2048;
+inline constexpr std::size_t frame_bytes = std::size_t{256} << 10;
+/// One commit or snapshot record, unpacked.
+inline constexpr std::size_t record_bytes = std::size_t{64} << 20;
+
+}  // namespace partylog::limits

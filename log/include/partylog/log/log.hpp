@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace partylog {
+
+/// A stored log, to be handed to `Engine` or to the functions that read the past.
+class Log;
+
+/// Opens the RocksDB log in `directory` for reading. This changes nothing and is safe while
+/// another process writes. Throws `StoreError` if there is no log there.
+std::shared_ptr<Log> read_log(const std::filesystem::path& directory);
+
+/// An empty log that lives as long as the pointer does, for tests. Handing it to a second `Engine`
+/// is a restart.
+std::shared_ptr<Log> memory_log();
+
+/// This release, such as `0.1.0`.
+std::string_view release();
+
+/// The newest log format that this release reads.
+inline constexpr int format_version = 1;
+
+}  // namespace partylog

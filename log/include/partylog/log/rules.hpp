@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include <partylog/log/ids.hpp>
+#include <partylog/log/time.hpp>
+
+namespace partylog {
+
+enum class FormsOn : std::uint8_t { accept, invite, create };
+enum class WhoInvites : std::uint8_t { member, leader };
+enum class RepeatInvite : std::uint8_t { resend, refresh, refuse };
+enum class LeaderLeaves : std::uint8_t { inherit, close };
+/// From worst to best.
+enum class Attitude : std::uint8_t { hostile, neutral, friendly };
+
+/// How parties behave; docs/rules.md explains each value. The defaults are the `casual` preset.
+/// Later releases add rules, whose defaults keep today's behaviour.
+struct Rules {
+  int max_size = 4;
+  FormsOn forms_on = FormsOn::accept;
+  WhoInvites who_invites = WhoInvites::member;
+  Duration invite_ttl = std::chrono::seconds{60};
+  bool invites_hold_seats = false;
+  bool invite_offline = false;
+  bool invite_partied = true;
+  RepeatInvite repeat_invite = RepeatInvite::resend;
+  bool notify_decline = false;
+  bool friends_only = false;
+  Attitude min_attitude = Attitude::hostile;
+  bool accept_moves = true;
+  LeaderLeaves leader_leaves = LeaderLeaves::inherit;
+  bool allow_promote = true;
+  bool require_connection = true;
+  Duration offline_grace{0};
+  Duration heartbeat_timeout = never;
+  bool require_ready = false;
+  bool freeze_while_queued = false;
+  bool hold_after_match = false;
+  Duration reconnect_grace = std::chrono::seconds{60};
+  Duration code_ttl = std::chrono::minutes{5};
+  int code_player_failures = 10;
+  int code_source_failures = 100;
+  Duration code_cooldown = std::chrono::minutes{15};
+  bool queue_enabled = true;
+  Duration ticket_ttl = std::chrono::minutes{10};
+  Duration handoff_ttl = std::chrono::seconds{30};
+  Duration request_window = std::chrono::minutes{10};
+  int max_invites = 32;
+  Duration abandon_after = std::chrono::hours{24};
+  int client_rate = 5;
+
+  /// A party forms on the first accept, anyone invites, and a disconnect leaves at once.
+  static Rules casual();
+  /// Parties are created, invites hold seats, and the party closes when its leader leaves.
+  static Rules strict();
+  /// A party forms with the first invite, and members keep their seat through a reconnect.
+  static Rules coop();
+  /// Friends and join codes, readiness, and heartbeats in place of connections.
+  static Rules ranked();
+
+  friend bool operator==(const Rules&, const Rules&) = default;
+};
+
+/// A rule's value as people write it: `8`, `true`, `leader`, `5m`.
+using RuleValue = Text<struct RuleValueKind>;
+
+/// New values by rule name: `{{"max_size", "8"}, {"offline_grace", "2m"}}`.
+using RuleChanges = std::map<std::string, RuleValue>;
+
+}  // namespace partylog

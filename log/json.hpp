@@ -1,0 +1,86 @@
+#pragma once
+
+// JSON for any described type. Absent and empty fields are left out; `null` reads as absent.
+
+#include <algorithm>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include <boost/json.hpp>
+
+#include <partylog/log/errors.hpp>
+
+#include "log/describe.hpp"
+#include "log/hash.hpp"
+#include "log/text.hpp"
+
+namespace partylog {
+
+namespace json = boost::json;
+
+/// Parses one value, with every number exact; an integer too long for 64 bits becomes a string.
+/// Throws `InputError`.
+json::value parse_json(std::string_view text, std::size_t max_depth);
+
+/// On one line, and safe to print on a terminal.
+std::string json_line(const json::value& value);
+
+enum class Secrets : std::uint8_t { hidden, shown };
+
+/// `{"type":"Left","player":…,"party":…}`
+json::object event_json(const Event& event, Secrets secrets = Secrets::hidden);
+json::array events_json(const std::vector<Event>& events, Secrets secrets = Secrets::hidden);
+/// `{"do":"kick","actor":…,"target":…}`
+json::object request_json(const Request& request, Secrets secrets = Secrets::hidden);
+json::object commit_json(const Commit& commit, Secrets secrets = Secrets::hidden);
+
+template <class T>
+json::value as_json(const T& value, Secrets secrets = Secrets::hidden);
+
+template <Described T>
+void add_fields(json::object& object, const T& value, Secrets secrets = Secrets::hidden) {
+  for_each_field(value, [&]<class Field>(std::string_view name, const Field& field) {
+    if constexpr (Nullable<Field>) {
+      if (!field) return;
+    } else if constexpr (requires { field.empty(); }) {
+      if (field.empty() || (std::is_same_v<Field, Secret> && secrets == Secrets::hidden)) return;
+    }
+    if constexpr (!is_a<Field, std::variant>) object.emplace(name, as_json(field, secrets));
+  });
+}
+
+template <class T>
+json::value as_json(const T& value, Secrets secrets) {
+  if constexpr (Nullable<T>) {
+    return value ? as_json(*value, secrets) : nullptr;
+  } else if constexpr (Counter<T>) {
+    return number(value);
+  } else if constexpr (Named<T>) {
+    return json::value(enum_name(value));
+  } else if constexpr (std::is_same_v<T, Time> || std::is_same_v<T, Duration>) {
+    return json::value(to_string(value));
+  } else if constexpr (std::is_same_v<T, JsonText>) {
+    return parse_json(value.str(), std::numeric_limits<std::uint8_t>::max());
+  } else if constexpr (is_a<T, Text>) {
+    return json::value(value.str());
+  } else if constexpr (is_bytes<T>) {
+    return json::value(to_hex(value));
+  } else if constexpr (is_a<T, std::vector>) {
+    json::array array;
+    for (const auto& element : value) array.push_back(as_json(element, secrets));
+    return array;
+  } else if constexpr (is_a<T, std::map>) {
+    json::object object;
+    for (const auto& [key, mapped] : value) object.emplace(key, as_json(mapped, secrets));
+    return object;
+  } else if constexpr (Described<T>) {
+    json::object object;
+    add_fields(object, value, secrets);
+    return object;
+  } else {
+    return json::value(value);
+  }
+}
+
+}  // namespace partylog

@@ -1,0 +1,119 @@
+#pragma once
+
+// Walks described types. Names, JSON, Cap'n Proto and validation are all derived from this.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/enum.hpp>
+#include <boost/describe/enumerators.hpp>
+#include <boost/describe/members.hpp>
+#include <boost/mp11/algorithm.hpp>
+
+#include <partylog/log/ids.hpp>
+
+/// Lists the fields of a struct in namespace `partylog`, and gives it its name.
+#define PARTYLOG_DESCRIBE(Type, ...)             \
+  BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__)) \
+  constexpr std::string_view type_name(std::type_identity<Type> /*type*/) { return #Type; }
+
+namespace partylog {
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_a = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_a<Template<Arguments...>, Template> = true;
+
+template <class T>
+inline constexpr bool is_bytes = false;
+template <std::size_t Size>
+inline constexpr bool is_bytes<std::array<std::uint8_t, Size>> = true;
+
+template <class T>
+concept Described = boost::describe::has_describe_members<T>::value;
+
+/// An enum whose values count from 0 and have names.
+template <class T>
+concept Named = boost::describe::has_describe_enumerators<T>::value;
+
+template <class T>
+concept Nullable = is_a<T, std::optional> || is_a<T, std::shared_ptr>;
+
+template <Nullable T>
+using Held = std::remove_cvref_t<decltype(*std::declval<T>())>;
+
+/// Gives `holder` a fresh value and returns it for filling in.
+template <Nullable T>
+Held<T>& fill(T& holder) {
+  if constexpr (is_a<T, std::optional>) {
+    return holder.emplace();
+  } else {
+    auto fresh = std::make_shared<Held<T>>();
+    holder = fresh;
+    return *fresh;
+  }
+}
+
+template <class T>
+using Fields = boost::describe::describe_members<T, boost::describe::mod_public>;
+
+/// Calls `visit(name, field)` for each field, in the order described.
+template <class T, class Visit>
+void for_each_field(T& value, Visit visit) {
+  [&]<template <class...> class List, class... Field>(List<Field...> /*fields*/) {
+    (visit(std::string_view{Field::name}, value.*Field::pointer), ...);
+  }(Fields<std::remove_const_t<T>>{});
+}
+
+/// Calls `visit` for every `Wanted` anywhere inside `value`.
+template <class Wanted, class T, class Visit>
+void for_each_of(T& value, const Visit& visit) {
+  using Plain = std::remove_const_t<T>;
+  if constexpr (std::is_same_v<Plain, Wanted>) {
+    visit(value);
+  } else if constexpr (is_a<Plain, std::optional>) {
+    if (value) for_each_of<Wanted>(*value, visit);
+  } else if constexpr (is_a<Plain, std::vector>) {
+    for (auto& element : value) for_each_of<Wanted>(element, visit);
+  } else if constexpr (is_a<Plain, std::variant>) {
+    std::visit([&](auto& held) { for_each_of<Wanted>(held, visit); }, value);
+  } else if constexpr (Described<Plain>) {
+    for_each_field(value, [&](auto /*name*/, auto& field) { for_each_of<Wanted>(field, visit); });
+  }
+}
+
+template <Named T>
+inline constexpr auto enum_names =
+    []<template <class...> class List, class... Value>(List<Value...> /*values*/) {
+      return std::array{std::string_view{Value::name}...};
+    }(boost::describe::describe_enumerators<T>{});
+
+template <Named T>
+constexpr std::string_view enum_name(T value) {
+  return enum_names<T>.at(static_cast<std::size_t>(value));
+}
+
+/// The type names of a variant's alternatives.
+template <class Variant>
+inline constexpr auto alternative_names =
+    []<class... Alternative>(std::type_identity<std::variant<Alternative...>>) {
+      return std::array{type_name(std::type_identity<Alternative>{})...};
+    }(std::type_identity<Variant>{});
+
+/// Makes `variant` hold a fresh alternative number `index` and calls `visit` with it.
+template <class Variant, class Visit>
+void emplace_alternative(Variant& variant, std::size_t index, Visit visit) {
+  boost::mp11::mp_with_index<std::variant_size_v<Variant>>(
+      index, [&](auto constant) { visit(variant.template emplace<constant>()); });
+}
+
+}  // namespace partylog

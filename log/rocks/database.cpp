@@ -1,0 +1,96 @@
+#include "log/rocks/database.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include <boost/endian/conversion.hpp>
+#include <rocksdb/table.h>
+#include <rocksdb/version.h>
+
+namespace partylog::rocks {
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+#if ROCKSDB_MAJOR >= 11
+using Handle = std::unique_ptr<rocksdb::DB>;
+#else
+using Handle = rocksdb::DB*;
+#endif
+
+class Silence final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+rocksdb::Options options_for(rocksdb::Env& env) {
+  rocksdb::Options options;
+  options.env = &env;
+  // The default mode takes a flipped bit for the end of the log, and deletes all that follows.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // Pinned, so that an older RocksDB can open what a newer one wrote.
+  options.compression = rocksdb::kZSTD;
+  rocksdb::BlockBasedTableOptions table;
+  table.format_version = 5;
+  table.checksum = rocksdb::kCRC32c;
+  // Small frames compress well only together, and reads are scans, which a cache does not help.
+  table.block_size = std::size_t{64} << 10;
+  table.no_block_cache = true;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  // Every reader replays the write-ahead log when it opens, so keep that short.
+  options.write_buffer_size = 16 * mebibyte;
+  // A secondary must hold its files open, since the primary may delete them.
+  options.max_open_files = -1;
+  options.max_file_opening_threads = 1;
+  options.keep_log_file_num = 2;
+  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  return options;
+}
+
+}  // namespace
+
+Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path) {
+  rocksdb::Options options = options_for(env);
+  options.create_if_missing = true;
+  // After a failed write the engine stops; nothing may be retried behind its back.
+  options.max_bgerror_resume_count = 0;
+  Handle db{};
+  const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
+  return {std::shared_ptr<rocksdb::DB>{std::move(db)}, status};
+}
+
+Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
+  rocksdb::Options options = options_for(env);
+  // A secondary's own directory is only for its info log, so with this none is made.
+  options.info_log = std::make_shared<Silence>();
+  Handle db{};
+  const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options, path, path, &db);
+  return {std::shared_ptr<rocksdb::DB>{std::move(db)}, status};
+}
+
+std::string key_of(Position position) {
+  std::string key(sizeof position, '\0');
+  boost::endian::store_big_s64(reinterpret_cast<unsigned char*>(key.data()), number(position));
+  return key;
+}
+
+void settle(rocksdb::DB& db) {
+  if (!db.Flush({}).ok()) return;
+  // Keys only rise, so RocksDB never merges files by itself, and each short run leaves one.
+  constexpr std::ptrdiff_t tolerated = 16;
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db.GetLiveFilesMetaData(&files);
+  std::ranges::sort(files, std::greater{}, &rocksdb::LiveFileMetaData::smallestkey);
+  const auto large =
+      std::ranges::find_if(files, [](const auto& file) { return file.size > mebibyte; });
+  if (large - files.begin() <= tolerated) return;
+  const rocksdb::Slice from = std::prev(large)->smallestkey;
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  db.CompactRange(options, &from, nullptr).PermitUncheckedError();
+}
+
+}  // namespace partylog::rocks

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <rocksdb/db.h>
+
+#include <partylog/log/ids.hpp>
+
+namespace partylog::rocks {
+
+/// Null if it cannot be opened, and `status` says why.
+struct Opened {
+  std::shared_ptr<rocksdb::DB> db;
+  rocksdb::Status status;
+};
+
+/// Recovers the database, or creates it.
+Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path);
+
+/// Touches no file, and works beside a live primary.
+Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
+
+/// Big-endian, so that keys sort as positions do. A frame is under its last position, so a seek
+/// finds the frame that holds a commit; the base of a pruned log is under 0.
+std::string key_of(Position position);
+
+/// Leaves a closing database with no write-ahead log to lose, and few files.
+void settle(rocksdb::DB& db);
+
+}  // namespace partylog::rocks

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include <rocksdb/env.h>
+
+#include "log/store.hpp"
+
+namespace partylog::rocks {
+
+/// Readers, and whoever comes after a crash, see the old content or the new, never a mixture.
+rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
+                             std::string_view content);
+
+/// Derived data as one file a blob, outside the database, so that no harm to it can harm the log.
+class DerivedFiles final : public DerivedData {
+ public:
+  DerivedFiles(rocksdb::Env& env, std::filesystem::path directory)
+      : env_(env), directory_(std::move(directory)) {}
+
+  std::vector<std::string> names() const override;
+  std::string get(const std::string& name) const override;
+  void put(const std::string& name, std::string_view bytes) override;
+  void remove(const std::string& name) override;
+
+ private:
+  rocksdb::Env& env_;
+  std::filesystem::path directory_;
+};
+
+}  // namespace partylog::rocks

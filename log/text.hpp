@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace partylog {
+
+bool is_utf8(std::string_view text);
+
+/// True for C0 and C1 controls and DEL. `text` must be UTF-8.
+bool has_control_characters(std::string_view text);
+
+/// Safe on a terminal: controls, direction overrides and stray bytes are written as escapes.
+/// Since those are JSON's escapes, valid JSON stays valid and keeps its meaning.
+std::string printable(std::string_view text);
+
+/// Printable, in quotes and cut short, for repeating somebody's input in a message.
+std::string quoted_input(std::string_view text);
+
+std::string lower_case(std::string_view text);
+std::string_view trimmed(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// `CreateCode` and `createCode` become `create_code`.
+std::string snake_case(std::string_view name);
+
+/// The index of `word` in `choices`, ignoring case. Throws an `InputError` that lists them.
+std::size_t choose(std::string_view word, std::span<const std::string_view> choices,
+                   std::string_view kind);
+
+}  // namespace partylog
