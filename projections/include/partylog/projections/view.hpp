@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+#include <partylog/log/rules.hpp>
+#include <partylog/projections/party.hpp>
+
+namespace partylog {
+
+struct State;
+
+/// Queries on the state at one moment. An engine's view moves with the engine: use it on the
+/// engine's thread, and the pointers that it returns only until the engine is next called.
+class View {
+ public:
+  explicit View(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  /// The last commit that is part of this state.
+  Cursor cursor() const;
+  Time time() const;
+  const Rules& rules() const;
+
+  // These five do not allocate. A pointer is null where there is nothing.
+  const Party* party_of(std::string_view player) const;
+  const Party* party(PartyId id) const;
+  /// False for the partyless, even with themselves.
+  bool same_party(std::string_view player, std::string_view other) const;
+  bool is_online(std::string_view player) const;
+  /// Queued, or matched until its handoff ends. The token in it is for that player alone.
+  const Ticket* ticket_of(std::string_view player) const;
+
+  /// In join order. A partyless player is a group of one.
+  std::vector<PlayerId> members(std::string_view player) const;
+
+  /// All of it for a member. For an invitee, with presence, readiness, properties and suggestions
+  /// blanked. Nothing for anyone else, whether or not the party exists.
+  std::optional<Party> party_as_seen_by(std::string_view player, PartyId id) const;
+
+  // Oldest first.
+  std::vector<PendingInvite> invites_to(std::string_view player) const;
+  std::vector<PendingInvite> invites_from(std::string_view player) const;
+  std::vector<PendingInvite> invites() const;
+  std::vector<const Party*> parties() const;
+  std::vector<const Entry*> entries() const;
+
+  /// SHA-256 of the whole state in hexadecimal, the same in every release. It covers neither the
+  /// log's id nor its length, so two logs that lead to the same state agree.
+  std::string digest() const;
+
+ private:
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace partylog

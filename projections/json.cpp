@@ -1,0 +1,64 @@
+#include "projections/json.hpp"
+
+#include "log/json.hpp"
+#include "projections/describe.hpp"
+
+namespace partylog {
+namespace {
+
+json::object member_json(const Member& member, Audience audience) {
+  json::object object;
+  object["id"] = member.id.str();
+  object["name"] = member.name.empty() ? json::value{} : json::value(member.name);
+  if (audience == Audience::invitee) return object;
+  object["online"] = member.online;
+  object["ready"] = member.ready;
+  if (member.properties) object["properties"] = as_json(member.properties);
+  return object;
+}
+
+}  // namespace
+
+json::value party_json(const Party* party, Audience audience) {
+  if (party == nullptr) return nullptr;
+  json::object object;
+  object["id"] = number(party->id);
+  object["leader"] = party->leader.str();
+  object["state"] = enum_name(party->state);
+  object["version"] = number(party->version);
+  object["max_size"] = party->max_size;
+  json::array& suggested = object["suggested"].emplace_array();
+  for (const Suggested& suggestion : party->suggested)
+    suggested.emplace_back(suggestion.player.str());
+  json::array& members = object["members"].emplace_array();
+  for (const Member& member : party->members) members.emplace_back(member_json(member, audience));
+  if (party->settings) object["settings"] = as_json(party->settings);
+  if (party->entry) object["entry"] = number(*party->entry);
+  if (!party->last_match.empty()) object["last_match"] = party->last_match;
+  return object;
+}
+
+json::value invite_json(const PendingInvite& invite) {
+  json::object object;
+  for_each_field(invite,
+                 [&](std::string_view name, const auto& field) { object[name] = as_json(field); });
+  return object;
+}
+
+json::value invites_json(const std::vector<PendingInvite>& invites) {
+  json::array array;
+  for (const PendingInvite& invite : invites) array.push_back(invite_json(invite));
+  return array;
+}
+
+json::value ticket_json(const Ticket* ticket) {
+  return ticket != nullptr ? as_json(*ticket, Secrets::shown) : nullptr;
+}
+
+json::value entries_json(const std::vector<const Entry*>& entries) {
+  json::array array;
+  for (const Entry* entry : entries) array.push_back(as_json(*entry));
+  return array;
+}
+
+}  // namespace partylog

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include <boost/json/value.hpp>
+
+#include <partylog/projections/party.hpp>
+
+// The JSON forms that scripts rely on: fields may be added, never changed. Null pointers give null.
+namespace partylog {
+
+enum class Audience : std::uint8_t { member, invitee };
+
+boost::json::value party_json(const Party* party, Audience audience = Audience::member);
+boost::json::value invite_json(const PendingInvite& invite);
+boost::json::value invites_json(const std::vector<PendingInvite>& invites);
+/// With its token, so only for its owner.
+boost::json::value ticket_json(const Ticket* ticket);
+boost::json::value entries_json(const std::vector<const Entry*>& entries);
+
+}  // namespace partylog

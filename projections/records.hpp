@@ -1,0 +1,49 @@
+#pragma once
+
+// The state as a flat sequence of records, which is what snapshots hold and digests cover.
+
+#include <functional>
+#include <variant>
+
+#include "projections/describe.hpp"
+#include "projections/editor.hpp"
+
+namespace partylog {
+
+struct Globals {
+  Rules rules{};
+  LastIds last{};
+};
+struct StoredParty {
+  Party party{};
+  std::optional<int> own_max_size{};
+  bool provisional{};
+};
+struct PlayerMisses {
+  PlayerId player{};
+  Misses misses{};
+};
+struct SourceMisses {
+  std::string source{};
+  Misses misses{};
+};
+
+struct Record {
+  std::variant<Globals, Player, StoredParty, PendingInvite, JoinCode, Entry, Ticket, PlayerMisses,
+               SourceMisses, Receipt>
+      content{};
+};
+
+PARTYLOG_DESCRIBE(Globals, rules, last)
+PARTYLOG_DESCRIBE(StoredParty, party, own_max_size, provisional)
+PARTYLOG_DESCRIBE(PlayerMisses, player, misses)
+PARTYLOG_DESCRIBE(SourceMisses, source, misses)
+PARTYLOG_DESCRIBE(Record, content)
+
+/// In an order that depends on the state alone, and in which `restore` can take them.
+void for_each_record(const State& state, const std::function<void(Record)>& visit);
+
+/// `state.time` must be set first. Throws `DamageError`.
+void restore(State& state, Record record);
+
+}  // namespace partylog

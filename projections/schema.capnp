@@ -1,0 +1,100 @@
+# Snapshots and the history index. A snapshot can be the base of a pruned log, and digests cover its
+# records, so the rules of the log's schema hold here too: only add, and only optional fields.
+@0xa7e43c19b58d6f02;
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("partylog::schema");
+
+using Log = import "../log/schema.capnp";
+
+# A snapshot is one zstd frame around packed messages: this header, then the records.
+struct SnapshotHeader { layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; }
+
+struct Record {
+  content :union {
+    globals @0 :Globals;
+    player @1 :Player;
+    storedParty @2 :StoredParty;
+    pendingInvite @3 :PendingInvite;
+    joinCode @4 :JoinCode;
+    entry @5 :Entry;
+    ticket @6 :Ticket;
+    playerMisses @7 :PlayerMisses;
+    sourceMisses @8 :SourceMisses;
+    receipt @9 :Receipt;
+  }
+}
+
+struct Globals { rules @0 :Log.Rules; last @1 :LastIds; }
+struct LastIds { party @0 :Int64; invite @1 :Int64; code @2 :Int64; entry @3 :Int64; ticket @4 :Int64; }
+
+struct Player { id @0 :Text; name @1 :Text; sessions @2 :List(Text); absence @3 :Absence; }
+struct Absence { since @0 :Int64; goneAt @1 :Int64 = Log.absent; abandonAt @2 :Int64 = Log.absent; }
+
+enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; }
+
+struct Member {
+  id @0 :Text; name @1 :Text; online @2 :Bool; ready @3 :Bool; joinedAt @4 :Int64;
+  properties @5 :Log.Properties;
+}
+
+struct Party {
+  id @0 :Int64;
+  leader @1 :Text;
+  state @2 :PartyState;
+  maxSize @3 :Int64;
+  version @4 :Int64;
+  rosterVersion @5 :Int64;
+  presenceSequence @6 :Int64;
+  members @7 :List(Member);
+  suggested @8 :List(Log.SubjectAndAgent);
+  settings @9 :Log.Settings;
+  entry @10 :Int64 = Log.absent;
+  lastMatch @11 :Text;
+}
+
+struct StoredParty { party @0 :Party; ownMaxSize @1 :Int64 = Log.absent; provisional @2 :Bool; }
+
+struct PendingInvite {
+  id @0 :Int64; from @1 :Text; to @2 :Text; party @3 :Int64 = Log.absent;
+  expiresAt @4 :Int64 = Log.absent;
+}
+
+struct JoinCode {
+  id @0 :Int64; party @1 :Int64; hash @2 :Text; usesLeft @3 :Int64;
+  expiresAt @4 :Int64 = Log.absent; barred @5 :List(Text);
+}
+
+struct Entry {
+  id @0 :Int64; party @1 :Int64 = Log.absent; tickets @2 :List(Log.TicketHolder);
+  settings @3 :Log.Settings; properties @4 :Log.Properties; queuedAt @5 :Int64;
+  expiresAt @6 :Int64 = Log.absent;
+}
+
+enum TicketState { none @0; queued @1; matched @2; }
+
+struct Ticket {
+  id @0 :Int64; entry @1 :Int64; player @2 :Text; state @3 :TicketState; match @4 :Text;
+  token @5 :Text; handoffUntil @6 :Int64 = Log.absent;
+}
+
+struct PlayerMisses { player @0 :Text; misses @1 :Log.Misses; }
+struct SourceMisses { source @0 :Text; misses @1 :Log.Misses; }
+
+struct Made {
+  invite @0 :Int64 = Log.absent; codeId @1 :Int64 = Log.absent; entry @2 :Int64 = Log.absent;
+  ticket @3 :Int64 = Log.absent;
+}
+
+struct Receipt {
+  actor @0 :Text; requestId @1 :Text; fingerprint @2 :Data; until @3 :Int64; position @4 :Int64;
+  at @5 :Int64; made @6 :Made; party @7 :Party;
+}
+
+# A page of the index is one zstd frame around one packed message.
+struct IndexPage { layout @0 :Int64; runs @1 :List(Run); }
+
+struct Run {
+  after @0 :Log.Head; head @1 :Log.Head; firstAt @2 :Int64; lastAt @3 :Int64;
+  mentions @4 :List(Int64);
+}

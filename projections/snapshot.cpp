@@ -1,0 +1,69 @@
+#include "projections/snapshot.hpp"
+
+#include "log/codec.hpp"
+#include "projections/compression.hpp"
+#include "projections/invariants.hpp"
+#include "projections/records.hpp"
+#include "projections/schema.capnp.h"
+
+namespace partylog {
+namespace {
+
+/// Raise it when records change so that an older release would read them wrongly.
+constexpr int snapshot_layout = 1;
+
+struct SnapshotHeader {
+  int layout{};
+  Head head{};
+  Time time{};
+  std::optional<LogId> parent{};
+};
+BOOST_DESCRIBE_STRUCT(SnapshotHeader, (), (layout, head, time, parent))
+
+using HeaderCodec = Codec<SnapshotHeader, schema::SnapshotHeader>;
+using RecordCodec = Codec<Record, schema::Record>;
+
+}  // namespace
+
+std::string encode_snapshot(const Projection& projection) {
+  std::string bytes;
+  HeaderCodec::encode(
+      {snapshot_layout, projection.head, projection.state->time, projection.state->parent}, bytes);
+  for_each_record(*projection.state,
+                  [&](const Record& record) { RecordCodec::encode(record, bytes); });
+  return compress(bytes);
+}
+
+Projection decode_snapshot(std::string_view bytes) {
+  const std::string messages = decompress(bytes);
+  std::string_view rest = messages;
+  SnapshotHeader header;
+  HeaderCodec::decode(rest, header);
+  if (header.layout != snapshot_layout) throw Undecodable("a snapshot in another layout");
+
+  Projection projection{.head = header.head};
+  State& state = *projection.state;
+  state.log = header.head.log;
+  state.position = header.head.position;
+  state.time = header.time;
+  state.parent = header.parent;
+  try {
+    while (!rest.empty()) {
+      Record record;
+      RecordCodec::decode(rest, record);
+      restore(state, std::move(record));
+    }
+    check_invariants(state);
+  } catch (const DamageError& error) {
+    throw Undecodable(error.what());
+  }
+  return projection;
+}
+
+Hash digest_of(const State& state) {
+  Sha256 hasher;
+  for_each_record(state, [&](const Record& record) { RecordCodec::hash(record, hasher); });
+  return hasher.finish();
+}
+
+}  // namespace partylog

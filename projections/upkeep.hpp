@@ -1,0 +1,41 @@
+#pragma once
+
+#include <stop_token>
+
+#include "projections/history_index.hpp"
+
+namespace partylog {
+
+struct UpkeepPlan {
+  IndexShape index{};
+  /// The least distance between snapshots. A large state widens it, so that snapshots stay a small
+  /// part of the disk and of the work.
+  std::int64_t snapshot_commits = 50'000;
+};
+
+/// Keeps a log's snapshots and index up to date by reading the log. For its writer only.
+class Upkeep {
+ public:
+  /// `log` must outlive it.
+  Upkeep(Log& log, UpkeepPlan plan);
+
+  /// `catch_up` has nothing to do before the log reaches this.
+  Position next_due() const { return std::min(index_due_, snapshot_due_); }
+
+  /// Throws `DamageError`.
+  void catch_up(Position last, const std::stop_token& stop = {});
+
+  /// Drops the commits from before `before`, but never the one at `last`. Returns the position of
+  /// the last commit that the log no longer has. Throws `StoreError`.
+  Position prune(Time before, Position last);
+
+ private:
+  void take_snapshots(Position last, const std::stop_token& stop);
+
+  Log& log_;
+  UpkeepPlan plan_;
+  Position index_due_;
+  Position snapshot_due_;
+};
+
+}  // namespace partylog

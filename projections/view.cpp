@@ -1,0 +1,92 @@
+#include <partylog/projections/view.hpp>
+
+#include "projections/snapshot.hpp"
+#include "projections/state.hpp"
+
+namespace partylog {
+namespace {
+
+std::vector<PendingInvite> with_destinations(const State& state, const Invites& invites) {
+  std::vector<PendingInvite> shown;
+  for (const PendingInvite* invite : invites) {
+    shown.push_back(*invite);
+    if (const Party* party = state.destination(*invite)) shown.back().party = party->id;
+  }
+  return shown;
+}
+
+Party as_invitees_see(Party party) {
+  for (Member& member : party.members) {
+    member = {.id = member.id, .name = member.name, .online = false, .joined_at = member.joined_at};
+  }
+  party.suggested.clear();
+  party.presence_sequence = 0;
+  return party;
+}
+
+}  // namespace
+
+Cursor View::cursor() const { return {state_->log, state_->position}; }
+
+Time View::time() const { return state_->time; }
+
+const Rules& View::rules() const { return state_->rules; }
+
+const Party* View::party_of(std::string_view player) const { return state_->player(player).party; }
+
+const Party* View::party(PartyId id) const { return state_->parties.find(id); }
+
+bool View::same_party(std::string_view player, std::string_view other) const {
+  const Party* party = party_of(player);
+  return party != nullptr && party == party_of(other);
+}
+
+bool View::is_online(std::string_view player) const {
+  return !rules().require_connection || !state_->player(player).sessions.empty();
+}
+
+const Ticket* View::ticket_of(std::string_view player) const {
+  return state_->player(player).ticket;
+}
+
+std::vector<PlayerId> View::members(std::string_view player) const {
+  const Party* party = party_of(player);
+  if (party == nullptr) return {PlayerId{player}};
+  std::vector<PlayerId> ids;
+  ids.reserve(party->members.size());
+  for (const Member& member : party->members) ids.push_back(member.id);
+  return ids;
+}
+
+std::optional<Party> View::party_as_seen_by(std::string_view player, PartyId id) const {
+  const Party* party = this->party(id);
+  if (party == nullptr) return std::nullopt;
+  if (party->has(player)) return *party;
+  for (const PendingInvite* invite : state_->player(player).received) {
+    if (state_->destination(*invite) == party) return as_invitees_see(*party);
+  }
+  return std::nullopt;
+}
+
+std::vector<PendingInvite> View::invites_to(std::string_view player) const {
+  return with_destinations(*state_, state_->player(player).received);
+}
+
+std::vector<PendingInvite> View::invites_from(std::string_view player) const {
+  return with_destinations(*state_, state_->player(player).sent);
+}
+
+std::vector<PendingInvite> View::invites() const {
+  return with_destinations(*state_, state_->invites.sorted());
+}
+
+std::vector<const Party*> View::parties() const {
+  const auto records = state_->parties.sorted();
+  return {records.begin(), records.end()};
+}
+
+std::vector<const Entry*> View::entries() const { return state_->entries.sorted(); }
+
+std::string View::digest() const { return to_hex(digest_of(*state_)); }
+
+}  // namespace partylog
