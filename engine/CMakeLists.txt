@@ -1,0 +1,36 @@
+partylog_library(engine
+  caretaker.cpp
+  committer.cpp
+  decide/answering.cpp
+  decide/codes.cpp
+  decide/decide.cpp
+  decide/draft.cpp
+  decide/inviting.cpp
+  decide/joining.cpp
+  decide/leaving.cpp
+  decide/matches.cpp
+  decide/operators.cpp
+  decide/presence.cpp
+  decide/queue.cpp
+  decide/roster.cpp
+  decide/timeouts.cpp
+  engine.cpp
+  guard.cpp
+  interpreter.cpp
+  join_code.cpp
+  json.cpp
+  live_oracle.cpp
+  messages.cpp
+  pipeline.cpp
+  pushes.cpp
+  queries.cpp
+  rule_text.cpp
+  sequencer.cpp
+  simulator.cpp
+  soft/heartbeats.cpp
+  soft/rate_limiter.cpp
+  soft/refusal_cap.cpp
+  subscribers.cpp
+  validation.cpp
+)
+target_link_libraries(partylog_engine PUBLIC partylog::projections PRIVATE tomlplusplus::tomlplusplus)

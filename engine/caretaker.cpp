@@ -1,0 +1,61 @@
+#include "engine/caretaker.hpp"
+
+#include <utility>
+
+namespace partylog {
+
+Caretaker::Caretaker(Log& log, UpkeepPlan plan)
+    : upkeep_(log, plan),
+      due_(upkeep_.next_due()),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Caretaker::reached(Position position) {
+  const std::scoped_lock lock{mutex_};
+  reached_ = std::max(reached_, position);
+  if (reached_ >= due_) changed_.notify_one();
+}
+
+Position Caretaker::prune(Time before) {
+  const std::scoped_lock work_lock{work_mutex_};
+  std::unique_lock lock{mutex_};
+  const Position last = reached_;
+  lock.unlock();
+  return upkeep_.prune(before, last);
+}
+
+void Caretaker::finish() {
+  thread_ = {};
+  work({});
+}
+
+std::optional<std::string> Caretaker::take_failure() {
+  const std::scoped_lock lock{mutex_};
+  return std::exchange(failure_, std::nullopt);
+}
+
+void Caretaker::run(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    work(stop);
+    std::unique_lock lock{mutex_};
+    changed_.wait(lock, stop, [&] { return reached_ >= due_; });
+  }
+}
+
+void Caretaker::work(const std::stop_token& stop) {
+  const std::scoped_lock work_lock{work_mutex_};
+  std::unique_lock lock{mutex_};
+  const Position last = reached_;
+  if (last < due_) return;
+  lock.unlock();
+  try {
+    upkeep_.catch_up(last, stop);
+    lock.lock();
+    due_ = upkeep_.next_due();
+  } catch (const std::exception& error) {
+    lock.lock();
+    due_ = Position{INT64_MAX};
+    failure_ = std::string{"snapshots and the index are no longer kept up: "} + error.what();
+  }
+}
+
+}  // namespace partylog

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "projections/upkeep.hpp"
+
+namespace partylog {
+
+/// Does a log's upkeep on a thread of its own, so that no command waits for a snapshot.
+class Caretaker {
+ public:
+  /// `log` must outlive the caretaker.
+  Caretaker(Log& log, UpkeepPlan plan);
+
+  /// Says that the log is durable up to `position`. From any thread.
+  void reached(Position position);
+
+  /// As `Upkeep::prune`. Waits for the work in hand.
+  Position prune(Time before);
+
+  /// Ends the thread, and does on the caller's what is still to do.
+  void finish();
+
+  /// Why the upkeep stopped, if it did; once.
+  std::optional<std::string> take_failure();
+
+ private:
+  void run(const std::stop_token& stop);
+  void work(const std::stop_token& stop);
+
+  std::mutex work_mutex_;
+  Upkeep upkeep_;
+
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  Position reached_{};
+  Position due_;
+  std::optional<std::string> failure_;
+
+  std::jthread thread_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,90 @@
+#include "engine/committer.hpp"
+
+#include <partylog/log/errors.hpp>
+
+namespace partylog {
+namespace {
+
+/// A host submits in bursts, and a write that starts with the first of one makes the rest wait.
+constexpr std::chrono::microseconds linger{500};
+
+}  // namespace
+
+Committer::Committer(Log& log, const Head& head, Generation generation,
+                     std::function<void()> written)
+    : log_(log),
+      generation_(generation),
+      written_(std::move(written)),
+      durable_(head.position),
+      head_(head),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+void Committer::add(const Commit& commit) {
+  std::unique_lock lock{mutex_};
+  added_.push_back(&commit);
+  if (added_.size() > 1) return;
+  lock.unlock();
+  changed_.notify_one();
+}
+
+void Committer::hurry() {
+  std::unique_lock lock{mutex_};
+  if (added_.empty() || std::exchange(hurried_, true)) return;
+  lock.unlock();
+  changed_.notify_one();
+}
+
+void Committer::flush() {
+  {
+    const std::scoped_lock write_lock{write_mutex_};
+    {
+      const std::scoped_lock lock{mutex_};
+      writing_.clear();
+      writing_.swap(added_);
+      hurried_ = false;
+    }
+    if (writing_.empty() || has_failed()) return;
+    try {
+      write(writing_);
+    } catch (const std::exception& error) {
+      failure_ = error.what();
+      failed_.store(true, std::memory_order_release);
+    }
+  }
+  written_();
+}
+
+void Committer::check() const {
+  if (has_failed()) throw StoreError(failure_);
+}
+
+void Committer::run(const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  while (changed_.wait(lock, stop, [&] { return !added_.empty(); }) && !stop.stop_requested()) {
+    changed_.wait_for(lock, stop, linger, [&] { return hurried_; });
+    if (added_.empty()) continue;
+    lock.unlock();
+    flush();
+    lock.lock();
+  }
+}
+
+void Committer::write(const std::vector<const Commit*>& commits) {
+  for (auto next = commits.begin(); next != commits.end();) {
+    Frame frame{head_, generation_};
+    while (next != commits.end() && !frame.full()) frame.add(**next++);
+    const auto [outcome, cause] = log_.append(head_, frame);
+    if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
+    if (outcome == Appended::unknown) {
+      throw StoreError(
+          "a write to the log failed (" + cause +
+          "), so the last commands may or may not be stored; mend the cause, reopen the "
+          "log, and retry them with their request ids");
+    }
+    head_ = frame.head();
+    writes_.fetch_add(1, std::memory_order_relaxed);
+    durable_.store(head_.position, std::memory_order_release);
+  }
+}
+
+}  // namespace partylog

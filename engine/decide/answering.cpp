@@ -1,0 +1,64 @@
+#include "engine/decide/commands.hpp"
+#include "engine/decide/steps.hpp"
+
+namespace partylog {
+namespace {
+
+/// The newest of `invites` that `fits`; null if none does.
+const PendingInvite* newest(const Invites& invites, auto fits) {
+  const auto found = std::find_if(invites.rbegin(), invites.rend(),
+                                  [&](const PendingInvite* invite) { return fits(*invite); });
+  return found == invites.rend() ? nullptr : *found;
+}
+
+bool is_picked(const Draft& draft, const auto& answer, const PendingInvite& invite) {
+  return (!answer.invite || answer.invite == invite.id) &&
+         (!answer.from || answer.from == invite.from) &&
+         (!answer.party || answer.party == id_of(draft.state.destination(invite)));
+}
+
+Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
+  if (invite == nullptr) return refuse(Reason::no_invite);
+  const Party* party = draft.state.destination(*invite);
+  if (auto refusal = draft.check_version(party)) return refusal;
+  if (auto refusal = draft.check_phase(party, Phase::thawed)) return refusal;
+  draft.end_invite(*invite, cause);
+  return accepted;
+}
+
+}  // namespace
+
+Verdict decide(Draft& draft, const Accept& command) {
+  const PendingInvite* invite = newest(draft.self.received, [&](const PendingInvite& candidate) {
+    return is_picked(draft, command, candidate) &&
+           (candidate.party || draft.may_invite(candidate.from));
+  });
+  if (invite == nullptr) return refuse(Reason::no_invite);
+  const PartyRecord* party = draft.state.destination(*invite);
+  const PlayerId& founder = party != nullptr ? party->leader : invite->from;
+  if (auto refusal = draft.check_version(party)) return refusal;
+  if (auto refusal = check_joining(draft, party, founder)) return refusal;
+  draft.end_invite(*invite, InviteEnd::accepted);
+  join(draft, party, founder);
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const Decline& command) {
+  const auto fits = [&](const PendingInvite& invite) { return is_picked(draft, command, invite); };
+  return withdraw(draft, newest(draft.self.received, fits), InviteEnd::declined);
+}
+
+Verdict decide(Draft& draft, const Revoke& command) {
+  const auto fits = [&](const PendingInvite& invite) {
+    return (!command.invite || command.invite == invite.id) &&
+           (!command.target || command.target == invite.to) &&
+           (!invite.party || invite.party == id_of(draft.party));
+  };
+  const PendingInvite* invite = newest(draft.self.sent, fits);
+  if (invite == nullptr && draft.party != nullptr && draft.party->leader == draft.actor) {
+    invite = newest(draft.party->invites, fits);
+  }
+  return withdraw(draft, invite, InviteEnd::revoked);
+}
+
+}  // namespace partylog

@@ -1,0 +1,59 @@
+#include "engine/decide/decide.hpp"
+
+#include "engine/decide/commands.hpp"
+#include "engine/decide/steps.hpp"
+#include "log/encoding.hpp"
+
+namespace partylog {
+namespace {
+
+Verdict check_client(Draft& draft) {
+  if (!draft.request.client) return accepted;
+  const Duration wait = draft.ask(&Facts::throttled, &Oracle::throttled);
+  if (wait > Duration::zero()) return Refusal{Reason::rate_limited, wait};
+  return draft.ask(&Facts::forbidden, &Oracle::forbidden) ? refuse(Reason::forbidden) : accepted;
+}
+
+Verdict check_player(const Draft& draft) {
+  const Request& request = draft.request;
+  if (request.actor.empty()) return accepted;
+  const bool is_presence = std::holds_alternative<Connect>(request.command) ||
+                           std::holds_alternative<Disconnect>(request.command);
+  if (!is_presence && !draft.is_online(draft.self)) return refuse(Reason::not_connected);
+  if (request.party && request.party != id_of(draft.party)) return refuse(Reason::party_not_found);
+  return accepted;
+}
+
+Verdict run_command(Draft& draft) {
+  if (auto refusal = check_player(draft)) return refusal;
+  const Verdict verdict = std::visit(
+      [&]<class Kind>(const Kind& command) -> Verdict {
+        // The engine writes the events of these itself, if they have any.
+        if constexpr (std::is_same_v<Kind, Tick> || std::is_same_v<Kind, Init> ||
+                      std::is_same_v<Kind, CountRefusals>) {
+          return accepted;
+        } else {
+          return decide(draft, command);
+        }
+      },
+      draft.request.command);
+  close_unjoined_parties(draft);
+  return verdict;
+}
+
+}  // namespace
+
+Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
+                Oracle& oracle) {
+  Draft draft{state, rules, request, now, oracle};
+  Verdict verdict = check_client(draft);
+  if (!verdict) {
+    const Receipt* receipt = request.request_id.empty() ? nullptr : state.receipt(request, now);
+    if (receipt != nullptr && receipt->fingerprint == fingerprint(request))
+      return {.repeats = receipt};
+    verdict = receipt != nullptr ? refuse(Reason::request_id_reused) : run_command(draft);
+  }
+  return std::move(draft).finish(verdict);
+}
+
+}  // namespace partylog

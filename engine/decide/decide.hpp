@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+
+#include "projections/state.hpp"
+
+namespace partylog {
+
+/// The world outside the log, which a decision asks only when it needs to know.
+class Oracle {
+ public:
+  virtual ~Oracle() = default;
+
+  virtual Duration throttled() = 0;
+  virtual bool forbidden() = 0;
+  virtual bool veto(const PlayerId& from, const PlayerId& to) = 0;
+  virtual bool friends(const PlayerId& from, const PlayerId& to) = 0;
+  virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
+  virtual std::string code_hash() = 0;
+  virtual Secret seed() = 0;
+};
+
+struct Decision {
+  std::vector<Event> events{};
+  std::optional<Refusal> refusal{};
+  /// What the oracle was asked, and answered.
+  Facts facts{};
+  /// If not null, the request is a retry of this one and there is nothing to record.
+  const Receipt* repeats = nullptr;
+};
+
+/// What `request`, which is valid, leads to at `now`. Depends on nothing but its arguments.
+Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
+                Oracle& oracle);
+
+/// Whether `event` raises the version of its party.
+bool moves_version(const Event& event);
+
+}  // namespace partylog

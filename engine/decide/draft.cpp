@@ -1,0 +1,78 @@
+#include "engine/decide/draft.hpp"
+
+#include <boost/mp11/algorithm.hpp>
+
+namespace partylog {
+
+bool moves_version(const Event& event) {
+  if (!event.party) return false;
+  return std::visit(
+      []<class Kind>(const Kind& change) {
+        if constexpr (std::is_same_v<Kind, Invited>) {
+          return !change.repeat;
+        } else if constexpr (std::is_same_v<Kind, InviteEnded>) {
+          return change.cause == InviteEnd::declined || change.cause == InviteEnd::revoked;
+        } else if constexpr (std::is_same_v<Kind, CodeEnded>) {
+          return change.cause == CodeEnd::revoked;
+        } else {
+          using Moving =
+              std::tuple<Created, Joined, Left, Kicked, Promoted, Disbanded, CodeCreated,
+                         SettingsChanged, ReadinessChanged, Queued, QueueEnded, Matched, Released>;
+          return boost::mp11::mp_contains<Moving, Kind>::value;
+        }
+      },
+      event.change);
+}
+
+Verdict Draft::admit(Role role, Phase phase) const {
+  if (role == Role::member && party == nullptr) return refuse(Reason::not_in_party);
+  if (role == Role::leader && (party == nullptr || party->leader != actor)) {
+    return refuse(Reason::not_leader);
+  }
+  if (auto refusal = check_version(party)) return refusal;
+  return check_phase(party, phase);
+}
+
+Verdict Draft::check_version(const Party* of) const {
+  const auto& expected = request.expected_version;
+  if (expected && (of == nullptr || of->version != *expected)) return refuse(Reason::stale_version);
+  return accepted;
+}
+
+Verdict Draft::check_phase(const Party* of, Phase phase) const {
+  if (of == nullptr || of->state == PartyState::idle) return accepted;
+  const bool frozen = rules.freeze_while_queued && of->state == PartyState::queued;
+  if (phase == Phase::idle || (phase == Phase::thawed && frozen)) return refuse(Reason::party_busy);
+  return accepted;
+}
+
+bool Draft::is_online(const Player& player) const {
+  return !rules.require_connection || !player.sessions.empty();
+}
+
+bool Draft::may_invite(const PlayerId& player) const {
+  const Party* own = state.player(player).party;
+  return own == nullptr || rules.who_invites == WhoInvites::member || own->leader == player;
+}
+
+void Draft::end_invite(const PendingInvite& invite, InviteEnd cause) {
+  if (!ended_.insert(invite.id).second) return;
+  emit(InviteEnded{invite.id, invite.from, invite.to, cause}, invite.party);
+}
+
+Decision Draft::finish(Verdict verdict) && {
+  boost::container::small_flat_set<PartyId, 4> moved;
+  for (const Event& event : decision_.events) {
+    if (event.party && moves_version(event)) moved.insert(*event.party);
+  }
+  for (Event& event : decision_.events) {
+    if (!event.party) continue;
+    const Party* before = state.parties.find(*event.party);
+    event.version =
+        before == nullptr ? Version{1} : before->version + (moved.contains(before->id) ? 1 : 0);
+  }
+  decision_.refusal = verdict;
+  return std::move(decision_);
+}
+
+}  // namespace partylog

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <optional>
+
+#include <boost/container/flat_set.hpp>
+#include <boost/container/small_vector.hpp>
+
+#include "engine/decide/decide.hpp"
+
+namespace partylog {
+
+/// Empty if the command is accepted.
+using Verdict = std::optional<Refusal>;
+inline constexpr std::nullopt_t accepted = std::nullopt;
+inline Verdict refuse(Reason reason) { return Refusal{reason}; }
+
+enum class Role : std::uint8_t { anyone, member, leader };
+/// What a command needs of its party. A party is thawed unless it is queued under
+/// `freeze_while_queued`.
+enum class Phase : std::uint8_t { any, thawed, idle };
+
+/// A decision in the making. `state` stays as it was before the command, whatever is emitted.
+class Draft {
+ public:
+  Draft(const State& state, const Rules& rules, const Request& request, Time now, Oracle& oracle)
+      : state(state),
+        rules(rules),
+        request(request),
+        now(now),
+        actor(request.actor),
+        self(state.player(request.actor)),
+        party(self.party),
+        oracle_(oracle) {}
+
+  const State& state;
+  const Rules& rules;
+  const Request& request;
+  const Time now;
+  const PlayerId& actor;
+  const Player& self;
+  /// The actor's; null if they are in none.
+  const PartyRecord* const party;
+
+  /// The checks of the actor's role, then of their party's version, then of its phase.
+  Verdict admit(Role role, Phase phase = Phase::any) const;
+  Verdict check_version(const Party* of) const;
+  Verdict check_phase(const Party* of, Phase phase) const;
+
+  int limit_of(const PartyRecord& of) const { return size_limit(of.own_max_size, rules); }
+  bool is_online(const Player& player) const;
+  bool may_invite(const PlayerId& player) const;
+
+  /// Puts `question` to the oracle, and records the answer as `fact`.
+  template <class Answer, class... Subjects>
+  Answer ask(auto Facts::* fact, Answer (Oracle::*question)(const Subjects&...),
+             const Subjects&... subjects) {
+    Answer answer = (oracle_.*question)(subjects...);
+    decision_.facts.*fact = answer;
+    return answer;
+  }
+
+  template <class Kind>
+  void emit(Kind change, std::optional<PartyId> in = {}) {
+    constexpr std::size_t usual_events = 4;
+    if (decision_.events.empty()) decision_.events.reserve(usual_events);
+    decision_.events.emplace_back(std::move(change), in);
+  }
+
+  /// Does nothing if this draft has ended the invite already.
+  void end_invite(const PendingInvite& invite, InviteEnd cause);
+  bool has_ended(const PendingInvite& invite) const { return ended_.contains(invite.id); }
+
+  const std::vector<Event>& events() const { return decision_.events; }
+
+  /// Gives each event its party's resulting version.
+  Decision finish(Verdict verdict) &&;
+
+ private:
+  Oracle& oracle_;
+  Decision decision_;
+  boost::container::small_flat_set<InviteId, 8> ended_;
+};
+
+inline std::optional<PartyId> id_of(const Party* party) {
+  return party != nullptr ? std::optional{party->id} : std::nullopt;
+}
+
+/// Null if there is no value.
+template <class Value>
+std::shared_ptr<const Value> shared(const std::optional<Value>& value) {
+  return value ? std::make_shared<Value>(*value) : nullptr;
+}
+
+}  // namespace partylog

@@ -1,0 +1,122 @@
+#include "engine/decide/commands.hpp"
+#include "engine/decide/steps.hpp"
+
+namespace partylog {
+namespace {
+
+/// The pending invite that inviting `target` again would repeat; null if there is none.
+const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) {
+  const bool follows_inviter = draft.rules.forms_on == FormsOn::accept;
+  if (!follows_inviter && draft.party == nullptr) return nullptr;
+  const Invites& invites = follows_inviter ? draft.self.sent : draft.party->invites;
+  const auto found = std::ranges::find(invites, target, &PendingInvite::to);
+  return found == invites.end() ? nullptr : *found;
+}
+
+/// What differs between an invite and a suggestion when their target is checked.
+struct Approach {
+  bool is_duplicate;
+  /// Whose attitude to the target counts.
+  const PlayerId& judge;
+  /// Others of its kind that the actor has pending.
+  std::ptrdiff_t pending;
+};
+
+Verdict check_target(Draft& draft, const PlayerId& target, const Approach& approach) {
+  const Rules& rules = draft.rules;
+  const Player& player = draft.state.player(target);
+  const PartyRecord* party = draft.party;
+  if (target == draft.actor) return refuse(Reason::self);
+  if (!rules.invite_offline && !draft.is_online(player)) return refuse(Reason::no_target);
+  if (!rules.invite_partied && player.party != nullptr && player.party != party) {
+    return refuse(Reason::already_in_party);
+  }
+  if (approach.is_duplicate) return refuse(Reason::already_invited);
+  if (party != nullptr && seats_taken(draft, *party, target) >= draft.limit_of(*party)) {
+    return refuse(Reason::party_full);
+  }
+  if (party != nullptr && player.party == party) return refuse(Reason::already_member);
+  if (draft.ask(&Facts::veto, &Oracle::veto, draft.actor, target)) return refuse(Reason::vetoed);
+  if (rules.friends_only && !draft.ask(&Facts::friends, &Oracle::friends, draft.actor, target)) {
+    return refuse(Reason::not_friends);
+  }
+  if (rules.min_attitude != Attitude::hostile &&
+      draft.ask(&Facts::attitude, &Oracle::attitude, approach.judge, target) < rules.min_attitude) {
+    return refuse(Reason::attitude);
+  }
+  return approach.pending >= rules.max_invites ? refuse(Reason::too_many_invites) : accepted;
+}
+
+void repeat(Draft& draft, const PendingInvite& invite) {
+  const Deadline expires_at = after(draft.now, draft.rules.invite_ttl);
+  if (draft.rules.repeat_invite == RepeatInvite::resend) {
+    draft.emit(Invited{invite.id, invite.from, invite.to, expires_at, true}, invite.party);
+  } else {
+    draft.emit(InviteRenewed{invite.id, invite.from, invite.to, expires_at}, invite.party);
+  }
+}
+
+void send(Draft& draft, const PlayerId& target) {
+  std::optional<PartyId> owner;
+  if (draft.rules.forms_on != FormsOn::accept) {
+    owner = draft.party != nullptr
+                ? draft.party->id
+                : create_party(draft, {.player = draft.actor, .provisional = true});
+  }
+  draft.emit(Invited{draft.state.last.invite + 1, draft.actor, target,
+                     after(draft.now, draft.rules.invite_ttl)},
+             owner);
+}
+
+}  // namespace
+
+Verdict decide(Draft& draft, const Invite& command) {
+  const Rules& rules = draft.rules;
+  if (!draft.may_invite(draft.actor)) return refuse(Reason::not_leader);
+  const Role role = rules.forms_on == FormsOn::create ? Role::member : Role::anyone;
+  if (auto refusal = draft.admit(role, Phase::idle)) return refusal;
+  if (rules.forms_on == FormsOn::invite && draft.self.is_queued_alone()) {
+    return refuse(Reason::ticket_already_active);
+  }
+  const PendingInvite* earlier = earlier_invite(draft, command.target);
+  const Approach approach{
+      .is_duplicate = earlier != nullptr && rules.repeat_invite == RepeatInvite::refuse,
+      .judge = draft.actor,
+      .pending = earlier != nullptr ? 0 : std::ssize(draft.self.sent)};
+  if (auto refusal = check_target(draft, command.target, approach)) return refusal;
+
+  earlier != nullptr ? repeat(draft, *earlier) : send(draft, command.target);
+  if (draft.party == nullptr) return accepted;
+  if (const Suggested* suggestion = draft.party->suggestion_of(command.target)) {
+    draft.emit(SuggestionEnded{command.target, suggestion->by, SuggestionEnd::approved},
+               draft.party->id);
+  }
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const Suggest& command) {
+  if (auto refusal = draft.admit(Role::member, Phase::idle)) return refusal;
+  if (draft.may_invite(draft.actor)) return refuse(Reason::not_allowed);
+  const PartyRecord& party = *draft.party;
+  const bool is_invited = std::ranges::any_of(
+      draft.state.player(command.target).received,
+      [&](const PendingInvite* invite) { return draft.state.destination(*invite) == &party; });
+  const Approach approach{
+      .is_duplicate = is_invited || party.suggestion_of(command.target) != nullptr,
+      .judge = draft.is_online(draft.state.player(party.leader)) ? party.leader : draft.actor,
+      .pending = std::ranges::count(party.suggested, draft.actor, &Suggested::by)};
+  if (auto refusal = check_target(draft, command.target, approach)) return refusal;
+  draft.emit(Suggested{command.target, draft.actor}, party.id);
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const Dismiss& command) {
+  if (auto refusal = draft.admit(Role::leader)) return refusal;
+  const Suggested* suggestion = draft.party->suggestion_of(command.target);
+  if (suggestion == nullptr) return refuse(Reason::no_suggestion);
+  draft.emit(SuggestionEnded{command.target, suggestion->by, SuggestionEnd::dismissed},
+             draft.party->id);
+  return accepted;
+}
+
+}  // namespace partylog

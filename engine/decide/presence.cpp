@@ -1,0 +1,55 @@
+#include <partylog/log/limits.hpp>
+
+#include "engine/decide/commands.hpp"
+#include "engine/decide/steps.hpp"
+
+namespace partylog {
+namespace {
+
+bool has_session(const Player& player, const std::string& session) {
+  return std::ranges::find(player.sessions, session) != player.sessions.end();
+}
+
+}  // namespace
+
+Verdict decide(Draft& draft, const Connect& command) {
+  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  const Player& self = draft.self;
+  if (self.sessions.size() == limits::sessions_per_player && !has_session(self, command.session)) {
+    draft.emit(Disconnected{draft.actor, self.sessions.front()});
+  }
+  draft.emit(Connected{draft.actor, command.session, command.name});
+  if (self.absence) draft.emit(Returned{draft.actor}, id_of(draft.party));
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const Disconnect& command) {
+  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (!has_session(draft.self, command.session)) return accepted;
+  draft.emit(Disconnected{draft.actor, command.session});
+  if (draft.self.sessions.size() > 1 || !draft.rules.require_connection) return accepted;
+
+  if (draft.rules.offline_grace == Duration::zero()) {
+    let_go(draft, draft.self, Departure::disconnected);
+  } else {
+    draft.emit(WentOffline{draft.actor, after(draft.now, draft.rules.offline_grace),
+                           after(draft.now, draft.rules.abandon_after)},
+               id_of(draft.party));
+  }
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const Heartbeat& /*command*/) {
+  return draft.party == nullptr ? refuse(Reason::not_in_party) : accepted;
+}
+
+Verdict decide(Draft& draft, const Resume& /*command*/) {
+  const Rules& rules = draft.rules;
+  const Duration grace = std::max(rules.offline_grace, rules.reconnect_grace);
+  draft.emit(rules.require_connection
+                 ? Resumed{true, after(draft.now, grace), after(draft.now, rules.abandon_after)}
+                 : Resumed{});
+  return accepted;
+}
+
+}  // namespace partylog

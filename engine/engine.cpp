@@ -1,0 +1,92 @@
+#include <partylog/engine/engine.hpp>
+
+#include "engine/interpreter.hpp"
+#include "engine/pipeline.hpp"
+#include "engine/validation.hpp"
+#include "log/rocks/rocks_log.hpp"
+
+namespace partylog {
+
+Engine::Engine(std::unique_ptr<Pipeline> pipeline)
+    : View(pipeline->state()), pipeline_(std::move(pipeline)) {}
+
+Engine::Engine(Engine&& other) noexcept = default;
+Engine& Engine::operator=(Engine&& other) noexcept = default;
+Engine::~Engine() = default;
+
+Engine Engine::open(const std::filesystem::path& directory, Options options) {
+  validate(options.rules);  // Before a directory is made for them.
+  return open(open_rocks_log(directory, Access::write_or_create), std::move(options));
+}
+
+Engine Engine::open(std::shared_ptr<Log> log, Options options) {
+  if (!log) throw UsageError("the log is null");
+  return Engine{std::make_unique<Pipeline>(std::move(log), std::move(options))};
+}
+
+Pipeline& Engine::pipeline() const {
+  if (!pipeline_) throw UsageError("the engine is closed");
+  return *pipeline_;
+}
+
+Result Engine::execute(Request request, const Facts& facts) {
+  return pipeline().execute(std::move(request), facts);
+}
+
+Result Engine::execute(PlayerId actor, Command command) {
+  return execute(Request{std::move(actor), std::move(command)});
+}
+
+Result Engine::execute(Command command) { return execute(Request{.command = std::move(command)}); }
+
+bool Engine::submit(Request request, Done done, const Facts& facts) {
+  return pipeline().submit(std::move(request), std::move(done), facts);
+}
+
+bool Engine::submit(PlayerId actor, Command command, Done done) {
+  return submit(Request{std::move(actor), std::move(command)}, std::move(done));
+}
+
+std::size_t Engine::poll() { return pipeline().poll(); }
+
+void Engine::flush() { pipeline().flush(); }
+
+bool Engine::tick(std::chrono::microseconds budget) { return pipeline().tick(budget); }
+
+Deadline Engine::next_deadline() const { return pipeline().next_deadline(); }
+
+void Engine::on_push(std::function<void(const Push&)> receiver) {
+  pipeline().on_push(std::move(receiver));
+}
+
+Subscription Engine::subscribe(Subscriber subscriber) {
+  return subscribe(cursor(), std::move(subscriber));
+}
+
+Subscription Engine::subscribe(const Cursor& seen, Subscriber subscriber) {
+  return pipeline().subscribe(seen, std::move(subscriber));
+}
+
+void Engine::unsubscribe(Subscription subscription) {
+  if (pipeline_) pipeline_->unsubscribe(subscription);
+}
+
+std::string Engine::apply_line(std::string_view line) {
+  pipeline().require_host("apply_line");
+  const json::object answer = Interpreter{pipeline(), TimeZone::local()}.answer({1, line});
+  flush();
+  return json_line(answer);
+}
+
+Position Engine::prune(Time before) { return pipeline().prune(before); }
+
+EngineStats Engine::stats() const { return pipeline().stats(); }
+
+void Engine::close() {
+  if (!pipeline_) return;
+  pipeline_->require_outside("close");
+  // Taken first, so that the log is let go even if this throws, and no callback adds to it.
+  std::exchange(pipeline_, nullptr)->close();
+}
+
+}  // namespace partylog

@@ -1,0 +1,18 @@
+#include "engine/guard.hpp"
+
+#include <iostream>
+
+#include "log/text.hpp"
+
+namespace partylog {
+
+void Guard::report(const std::string& message) const noexcept {
+  try {
+    if (on_error_) return on_error_(message);
+  } catch (...) {
+    std::cerr << "partylog: on_error threw\n";
+  }
+  std::cerr << "partylog: " << printable(message) << '\n';
+}
+
+}  // namespace partylog

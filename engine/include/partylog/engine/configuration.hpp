@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include <partylog/log/rules.hpp>
+
+// Rules from text. Each of these throws an `InputError` that lists what would be valid.
+namespace partylog {
+
+/// `casual`, `strict`, `coop` or `ranked`.
+Rules preset(std::string_view name);
+
+Rules with_changes(Rules rules, const RuleChanges& changes);
+
+/// Reads a TOML file of `rule = value` lines, which change the `preset` that it names or `casual`.
+Rules read_rules(const std::filesystem::path& file);
+
+}  // namespace partylog

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include <partylog/engine/options.hpp>
+#include <partylog/engine/push.hpp>
+#include <partylog/engine/result.hpp>
+#include <partylog/log/commit.hpp>
+#include <partylog/log/errors.hpp>
+#include <partylog/log/log.hpp>
+#include <partylog/projections/view.hpp>
+
+namespace partylog {
+
+class Pipeline;
+
+enum class Subscription : std::int64_t {};
+
+/// Later releases add fields.
+struct EngineStats {
+  // Since the engine was opened. Heartbeats and ticks count as commands.
+  std::int64_t accepted{};
+  std::int64_t refused{};
+  std::int64_t timers_fired{};
+  /// Each is one sync of the disk.
+  std::int64_t writes{};
+
+  // Now.
+  Position durable{};
+  std::size_t backlog{};
+  std::size_t players{};
+  std::size_t parties{};
+  std::size_t invites{};
+  std::size_t entries{};
+};
+
+/// The one writer of a log. One thread owns it, and all callbacks but `Options::wake` run there.
+///
+/// The queries of `View` see a command as soon as it is decided, which may be before it is durable.
+/// Results, pushes and subscribers see it only once it is, in the order of the log.
+///
+/// A refusal is a value. A storage fault is a `StoreError`: what was not yet delivered may or may
+/// not be stored and is never delivered, and every later command throws. Open the log again and
+/// retry by request id to settle it.
+///
+/// A callback may query, `submit` and subscribe; anything else from there, like any command after
+/// `close`, throws `UsageError`. What a callback throws goes to `Options::on_error`.
+class Engine : public View {
+ public:
+  using Done = std::function<void(const Result&)>;
+  using Subscriber = std::function<void(const Commit&)>;
+
+  /// Starts a log if `directory` is missing or empty. Throws `StoreError` if it holds something
+  /// else, is damaged or has another writer, and `InputError` if the rules are not valid.
+  static Engine open(const std::filesystem::path& directory, Options options = {});
+  static Engine open(std::shared_ptr<Log> log, Options options = {});
+
+  /// An engine that was moved from can only be assigned to or destroyed.
+  Engine(Engine&& other) noexcept;
+  Engine& operator=(Engine&& other) noexcept;
+  /// Stores what was submitted, but calls no more callbacks. Use `close` to hear of it.
+  ~Engine();
+
+  /// Returns once the command is durable, having delivered everything up to it. `facts` stand in
+  /// for the hooks.
+  Result execute(Request request, const Facts& facts = {});
+  Result execute(PlayerId actor, Command command);
+  /// For the host's commands.
+  Result execute(Command command);
+
+  /// Never waits for the disk: `poll` calls `done` later. The command is decided at once unless
+  /// many timers are due, in which case it waits its turn behind them. False, and nothing happens,
+  /// if the backlog is full; there is always room for a `Disconnect`.
+  [[nodiscard]] bool submit(Request request, Done done = {}, const Facts& facts = {});
+  [[nodiscard]] bool submit(PlayerId actor, Command command, Done done = {});
+
+  /// Delivers what has become durable, and does not wait. Returns how much is still on its way.
+  std::size_t poll();
+
+  /// Waits until all that was submitted is durable, and delivers it.
+  void flush();
+
+  /// Fires the timers that are due, and decides the commands that wait behind them, for about
+  /// `budget` at most. `poll` delivers what comes of it. False if the budget ran out first.
+  bool tick(std::chrono::microseconds budget = std::chrono::microseconds::max());
+
+  /// When `tick` next has work, on the engine's clock.
+  Deadline next_deadline() const;
+
+  /// Sets the one receiver of pushes, for commands from now on.
+  void on_push(std::function<void(const Push&)> receiver);
+
+  /// Tells `subscriber` of every commit from now on.
+  Subscription subscribe(Subscriber subscriber);
+  /// Tells it of every commit after `seen`, without gap or repeat; those that are already in the
+  /// log before this returns. The default cursor is the beginning. Throws `InputError` for a cursor
+  /// of another log, or one that pruning has passed.
+  Subscription subscribe(const Cursor& seen, Subscriber subscriber);
+  void unsubscribe(Subscription subscription);
+
+  /// Runs one line of `partylog apply` and returns its JSON answer once that is durable.
+  std::string apply_line(std::string_view line);
+
+  /// Drops the commits from before `before`, keeping the state that they led to. Takes about as
+  /// long as opening the log. Returns the first position that is left.
+  Position prune(Time before);
+
+  EngineStats stats() const;
+
+  /// Flushes and lets go of the log. Queries go on working; a second call does nothing.
+  void close();
+
+ private:
+  explicit Engine(std::unique_ptr<Pipeline> pipeline);
+  Pipeline& pipeline() const;
+
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace partylog

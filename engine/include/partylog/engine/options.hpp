@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include <partylog/log/commit.hpp>
+#include <partylog/log/rules.hpp>
+
+namespace partylog {
+
+/// What only the game knows. A hook runs on the engine's thread in the middle of a command: it may
+/// query the engine but not command it. Its answer is logged, so a replay never calls it.
+struct Hooks {
+  /// True blocks an invite, or a join by code, which is asked as from the leader. For blocklists
+  /// and level gates. If it throws, nothing is blocked.
+  std::function<bool(const PlayerId& from, const PlayerId& to)> veto{};
+  /// For `friends_only`. If it is unset or throws, they are not friends.
+  std::function<bool(const PlayerId& from, const PlayerId& to)> friends{};
+  /// For `min_attitude`. If it is unset or throws, the attitude is neutral.
+  std::function<Attitude(const PlayerId& from, const PlayerId& to)> attitude{};
+  /// True refuses a request that is marked `client`. If it throws, the request is refused.
+  std::function<bool(const Request& request)> forbidden{};
+};
+
+/// Later releases add fields at the end.
+struct Options {
+  /// Only for a new log. An existing one keeps its own, which `SetRules` changes.
+  Rules rules{};
+  /// Whether opening an existing log issues `Resume`, so that downtime evicts nobody.
+  bool resume = true;
+  Hooks hooks{};
+  /// By default the later of the system's and the log's time at open, plus steady time since, so
+  /// that a step of the system clock evicts nobody.
+  std::function<Time()> clock{};
+  /// Fills its argument, for codes, tokens and the log's id. By default from the system.
+  std::function<void(std::span<std::uint8_t>)> random{};
+  /// Says that `poll` has work. It is called from any thread, and must only signal.
+  std::function<void()> wake{};
+  /// Told when a hook or callback throws, or when upkeep of the log fails without harm to it.
+  /// By default the message goes to standard error.
+  std::function<void(std::string_view message)> on_error{};
+  /// How many commands and timers may be on their way before `submit` says that it is full.
+  std::size_t max_backlog = std::size_t{1} << 18U;
+};
+
+}  // namespace partylog

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <partylog/log/events.hpp>
+#include <partylog/projections/party.hpp>
+
+namespace partylog {
+
+/// What a client needs to be told, so that it only has to render.
+namespace push {
+
+/// The recipient's party as it now is; null if they are in none.
+struct Sync {
+  std::shared_ptr<const Party> party{};
+};
+struct Invited {
+  PendingInvite invite{};
+  std::string from_name{};
+  /// Empty if the invite does not expire.
+  std::optional<Duration> time_left{};
+};
+using InviteEnded = partylog::InviteEnded;
+using Suggested = partylog::Suggested;
+struct Presence {
+  PartyId party{};
+  Version version{};
+  /// Rises with each change, so that a client can drop a stale one.
+  std::int64_t sequence{};
+  std::vector<PlayerId> online{};
+};
+struct QueueEnded {
+  EntryId entry{};
+  QueueEnd cause{};
+};
+struct Matched {
+  TicketId ticket{};
+  std::string match{};
+  Secret token{};
+};
+
+}  // namespace push
+
+struct Push {
+  PlayerId to{};
+  /// The commit that it comes from.
+  Position position{};
+  /// Later releases add kinds: give every visitor a fallback, and do not rely on `index()`.
+  std::variant<push::Sync, push::Invited, push::InviteEnded, push::Suggested, push::Presence,
+               push::QueueEnded, push::Matched>
+      content{};
+
+  /// Null if it is another kind of push: `if (auto* sync = push.as<push::Sync>())`.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&content);
+  }
+};
+
+/// One line of JSON for the recipient's client, with their handoff token if there is one.
+std::string to_json(const Push& push);
+
+}  // namespace partylog

@@ -1,0 +1,110 @@
+#include "engine/interpreter.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/json.hpp"
+#include "engine/queries.hpp"
+#include "engine/validation.hpp"
+#include "log/json_reader.hpp"
+
+namespace partylog {
+
+/// The facts that a line may give. The rest are the engine's own.
+struct HookAnswers {
+  std::optional<bool> veto{};
+  std::optional<bool> friends{};
+  std::optional<Attitude> attitude{};
+  std::optional<bool> forbidden{};
+};
+PARTYLOG_DESCRIBE(HookAnswers, veto, friends, attitude, forbidden)
+
+namespace {
+
+std::optional<Time> take_time(JsonReader& reader, Time log_time) {
+  std::optional<Time> at;
+  if (reader.take("at", at) && *at > log_time) check_not_far_ahead(*at);
+  return at;
+}
+
+/// How many members' graces end by `now`.
+std::ptrdiff_t members_due(const State& state, Time now) {
+  std::ptrdiff_t members = 0;
+  for (const Timer& timer : state.timers) {
+    if (timer.due > now) break;
+    if (timer.kind == TimerKind::grace && state.player(timer.player).party != nullptr) ++members;
+    if (timer.kind == TimerKind::abandonment)
+      members += std::ssize(state.parties.find(PartyId{timer.id})->members);
+  }
+  return members;
+}
+
+json::object with_timers(json::object answer, const Turn& turn) {
+  answer["fired"] = events_json(turn.fired);
+  json::array& pushes = answer["pushes"].emplace_array();
+  for (const Push& push : turn.pushes) pushes.emplace_back(push_json(push, Secrets::hidden));
+  return answer;
+}
+
+}  // namespace
+
+json::object Interpreter::answer(const Line& line) {
+  try {
+    if (line.text.size() > limits::line_bytes) {
+      throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
+    }
+    return run(parse_json(without_byte_order_mark(line.text), limits::json_depth));
+  } catch (const WouldEvict&) {
+    throw;
+  } catch (const InputError& error) {
+    return {{"ok", false},
+            {"reason", name_of(Reason::invalid)},
+            {"line", line.number},
+            {"message", error.what()}};
+  }
+}
+
+json::object Interpreter::run(const json::value& line) {
+  JsonReader reader{line, zone_};
+  const std::optional<Time> at = take_time(reader, pipeline_.now());
+  const auto has = [&](std::string_view name) {
+    const json::value* field = line.get_object().if_contains(name);
+    return field != nullptr && !field->is_null();
+  };
+  if (has("ask") == has("do"))
+    throw InputError("a line has either 'do', for a command, or 'ask', for a query");
+
+  if (has("ask")) {
+    reader.take_raw("do");
+    const Query query = Query::take(reader);
+    reader.finish();
+    const Turn turn = take_turn({.command = Tick{}}, {}, at);
+    return with_timers(query.answer(View{pipeline_.state()}), turn);
+  }
+  Request request = reader.take_request();
+  HookAnswers given;
+  reader.take("facts", given);
+  reader.take_raw("ask");
+  reader.finish();
+  validate(request, *pipeline_.state());
+  const Turn turn = take_turn(std::move(request),
+                              {given.veto, given.friends, given.attitude, given.forbidden}, at);
+  return with_timers(result_json(turn.result), turn);
+}
+
+Turn Interpreter::take_turn(Request request, const Facts& facts, std::optional<Time> at) {
+  const Time now = at ? *at : pipeline_.clock();
+  const bool resumes_itself = std::holds_alternative<Resume>(request.command);
+  if (downtime_ == Downtime::resume && !resumes_itself)
+    pipeline_.run({.command = Resume{}}, {}, now);
+  if (downtime_ == Downtime::ask && !resumes_itself && !at) {
+    if (const auto members = members_due(*pipeline_.state(), now); members > 0) {
+      throw WouldEvict(fmt::format(
+          "{} would lose their seat, since their grace ran out while the log lay closed",
+          members == 1 ? "1 member" : fmt::format("{} members", members)));
+    }
+  }
+  downtime_ = Downtime::ignore;
+  return pipeline_.run(std::move(request), facts, now);
+}
+
+}  // namespace partylog

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/pipeline.hpp"
+#include "log/json.hpp"
+#include "log/line_reader.hpp"
+
+namespace partylog {
+
+/// What to do about the time for which a log lay closed, when the first valid line comes.
+enum class Downtime : std::uint8_t {
+  /// Carry on as if the host had never stopped.
+  ignore,
+  resume,
+  /// As `ignore`, but throw `WouldEvict` if that line has no `at` and the clock would evict
+  /// members.
+  ask,
+};
+
+class WouldEvict : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Runs the lines of `partylog apply`, which docs/cli.md describes.
+class Interpreter {
+ public:
+  /// `pipeline` must outlive the interpreter. Times without an offset are in `zone`.
+  Interpreter(Pipeline& pipeline, TimeZone zone, Downtime downtime = Downtime::ignore)
+      : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime) {}
+
+  /// Show the answer to nobody before the pipeline's next `flush`.
+  json::object answer(const Line& line);
+
+ private:
+  json::object run(const json::value& line);
+  Turn take_turn(Request request, const Facts& facts, std::optional<Time> at);
+
+  Pipeline& pipeline_;
+  TimeZone zone_;
+  Downtime downtime_;
+};
+
+}  // namespace partylog

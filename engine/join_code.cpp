@@ -1,0 +1,39 @@
+#include "engine/join_code.hpp"
+
+#include <algorithm>
+
+#include "log/text.hpp"
+
+namespace partylog {
+namespace {
+
+std::string short_hash(std::string_view purpose, std::string_view text) {
+  constexpr std::size_t kept_bytes = 16;
+  const Hash hash = sha256({purpose, text});
+  return to_hex(std::span{hash}.first(kept_bytes));
+}
+
+}  // namespace
+
+std::string make_join_code(const Hash& random) {
+  constexpr std::string_view alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+  constexpr std::size_t length = 16;
+  std::string code;
+  for (const std::uint8_t byte : std::span{random}.first(length))
+    code += alphabet[byte % alphabet.size()];
+  return code;
+}
+
+std::string hash_join_code(std::string_view typed) {
+  std::string code = lower_case(trimmed(typed));
+  std::erase_if(code, [](char letter) { return letter == '-' || letter == ' '; });
+  std::ranges::replace(code, 'o', '0');
+  std::ranges::replace_if(code, [](char letter) { return letter == 'i' || letter == 'l'; }, '1');
+  return short_hash("code:", code);
+}
+
+std::string hash_source(std::string_view source) {
+  return source.empty() ? std::string{} : short_hash("source:", source);
+}
+
+}  // namespace partylog

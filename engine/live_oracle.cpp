@@ -1,0 +1,66 @@
+#include "engine/live_oracle.hpp"
+
+#include "engine/join_code.hpp"
+
+namespace partylog {
+namespace {
+
+template <class Answer>
+Answer consult(Guard& guard, std::string_view name, const auto& hook, Answer if_it_fails,
+               const auto&... subjects) {
+  Answer answer = if_it_fails;
+  if (hook) guard.run(Guard::Inside::hook, name, [&] { answer = hook(subjects...); });
+  return answer;
+}
+
+}  // namespace
+
+void LiveOracle::attend(const Request& request, const Facts& given, Time now) {
+  request_ = &request;
+  given_ = &given;
+  now_ = now;
+}
+
+Hash LiveOracle::random() const {
+  Hash bytes{};
+  options_.random ? options_.random(bytes) : random_bytes(bytes);
+  return sha256({as_text(bytes), std::to_string(number(state_.position))});
+}
+
+Duration LiveOracle::throttled() {
+  return limiter_.take(*request_, state_.rules.client_rate, now_);
+}
+
+bool LiveOracle::forbidden() {
+  if (given_->forbidden) return *given_->forbidden;
+  const auto& hook = options_.hooks.forbidden;
+  return hook && consult(guard_, "the forbidden hook", hook, true, *request_);
+}
+
+bool LiveOracle::veto(const PlayerId& from, const PlayerId& to) {
+  if (given_->veto) return *given_->veto;
+  return consult(guard_, "the veto hook", options_.hooks.veto, false, from, to);
+}
+
+bool LiveOracle::friends(const PlayerId& from, const PlayerId& to) {
+  if (given_->friends) return *given_->friends;
+  return consult(guard_, "the friends hook", options_.hooks.friends, false, from, to);
+}
+
+Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
+  const Attitude answer = given_->attitude
+                              ? *given_->attitude
+                              : consult(guard_, "the attitude hook", options_.hooks.attitude,
+                                        Attitude::neutral, from, to);
+  // A number cast to the enum could not be read back from the log.
+  return std::min(answer, Attitude::friendly);
+}
+
+std::string LiveOracle::code_hash() {
+  code_ = make_join_code(random());
+  return hash_join_code(code_);
+}
+
+Secret LiveOracle::seed() { return to_hex(random()); }
+
+}  // namespace partylog

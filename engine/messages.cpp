@@ -1,0 +1,46 @@
+#include <partylog/engine/result.hpp>
+
+namespace partylog {
+
+std::string_view message_for(Reason reason) {
+  switch (reason) {
+    case Reason::invalid: return "The command is not valid.";
+    case Reason::rate_limited: return "Too many tries at once. Wait a moment.";
+    case Reason::forbidden: return "You are not allowed to do that.";
+    case Reason::request_id_reused: return "That request id was already used for another command.";
+    case Reason::not_connected: return "You are not connected.";
+    case Reason::party_not_found: return "That party was not found.";
+    case Reason::not_in_party: return "You are not in a party.";
+    case Reason::not_leader: return "Only the leader can do that.";
+    case Reason::stale_version: return "The party has changed. Look again and retry.";
+    case Reason::party_busy: return "The party cannot do that in its current state.";
+    case Reason::already_in_party: return "That player is already in a party.";
+    case Reason::ticket_already_active: return "That player is already queueing alone.";
+    case Reason::self: return "You cannot invite yourself.";
+    case Reason::no_target: return "That player is not online.";
+    case Reason::already_invited: return "That player is already invited.";
+    case Reason::party_full: return "The party is full.";
+    case Reason::already_member: return "That player is already in your party.";
+    case Reason::vetoed: return "You cannot party with that player.";
+    case Reason::not_friends: return "Only friends can be invited.";
+    case Reason::attitude: return "You are not on good enough terms with that player.";
+    case Reason::too_many_invites: return "You have too many invites pending.";
+    case Reason::no_invite: return "There is no such invite. It may have expired.";
+    case Reason::not_allowed: return "The party rules do not allow that.";
+    case Reason::no_suggestion: return "That player has not been suggested.";
+    case Reason::not_member: return "That player is not in the party.";
+    case Reason::invalid_code: return "That code is not valid.";
+    case Reason::code_redemption_cooldown: return "Too many wrong codes. Try again later.";
+    case Reason::party_enqueue_disabled: return "Parties cannot queue right now.";
+    case Reason::party_exceeds_mode_capacity: return "The party is too large for that mode.";
+    case Reason::not_ready: return "Not everyone is online and ready.";
+    case Reason::party_member_must_leave: return "Leave your party to queue alone.";
+    case Reason::no_ticket: return "That ticket is not in the queue.";
+    case Reason::party_ticket_requires_leader_cancel:
+      return "The leader has to cancel for the whole party.";
+    case Reason::no_handoff: return "That match is not waiting for you.";
+  }
+  return "The command was refused.";
+}
+
+}  // namespace partylog

@@ -1,0 +1,308 @@
+#include "engine/pipeline.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/pushes.hpp"
+#include "engine/validation.hpp"
+#include "projections/rebuild.hpp"
+
+namespace partylog {
+namespace {
+
+using namespace std::chrono_literals;
+using std::chrono::steady_clock;
+
+/// How long `submit` fires timers before it lets its command wait, and `poll` serves what waits.
+constexpr auto slice = 100us;
+
+Options checked(Options options) {
+  validate(options.rules);
+  return options;
+}
+
+Projection rebuilt(Log& log) {
+  Projection projection = nearest_to(log);
+  fold(projection, log);
+  return projection;
+}
+
+std::function<Time()> steady_clock_from(Time log_time) {
+  const Time start =
+      std::max(std::chrono::floor<Duration>(std::chrono::system_clock::now()), log_time);
+  return [start, opened = steady_clock::now()] {
+    return start + std::chrono::floor<Duration>(steady_clock::now() - opened);
+  };
+}
+
+bool has_passed(steady_clock::time_point until) {
+  return until != steady_clock::time_point::max() && steady_clock::now() >= until;
+}
+
+}  // namespace
+
+Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan)
+    : log_(std::move(log)),
+      options_(checked(std::move(options))),
+      guard_(options_.on_error),
+      opened_(rebuilt(*log_)),
+      generation_(log_->claim({})),
+      sequencer_(*opened_.state, generation_, options_, guard_),
+      subscribers_(*log_, guard_, opened_.head.position),
+      caretaker_(*log_, plan),
+      committer_(*log_, opened_.head, generation_, [this] {
+        caretaker_.reached(committer_.durable());
+        wake();
+      }) {
+  if (!options_.clock) options_.clock = steady_clock_from(opened_.state->time);
+  caretaker_.reached(opened_.head.position);
+  if (opened_.head.position == Position{}) {
+    enqueue(sequencer_.start(options_.rules, clock()));
+  } else if (options_.resume) {
+    run({.command = Resume{}}, {}, clock());
+  }
+  flush();
+  counts_ = {};
+}
+
+Pipeline::~Pipeline() {
+  try {
+    if (committer_.has_failed()) return;
+    store_the_rest();
+    committer_.check();
+    caretaker_.finish();
+  } catch (const std::exception& error) {
+    guard_.report(error.what());
+  }
+}
+
+Result Pipeline::execute(Request request, const Facts& facts) {
+  require_host("execute");
+  // Shared, since the callback outlives this call if the write fails.
+  const auto result = std::make_shared<Result>();
+  Engine::Done keep = [result](const Result& delivered) { *result = delivered; };
+  waiting_.push_back({std::move(request), facts, std::move(keep), clock()});
+  flush();
+  return std::move(*result);
+}
+
+bool Pipeline::submit(Request request, Engine::Done done, const Facts& facts) {
+  if (guard_.inside() == Guard::Inside::hook) throw UsageError("a hook cannot submit commands");
+  committer_.check();
+  if (backlog() >= options_.max_backlog && !std::holds_alternative<Disconnect>(request.command))
+    return false;
+
+  const Time at = clock();
+  const bool is_clear = waiting_.empty() && !sequencer_.is_due_by(at);
+  if (is_clear) {
+    if (!reject(request, done)) {
+      sequencer_.reach(at);
+      decide(std::move(request), facts, std::move(done));
+    }
+  } else {
+    waiting_.push_back({std::move(request), facts, std::move(done), at});
+    if (waiting_.size() == 1 && !serve_waiting(steady_clock::now() + slice)) wake();
+  }
+  return true;
+}
+
+Turn Pipeline::run(Request request, const Facts& facts, Time at) {
+  serve_waiting();
+  Turn turn;
+  if (std::holds_alternative<Resume>(request.command)) {
+    sequencer_.reach(at);
+  } else {
+    fire_due(at, Steady::time_point::max(), &turn);
+  }
+  const Delivery& delivery = decide(std::move(request), facts, {}, &turn);
+  turn.result = delivery.result;
+  if (delivery.commit) turn.result.events = delivery.commit->events;
+  return turn;
+}
+
+std::size_t Pipeline::poll() {
+  require_outside("poll");
+  if (!waiting_.empty() && !committer_.has_failed() && !serve_waiting(steady_clock::now() + slice))
+    wake();
+  deliver();
+  committer_.hurry();
+  return backlog();
+}
+
+void Pipeline::flush() {
+  require_outside("flush");
+  if (!committer_.has_failed()) serve_waiting();
+  committer_.flush();
+  deliver();
+}
+
+bool Pipeline::tick(std::chrono::microseconds budget) {
+  require_host("tick");
+  const auto until = budget < 24h ? steady_clock::now() + budget : Steady::time_point::max();
+  return serve_waiting(until) && fire_due(clock(), until);
+}
+
+Deadline Pipeline::next_deadline() const {
+  if (!waiting_.empty()) return waiting_.front().at;
+  const bool heartbeats_untimed =
+      !sequencer_.has_started() && opened_.state->rules.heartbeat_timeout != never;
+  return heartbeats_untimed ? now() : sequencer_.next_deadline();
+}
+
+void Pipeline::on_push(std::function<void(const Push&)> receiver) {
+  receiver_ = receiver ? std::make_shared<const decltype(receiver)>(std::move(receiver)) : nullptr;
+}
+
+Subscription Pipeline::subscribe(const Cursor& seen, Engine::Subscriber subscriber) {
+  const State& state = *opened_.state;
+  if (seen.log != state.log && (seen.log != LogId{} || seen.position != Position{})) {
+    throw InputError("the cursor belongs to another log");
+  }
+  if (seen.position > state.position || seen.position < Position{}) {
+    throw InputError(fmt::format("the cursor is at {}, and the log ends at {}",
+                                 number(seen.position), number(state.position)));
+  }
+  return subscribers_.add(seen.position, std::move(subscriber));
+}
+
+Position Pipeline::prune(Time before) {
+  require_host("prune");
+  flush();
+  return caretaker_.prune(before) + 1;
+}
+
+EngineStats Pipeline::stats() const {
+  const State& state = *opened_.state;
+  EngineStats stats = counts_;
+  stats.writes = committer_.writes();
+  stats.durable = committer_.durable();
+  stats.backlog = backlog();
+  stats.players = state.players.size();
+  stats.parties = state.parties.size();
+  stats.invites = state.invites.size();
+  stats.entries = state.entries.size();
+  return stats;
+}
+
+void Pipeline::close() {
+  if (!committer_.has_failed()) store_the_rest();
+  deliver();
+  caretaker_.finish();
+  if (const auto failure = caretaker_.take_failure()) guard_.report(*failure);
+}
+
+void Pipeline::require_host(std::string_view call) const {
+  require_outside(call);
+  committer_.check();
+}
+
+void Pipeline::require_outside(std::string_view call) const {
+  if (guard_.inside() != Guard::Inside::nothing) {
+    throw UsageError(
+        fmt::format("{} cannot be called from a hook or callback; a callback can submit", call));
+  }
+}
+
+bool Pipeline::serve_waiting(Steady::time_point until) {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    if (has_passed(until)) return false;
+    Waiting& next = waiting_.front();
+    if (reject(next.request, next.done)) continue;
+    if (std::holds_alternative<Resume>(next.request.command)) {
+      sequencer_.reach(next.at);
+    } else if (!fire_due(next.at, until)) {
+      return false;
+    }
+    decide(std::move(next.request), next.facts, std::move(next.done));
+  }
+  return true;
+}
+
+bool Pipeline::fire_due(Time at, Steady::time_point until, Turn* turn) {
+  sequencer_.reach(at);
+  while (sequencer_.is_due_by(at)) {
+    const Delivery& delivery = enqueue(sequencer_.fire(), turn);
+    ++counts_.timers_fired;
+    if (turn != nullptr)
+      std::ranges::copy(delivery.commit->events, std::back_inserter(turn->fired));
+    if (has_passed(until)) return !sequencer_.is_due_by(at);
+  }
+  return true;
+}
+
+bool Pipeline::reject(const Request& request, Engine::Done& done) {
+  try {
+    validate(request, *opened_.state);
+    return false;
+  } catch (const InputError& error) {
+    ++counts_.refused;
+    Delivery& delivery = enqueue(std::nullopt);
+    delivery.done = std::move(done);
+    delivery.result = {.refusal = Refusal{Reason::invalid}, .message = error.what(), .at = now()};
+    return true;
+  }
+}
+
+Pipeline::Delivery& Pipeline::decide(Request request, const Facts& facts, Engine::Done done,
+                                     Turn* turn) {
+  const bool is_awaited = done || turn != nullptr;
+  const PlayerId actor = is_awaited ? request.actor : PlayerId{};
+  Result result;
+  Delivery& delivery = enqueue(sequencer_.run(std::move(request), facts, result), turn);
+  ++(result ? counts_.accepted : counts_.refused);
+  if (!is_awaited) return delivery;
+
+  if (result.refusal) result.message = message_for(result.refusal->reason);
+  const Party* party = opened_.state->player(actor).party;
+  if (party != nullptr && !result.repeated) result.party = std::make_shared<Party>(*party);
+  delivery.done = std::move(done);
+  delivery.result = std::move(result);
+  return delivery;
+}
+
+Pipeline::Delivery& Pipeline::enqueue(std::optional<Commit> commit, Turn* turn) {
+  const State& state = *opened_.state;
+  Delivery& delivery = deliveries_.emplace_back(state.position, std::move(commit));
+  if (!delivery.commit) {
+    if (deliveries_.size() == 1) wake();
+    return delivery;
+  }
+  committer_.add(*delivery.commit);
+  if (receiver_ || turn != nullptr) delivery.pushes = pushes_of(*delivery.commit, state);
+  if (turn != nullptr) std::ranges::copy(delivery.pushes, std::back_inserter(turn->pushes));
+  return delivery;
+}
+
+void Pipeline::store_the_rest() {
+  serve_waiting();
+  while (auto commit = sequencer_.flush_counts()) enqueue(std::move(commit));
+  committer_.flush();
+}
+
+void Pipeline::deliver() {
+  if (const auto failure = caretaker_.take_failure()) guard_.report(*failure);
+  const Position durable = committer_.durable();
+  // Counted, so that a callback which submits cannot keep one call going for ever.
+  for (auto left = deliveries_.size(); left > 0 && deliveries_.front().needs <= durable; --left) {
+    Delivery& delivery = deliveries_.front();
+    if (delivery.commit) subscribers_.tell(*delivery.commit);
+    for (const Push& push : delivery.pushes) {
+      const auto receiver = receiver_;  // It may replace itself.
+      if (receiver)
+        guard_.run(Guard::Inside::callback, "the push receiver", [&] { (*receiver)(push); });
+    }
+    if (delivery.done) {
+      if (delivery.commit) delivery.result.events = std::move(delivery.commit->events);
+      guard_.run(Guard::Inside::callback, "a result's callback",
+                 [&] { delivery.done(delivery.result); });
+    }
+    deliveries_.pop_front();
+  }
+  if (!deliveries_.empty() && deliveries_.front().needs <= durable) wake();
+  committer_.check();
+}
+
+void Pipeline::wake() const {
+  if (options_.wake) options_.wake();
+}
+
+}  // namespace partylog

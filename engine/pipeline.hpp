@@ -1,0 +1,113 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include <partylog/engine/engine.hpp>
+
+#include "engine/caretaker.hpp"
+#include "engine/committer.hpp"
+#include "engine/sequencer.hpp"
+#include "engine/subscribers.hpp"
+#include "projections/snapshot.hpp"
+
+namespace partylog {
+
+/// All that one request led to, before any of it is durable.
+struct Turn {
+  Result result;
+  /// The events of the timers that came due first.
+  std::vector<Event> fired;
+  /// Theirs and the request's.
+  std::vector<Push> pushes;
+};
+
+/// What is behind `Engine`, whose contracts hold here: it takes each request through waiting,
+/// deciding, storing and delivering, in that order.
+class Pipeline {
+ public:
+  Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan = {});
+  ~Pipeline();
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+
+  std::shared_ptr<const State> state() const { return opened_.state; }
+  Time clock() const { return options_.clock(); }
+  /// The latest time seen.
+  Time now() const { return sequencer_.now(); }
+
+  Result execute(Request request, const Facts& facts);
+  bool submit(Request request, Engine::Done done, const Facts& facts);
+  /// Decides a valid request at `at`, whatever has to come before it. Tell nobody of the turn
+  /// before a `flush`.
+  Turn run(Request request, const Facts& facts, Time at);
+
+  std::size_t poll();
+  void flush();
+  bool tick(std::chrono::microseconds budget);
+  Deadline next_deadline() const;
+
+  void on_push(std::function<void(const Push&)> receiver);
+  Subscription subscribe(const Cursor& seen, Engine::Subscriber subscriber);
+  void unsubscribe(Subscription subscription) { subscribers_.remove(subscription); }
+
+  Position prune(Time before);
+  EngineStats stats() const;
+  /// Only destruction may follow.
+  void close();
+
+  /// Throws unless the host itself is calling, and the log can be written.
+  void require_host(std::string_view call) const;
+  /// Throws if a hook or callback is calling.
+  void require_outside(std::string_view call) const;
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  struct Waiting {
+    Request request;
+    Facts facts;
+    Engine::Done done;
+    Time at;
+  };
+
+  struct Delivery {
+    /// It is held back until the log is durable up to here.
+    Position needs{};
+    std::optional<Commit> commit{};
+    std::vector<Push> pushes{};
+    Engine::Done done{};
+    Result result{};
+  };
+
+  /// Decides what is waiting. False if `until` came first.
+  bool serve_waiting(Steady::time_point until = Steady::time_point::max());
+  /// Fires what is due at `at`. False if `until` came first.
+  bool fire_due(Time at, Steady::time_point until, Turn* turn = nullptr);
+  /// Queues the refusal of a request that is not valid.
+  bool reject(const Request& request, Engine::Done& done);
+  Delivery& decide(Request request, const Facts& facts, Engine::Done done, Turn* turn = nullptr);
+  Delivery& enqueue(std::optional<Commit> commit, Turn* turn = nullptr);
+  void store_the_rest();
+  void deliver();
+  void wake() const;
+  std::size_t backlog() const { return waiting_.size() + deliveries_.size(); }
+
+  std::shared_ptr<Log> log_;
+  Options options_;
+  Guard guard_;
+  Projection opened_;
+  Generation generation_;
+  Sequencer sequencer_;
+  Subscribers subscribers_;
+  std::shared_ptr<const std::function<void(const Push&)>> receiver_;
+  EngineStats counts_;
+  std::deque<Waiting> waiting_;
+  std::deque<Delivery> deliveries_;
+  // These two run threads, which have to stop before anything above is destroyed.
+  Caretaker caretaker_;
+  Committer committer_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include <partylog/projections/view.hpp>
+
+#include "log/json_reader.hpp"
+
+namespace partylog {
+
+enum class Question : std::uint8_t { party_of, members, same_party, invites, view, ticket, queue };
+
+/// An `ask` line.
+struct Query {
+  Question question{};
+  PlayerId player{};
+  PlayerId other{};
+  PartyId party{};
+
+  /// Throws `InputError`.
+  static Query take(JsonReader& reader);
+
+  json::object answer(const View& view) const;
+};
+
+}  // namespace partylog

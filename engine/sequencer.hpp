@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include <partylog/engine/result.hpp>
+
+#include "engine/live_oracle.hpp"
+#include "engine/soft/heartbeats.hpp"
+#include "engine/soft/refusal_cap.hpp"
+
+namespace partylog {
+
+/// Turns requests and the passing of time into commits, each of which it folds into the state.
+/// It does no input or output: the caller has to store the commits, in order.
+class Sequencer {
+ public:
+  /// The references must outlive the sequencer.
+  Sequencer(State& state, Generation generation, const Options& options, Guard& guard);
+
+  /// The first commit of a new log.
+  Commit start(const Rules& rules, Time at);
+
+  /// Moves the time on to `at`, or leaves it if it is later already.
+  void reach(Time at);
+  Time now() const { return now_; }
+  /// Heartbeats are timed from the first `reach`.
+  bool has_started() const { return has_started_; }
+
+  Deadline next_deadline() const;
+  /// Whether a timer is due at `at`, or now if that is later.
+  bool is_due_by(Time at) const;
+  /// Fires the earliest timer, which must be due.
+  Commit fire();
+
+  /// Runs a valid request now, and fills in `result` but for its events and party. Empty if there
+  /// is nothing to record.
+  std::optional<Commit> run(Request request, const Facts& given, Result& result);
+
+  /// Refusals that were counted and are not yet recorded, one actor at a time.
+  std::optional<Commit> flush_counts();
+
+ private:
+  const Timer* earliest_timer() const;
+  bool is_worth_recording(const Request& request, const Decision& decision);
+  Commit record(Request request, Decision decision, Time at);
+  Commit record_counts(Time at);
+
+  State& state_;
+  Generation generation_;
+  bool has_written_ = false;
+  bool has_started_ = false;
+  /// Stays set if a commit fails to fold in, so that nothing is ever built on that state.
+  bool is_folding_ = false;
+  Time now_;
+  LiveOracle oracle_;
+  Heartbeats heartbeats_;
+  RefusalCap cap_;
+};
+
+}  // namespace partylog

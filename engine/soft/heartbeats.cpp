@@ -1,0 +1,44 @@
+#include "engine/soft/heartbeats.hpp"
+
+namespace partylog {
+
+void Heartbeats::restart(const State& state, Time now) {
+  by_player_.clear();
+  timers_.clear();
+  running_ = state.rules.heartbeat_timeout != never;
+  if (!running_) return;
+  state.parties.for_each([&](const Party& party) {
+    for (const Member& member : party.members) beat(member.id, state.rules, now);
+  });
+}
+
+void Heartbeats::beat(const PlayerId& member, const Rules& rules, Time now) {
+  if (!running_) return;
+  forget(member);
+  const auto timer = timers_.insert(
+      timers_.end(),
+      {.due = now + rules.heartbeat_timeout, .kind = TimerKind::heartbeat, .player = member});
+  by_player_.emplace(timer->player, timer);
+}
+
+void Heartbeats::observe(const Commit& commit, const State& state) {
+  if (running_ != (state.rules.heartbeat_timeout != never)) return restart(state, commit.at);
+  if (!running_) return;
+  for (const Event& event : commit.events) {
+    if (event.as<Resumed>() != nullptr) restart(state, commit.at);
+    if (const auto* created = event.as<Created>()) beat(created->player, state.rules, commit.at);
+    if (const auto* joined = event.as<Joined>()) beat(joined->player, state.rules, commit.at);
+    if (const auto* left = event.as<Left>()) forget(left->player);
+    if (const auto* kicked = event.as<Kicked>()) forget(kicked->player);
+  }
+}
+
+void Heartbeats::forget(std::string_view player) {
+  const auto found = by_player_.find(player);
+  if (found == by_player_.end()) return;
+  const auto timer = found->second;
+  by_player_.erase(found);
+  timers_.erase(timer);
+}
+
+}  // namespace partylog

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "projections/state.hpp"
+
+namespace partylog {
+
+/// When each member's seat is lost for want of a heartbeat. Not logged, so every open starts anew.
+class Heartbeats {
+ public:
+  /// Gives every member the full timeout from `now`.
+  void restart(const State& state, Time now);
+
+  void beat(const PlayerId& member, const Rules& rules, Time now);
+
+  /// Follows `commit`, the last one folded into `state`.
+  void observe(const Commit& commit, const State& state);
+
+  /// Null if there is none.
+  const Timer* earliest() const { return timers_.empty() ? nullptr : &*timers_.begin(); }
+
+ private:
+  void forget(std::string_view player);
+
+  bool running_ = false;
+  std::set<Timer> timers_;
+  /// The keys point into the timers.
+  boost::unordered_flat_map<std::string_view, std::set<Timer>::iterator> by_player_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <partylog/log/commit.hpp>
+
+namespace partylog {
+
+/// Lets each player send each kind of command `rate` times a second, in bursts of as many.
+class RateLimiter {
+ public:
+  /// Zero, and counts the request, if it may pass; else how long until one could.
+  Duration take(const Request& request, int rate, Time now);
+
+ private:
+  using Instant = std::chrono::sys_time<std::chrono::microseconds>;
+  /// When each bucket is full again, which is never more than a second away.
+  using Buckets = boost::unordered_flat_map<std::string, Instant>;
+
+  Buckets this_second_;
+  Buckets last_second_;
+  Time second_ends_ = Time::min();
+};
+
+}  // namespace partylog

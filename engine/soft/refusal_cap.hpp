@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include <partylog/log/events.hpp>
+
+#include "projections/lapsing.hpp"
+
+namespace partylog {
+
+/// Keeps one actor's refusals from filling the disk: past the cap they are only counted, and the
+/// counts are recorded when the actor's window ends.
+class RefusalCap {
+ public:
+  /// Whether to record this refusal. If not, it has been counted.
+  bool admit(const PlayerId& actor, Reason reason, Time now);
+
+  /// When the next counts are to be recorded.
+  Deadline next_deadline() const;
+
+  /// The counts that `next_deadline` is for, which must exist.
+  RefusalsCounted take_next();
+
+ private:
+  struct Window {
+    Time since{};
+    int recorded = 0;
+  };
+
+  Lapsing<Window> windows_;
+  /// By the start of the window, and its actor.
+  std::map<std::pair<Time, PlayerId>, std::map<Reason, int>> counts_;
+};
+
+}  // namespace partylog

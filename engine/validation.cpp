@@ -1,0 +1,234 @@
+#include "engine/validation.hpp"
+
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include <partylog/engine/configuration.hpp>
+#include <partylog/log/limits.hpp>
+
+#include "log/json.hpp"
+
+namespace partylog {
+namespace {
+
+template <class Kind, class... Kinds>
+constexpr bool is_one_of = (std::is_same_v<Kind, Kinds> || ...);
+
+template <class Kind>
+constexpr bool is_internal = is_one_of<Kind, Init, Timeout, CountRefusals>;
+template <class Kind>
+constexpr bool is_for_hosts = is_one_of<Kind, Tick, Resume, SetRules, Match, FailQueue, ForceRemove,
+                                        ForcePromote, ForceDisband>;
+
+template <class... Values>
+void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
+  if (!holds) throw InputError(fmt::format(otherwise, std::forward<Values>(values)...));
+}
+
+void check_range(std::string_view name, int value, int least, int most = limits::largest_count) {
+  require(least <= value && value <= most, "{} must be from {} to {}, not {}", name, least, most,
+          value);
+}
+
+void check_text(std::string_view name, std::string_view text, std::size_t most) {
+  require(text.size() <= most, "{} is {} bytes long; the limit is {}", name, text.size(), most);
+  require(is_utf8(text), "{} is not UTF-8", name);
+}
+
+std::size_t text_limit(std::string_view field) {
+  if (field == "name") return limits::name_bytes;
+  if (field == "note") return limits::note_bytes;
+  if (field == "query") return limits::query_bytes;
+  if (field == "fleet" || field == "region" || field == "game_mode") return limits::setting_bytes;
+  return limits::label_bytes;
+}
+
+void check_whole(const auto& /*value*/) {}
+
+void check_whole(const Settings& settings) {
+  require(settings.mode != Mode::fleet_allocation || !settings.fleet.empty(),
+          "the mode fleet_allocation needs a fleet");
+  const int most = settings.max_count.value_or(settings.min_count);
+  check_range("min_count", settings.min_count, 1);
+  check_range("max_count", most, settings.min_count);
+  check_range("count_multiple", settings.count_multiple, 1);
+  require(most - most % settings.count_multiple >= settings.min_count,
+          "no size from {} to {} is a multiple of count_multiple, {}", settings.min_count, most,
+          settings.count_multiple);
+}
+
+template <class Value>
+void check_properties(std::string_view name, const std::map<std::string, Value>& properties) {
+  require(properties.size() <= limits::properties_of_a_kind, "{} has {} entries; the limit is {}",
+          name, properties.size(), limits::properties_of_a_kind);
+  for (const auto& [key, value] : properties) {
+    const bool plain =
+        key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+    require(plain && !key.empty() && key.size() <= limits::property_key_bytes,
+            "{}: the key {} is not 1 to {} of a-z, 0-9 and _", name, quoted_input(key),
+            limits::property_key_bytes);
+    if constexpr (std::is_same_v<Value, double>) {
+      require(std::isfinite(value), "{} is not a finite number", key);
+    } else {
+      check_text(key, value, limits::property_value_bytes);
+    }
+  }
+}
+
+void check_attributes(const JsonText& attributes) {
+  if (attributes.empty()) return;
+  check_text("attributes", attributes, limits::attributes_bytes);
+  try {
+    parse_json(attributes, limits::attributes_depth);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("attributes: {}", error.what()));
+  }
+}
+
+/// What holds for every value of its type, whichever command it is in.
+template <class T>
+void check_value(std::string_view name, const T& value) {
+  if constexpr (Nullable<T>) {
+    if (value) check_value(name, *value);
+  } else if constexpr (std::is_same_v<T, PlayerId>) {
+    validate_player(name, value);
+  } else if constexpr (std::is_same_v<T, JsonText>) {
+    check_attributes(value);
+  } else if constexpr (is_one_of<T, std::string, Secret>) {
+    if (!value.empty()) check_text(name, value, text_limit(name));
+  } else if constexpr (std::is_same_v<T, RuleChanges>) {
+    for (const auto& [rule, text] : value) {
+      check_text(name, rule, limits::label_bytes);
+      check_text(name, text, limits::label_bytes);
+    }
+  } else if constexpr (is_a<T, std::map>) {
+    check_properties(name, value);
+  } else if constexpr (is_a<T, std::vector>) {
+    for (const auto& element : value) check_value(name, element);
+  } else if constexpr (Counter<T>) {
+    require(number(value) >= 0, "{} cannot be negative", name);
+  } else if constexpr (Named<T>) {
+    require(static_cast<std::size_t>(value) < enum_names<T>.size(), "{} must be one of {}", name,
+            fmt::join(enum_names<T>, ", "));
+  } else if constexpr (std::is_same_v<T, Duration>) {
+    require(value == never || (Duration::zero() <= value && value <= limits::longest_duration),
+            "{} must be from 0s to {}d, or never", name, limits::longest_duration.count());
+  } else if constexpr (Described<T>) {
+    for_each_field(value,
+                   [](std::string_view field, const auto& inner) { check_value(field, inner); });
+    check_whole(value);
+  }
+}
+
+/// What is particular to one command.
+template <class Kind>
+void check_command(const Kind& command, const Request& request, const State& state) {
+  const Rules& rules = state.rules;
+  if constexpr (is_one_of<Kind, Accept, Decline>) {
+    require(command.invite || command.from || command.party, "give 'invite', 'from' or 'party'");
+  } else if constexpr (std::is_same_v<Kind, Revoke>) {
+    require(command.invite || command.target, "give 'invite' or 'target'");
+  } else if constexpr (std::is_same_v<Kind, Create>) {
+    if (command.max_size)
+      check_range("max_size", *command.max_size, limits::smallest_party, limits::largest_party);
+  } else if constexpr (std::is_same_v<Kind, CreateCode>) {
+    const Party* party = state.player(request.actor).party;
+    const int size = party != nullptr ? party->max_size : rules.max_size;
+    if (command.max_uses) check_range("max_uses", *command.max_uses, 1, size - 1);
+  } else if constexpr (std::is_same_v<Kind, Match>) {
+    const auto& entries = command.entries;
+    require(!entries.empty() && entries.size() <= limits::entries_per_match,
+            "a match takes 1 to {} entries", limits::entries_per_match);
+    require(std::set(entries.begin(), entries.end()).size() == entries.size(),
+            "an entry is listed twice");
+  } else if constexpr (std::is_same_v<Kind, SetRules>) {
+    require(!command.rules.empty(), "'rules' names no rule to change");
+    const Rules next = with_changes(rules, command.rules);
+    require(next.forms_on == rules.forms_on && next.require_connection == rules.require_connection,
+            "forms_on and require_connection cannot change in an existing log; start a new one");
+  }
+  if constexpr (requires { command.ttl; }) {
+    require(!command.ttl || (Duration::zero() < *command.ttl && *command.ttl <= rules.ticket_ttl),
+            "ttl must be above 0s and at most ticket_ttl, {}", to_string(rules.ticket_ttl));
+  }
+  if constexpr (requires { command.note; })
+    require(!trimmed(command.note).empty(), "give a 'note' that says why");
+  if constexpr (requires { command.match; })
+    require(!command.match.empty(), "the field 'match' is missing");
+  if constexpr (requires { command.code; })
+    require(!command.code.empty(), "the field 'code' is missing");
+  if constexpr (requires { command.token; })
+    require(!command.token.empty(), "the field 'token' is missing");
+}
+
+template <class Kind>
+void check_sender(const Request& request) {
+  const std::string_view name = name_of(request.command);
+  require(!is_internal<Kind>, "only the engine itself issues {}", name);
+  if constexpr (is_for_hosts<Kind>) {
+    require(request.actor.empty() && !request.client,
+            "{} is the host's command: it takes no actor and no client", name);
+    const bool is_forced = is_one_of<Kind, ForceRemove, ForcePromote, ForceDisband>;
+    require(is_forced || (!request.party && !request.expected_version),
+            "{} takes no party and no expected_version", name);
+  } else {
+    require(!request.actor.empty(), "{} needs an actor", name);
+    validate_player("actor", request.actor);
+  }
+}
+
+}  // namespace
+
+void validate(const Rules& rules) {
+  check_value("rules", rules);
+  for_each_field(rules, []<class Value>(std::string_view name, Value value) {
+    if constexpr (std::is_same_v<Value, int>) {
+      name == "max_size" ? check_range(name, value, limits::smallest_party, limits::largest_party)
+                         : check_range(name, value, 1);
+    } else if constexpr (std::is_same_v<Value, Duration>) {
+      const bool may_be_zero = name.ends_with("_grace") || name == "request_window";
+      require(may_be_zero || value > Duration::zero(), "{} must be above 0s", name);
+    }
+  });
+  require(rules.code_cooldown != never, "code_cooldown cannot be never");
+  require(rules.request_window != never, "request_window cannot be never");
+  require(!rules.invites_hold_seats || rules.forms_on != FormsOn::accept,
+          "invites_hold_seats needs forms_on = invite or create: before the first accept there is "
+          "no party to hold a seat in");
+}
+
+void validate_player(std::string_view field, const PlayerId& player) {
+  require(!player.empty(), "{} is empty", field);
+  check_text(field, player, limits::player_id_bytes);
+  require(!has_control_characters(player), "{} holds a control character", field);
+}
+
+void check_not_far_ahead(Time at) {
+  const Time now = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  if (at <= now + limits::clock_lead) return;
+  throw InputError(fmt::format("{} is more than a day past the system clock, {}", to_string(at),
+                               to_string(now)));
+}
+
+void validate(const Request& request, const State& state) {
+  check_value("party", request.party);
+  check_value("expected_version", request.expected_version);
+  check_value("request_id", request.request_id);
+  check_value("origin", request.origin);
+  std::visit(
+      [&]<class Kind>(const Kind& command) {
+        check_sender<Kind>(request);
+        check_value("command", command);
+        check_command(command, request, state);
+      },
+      request.command);
+}
+
+bool needs_actor(const Command& command) {
+  return std::visit(
+      []<class Kind>(const Kind&) { return !is_for_hosts<Kind> && !is_internal<Kind>; }, command);
+}
+
+}  // namespace partylog
