@@ -1,0 +1,21 @@
+partylog_library(replay
+  attempts.cpp
+  clauses.cpp
+  difference.cpp
+  history.cpp
+  narrator.cpp
+  past.cpp
+  redecide.cpp
+  search.cpp
+  shadow_timers.cpp
+  statistics.cpp
+  times.cpp
+  verify.cpp
+  why/archive.cpp
+  why/inquiry.cpp
+  why/refusals.cpp
+  why/removals.cpp
+  why/why.cpp
+  wording.cpp
+)
+target_link_libraries(partylog_replay PUBLIC partylog::engine)

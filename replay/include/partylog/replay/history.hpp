@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <partylog/log/commit.hpp>
+#include <partylog/log/errors.hpp>
+#include <partylog/log/log.hpp>
+
+namespace partylog {
+
+class Search;
+
+/// Keeps the commits that meet every condition given.
+struct Filter {
+  /// They name the player, or changed the player's party while they were in it.
+  std::optional<PlayerId> player{};
+  std::optional<PartyId> party{};
+  /// Both ends are included.
+  std::optional<Time> since{};
+  std::optional<Time> until{};
+  bool refused = false;
+};
+
+/// Reads a log's commits in order, passing over what its index rules out.
+class History {
+ public:
+  /// `log` must outlive the history. Throws `DamageError`.
+  History(Log& log, const Filter& filter);
+  History(History&& other) noexcept;
+  History& operator=(History&& other) noexcept;
+  ~History();
+
+  /// Good until the next call. Null at the end; a later call yields what has been written since,
+  /// without gap or repeat. Throws `DamageError` where the log stops being sound.
+  const Commit* next();
+
+  /// Whether the log has passed `until`, so that nothing more can come.
+  bool is_over() const;
+
+ private:
+  std::unique_ptr<Search> search_;
+};
+
+/// What happened, in English that is safe on a terminal. The wording may change between releases.
+std::string to_sentence(const Commit& commit, const TimeZone& zone);
+
+/// Why `filter` keeps nothing: an unknown player, with ids that differ only in case; or when they
+/// were seen outside the window.
+std::string why_empty(Log& log, const Filter& filter, const TimeZone& zone);
+
+}  // namespace partylog

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <partylog/replay/past.hpp>
+
+namespace partylog {
+
+struct Verification {
+  /// The state after the last commit that is sound.
+  View state;
+  /// The first fault, if there is one.
+  std::optional<DamageError> damage{};
+  /// Harmless findings, such as a snapshot that cannot be read and so is never used.
+  std::vector<std::string> notes{};
+};
+
+/// Reads the whole log, checking positions, the hash chain, the head marker, the invariants of the
+/// state, and that each snapshot and the index say what the commits do.
+Verification verify(Log& log, const Progress& progress = {});
+
+}  // namespace partylog

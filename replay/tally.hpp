@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include <partylog/replay/redecide.hpp>
+
+namespace partylog {
+
+/// Divergences by kind, with the earliest of each.
+class Tally {
+ public:
+  void add(const std::string& name, Divergence divergence) {
+    DivergenceKind& kind = kinds_[name];
+    if (++kind.count == 1 || divergence.position < kind.first.position)
+      kind = {name, kind.count, std::move(divergence)};
+  }
+
+  std::vector<DivergenceKind> kinds() const {
+    std::vector<DivergenceKind> kinds;
+    kinds.reserve(kinds_.size());
+    for (const auto& named : kinds_) kinds.push_back(named.second);
+    std::ranges::stable_sort(kinds, {},
+                             [](const DivergenceKind& kind) { return kind.first.position; });
+    return kinds;
+  }
+
+ private:
+  std::map<std::string, DivergenceKind> kinds_;
+};
+
+}  // namespace partylog

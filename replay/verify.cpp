@@ -1,0 +1,72 @@
+#include <partylog/replay/verify.hpp>
+
+#include "projections/history_index.hpp"
+#include "projections/invariants.hpp"
+#include "projections/rebuild.hpp"
+#include "replay/pace.hpp"
+#include "replay/wording.hpp"
+
+namespace partylog {
+namespace {
+
+constexpr const char* cure = "; the commits are sound, so delete the log's derived data";
+
+void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded,
+                    std::vector<std::string>& notes) {
+  const std::optional<Projection> snapshot = load_snapshot(log, file);
+  if (!snapshot) {
+    notes.push_back(
+        fmt::format("The snapshot at position {} is damaged or of another log, and is not used.",
+                    file.position));
+  } else if (digest_of(*snapshot->state) != digest_of(*folded.state)) {
+    throw DamageError(file.position, std::string{"its snapshot disagrees with the commits"} + cure);
+  }
+}
+
+void check_index(Log& log, Position first, std::vector<std::string>& notes) {
+  Position covered = first - 1;
+  std::int64_t missing = 0;
+  for (const Run& run : load_index(log)) {
+    if (run.after.position < first - 1) continue;
+    if (summarise(log, run.after, run.head.position) != run) {
+      throw DamageError(run.after.position + 1,
+                        std::string{"the index disagrees with the commits"} + cure);
+    }
+    missing += number(run.after.position) - number(std::exchange(covered, run.head.position));
+  }
+  if (missing == 0) return;
+  notes.push_back(fmt::format("The index lacks {}, which every search reads instead.",
+                              counted(missing, "older commit")));
+}
+
+}  // namespace
+
+Verification verify(Log& log, const Progress& progress) {
+  Projection projection;
+  std::vector<std::string> notes;
+  try {
+    log.catch_up();
+    const Pace pace{log, progress};
+    Generation generation{};
+    const auto check_writer = [&](const Commit& commit) {
+      pace.reached(commit.position);
+      if (commit.generation < std::exchange(generation, commit.generation)) {
+        throw DamageError(commit.position, "it comes from a writer that had been replaced");
+      }
+    };
+    projection = beginning_of(log);
+    const Position first = projection.head.position + 1;
+    for (const SnapshotFile& file : snapshots_of(log)) {
+      fold(projection, log, {file.position}, check_writer);
+      check_snapshot(log, file, projection, notes);
+    }
+    fold(projection, log, {}, check_writer);
+    check_invariants(*projection.state);
+    check_index(log, first, notes);
+  } catch (const DamageError& damage) {
+    return {View{projection.state}, damage, notes};
+  }
+  return {View{projection.state}, std::nullopt, notes};
+}
+
+}  // namespace partylog

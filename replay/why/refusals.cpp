@@ -1,0 +1,332 @@
+#include "engine/decide/decide.hpp"
+#include "replay/why/inquiry.hpp"
+
+namespace partylog {
+namespace {
+
+using fmt::format;
+
+/// Who and what a refused command was aimed at.
+class Case {
+ public:
+  explicit Case(const Inquiry& inquiry)
+      : it_(inquiry),
+        rules_(inquiry.rules),
+        actor_(inquiry.commit.request.actor),
+        own_(inquiry.state.player(actor_).party) {
+    std::visit([&](const auto& command) { take_aim(command); }, it_.commit.request.command);
+  }
+
+  std::string explain(const Refusal& refusal) const {
+    const std::string wait = roughly(refusal.retry_after.value_or(Duration{}));
+    switch (refusal.reason) {
+      case Reason::invalid: return "The command was malformed";
+      case Reason::rate_limited:
+        return format("Their client sent that command more than {} a second (client_rate)",
+                      counted(rules_.client_rate, "time"));
+      case Reason::forbidden: return "The game's admission hook refused it, or failed";
+      case Reason::request_id_reused: return reused_id();
+      case Reason::not_connected: return "They had no open session" + offline_since(actor_);
+      case Reason::party_not_found: return wrong_party();
+      case Reason::not_in_party: return partyless();
+      case Reason::not_leader: return not_leader();
+      case Reason::stale_version: return stale();
+      case Reason::party_busy: return busy();
+      case Reason::already_in_party: return seated(target_.empty() ? actor_ : target_);
+      case Reason::ticket_already_active: return queued_alone();
+      case Reason::self: return "They named themselves";
+      case Reason::no_target: return format("{} was offline{}", target_, offline_since(target_));
+      case Reason::already_invited: return already_invited();
+      case Reason::party_full: return full();
+      case Reason::already_member: return seated(target_);
+      case Reason::vetoed:
+        return format("The game's veto hook, which answers for blocklists and gates, kept {} apart",
+                      pair());
+      case Reason::not_friends:
+        return format("Invites were for friends only, and the game did not count {} as friends",
+                      pair());
+      case Reason::attitude:
+        return format("The game gave the attitude to {} as {}, and min_attitude was {}", target_,
+                      it_.commit.facts.attitude.value_or(Attitude{}), rules_.min_attitude);
+      case Reason::too_many_invites:
+        return format("They already had {} pending (max_invites)", rules_.max_invites);
+      case Reason::no_invite: return no_invite();
+      case Reason::not_allowed:
+        return it_.command<Suggest>() != nullptr
+                   ? "They could invite, so there was nobody to suggest it to"
+                   : "The rules had allow_promote off";
+      case Reason::no_suggestion: return no_suggestion();
+      case Reason::not_member:
+        return format("{} was not in the party{}", target_, last_removal(target_));
+      case Reason::invalid_code: return bad_code();
+      case Reason::code_redemption_cooldown: return cooldown(wait);
+      case Reason::party_enqueue_disabled: return "The host had queue_enabled off";
+      case Reason::party_exceeds_mode_capacity: return too_large();
+      case Reason::not_ready: return not_ready();
+      case Reason::party_member_must_leave: return seated(actor_);
+      case Reason::no_ticket: return no_ticket();
+      case Reason::party_ticket_requires_leader_cancel:
+        return "It was their party's ticket, which only the leader's cancel_queue ends";
+      case Reason::no_handoff: return no_handoff();
+    }
+    return {};
+  }
+
+ private:
+  template <class Kind>
+  void take_aim(const Kind& command) {
+    aim_ = own_;
+    if constexpr (std::is_same_v<Kind, Join>) {
+      const auto code = it_.state.codes_by_hash.find(command.code);
+      aim_ = code == it_.state.codes_by_hash.end() ? nullptr
+                                                   : it_.state.parties.find(code->second->party);
+    } else if constexpr (std::is_same_v<Kind, Accept> || std::is_same_v<Kind, Decline>) {
+      for (const PendingInvite* invite : it_.state.player(actor_).received) {
+        const Party* party = it_.state.destination(*invite);
+        if (picks(command, *invite) &&
+            (!command.party || (party != nullptr && party->id == command.party)))
+          invite_ = invite;
+      }
+      aim_ = invite_ != nullptr ? it_.state.destination(*invite_) : nullptr;
+    } else if constexpr (requires { PlayerId{command.target}; }) {
+      target_ = command.target;
+    }
+  }
+
+  static bool picks(const auto& answer, const PendingInvite& invite) {
+    return (!answer.invite || answer.invite == invite.id) &&
+           (!answer.from || answer.from == invite.from);
+  }
+
+  std::string pair() const {
+    return format("{} and {}", actor_, target_.empty() && aim_ != nullptr ? aim_->leader : target_);
+  }
+
+  std::string last_removal(const PlayerId& who) const {
+    return it_.cite(it_.last_of(who, [&](const Event& event) { return removes(event, who); }));
+  }
+
+  std::string offline_since(const PlayerId& who) const {
+    const Sighting last = it_.last_of(who, [&](const Event& event) {
+      return is_any<Connected, Disconnected>(event) && names(event, who);
+    });
+    if (!last) return "; the log shows no connection of theirs before then";
+    if (is_any<Disconnected>(*last.event)) return it_.cite(last);
+    const std::optional<Commit> restart = it_.restart_since(last.commit->at);
+    return restart ? format("; the host restarted {} and they had not reconnected",
+                            it_.say.when(*restart))
+                   : "";
+  }
+
+  std::string partyless() const { return "They were in no party" + last_removal(actor_); }
+
+  std::string wrong_party() const {
+    const std::string named =
+        format("The command named party {}, and ", it_.commit.request.party.value_or(PartyId{}));
+    return named +
+           (own_ != nullptr ? format("they were in party {}", own_->id) : "they were in none") +
+           last_removal(actor_);
+  }
+
+  std::string reused_id() const {
+    const Receipt* first = it_.state.receipt(it_.commit.request, it_.commit.at);
+    return format(
+        "Request id \"{}\" belonged to another command{}", it_.commit.request.request_id,
+        first != nullptr ? format(", at {} (#{})", it_.say.time(first->at), first->position) : "");
+  }
+
+  std::string not_leader() const {
+    if (own_ == nullptr) return partyless();
+    if (own_->leader == actor_) return "A leader cannot kick themselves";
+    return format("{} led party {}{}", own_->leader, own_->id,
+                  it_.cite(it_.last_of(own_->id, is_any<Promoted>)));
+  }
+
+  std::string stale() const {
+    const std::optional<Version> expected = it_.commit.request.expected_version;
+    if (aim_ == nullptr)
+      return format("They expected version {}, and there was no party",
+                    expected.value_or(Version{}));
+    if (!expected || expected == aim_->version) {
+      return aim_->last_match.empty()
+                 ? format("Party {} had had no match", aim_->id)
+                 : format("The last match of party {} was {}", aim_->id, aim_->last_match);
+    }
+    return format("They expected version {}, and party {} was at {}{}", *expected, aim_->id,
+                  aim_->version, it_.cite(it_.last_of(aim_->id, moves_version)));
+  }
+
+  std::string busy() const {
+    const Party* party = aim_ != nullptr && aim_->state != PartyState::idle ? aim_ : own_;
+    if (party == nullptr) return "The party that the invite led to was queued";
+    if (party->state == PartyState::idle) {
+      return format("Party {} was not queued{}", party->id,
+                    it_.cite(it_.last_of(party->id, is_any<QueueEnded, Matched, Released>)));
+    }
+    return format("Party {} was {}{}", party->id,
+                  party->state == PartyState::queued ? "in the queue" : "held after its match",
+                  it_.cite(it_.last_of(party->id, is_any<Queued, Matched>)));
+  }
+
+  std::string seated(const PlayerId& who) const {
+    const Party* party = it_.state.player(who).party;
+    if (party == nullptr) return format("{} was in a party", who);
+    return format("{} had been in party {} since {}", who, party->id,
+                  it_.say.time(party->member(who)->joined_at));
+  }
+
+  std::string queued_alone() const {
+    const bool is_inviter = invite_ != nullptr && !it_.state.player(actor_).is_queued_alone();
+    const PlayerId& who = is_inviter ? invite_->from : actor_;
+    return format("{} was queueing alone{}", who, it_.cite(it_.last_of(who, is_any<Queued>)));
+  }
+
+  std::string already_invited() const {
+    const auto concerns_target = [&](const Event& event) {
+      return is_any<Invited, Suggested>(event) && names(event, target_);
+    };
+    return format("One for {} was still pending{}", target_,
+                  it_.cite(it_.last_of(actor_, concerns_target)));
+  }
+
+  std::string full() const {
+    if (aim_ == nullptr) return "The party had no free seat";
+    std::vector<std::string> holders;
+    for (const Member& member : aim_->members)
+      holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
+    const bool held = rules_.invites_hold_seats && !aim_->invites.empty();
+    for (const PendingInvite* invite : held ? aim_->invites : Invites{})
+      holders.push_back(invite->to.str() + " (invited)");
+    const std::string seats = format("The {} of party {} were held by {}",
+                                     counted(aim_->max_size, "seat"), aim_->id, listed(holders));
+    if (held) return seats + it_.cite(it_.last_of(aim_->id, is_any<Joined, Invited>));
+    const Sighting last = it_.last_of(aim_->id, is_any<Joined>);
+    if (!last) return seats;
+    return format("{}; {} had taken the last one {}", seats, last.event->as<Joined>()->player,
+                  it_.say.when(*last.commit));
+  }
+
+  std::string no_invite() const {
+    if (invite_ != nullptr)
+      return format("{} no longer led a party, so their invite led nowhere", invite_->from);
+    const auto fits = [&](const Event& event) {
+      const auto* ended = event.as<InviteEnded>();
+      if (ended == nullptr) return false;
+      const PendingInvite invite{ended->invite, ended->from, ended->to};
+      const auto answers = [&](const auto* answer) {
+        return answer != nullptr && ended->to == actor_ && picks(*answer, invite) &&
+               (!answer->party || !event.party || answer->party == event.party);
+      };
+      const auto* revoke = it_.command<Revoke>();
+      return answers(it_.command<Accept>()) || answers(it_.command<Decline>()) ||
+             (revoke != nullptr && (!revoke->invite || revoke->invite == invite.id) &&
+              (!revoke->target || revoke->target == invite.to));
+    };
+    const Sighting end = it_.last_of(actor_, fits);
+    return end ? "It had ended" + it_.cite(end) : "The log shows no such invite of theirs";
+  }
+
+  std::string no_suggestion() const {
+    const Sighting end = it_.last_of(
+        actor_, where<SuggestionEnded>([&](const auto& ended) { return ended.player == target_; }));
+    return format("No suggestion of {} was pending{}", target_, it_.cite(end));
+  }
+
+  std::string ended_code(PartyId party, CodeId code) const {
+    return it_.cite(it_.last_of(
+        party, where<CodeEnded>([&](const auto& ended) { return ended.code_id == code; })));
+  }
+
+  std::string bad_code() const {
+    if (const auto* revoke = it_.command<RevokeCode>()) {
+      return "It was not the party's live code" +
+             (own_ != nullptr ? ended_code(own_->id, revoke->code_id) : "");
+    }
+    if (aim_ != nullptr) {
+      return format(
+          "The code was that of party {}, but it is closed to those kicked while it was live{}",
+          aim_->id, it_.cite(it_.last_of(aim_->id, where<Kicked>([&](const auto& kicked) {
+                                           return kicked.player == actor_;
+                                         }))));
+    }
+    const auto* join = it_.command<Join>();
+    const Sighting created = join != nullptr ? it_.creation_of_code(join->code) : Sighting{};
+    if (!created) return "The log shows no party with that code, so it was probably mistyped";
+    return "The code had ended" + ended_code(created.event->party.value_or(PartyId{}),
+                                             created.event->as<CodeCreated>()->code_id);
+  }
+
+  std::string cooldown(const std::string& wait) const {
+    const Misses* own = it_.state.player_misses.find(actor_, it_.commit.at);
+    if (own != nullptr && own->blocked) {
+      return format("They had given {}, and could not try another until {}",
+                    counted(own->count, "wrong code"), it_.say.time(own->until));
+    }
+    return format(
+        "Too many wrong codes had come from their source, such as a shared address; {} of its "
+        "cooldown was left",
+        wait);
+  }
+
+  std::string too_large() const {
+    if (own_ == nullptr) return partyless();
+    const auto* queue = it_.command<Queue>();
+    const Settings* settings =
+        queue != nullptr && queue->settings ? &*queue->settings : own_->settings.get();
+    return format("Party {} had {}, and max_count was {}", own_->id,
+                  counted(std::ssize(own_->members), "member"),
+                  settings != nullptr ? settings->max_count.value_or(0) : 0);
+  }
+
+  std::string not_ready() const {
+    if (own_ == nullptr) return partyless();
+    std::vector<std::string> waiting;
+    bool any_unready = false;
+    for (const Member& member : own_->members) {
+      const bool unready = member.online && rules_.require_ready && !member.ready;
+      if (unready || !member.online)
+        waiting.push_back(format("{} was {}", member.id, unready ? "not ready" : "offline"));
+      any_unready = any_unready || unready;
+    }
+    const Sighting cleared = it_.last_of(
+        own_->id, is_any<Joined, Left, Kicked, SettingsChanged, QueueEnded, Matched, Released>);
+    if (!any_unready || !cleared) return listed(waiting);
+    return format("{}; readiness was last cleared when {} {}", listed(waiting),
+                  it_.say.clause(*cleared.event), it_.say.when(*cleared.commit));
+  }
+
+  std::string no_ticket() const {
+    const Player& self = it_.state.player(actor_);
+    if (self.is_queued()) return format("Their ticket was {}", self.ticket->id);
+    return "They were not in the queue" + it_.cite(it_.last_of(actor_, [&](const Event& event) {
+      return is_any<QueueEnded, Matched>(event) && names(event, actor_);
+    }));
+  }
+
+  std::string no_handoff() const {
+    const Ticket* ticket = it_.state.player(actor_).ticket;
+    if (ticket != nullptr && ticket->state == TicketState::matched)
+      return format("The token was not theirs for match {}", ticket->match);
+    return "No match was waiting for them" +
+           it_.cite(it_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
+                                  return ended.player == actor_;
+                                })));
+  }
+
+  const Inquiry& it_;
+  const Rules& rules_;
+  const PlayerId& actor_;
+  const PartyRecord* own_;
+  /// The party that they were joining or answering, else their own.
+  const PartyRecord* aim_ = nullptr;
+  const PendingInvite* invite_ = nullptr;
+  PlayerId target_;
+};
+
+}  // namespace
+
+std::string explain_refusal(const Inquiry& inquiry) {
+  return Case{inquiry}.explain(inquiry.commit.refusal.value_or(Refusal{}));
+}
+
+}  // namespace partylog

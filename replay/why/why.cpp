@@ -1,0 +1,84 @@
+#include <partylog/replay/why.hpp>
+
+#include "log/text.hpp"
+#include "replay/why/inquiry.hpp"
+
+namespace partylog {
+namespace {
+
+/// Collects explanations, and tells a run of like refusals as one.
+class Report {
+ public:
+  Report(Archive& archive, const PlayerId& player, const TimeZone& zone,
+         std::vector<Explanation>& setbacks)
+      : archive_(archive), player_(player), zone_(zone), setbacks_(setbacks) {}
+
+  void examine(const Commit& commit) {
+    if (commit.refusal && commit.request.actor == player_)
+      return add_refusal(commit, commit.refusal->reason);
+    const bool is_removed = std::ranges::any_of(
+        commit.events, [&](const Event& event) { return removes(event, player_); });
+    for (const Event& event : commit.events) {
+      if (!names(event, player_)) continue;
+      if (is_removed ? removes(event, player_) : is_any<QueueEnded>(event)) {
+        add(is_removed ? Setback::removal : Setback::dequeue,
+            is_any<Kicked>(event) ? "kicked" : cause_of(event), commit,
+            explain_removal({archive_, commit, player_, zone_}, event));
+      } else if (const auto* counted = event.as<RefusalsCounted>();
+                 counted != nullptr && !counted->counts.empty()) {
+        const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
+        add(Setback::refusal, name_of(commonest), commit, Narrator{zone_, commit.at}.clause(event));
+      }
+    }
+  }
+
+ private:
+  void add(Setback kind, std::string_view cause, const Commit& commit, const std::string& text) {
+    setbacks_.push_back(
+        {kind, std::string{cause}, commit.at, {commit.position}, printable(text + ".")});
+    last_refusal_.clear();
+  }
+
+  void add_refusal(const Commit& commit, Reason reason) {
+    const Inquiry inquiry{archive_, commit, player_, zone_};
+    const std::string tried = fmt::format("{} tried to {}", player_, attempt(commit.request));
+    const std::string answer = fmt::format("{}. {}", reason, explain_refusal(inquiry));
+    if (tried + answer != last_refusal_) {
+      add(Setback::refusal, name_of(reason), commit,
+          fmt::format("{} {}: {}", tried, inquiry.say.when(commit), answer));
+      last_refusal_ = tried + answer;
+      return;
+    }
+    Explanation& run = setbacks_.back();
+    run.positions.push_back(commit.position);
+    const bool twice = run.positions.size() == 2;
+    run.text = printable(fmt::format(
+        "{} {} ({}{}{}): {}.", tried, twice ? "twice" : counted(std::ssize(run.positions), "time"),
+        inquiry.say.time(run.at), twice ? ", " : " to ", inquiry.say.time(commit.at), answer));
+  }
+
+  Archive& archive_;
+  const PlayerId& player_;
+  const TimeZone& zone_;
+  std::vector<Explanation>& setbacks_;
+  std::string last_refusal_;
+};
+
+}  // namespace
+
+Explanations why(Log& log, const PlayerId& player, const TimeZone& zone, std::optional<Time> since,
+                 std::optional<Time> until) {
+  Explanations found;
+  try {
+    log.catch_up();
+    Archive archive{log};
+    Report report{archive, player, zone, found.setbacks};
+    Search search{log, archive.index(), {.player = player, .since = since, .until = until}};
+    while (const Commit* commit = search.next()) report.examine(*commit);
+  } catch (const DamageError& damage) {
+    found.damage = damage;
+  }
+  return found;
+}
+
+}  // namespace partylog
