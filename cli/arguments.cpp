@@ -1,0 +1,120 @@
+#include "cli/arguments.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "engine/rule_text.hpp"
+#include "engine/validation.hpp"
+#include "log/text.hpp"
+#include "replay/times.hpp"
+
+namespace partylog::cli {
+namespace {
+
+constexpr std::chrono::minutes around{10};
+
+auto naming(std::string_view name, const auto& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+}  // namespace
+
+Time system_time() { return std::chrono::floor<Duration>(std::chrono::system_clock::now()); }
+
+Arguments::Arguments(Values values) : values_(std::move(values)) {
+  if (has("--tz")) zone_ = naming("--tz", [&] { return TimeZone::named(text("--tz")); });
+}
+
+std::string Arguments::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  return found == values_.end() ? "" : found->second.back();
+}
+
+std::optional<std::int64_t> Arguments::number(std::string_view name, std::int64_t least,
+                                              std::int64_t most) const {
+  if (!has(name)) return std::nullopt;
+  const std::string typed = text(name);
+  std::string_view digits = trimmed(typed);
+  if (digits.starts_with('#')) digits.remove_prefix(1);  // As history prints a position.
+  std::int64_t value = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), value);
+  if (failure == std::errc{} && end == digits.end() && least <= value && value <= most)
+    return value;
+  throw InputError(fmt::format("{}: expected a whole number from {}{}, not {}", name, least,
+                               most == INT64_MAX ? " up" : fmt::format(" to {}", most),
+                               quoted_input(typed)));
+}
+
+std::optional<Duration> Arguments::duration(std::string_view name) const {
+  if (!has(name)) return std::nullopt;
+  return naming(name, [&] { return parse_duration(text(name)); });
+}
+
+void Arguments::forbid_together(std::string_view one, std::string_view other) const {
+  if (has(one) && has(other)) throw InputError(fmt::format("give {} or {}, not both", one, other));
+}
+
+Log& Arguments::log() const {
+  if (!log_) log_ = read_log(text("LOG"));
+  return *log_;
+}
+
+std::optional<PlayerId> Arguments::player() const {
+  if (!has("--player")) return std::nullopt;
+  PlayerId player = text("--player");
+  validate_player("--player", player);
+  return player;
+}
+
+std::optional<PartyId> Arguments::party() const {
+  const auto id = number("--party", 1);
+  return id ? std::optional{PartyId{*id}} : std::nullopt;
+}
+
+RuleChanges Arguments::changes() const {
+  RuleChanges changes;
+  if (!has("--set")) return changes;
+  for (const std::string& assignment : values_.at("--set")) {
+    naming("--set", [&] { add_assignment(changes, assignment); });
+  }
+  return changes;
+}
+
+std::optional<Time> Arguments::time(std::string_view name, std::optional<Extent> within) const {
+  if (!has(name)) return std::nullopt;
+  const Extent extent = within ? *within : extent_of(log());
+  return naming(name, [&] { return parse_time(text(name), zone_, extent, system_time()); });
+}
+
+Moment Arguments::moment(std::string_view name) const {
+  const Extent extent = extent_of(log());
+  return naming(name, [&] { return parse_moment(text(name), zone_, extent, system_time()); });
+}
+
+Moment Arguments::moment() const {
+  forbid_together("--at", "--position");
+  if (const auto position = number("--position", 0)) return {.position = Position{*position}};
+  return {.time = time("--at")};
+}
+
+Filter Arguments::filter() const {
+  forbid_together("--around", "--since");
+  forbid_together("--around", "--until");
+  Filter filter{player(), party(), time("--since"), time("--until"), has("--refused")};
+  if (const auto middle = time("--around")) {
+    filter.since = *middle - around;
+    filter.until = *middle + around;
+  }
+  if (filter.since && filter.until && *filter.since > *filter.until) {
+    throw InputError(fmt::format("--since, {}, is after --until, {}", zone_.format(*filter.since),
+                                 zone_.format(*filter.until)));
+  }
+  return filter;
+}
+
+}  // namespace partylog::cli

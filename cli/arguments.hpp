@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <partylog/replay/history.hpp>
+#include <partylog/replay/past.hpp>
+
+namespace partylog::cli {
+
+/// What was given to a subcommand. A value that cannot be read is an `InputError` that names it.
+class Arguments {
+ public:
+  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+  explicit Arguments(Values values);
+
+  bool has(std::string_view name) const { return values_.contains(name); }
+  /// Empty if it was not given.
+  std::string text(std::string_view name) const;
+  std::optional<std::int64_t> number(std::string_view name, std::int64_t least,
+                                     std::int64_t most = INT64_MAX) const;
+  std::optional<Duration> duration(std::string_view name) const;
+  void forbid_together(std::string_view one, std::string_view other) const;
+
+  bool json() const { return has("--json"); }
+  const TimeZone& zone() const { return zone_; }
+  /// `LOG`, opened for reading on the first call.
+  Log& log() const;
+
+  std::optional<PlayerId> player() const;
+  std::optional<PartyId> party() const;
+  /// From each `--set`.
+  RuleChanges changes() const;
+  /// A time of day is looked for in `LOG`, or else in `within`.
+  std::optional<Time> time(std::string_view name, std::optional<Extent> within = {}) const;
+  /// A time or a position.
+  Moment moment(std::string_view name) const;
+  /// From `--at` or `--position`.
+  Moment moment() const;
+  /// From `--player`, `--party`, `--since`, `--until`, `--around` and `--refused`.
+  Filter filter() const;
+
+ private:
+  Values values_;
+  TimeZone zone_ = TimeZone::local();
+  mutable std::shared_ptr<Log> log_;
+};
+
+Time system_time();
+
+}  // namespace partylog::cli

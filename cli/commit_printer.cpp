@@ -1,0 +1,36 @@
+#include "cli/commit_printer.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/terminal.hpp"
+
+namespace partylog::cli {
+namespace {
+
+bool is_unwanted_removal(const Event& event) {
+  const auto* left = event.as<Left>();
+  if (left == nullptr) return event.as<Kicked>() != nullptr;
+  return left->cause != Departure::left && left->cause != Departure::moved;
+}
+
+Tone tone_of(const Commit& commit) {
+  if (commit.refusal) return Tone::warning;
+  return std::ranges::any_of(commit.events, is_unwanted_removal) ? Tone::bad : Tone::plain;
+}
+
+}  // namespace
+
+void CommitPrinter::print(const Commit& commit) {
+  if (std::string day = zone_.format(commit.at, "%A %F (%Z)"); day != day_) {
+    day_ = std::move(day);
+    say(toned(Tone::strong, day_));
+  }
+  const std::string stamp = fmt::format("{} {:>8}", zone_.format(commit.at, "%T"),
+                                        fmt::format("#{}", number(commit.position)));
+  say(fmt::format("{}  {}", toned(Tone::quiet, stamp),
+                  toned(tone_of(commit), to_sentence(commit, zone_))));
+}
+
+}  // namespace partylog::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include <partylog/log/commit.hpp>
+
+namespace partylog::cli {
+
+/// Prints commits for people, a line each, under a heading for each day.
+class CommitPrinter {
+ public:
+  explicit CommitPrinter(TimeZone zone) : zone_(std::move(zone)) {}
+
+  void print(const Commit& commit);
+
+ private:
+  TimeZone zone_;
+  std::string day_;
+};
+
+}  // namespace partylog::cli

@@ -1,0 +1,108 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "cli/subcommand.hpp"
+#include "cli/terminal.hpp"
+#include "log/text.hpp"
+
+namespace partylog::cli {
+namespace {
+
+std::vector<Subcommand> subcommands() {
+  std::vector all{demo_command(),  init_command(),    apply_command(),  simulate_command(),
+                  show_command(),  history_command(), why_command(),    diff_command(),
+                  stats_command(), rules_command(),   replay_command(), verify_command()};
+  for (Subcommand& subcommand : all) {
+    subcommand.parameters.push_back({"--json", "", "Print the stable JSON form"});
+    subcommand.parameters.push_back(
+        {"--tz", "ZONE", "Read and print times in this zone, such as UTC or Asia/Seoul"});
+  }
+  return all;
+}
+
+void declare(CLI::App& program, const Subcommand& subcommand) {
+  CLI::App* app =
+      program.add_subcommand(std::string{subcommand.name}, std::string{subcommand.summary});
+  app->footer(fmt::format("Example:\n  {}", subcommand.example));
+  for (const Parameter& parameter : subcommand.parameters) {
+    const std::string name{parameter.name};
+    const bool is_flag = name.starts_with('-') && parameter.takes.empty();
+    CLI::Option* option = is_flag ? app->add_flag(name)->disable_flag_override()
+                                  : app->add_option(name)->type_name(std::string{parameter.takes});
+    option->description(std::string{parameter.help})->required(parameter.need == Need::required);
+    if (parameter.need == Need::repeatable) option->take_all();
+  }
+}
+
+Arguments given_to(const CLI::App& app) {
+  Arguments::Values values;
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->count() > 0) values[option->get_name()] = option->results();
+  }
+  return Arguments{std::move(values)};
+}
+
+Exit parse_and_run(std::vector<std::string> words) {
+  CLI::App program{"A party engine for multiplayer games, and the history of all that it decided.",
+                   "partylog"};
+  program.footer(
+      "Start with 'partylog demo'. Each subcommand has --help with an example.\n"
+      "Exit status: 0 fine, 1 damage or a divergence, 2 bad usage or input, 3 cannot open or "
+      "write.");
+  program.set_version_flag("--version",
+                           fmt::format("partylog {} (log format {})", release(), format_version));
+  program.require_subcommand(0, 1);
+  const std::vector<Subcommand> all = subcommands();
+  std::vector<std::string_view> names;
+  for (const Subcommand& subcommand : all) {
+    declare(program, subcommand);
+    names.push_back(subcommand.name);
+  }
+  if (words.empty()) {
+    fmt::print(stderr, "{}", program.help());
+    return Exit::bad_input;
+  }
+  if (words.front() == "help") words = {words.size() > 1 ? words[1] : "--help", "--help"};
+  if (!words.front().starts_with('-'))
+    words.front() = names[choose(words.front(), names, "subcommand")];
+
+  const std::string help =
+      fmt::format("partylog{} --help", words.front().starts_with('-') ? "" : " " + words.front());
+  try {
+    std::ranges::reverse(words);
+    program.parse(words);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return Exit::fine;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see '{}'", error.what(), help));
+  }
+  if (program.get_subcommands().empty())
+    throw InputError(fmt::format("name a subcommand; see '{}'", help));
+  const CLI::App& app = *program.get_subcommands().front();
+  return std::ranges::find(all, app.get_name(), &Subcommand::name)->run(given_to(app));
+}
+
+}  // namespace
+
+Exit run(std::vector<std::string> words) {
+  try {
+    const Exit exit = parse_and_run(std::move(words));
+    flush_output();
+    return exit;
+  } catch (const InputError& error) {
+    complain(error.what());
+    return Exit::bad_input;
+  } catch (const DamageError& damage) {
+    return report_damage(damage);
+  } catch (const std::exception& error) {
+    complain(error.what());
+    return Exit::store_failed;
+  }
+}
+
+}  // namespace partylog::cli

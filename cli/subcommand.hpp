@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/arguments.hpp"
+
+namespace partylog::cli {
+
+enum class Exit : std::uint8_t { fine = 0, finding = 1, bad_input = 2, store_failed = 3 };
+
+enum class Need : std::uint8_t { optional, required, repeatable };
+
+struct Parameter {
+  /// `LOG` is a positional, `--at` an option.
+  std::string_view name;
+  /// What an option takes, such as `TIME`; empty for a flag.
+  std::string_view takes;
+  std::string_view help;
+  Need need = Need::optional;
+};
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view summary;
+  /// Beside `--json` and `--tz`, which all have.
+  std::vector<Parameter> parameters;
+  std::string_view example;
+  Exit (*run)(const Arguments&);
+};
+
+// Parameters that several subcommands share, and that `Arguments` knows how to read.
+inline constexpr Parameter log_parameter{"LOG", "", "The log's directory", Need::required};
+inline constexpr Parameter player_parameter{"--player", "ID", "Only what concerns this player"};
+inline constexpr Parameter party_parameter{"--party", "N", "Only what concerns this party"};
+inline constexpr Parameter at_parameter{"--at", "TIME",
+                                        "As of then: 21:40, '2026-03-01 21:40' or '15m ago'"};
+inline constexpr Parameter position_parameter{"--position", "N", "As of this commit"};
+inline constexpr Parameter since_parameter{"--since", "TIME",
+                                           "From then on: 21:40, '2026-03-01 21:40' or '15m ago'"};
+inline constexpr Parameter until_parameter{"--until", "TIME", "Up to then"};
+inline constexpr Parameter around_parameter{"--around", "TIME",
+                                            "The ten minutes on each side of then"};
+inline constexpr Parameter refused_parameter{"--refused", "", "Only refusals"};
+
+// One file each.
+Subcommand demo_command();
+Subcommand init_command();
+Subcommand apply_command();
+Subcommand simulate_command();
+Subcommand show_command();
+Subcommand history_command();
+Subcommand why_command();
+Subcommand diff_command();
+Subcommand stats_command();
+Subcommand rules_command();
+Subcommand replay_command();
+Subcommand verify_command();
+
+/// Runs a command line, given without the program's name, and reports any failure.
+Exit run(std::vector<std::string> words);
+
+}  // namespace partylog::cli

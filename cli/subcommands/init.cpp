@@ -1,0 +1,63 @@
+#include <partylog/engine/engine.hpp>
+
+#include "cli/terminal.hpp"
+#include "engine/rule_text.hpp"
+#include "engine/validation.hpp"
+#include "log/json.hpp"
+#include "log/rocks/rocks_log.hpp"
+#include "replay/wording.hpp"
+
+namespace partylog::cli {
+namespace {
+
+Exit init(const Arguments& arguments) {
+  RulesFile file =
+      arguments.has("--rules") ? read_rules_file(arguments.text("--rules")) : RulesFile{};
+  const std::string name =
+      arguments.has("--preset") ? arguments.text("--preset") : file.preset.value_or("casual");
+  if (file.preset && preset(*file.preset) != preset(name)) {
+    throw InputError(fmt::format("--preset is {}, and the rules file says {}; drop one of them",
+                                 name, *file.preset));
+  }
+  RuleChanges changes = arguments.changes();
+  changes.merge(file.changes);
+  const Rules rules = with_changes(preset(name), changes);
+
+  const Time now = system_time();
+  const Time at =
+      arguments.time("--at", Extent{.first_at = now - std::chrono::days{1}, .last_at = now})
+          .value_or(now);
+  check_not_far_ahead(at);
+  const std::string path = arguments.text("LOG");
+  Engine engine = Engine::open(open_rocks_log(path, Access::create),
+                               {.rules = rules, .clock = [at] { return at; }});
+  engine.close();
+
+  if (arguments.json()) {
+    say(json_line({{"log", to_hex(engine.cursor().log)},
+                   {"position", 1},
+                   {"at", to_string(at)},
+                   {"rules", as_json(rules)}}));
+  } else {
+    say(printable(
+        fmt::format("Started a log in {} with the {} rules{}.", path, lower_case(name),
+                    changes.empty() ? "" : " and " + counted(std::ssize(changes), "change"))));
+  }
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand init_command() {
+  return {"init",
+          "Start a log",
+          {{"LOG", "", "A new or empty directory", Need::required},
+           {"--preset", "NAME", "casual (the default), strict, coop or ranked"},
+           {"--rules", "FILE", "A TOML file of rules that change the preset"},
+           {"--set", "RULE=VALUE", "Change one rule; overrides the file", Need::repeatable},
+           {"--at", "TIME", "When the log begins; by default now"}},
+          "partylog init parties --preset coop --set max_size=6",
+          init};
+}
+
+}  // namespace partylog::cli

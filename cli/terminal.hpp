@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/subcommand.hpp"
+
+// All output goes through here. Escape players' text with `printable` first.
+namespace partylog::cli {
+
+enum class Tone : std::uint8_t { plain, quiet, strong, good, warning, bad };
+
+/// In colour only on a terminal, and never under `NO_COLOR`.
+std::string toned(Tone tone, std::string_view text);
+
+/// One line on standard output. Throws `StoreError` if that cannot be written, as does the flush.
+void say(std::string_view line = {});
+void flush_output();
+
+/// On standard error, which is for all that is not the answer. Both escape their text.
+void remark(std::string_view message);
+void complain(std::string_view message);
+
+/// Says so if there is damage, and returns the exit status.
+Exit report_damage(const std::optional<DamageError>& damage);
+
+/// Says where the log begins, if it was pruned and `filter` reaches back before that.
+void remark_on_pruning(const Arguments& arguments, const Filter& filter);
+
+/// Aligns columns, the first row being their headings. Numbers go to the right.
+void say_table(const std::vector<std::vector<std::string>>& rows);
+
+/// Appears on standard error if that is a terminal and the work takes a while, and clears itself.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string_view doing) : doing_(doing) {}
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  void show(std::int64_t done, std::int64_t all);
+  /// Empty where no bar would be shown. The bar must outlive it.
+  Progress progress();
+
+ private:
+  static constexpr std::chrono::milliseconds delay{300};
+
+  std::string_view doing_;
+  std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + delay;
+  bool is_shown_ = false;
+};
+
+}  // namespace partylog::cli
