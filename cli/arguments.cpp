@@ -87,6 +87,11 @@ RuleChanges Arguments::changes() const {
 
 std::optional<Time> Arguments::time(std::string_view name, std::optional<Extent> within) const {
   if (!has(name)) return std::nullopt;
+  if (is_bare_date(text(name)) && name != "--since" && name != "--before") {
+    throw InputError(
+        fmt::format("{}: {} could mean the start or the end of that day; add a time, such as 23:59",
+                    name, quoted_input(text(name))));
+  }
   const Extent extent = within ? *within : extent_of(log());
   return naming(name, [&] { return parse_time(text(name), zone_, extent, system_time()); });
 }

@@ -21,9 +21,13 @@ class ExactNumbers {
   using Failure = json::error_code;
 
   json::value release() { return stack_.release(); }
+  /// Counting a key each time that it was given.
+  std::size_t keys() const { return keys_; }
 
   bool on_document_begin(Failure&) { return stack_.reset(), true; }
-  bool on_object_end(std::size_t size, Failure&) { return stack_.push_object(size), true; }
+  bool on_object_end(std::size_t size, Failure&) {
+    return keys_ += size, stack_.push_object(size), true;
+  }
   bool on_array_end(std::size_t size, Failure&) { return stack_.push_array(size), true; }
   bool on_key_part(Piece text, std::size_t, Failure&) { return stack_.push_chars(text), true; }
   bool on_key(Piece text, std::size_t, Failure&) { return stack_.push_key(text), true; }
@@ -53,7 +57,18 @@ class ExactNumbers {
 
  private:
   json::value_stack stack_;
+  std::size_t keys_ = 0;
 };
+
+std::size_t keys_in(const json::value& value) {
+  std::size_t keys = 0;
+  if (const json::array* array = value.if_array()) {
+    for (const json::value& element : *array) keys += keys_in(element);
+  } else if (const json::object* object = value.if_object()) {
+    for (const auto& field : *object) keys += 1 + keys_in(field.value());
+  }
+  return keys;
+}
 
 }  // namespace
 
@@ -72,7 +87,9 @@ json::value parse_json(std::string_view text, std::size_t max_depth) {
                          ? fmt::format("bad JSON at byte {}: {}", read + 1, failure.message())
                          : "the text is not UTF-8; save it in that encoding");
   }
-  return parser.handler().release();
+  json::value value = parser.handler().release();
+  if (keys_in(value) != parser.handler().keys()) throw InputError("a field is given twice");
+  return value;
 }
 
 std::string json_line(const json::value& value) { return printable(json::serialize(value)); }

@@ -26,7 +26,8 @@ const auto& command_words() {
 /// A command's other fields may be left out. Where text must not be empty, validation says so.
 template <class Field>
 constexpr bool is_required =
-    !Nullable<Field> && !std::is_same_v<Field, std::string> && !std::is_same_v<Field, RuleChanges>;
+    !Nullable<Field> && !std::is_same_v<Field, std::string> && !std::is_same_v<Field, Secret> &&
+    !is_a<Field, std::map> && !is_a<Field, std::vector>;
 
 }  // namespace
 

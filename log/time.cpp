@@ -42,7 +42,11 @@ struct WrittenTime {
 };
 
 std::optional<WrittenTime> read_time(std::string_view text) {
-  std::istringstream in{lower_case(trimmed(text))};
+  std::string words = lower_case(trimmed(text));
+  if (words.find('-') != std::string_view{"yyyy"}.size()) return std::nullopt;
+  if (constexpr std::string_view utc = "utc"; words.ends_with(utc))
+    words.replace(words.size() - utc.size(), utc.size(), "z");
+  std::istringstream in{words};
   const auto skip = [&](char expected) {
     return in.good() && in.rdbuf()->sgetc() == expected && in.ignore();
   };

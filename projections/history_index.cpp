@@ -21,7 +21,7 @@ namespace {
 
 /// Raise it when a run comes to mention more, or to be stored in another way.
 constexpr int index_layout = 1;
-constexpr std::string_view prefix = "index-";
+constexpr std::string_view page_prefix = "index-";
 constexpr std::size_t bits_per_mention = 10;
 constexpr std::size_t probes = 7;
 constexpr std::size_t word_bits = 64;
@@ -92,11 +92,13 @@ Run summarise(CommitReader& reader, Position last) {
 /// Oldest first.
 std::vector<std::string> page_names(Log& log) {
   std::vector<std::string> names = log.derived().names();
-  std::erase_if(names, [](const std::string& name) { return !name.starts_with(prefix); });
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with(page_prefix); });
   return names;
 }
 
-std::string page_name(Position after) { return fmt::format("{}{:015}", prefix, number(after)); }
+std::string page_name(Position after) {
+  return fmt::format("{}{:015}", page_prefix, number(after));
+}
 
 /// Empty if it is damaged.
 std::vector<Run> read_page(Log& log, const std::string& name) {

@@ -10,7 +10,7 @@
 namespace partylog {
 namespace {
 
-constexpr std::string_view prefix = "snapshot-";
+constexpr std::string_view snapshot_prefix = "snapshot-";
 
 }  // namespace
 
@@ -63,8 +63,8 @@ std::vector<SnapshotFile> snapshots_of(Log& log) {
     std::int64_t position = 0;
     char separator = 0;
     std::int64_t time = 0;
-    if (name.starts_with(prefix) &&
-        std::istringstream{name.substr(prefix.size())} >> position >> separator >> time) {
+    if (name.starts_with(snapshot_prefix) &&
+        std::istringstream{name.substr(snapshot_prefix.size())} >> position >> separator >> time) {
       files.push_back({name, Position{position}, Time{Duration{time}}});
     }
   }
@@ -84,7 +84,7 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
 }
 
 void save_snapshot(Log& log, const Projection& projection) {
-  log.derived().put(fmt::format("{}{:015}-{}", prefix, number(projection.head.position),
+  log.derived().put(fmt::format("{}{:015}-{}", snapshot_prefix, number(projection.head.position),
                                 projection.state->time.time_since_epoch().count()),
                     encode_snapshot(projection));
 }

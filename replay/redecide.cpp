@@ -18,9 +18,12 @@ std::string stored_form(Outcome outcome) {
   return bytes;
 }
 
-/// Without the numbers that merely restate a rule, and that matter only once they have an effect.
+/// Without what merely restates a rule, and matters only once it has an effect.
 Outcome in_essence(Outcome outcome) {
   if (outcome.refusal) outcome.refusal->retry_after.reset();
+  std::erase_if(outcome.events, [](const Event& event) {
+    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr;
+  });
   for (Event& event : outcome.events) {
     for_each_of<Deadline>(event, [](Deadline& deadline) { deadline.reset(); });
     for_each_of<Misses>(event, [](Misses& misses) { misses.until = {}; });

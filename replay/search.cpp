@@ -1,5 +1,6 @@
 #include "replay/search.hpp"
 
+#include "engine/validation.hpp"
 #include "projections/rebuild.hpp"
 
 namespace partylog {
@@ -15,6 +16,7 @@ Search::Search(Log& log, Index index, Filter filter, std::string code_hash)
     reader_.emplace(log, base_of(log).head);
     return;
   }
+  validate_player("the player", *filter_.player);
   player_ = Mention::of(*filter_.player);
   const Projection beginning = beginning_of(log);
   if (const Party* party = beginning.state->player(*filter_.player).party)

@@ -17,6 +17,12 @@ bool is_time_of_day(std::string_view text) {
 }
 
 Time latest_within(std::string_view time_of_day, const TimeZone& zone, const Extent& extent) {
+  try {
+    TimeZone::named("UTC").parse(fmt::format("2000-01-01 {}", time_of_day));
+  } catch (const InputError&) {
+    throw InputError(
+        fmt::format("{} is not a time; write it as 21:40 or 21:40:02", quoted_input(time_of_day)));
+  }
   const auto on_day_of = [&](Time day) {
     return zone.parse(fmt::format("{} {}", zone.format(day, "%F"), time_of_day));
   };
@@ -33,6 +39,12 @@ Time latest_within(std::string_view time_of_day, const TimeZone& zone, const Ext
 
 }  // namespace
 
+bool is_bare_date(std::string_view text) {
+  text = trimmed(text);
+  return std::ranges::count(text, '-') == 2 &&
+         text.find_first_not_of("0123456789-") == std::string_view::npos;
+}
+
 Time parse_time(std::string_view text, const TimeZone& zone, const Extent& extent, Time now) {
   const std::string words = lower_case(trimmed(text));
   if (words == "now") return now;
@@ -41,6 +53,7 @@ Time parse_time(std::string_view text, const TimeZone& zone, const Extent& exten
     if (back == never) throw InputError("'never ago' is not a time");
     return now - back;
   }
+  if (is_bare_date(words)) return zone.parse(words + " 00:00");
   return is_time_of_day(words) ? latest_within(words, zone, extent) : zone.parse(text);
 }
 

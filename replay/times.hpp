@@ -4,11 +4,13 @@
 
 #include <partylog/replay/past.hpp>
 
-// Times as people type them. Both throw `InputError`.
+// Times as people type them. The parsers throw `InputError`.
 namespace partylog {
 
-/// Reads what `zone` does, and also `now`, `15m ago`, and `21:40`, which is the latest such time
-/// within `extent` or, if there is none, the nearest to it.
+bool is_bare_date(std::string_view text);
+
+/// Reads what `zone` does, and also a bare date as its midnight, `now`, `15m ago`, and `21:40`,
+/// which is the latest such time within `extent` or, if there is none, the nearest to it.
 Time parse_time(std::string_view text, const TimeZone& zone, const Extent& extent, Time now);
 
 /// A position, as `48211` or `#48211`, or else a time.

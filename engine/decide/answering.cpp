@@ -51,14 +51,13 @@ Verdict decide(Draft& draft, const Decline& command) {
 Verdict decide(Draft& draft, const Revoke& command) {
   const auto fits = [&](const PendingInvite& invite) {
     return (!command.invite || command.invite == invite.id) &&
-           (!command.target || command.target == invite.to) &&
-           (!invite.party || invite.party == id_of(draft.party));
+           (!command.target || command.target == invite.to);
   };
-  const PendingInvite* invite = newest(draft.self.sent, fits);
-  if (invite == nullptr && draft.party != nullptr && draft.party->leader == draft.actor) {
-    invite = newest(draft.party->invites, fits);
-  }
-  return withdraw(draft, invite, InviteEnd::revoked);
+  const bool leads = draft.party != nullptr && draft.party->leader == draft.actor;
+  const PendingInvite* own = newest(draft.self.sent, fits);
+  const PendingInvite* partys = leads ? newest(draft.party->invites, fits) : nullptr;
+  const bool own_is_newest = own != nullptr && (partys == nullptr || own->id > partys->id);
+  return withdraw(draft, own_is_newest ? own : partys, InviteEnd::revoked);
 }
 
 }  // namespace partylog

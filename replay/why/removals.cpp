@@ -79,20 +79,22 @@ std::string departure(const Inquiry& it, const Event& event) {
   }
   const auto& [who, cause] = *event.as<Left>();
   const auto* forced = it.command<ForceRemove>();
+  const std::string lost_seat =
+      format("{} {} party {}", who, who == it.player ? "was not kicked from" : "lost their seat in",
+             party);
   switch (cause) {
     case Departure::left:
       return format("{} left party {} by their own command {}", who, party, when);
     case Departure::moved:
       return format("{} left party {} by joining another {}", who, party, when);
     case Departure::disconnected:
-    case Departure::expired:
-      return format("{} was not kicked from party {}: {}", who, party, lost_connection(it, who));
+    case Departure::expired: return format("{}: {}", lost_seat, lost_connection(it, who));
     case Departure::timed_out:
-      return format(
-          "{} was not kicked from party {}: no heartbeat came in the {} before the seat was freed "
-          "{}",
-          who, party, to_string(it.rules.heartbeat_timeout), when);
-    case Departure::party_closed: return format("{} was not kicked: {}", who, closing(it, party));
+      return format("{}: no heartbeat came in the {} before the seat was freed {}", lost_seat,
+                    to_string(it.rules.heartbeat_timeout), when);
+    case Departure::party_closed:
+      if (who == it.commit.request.actor) return closing(it, party);
+      return format("{} was not kicked: {}", who, closing(it, party));
     case Departure::removed:
       return format("{} was removed from party {} {}", who, party,
                     by_operator(it, forced != nullptr ? forced->note : ""));

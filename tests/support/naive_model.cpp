@@ -180,8 +180,8 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& ta
 
 NaiveModel::Verdict NaiveModel::accept(const Request& request, const Accept& command) {
   const PlayerId& actor = request.actor;
-  const Pending* pending = newest_received(actor, command);
-  if (!pending || (!pending->owner && !may_invite(pending->from))) return Reason::no_invite;
+  const Pending* pending = newest_received(actor, command, Dead::passed_over);
+  if (!pending) return Reason::no_invite;
   Group* party = destination(*pending);
   const Group* old_party = party_of(actor);
   if (stale(request, party)) return Reason::stale_version;
@@ -377,9 +377,10 @@ NaiveModel::Group* NaiveModel::destination(const Pending& pending) {
 }
 
 const NaiveModel::Pending* NaiveModel::newest_received(const PlayerId& actor,
-                                                       const Accept& selector) {
+                                                       const Accept& selector, Dead dead) {
   const Pending* newest = nullptr;
   for (const auto& [id, pending] : invites_) {
+    if (dead == Dead::passed_over && !pending.owner && !may_invite(pending.from)) continue;
     const Group* party = destination(pending);
     const bool party_fits = party ? fits(selector.party, party->id) : !selector.party;
     if (pending.to == actor && fits(selector.invite, id) && fits(selector.from, pending.from) &&

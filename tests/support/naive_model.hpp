@@ -118,7 +118,10 @@ class NaiveModel {
   bool full(const Group& party, const PlayerId& newcomer) const;
   Group* party_of(const PlayerId& player);
   Group* destination(const Pending& pending);
-  const Pending* newest_received(const PlayerId& actor, const Accept& selector);
+  /// An invite is dead while it follows an inviter who may not invite.
+  enum class Dead : std::uint8_t { included, passed_over };
+  const Pending* newest_received(const PlayerId& actor, const Accept& selector,
+                                 Dead dead = Dead::included);
   const Pending* newest_revocable(const PlayerId& actor, const Revoke& selector);
 
   Rules rules_;

@@ -1,0 +1,306 @@
+#include <atomic>
+#include <semaphore>
+#include <thread>
+
+#include "log/commit_reader.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/gated_log.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+namespace {
+
+Options at_start() {
+  return {.clock = [] { return start; }};
+}
+
+Engine with_two_online(Options options) {
+  Engine engine = Engine::open(memory_log(), std::move(options));
+  engine.execute("ann", Connect{});
+  engine.execute("bob", Connect{});
+  return engine;
+}
+
+}  // namespace
+
+TEST_CASE("a party survives a restart, and its members have time to reconnect") {
+  const Scratch scratch;
+  Time now = start;
+  {
+    Engine engine = Engine::open(scratch / "parties", {.clock = [&] { return now; }});
+    engine.execute("ann", Connect{});
+    engine.execute("bob", Connect{});
+    engine.execute("ann", Invite{.target = "bob"});
+    CHECK(engine.execute("bob", Accept{.from = "ann"}).party->leader == "ann");
+    CHECK_THROWS_WITH(Engine::open(scratch / "parties"), mentions("another writer"));
+  }
+  now += 1h;
+  Engine engine =
+      Engine::open(scratch / "parties", {.rules = Rules::ranked(), .clock = [&] { return now; }});
+  CHECK(engine.rules() == Rules::casual());
+  CHECK(engine.same_party("ann", "bob"));
+  CHECK(engine.next_deadline() == now + 60s);
+  engine.execute("ann", Connect{});
+  now += 60s;
+  CHECK(engine.tick());
+  CHECK(engine.members("ann") == std::vector<PlayerId>{"ann"});
+}
+
+TEST_CASE("the default clock never starts before the log's time") {
+  const auto log = memory_log();
+  const Time ahead = std::chrono::floor<Duration>(std::chrono::system_clock::now()) + 12h;
+  Engine::open(log, {.clock = [&] { return ahead; }});
+  const Time at = Engine::open(log).execute("ann", Connect{}).at;
+  CHECK(at >= ahead);
+  CHECK(at < ahead + 1h);
+}
+
+TEST_CASE("nothing is delivered before it is durable, and submit does not wait") {
+  const auto log = std::make_shared<GatedLog>();
+  Engine engine = Engine::open(log, at_start());
+  std::vector<std::string> heard;
+  engine.subscribe([&](const Commit& /*commit*/) { heard.emplace_back("commit"); });
+  engine.on_push([&](const Push& /*push*/) { heard.emplace_back("push"); });
+  const auto note = [&](const Result& result) { heard.emplace_back(result ? "ok" : "refused"); };
+
+  log->shut();
+  REQUIRE(engine.submit("ann", Connect{}, note));
+  REQUIRE(engine.submit("", Leave{}, note));
+  CHECK(engine.is_online("ann"));
+  CHECK(engine.poll() == 2);
+  CHECK(heard.empty());
+  log->open();
+  engine.flush();
+  CHECK(heard == std::vector<std::string>{"commit", "push", "ok", "refused"});
+}
+
+TEST_CASE("commands that wait for one write share the next") {
+  const auto log = std::make_shared<GatedLog>();
+  Engine engine = Engine::open(log, at_start());
+  const std::int64_t before = engine.stats().writes;
+  log->shut();
+  for (int player = 0; player < 1000; ++player)
+    REQUIRE(engine.submit(std::to_string(player), Connect{}));
+  log->open();
+  engine.flush();
+  CHECK(engine.stats().writes - before <= 2);
+  CHECK(engine.stats().durable == Position{1001});
+  CHECK(engine.stats().accepted == 1000);
+}
+
+TEST_CASE("a host that polls only when woken hears of everything") {
+  std::counting_semaphore<> woken{0};
+  Options options = at_start();
+  options.wake = [&] { woken.release(); };
+  Engine engine = Engine::open(memory_log(), options);
+  int left = 300;
+  Engine::Done again = [&](const Result& /*result*/) {
+    // Among them are results that wait for no write.
+    if (--left > 0)
+      REQUIRE(engine.submit("ann", left % 3 == 0 ? Command{Connect{}} : Tick{}, again));
+  };
+  REQUIRE(engine.submit("ann", Connect{}, again));
+  while (left > 0 && woken.try_acquire_for(10s)) engine.poll();
+  CHECK(left == 0);
+}
+
+TEST_CASE("a full backlog says so, and still takes disconnects") {
+  Options options = at_start();
+  options.max_backlog = 2;
+  Engine engine = Engine::open(memory_log(), options);
+  CHECK(engine.submit("ann", Connect{}));
+  CHECK(engine.submit("bob", Connect{}));
+  CHECK_FALSE(engine.submit("cy", Connect{}));
+  CHECK(engine.submit("bob", Disconnect{}));
+  engine.flush();
+  CHECK(engine.stats().players == 1);
+  CHECK(engine.submit("cy", Connect{}));
+}
+
+TEST_CASE("a tick keeps to its budget, and commands wait behind the timers that are left") {
+  World world{Rules::coop()};
+  for (int player = 0; player < 5000; ++player)
+    REQUIRE(world.pipeline->submit({std::to_string(player), Connect{}}, {}, {}));
+  world.run({.command = Resume{}});
+  world.now += 2min;
+  CHECK_FALSE(world.pipeline->tick(0us));
+  CHECK(world.state().players.size() == 4999);
+
+  REQUIRE(world.pipeline->submit({"late", Connect{}}, {}, {}));
+  CHECK(world.pipeline->next_deadline() == world.now);
+  while (world.pipeline->poll() > 0) std::this_thread::yield();
+  CHECK(world.commits.back().request.actor == "late");
+  CHECK(world.pipeline->stats().timers_fired == 5000);
+}
+
+TEST_CASE("after a failed write nothing more is accepted or delivered") {
+  const auto log = std::make_shared<GatedLog>();
+  Engine engine = Engine::open(log, at_start());
+  bool heard = false;
+  log->fail();
+  REQUIRE(engine.submit("ann", Connect{}, [&](const Result& /*result*/) { heard = true; }));
+  CHECK_THROWS_WITH(engine.flush(), mentions("may or may not be stored"));
+  CHECK_THROWS_AS(engine.execute("bob", Connect{}), StoreError);
+  CHECK_THROWS_AS(engine.submit("bob", Connect{}), StoreError);
+  CHECK_THROWS_AS(engine.poll(), StoreError);
+  CHECK_THROWS_AS(engine.close(), StoreError);
+  CHECK_FALSE(heard);
+}
+
+TEST_CASE("a writer that has been replaced can store nothing") {
+  const auto log = memory_log();
+  Engine old = Engine::open(log, at_start());
+  const Engine fresh = Engine::open(log, at_start());
+  CHECK_THROWS_WITH(old.execute("ann", Connect{}), mentions("another writer"));
+  CHECK(read_all(*log).back().generation == Generation{2});
+  CHECK(read_all(*log).back().program == release());
+}
+
+TEST_CASE("hooks are asked only when they matter, and their answers are logged") {
+  std::vector<std::string> asked;
+  Options options = at_start();
+  options.hooks.veto = [&](const PlayerId& from, const PlayerId& to) {
+    return asked.push_back(from.str() + ">" + to.str()), true;
+  };
+  options.hooks.friends = [&](const PlayerId& /*from*/, const PlayerId& /*to*/) {
+    return asked.emplace_back("friends"), true;
+  };
+  Engine engine = with_two_online(options);
+  Facts logged;
+  engine.subscribe([&](const Commit& commit) { logged = commit.facts; });
+
+  CHECK(engine.execute("ann", Invite{"ann"}).reason() == Reason::self);
+  CHECK(engine.execute("ann", Invite{"bob"}).reason() == Reason::vetoed);
+  CHECK(logged.veto == true);
+  CHECK(engine.execute({"ann", Invite{"bob"}}, {.veto = false, .friends = false}));
+  CHECK_FALSE(logged.friends.has_value());
+  CHECK(asked == std::vector<std::string>{"ann>bob"});
+}
+
+TEST_CASE("a suggestion asks the leader's attitude while the leader is online") {
+  PlayerId judge;
+  Options options = at_start();
+  options.rules = Rules::coop();
+  options.hooks.attitude = [&](const PlayerId& from, const PlayerId& /*to*/) {
+    return judge = from, Attitude::neutral;
+  };
+  Engine engine = with_two_online(options);
+  for (const char* player : {"cy", "di"}) engine.execute(player, Connect{});
+  engine.execute("ann", Invite{"bob"});
+  engine.execute("bob", Accept{.from = "ann"});
+  engine.execute("bob", Suggest{"cy"});
+  CHECK(judge == "ann");
+  engine.execute("ann", Disconnect{});
+  engine.execute("bob", Suggest{"di"});
+  CHECK(judge == "bob");
+}
+
+TEST_CASE("a veto that throws lets through, an admission hook that throws refuses") {
+  std::vector<std::string> errors;
+  Options options = at_start();
+  options.on_error = [&](std::string_view message) { errors.emplace_back(message); };
+  options.hooks.veto = [](const PlayerId& /*from*/, const PlayerId& /*to*/) -> bool {
+    throw std::runtime_error("down");
+  };
+  options.hooks.forbidden = [](const Request& /*request*/) -> bool {
+    throw std::runtime_error("down");
+  };
+  Engine engine = with_two_online(options);
+  CHECK(engine.execute("ann", Invite{"bob"}));
+  CHECK(engine.execute({.actor = "ann", .command = Invite{"bob"}, .client = true}).reason() ==
+        Reason::forbidden);
+  CHECK(errors ==
+        std::vector<std::string>{"the veto hook threw: down", "the forbidden hook threw: down"});
+}
+
+TEST_CASE("a callback may submit, and its misuse harms nothing") {
+  std::vector<std::string> errors;
+  Options options = at_start();
+  options.on_error = [&](std::string_view message) { errors.emplace_back(message); };
+  Engine engine = Engine::open(memory_log(), options);
+  engine.subscribe([&](const Commit& commit) {
+    if (commit.request.actor != "ann") return;
+    REQUIRE(engine.submit("bob", Connect{}));
+    engine.execute("cy", Connect{});
+  });
+  CHECK(engine.execute("ann", Connect{}));
+  engine.close();
+  CHECK(engine.is_online("bob"));
+  CHECK_FALSE(engine.is_online("cy"));
+  REQUIRE(errors.size() == 1);
+  CHECK_THAT(errors.front(), mentions("execute cannot be called from a hook or callback"));
+  CHECK_THROWS_AS(engine.execute("di", Connect{}), UsageError);
+  CHECK_NOTHROW(engine.close());
+}
+
+TEST_CASE("a subscriber resumes from its cursor without gap or repeat") {
+  Engine engine = with_two_online(at_start());
+  REQUIRE(engine.submit("cy", Connect{}));
+  const std::int64_t seen = GENERATE(0, 1, 2, 3, 4);
+  std::vector<std::int64_t> heard;
+  const Subscription subscription =
+      engine.subscribe({engine.cursor().log, Position{seen}},
+                       [&](const Commit& commit) { heard.push_back(number(commit.position)); });
+  engine.execute("di", Connect{});
+  engine.unsubscribe(subscription);
+  engine.execute("eve", Connect{});
+
+  const std::vector<std::int64_t> all{1, 2, 3, 4, 5};
+  CHECK(heard == std::vector(all.begin() + seen, all.end()));
+  CHECK_THROWS_WITH(engine.subscribe({LogId{1}, Position{1}}, {}), mentions("another log"));
+  CHECK_THROWS_WITH(engine.subscribe({engine.cursor().log, Position{99}}, {}),
+                    mentions("the log ends at 6"));
+}
+
+TEST_CASE("what was submitted is stored when the engine is destroyed") {
+  const auto log = memory_log();
+  CHECK(Engine::open(log, at_start()).submit("ann", Connect{}));
+  CHECK(read_all(*log).back().request.actor == "ann");
+}
+
+TEST_CASE("a join code and its source never reach the log in clear") {
+  World world{Rules::ranked()};
+  world.run("ann", Create{});
+  const std::string code = world.run("ann", CreateCode{}).code;
+  CHECK(code.size() == 16);
+  CHECK(code.find_first_not_of("0123456789ABCDEFGHJKMNPQRSTVWXYZ") == std::string::npos);
+
+  std::string sloppy =
+      " " + code.substr(0, 4) + "-" + code.substr(4, 4) + " " + code.substr(8) + "\n";
+  std::ranges::transform(sloppy, sloppy.begin(),
+                         [](char letter) { return static_cast<char>(std::tolower(letter)); });
+  std::ranges::replace(sloppy, '0', 'O');
+  std::ranges::replace(sloppy, '1', 'l');
+  CHECK(world.run("bob", Join{sloppy, "203.0.113.9"}));
+  for (const std::string& line : exactly(world.commits))
+    CHECK_THAT(line, !mentions(code) && !mentions("203.0.113.9"));
+}
+
+TEST_CASE("only an actor's latest requests can be retried") {
+  World world;
+  const auto connect = [&](int id) {
+    return world.run({.actor = "ann", .command = Connect{}, .request_id = std::to_string(id)});
+  };
+  for (int id = 0; id <= 16; ++id) connect(id);
+  CHECK(connect(1).repeated);
+  CHECK_FALSE(connect(0).repeated);
+}
+
+TEST_CASE("one session too many closes the oldest") {
+  World world;
+  for (int session = 0; session <= 64; ++session)
+    world.run("ann", Connect{std::to_string(session)});
+  CHECK(world.state().player("ann").sessions.size() == 64);
+  CHECK(world.state().player("ann").sessions.front() == "1");
+}
+
+TEST_CASE("refusals that were only counted are recorded on close") {
+  World world;
+  for (int round = 0; round < 25; ++round)
+    CHECK(world.run("ann", Leave{}).position.has_value() == (round < 20));
+  world.reopen();
+  CHECK(world.commits.back().events.at(0).as<RefusalsCounted>()->counts.at(0).count == 5);
+}
+
+}  // namespace partylog::test

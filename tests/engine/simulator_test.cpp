@@ -1,0 +1,49 @@
+#include "engine/simulator.hpp"
+
+#include <set>
+
+#include <partylog/engine/configuration.hpp>
+#include <partylog/replay/redecide.hpp>
+
+#include "engine/validation.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+
+TEST_CASE("simulated traffic looks like play under every preset, and decides the same again") {
+  const std::string name = GENERATE("casual", "strict", "coop", "ranked");
+  INFO(name);
+  World world{preset(name)};
+  simulate(world, 60, 8000);
+
+  const EngineStats stats = world.pipeline->stats();
+  CHECK(stats.refused > 8000 / 100);
+  CHECK(stats.refused < 8000 / 4);
+  std::set<std::string_view> happened;
+  for (const Commit& commit : world.commits) {
+    if (needs_actor(commit.request.command))
+      REQUIRE_NOTHROW(validate(commit.request, world.state()));
+    for (const Event& event : commit.events) happened.insert(name_of(event));
+  }
+  for (const char* event : {"Disconnected", "Joined", "Left", "Kicked", "Promoted", "Disbanded",
+                            "CodeUsed", "Matched"}) {
+    INFO(event);
+    CHECK(happened.contains(event));
+  }
+  const Comparison comparison = redecide(*world.log);
+  CHECK(comparison.divergences() == 0);
+  CHECK(comparison.decided == std::ssize(world.commits) - 1);
+}
+
+TEST_CASE("the same seed simulates the same commits") {
+  const auto played = [](std::uint64_t seed) {
+    World world{Rules::ranked()};
+    simulate(world, 20, 1000, seed);
+    return exactly(world.commits);
+  };
+  CHECK((played(7) == played(7)));
+  CHECK((played(7) != played(8)));
+}
+
+}  // namespace partylog::test

@@ -1,0 +1,99 @@
+#include "log/encoding.hpp"
+
+#include "log/json_reader.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/random_play.hpp"
+
+namespace partylog::test {
+namespace {
+
+/// Gives every field a value at random, empty and extreme ones among them.
+template <class T>
+void scramble(Dice& dice, T& value) {
+  using namespace std::string_literals;
+  if constexpr (Nullable<T>) {
+    if (dice.chance(70)) scramble(dice, fill(value));
+  } else if constexpr (std::is_same_v<T, JsonText>) {
+    value = dice.one_of({"", R"({"a":[1,"é",null]})"});
+  } else if constexpr (std::is_same_v<T, PlayerId>) {
+    value = dice.one_of({"ann", "보라", "18446744073709551616"});
+  } else if constexpr (std::is_same_v<T, std::string> || is_a<T, Text>) {
+    value = dice.one_of({""s, "a"s, "nul\0 and \x1b[31m"s, std::string(300, 'x')});
+  } else if constexpr (std::is_same_v<T, Time>) {
+    value = Time{dice.one_of<Duration>({0ms, -1ms, start.time_since_epoch() + 1ms})};
+  } else if constexpr (std::is_same_v<T, Duration>) {
+    value = dice.one_of<Duration>({0ms, 1ms, 90s, never});
+  } else if constexpr (std::is_same_v<T, double>) {
+    value = dice.one_of({0.0, 0.1, -1e300, 1234567.8901234567});
+  } else if constexpr (Named<T>) {
+    value = static_cast<T>(dice.below(enum_names<T>.size()));
+  } else if constexpr (Counter<T> || std::is_integral_v<T>) {
+    value = static_cast<T>(dice.one_of<std::int64_t>({0, 1, 300, INT64_MAX}));
+  } else if constexpr (is_bytes<T>) {
+    for (auto& byte : value) byte = static_cast<std::uint8_t>(dice.bits());
+  } else if constexpr (is_a<T, std::vector>) {
+    while (dice.chance(60)) scramble(dice, value.emplace_back());
+  } else if constexpr (is_a<T, std::map>) {
+    while (dice.chance(60)) scramble(dice, value[dice.one_of({"a", "b"})]);
+  } else if constexpr (is_a<T, std::variant>) {
+    emplace_alternative(value, static_cast<std::size_t>(dice.below(std::variant_size_v<T>)),
+                        [&](auto& held) { scramble(dice, held); });
+  } else {
+    for_each_field(value, [&](std::string_view /*name*/, auto& field) { scramble(dice, field); });
+  }
+}
+
+}  // namespace
+
+TEST_CASE("every field of a commit survives its stored form and its JSON") {
+  Dice dice{1};
+  Commit reused;
+  for (int round = 0; round < 3000; ++round) {
+    Commit commit;
+    scramble(dice, commit);
+    // JSON has one `party`, and the engine never stores two.
+    std::visit(
+        [&](const auto& command) {
+          if constexpr (requires { command.party; }) commit.request.party.reset();
+        },
+        commit.request.command);
+
+    std::string bytes;
+    encode(commit, bytes);
+    decode(bytes, reused);
+    REQUIRE(exactly(reused) == exactly(commit));
+    REQUIRE(exactly(JsonReader::read_commit(parse_json(exactly(commit), 32))) == exactly(commit));
+  }
+}
+
+TEST_CASE("a commit that is cut short or has bytes after it is not read") {
+  std::string bytes;
+  encode({.request = {"ann", Invite{"bob"}}}, bytes);
+  Commit commit;
+  for (std::size_t size = 0; size < bytes.size(); ++size)
+    CHECK_THROWS_AS(decode(bytes.substr(0, size), commit), Undecodable);
+  CHECK_THROWS_AS(decode(bytes + '\0', commit), Undecodable);
+}
+
+TEST_CASE("a fingerprint covers every field of a request but client") {
+  const Request request{"ann", Invite{"bob"}};
+  CHECK(fingerprint(request) ==
+        fingerprint({.actor = "ann", .command = Invite{"bob"}, .client = true}));
+  for (const Request& other :
+       std::vector<Request>{{"ann", Kick{"bob"}},
+                            {"ann", Invite{"bo"}},
+                            {"ann", Invite{"bob"}, PartyId{0}},
+                            {.actor = "ann", .command = Invite{"bob"}, .origin = "x"}}) {
+    CHECK(fingerprint(other) != fingerprint(request));
+  }
+}
+
+TEST_CASE("secrets are left out of a commit's JSON") {
+  const Commit commit{.request = {"ann", AcceptMatch{"hush"}},
+                      .facts = {.seed = "hush"},
+                      .events = {{Matched{.handoffs = {{TicketId{1}, "ann", "hush"}}}}}};
+  CHECK_THAT(to_json(commit), !mentions("hush"));
+  CHECK_THAT(exactly(commit), mentions("hush"));
+}
+
+}  // namespace partylog::test

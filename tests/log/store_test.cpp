@@ -1,0 +1,118 @@
+#include "log/commit_reader.hpp"
+#include "log/rocks/rocks_log.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+namespace {
+
+/// An empty log of each kind in turn.
+struct AnyStore {
+  Scratch scratch;
+  std::string kind = GENERATE("memory", "rocksdb");
+  std::shared_ptr<Log> log =
+      kind == "memory" ? memory_log() : open_rocks_log(scratch / "log", Access::create);
+  Generation generation = log->claim({});
+  Head head;
+
+  Frame frame_of(std::initializer_list<std::string_view> commits) const {
+    Frame frame{head, generation};
+    for (const std::string_view commit : commits) frame.add_stored(commit);
+    return frame;
+  }
+
+  void append(std::initializer_list<std::string_view> commits) {
+    const Frame frame = frame_of(commits);
+    REQUIRE(log->append(head, frame).outcome == Appended::committed);
+    head = frame.head();
+  }
+
+  std::string read_after(const Head& after) const {
+    std::string all;
+    for (CommitReader reader{*log, after}; reader.advance();) all += reader.stored();
+    return all;
+  }
+};
+
+}  // namespace
+
+TEST_CASE("a store gives back its commits from any position") {
+  AnyStore store;
+  CHECK(store.read_after({}).empty());
+  store.append({"a", "b", "c"});
+  store.append({"d"});
+  store.append({"e", "f"});
+  for (std::size_t skipped = 0; skipped <= 6; ++skipped) {
+    const Head head = head_at(*store.log, Position{static_cast<std::int64_t>(skipped)});
+    CHECK(store.read_after(head) == std::string{"abcdef"}.substr(skipped));
+  }
+}
+
+TEST_CASE("a store fences a stale head and a replaced writer") {
+  AnyStore store;
+  const Frame rival = store.frame_of({"x"});
+  store.append({"a"});
+  CHECK(store.log->append({}, rival).outcome == Appended::fenced);
+
+  const Frame late = store.frame_of({"y"});
+  store.generation = store.log->claim({});
+  CHECK(store.log->append(store.head, late).outcome == Appended::fenced);
+  store.append({"b"});
+  CHECK(store.read_after({}) == "ab");
+  CHECK(store.log->claim(Generation{9}) == Generation{9});
+}
+
+TEST_CASE("a store prunes a prefix, also within a frame") {
+  AnyStore store;
+  store.append({"a", "b"});
+  store.append({"c", "d", "e"});
+  const Head cut = head_at(*store.log, Position{3});
+  store.log->prune({cut, "state"});
+  store.append({"f"});
+  CHECK(base_of(*store.log).snapshot == "state");
+  CHECK(store.read_after(base_of(*store.log).head) == "def");
+  CHECK_THROWS_AS(store.read_after({}), DamageError);
+}
+
+TEST_CASE("a store keeps derived data by name") {
+  const AnyStore store;
+  DerivedData& derived = store.log->derived();
+  derived.put("b", "old");
+  derived.put("a", "one");
+  derived.put("b", "two");
+  CHECK(derived.names() == std::vector<std::string>{"a", "b"});
+  CHECK(derived.get("b") == "two");
+  derived.remove("b");
+  CHECK(derived.get("b").empty());
+}
+
+TEST_CASE("the hash chain does not depend on the framing") {
+  AnyStore store;
+  const Head in_one = store.frame_of({"a", "b", "c"}).head();
+  store.append({"a"});
+  store.append({"b", "c"});
+  CHECK(store.head == in_one);
+  CHECK(passes_through(*store.log, head_at(*store.log, Position{2})));
+  CHECK_FALSE(passes_through(*store.log, {.position = Position{2}}));
+}
+
+TEST_CASE("a reader beside a writer sees each durable commit and changes no file") {
+  const Scratch scratch;
+  World world{{}, open_rocks_log(scratch / "log", Access::create)};
+  const auto reader = read_log(scratch / "log");
+  History history{*reader, {}};
+  CHECK(history.next()->position == Position{1});
+  CHECK(history.next() == nullptr);
+  world.run("ann", Connect{});
+  CHECK(history.next()->request.actor == "ann");
+  CHECK_THROWS_AS(reader->claim({}), UsageError);
+
+  world.pipeline.reset();
+  world.log.reset();
+  const auto before = files_in(scratch.path());
+  CHECK(read_all(*read_log(scratch / "log")).size() == 2);
+  CHECK((files_in(scratch.path()) == before));
+}
+
+}  // namespace partylog::test

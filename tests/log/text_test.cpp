@@ -1,0 +1,75 @@
+#include "log/text.hpp"
+
+#include "log/line_reader.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+namespace {
+
+std::vector<std::string> lines_of(std::string_view content, std::size_t limit = 100) {
+  const Scratch scratch;
+  write_file(scratch / "in", content);
+  LineReader reader{scratch / "in", limit};
+  std::vector<std::string> lines;
+  while (const auto line = reader.next())
+    lines.push_back(std::to_string(line->number) + ":" + std::string{line->text});
+  return lines;
+}
+
+}  // namespace
+
+TEST_CASE("times are read in each of their spellings") {
+  const TimeZone oslo = TimeZone::named("Europe/Oslo");
+  const char* text = GENERATE(
+      "2026-03-01T21:00:00Z", "2026-03-01t21:00:00.000z", "2026-03-01 21:00Z", " 2026-03-01 22:00 ",
+      "2026-03-01T22:00:00", "2026-03-01T16:00:00-05:00", "2026-03-02 02:30 +0530",
+      "2026-03-01T21:00:00.000999Z", "2026-03-01 21:00:00+00", "2026-03-01 21:00:00 UTC");
+  CHECK(to_string(oslo.parse(text)) == "2026-03-01T21:00:00.000Z");
+}
+
+TEST_CASE("a time that is wrong or ambiguous is refused with the reason") {
+  const TimeZone oslo = TimeZone::named("Europe/Oslo");
+  for (const char* text : {"", "2026-02-30 10:00", "2026-03-01 24:00", "2026-03-01 21:00Zx",
+                           "01/03/2026 21:00", "26-03-01 21:00"}) {
+    CHECK_THROWS_WITH(oslo.parse(text), mentions("is not a time"));
+  }
+  CHECK_THROWS_WITH(oslo.parse("2026-03-29 02:30"), mentions("does not occur"));
+  CHECK_THROWS_WITH(oslo.parse("2026-10-25 02:30"), mentions("occurs twice"));
+  CHECK_THROWS_WITH(TimeZone::named("Mars/Olympus"), mentions("unknown time zone"));
+}
+
+TEST_CASE("durations read back as they are written") {
+  for (const char* text : {"250ms", "90s", "5m", "2h", "30d", "0s", "never"})
+    CHECK(to_string(parse_duration(text)) == text);
+  CHECK(parse_duration(" 60 S") == 1min);
+  for (const char* text : {"", "60", "-1s", "1.5h", "5x", "99999999999999999999d", "4000d"}) {
+    CHECK_THROWS_AS(parse_duration(text), InputError);
+  }
+}
+
+TEST_CASE("printable text holds no control or direction character") {
+  CHECK(printable("보라 é") == "보라 é");
+  CHECK(printable("a\x1b[2J\n\x7f") == R"(a\u001b[2J\u000a\u007f)");
+  CHECK(printable("\xc2\x9b") == R"(\u009b)");
+  CHECK(printable(std::string{'\xe2', '\x80', '\xae'}) == R"(\u202e)");
+  CHECK(is_utf8(printable("\xff\xc3")));
+}
+
+TEST_CASE("lines are the same however the file was saved") {
+  const std::vector<std::string> clean{"1:a", "3:b"};
+  CHECK(lines_of("a\n\nb\n") == clean);
+  CHECK(lines_of("\xef\xbb\xbf"
+                 "a\r\n \t\r\nb") == clean);
+}
+
+TEST_CASE("a line past the limit is cut, and the next is whole") {
+  const auto lines = lines_of(std::string(1'000'000, 'x') + "\nb\n", 10);
+  REQUIRE(lines.size() == 2);
+  CHECK(lines[0].size() > 12);
+  CHECK(lines[0].size() < 100'000);
+  CHECK(lines[1] == "2:b");
+}
+
+}  // namespace partylog::test

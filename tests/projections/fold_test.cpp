@@ -1,0 +1,56 @@
+#include <partylog/replay/verify.hpp>
+
+#include "projections/invariants.hpp"
+#include "projections/snapshot.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/random_play.hpp"
+
+namespace partylog::test {
+
+TEST_CASE("a commit that cannot follow the state is damage at its position") {
+  World world;
+  world.gather({"ann", "bob"});
+  const PartyId party{1};
+  const Event forged = GENERATE_COPY(
+      Event{Joined{"bob"}, party}, Event{Left{"cy"}, party}, Event{Left{"ann"}, party},
+      Event{Disbanded{}, party}, Event{Promoted{"cy"}, party}, Event{Joined{"cy"}, PartyId{7}},
+      Event{Created{"cy"}, PartyId{5}}, Event{InviteEnded{InviteId{1}}}, Event{Started{}});
+  world.commits.push_back({.at = start, .generation = Generation{1}, .events = {forged}});
+
+  const Verification verification = verify(*log_of(world.commits));
+  CHECK(verification.damage.value_or(DamageError{{}, ""}).position() == Position{6});
+  CHECK(verification.state.digest() == world.view().digest());
+}
+
+TEST_CASE("folding consults no rule") {
+  World world{Rules::coop()};
+  world.gather({"ann", "bob", "cy"});
+  world.commits.front().events.back() = {RulesChanged{{.max_size = 2}}};
+  CHECK(verify(*log_of(world.commits)).state.members("ann").size() == 3);
+}
+
+TEST_CASE("a digest tells states apart, and not logs") {
+  World one;
+  World other;
+  other.run("cy", Leave{});
+  for (World* world : {&one, &other}) world->gather({"ann", "bob"});
+  CHECK(one.view().digest() == other.view().digest());
+  other.run("bob", SetReady{});
+  CHECK(one.view().digest() != other.view().digest());
+}
+
+TEST_CASE("property: a snapshot holds all of the state") {
+  REQUIRE(check_property([] {
+    const Script script = draw_script();
+    World world{script.rules};
+    RandomPlay play{world};
+    for (const std::uint64_t seed : script.steps) play.play(seed);
+    const State& live = world.state();
+    const Projection read =
+        decode_snapshot(encode_snapshot({std::const_pointer_cast<State>(world.pipeline->state())}));
+    expect(digest_of(*read.state) == digest_of(live) && read.state->timers == live.timers, world,
+           "it reads back the same");
+  }));
+}
+
+}  // namespace partylog::test

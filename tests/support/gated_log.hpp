@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+
+#include "log/store.hpp"
+
+namespace partylog::test {
+
+/// A log in memory whose writes can be held up or made to fail, and which counts what is read.
+class GatedLog final : public Log {
+ public:
+  void shut() { is_shut_ = true; }
+  void open() {
+    is_shut_ = false;
+    is_shut_.notify_all();
+  }
+  void fail() { fails_ = true; }
+  int take_frames_read() { return frames_read_.exchange(0); }
+
+  AppendResult append(const Head& expected, const Frame& frame) override {
+    is_shut_.wait(true);
+    return fails_ ? AppendResult{Appended::unknown, "no space left"}
+                  : inner_->append(expected, frame);
+  }
+  std::unique_ptr<FrameCursor> read(Position from) const override {
+    return std::make_unique<Counting>(inner_->read(from), frames_read_);
+  }
+  Generation claim(Generation at_least) override { return inner_->claim(at_least); }
+  void prune(const Base& base) override { inner_->prune(base); }
+  std::optional<Base> base() const override { return inner_->base(); }
+  Head vouched() const override { return inner_->vouched(); }
+  void catch_up() override {}
+  DerivedData& derived() override { return inner_->derived(); }
+
+ private:
+  class Counting final : public FrameCursor {
+   public:
+    Counting(std::unique_ptr<FrameCursor> frames, std::atomic<int>& count)
+        : frames_(std::move(frames)), count_(count) {}
+
+    std::optional<std::string_view> next() override {
+      ++count_;
+      return frames_->next();
+    }
+
+   private:
+    std::unique_ptr<FrameCursor> frames_;
+    std::atomic<int>& count_;
+  };
+
+  std::shared_ptr<Log> inner_ = memory_log();
+  std::atomic<bool> is_shut_ = false;
+  std::atomic<bool> fails_ = false;
+  mutable std::atomic<int> frames_read_ = 0;
+};
+
+}  // namespace partylog::test

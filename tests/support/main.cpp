@@ -1,0 +1,10 @@
+#include <cstdlib>
+
+#define CATCH_CONFIG_RUNNER
+#include "tests/support/catch.hpp"
+
+int main(int count, char** words) {
+  // The same cases on every run, unless the caller asks for others.
+  ::setenv("RC_PARAMS", "seed=1 max_success=150", 0);
+  return Catch::Session{}.run(count, words);
+}

@@ -1,0 +1,176 @@
+#include "tests/support/random_play.hpp"
+
+#include <fmt/format.h>
+#include <rapidcheck.h>
+
+#include "engine/rule_text.hpp"
+#include "log/describe.hpp"
+
+namespace partylog::test {
+namespace {
+
+template <class Id>
+Id recent(Dice& dice, Id last) {
+  return Id{std::max<std::int64_t>(number(last) - dice.below(3), 0)};
+}
+
+template <class Answer>
+Answer random_answer(Dice& dice, const State& state, const Player& self) {
+  if (self.received.empty() || dice.chance(10)) return {.from = dice.among(cast())};
+  const PendingInvite& invite = *dice.among(self.received);
+  const Party* party = state.destination(invite);
+  if (party != nullptr && dice.chance(30)) return {.party = party->id};
+  return dice.chance(50) ? Answer{.invite = invite.id} : Answer{.from = invite.from};
+}
+
+PlayerId fellow(Dice& dice, const Player& self) {
+  return self.party != nullptr && dice.chance(85) ? dice.among(self.party->members).id
+                                                  : dice.among(cast());
+}
+
+}  // namespace
+
+const std::vector<PlayerId>& cast() {
+  static const std::vector<PlayerId> players{"ann", "bob", "cy", "di", "Ève"};
+  return players;
+}
+
+Rules random_rules(Dice& dice) {
+  Rules rules;
+  for_each_field(rules, [&]<class Value>(std::string_view /*name*/, Value& value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      value = dice.chance(50);
+    } else if constexpr (std::is_same_v<Value, int>) {
+      value = dice.one_of({2, 3, 4});
+    } else if constexpr (std::is_same_v<Value, Duration>) {
+      value = dice.one_of<Duration>({5s, 20s, 60s, never});
+    } else {
+      value = static_cast<Value>(dice.below(enum_names<Value>.size()));
+    }
+  });
+  rules.invites_hold_seats = rules.invites_hold_seats && rules.forms_on != FormsOn::accept;
+  rules.require_connection = dice.chance(80);
+  rules.queue_enabled = dice.chance(90);
+  if (dice.chance(25)) rules.offline_grace = 0s;
+  if (dice.chance(60)) rules.heartbeat_timeout = never;
+  rules.code_cooldown = 20s;
+  rules.request_window = 60s;
+  return rules;
+}
+
+Step RandomPlay::make(std::uint64_t seed) {
+  Dice dice{seed};
+  const PlayerId& actor = dice.among(cast());
+  const Player& self = world_.state().player(actor);
+  const bool is_core = repertoire_ == Repertoire::core;
+  Step step{
+      .at = world_.now +
+            (dice.chance(75) ? 0s : dice.one_of<Duration>({1ms, 1s, 1s, 1s, 5s, 5s, 20s})),
+      .request = {},
+      .facts = {.veto = dice.chance(3),
+                .friends = dice.chance(95),
+                .attitude = dice.chance(90) ? Attitude::friendly
+                                            : dice.one_of({Attitude::hostile, Attitude::neutral}),
+                .forbidden = dice.chance(5)}};
+  if (dice.chance(1)) {
+    step.request.command = Resume{};
+  } else if (!is_core && dice.chance(8)) {
+    step.request = host_request(dice);
+  } else if (self.sessions.empty() && dice.chance(75)) {
+    step.request = {actor, Connect{.name = dice.one_of({"", "A name"})}};
+  } else {
+    step.request = is_core || dice.chance(55) ? core_request(dice, self, actor)
+                                              : other_request(dice, self, actor);
+    const bool picks_by_party = std::holds_alternative<Accept>(step.request.command) ||
+                                std::holds_alternative<Decline>(step.request.command);
+    if (dice.chance(4) && !picks_by_party)
+      step.request.party = recent(dice, world_.state().last.party);
+    if (dice.chance(6))
+      step.request.expected_version =
+          recent(dice, self.party != nullptr ? self.party->version : Version{2});
+    step.request.client = !is_core && dice.chance(10);
+    if (!is_core && dice.chance(10)) step.request.request_id = dice.one_of({"a", "b", "c"});
+  }
+  return step;
+}
+
+Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId& actor) const {
+  const State& state = world_.state();
+  if (!self.received.empty() && dice.chance(55))
+    return {actor, random_answer<Accept>(dice, state, self)};
+  if (self.party == nullptr && dice.chance(state.rules.forms_on == FormsOn::create ? 30 : 4)) {
+    return {actor, Create{.max_size = dice.chance(20) ? std::optional{2} : std::nullopt}};
+  }
+  if (dice.chance(55)) return {actor, Invite{dice.among(cast())}};
+  return {
+      actor,
+      dice.one_of<Command>(
+          {Connect{"phone"}, Disconnect{"phone"}, Disconnect{}, Disconnect{}, Heartbeat{},
+           random_answer<Accept>(dice, state, self), random_answer<Decline>(dice, state, self),
+           Revoke{.target = dice.among(cast())}, Revoke{.invite = recent(dice, state.last.invite)},
+           Leave{}, Kick{fellow(dice, self)}, Promote{fellow(dice, self)}, Disband{}})};
+}
+
+Request RandomPlay::other_request(Dice& dice, const Player& self, const PlayerId& actor) const {
+  const Ticket ticket = self.ticket != nullptr ? *self.ticket : Ticket{};
+  const Secret token = ticket.token.empty() ? "wrong" : ticket.token;
+  const Join join{dice.chance(80) ? codes_.back() : dice.among(codes_), dice.one_of({"", "cafe"})};
+  if (self.party == nullptr) {
+    return {actor, dice.one_of<Command>({join, join, join, QueueSolo{}, CancelTicket{ticket.id},
+                                         AcceptMatch{token}})};
+  }
+  const Properties properties{.string_properties = {{"role", "tank"}},
+                              .numeric_properties = {{"skill", 0.1}},
+                              .attributes = R"({"a":[1]})"};
+  return {actor, dice.one_of<Command>({Suggest{dice.among(cast())}, Suggest{dice.among(cast())},
+                                       Dismiss{dice.among(cast())}, CreateCode{}, CreateCode{1},
+                                       RevokeCode{recent(dice, world_.state().last.code)}, join,
+                                       SetSettings{{.max_count = dice.one_of({1, 4})}}, SetReady{},
+                                       SetReady{}, SetReady{dice.chance(70), properties}, Queue{},
+                                       Queue{}, Queue{.ttl = 5s}, Rematch{"m"}, CancelQueue{},
+                                       QueueSolo{}, CancelTicket{ticket.id}, AcceptMatch{token}})};
+}
+
+Request RandomPlay::host_request(Dice& dice) const {
+  const LastIds& last = world_.state().last;
+  const Match one{{last.entry}, "m"};
+  const Match two{{last.entry, last.entry + (last.entry == EntryId{} ? 1 : -1)}, "m"};
+  const RuleText change = dice.among(rule_texts(random_rules(dice)));
+  return {.command = dice.one_of<Command>(
+              {one, one, two, two, FailQueue{last.entry},
+               SetRules{{{std::string{change.name}, change.value}}},
+               SetRules{{{"offline_grace", dice.one_of({"never", "5s"})}}},
+               ForceRemove{dice.among(cast()), "why"}, ForcePromote{dice.among(cast()), "why"},
+               ForceDisband{recent(dice, last.party), "why"}})};
+}
+
+Result RandomPlay::run(const Step& step) {
+  world_.now = step.at;
+  Result result = world_.run(step.request, step.facts);
+  if (!result.code.empty()) codes_.push_back(result.code);
+  return result;
+}
+
+Script draw_script() {
+  const auto seed =
+      rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
+  Dice dice{*seed};
+  return {random_rules(dice),
+          *rc::gen::scale(4, rc::gen::container<std::vector<std::uint64_t>>(seed))};
+}
+
+bool check_property(const std::function<void()>& property) {
+  return rc::check([&] { property(); });
+}
+
+void expect(bool holds, const World& world, std::string_view what) {
+  if (holds) return;
+  std::string story = fmt::format("expected that {}\n{}", what, to_toml(world.state().rules));
+  for (const Commit& commit :
+       std::span{world.commits}.last(std::min<std::size_t>(world.commits.size(), 40))) {
+    story += fmt::format("{} {}\n", to_string(commit.at), to_sentence(commit, utc()));
+  }
+  throw std::logic_error(story);
+}
+
+}  // namespace partylog::test

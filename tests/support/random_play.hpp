@@ -1,0 +1,65 @@
+#pragma once
+
+// Random rules and commands for property tests. Few players, so that they collide.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "tests/support/dice.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+
+const std::vector<PlayerId>& cast();
+
+Rules random_rules(Dice& dice);
+
+enum class Repertoire : std::uint8_t {
+  /// Presence, invites and the roster.
+  core,
+  everything,
+};
+
+struct Step {
+  Time at;
+  Request request;
+  Facts facts;
+};
+
+/// Makes up a step that mostly fits the state of `world`, moves its clock there, and runs it.
+class RandomPlay {
+ public:
+  explicit RandomPlay(World& world, Repertoire repertoire = Repertoire::everything)
+      : world_(world), repertoire_(repertoire) {}
+
+  Step make(std::uint64_t seed);
+  Result run(const Step& step);
+  Result play(std::uint64_t seed) { return run(make(seed)); }
+
+ private:
+  Request core_request(Dice& dice, const Player& self, const PlayerId& actor) const;
+  Request other_request(Dice& dice, const Player& self, const PlayerId& actor) const;
+  Request host_request(Dice& dice) const;
+
+  World& world_;
+  Repertoire repertoire_;
+  std::vector<std::string> codes_{"WRONG"};
+};
+
+/// A property's input: rapidcheck shrinks it by dropping steps.
+struct Script {
+  Rules rules;
+  std::vector<std::uint64_t> steps;
+};
+
+/// Only inside `check_property`.
+Script draw_script();
+
+/// Runs `property`, which fails by throwing, on seeded cases. On failure it shrinks the case.
+bool check_property(const std::function<void()>& property);
+
+/// Throws unless `holds`, with the end of the world's history.
+void expect(bool holds, const World& world, std::string_view what);
+
+}  // namespace partylog::test

@@ -1,0 +1,172 @@
+#include "tests/support/scenario.hpp"
+
+#include <sstream>
+
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+#include <partylog/replay/why.hpp>
+
+#include "engine/interpreter.hpp"
+#include "engine/rule_text.hpp"
+#include "replay/wording.hpp"
+#include "tests/support/world.hpp"
+
+namespace partylog::test {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string events_text(const Commit& commit) {
+  Words words;
+  for (const Event& event : commit.events) {
+    words.emplace_back(name_of(event));
+    if (!cause_of(event).empty()) words.back() += fmt::format(":{}", cause_of(event));
+    if (event.version && &event == &commit.events.back())
+      words.push_back(fmt::format("v{}", *event.version));
+  }
+  return words.empty() ? "" : fmt::format(" [{}]", fmt::join(words, " "));
+}
+
+class Stage {
+ public:
+  void take(const std::string& line) {
+    if (line.starts_with(' ')) return;
+    std::istringstream in{line};
+    const Words words{std::istream_iterator<std::string>{in}, {}};
+    done_.transcript += line + "\n";
+    if (!words.empty() && !line.starts_with('#'))
+      act(words.front(), {words.begin() + 1, words.end()});
+  }
+
+  Performance finish() {
+    close();
+    return done_;
+  }
+
+ private:
+  void act(const std::string& head, const Words& rest) {
+    if (head == "rules") return begin(rest);
+    if (head == "pushes") return void(shows_pushes_ = true);
+    if (head == "online" || head == "party") return set_up(head, rest);
+    if (head == "wait") world_->wait(parse_duration(rest.at(0)));
+    if (head == "down") {
+      world_->reopen();
+      world_->now += parse_duration(rest.at(0));
+      world_->run({.command = Resume{}});
+    }
+    const std::string remark = head == "wait" || head == "down" ? "" : apply(head, rest);
+    tell_commits();
+    if (!remark.empty()) print(remark);
+  }
+
+  void begin(const Words& words) {
+    close();
+    RuleChanges changes;
+    for (const std::string& word : std::span{words}.subspan(1)) add_assignment(changes, word);
+    world_ = std::make_unique<World>(with_changes(preset(words.at(0)), changes), memory_log(),
+                                     eager_upkeep);
+    told_ = 1;
+    shows_pushes_ = false;
+  }
+
+  void close() {
+    if (!world_) return;
+    world_->pipeline->close();
+    tell_commits();
+    const Verification verification = verify(*world_->log);
+    if (verification.damage || verification.state.digest() != world_->view().digest())
+      print("THE LOG DOES NOT VERIFY");
+    if (redecide(*world_->log).divergences() > 0) print("THE LOG DIVERGES");
+    std::ranges::move(world_->commits, std::back_inserter(done_.commits));
+  }
+
+  void set_up(const std::string& how, const Words& players) {
+    if (how == "party") world_->gather({players.begin(), players.end()});
+    for (const std::string& player : how == "online" ? players : Words{})
+      world_->run(player, Connect{});
+    told_ = world_->commits.size();
+    world_->pushes.clear();
+  }
+
+  json::value value_of(const std::string& actor, const std::string& text) {
+    if (text == "$code") return json::value(code_);
+    if (text == "$token") return json::value(tokens_[actor]);
+    json::error_code failure;
+    const json::value value = json::parse(text, failure);
+    return failure ? json::value(text) : value;
+  }
+
+  /// Returns what the commits will not say.
+  std::string apply(const std::string& head, const Words& words) {
+    json::object line{{head == "ask" ? "ask" : "do", words.at(0)}};
+    if (head != "ask" && head != "host") line["actor"] = head;
+    for (const std::string& word : std::span{words}.subspan(1)) {
+      line[word.substr(0, word.find('='))] = value_of(head, word.substr(word.find('=') + 1));
+    }
+    json::object answer = Interpreter{*world_->pipeline, utc()}.answer({1, json::serialize(line)});
+    world_->pipeline->flush();
+    if (const json::value* code = answer.if_contains("code")) code_ = code->as_string();
+    if (answer.contains("repeated"))
+      return fmt::format("repeats #{}", answer.at("position").as_int64());
+    if (answer.contains("position")) return {};
+    for (const char* field : {"at", "events", "fired", "pushes", "line"}) answer.erase(field);
+    if (head != "ask") answer.erase("party");
+    return json::serialize(answer);
+  }
+
+  void tell_commits() {
+    for (const Commit& commit :
+         std::span{world_->commits}.subspan(std::exchange(told_, world_->commits.size()))) {
+      print(fmt::format("#{} {}{}", commit.position, to_sentence(commit, utc()),
+                        events_text(commit)));
+      tell_why(commit);
+      tell_pushes(commit.position);
+    }
+    world_->pushes.clear();
+  }
+
+  void tell_why(const Commit& commit) {
+    Words told;
+    for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
+      if (player.empty() || std::ranges::count(told, player.str()) > 0) return;
+      told.push_back(player.str());
+      for (const Explanation& setback :
+           why(*world_->log, player, utc(), commit.at, commit.at).setbacks) {
+        if (setback.positions.back() == commit.position && setback.cause != "left")
+          print("why: " + setback.text);
+      }
+    });
+  }
+
+  void tell_pushes(Position position) {
+    Words sent;
+    for (const Push& push : world_->pushes) {
+      if (push.position != position) continue;
+      if (const auto* matched = push.as<push::Matched>())
+        tokens_[push.to.str()] = matched->token.str();
+      sent.push_back(
+          fmt::format("{}>{}", json::parse(to_json(push)).at("type").as_string().c_str(), push.to));
+    }
+    if (shows_pushes_ && !sent.empty()) print(fmt::format("pushes: {}", fmt::join(sent, " ")));
+  }
+
+  void print(const std::string& output) { done_.transcript += "  " + output + "\n"; }
+
+  Performance done_;
+  std::unique_ptr<World> world_;
+  std::size_t told_ = 0;
+  bool shows_pushes_ = false;
+  std::string code_;
+  std::map<std::string, std::string> tokens_;
+};
+
+}  // namespace
+
+Performance perform(std::string_view script) {
+  Stage stage;
+  std::istringstream in{std::string{script}};
+  for (std::string line; std::getline(in, line);) stage.take(line);
+  return stage.finish();
+}
+
+}  // namespace partylog::test

@@ -1,0 +1,86 @@
+#include "tests/support/world.hpp"
+
+#include "engine/simulator.hpp"
+#include "log/commit_reader.hpp"
+#include "log/json.hpp"
+
+namespace partylog::test {
+
+World::World(const Rules& rules, std::shared_ptr<Log> log, UpkeepPlan plan)
+    : log(std::move(log)), plan_(plan) {
+  open(rules);
+}
+
+void World::open(const Rules& rules) {
+  pipeline = std::make_unique<Pipeline>(log,
+                                        Options{.rules = rules,
+                                                .resume = false,
+                                                .clock = [this] { return now; },
+                                                .random = seeded_random(1)},
+                                        plan_);
+  const Position seen = commits.empty() ? base_of(*log).head.position : commits.back().position;
+  pipeline->subscribe({state().log, seen},
+                      [this](const Commit& commit) { commits.push_back(commit); });
+  pipeline->on_push([this](const Push& push) { pushes.push_back(push); });
+}
+
+void World::gather(const std::vector<PlayerId>& players) {
+  const PlayerId& leader = players.front();
+  for (const PlayerId& player : players) run(player, Connect{});
+  if (state().rules.forms_on == FormsOn::create) run(leader, Create{});
+  for (const PlayerId& player : std::span{players}.subspan(1)) {
+    run({leader, Invite{player}}, {.friends = true});
+    if (!run(player, Accept{.from = leader}))
+      throw std::logic_error(player.str() + " could not join");
+  }
+}
+
+void World::wait(Duration duration) {
+  now += duration;
+  run({.command = Tick{}});
+}
+
+void World::reopen() {
+  pipeline->close();
+  pipeline.reset();
+  open({});
+}
+
+std::string exactly(const Commit& commit) { return json_line(commit_json(commit, Secrets::shown)); }
+
+std::vector<std::string> exactly(const std::vector<Commit>& commits) {
+  std::vector<std::string> lines;
+  lines.reserve(commits.size());
+  for (const Commit& commit : commits) lines.push_back(exactly(commit));
+  return lines;
+}
+
+std::vector<Commit> read_all(Log& log, const Filter& filter) {
+  std::vector<Commit> commits;
+  History history{log, filter};
+  while (const Commit* commit = history.next()) commits.push_back(*commit);
+  return commits;
+}
+
+std::shared_ptr<Log> log_of(const std::vector<Commit>& commits, std::shared_ptr<Log> into) {
+  const Generation generation = into->claim({});
+  Head head;
+  for (const Commit& commit : commits) {
+    Frame frame{head, generation};
+    frame.add(commit);
+    into->append(std::exchange(head, frame.head()), frame);
+  }
+  return into;
+}
+
+void simulate(World& world, int players, int commands, std::uint64_t seed) {
+  Simulator simulator{world.state(), players, seed};
+  for (int played = 1; played <= commands; ++played) {
+    simulator.play(*world.pipeline);
+    if (played % 100 == 0) world.pipeline->flush();
+  }
+  world.pipeline->flush();
+  world.now = world.pipeline->now();
+}
+
+}  // namespace partylog::test

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <partylog/engine/engine.hpp>
+#include <partylog/replay/history.hpp>
+
+#include "engine/pipeline.hpp"
+
+namespace partylog::test {
+
+using namespace std::chrono_literals;
+
+inline constexpr Time start = std::chrono::sys_days{std::chrono::March / 1 / 2026} + 21h;
+
+inline TimeZone utc() { return TimeZone::named("UTC"); }
+
+/// Snapshots and index pages every few commits, so that short logs have them.
+inline constexpr UpkeepPlan eager_upkeep{.index = {.run_commits = 4, .page_runs = 3},
+                                         .snapshot_commits = 10};
+
+/// An engine on a manual clock with repeatable randomness, and all that it has said.
+class World {
+ public:
+  explicit World(const Rules& rules = {}, std::shared_ptr<Log> log = memory_log(),
+                 UpkeepPlan plan = {});
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World() = default;
+
+  Result run(Request request, const Facts& facts = {}) {
+    return pipeline->execute(std::move(request), facts);
+  }
+  Result run(PlayerId actor, Command command) {
+    return run({std::move(actor), std::move(command)});
+  }
+  /// Connects them, and makes a party of them that the first leads.
+  void gather(const std::vector<PlayerId>& players);
+  void wait(Duration duration);
+  /// Closes the engine and opens another, without a `Resume`.
+  void reopen();
+
+  const State& state() const { return *pipeline->state(); }
+  View view() const { return View{pipeline->state()}; }
+
+  Time now = start;
+  std::shared_ptr<Log> log;
+  /// From the first on.
+  std::vector<Commit> commits;
+  std::vector<Push> pushes;
+  std::unique_ptr<Pipeline> pipeline;
+
+ private:
+  void open(const Rules& rules);
+
+  UpkeepPlan plan_;
+};
+
+/// With secrets, so that equal text means equal commits.
+std::string exactly(const Commit& commit);
+std::vector<std::string> exactly(const std::vector<Commit>& commits);
+
+std::vector<Commit> read_all(Log& log, const Filter& filter = {});
+
+/// A log that holds just these commits, as they are, a frame each.
+std::shared_ptr<Log> log_of(const std::vector<Commit>& commits,
+                            std::shared_ptr<Log> into = memory_log());
+
+/// Plays `commands` moves of the simulator.
+void simulate(World& world, int players, int commands, std::uint64_t seed = 1);
+
+}  // namespace partylog::test
