@@ -3,15 +3,23 @@ find_package(CLI11 CONFIG REQUIRED)
 add_executable(partylog
   arguments.cpp
   commit_printer.cpp
+  copying.cpp
   main.cpp
   run.cpp
   subcommands/apply.cpp
+  subcommands/backup.cpp
   subcommands/demo.cpp
   subcommands/diff.cpp
+  subcommands/erase.cpp
+  subcommands/export.cpp
   subcommands/history.cpp
+  subcommands/import.cpp
   subcommands/init.cpp
+  subcommands/prune.cpp
   subcommands/replay.cpp
+  subcommands/report.cpp
   subcommands/rules.cpp
+  subcommands/salvage.cpp
   subcommands/show.cpp
   subcommands/simulate.cpp
   subcommands/stats.cpp

@@ -13,9 +13,11 @@ namespace partylog::cli {
 namespace {
 
 std::vector<Subcommand> subcommands() {
-  std::vector all{demo_command(),  init_command(),    apply_command(),  simulate_command(),
-                  show_command(),  history_command(), why_command(),    diff_command(),
-                  stats_command(), rules_command(),   replay_command(), verify_command()};
+  std::vector all{demo_command(),    init_command(),    apply_command(),  simulate_command(),
+                  show_command(),    history_command(), why_command(),    diff_command(),
+                  stats_command(),   report_command(),  rules_command(),  replay_command(),
+                  verify_command(),  backup_command(),  export_command(), import_command(),
+                  salvage_command(), erase_command(),   prune_command()};
   for (Subcommand& subcommand : all) {
     subcommand.parameters.push_back({"--json", "", "Print the stable JSON form"});
     subcommand.parameters.push_back(

@@ -55,9 +55,16 @@ Subcommand history_command();
 Subcommand why_command();
 Subcommand diff_command();
 Subcommand stats_command();
+Subcommand report_command();
 Subcommand rules_command();
 Subcommand replay_command();
 Subcommand verify_command();
+Subcommand backup_command();
+Subcommand export_command();
+Subcommand import_command();
+Subcommand salvage_command();
+Subcommand erase_command();
+Subcommand prune_command();
 
 /// Runs a command line, given without the program's name, and reports any failure.
 Exit run(std::vector<std::string> words);

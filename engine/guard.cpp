@@ -8,7 +8,10 @@ namespace partylog {
 
 void Guard::report(const std::string& message) const noexcept {
   try {
-    if (on_error_) return on_error_(message);
+    if (on_error_) {
+      on_error_(message);
+      return;
+    }
   } catch (...) {
     std::cerr << "partylog: on_error threw\n";
   }

@@ -75,6 +75,15 @@ Pipeline::~Pipeline() {
   }
 }
 
+Time Pipeline::clock() const {
+  using std::chrono::January;
+  using std::chrono::sys_days;
+  const Time now = options_.clock();
+  if (now >= sys_days{January / 1 / 0} && now < sys_days{January / 1 / 9000}) return now;
+  throw UsageError(
+      "the clock is outside the years 0 to 8999; it should count milliseconds since 1970");
+}
+
 Result Pipeline::execute(Request request, const Facts& facts) {
   require_host("execute");
   // Shared, since the callback outlives this call if the write fails.

@@ -33,7 +33,8 @@ class Pipeline {
   Pipeline& operator=(const Pipeline&) = delete;
 
   std::shared_ptr<const State> state() const { return opened_.state; }
-  Time clock() const { return options_.clock(); }
+  /// Throws `UsageError` if the host's clock gives a time that the log cannot hold.
+  Time clock() const;
   /// The latest time seen.
   Time now() const { return sequencer_.now(); }
 

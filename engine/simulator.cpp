@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 constexpr std::int64_t circle = 8;
 /// How often each player acts, on average.
 constexpr Duration between_turns = 8s;
+constexpr Duration wait_for_a_match = 10s;
 
 }  // namespace
 
@@ -43,13 +44,13 @@ void Simulator::play(Pipeline& pipeline) {
 Move Simulator::next() {
   Move move{.at = next_time()};
   ++moves_;
-  if (auto command = matchmaker()) {
-    move.request.command = *std::move(command);
-    return move;
+  Choice command = matchmaker();
+  while (!command) {
+    last_actor_ = below(players_);
+    move.request.actor = player_named(last_actor_);
+    command = choose(state_.player(move.request.actor), last_actor_);
   }
-  last_actor_ = below(players_);
-  move.request.actor = player_named(last_actor_);
-  move.request.command = choose(state_.player(move.request.actor), last_actor_);
+  move.request.command = *std::move(command);
   move.facts = {.veto = chance(1),
                 .friends = chance(95),
                 .attitude = chance(97) ? Attitude::friendly : Attitude::hostile};
@@ -60,39 +61,42 @@ void Simulator::saw(const Result& result) {
   if (!result.code.empty()) codes_[last_actor_ / circle] = result.code;
 }
 
-PlayerId Simulator::acquaintance(std::int64_t index) {
+template <class Approach>
+Simulator::Choice Simulator::approach(std::int64_t index) {
   const Party* own = state_.player(player_named(index)).party;
-  PlayerId other;
-  // People look at who is around before they ask, but not always hard enough.
-  for (int look = 0; look < 4; ++look) {
-    const std::int64_t pick =
-        chance(90) ? (index / circle * circle + below(circle)) % players_ : below(players_);
-    other = player_named(pick);
-    const Player& player = state_.player(other);
-    const bool is_free = player.party == nullptr ||
-                         (player.party != own && state_.rules.invite_partied && chance(25));
-    if (pick != index && !player.sessions.empty() && is_free) break;
-  }
-  return other;
+  const std::int64_t pick =
+      chance(90) ? (index / circle * circle + below(circle)) % players_ : below(players_);
+  PlayerId other = player_named(pick);
+  const Player& player = state_.player(other);
+  const bool can_be_poached = player.party != own && state_.rules.invite_partied && chance(25);
+  const bool is_free = !player.sessions.empty() && player.received.empty() &&
+                       (player.party == nullptr || can_be_poached);
+  // People look at who is around before they ask, but not always.
+  if (pick == index || (!is_free && chance(90))) return std::nullopt;
+  return Approach{std::move(other)};
 }
 
-std::optional<Command> Simulator::matchmaker() {
-  if (number(state_.last.entry) - number(last_matched_) < 2 || !chance(25)) return std::nullopt;
-  Match match{.match = fmt::format("m{}", number(state_.position))};
-  while (match.entries.size() < 2 && last_matched_ < state_.last.entry) {
-    last_matched_ = last_matched_ + 1;
-    if (state_.entries.find(last_matched_) != nullptr) match.entries.push_back(last_matched_);
+Simulator::Choice Simulator::matchmaker() {
+  Match match;
+  for (EntryId id = last_matched_ + 1; id <= state_.last.entry && match.entries.size() < 2;
+       id = id + 1) {
+    const Entry* entry = state_.entries.find(id);
+    if (entry == nullptr && match.entries.empty()) last_matched_ = id;
+    if (entry == nullptr) continue;
+    if (state_.time < entry->queued_at + wait_for_a_match) break;
+    match.entries.push_back(id);
   }
-  if (match.entries.empty()) return std::nullopt;
+  if (match.entries.size() < 2) return std::nullopt;
+  match.match = fmt::format("m{}", number(state_.position));
   return chance(3) ? Command{FailQueue{match.entries.front()}} : match;
 }
 
-Command Simulator::choose(const Player& self, std::int64_t index) {
-  if (self.sessions.empty()) return Connect{};
-  if (chance(4)) return Disconnect{self.sessions.front()};
-  if (self.ticket != nullptr && !self.is_queued() && chance(90))
-    return AcceptMatch{self.ticket->token};
-  if (!self.received.empty() && chance(self.party == nullptr ? 90 : 30)) {
+Simulator::Choice Simulator::choose(const Player& self, std::int64_t index) {
+  if (self.sessions.empty())
+    return chance(self.absence ? 6 : 30) ? Choice{Connect{}} : std::nullopt;
+  if (chance(1)) return Disconnect{self.sessions.front()};
+  if (self.ticket != nullptr && !self.is_queued()) return AcceptMatch{self.ticket->token};
+  if (!self.received.empty() && chance(self.party == nullptr ? 50 : 15)) {
     const InviteId invite = any_of(self.received)->id;
     const bool can_move = self.party == nullptr || state_.rules.accept_moves;
     return chance(can_move ? 85 : 10) ? Command{Accept{.invite = invite}}
@@ -101,12 +105,12 @@ Command Simulator::choose(const Player& self, std::int64_t index) {
   return self.party == nullptr ? alone(self, index) : in_party(self, index);
 }
 
-Command Simulator::alone(const Player& self, std::int64_t index) {
-  if (self.is_queued()) return CancelTicket{self.ticket->id};
-  if (chance(5)) return QueueSolo{};
-  if (codes_.contains(index / circle) && chance(30)) return try_code(index);
-  if (chance(45)) return Connect{self.sessions.front()};
-  return state_.rules.forms_on == FormsOn::create ? Command{Create{}} : Invite{acquaintance(index)};
+Simulator::Choice Simulator::alone(const Player& self, std::int64_t index) {
+  if (self.is_queued()) return chance(10) ? Choice{CancelTicket{self.ticket->id}} : std::nullopt;
+  if (chance(2)) return QueueSolo{};
+  if (codes_.contains(index / circle) && chance(15)) return try_code(index);
+  if (chance(80)) return std::nullopt;
+  return state_.rules.forms_on == FormsOn::create ? Create{} : approach<Invite>(index);
 }
 
 Command Simulator::try_code(std::int64_t index) {
@@ -116,46 +120,47 @@ Command Simulator::try_code(std::int64_t index) {
   return join;
 }
 
-Command Simulator::in_party(const Player& self, std::int64_t index) {
+Simulator::Choice Simulator::in_party(const Player& self, std::int64_t index) {
   const Rules& rules = state_.rules;
   const PartyRecord& party = *self.party;
-  if (chance(party.members.size() == 1 && party.invites.empty() ? 30 : 6)) return Leave{};
-  if (rules.require_ready && party.state != PartyState::queued && !party.member(self.id)->ready &&
-      chance(40)) {
-    return SetReady{};
-  }
-  if (rules.heartbeat_timeout != never && chance(party.leader == self.id ? 55 : 95))
-    return Heartbeat{};
+  if (chance(party.members.size() == 1 && party.invites.empty() ? 10 : 2)) return Leave{};
+  const bool can_get_ready = party.state != PartyState::queued && !party.member(self.id)->ready;
+  if (can_get_ready && chance(rules.require_ready ? 30 : 3)) return SetReady{};
+  if (rules.heartbeat_timeout != never && chance(50)) return Heartbeat{};
   if (party.leader == self.id) return as_leader(party, index);
-  if (party.state == PartyState::idle && std::ssize(party.members) < party.max_size && chance(30)) {
-    const PlayerId target = acquaintance(index);
-    return rules.who_invites == WhoInvites::member ? Command{Invite{target}} : Suggest{target};
-  }
-  return party.state == PartyState::queued ? Command{Heartbeat{}} : SetReady{chance(80)};
+  if (party.state != PartyState::idle || std::ssize(party.members) >= party.max_size || chance(85))
+    return std::nullopt;
+  return rules.who_invites == WhoInvites::member ? approach<Invite>(index)
+                                                 : approach<Suggest>(index);
 }
 
-Command Simulator::as_leader(const PartyRecord& party, std::int64_t index) {
-  if (party.state == PartyState::queued) return chance(20) ? Command{CancelQueue{}} : Heartbeat{};
+Simulator::Choice Simulator::as_leader(const PartyRecord& party, std::int64_t index) {
+  if (party.state == PartyState::queued) return chance(3) ? Choice{CancelQueue{}} : std::nullopt;
   const bool all_ready = std::ranges::all_of(party.members, [&](const Member& member) {
     return member.online && (member.ready || !state_.rules.require_ready);
   });
-  if (party.state == PartyState::matched)
-    return all_ready ? Command{Rematch{party.last_match}} : CancelQueue{};
+  if (party.state == PartyState::matched) {
+    if (all_ready) return Rematch{party.last_match};
+    return chance(20) ? Choice{CancelQueue{}} : std::nullopt;
+  }
+  if (party.members.size() > 1 && chance(all_ready ? 15 : 1)) return Queue{};
+  return while_idle(party, index);
+}
+
+Simulator::Choice Simulator::while_idle(const PartyRecord& party, std::int64_t index) {
   if (!party.suggested.empty()) {
     const PlayerId& target = party.suggested.front().player;
     return chance(70) ? Command{Invite{target}} : Dismiss{target};
   }
-  if (!party.invites.empty() && chance(5)) return Revoke{.invite = any_of(party.invites)->id};
-  if (const PlayerId& other = any_of(party.members).id; other != party.leader) {
-    if (chance(6)) return Kick{other};
-    if (chance(6)) return Promote{other};
-    if (chance(3)) return Disband{};
-    if (chance(all_ready ? 60 : 5)) return Queue{};
+  if (!party.invites.empty() && chance(3)) return Revoke{.invite = any_of(party.invites)->id};
+  if (const PlayerId& other = any_of(party.members).id; other != party.leader && chance(5)) {
+    return any_of(std::array<Command, 5>{Kick{other}, Kick{other}, Promote{other}, Promote{other},
+                                         Disband{}});
   }
-  if (party.code == nullptr && chance(10)) return CreateCode{};
-  if (std::ssize(party.members) < party.max_size || chance(10)) return Invite{acquaintance(index)};
-  constexpr std::array modes{"arena", "raid", "survival"};
-  return SetSettings{{.game_mode = any_of(modes)}};
+  if (party.code == nullptr && chance(3)) return CreateCode{};
+  if (chance(2)) return SetSettings{{.game_mode = any_of(std::array{"arena", "raid", "survival"})}};
+  return std::ssize(party.members) < party.max_size || chance(10) ? approach<Invite>(index)
+                                                                  : std::nullopt;
 }
 
 }  // namespace partylog

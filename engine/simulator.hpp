@@ -54,13 +54,18 @@ class Simulator {
     return items[static_cast<std::size_t>(below(std::ssize(items)))];
   }
 
-  /// Somebody that the player at `index` is likely to play with.
-  PlayerId acquaintance(std::int64_t index);
-  std::optional<Command> matchmaker();
-  Command choose(const Player& self, std::int64_t index);
-  Command alone(const Player& self, std::int64_t index);
-  Command in_party(const Player& self, std::int64_t index);
-  Command as_leader(const PartyRecord& party, std::int64_t index);
+  /// Empty if the player does nothing this time.
+  using Choice = std::optional<Command>;
+
+  /// An invite or suggestion, for somebody that the player at `index` is likely to play with.
+  template <class Approach>
+  Choice approach(std::int64_t index);
+  Choice matchmaker();
+  Choice choose(const Player& self, std::int64_t index);
+  Choice alone(const Player& self, std::int64_t index);
+  Choice in_party(const Player& self, std::int64_t index);
+  Choice as_leader(const PartyRecord& party, std::int64_t index);
+  Choice while_idle(const PartyRecord& party, std::int64_t index);
   Command try_code(std::int64_t index);
 
   const State& state_;

@@ -16,6 +16,8 @@ partylog_library(log
   rocks/files.cpp
   rocks/head_marker.cpp
   rocks/rocks_log.cpp
+  rocks/scavenger.cpp
+  rocks/staging.cpp
   text.cpp
   time.cpp
 )

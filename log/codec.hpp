@@ -20,11 +20,8 @@ namespace codec {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie");
 
-inline const std::string& text_of(const std::string& text) { return text; }
-template <class Kind>
-const std::string& text_of(const Text<Kind>& text) {
-  return text.str();
-}
+/// `text` must come from a `std::string`, whose closing zero Cap'n Proto expects.
+inline capnp::Text::Reader text_of(std::string_view text) { return {text.data(), text.size()}; }
 
 template <Number T>
 std::int64_t to_number(T value) {
@@ -37,8 +34,15 @@ std::int64_t to_number(T value) {
   }
 }
 
+/// Nothing that the engine writes is so large that arithmetic on it could overflow.
 template <Number T>
 T from_number(std::int64_t number) {
+  constexpr std::int64_t most = std::is_same_v<T, int> ? 1'000'000'000 : 500'000'000'000'000;
+  constexpr bool is_bounded =
+      std::is_same_v<T, int> || std::is_same_v<T, Time> || std::is_same_v<T, Duration>;
+  const bool is_never = std::is_same_v<T, Duration> && number == never.count();
+  if (is_bounded && !is_never && (number < -most || number > most))
+    throw Undecodable("a number out of range");
   if constexpr (std::is_same_v<T, Time>) {
     return Time{Duration{number}};
   } else {
@@ -94,19 +98,20 @@ class Writer {
     if constexpr (requires { value.empty(); }) {
       if (value.empty()) return;
     }
-    capnp::AnyPointer::Builder pointer = pointers_[layout.offset];
+    const auto pointer = [&] { return pointers_[layout.offset]; };
     if constexpr (Textual<T>) {
-      pointer.setAs<capnp::Text>({text_of(value).c_str(), text_of(value).size()});
+      pointer().template setAs<capnp::Text>(text_of(value));
     } else if constexpr (is_bytes<T>) {
-      pointer.setAs<capnp::Data>({value.data(), value.size()});
+      pointer().template setAs<capnp::Data>({value.data(), value.size()});
     } else if constexpr (is_a<T, std::map>) {
       std::vector<MapItem<typename T::mapped_type>> items;
       for (const auto& [key, mapped] : value) items.push_back({key, mapped});
-      put_list(items, layout, pointer);
+      put_list(items, layout, pointer());
     } else if constexpr (is_a<T, std::vector>) {
-      put_list(value, layout, pointer);
+      put_list(value, layout, pointer());
     } else {
-      Writer{pointer.initAsAnyStruct(layout.data_words, layout.pointers)}.put_fields(value, layout);
+      Writer{pointer().initAsAnyStruct(layout.data_words, layout.pointers)}.put_fields(value,
+                                                                                       layout);
     }
   }
 
@@ -120,8 +125,7 @@ class Writer {
       for (const T& value : values) list.set(index++, to_number(value));
     } else if constexpr (Textual<T>) {
       auto list = pointer.initAs<capnp::List<capnp::Text>>(size);
-      for (const T& value : values)
-        list.set(index++, {text_of(value).c_str(), text_of(value).size()});
+      for (const T& value : values) list.set(index++, text_of(value));
     } else {
       auto list = pointer.initAsListOfAnyStruct(layout.data_words, layout.pointers, size);
       for (const T& value : values) Writer{list[index++]}.put_fields(value, layout);

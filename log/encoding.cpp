@@ -17,7 +17,7 @@ void decode(std::string_view bytes, Commit& commit) {
 Hash fingerprint(const Request& request) {
   Request compared = request;
   compared.client = false;
-  thread_local Sha256 hasher;
+  static thread_local Sha256 hasher;
   Codec<Request, schema::Request>::hash(compared, hasher);
   return hasher.finish();
 }

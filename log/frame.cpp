@@ -61,11 +61,7 @@ auto deserialize(std::string_view bytes, auto read) {
     capnp::FlatArrayMessageReader message{words, {.traversalLimitInWords = 2 * words.size()}};
     if (message.getEnd() != words.end()) throw Undecodable("bytes after its end");
     const auto root = message.getRoot<Root>();
-    if (root.getFormat() > format_version) {
-      throw StoreError(fmt::format(
-          "the log is in format {}, and partylog {} reads up to format {}; use a newer partylog",
-          root.getFormat(), release(), format_version));
-    }
+    if (root.getFormat() > format_version) throw newer_format(root.getFormat());
     return read(root, read_head(root.getHead()));
   } catch (const kj::Exception& error) {
     throw Undecodable(error.getDescription().cStr());
@@ -73,6 +69,12 @@ auto deserialize(std::string_view bytes, auto read) {
 }
 
 }  // namespace
+
+StoreError newer_format(int format) {
+  return StoreError{fmt::format(
+      "the log is in format {}, and partylog {} reads up to format {}; use a newer partylog",
+      format, release(), format_version)};
+}
 
 Frame Frame::parse(std::string_view bytes) {
   return deserialize<schema::Frame>(bytes, [](schema::Frame::Reader in, const Head& head) {
@@ -110,7 +112,8 @@ void Frame::add(const Commit& commit) {
   head_.advance(std::string_view{commits_}.substr(start));
 }
 
-void Frame::add_stored(std::string_view commit) {
+void Frame::add_stored(std::string_view commit, const LogId& log) {
+  if (head_.position == Position{}) head_.log = log;
   commits_ += commit;
   ends_.push_back(commits_.size());
   head_.advance(commit);

@@ -6,11 +6,15 @@
 #include <vector>
 
 #include <partylog/log/commit.hpp>
+#include <partylog/log/errors.hpp>
 
 #include "log/head.hpp"
 #include "log/undecodable.hpp"
 
 namespace partylog {
+
+/// Says that a log is in a format that this release does not read.
+StoreError newer_format(int format);
 
 /// Consecutive commits that are stored as one value, all or none.
 class Frame {
@@ -25,7 +29,7 @@ class Frame {
 
   /// The first commit of a log gives the frame its log id.
   void add(const Commit& commit);
-  void add_stored(std::string_view commit);
+  void add_stored(std::string_view commit, const LogId& log = {});
   /// Forgets the commits up to and including `position`.
   void drop_through(Position position);
 

@@ -35,7 +35,7 @@ Hash Sha256::finish() {
 }
 
 Hash sha256(std::initializer_list<std::string_view> parts) {
-  thread_local Sha256 hasher;
+  static thread_local Sha256 hasher;
   for (const std::string_view part : parts) hasher.add(part);
   return hasher.finish();
 }

@@ -95,7 +95,7 @@ void JsonReader::finish() const {
   }
 }
 
-void JsonReader::fail_missing(std::string_view name) const {
+void JsonReader::fail_missing(std::string_view name) {
   throw InputError(fmt::format("the field '{}' is missing", name));
 }
 

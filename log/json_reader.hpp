@@ -83,7 +83,14 @@ class JsonReader {
       target = read_string(value);
     } else if constexpr (is_bytes<T>) {
       from_hex(read_string(value), target);
-    } else if constexpr (is_a<T, std::vector>) {
+    } else {
+      read_compound(value, target);
+    }
+  }
+
+  template <class T>
+  void read_compound(const json::value& value, T& target) const {
+    if constexpr (is_a<T, std::vector>) {
       for (const json::value& element : read_array(value)) read(element, target.emplace_back());
     } else if constexpr (is_a<T, std::map>) {
       for (const auto& item : read_object(value)) {
@@ -109,7 +116,7 @@ class JsonReader {
   static PlayerId read_player(const json::value& value);
   static const json::array& read_array(const json::value& value);
   static const json::object& read_object(const json::value& value);
-  [[noreturn]] void fail_missing(std::string_view name) const;
+  [[noreturn]] static void fail_missing(std::string_view name);
 
   const json::object& object_;
   const TimeZone& zone_;

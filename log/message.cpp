@@ -16,7 +16,7 @@ using Scratch = std::array<capnp::word, 512>;
 
 // MallocMessageBuilder wants zeroes, and leaves zeroes when it is destroyed.
 kj::ArrayPtr<capnp::word> zeroed_scratch() {
-  thread_local Scratch words{};
+  static thread_local Scratch words{};
   return {words.data(), words.size()};
 }
 
@@ -35,7 +35,7 @@ void MessageBuilder::pack_onto(std::string& out) {
 }
 
 void read_packed(std::string_view& bytes, kj::FunctionParam<void(capnp::AnyStruct::Reader)> read) {
-  thread_local Scratch words;
+  static thread_local Scratch words;
   // Packing shrinks a run of zeroes 1,024 times at best; a larger claim is forged.
   const std::size_t most_bytes = std::min(limits::record_bytes, bytes.size() * 1024);
   kj::ArrayInputStream in{{as_bytes(bytes).data(), bytes.size()}};

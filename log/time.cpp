@@ -68,7 +68,7 @@ std::optional<WrittenTime> read_time(std::string_view text) {
   if (!skip('z')) {
     // Some tools write the offset without its colon.
     const bool has_colon =
-        in.view().substr(static_cast<std::size_t>(in.tellg())).find(':') != in.view().npos;
+        in.view().substr(static_cast<std::size_t>(in.tellg())).find(':') != std::string_view::npos;
     date::fields<Duration> unused;
     if (in.peek() != '+' && in.peek() != '-') return std::nullopt;
     date::from_stream(in, has_colon ? "%Ez" : "%z", unused, static_cast<std::string*>(nullptr),

@@ -130,7 +130,10 @@ class Fold {
   // Invites.
 
   void on(const Invited& invited) {
-    if (invited.repeat) return edit_.renew(invited.invite, invited.expires_at);
+    if (invited.repeat) {
+      edit_.renew(invited.invite, invited.expires_at);
+      return;
+    }
     edit_.add(PendingInvite{fresh(invited.invite, state_.last.invite), invited.from, invited.to,
                             event_->party, invited.expires_at});
   }

@@ -1,11 +1,17 @@
 partylog_library(replay
   attempts.cpp
   clauses.cpp
+  copy/copies.cpp
+  copy/erasure.cpp
+  copy/exchange.cpp
+  copy/new_log.cpp
   difference.cpp
   history.cpp
   narrator.cpp
   past.cpp
   redecide.cpp
+  report/page.cpp
+  report/timeline.cpp
   search.cpp
   shadow_timers.cpp
   statistics.cpp

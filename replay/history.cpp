@@ -6,6 +6,7 @@
 #include <partylog/replay/past.hpp>
 
 #include "log/text.hpp"
+#include "projections/rebuild.hpp"
 #include "replay/narrator.hpp"
 #include "replay/search.hpp"
 
@@ -38,12 +39,17 @@ std::string unknown_player(Log& log, const PlayerId& player) {
   constexpr std::size_t most = 5;
   const std::string wanted = lower_case(trimmed(player));
   std::set<std::string> near;
-  History history{log, {}};
-  while (const Commit* commit = near.size() < most ? history.next() : nullptr) {
-    for_each_of<PlayerId>(*commit, [&](const PlayerId& other) {
-      if (lower_case(trimmed(other)) == wanted) near.insert(quoted_input(other));
-    });
+  const auto compare = [&](const PlayerId& other) {
+    if (near.size() < most && lower_case(trimmed(other)) == wanted)
+      near.insert(quoted_input(other));
+  };
+  const Projection beginning = beginning_of(log);
+  if (beginning.state->players.find(player) != nullptr) {
+    return fmt::format("{} is in none of the commits that are left.", printable(player));
   }
+  for (const Player* known : beginning.state->players.sorted()) compare(known->id);
+  for (History history{log, {}}; const Commit* commit = history.next();)
+    for_each_of<PlayerId>(*commit, compare);
   const std::string text = fmt::format("The log never names a player {}.", quoted_input(player));
   if (near.empty()) return text;
   return fmt::format("{} Ids are exact, case included: did you mean {}?", text,

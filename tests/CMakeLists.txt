@@ -5,7 +5,7 @@ include(Catch)
 file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp support/*.cpp)
 add_executable(partylog_tests ${sources})
 partylog_use_internals(partylog_tests)
-target_link_libraries(partylog_tests PRIVATE partylog::replay Catch2::Catch2 rapidcheck RocksDB::rocksdb-shared)
+target_link_libraries(partylog_tests PRIVATE partylog_fuzz_targets Catch2::Catch2 rapidcheck RocksDB::rocksdb-shared)
 target_compile_definitions(partylog_tests PRIVATE
   PARTYLOG_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   PARTYLOG_PROGRAM_DIR="$<TARGET_FILE_DIR:partylog>"
@@ -14,4 +14,4 @@ target_compile_definitions(partylog_tests PRIVATE
 target_compile_options(partylog_tests PRIVATE -O0)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(partylog_tests partylog)
-catch_discover_tests(partylog_tests)
+catch_discover_tests(partylog_tests PROPERTIES TIMEOUT 300)

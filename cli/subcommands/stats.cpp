@@ -42,8 +42,8 @@ void say_series(const std::vector<Series>& all, const char* heading, const Stati
     rows.push_back(
         {series.cause.empty() ? series.name : series.name + ":" + series.cause,
          fmt::to_string(fmt::group_digits(series.total)),
-         fmt::to_string(fmt::group_digits(series.players)), sparkline(series.by_interval, *peak),
-         fmt::to_string(fmt::group_digits(*peak)),
+         series.players > 0 ? fmt::to_string(fmt::group_digits(series.players)) : "",
+         sparkline(series.by_interval, *peak), fmt::to_string(fmt::group_digits(*peak)),
          zone.format(found.start + found.interval * (peak - series.by_interval.begin()), pattern)});
   }
   say();

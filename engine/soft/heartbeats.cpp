@@ -22,7 +22,10 @@ void Heartbeats::beat(const PlayerId& member, const Rules& rules, Time now) {
 }
 
 void Heartbeats::observe(const Commit& commit, const State& state) {
-  if (running_ != (state.rules.heartbeat_timeout != never)) return restart(state, commit.at);
+  if (running_ != (state.rules.heartbeat_timeout != never)) {
+    restart(state, commit.at);
+    return;
+  }
   if (!running_) return;
   for (const Event& event : commit.events) {
     if (event.as<Resumed>() != nullptr) restart(state, commit.at);

@@ -1,6 +1,7 @@
 #include "log/rocks/database.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
@@ -59,7 +60,7 @@ Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path) {
   options.max_bgerror_resume_count = 0;
   Handle db{};
   const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
-  return {std::shared_ptr<rocksdb::DB>{std::move(db)}, status};
+  return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
@@ -68,7 +69,13 @@ Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
   options.info_log = std::make_shared<Silence>();
   Handle db{};
   const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options, path, path, &db);
-  return {std::shared_ptr<rocksdb::DB>{std::move(db)}, status};
+  return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
+}
+
+Opened open_repaired(const std::filesystem::path& path) {
+  rocksdb::Env& env = *rocksdb::Env::Default();
+  const rocksdb::Status status = rocksdb::RepairDB(path, options_for(env));
+  return status.ok() ? open_secondary(env, path) : Opened{nullptr, status};
 }
 
 std::string key_of(Position position) {

@@ -10,7 +10,7 @@
 
 namespace partylog::rocks {
 
-/// Null if it cannot be opened, and `status` says why.
+/// If `status` is not ok, `db` is null or holds what could be scavenged.
 struct Opened {
   std::shared_ptr<rocksdb::DB> db;
   rocksdb::Status status;
@@ -21,6 +21,9 @@ Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path);
 
 /// Touches no file, and works beside a live primary.
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
+
+/// Rebuilds the database from its tables and write-ahead logs, dropping what cannot be read.
+Opened open_repaired(const std::filesystem::path& path);
 
 /// Big-endian, so that keys sort as positions do. A frame is under its last position, so a seek
 /// finds the frame that holds a commit; the base of a pruned log is under 0.

@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 bool Directory::is_vacant() const {
   std::error_code failure;
   if (!fs::exists(root, failure)) return !failure;
-  // A draft alone is what a crash leaves while the first marker is being written.
+  // These two are what a crash leaves while the first marker or a copy is being written.
   for (const auto& entry : fs::directory_iterator{root, failure}) {
-    if (entry.path().filename() != ".draft") return false;
+    if (entry.path().filename() != ".draft" && entry.path() != staging()) return false;
   }
   return !failure;
 }
@@ -54,6 +54,15 @@ void Directory::require_vacant() const {
   throw StoreError(
       fmt::format("{} {}; choose a new or empty directory", root.string(),
                   holds_log() ? "already holds a log" : "is in use for something else"));
+}
+
+bool Directory::make() const {
+  require_vacant();
+  std::error_code failure;
+  const bool was_missing = fs::create_directories(root, failure);
+  if (failure)
+    throw StoreError(fmt::format("cannot make {}: {}", root.string(), failure.message()));
+  return was_missing;
 }
 
 WriterLock::WriterLock(const Directory& directory)

@@ -11,6 +11,8 @@ struct Directory {
   std::filesystem::path marker() const { return root / "HEAD"; }
   std::filesystem::path database() const { return root / "commits"; }
   std::filesystem::path derived() const { return root / "derived"; }
+  /// Where a copy is built.
+  std::filesystem::path staging() const { return root / ".partial"; }
 
   /// Missing or empty, so that a log may be started in it.
   bool is_vacant() const;
@@ -19,6 +21,9 @@ struct Directory {
   /// Throws a `StoreError` that says what is there instead.
   void require_log() const;
   void require_vacant() const;
+
+  /// Requires it to be vacant, and returns whether it was missing. Throws `StoreError`.
+  bool make() const;
 };
 
 /// Keeps other writers out, in any process, before they touch a file. A crash releases it.

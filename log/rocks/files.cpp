@@ -12,6 +12,16 @@ rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& fil
   return status.ok() ? env.RenameFile(draft, file) : status;
 }
 
+rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& directory) {
+  rocksdb::Status status;
+  for (const auto& path : {directory, directory / ".."}) {
+    std::unique_ptr<rocksdb::Directory> handle;
+    // A parent that cannot be read was not made by us.
+    if (status.ok() && env.NewDirectory(path, &handle).ok()) status = handle->Fsync();
+  }
+  return status;
+}
+
 std::vector<std::string> DerivedFiles::names() const {
   std::vector<std::string> names;
   env_.GetChildren(directory_, &names).PermitUncheckedError();

@@ -13,6 +13,9 @@ namespace partylog::rocks {
 rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
                              std::string_view content);
 
+/// Makes the names in `directory`, and its own, outlast a loss of power.
+rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& directory);
+
 /// Derived data as one file a blob, outside the database, so that no harm to it can harm the log.
 class DerivedFiles final : public DerivedData {
  public:

@@ -1,6 +1,7 @@
 #include "log/rocks/rocks_log.hpp"
 
 #include <mutex>
+#include <thread>
 
 #include <fmt/format.h>
 #include <rocksdb/write_batch.h>
@@ -9,6 +10,7 @@
 #include "log/rocks/directory.hpp"
 #include "log/rocks/files.hpp"
 #include "log/rocks/head_marker.hpp"
+#include "log/rocks/scavenger.hpp"
 
 namespace partylog {
 namespace rocks {
@@ -25,8 +27,7 @@ class Frames final : public FrameCursor {
   Frames(Opened opened, Position from) : opened_(std::move(opened)), from_(from) {}
 
   std::optional<std::string_view> next() override {
-    if (!opened_.status.ok()) throw Undecodable(opened_.status.ToString());
-    if (!opened_.db) return std::nullopt;
+    if (!opened_.db) return end();
     if (iterator_) {
       iterator_->Next();
     } else {
@@ -34,14 +35,33 @@ class Frames final : public FrameCursor {
       iterator_->Seek(key_of(from_));
     }
     if (!iterator_->status().ok()) throw Undecodable(iterator_->status().ToString());
-    return iterator_->Valid() ? std::optional{iterator_->value().ToStringView()} : std::nullopt;
+    return iterator_->Valid() ? iterator_->value().ToStringView() : end();
   }
 
  private:
+  /// What was scavenged has no sound end.
+  std::optional<std::string_view> end() const {
+    if (!opened_.status.ok()) throw Undecodable(opened_.status.ToString());
+    return std::nullopt;
+  }
+
   Opened opened_;
   Position from_;
   std::unique_ptr<rocksdb::Iterator> iterator_;
 };
+
+/// A secondary that misses a table opens without a word, and without any of the tables.
+bool lacks_its_beginning(rocksdb::DB& db, Position vouched) {
+  const std::unique_ptr<rocksdb::Iterator> first{db.NewIterator({})};
+  first->SeekToFirst();
+  if (!first->Valid()) return first->status().ok() && vouched > Position{};
+  try {
+    return first->key() != key_of(Position{}) &&
+           Frame::parse(first->value().ToStringView()).first() > Position{1};
+  } catch (const Undecodable&) {
+    return false;  // Whoever reads it will say so.
+  }
+}
 
 /// A secondary until it is claimed, so that the log can be checked before RocksDB recovers it.
 class RocksLog final : public Log {
@@ -63,6 +83,7 @@ class RocksLog final : public Log {
 
   Generation claim(Generation at_least) override {
     if (!lock_) throw UsageError("a log that was opened for reading cannot be written to");
+    check(opened().status);
     if (!marker_) become_primary();
     const std::scoped_lock lock{write_mutex_};
     return generation_ = std::max(generation_ + 1, at_least);
@@ -92,6 +113,12 @@ class RocksLog final : public Log {
       check(batch.Put(key_of(straddling.head().position), straddling.bytes()));
     }
     check(opened_.db->Write(durably(), &batch));
+    // What is pruned must leave the disk, and RocksDB would get round to that late or never.
+    const rocksdb::Slice end = first_kept;
+    rocksdb::CompactRangeOptions options;
+    options.allow_write_stall = true;
+    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+    check(opened_.db->CompactRange(options, nullptr, &end));
     const std::scoped_lock lock{write_mutex_};
     if (head_.position < base.head.position) marker_->reached(head_ = base.head);
   }
@@ -122,12 +149,8 @@ class RocksLog final : public Log {
     } catch (const Undecodable&) {
       vouched_.reset();
     }
-    if (opened_.db && opened_.db->TryCatchUpWithPrimary().ok()) return;
-    opened_ = open_secondary(env_, directory_.database());
-    // A crash while the log was being created can leave a marker and no database.
-    const bool unborn =
-        vouched_ == Head{} && !env_.FileExists(directory_.database() / "CURRENT").ok();
-    if (unborn) opened_ = {};
+    if (!opened_.status.ok()) return;
+    if (!opened_.db || !opened_.db->TryCatchUpWithPrimary().ok()) opened_ = open_to_read();
   }
 
   DerivedData& derived() override { return derived_; }
@@ -144,11 +167,25 @@ class RocksLog final : public Log {
     return opened_;
   }
 
+  Opened open_to_read() const {
+    // A crash while the log was being created can leave a marker and no database.
+    if (vouched_ == Head{} && !env_.FileExists(directory_.database() / "CURRENT").ok()) return {};
+    // A writer that is replacing files can make an attempt fail.
+    constexpr int attempts = 5;
+    for (int attempt = 1;; ++attempt) {
+      Opened opened = open_secondary(env_, directory_.database());
+      if (opened.db && lacks_its_beginning(*opened.db, vouched_.value_or(Head{}).position)) {
+        opened.status =
+            rocksdb::Status::Corruption("a file of the database is missing or cut short");
+      }
+      if (opened.status.ok()) return opened;
+      if (attempt == attempts) return {scavenge(directory_.database()), opened.status};
+      std::this_thread::sleep_for(std::chrono::milliseconds{10} * attempt);
+    }
+  }
+
   void create() {
-    directory_.require_vacant();
-    std::error_code failure;
-    std::filesystem::create_directories(directory_.root, failure);
-    if (failure) check(rocksdb::Status::IOError(failure.message()));
+    directory_.make();
     lock_.emplace(directory_);
     directory_.require_vacant();
     check(write_marker(env_, directory_.marker(), {}));
@@ -160,10 +197,7 @@ class RocksLog final : public Log {
     opened_ = open_primary(env_, directory_.database());
     check(opened_.status);
     // RocksDB syncs its own directory, but not the entries that lead to it.
-    for (const auto& path : {directory_.root, directory_.root / ".."}) {
-      std::unique_ptr<rocksdb::Directory> handle;
-      if (env_.NewDirectory(path, &handle).ok()) check(handle->Fsync());
-    }
+    check(sync_entries(env_, directory_.root));
 
     const std::unique_ptr<rocksdb::Iterator> last{opened_.db->NewIterator({})};
     last->SeekToLast();

@@ -14,12 +14,15 @@ std::string lost_connection(const Inquiry& it, const PlayerId& who) {
   const Sighting drop =
       it.last_of(who, where<WentOffline>([&](const auto& went) { return went.player == who; }));
   const bool dropped = drop && drop.commit->at == absence->since;
-  if (dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at) {
+  const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
+  const std::optional<Commit> restart =
+      as_first_set ? std::nullopt : it.restart_since(absence->since);
+  // Pruning may have taken the drop.
+  if (as_first_set || (!dropped && !restart)) {
     return format("the connection dropped at {} and {} of grace ran out {}",
                   it.say.time(absence->since),
                   roughly(absence->gone_at.value_or(it.commit.at) - absence->since), end);
   }
-  const std::optional<Commit> restart = it.restart_since(absence->since);
   const std::string drop_text = format("the connection dropped at {}", it.say.time(absence->since));
   if (!restart)
     return format("{} and the grace, which a change of rules had started, ran out {}", drop_text,

@@ -7,10 +7,10 @@ namespace partylog {
 namespace {
 
 /// Collects explanations, and tells a run of like refusals as one.
-class Report {
+class Casebook {
  public:
-  Report(Archive& archive, const PlayerId& player, const TimeZone& zone,
-         std::vector<Explanation>& setbacks)
+  Casebook(Archive& archive, const PlayerId& player, const TimeZone& zone,
+           std::vector<Explanation>& setbacks)
       : archive_(archive), player_(player), zone_(zone), setbacks_(setbacks) {}
 
   void examine(const Commit& commit) {
@@ -72,9 +72,9 @@ Explanations why(Log& log, const PlayerId& player, const TimeZone& zone, std::op
   try {
     log.catch_up();
     Archive archive{log};
-    Report report{archive, player, zone, found.setbacks};
+    Casebook casebook{archive, player, zone, found.setbacks};
     Search search{log, archive.index(), {.player = player, .since = since, .until = until}};
-    while (const Commit* commit = search.next()) report.examine(*commit);
+    while (const Commit* commit = search.next()) casebook.examine(*commit);
   } catch (const DamageError& damage) {
     found.damage = damage;
   }

@@ -45,16 +45,22 @@ class Stage {
 
  private:
   void act(const std::string& head, const Words& rest) {
-    if (head == "rules") return begin(rest);
-    if (head == "pushes") return void(shows_pushes_ = true);
-    if (head == "online" || head == "party") return set_up(head, rest);
-    if (head == "wait") world_->wait(parse_duration(rest.at(0)));
-    if (head == "down") {
+    std::string remark;
+    if (head == "rules") {
+      begin(rest);
+    } else if (head == "pushes") {
+      shows_pushes_ = true;
+    } else if (head == "online" || head == "party") {
+      set_up(head, rest);
+    } else if (head == "wait") {
+      world_->wait(parse_duration(rest.at(0)));
+    } else if (head == "down") {
       world_->reopen();
       world_->now += parse_duration(rest.at(0));
       world_->run({.command = Resume{}});
+    } else {
+      remark = apply(head, rest);
     }
-    const std::string remark = head == "wait" || head == "down" ? "" : apply(head, rest);
     tell_commits();
     if (!remark.empty()) print(remark);
   }

@@ -32,12 +32,12 @@ constexpr std::int64_t number(Counter auto counter) { return static_cast<std::in
 
 template <Counter T>
 constexpr T operator+(T counter, std::int64_t steps) {
-  return T{number(counter) + steps};
+  return static_cast<T>(static_cast<std::uint64_t>(counter) + static_cast<std::uint64_t>(steps));
 }
 
 template <Counter T>
 constexpr T operator-(T counter, std::int64_t steps) {
-  return T{number(counter) - steps};
+  return counter + -steps;
 }
 
 /// A string that cannot be mixed up with strings of another `Kind`.
@@ -77,7 +77,7 @@ using LogId = std::array<std::uint8_t, 16>;
 }  // namespace partylog
 
 template <class Kind>
-struct std::hash<partylog::Text<Kind>> {
+struct std::hash<partylog::Text<Kind>> {  // NOLINT(cert-dcl58-cpp): allowed for our own type.
   std::size_t operator()(const partylog::Text<Kind>& text) const noexcept {
     return std::hash<std::string>{}(text.str());
   }

@@ -43,6 +43,9 @@ inline constexpr std::chrono::days clock_lead{1};
 
 // Reading the past.
 inline constexpr std::size_t intervals = 10'000;
+/// Of more than these, a report shows a part and says so.
+inline constexpr std::size_t report_commits = 2000;
+inline constexpr std::size_t report_lanes = 40;
 
 // Files.
 inline constexpr std::size_t line_bytes = std::size_t{1} << 20;
@@ -54,6 +57,6 @@ inline constexpr std::size_t rules_file_bytes = std::size_t{64} << 10;
 inline constexpr std::size_t frame_commits = 2048;
 inline constexpr std::size_t frame_bytes = std::size_t{256} << 10;
 /// One commit or snapshot record, unpacked.
-inline constexpr std::size_t record_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t record_bytes = std::size_t{1} << 30;
 
 }  // namespace partylog::limits

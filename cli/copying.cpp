@@ -1,0 +1,22 @@
+#include "cli/copying.hpp"
+
+#include "replay/wording.hpp"
+
+namespace partylog::cli {
+
+void say_copy(const Arguments& arguments, std::string_view destination, const Copy& copy,
+              json::object more) {
+  const Cursor end = copy.state.cursor();
+  if (!arguments.json()) {
+    say(printable(fmt::format("{} holds a verified log up to position {}, {}. Digest {}",
+                              arguments.text(destination), end.position,
+                              arguments.zone().format(copy.state.time()), copy.state.digest())));
+    return;
+  }
+  more.insert({{"log", to_hex(end.log)},
+               {"position", number(end.position)},
+               {"digest", copy.state.digest()}});
+  say(json_line(more));
+}
+
+}  // namespace partylog::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <partylog/replay/copies.hpp>
+
+#include "cli/terminal.hpp"
+#include "log/json.hpp"
+
+namespace partylog::cli {
+
+inline constexpr Parameter destination_parameter{"DEST", "", "A new or empty directory",
+                                                 Need::required};
+
+/// Says where a copy is and how far it goes; `more` is added to the JSON.
+void say_copy(const Arguments& arguments, std::string_view destination, const Copy& copy,
+              json::object more = {});
+
+}  // namespace partylog::cli

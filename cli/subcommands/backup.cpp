@@ -1,0 +1,23 @@
+#include "cli/copying.hpp"
+
+namespace partylog::cli {
+namespace {
+
+Exit back_up(const Arguments& arguments) {
+  const Copy copy =
+      backup(arguments.log(), arguments.text("DEST"), ProgressBar{"Copying"}.progress());
+  say_copy(arguments, "DEST", copy);
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand backup_command() {
+  return {"backup",
+          "Copy a log, also while it is being written, and verify the copy",
+          {log_parameter, destination_parameter},
+          "partylog backup parties backups/monday",
+          back_up};
+}
+
+}  // namespace partylog::cli

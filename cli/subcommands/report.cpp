@@ -1,0 +1,42 @@
+#include <fstream>
+
+#include <partylog/replay/report.hpp>
+
+#include "cli/terminal.hpp"
+#include "log/json.hpp"
+#include "replay/wording.hpp"
+
+namespace partylog::cli {
+namespace {
+
+Exit write_report(const Arguments& arguments) {
+  const auto [html, omitted, damage] = report(arguments.log(), arguments.filter(), arguments.zone(),
+                                              ProgressBar{"Tracing"}.progress());
+  const std::string path = arguments.text("--output");
+  if (std::ofstream file{path, std::ios::binary}; !(file << html << std::flush)) {
+    throw StoreError(
+        fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+  }
+  say(arguments.json() ? json_line({{"file", path}, {"complete", omitted.empty() && !damage}})
+                       : printable(trimmed(fmt::format("Wrote {}. {}", path, omitted))));
+  return report_damage(damage);
+}
+
+}  // namespace
+
+Subcommand report_command() {
+  return {"report",
+          "A timeline with a lane for each player, as one HTML file",
+          {log_parameter,
+           {"-o,--output", "FILE", "Where to write it", Need::required},
+           player_parameter,
+           party_parameter,
+           since_parameter,
+           until_parameter,
+           around_parameter,
+           refused_parameter},
+          "partylog report parties --player bob --around 21:40 -o bob.html",
+          write_report};
+}
+
+}  // namespace partylog::cli

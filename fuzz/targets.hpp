@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <stdexcept>
+#include <string_view>
+
+// Each target takes any bytes. It returns if they are accepted or refused as the contracts say,
+// and crashes or throws if not.
+namespace partylog::fuzz {
+
+void frame(std::string_view bytes);
+/// Packed commits, which are given a sound chain and then read in every way.
+void commits(std::string_view bytes);
+/// The messages inside a snapshot's compression.
+void snapshot(std::string_view bytes);
+void lines(std::string_view text);
+void rules(std::string_view text);
+void times(std::string_view text);
+/// Rules and commands, against the invariants.
+void commands(std::string_view bytes);
+
+struct Target {
+  /// Also that of its folder in the corpus.
+  std::string_view name;
+  void (*run)(std::string_view);
+};
+
+inline constexpr std::array<Target, 7> targets{{{"frame", frame},
+                                                {"commits", commits},
+                                                {"snapshot", snapshot},
+                                                {"lines", lines},
+                                                {"rules", rules},
+                                                {"times", times},
+                                                {"commands", commands}}};
+
+inline void promise(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+}  // namespace partylog::fuzz

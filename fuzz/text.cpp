@@ -1,0 +1,66 @@
+#include <sstream>
+
+#include <partylog/engine/engine.hpp>
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+
+#include "engine/rule_text.hpp"
+#include "engine/simulator.hpp"
+#include "fuzz/targets.hpp"
+#include "log/json.hpp"
+#include "replay/times.hpp"
+
+namespace partylog::fuzz {
+namespace {
+
+constexpr Time evening =
+    std::chrono::sys_days{std::chrono::March / 1 / 2026} + std::chrono::hours{21};
+
+}  // namespace
+
+void lines(std::string_view text) {
+  const auto log = memory_log();
+  Engine engine = Engine::open(
+      log, {.rules = Rules::coop(), .clock = [] { return evening; }, .random = seeded_random(1)});
+  std::istringstream in{std::string{text}};
+  for (std::string line; std::getline(in, line);) {
+    const Position before = engine.cursor().position;
+    const std::string answer = engine.apply_line(line);
+    promise(is_utf8(answer) && !has_control_characters(answer), "an answer is safe to print");
+    const bool is_invalid = parse_json(answer, 64).get_object().contains("line");
+    promise(!is_invalid || engine.cursor().position == before, "an invalid line writes nothing");
+  }
+  const Verification verification = verify(*log);
+  promise(!verification.damage && verification.state.digest() == engine.digest(),
+          "the log gives the live state");
+  promise(redecide(*log).divergences() == 0, "the log decides the same again");
+}
+
+void rules(std::string_view text) {
+  Rules read;
+  try {
+    const RulesFile file = parse_rules_file(text);
+    read = with_changes(preset(file.preset.value_or("casual")), file.changes);
+  } catch (const InputError&) {
+    return;
+  }
+  promise(with_changes({}, parse_rules_file(to_toml(read)).changes) == read,
+          "rules read back the same");
+}
+
+void times(std::string_view text) {
+  static const TimeZone zone = TimeZone::named("Europe/Oslo");
+  Moment moment;
+  try {
+    moment = parse_moment(
+        text, zone, {.first_at = evening, .last_at = evening + std::chrono::days{28}}, evening);
+  } catch (const InputError&) {
+    return;
+  }
+  const std::string written = to_string(moment.time.value_or(evening));
+  const bool has_four_digit_year = written.find('-') == 4;
+  promise(!has_four_digit_year || zone.parse(written) == moment.time.value_or(evening),
+          "a time reads back the same");
+}
+
+}  // namespace partylog::fuzz

@@ -1,0 +1,40 @@
+#include "log/rocks/staging.hpp"
+
+#include <fmt/format.h>
+#include <rocksdb/env.h>
+
+#include <partylog/log/errors.hpp>
+
+#include "log/rocks/files.hpp"
+
+namespace partylog::rocks {
+
+Staging::Staging(const std::filesystem::path& destination) : destination_{destination} {
+  was_made_ = destination_.make();
+  lock_.emplace(destination_);
+  destination_.require_vacant();
+  std::error_code ignored;
+  std::filesystem::remove_all(path(), ignored);
+}
+
+Staging::~Staging() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path(), ignored);
+  if (was_made_) std::filesystem::remove(destination_.root, ignored);  // Only if it is empty.
+}
+
+void Staging::publish() {
+  rocksdb::Env& env = *rocksdb::Env::Default();
+  const Directory staged{path()};
+  // The commits last: until they are there, the marker says that they are missing.
+  for (const auto part : {&Directory::marker, &Directory::derived, &Directory::database}) {
+    if (!env.FileExists((staged.*part)()).ok()) continue;
+    rocksdb::Status status = env.RenameFile((staged.*part)(), (destination_.*part)());
+    if (status.ok()) status = sync_entries(env, destination_.root);
+    if (!status.ok())
+      throw StoreError(
+          fmt::format("cannot finish {}: {}", destination_.root.string(), status.ToString()));
+  }
+}
+
+}  // namespace partylog::rocks

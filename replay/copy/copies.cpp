@@ -1,0 +1,66 @@
+#include "projections/rebuild.hpp"
+#include "replay/copy/new_log.hpp"
+#include "replay/copy/rewriting.hpp"
+#include "replay/pace.hpp"
+
+namespace partylog {
+namespace {
+
+Base rewritten_base(const Projection& original, const LogId& id, const Edits& edits) {
+  if (original.head == Head{}) return {};
+  Projection base{.head = {id, original.head.position, sha256({as_text(id)})}};
+  base.state->time = original.state->time;
+  base.state->parent = original.head.log;
+  for_each_record(*original.state, [&](Record record) {
+    edits.record(record);
+    restore(*base.state, std::move(record));
+  });
+  return {base.head, encode_snapshot(base)};
+}
+
+}  // namespace
+
+Copy rewrite(Log& log, const std::filesystem::path& destination, const Edits& edits,
+             OnDamage on_damage, const Progress& progress) {
+  NewLog copy{destination};
+  // Only a fold tells whether a commit is sound, and by then it must not have been copied.
+  const Past sound = replay(log, {}, progress);
+  const Cursor end = sound.state.cursor();
+  if (sound.damage && (on_damage == OnDamage::fail || end.position == Position{}))
+    throw DamageError(*sound.damage);
+
+  LogId id{};
+  random_bytes(id);
+  const Projection beginning = beginning_of(log);
+  copy.begin_with(rewritten_base(beginning, id, edits));
+  const Pace pace{log, progress};
+  for (CommitReader reader{log, beginning.head};
+       reader.head().position < end.position && reader.advance();) {
+    Commit commit = reader.commit();
+    pace.reached(commit.position);
+    for_each_of<Started>(commit, [&](Started& started) { started = {id, end.log}; });
+    edits.commit(commit);
+    copy.add(commit);
+  }
+  return {std::move(copy).publish(), sound.damage};
+}
+
+Copy salvage(Log& log, const std::filesystem::path& destination, const Progress& progress) {
+  return rewrite(log, destination, {}, OnDamage::stop, progress);
+}
+
+Copy backup(Log& log, const std::filesystem::path& destination, const Progress& progress) {
+  NewLog copy{destination};
+  log.catch_up();
+  const Base base = base_of(log);
+  copy.begin_with(base);
+  const Pace pace{log, progress};
+  CommitReader reader{log, base.head};
+  while (const Commit* commit = reader.next()) {
+    pace.reached(commit->position);
+    copy.add(*commit, reader.stored(), reader.head().log);
+  }
+  return {std::move(copy).publish()};
+}
+
+}  // namespace partylog

@@ -1,0 +1,146 @@
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include "log/json_reader.hpp"
+#include "log/line_reader.hpp"
+#include "projections/evolve.hpp"
+#include "projections/invariants.hpp"
+#include "projections/rebuild.hpp"
+#include "replay/copy/new_log.hpp"
+#include "replay/rebuilding.hpp"
+
+namespace partylog {
+namespace {
+
+/// Holds one line back, since the last has to say that it is the last.
+class ExportLines {
+ public:
+  explicit ExportLines(std::ostream& out) : out_(out) {}
+
+  void add(json::object line) {
+    if (held_.empty()) line["format"] = format_version;
+    if (!held_.empty()) write();
+    held_ = std::move(line);
+  }
+
+  void end(const Past& past) {
+    if (!past.damage) held_["digest"] = past.state.digest();
+    if (held_.contains("position")) write();
+    if (!out_.flush()) fail();
+  }
+
+ private:
+  void write() {
+    if (!(out_ << json_line(held_) << '\n')) fail();
+  }
+  [[noreturn]] static void fail() {
+    throw StoreError("cannot write the export: " + std::generic_category().message(errno));
+  }
+
+  std::ostream& out_;
+  json::object held_;
+};
+
+class Importer {
+ public:
+  explicit Importer(const std::filesystem::path& destination) : copy_(destination) {}
+
+  void take(std::string_view text) {
+    if (text.size() > limits::exported_line_bytes) {
+      throw InputError(fmt::format("it is longer than {} bytes", limits::exported_line_bytes));
+    }
+    json::value line = parse_json(text, limits::json_depth);
+    const TimeZone zone = TimeZone::local();
+    JsonReader reader{line, zone};
+    if (int format = 0; reader.take("format", format) && format > format_version)
+      throw newer_format(format);
+    digest_.clear();
+    reader.take("digest", digest_);
+    if (std::string base; reader.take("base", base)) return take_base(base);
+    for (const char* field : {"format", "digest"}) line.get_object().erase(field);
+    take_commit(JsonReader::read_commit(line));
+  }
+
+  Copy finish(Ending ending) && {
+    if (projection_.state->position == Position{}) throw InputError("there are no commits in it");
+    if (ending == Ending::exact && digest_ != View{projection_.state}.digest()) {
+      throw InputError(fmt::format(
+          "the export {} (position {}); export it again, or pass --partial to take it as it is",
+          digest_.empty() ? "is cut short" : "has been changed, and no longer gives its digest",
+          number(projection_.state->position)));
+    }
+    return {std::move(copy_).publish()};
+  }
+
+ private:
+  void take_base(const std::string& hex) {
+    if (projection_.state->position != Position{}) throw InputError("a base can only come first");
+    std::vector<std::uint8_t> bytes(hex.size() / 2);
+    from_hex(hex, bytes);
+    projection_ = decode_snapshot(as_text(bytes));
+    copy_.begin_with({projection_.head, std::string{as_text(bytes)}});
+  }
+
+  void take_commit(const Commit& commit) {
+    if (const Position next = projection_.state->position + 1; commit.position != next) {
+      throw InputError(
+          fmt::format("expected position {}, not {}", number(next), number(commit.position)));
+    }
+    if (commit.generation > Generation{INT32_MAX})
+      throw InputError("the generation is out of range");
+    evolve(*projection_.state, commit);
+    check_invariants(*projection_.state, commit);
+    copy_.add(commit);
+  }
+
+  NewLog copy_;
+  Projection projection_;
+  std::string digest_;
+};
+
+}  // namespace
+
+void export_log(Log& log, std::ostream& out, const Progress& progress) {
+  ExportLines lines{out};
+  log.catch_up();
+  const Base base = base_of(log);
+  if (!base.snapshot.empty())
+    lines.add(
+        {{"position", number(base.head.position)}, {"base", to_hex(as_bytes(base.snapshot))}});
+  const Past past = rebuild(log, {}, Start::beginning, progress,
+                            [&](const State& /*state*/, const Commit& commit) {
+                              lines.add(commit_json(commit, Secrets::shown));
+                            });
+  lines.end(past);
+  if (past.damage) throw DamageError(*past.damage);
+}
+
+Copy import_log(const std::filesystem::path& file, const std::filesystem::path& destination,
+                Ending ending) {
+  LineReader lines{file, limits::exported_line_bytes};
+  Importer importer{destination};
+  std::size_t number = 0;
+  const auto bad_line = [&](const std::exception& error) {
+    return InputError(fmt::format("line {}: {}", number, error.what()));
+  };
+  try {
+    while (const std::optional<Line> line = lines.next()) {
+      number = line->number;
+      importer.take(line->text);
+    }
+  } catch (const InputError& error) {
+    throw bad_line(error);
+  } catch (const DamageError& error) {
+    throw bad_line(error);
+  } catch (const Undecodable& error) {
+    throw bad_line(error);
+  }
+  try {
+    return std::move(importer).finish(ending);
+  } catch (const DamageError& error) {
+    throw InputError(fmt::format("the export does not make a sound log: {}", error.what()));
+  }
+}
+
+}  // namespace partylog

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include <partylog/replay/copies.hpp>
+
+#include "log/rocks/staging.hpp"
+#include "projections/snapshot.hpp"
+
+namespace partylog {
+
+/// A log that is being written out of sight. Unless it is published, nothing is left of it.
+class NewLog {
+ public:
+  explicit NewLog(const std::filesystem::path& destination);
+
+  /// For a pruned log, before any commit.
+  void begin_with(const Base& base);
+
+  void add(const Commit& commit);
+  /// `stored` is how `commit` is stored in the log that is being copied.
+  void add(const Commit& commit, std::string_view stored, const LogId& log);
+
+  /// Builds its snapshots and index, verifies it as read back from the disk, and moves it in place.
+  View publish() &&;
+
+ private:
+  Frame& frame_for(const Commit& commit);
+  void store_frame();
+
+  rocks::Staging staging_;
+  std::shared_ptr<Log> log_;
+  Generation generation_;
+  Head head_;
+  std::optional<Frame> frame_;
+};
+
+}  // namespace partylog

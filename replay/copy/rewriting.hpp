@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+
+#include <partylog/replay/copies.hpp>
+
+#include "projections/records.hpp"
+
+namespace partylog {
+
+struct Edits {
+  /// For each record of a pruned log's base.
+  std::function<void(Record&)> record = [](Record& /*record*/) {};
+  std::function<void(Commit&)> commit = [](Commit& /*commit*/) {};
+};
+
+enum class OnDamage : std::uint8_t { fail, stop };
+
+/// Writes `log` again with `edits`, under a new id that names it as the parent.
+Copy rewrite(Log& log, const std::filesystem::path& destination, const Edits& edits,
+             OnDamage on_damage, const Progress& progress);
+
+}  // namespace partylog

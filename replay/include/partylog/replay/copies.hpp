@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+
+#include <partylog/replay/past.hpp>
+
+// Each copy goes to a directory that is new or empty, and is verified before it appears there, so
+// an interrupted one leaves no log behind. The source is only read, and may have a writer. Faults
+// are `StoreError`s, among them `DamageError` for a source that is not sound.
+namespace partylog {
+
+struct Copy {
+  /// Of the new log, at its end.
+  View state;
+  /// Where and why `salvage` had to stop, if it did.
+  std::optional<DamageError> damage{};
+};
+
+/// The same log, with its id and hashes, as far as it went when the backup began.
+Copy backup(Log& log, const std::filesystem::path& destination, const Progress& progress = {});
+
+/// All that comes before the first damage, as a new log that names its parent.
+Copy salvage(Log& log, const std::filesystem::path& destination, const Progress& progress = {});
+
+struct Erasure {
+  Copy copy;
+  PlayerId pseudonym;
+};
+
+/// A new log in which `player` has a random id and no name or properties; docs/operations.md lists
+/// all that changes. Throws `InputError` if the log never names them.
+Erasure erase(Log& log, const std::filesystem::path& destination, const PlayerId& player,
+              const Progress& progress = {});
+
+/// JSON Lines, a commit each, handoff tokens included.
+void export_log(Log& log, std::ostream& out, const Progress& progress = {});
+
+enum class Ending : std::uint8_t {
+  /// The last line must be the one that the export ended with, and lead to the same digest.
+  exact,
+  /// Takes an export that was cut or edited.
+  any,
+};
+
+/// From a file, or from standard input if `file` is empty. Throws `InputError` with the line.
+Copy import_log(const std::filesystem::path& file, const std::filesystem::path& destination,
+                Ending ending = Ending::exact);
+
+}  // namespace partylog

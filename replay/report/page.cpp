@@ -1,0 +1,184 @@
+#include <array>
+
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
+
+#include <partylog/replay/why.hpp>
+
+#include "log/text.hpp"
+#include "replay/narrator.hpp"
+#include "replay/report/style.hpp"
+#include "replay/report/timeline.hpp"
+#include "replay/round_interval.hpp"
+#include "replay/wording.hpp"
+
+namespace partylog {
+namespace {
+
+using fmt::format;
+
+/// Safe as an element's text and as a quoted attribute.
+std::string escaped(std::string_view text) {
+  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
+}
+
+std::string subject_of(const Filter& filter) {
+  std::vector<std::string> parts;
+  if (filter.player) parts.push_back(filter.player->str());
+  if (filter.party) parts.push_back(format("party {}", *filter.party));
+  return format("{} of {}", filter.refused ? "Refusals" : "Party history",
+                parts.empty() ? "all players" : listed(parts));
+}
+
+std::string omissions(const Timeline& timeline) {
+  std::vector<std::string> parts;
+  if (timeline.commits_left_out > 0)
+    parts.push_back(counted(timeline.commits_left_out, "other commit"));
+  if (timeline.players_left_out > 0)
+    parts.push_back("the lanes of " + counted(timeline.players_left_out, "less troubled player"));
+  if (parts.empty()) return {};
+  return format("Left out, to keep this readable: {}. Narrow it by player, party or time.",
+                listed(parts));
+}
+
+class Page {
+ public:
+  Page(const Timeline& timeline, const TimeZone& zone)
+      : timeline_(timeline), zone_(zone), say_(zone, timeline.from) {}
+
+  std::string chart() const {
+    constexpr std::int64_t most_ticks = 9;
+    const Duration step = round_interval(timeline_.to - timeline_.from, most_ticks);
+    const char* by_the_minute = step < std::chrono::hours{6} ? "%R" : "%m-%d %R";
+    std::string axis;
+    std::string grid;
+    for (Time tick = floor_to(timeline_.from, step) + step; tick <= timeline_.to; tick += step) {
+      axis += format(R"(<span style="left:{:.3f}%">{}</span>)", percent(tick),
+                     zone_.format(tick, step < std::chrono::minutes{1} ? "%T" : by_the_minute));
+      grid += format(R"(<span style="left:{:.3f}%"></span>)", percent(tick));
+    }
+    std::string html = format(
+        R"(<div class="scroll"><div class="chart"><div class="axis">{}</div><div class="grid">{}</div>)",
+        axis, grid);
+    for (const Lane& lane : timeline_.lanes) {
+      html += format(
+          "\n"
+          R"(<div class="lane"><div class="name" title="{0}">{0}</div><div class="track">)",
+          escaped(lane.player));
+      for (const Stretch& stretch : lane.stretches) html += bar(lane.player, stretch);
+      for (const Commit& commit : timeline_.commits) html += mark(lane.player, commit);
+      html += "</div></div>";
+    }
+    return html + R"(</div></div>
+<p class="legend"><span><i class="member"></i>in a party</span> <span><i class="leader"></i>leader</span>
+<span><i class="offline"></i>offline</span> <span><i class="queued"></i>in the queue</span>
+<span><i class="mark evicted">×</i>removed</span> <span><i class="mark refused">!</i>refused</span>
+Hover for details; a mark leads to its commit.</p>
+)";
+  }
+
+  std::string table() const {
+    std::string html =
+        "<h2>What happened</h2>\n<table><tr><th>Time</th><th>Commit</th><th></th></tr>\n";
+    for (const Commit& commit : timeline_.commits) {
+      bool evicts = false;
+      for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
+        evicts = evicts || is_eviction_of(commit, player);
+      });
+      const char* unless_refused = evicts ? "evicted" : "";
+      html += format(
+          R"(<tr id="c{0}" class="{1}"><td class="soft">{2}</td><td class="soft">#{0}</td><td>{3}</td></tr>)"
+          "\n",
+          commit.position, commit.refusal ? "refused" : unless_refused, say_.time(commit.at),
+          escaped(to_sentence(commit, zone_)));
+    }
+    return html + "</table>\n";
+  }
+
+ private:
+  double percent(Time time) const {
+    return 100.0 * static_cast<double>((time - timeline_.from).count()) /
+           static_cast<double>((timeline_.to - timeline_.from).count());
+  }
+
+  std::string bar(const PlayerId& player, const Stretch& stretch) const {
+    constexpr std::array classes{"member", "leader", "offline", "queued"};
+    const std::array what{format("was in party {}", stretch.party),
+                          format("led party {}", stretch.party), std::string{"was offline"},
+                          std::string{"was in the queue"}};
+    const auto index = static_cast<std::size_t>(stretch.condition);
+    const std::string since =
+        stretch.from == timeline_.from ? "" : " from " + say_.time(stretch.from);
+    const std::string until = stretch.to == timeline_.to ? "" : " until " + say_.time(stretch.to);
+    // Steps that keep the colours of neighbouring ids apart, and away from the red of a removal.
+    const std::int64_t hue = 150 + number(stretch.party) * 67 % 160;
+    return format(
+        R"(<div class="{}" style="left:{:.3f}%;width:{:.3f}%;--hue:{}" title="{}">{}</div>)",
+        classes.at(index), percent(stretch.from), percent(stretch.to) - percent(stretch.from), hue,
+        escaped(format("{} {}{}{}", player, what.at(index), since, until)),
+        stretch.condition == Condition::member ? format("party {}", stretch.party) : "");
+  }
+
+  std::string mark(const PlayerId& player, const Commit& commit) const {
+    const bool refused = is_refusal_of(commit, player);
+    if (!refused && !is_eviction_of(commit, player)) return {};
+    return format(R"(<a class="mark {}" style="left:{:.3f}%" href="#c{}" title="{} {}">{}</a>)",
+                  refused ? "refused" : "evicted", percent(commit.at), commit.position,
+                  say_.time(commit.at), escaped(to_sentence(commit, zone_)), refused ? "!" : "×");
+  }
+
+  const Timeline& timeline_;
+  const TimeZone& zone_;
+  Narrator say_;
+};
+
+std::string notice(std::string_view text) {
+  return text.empty() ? "" : format("<p class=\"notice\">{}</p>\n", escaped(text));
+}
+
+std::string causes(Log& log, const PlayerId& player, const Timeline& timeline,
+                   const TimeZone& zone) {
+  std::string items;
+  for (const Explanation& setback :
+       why(log, player, zone, timeline.commits.front().at, timeline.commits.back().at).setbacks) {
+    items += format("<li>{}</li>\n", escaped(setback.text));
+  }
+  return items.empty() ? "" : format("<h2>Why</h2>\n<ul>\n{}</ul>\n", items);
+}
+
+}  // namespace
+
+Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress) {
+  const Timeline timeline = timeline_of(log, filter, progress);
+  const std::string omitted = omissions(timeline);
+  std::string body =
+      notice(timeline.damage ? format("This stops short: {}.", timeline.damage->what()) : "") +
+      notice(omitted);
+  if (!timeline.commits.empty()) {
+    const Page page{timeline, zone};
+    body = format("<p class=\"soft\">{} from {} to {}, {}</p>\n{}<h2>Timeline</h2>\n{}{}{}",
+                  counted(std::ssize(timeline.commits), "commit"),
+                  zone.format(timeline.commits.front().at), zone.format(timeline.commits.back().at),
+                  escaped(zone.name()), body, page.chart(),
+                  filter.player ? causes(log, *filter.player, timeline, zone) : "", page.table());
+  } else if (!timeline.damage) {
+    body = notice(why_empty(log, filter, zone));
+  }
+  return {format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{0}</title>
+<style>{1}</style>
+</head>
+<body>
+<h1>{0}</h1>
+{2}</body>
+</html>
+)",
+                 escaped(subject_of(filter)), report_style, body),
+          omitted, timeline.damage};
+}
+
+}  // namespace partylog

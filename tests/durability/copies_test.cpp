@@ -1,0 +1,198 @@
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+#include <partylog/replay/why.hpp>
+
+#include "log/commit_reader.hpp"
+#include "log/rocks/rocks_log.hpp"
+#include "projections/compression.hpp"
+#include "projections/rebuild.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/random_play.hpp"
+#include "tests/support/shell.hpp"
+
+namespace partylog::test {
+namespace {
+
+/// Random play, pruned halfway if `pruned`.
+std::unique_ptr<World> played(std::uint64_t seed, bool pruned) {
+  Dice dice{seed};
+  auto world = std::make_unique<World>(random_rules(dice), memory_log(), eager_upkeep);
+  RandomPlay play{*world};
+  for (int step = 0; step < 400; ++step) {
+    play.play(dice.bits());
+    if (step % 150 == 0) world->reopen();
+  }
+  if (pruned) world->pipeline->prune(world->commits[world->commits.size() / 2].at);
+  world->pipeline->close();
+  return world;
+}
+
+}  // namespace
+
+TEST_CASE("a backup and an import are the same log, and can be written to") {
+  const auto world = played(GENERATE(1U, 2U, 3U), GENERATE(false, true));
+  const Scratch scratch;
+  {
+    std::ofstream file{scratch / "export"};
+    export_log(*world->log, file);
+  }
+  CHECK(backup(*world->log, scratch / "backup").state.digest() == world->view().digest());
+  CHECK(import_log(scratch / "export", scratch / "import").state.digest() ==
+        world->view().digest());
+  for (const char* copy : {"backup", "import"}) {
+    CHECK(read_log(scratch / copy)->vouched() == world->log->vouched());
+    Engine::open(scratch / copy).execute("ann", Connect{});
+    CHECK_FALSE(verify(*read_log(scratch / copy)).damage);
+  }
+}
+
+TEST_CASE("a pruned log keeps its state, its later history and its decisions") {
+  const auto world = played(GENERATE(1U, 2U, 3U, 4U), true);
+  Log& log = *world->log;
+  const Position first = extent_of(log).first;
+  REQUIRE(first > Position{100});
+  CHECK(verify(log).state.digest() == world->view().digest());
+  CHECK(redecide(log).divergences() == 0);
+  CHECK(Engine::open(world->log, {.resume = false}).digest() == world->view().digest());
+
+  std::vector<Commit> later = read_all(*log_of(world->commits), {.player = "ann"});
+  std::erase_if(later, [&](const Commit& commit) { return commit.position < first; });
+  CHECK(exactly(read_all(log, {.player = "ann"})) == exactly(later));
+  CHECK_THROWS_WITH(state_at(log, {first - 2}), mentions("pruned"));
+  CHECK_THROWS_WITH(Engine::open(world->log).subscribe({}, {}), mentions("pruned"));
+  CHECK_THAT(why_empty(log, {.player = "zed"}, utc()), mentions("pruned"));
+}
+
+TEST_CASE("an eviction is explained rightly when its beginning has been pruned") {
+  World world{Rules::coop()};
+  world.gather({"ann", "bob"});
+  world.run("bob", Disconnect{});
+  world.wait(2min);
+  world.pipeline->prune(start + 1min);
+  CHECK_THAT(why(*world.log, "bob", utc()).setbacks.at(0).text,
+             mentions("dropped at 21:00:00 and 2m of grace ran out"));
+}
+
+TEST_CASE("a running host prunes, and the commits leave the disk") {
+  const Scratch scratch;
+  World world{{}, open_rocks_log(scratch / "log", Access::create)};
+  const auto reader = read_log(scratch / "log");
+  simulate(world, 20, 5000);
+  const auto size = [&] {
+    std::size_t bytes = 0;
+    for (const auto& file : files_in(scratch / "log")) bytes += file.second.size();
+    return bytes;
+  };
+  const std::size_t before = size();
+  const Position last = world.state().position;
+  CHECK(world.pipeline->prune(world.now + 1h) == last);
+  CHECK(size() < before / 10);
+  world.run("ann", Connect{});
+  CHECK(verify(*reader).state.digest() == world.view().digest());
+}
+
+TEST_CASE("an erased player is nowhere in the copy, which still decides the same") {
+  const Scratch scratch;
+  const bool pruned = GENERATE(false, true);
+  World world{Rules::coop()};
+  world.gather({"ann", "secret-id"});
+  const Properties properties{.string_properties = {{"city", "secret-city"}}};
+  world.run({.actor = "secret-id",
+             .command = Connect{"secret-phone", "secret name"},
+             .request_id = "secret-request",
+             .origin = "secret-trace"});
+  world.run("secret-id", SetReady{true, properties});
+  world.run({.actor = "ann",
+             .command = SetReady{true, Properties{.string_properties = {{"city", "kept"}}}},
+             .request_id = "r"});
+  world.wait(1s);
+  world.run({.command = ForceRemove{"secret-id", "secret name (secret-id) asked"}});
+  world.run("secret-id", QueueSolo{.properties = properties});
+  world.run("secret-id", Disconnect{"secret-phone"});
+  if (pruned) world.pipeline->prune(start + 1s);
+
+  const auto [copy, pseudonym] = erase(*world.log, scratch / "copy", "secret-id");
+  const auto log = read_log(scratch / "copy");
+  std::string all = fmt::to_string(fmt::join(exactly(read_all(*log)), "\n"));
+  if (pruned) all += decompress(base_of(*log).snapshot);
+  CHECK_THAT(all,
+             !mentions("secret") && !mentions("ecret") && mentions("[erased] ([erased]) asked"));
+  CHECK(copy.state.ticket_of(pseudonym) != nullptr);
+  CHECK(copy.state.party_of("ann")->members.at(0).properties->string_properties.at("city") ==
+        "kept");
+  CHECK(copy.state.cursor().log != world.view().cursor().log);
+  CHECK(beginning_of(*log).state->parent.value_or(world.state().log) == world.state().log);
+  CHECK(redecide(*log).divergences() == 0);
+  CHECK_THROWS_WITH(erase(*world.log, scratch / "other", "Ann"), mentions("did you mean 'ann'"));
+}
+
+TEST_CASE("erasing keeps any log sound and deciding the same") {
+  const auto world = played(GENERATE(1U, 2U, 3U), GENERATE(false, true));
+  const Scratch scratch;
+  erase(*world->log, scratch / "copy", "bob");
+  const auto log = read_log(scratch / "copy");
+  CHECK(read_all(*log, {.player = "bob"}).empty());
+  CHECK(redecide(*log).divergences() == 0);
+}
+
+TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
+  const auto [script, status, cause] = GENERATE(table<std::string, int, std::string>({
+      {"partylog backup log log", 3, "already holds a log"},
+      {"partylog salvage log .", 3, "in use for something else"},
+      {"partylog erase log log --player player1", 3, "already holds a log"},
+      {"partylog import log export", 3, "already holds a log"},
+      {"head -n 20 export | partylog import new", 2, "cut short"},
+      {"sed 5d export | partylog import new", 2, "line 5: expected position 5, not 6"},
+      {"sed 's/\"max_size\":4/\"max_size\":5/' export | partylog import new", 2,
+       "has been changed"},
+      {"sed '1s/\"format\":1/\"format\":7/' export | partylog import new", 3, "in format 7"},
+      {"sed '3s/Connected/Teleported/' export | partylog import new", 2, "line 3"},
+      {"partylog import new < /dev/null", 2, "no commits"},
+      {"partylog export log > /dev/full", 3, "No space left"},
+  }));
+  INFO(script);
+  const Shell shell;
+  REQUIRE(
+      shell("partylog init log; partylog simulate log --commands 100; partylog export log > export")
+          .status == 0);
+  const auto before = files_in(shell / "log");
+  const Ran ran = shell(script);
+  CHECK(ran.status == status);
+  CHECK_THAT(ran.err, mentions(cause));
+  CHECK((files_in(shell / "log") == before));
+  CHECK_FALSE(exists(shell / "new"));
+}
+
+TEST_CASE("an interrupted copy is no log, and can be made again") {
+  const Ran ran = Shell{}(R"(partylog init log > /dev/null; mkfifo pipe; exec 3<> pipe
+    partylog import new pipe 3>&- & partylog export log >&3
+    until [[ -e new/.partial/commits ]]; do sleep 0.01; done; kill -KILL $!; wait $! || true
+    partylog verify new || echo $?
+    partylog export log | sed 's/$/\r/' | partylog import new --json; ls -A new | wc -l)");
+  const auto lines = ran.lines();
+  REQUIRE(lines.size() == 3);
+  CHECK(lines[0] == 3);
+  CHECK(lines[1].at("position") == 1);
+  CHECK(lines[2] == 2);
+}
+
+TEST_CASE("backups beside a live writer are whole") {
+  const Ran ran = Shell{}(R"(partylog init log > /dev/null
+    while echo '{"do":"connect","actor":"ann"}'; do sleep 0.001; done | partylog apply log > answers & writer=$!
+    until [[ -s answers ]]; do sleep 0.01; done
+    for copy in 1 2 3; do partylog backup log copy$copy --json; done
+    kill $writer; wait $writer || true
+    for copy in 1 2 3; do partylog replay log --json --position $(partylog history copy$copy --json | wc -l); done)");
+  const auto lines = ran.lines();
+  REQUIRE(lines.size() == 6);
+  CHECK(lines[2].at("position").as_int64() > lines[0].at("position").as_int64());
+  for (std::size_t copy = 0; copy < 3; ++copy)
+    CHECK(lines[copy].at("digest") == lines[copy + 3].at("digest"));
+}
+
+}  // namespace partylog::test
