@@ -4,6 +4,7 @@ project(partylog VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PARTYLOG_CLI "Build the partylog program" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PARTYLOG_BENCH "Offer the benchmarks, which need SQLite and hiredis" OFF)
 option(PARTYLOG_FUZZ "Build the libFuzzer program, as the fuzz preset does" OFF)
 
 include(cmake/dependencies.cmake)

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <sys/resource.h>
+
 namespace partylog {
 
 Caretaker::Caretaker(Log& log, UpkeepPlan plan)
@@ -23,9 +25,10 @@ Position Caretaker::prune(Time before) {
   return upkeep_.prune(before, last);
 }
 
-void Caretaker::finish() {
+void Caretaker::finish(const Projection& last) {
   thread_ = {};
   work({});
+  upkeep_.leave_snapshot(last);
 }
 
 std::optional<std::string> Caretaker::take_failure() {
@@ -34,6 +37,11 @@ std::optional<std::string> Caretaker::take_failure() {
 }
 
 void Caretaker::run(const std::stop_token& stop) {
+#ifdef __linux__
+  // There, a niceness belongs to one thread. The host's must never wait for a core behind this one.
+  constexpr int nicest = 19;
+  ::setpriority(PRIO_PROCESS, 0, nicest);
+#endif
   while (!stop.stop_requested()) {
     work(stop);
     std::unique_lock lock{mutex_};

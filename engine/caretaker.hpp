@@ -22,8 +22,11 @@ class Caretaker {
   /// As `Upkeep::prune`. Waits for the work in hand.
   Position prune(Time before);
 
-  /// Ends the thread, and does on the caller's what is still to do.
-  void finish();
+  /// Returns once there is nothing to do.
+  void await() { work({}); }
+
+  /// Ends the thread, and does on the caller's what is still to do. `last` is the log's end.
+  void finish(const Projection& last);
 
   /// Why the upkeep stopped, if it did; once.
   std::optional<std::string> take_failure();

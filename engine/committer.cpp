@@ -54,6 +54,11 @@ void Committer::flush() {
   written_();
 }
 
+Head Committer::head() {
+  const std::scoped_lock write_lock{write_mutex_};
+  return head_;
+}
+
 void Committer::check() const {
   if (has_failed()) throw StoreError(failure_);
 }

@@ -29,6 +29,8 @@ class Committer {
   /// Returns once all that was added is durable, or has failed.
   void flush();
 
+  /// Of the last write.
+  Head head();
   Position durable() const { return durable_.load(std::memory_order_acquire); }
   std::int64_t writes() const { return writes_.load(std::memory_order_relaxed); }
 

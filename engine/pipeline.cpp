@@ -66,10 +66,10 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan)
 
 Pipeline::~Pipeline() {
   try {
-    if (committer_.has_failed()) return;
+    if (is_closed_ || committer_.has_failed()) return;
     store_the_rest();
     committer_.check();
-    caretaker_.finish();
+    finish_upkeep();
   } catch (const std::exception& error) {
     guard_.report(error.what());
   }
@@ -193,10 +193,18 @@ EngineStats Pipeline::stats() const {
 }
 
 void Pipeline::close() {
+  if (std::exchange(is_closed_, true)) return;
   if (!committer_.has_failed()) store_the_rest();
+  finish_upkeep();
   deliver();
-  caretaker_.finish();
-  if (const auto failure = caretaker_.take_failure()) guard_.report(*failure);
+}
+
+void Pipeline::finish_upkeep() {
+  if (committer_.has_failed()) return;
+  // Not the live state if a command has failed halfway, which leaves that ahead of the log.
+  const Head end = committer_.head();
+  caretaker_.finish(end.position == opened_.state->position ? Projection{opened_.state, end}
+                                                            : Projection{});
 }
 
 void Pipeline::require_host(std::string_view call) const {

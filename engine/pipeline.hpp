@@ -54,6 +54,7 @@ class Pipeline {
   void unsubscribe(Subscription subscription) { subscribers_.remove(subscription); }
 
   Position prune(Time before);
+  void await_upkeep() { caretaker_.await(); }
   EngineStats stats() const;
   /// Only destruction may follow.
   void close();
@@ -91,6 +92,7 @@ class Pipeline {
   Delivery& decide(Request request, const Facts& facts, Engine::Done done, Turn* turn = nullptr);
   Delivery& enqueue(std::optional<Commit> commit, Turn* turn = nullptr);
   void store_the_rest();
+  void finish_upkeep();
   void deliver();
   void wake() const;
   std::size_t backlog() const { return waiting_.size() + deliveries_.size(); }
@@ -104,6 +106,7 @@ class Pipeline {
   Subscribers subscribers_;
   std::shared_ptr<const std::function<void(const Push&)>> receiver_;
   EngineStats counts_;
+  bool is_closed_ = false;
   std::deque<Waiting> waiting_;
   std::deque<Delivery> deliveries_;
   // These two run threads, which have to stop before anything above is destroyed.

@@ -105,6 +105,7 @@ class Writer {
       pointer().template setAs<capnp::Data>({value.data(), value.size()});
     } else if constexpr (is_a<T, std::map>) {
       std::vector<MapItem<typename T::mapped_type>> items;
+      items.reserve(value.size());
       for (const auto& [key, mapped] : value) items.push_back({key, mapped});
       put_list(items, layout, pointer());
     } else if constexpr (is_a<T, std::vector>) {

@@ -63,7 +63,8 @@ void Editor::add(Player record) {
 void Editor::add(PartyRecord record) {
   PartyRecord& party = insert(state_.parties, std::move(record));
   for (const Member& member : party.members) {
-    require(!std::exchange(player(member.id).party, &party), "a player is in two parties");
+    require(std::exchange(player(member.id).party, &party) == nullptr,
+            "a player is in two parties");
   }
   watch_abandonment(party);
 }
@@ -78,7 +79,7 @@ void Editor::add(PendingInvite record) {
 
 void Editor::add(JoinCode record) {
   JoinCode& code = insert(state_.codes, std::move(record));
-  require(!std::exchange(party(code.party).code, &code), "a party has two live codes");
+  require(std::exchange(party(code.party).code, &code) == nullptr, "a party has two live codes");
   require(state_.codes_by_hash.emplace(code.hash, &code).second, "two live codes are the same");
   move_timer({}, code.expires_at, timer_of(TimerKind::code, code.id));
 }
@@ -90,7 +91,8 @@ void Editor::add(Entry record) {
 
 void Editor::add(Ticket record) {
   const Ticket& ticket = insert(state_.tickets, std::move(record));
-  require(!std::exchange(player(ticket.player).ticket, &ticket), "a player has two tickets");
+  require(std::exchange(player(ticket.player).ticket, &ticket) == nullptr,
+          "a player has two tickets");
   move_timer({}, ticket.handoff_until, timer_of(TimerKind::handoff, ticket.id));
 }
 
@@ -148,7 +150,7 @@ void Editor::remove(TicketId id) {
 
 void Editor::seat(PartyRecord& party, const PlayerId& id) {
   Player& joiner = player(id);
-  require(!std::exchange(joiner.party, &party), "a player is in two parties");
+  require(std::exchange(joiner.party, &party) == nullptr, "a player is in two parties");
   party.members.push_back(
       {.id = id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
   watch_abandonment(party);

@@ -24,7 +24,7 @@ class Editor {
   Player& player(const PlayerId& id);
   PartyRecord& party(std::optional<PartyId> id);
   /// Null if the player is in no party.
-  Member* member(const Player& player);
+  static Member* member(const Player& player);
 
   void add(Player record);
   void add(PartyRecord record);

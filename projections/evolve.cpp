@@ -18,12 +18,13 @@ class Fold {
     state_.time = commit.at;
     edit_.require(in_order, "the commit is out of order");
     edit_.require(commit.position != Position{1} ||
-                      (!commit.events.empty() && commit.events[0].as<Started>()),
+                      (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
                   "the first commit does not start a log");
     for (const Event& event : commit.events) {
       event_ = &event;
       std::visit([&](const auto& change) { on(change); }, event.change);
-      if (event.party && event.version && !event.as<Disbanded>()) party().version = *event.version;
+      if (event.party && event.version && event.as<Disbanded>() == nullptr)
+        party().version = *event.version;
     }
     if (commit.retry_until) keep_receipt(commit);
     edit_.forget_idle_players();
@@ -112,7 +113,7 @@ class Fold {
     player.sessions.push_back(connected.session);
     if (connected.name.empty()) return;
     player.name = connected.name;
-    if (Member* member = edit_.member(player)) member->name = connected.name;
+    if (Member* member = Editor::member(player)) member->name = connected.name;
   }
 
   void on(const Disconnected& closed) {
@@ -211,7 +212,7 @@ class Fold {
   }
 
   void on(const ReadinessChanged& changed) {
-    Member& member = edit_.existing(edit_.member(edit_.player(changed.player)));
+    Member& member = edit_.existing(Editor::member(edit_.player(changed.player)));
     member.ready = changed.ready;
     if (changed.properties) member.properties = changed.properties;
   }

@@ -141,7 +141,7 @@ std::vector<Run> load_index(Log& log) {
     const bool adjoins = !runs.empty() && head == runs.back().after;
     const bool overlaps = !runs.empty() && head.position > runs.back().after.position;
     if (adjoins || (!overlaps && passes_through(log, head))) {
-      std::move(page.rbegin(), page.rend(), std::back_inserter(runs));
+      runs.insert(runs.end(), std::move_iterator{page.rbegin()}, std::move_iterator{page.rend()});
     }
   }
   std::ranges::reverse(runs);

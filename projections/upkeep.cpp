@@ -20,12 +20,21 @@ void Upkeep::catch_up(Position last, const std::stop_token& stop) {
 void Upkeep::take_snapshots(Position last, const std::stop_token& stop) {
   Projection projection = nearest_to(log_, {last});
   while (!stop.stop_requested()) {
-    const auto records = static_cast<std::int64_t>(projection.state->size());
-    snapshot_due_ = projection.head.position + std::max(plan_.snapshot_commits, 2 * records);
+    snapshot_due_ = projection.head.position + distance_after(*projection.state);
     if (snapshot_due_ > last) return;
     fold(projection, log_, {snapshot_due_});
     save_snapshot(log_, projection);
   }
+}
+
+void Upkeep::leave_snapshot(const Projection& last) {
+  const std::vector<SnapshotFile> files = snapshots_of(log_);
+  const Position newest = files.empty() ? base_of(log_).head.position : files.back().position;
+  if (last.head.position > newest + distance_after(*last.state) / 8) save_snapshot(log_, last);
+}
+
+std::int64_t Upkeep::distance_after(const State& state) const {
+  return std::max(plan_.snapshot_commits, 2 * static_cast<std::int64_t>(state.size()));
 }
 
 Position Upkeep::prune(Time before, Position last) {

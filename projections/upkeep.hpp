@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "projections/history_index.hpp"
+#include "projections/snapshot.hpp"
 
 namespace partylog {
 
@@ -25,11 +26,15 @@ class Upkeep {
   /// Throws `DamageError`.
   void catch_up(Position last, const std::stop_token& stop = {});
 
+  /// Spares the next open a long replay, if there would be one. `last` is the log's end.
+  void leave_snapshot(const Projection& last);
+
   /// Drops the commits from before `before`, but never the one at `last`. Returns the position of
   /// the last commit that the log no longer has. Throws `StoreError`.
   Position prune(Time before, Position last);
 
  private:
+  std::int64_t distance_after(const State& state) const;
   void take_snapshots(Position last, const std::stop_token& stop);
 
   Log& log_;

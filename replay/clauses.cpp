@@ -32,6 +32,7 @@ class Clause {
   }
   std::string operator()(const RefusalsCounted& counted) const {
     std::vector<std::string> counts;
+    counts.reserve(counted.counts.size());
     for (const auto& [reason, count] : counted.counts)
       counts.push_back(format("{} {}", count, reason));
     return format("{} had more refusals, only counted, in the minute from {}: {}",

@@ -50,7 +50,7 @@ std::string unknown_player(Log& log, const PlayerId& player) {
   for (const Player* known : beginning.state->players.sorted()) compare(known->id);
   for (History history{log, {}}; const Commit* commit = history.next();)
     for_each_of<PlayerId>(*commit, compare);
-  const std::string text = fmt::format("The log never names a player {}.", quoted_input(player));
+  std::string text = fmt::format("The log never names a player {}.", quoted_input(player));
   if (near.empty()) return text;
   return fmt::format("{} Ids are exact, case included: did you mean {}?", text,
                      fmt::join(near, " or "));
@@ -103,7 +103,7 @@ std::string to_sentence(const Commit& commit, const TimeZone& zone) {
 }
 
 std::string why_empty(Log& log, const Filter& filter, const TimeZone& zone) {
-  const std::string reason = reason_for_nothing(log, filter, zone);
+  std::string reason = reason_for_nothing(log, filter, zone);
   const Extent extent = extent_of(log);
   if (extent.first == Position{1}) return reason;
   return fmt::format("{} The log has been pruned, and begins at {}.", reason,

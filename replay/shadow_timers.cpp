@@ -152,7 +152,7 @@ void ShadowTimers::shadow(const Subject& subject, Deadline recorded, Deadline wo
 }
 
 void ShadowTimers::hold(const PlayerId& player, Eviction eviction) {
-  evictions_.try_emplace(player, std::move(eviction));
+  evictions_.insert({player, std::move(eviction)});
 }
 
 void ShadowTimers::finish() {

@@ -20,8 +20,9 @@ class Tally {
     std::vector<DivergenceKind> kinds;
     kinds.reserve(kinds_.size());
     for (const auto& named : kinds_) kinds.push_back(named.second);
-    std::ranges::stable_sort(kinds, {},
-                             [](const DivergenceKind& kind) { return kind.first.position; });
+    std::ranges::sort(kinds, {}, [](const DivergenceKind& kind) {
+      return std::tie(kind.first.position, kind.name);
+    });
     return kinds;
   }
 

@@ -15,3 +15,7 @@ target_compile_options(partylog_tests PRIVATE -O0)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(partylog_tests partylog)
 catch_discover_tests(partylog_tests PROPERTIES TIMEOUT 300)
+
+if(PARTYLOG_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -57,7 +57,10 @@ class Importer {
       throw newer_format(format);
     digest_.clear();
     reader.take("digest", digest_);
-    if (std::string base; reader.take("base", base)) return take_base(base);
+    if (std::string base; reader.take("base", base)) {
+      take_base(base);
+      return;
+    }
     for (const char* field : {"format", "digest"}) line.get_object().erase(field);
     take_commit(JsonReader::read_commit(line));
   }

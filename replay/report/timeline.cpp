@@ -53,13 +53,14 @@ void choose_lanes(Timeline& timeline, const Filter& filter) {
   if (filter.player) candidates[*filter.player] = {INT64_MAX, PartyId{}};
 
   for (const auto& candidate : candidates) timeline.lanes.push_back({candidate.first});
-  std::ranges::stable_sort(timeline.lanes, std::greater{},
-                           [&](const Lane& lane) { return candidates[lane.player].trouble; });
+  std::ranges::sort(timeline.lanes, std::greater{}, [&](const Lane& lane) {
+    return std::tie(candidates[lane.player].trouble, lane.player);
+  });
   timeline.lanes.resize(std::min(timeline.lanes.size(), limits::report_lanes));
   timeline.players_left_out = std::ssize(candidates) - std::ssize(timeline.lanes);
-  std::ranges::stable_sort(timeline.lanes, {}, [&](const Lane& lane) {
+  std::ranges::sort(timeline.lanes, {}, [&](const Lane& lane) {
     const Candidate& candidate = candidates[lane.player];
-    return std::pair{candidate.party.value_or(PartyId{INT64_MAX}), candidate.first};
+    return std::tuple{candidate.party.value_or(PartyId{INT64_MAX}), candidate.first, lane.player};
   });
 }
 
@@ -90,7 +91,9 @@ class Tracker {
     for (const Condition condition :
          {Condition::member, Condition::leader, Condition::offline, Condition::queued})
       follow(condition, {}, at);
-    std::ranges::stable_sort(lane_->stretches, {}, &Stretch::condition);
+    std::ranges::sort(lane_->stretches, {}, [](const Stretch& stretch) {
+      return std::tie(stretch.condition, stretch.from);
+    });
   }
 
  private:

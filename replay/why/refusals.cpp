@@ -192,13 +192,14 @@ class Case {
   std::string full() const {
     if (aim_ == nullptr) return "The party had no free seat";
     std::vector<std::string> holders;
+    holders.reserve(aim_->members.size());
     for (const Member& member : aim_->members)
       holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
     const bool held = rules_.invites_hold_seats && !aim_->invites.empty();
     for (const PendingInvite* invite : held ? aim_->invites : Invites{})
       holders.push_back(invite->to.str() + " (invited)");
-    const std::string seats = format("The {} of party {} were held by {}",
-                                     counted(aim_->max_size, "seat"), aim_->id, listed(holders));
+    std::string seats = format("The {} of party {} were held by {}",
+                               counted(aim_->max_size, "seat"), aim_->id, listed(holders));
     if (held) return seats + it_.cite(it_.last_of(aim_->id, is_any<Joined, Invited>));
     const Sighting last = it_.last_of(aim_->id, is_any<Joined>);
     if (!last) return seats;

@@ -14,8 +14,10 @@ class Casebook {
       : archive_(archive), player_(player), zone_(zone), setbacks_(setbacks) {}
 
   void examine(const Commit& commit) {
-    if (commit.refusal && commit.request.actor == player_)
-      return add_refusal(commit, commit.refusal->reason);
+    if (commit.refusal && commit.request.actor == player_) {
+      add_refusal(commit, commit.refusal->reason);
+      return;
+    }
     const bool is_removed = std::ranges::any_of(
         commit.events, [&](const Event& event) { return removes(event, player_); });
     for (const Event& event : commit.events) {

@@ -25,7 +25,7 @@ Frame frame_at(const fs::path& directory, Position position) {
 /// first two, and the commits of the third in the write-ahead log.
 struct Crashed : Shell {
   Crashed() {
-    for (int writer = 0; writer < 3; ++writer) {
+    for (std::int64_t writer = 0; writer < 3; ++writer) {
       World world{{}, open_rocks_log(*this / "live", Access::write_or_create)};
       while (number(world.state().position) < commits_of_a_writer * (writer + 1)) {
         world.pipeline->run(

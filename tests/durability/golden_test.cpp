@@ -62,7 +62,7 @@ TEST_CASE("write golden logs", "[.]") {
     World world{preset(name == "pruned" ? "coop" : name),
                 open_rocks_log(golden / "log", Access::create)};
     RandomPlay play{world};
-    for (Dice dice{name.size() + name.front()};
+    for (Dice dice{name.size() + as_bytes(name).front()};
          world.commits.size() < (name == "pruned" ? 400 : 200);)
       play.play(dice.bits());
     if (name == "pruned") world.pipeline->prune(world.commits[350].at);

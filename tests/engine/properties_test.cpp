@@ -100,10 +100,37 @@ bool is_meant_for_recipient(const Push& push, const Client& client, const Commit
   return std::ranges::any_of(commit.events, holds_token);
 }
 
+void compare_with_model(const Script& script) {
+  World world{script.rules};
+  NaiveModel model{script.rules};
+  RandomPlay play{world, Repertoire::core};
+  for (const std::uint64_t seed : script.steps) {
+    const Step step = play.make(seed);
+    const Result result = play.run(step);
+    const std::optional<Reason> reason = model.run(step.request, step.facts, step.at);
+    expect(result ? !reason : reason == result.reason(), world,
+           reason ? name_of(*reason) : "it is accepted");
+    const bool same_parties = std::ranges::equal(
+        model.parties(), world.view().parties(), [](const auto& naive, const Party* party) {
+          return naive.id == party->id && naive.leader == party->leader &&
+                 naive.version == party->version &&
+                 std::ranges::equal(naive.members, party->members, {}, {}, &Member::id);
+        });
+    const bool same_invites =
+        std::ranges::equal(model.invites(), world.view().invites(),
+                           [](const auto& naive, const PendingInvite& invite) {
+                             return naive.id == invite.id && naive.from == invite.from &&
+                                    naive.to == invite.to && naive.expires_at == invite.expires_at;
+                           });
+    expect(same_parties, world, "the parties are the model's");
+    expect(same_invites, world, "the invites are the model's");
+  }
+}
+
 }  // namespace
 
 TEST_CASE("property: live, replayed and reopened states have one digest") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_upkeep};
     RandomPlay play{world};
@@ -112,11 +139,11 @@ TEST_CASE("property: live, replayed and reopened states have one digest") {
     world.reopen();
     expect(replay(*world.log).state.digest() == live, world, "a replay gives the live state");
     expect(world.view().digest() == live, world, "a reopen gives the live state");
-  }));
+  });
 }
 
 TEST_CASE("property: rosters, invites and entries stay sound") {
-  REQUIRE(check_property([] {
+  check_property([] {
     play_script([](World& world, const Step& step, const Result& result) {
       expect_sound_rosters(world);
       if (std::ranges::any_of(result.events,
@@ -128,11 +155,11 @@ TEST_CASE("property: rosters, invites and entries stay sound") {
         expect_whole_match(world, *match, result);
       check_invariants(world.state());
     });
-  }));
+  });
 }
 
 TEST_CASE("property: a refusal changes nothing but the count of wrong codes") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules};
     RandomPlay play{world};
@@ -151,11 +178,11 @@ TEST_CASE("property: a refusal changes nothing but the count of wrong codes") {
       expect(missed ? only_counted : world.view().digest() == before, world,
              "a refusal changes nothing");
     }
-  }));
+  });
 }
 
 TEST_CASE("property: a retry changes nothing and gets the first result") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules};
     RandomPlay play{world};
@@ -175,11 +202,11 @@ TEST_CASE("property: a retry changes nothing and gets the first result") {
              world, "a retry gets the first result");
       expect(world.state().position == end, world, "a retry writes nothing");
     }
-  }));
+  });
 }
 
 TEST_CASE("property: versions rise by one at most, and with every visible change") {
-  REQUIRE(check_property([] {
+  check_property([] {
     std::map<PartyId, Version> versions;
     std::map<PartyId, Party> shown;
     std::size_t seen = 0;
@@ -206,11 +233,11 @@ TEST_CASE("property: versions rise by one at most, and with every visible change
                "a change moves the version");
       }
     });
-  }));
+  });
 }
 
 TEST_CASE("property: ticking and batching never change the commits") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World plain{script.rules};
     World busy{script.rules};
@@ -231,11 +258,11 @@ TEST_CASE("property: ticking and batching never change the commits") {
     }
     for (World* world : {&plain, &busy}) world->wait(0s);
     expect(content_of(plain.commits) == content_of(busy.commits), plain, "both logs are the same");
-  }));
+  });
 }
 
 TEST_CASE("property: pushes keep each client right, and reach no outsider") {
-  REQUIRE(check_property([] {
+  check_property([] {
     std::map<PlayerId, Client> clients;
     play_script([&](World& world, const Step& /*step*/, const Result& /*result*/) {
       for (const Push& push : std::exchange(world.pushes, {})) {
@@ -255,11 +282,11 @@ TEST_CASE("property: pushes keep each client right, and reach no outsider") {
         expect(clients[player].invites == pending, world, "a client has its invites");
       }
     });
-  }));
+  });
 }
 
 TEST_CASE("property: once everyone has left and time has passed, nothing is kept") {
-  REQUIRE(check_property([] {
+  check_property([] {
     Script script = draw_script();
     script.rules.handoff_ttl = script.rules.ticket_ttl = script.rules.offline_grace =
         script.rules.reconnect_grace = 60s;
@@ -278,48 +305,26 @@ TEST_CASE("property: once everyone has left and time has passed, nothing is kept
     const State& state = world.state();
     expect(state.size() == 0 && state.timers.empty() && state.codes_by_hash.empty(), world,
            "every map is empty");
-  }));
+  });
 }
 
 TEST_CASE("property: the engine agrees with a naive model") {
-  REQUIRE(check_property([] {
-    const Script script = draw_script();
-    World world{script.rules};
-    NaiveModel model{script.rules};
-    RandomPlay play{world, Repertoire::core};
-    for (const std::uint64_t seed : script.steps) {
-      const Step step = play.make(seed);
-      const Result result = play.run(step);
-      const std::optional<Reason> reason = model.run(step.request, step.facts, step.at);
-      expect(result ? !reason : reason == result.reason(), world,
-             reason ? name_of(*reason) : "it is accepted");
-      const bool same_parties = std::ranges::equal(
-          model.parties(), world.view().parties(), [](const auto& naive, const Party* party) {
-            return naive.id == party->id && naive.leader == party->leader &&
-                   naive.version == party->version &&
-                   std::ranges::equal(naive.members, party->members, {}, {}, &Member::id);
-          });
-      const bool same_invites = std::ranges::equal(
-          model.invites(), world.view().invites(),
-          [](const auto& naive, const PendingInvite& invite) {
-            return naive.id == invite.id && naive.from == invite.from && naive.to == invite.to &&
-                   naive.expires_at == invite.expires_at;
-          });
-      expect(same_parties, world, "the parties are the model's");
-      expect(same_invites, world, "the invites are the model's");
-    }
-  }));
+  check_property([] {
+    // Some of what it compares, such as an heir among offline members, takes a long game to come
+    // up.
+    for (int game = 0; game < 4; ++game) compare_with_model(draw_script());
+  });
 }
 
 TEST_CASE("property: deciding a log again gives the same outcomes") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules};
     RandomPlay play{world};
     for (const std::uint64_t seed : script.steps) play.play(seed);
     const Comparison comparison = redecide(*world.log);
     expect(comparison.divergences() == 0 && comparison.undecidable == 0, world, "nothing diverges");
-  }));
+  });
 }
 
 }  // namespace partylog::test

@@ -55,7 +55,8 @@ TEST_CASE("scenarios cover every command, event, cause and reason") {
     }
   });
   std::erase_if(all, [&](const std::string& name) { return seen.contains(name); });
-  CHECK(all == std::vector<std::string>{});
+  CAPTURE(all);
+  CHECK(all.empty());
 }
 
 }  // namespace partylog::test

@@ -40,7 +40,7 @@ TEST_CASE("a digest tells states apart, and not logs") {
 }
 
 TEST_CASE("property: a snapshot holds all of the state") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules};
     RandomPlay play{world};
@@ -50,7 +50,7 @@ TEST_CASE("property: a snapshot holds all of the state") {
         decode_snapshot(encode_snapshot({std::const_pointer_cast<State>(world.pipeline->state())}));
     expect(digest_of(*read.state) == digest_of(live) && read.state->timers == live.timers, world,
            "it reads back the same");
-  }));
+  });
 }
 
 }  // namespace partylog::test

@@ -60,7 +60,7 @@ std::vector<std::string> explanations(Log& log, const PlayerId& player) {
 }  // namespace
 
 TEST_CASE("property: the state at a position is the live state after that commit") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_upkeep};
     RandomPlay play{world};
@@ -75,11 +75,11 @@ TEST_CASE("property: the state at a position is the live state after that commit
              "it is the state of that moment");
       if (dice.chance(10)) spoil_derived(*world.log, dice);
     }
-  }));
+  });
 }
 
 TEST_CASE("property: indexed history is a full scan, whatever happens to the index") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_upkeep};
     RandomPlay play{world};
@@ -93,11 +93,11 @@ TEST_CASE("property: indexed history is a full scan, whatever happens to the ind
              world, "both keep the same commits");
       if (round >= 4) spoil_derived(*world.log, dice);
     }
-  }));
+  });
 }
 
 TEST_CASE("property: every refusal and removal is explained, the same without derived data") {
-  REQUIRE(check_property([] {
+  check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_upkeep};
     RandomPlay play{world};
@@ -118,7 +118,7 @@ TEST_CASE("property: every refusal and removal is explained, the same without de
     }
     expect(explanations(*world.log, player) == explanations(*log_of(world.commits), player), world,
            "derived data changes no answer");
-  }));
+  });
 }
 
 TEST_CASE("a search, a past state and a reopen read a small part of a long log") {

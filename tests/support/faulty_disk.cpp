@@ -155,8 +155,8 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
         path.find("/commits") != std::string::npos && path.find("/LOG") == std::string::npos;
     const bool can_strike = fault_ == Fault::power_loss ||
                             (fault_ == Fault::failed_sync) == (operation == Operation::sync);
-    const bool strikes =
-        counts && countdown_ >= 0 && (countdown_ > 0 || can_strike) && countdown_-- == 0;
+    const bool strikes = counts && countdown_ == 0 && can_strike;
+    if (strikes || (counts && countdown_ > 0)) --countdown_;
     has_struck_ = has_struck_ || strikes;
     if (strikes && fault_ == Fault::failed_sync) unsyncable_ = path;
     if (has_struck_ && fault_ == Fault::full_disk && (strikes || operation == Operation::write))

@@ -56,12 +56,14 @@ std::optional<Reason> NaiveModel::run(const Request& request, const Facts& facts
 
 std::vector<NaiveModel::Roster> NaiveModel::parties() const {
   std::vector<Roster> all;
+  all.reserve(parties_.size());
   for (const auto& [id, party] : parties_) all.push_back(party);
   return all;
 }
 
 std::vector<NaiveModel::Offer> NaiveModel::invites() const {
   std::vector<Offer> all;
+  all.reserve(invites_.size());
   for (const auto& [id, pending] : invites_) all.push_back(pending);
   return all;
 }
@@ -89,19 +91,19 @@ NaiveModel::Verdict NaiveModel::check_actor(const Request& request) {
 NaiveModel::Verdict NaiveModel::dispatch(const Request& request, const Facts& facts) {
   const PlayerId& actor = request.actor;
   const Command* command = &request.command;
-  if (const auto* c = std::get_if<Connect>(command)) return connect(actor, *c);
-  if (const auto* c = std::get_if<Disconnect>(command)) return disconnect(actor, *c);
-  if (const auto* c = std::get_if<Create>(command)) return create(actor, *c);
-  if (const auto* c = std::get_if<Invite>(command)) return invite(actor, c->target, facts);
-  if (const auto* c = std::get_if<Accept>(command)) return accept(request, *c);
-  if (const auto* c = std::get_if<Decline>(command)) {
-    return withdraw(request, newest_received(actor, {c->invite, c->from, c->party}));
+  if (const auto* given = std::get_if<Connect>(command)) return connect(actor, *given);
+  if (const auto* given = std::get_if<Disconnect>(command)) return disconnect(actor, *given);
+  if (const auto* given = std::get_if<Create>(command)) return create(actor, *given);
+  if (const auto* given = std::get_if<Invite>(command)) return invite(actor, given->target, facts);
+  if (const auto* given = std::get_if<Accept>(command)) return accept(request, *given);
+  if (const auto* given = std::get_if<Decline>(command)) {
+    return withdraw(request, newest_received(actor, {given->invite, given->from, given->party}));
   }
-  if (const auto* c = std::get_if<Revoke>(command)) {
-    return withdraw(request, newest_revocable(actor, *c));
+  if (const auto* given = std::get_if<Revoke>(command)) {
+    return withdraw(request, newest_revocable(actor, *given));
   }
-  if (const auto* c = std::get_if<Kick>(command)) return kick(actor, c->target);
-  if (const auto* c = std::get_if<Promote>(command)) return promote(actor, c->target);
+  if (const auto* given = std::get_if<Kick>(command)) return kick(actor, given->target);
+  if (const auto* given = std::get_if<Promote>(command)) return promote(actor, given->target);
   if (is<Heartbeat>(request)) return heartbeat(actor);
   if (is<Leave>(request)) return leave(actor);
   if (is<Disband>(request)) return disband(actor);
@@ -137,7 +139,7 @@ NaiveModel::Verdict NaiveModel::create(const PlayerId& actor, const Create& comm
 
 NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& target,
                                        const Facts& facts) {
-  Group* party = party_of(actor);
+  const Group* party = party_of(actor);
   const Group* targets_party = party_of(target);
   Pending* repeat = nullptr;
   int sent = 0;
@@ -159,7 +161,12 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& ta
   if (rules_.friends_only && !facts.friends.value_or(false)) return Reason::not_friends;
   if (facts.attitude.value_or(Attitude::neutral) < rules_.min_attitude) return Reason::attitude;
   if (!repeat && sent >= rules_.max_invites) return Reason::too_many_invites;
+  return send(actor, target, repeat);
+}
 
+NaiveModel::Verdict NaiveModel::send(const PlayerId& actor, const PlayerId& target,
+                                     Pending* repeat) {
+  Group* party = party_of(actor);
   const Deadline expires_at = after(now_, rules_.invite_ttl);
   if (repeat) {
     repeat->expires_at = expires_at;
@@ -253,7 +260,8 @@ void NaiveModel::resume() {
 
 std::optional<NaiveModel::Timer> NaiveModel::next_due() const {
   std::set<Timer> due;
-  const auto consider = [&](Deadline deadline, TimerKind kind, std::int64_t id, PlayerId player) {
+  const auto consider = [&](Deadline deadline, TimerKind kind, std::int64_t id,
+                            const PlayerId& player) {
     if (deadline && *deadline <= now_) due.insert({*deadline, kind, id, player});
   };
   for (const auto& [id, pending] : invites_) {

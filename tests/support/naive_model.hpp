@@ -95,6 +95,7 @@ class NaiveModel {
   Verdict heartbeat(const PlayerId& actor);
   Verdict create(const PlayerId& actor, const Create& command);
   Verdict invite(const PlayerId& actor, const PlayerId& target, const Facts& facts);
+  Verdict send(const PlayerId& actor, const PlayerId& target, Pending* repeat);
   Verdict accept(const Request& request, const Accept& command);
   Verdict withdraw(const Request& request, const Pending* pending);
   Verdict leave(const PlayerId& actor);

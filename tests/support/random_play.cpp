@@ -5,6 +5,7 @@
 
 #include "engine/rule_text.hpp"
 #include "log/describe.hpp"
+#include "tests/support/catch.hpp"
 
 namespace partylog::test {
 namespace {
@@ -21,6 +22,12 @@ Answer random_answer(Dice& dice, const State& state, const Player& self) {
   const Party* party = state.destination(invite);
   if (party != nullptr && dice.chance(30)) return {.party = party->id};
   return dice.chance(50) ? Answer{.invite = invite.id} : Answer{.from = invite.from};
+}
+
+/// Anyone, but more often one that `suits`.
+const PlayerId& pick(Dice& dice, const State& state, auto suits) {
+  const PlayerId& first = dice.among(cast());
+  return suits(state.player(first)) ? first : dice.among(cast());
 }
 
 PlayerId fellow(Dice& dice, const Player& self) {
@@ -49,6 +56,7 @@ Rules random_rules(Dice& dice) {
     }
   });
   rules.invites_hold_seats = rules.invites_hold_seats && rules.forms_on != FormsOn::accept;
+  rules.max_size = dice.one_of({2, 3, 5, 5});
   rules.require_connection = dice.chance(80);
   rules.queue_enabled = dice.chance(90);
   if (dice.chance(25)) rules.offline_grace = 0s;
@@ -60,7 +68,8 @@ Rules random_rules(Dice& dice) {
 
 Step RandomPlay::make(std::uint64_t seed) {
   Dice dice{seed};
-  const PlayerId& actor = dice.among(cast());
+  const PlayerId& actor =
+      pick(dice, world_.state(), [](const Player& player) { return !player.received.empty(); });
   const Player& self = world_.state().player(actor);
   const bool is_core = repertoire_ == Repertoire::core;
   Step step{
@@ -101,7 +110,10 @@ Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId&
   if (self.party == nullptr && dice.chance(state.rules.forms_on == FormsOn::create ? 30 : 4)) {
     return {actor, Create{.max_size = dice.chance(20) ? std::optional{2} : std::nullopt}};
   }
-  if (dice.chance(55)) return {actor, Invite{dice.among(cast())}};
+  const auto is_outside = [&](const Player& other) {
+    return !other.sessions.empty() && other.party == nullptr;
+  };
+  if (dice.chance(50)) return {actor, Invite{pick(dice, state, is_outside)}};
   return {
       actor,
       dice.one_of<Command>(
@@ -159,8 +171,8 @@ Script draw_script() {
           *rc::gen::scale(4, rc::gen::container<std::vector<std::uint64_t>>(seed))};
 }
 
-bool check_property(const std::function<void()>& property) {
-  return rc::check([&] { property(); });
+void check_property(const std::function<void()>& property) {
+  REQUIRE(rc::check([&] { property(); }));
 }
 
 void expect(bool holds, const World& world, std::string_view what) {

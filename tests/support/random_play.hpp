@@ -56,8 +56,8 @@ struct Script {
 /// Only inside `check_property`.
 Script draw_script();
 
-/// Runs `property`, which fails by throwing, on seeded cases. On failure it shrinks the case.
-bool check_property(const std::function<void()>& property);
+/// Requires that `property` throws on none of its seeded cases, and shrinks one on which it does.
+void check_property(const std::function<void()>& property);
 
 /// Throws unless `holds`, with the end of the world's history.
 void expect(bool holds, const World& world, std::string_view what);

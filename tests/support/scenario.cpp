@@ -95,8 +95,8 @@ class Stage {
   }
 
   json::value value_of(const std::string& actor, const std::string& text) {
-    if (text == "$code") return json::value(code_);
-    if (text == "$token") return json::value(tokens_[actor]);
+    if (text == "$code") return json::string{code_};
+    if (text == "$token") return json::string{tokens_[actor]};
     json::error_code failure;
     const json::value value = json::parse(text, failure);
     return failure ? json::value(text) : value;

@@ -24,7 +24,7 @@ void World::open(const Rules& rules) {
   pipeline->on_push([this](const Push& push) { pushes.push_back(push); });
 }
 
-void World::gather(const std::vector<PlayerId>& players) {
+void World::gather(const std::vector<PlayerId>& players) const {
   const PlayerId& leader = players.front();
   for (const PlayerId& player : players) run(player, Connect{});
   if (state().rules.forms_on == FormsOn::create) run(leader, Create{});

@@ -30,14 +30,14 @@ class World {
   World& operator=(const World&) = delete;
   ~World() = default;
 
-  Result run(Request request, const Facts& facts = {}) {
+  Result run(Request request, const Facts& facts = {}) const {
     return pipeline->execute(std::move(request), facts);
   }
-  Result run(PlayerId actor, Command command) {
+  Result run(PlayerId actor, Command command) const {
     return run({std::move(actor), std::move(command)});
   }
   /// Connects them, and makes a party of them that the first leads.
-  void gather(const std::vector<PlayerId>& players);
+  void gather(const std::vector<PlayerId>& players) const;
   void wait(Duration duration);
   /// Closes the engine and opens another, without a `Resume`.
   void reopen();

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tests/bench/workload.hpp"
+
+namespace partylog::bench {
+
+/// One way to keep parties durably, with an audit record of each command.
+class Contender {
+ public:
+  virtual ~Contender() = default;
+
+  /// Has all of `orders` in flight at once, and returns how many were accepted when all are
+  /// durable.
+  virtual std::int64_t run(Orders orders) = 0;
+
+  /// Finishes work in the background, so that it does not slow the next contender.
+  virtual void settle() {}
+
+  /// `ID LEADER MEMBER...` for each party, by id.
+  virtual std::vector<std::string> rosters() = 0;
+};
+
+std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory);
+std::unique_ptr<Contender> open_redis(const std::filesystem::path& directory);
+std::unique_ptr<Contender> open_sqlite(const std::filesystem::path& directory);
+
+}  // namespace partylog::bench

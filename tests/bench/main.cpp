@@ -1,0 +1,65 @@
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "tests/bench/measure.hpp"
+#include "tests/support/files.hpp"
+
+namespace partylog::bench {
+namespace {
+
+constexpr Scale full{.rounds = 5,
+                     .players = 100'000,
+                     .many_players = 1'000'000,
+                     .round_commands = 200'000,
+                     .long_log = 10'000'000,
+                     .frames = 3600};
+constexpr Scale quick{.rounds = 3,
+                      .players = 100'000,
+                      .many_players = 200'000,
+                      .round_commands = 40'000,
+                      .long_log = 1'000'000,
+                      .frames = 0};
+
+int run(int count, char** words) {
+  using Part = void (*)(const Scale&, const std::filesystem::path&, Results&);
+  const std::vector<std::pair<std::string, Part>> parts{{"peers", race_the_peers},
+                                                        {"log", read_a_long_log},
+                                                        {"crowd", crowd_the_engine},
+                                                        {"frames", run_a_game_loop}};
+  CLI::App program{"Benchmarks of partylog. They write to TMPDIR, which should be on a real disk."};
+  std::vector<std::string> chosen;
+  std::string log;
+  program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));
+  program.add_flag("--json")->description("Print one object of ratios");
+  program.add_flag("--quick")->description(
+      "Under a minute: shorter rounds, smaller logs and crowds, and no game loop");
+  program.add_option("--reopen", log)->group("");
+  CLI11_PARSE(program, count, words);
+  if (!log.empty()) {
+    reopen_and_print(log);
+    return 0;
+  }
+
+  const Scale& scale = program.count("--quick") > 0 ? quick : full;
+  Results results{program.count("--json") > 0};
+  for (const auto& [name, part] : parts) {
+    const bool is_chosen = chosen.empty() || std::ranges::count(chosen, name) > 0;
+    if (is_chosen && (name != "frames" || scale.frames > 0))
+      part(scale, test::Scratch{}.path(), results);
+  }
+  results.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace partylog::bench
+
+int main(int count, char** words) {
+  try {
+    return partylog::bench::run(count, words);
+  } catch (const std::exception& error) {
+    std::cerr << "partylog_bench: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "log/json.hpp"
+
+namespace partylog::bench {
+
+/// How large a run is.
+struct Scale {
+  int rounds;
+  std::int64_t players;
+  std::int64_t many_players;
+  /// Commands in one round of the race at 1,024 in flight.
+  std::int64_t round_commands;
+  std::int64_t long_log;
+  int frames;
+};
+
+/// Where results go: ratios to one JSON object, and lines for people to standard error or output.
+class Results {
+ public:
+  explicit Results(bool as_json) : as_json_(as_json) {}
+
+  void note(const std::string& line) const;
+  void record(std::string_view name, double value, const std::string& meaning);
+  void finish() const;
+
+ private:
+  bool as_json_;
+  json::object figures_;
+};
+
+double seconds_for(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double percentile(std::vector<double> samples, double share);
+inline double median(std::vector<double> samples) { return percentile(std::move(samples), 0.5); }
+
+struct Reopening {
+  double seconds;
+  // Bytes that it added to the process.
+  double peak;
+  double resident;
+};
+
+/// In a process of its own, whose memory owes nothing to earlier work.
+Reopening reopen_elsewhere(const std::filesystem::path& log);
+/// What that process runs.
+void reopen_and_print(const std::filesystem::path& log);
+
+// Each takes an empty directory on the disk that is to be measured.
+void race_the_peers(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void read_a_long_log(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory, Results& results);
+
+}  // namespace partylog::bench
