@@ -5,8 +5,11 @@
 namespace partylog {
 namespace {
 
-/// A host submits in bursts, and a write that starts with the first of one makes the rest wait.
-constexpr std::chrono::microseconds linger{500};
+/// A host submits in bursts, and a write that starts with the first of one makes the rest wait. So
+/// a commit that nobody hurries waits for one of these beats, and at most two.
+constexpr std::chrono::milliseconds beat{1};
+/// Waking a thread costs more than a command, so it keeps its beat this long before it sleeps.
+constexpr int idle_beats = 4;
 
 }  // namespace
 
@@ -22,7 +25,7 @@ Committer::Committer(Log& log, const Head& head, Generation generation,
 void Committer::add(const Commit& commit) {
   std::unique_lock lock{mutex_};
   added_.push_back(&commit);
-  if (added_.size() > 1) return;
+  if (!std::exchange(is_asleep_, false)) return;
   lock.unlock();
   changed_.notify_one();
 }
@@ -42,6 +45,7 @@ void Committer::flush() {
       writing_.clear();
       writing_.swap(added_);
       hurried_ = false;
+      ++flushes_;
     }
     if (writing_.empty() || has_failed()) return;
     try {
@@ -65,9 +69,17 @@ void Committer::check() const {
 
 void Committer::run(const std::stop_token& stop) {
   std::unique_lock lock{mutex_};
-  while (changed_.wait(lock, stop, [&] { return !added_.empty(); }) && !stop.stop_requested()) {
-    changed_.wait_for(lock, stop, linger, [&] { return hurried_; });
-    if (added_.empty()) continue;
+  for (int idle = idle_beats; !stop.stop_requested();) {
+    if (idle >= idle_beats) {
+      is_asleep_ = true;
+      changed_.wait(lock, stop, [&] { return !added_.empty(); });
+      is_asleep_ = false;
+    }
+    const bool was_waiting = !added_.empty();
+    const std::int64_t flushes = flushes_;
+    changed_.wait_for(lock, stop, beat, [&] { return hurried_; });
+    idle = added_.empty() && flushes == flushes_ ? idle + 1 : 0;
+    if (!hurried_ && (!was_waiting || flushes != flushes_)) continue;
     lock.unlock();
     flush();
     lock.lock();

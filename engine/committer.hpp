@@ -58,6 +58,8 @@ class Committer {
   std::condition_variable_any changed_;
   std::vector<const Commit*> added_;
   bool hurried_ = false;
+  bool is_asleep_ = false;
+  std::int64_t flushes_ = 0;
 
   std::jthread thread_;
 };

@@ -50,9 +50,7 @@ class Simulator {
   std::int64_t below(std::int64_t bound) {
     return static_cast<std::int64_t>(random_() >> 1U) % bound;
   }
-  const auto& any_of(const auto& items) {
-    return items[static_cast<std::size_t>(below(std::ssize(items)))];
-  }
+  const auto& any_of(const auto& items) { return std::begin(items)[below(std::ssize(items))]; }
 
   /// Empty if the player does nothing this time.
   using Choice = std::optional<Command>;

@@ -19,7 +19,6 @@ PARTYLOG_DESCRIBE(Entry, id, party, tickets, settings, properties, queued_at, ex
 PARTYLOG_DESCRIBE(Ticket, id, entry, player, state, match, token, handoff_until)
 PARTYLOG_DESCRIBE(JoinCode, id, party, hash, uses_left, expires_at, barred)
 PARTYLOG_DESCRIBE(Absence, since, gone_at, abandon_at)
-PARTYLOG_DESCRIBE(Player, id, name, sessions, absence)
 PARTYLOG_DESCRIBE(Made, invite, code_id, entry, ticket)
 PARTYLOG_DESCRIBE(Receipt, actor, request_id, fingerprint, until, position, at, made, party)
 PARTYLOG_DESCRIBE(LastIds, party, invite, code, entry, ticket)

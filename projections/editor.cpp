@@ -55,10 +55,7 @@ Member* Editor::member(const Player& player) {
   return &*std::ranges::find(player.party->members, player.id, &Member::id);
 }
 
-void Editor::add(Player record) {
-  auto absence = std::exchange(record.absence, nullptr);
-  set_absence(insert(state_.players, std::move(record)), std::move(absence));
-}
+Player& Editor::add(Player record) { return insert(state_.players, std::move(record)); }
 
 void Editor::add(PartyRecord record) {
   PartyRecord& party = insert(state_.parties, std::move(record));
@@ -70,11 +67,14 @@ void Editor::add(PartyRecord record) {
 }
 
 void Editor::add(PendingInvite record) {
-  const PendingInvite& invite = insert(state_.invites, std::move(record));
-  player(invite.from).sent.push_back(&invite);
-  player(invite.to).received.push_back(&invite);
-  if (invite.party) party(invite.party).invites.push_back(&invite);
-  move_timer({}, invite.expires_at, timer_of(TimerKind::invite, invite.id));
+  const Deadline expires_at = std::exchange(record.expires_at, std::nullopt);
+  InviteRecord& invite = insert(state_.invites, {std::move(record)});
+  invite.sender = &player(invite.from);
+  invite.target = &player(invite.to);
+  invite.sender->sent.add(&invite);
+  invite.target->received.add(&invite);
+  if (invite.party) party(invite.party).invites.add(&invite);
+  set_expiry(invite, expires_at);
 }
 
 void Editor::add(JoinCode record) {
@@ -118,11 +118,12 @@ void Editor::remove(PartyId id) {
 }
 
 void Editor::remove(InviteId id) {
-  const PendingInvite& invite = existing(state_.invites.find(id));
-  std::erase(player(invite.from).sent, &invite);
-  std::erase(player(invite.to).received, &invite);
-  if (invite.party) std::erase(party(invite.party).invites, &invite);
-  move_timer(invite.expires_at, {}, timer_of(TimerKind::invite, id));
+  InviteRecord& invite = existing(state_.invites.find(id));
+  invite.sender->sent.remove(&invite);
+  invite.target->received.remove(&invite);
+  touched_.insert(touched_.end(), {invite.sender, invite.target});
+  if (invite.party) party(invite.party).invites.remove(&invite);
+  set_expiry(invite, {});
   state_.invites.erase(id);
 }
 
@@ -163,18 +164,23 @@ void Editor::unseat(PartyRecord& party, const PlayerId& id) {
 }
 
 void Editor::renew(InviteId id, Deadline expires_at) {
-  PendingInvite& invite = existing(state_.invites.find(id));
-  move_timer(std::exchange(invite.expires_at, expires_at), expires_at,
-             timer_of(TimerKind::invite, id));
+  set_expiry(existing(state_.invites.find(id)), expires_at);
 }
 
-void Editor::set_absence(Player& player, std::shared_ptr<const Absence> absence) {
+void Editor::set_expiry(InviteRecord& invite, Deadline expires_at) {
+  if (std::exchange(invite.expires_at, expires_at)) state_.timers.erase(invite.timer);
+  if (expires_at)
+    invite.timer = state_.timers.insert(state_.timers.end(),
+                                        {*expires_at, TimerKind::invite, number(invite.id)});
+}
+
+void Editor::set_absence(Player& player, const std::optional<Absence>& absence) {
   if (!player.absence && !absence) return;
   touched_.push_back(&player);
   move_timer(player.absence ? player.absence->gone_at : Deadline{},
              absence ? absence->gone_at : Deadline{},
              {.kind = TimerKind::grace, .player = player.id});
-  player.absence = std::move(absence);
+  player.absence = absence ? std::make_unique<Absence>(*absence) : nullptr;
   if (Member* seat = member(player)) {
     const bool online = !player.absence;
     if (std::exchange(seat->online, online) != online) ++player.party->presence_sequence;

@@ -26,7 +26,8 @@ class Editor {
   /// Null if the player is in no party.
   static Member* member(const Player& player);
 
-  void add(Player record);
+  /// Who is not away.
+  Player& add(Player record);
   void add(PartyRecord record);
   void add(PendingInvite record);
   void add(JoinCode record);
@@ -43,8 +44,8 @@ class Editor {
   void seat(PartyRecord& party, const PlayerId& id);
   void unseat(PartyRecord& party, const PlayerId& id);
   void renew(InviteId id, Deadline expires_at);
-  /// Null means that the player is no longer away.
-  void set_absence(Player& player, std::shared_ptr<const Absence> absence);
+  /// Empty means that the player is no longer away.
+  void set_absence(Player& player, const std::optional<Absence>& absence);
 
   /// Forgets the players who were touched and are left with nothing. Only after a whole commit,
   /// since one event may take a player's last thing and the next give them another.
@@ -54,6 +55,7 @@ class Editor {
   template <class Record>
   Record& insert(Table<Record>& table, Record record);
   void move_timer(Deadline from, Deadline to, Timer timer);
+  void set_expiry(InviteRecord& invite, Deadline expires_at);
   void watch_abandonment(PartyRecord& party);
 
   State& state_;

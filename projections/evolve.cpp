@@ -60,10 +60,6 @@ class Fold {
     clear_readiness(party());
   }
 
-  void set_absence(Player& player, const Absence& absence) {
-    edit_.set_absence(player, std::make_shared<Absence>(absence));
-  }
-
   void keep_receipt(const Commit& commit) {
     const Request& request = commit.request;
     const Party* party = state_.player(request.actor).party;
@@ -90,16 +86,18 @@ class Fold {
   void on(const Resumed& resumed) {
     state_.players.for_each([&](Player& player) {
       if (player.sessions.empty() && !player.absence) return;
-      edit_.player(player.id).sessions.clear();
+      edit_.player(player.id).sessions = {};
       const Time since = player.absence ? player.absence->since : state_.time;
-      if (resumed.offline) set_absence(player, {since, resumed.gone_at, resumed.abandon_at});
+      if (resumed.offline)
+        edit_.set_absence(player, Absence{since, resumed.gone_at, resumed.abandon_at});
     });
   }
 
   void on(const GraceReset& reset) {
     state_.players.for_each([&](Player& player) {
       if (!player.absence) return;
-      set_absence(player, {player.absence->since, reset.gone_at, player.absence->abandon_at});
+      edit_.set_absence(player,
+                        Absence{player.absence->since, reset.gone_at, player.absence->abandon_at});
     });
   }
 
@@ -109,24 +107,24 @@ class Fold {
 
   void on(const Connected& connected) {
     Player& player = edit_.player(connected.player);
-    std::erase(player.sessions, connected.session);
-    player.sessions.push_back(connected.session);
+    player.sessions.add(connected.session);
     if (connected.name.empty()) return;
     player.name = connected.name;
     if (Member* member = Editor::member(player)) member->name = connected.name;
   }
 
   void on(const Disconnected& closed) {
-    std::erase(edit_.player(closed.player).sessions, closed.session);
+    edit_.player(closed.player).sessions.remove(closed.session);
   }
 
   void on(const WentOffline& went) {
-    set_absence(edit_.player(went.player), {state_.time, went.gone_at, went.abandon_at});
+    edit_.set_absence(edit_.player(went.player),
+                      Absence{state_.time, went.gone_at, went.abandon_at});
   }
 
-  void on(const Returned& returned) { edit_.set_absence(edit_.player(returned.player), nullptr); }
+  void on(const Returned& returned) { edit_.set_absence(edit_.player(returned.player), {}); }
 
-  void on(const Gone& gone) { edit_.set_absence(edit_.player(gone.player), nullptr); }
+  void on(const Gone& gone) { edit_.set_absence(edit_.player(gone.player), {}); }
 
   // Invites.
 

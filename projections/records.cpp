@@ -8,13 +8,14 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
   };
   visit({Globals{state.rules, state.last}});
   for (const Player* player : state.players.sorted()) {
-    visit({Player{player->id, player->name, player->sessions, player->absence}});
+    const auto absence = player->absence ? std::optional{*player->absence} : std::nullopt;
+    visit({StoredPlayer{player->id, player->name, player->sessions.all(), absence}});
   }
   for (const PartyRecord* party : state.parties.sorted()) {
     visit(
         {StoredParty{static_cast<const Party&>(*party), party->own_max_size, party->provisional}});
   }
-  visit_all(state.invites);
+  for (const PendingInvite* invite : state.invites.sorted()) visit({*invite});
   visit_all(state.codes);
   visit_all(state.entries);
   visit_all(state.tickets);
@@ -38,6 +39,10 @@ void restore(State& state, Record record) {
         if constexpr (std::is_same_v<Kind, Globals>) {
           state.rules = stored.rules;
           state.last = stored.last;
+        } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
+          Player player{std::move(stored.id), std::move(stored.name)};
+          for (const std::string& session : stored.sessions) player.sessions.add(session);
+          edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {
           edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional});
         } else if constexpr (std::is_same_v<Kind, PlayerMisses>) {

@@ -14,6 +14,12 @@ struct Globals {
   Rules rules{};
   LastIds last{};
 };
+struct StoredPlayer {
+  PlayerId id{};
+  std::string name{};
+  std::vector<std::string> sessions{};
+  std::optional<Absence> absence{};
+};
 struct StoredParty {
   Party party{};
   std::optional<int> own_max_size{};
@@ -29,12 +35,13 @@ struct SourceMisses {
 };
 
 struct Record {
-  std::variant<Globals, Player, StoredParty, PendingInvite, JoinCode, Entry, Ticket, PlayerMisses,
-               SourceMisses, Receipt>
+  std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
+               PlayerMisses, SourceMisses, Receipt>
       content{};
 };
 
 PARTYLOG_DESCRIBE(Globals, rules, last)
+PARTYLOG_DESCRIBE(StoredPlayer, id, name, sessions, absence)
 PARTYLOG_DESCRIBE(StoredParty, party, own_max_size, provisional)
 PARTYLOG_DESCRIBE(PlayerMisses, player, misses)
 PARTYLOG_DESCRIBE(SourceMisses, source, misses)

@@ -13,7 +13,7 @@ struct SnapshotHeader { layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; par
 struct Record {
   content :union {
     globals @0 :Globals;
-    player @1 :Player;
+    storedPlayer @1 :StoredPlayer;
     storedParty @2 :StoredParty;
     pendingInvite @3 :PendingInvite;
     joinCode @4 :JoinCode;
@@ -28,7 +28,7 @@ struct Record {
 struct Globals { rules @0 :Log.Rules; last @1 :LastIds; }
 struct LastIds { party @0 :Int64; invite @1 :Int64; code @2 :Int64; entry @3 :Int64; ticket @4 :Int64; }
 
-struct Player { id @0 :Text; name @1 :Text; sessions @2 :List(Text); absence @3 :Absence; }
+struct StoredPlayer { id @0 :Text; name @1 :Text; sessions @2 :List(Text); absence @3 :Absence; }
 struct Absence { since @0 :Int64; goneAt @1 :Int64 = Log.absent; abandonAt @2 :Int64 = Log.absent; }
 
 enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; }

@@ -12,7 +12,9 @@
 #include <partylog/projections/party.hpp>
 
 #include "log/hash.hpp"
+#include "projections/invite_list.hpp"
 #include "projections/lapsing.hpp"
+#include "projections/sessions.hpp"
 #include "projections/table.hpp"
 #include "projections/timer.hpp"
 
@@ -28,8 +30,15 @@ struct JoinCode {
   std::vector<PlayerId> barred{};
 };
 
-/// Oldest first.
-using Invites = std::vector<const PendingInvite*>;
+struct Player;
+
+struct InviteRecord : PendingInvite {
+  // Kept here because invites end often, and looking these up was most of the cost.
+  Player* sender = nullptr;
+  Player* target = nullptr;
+  /// If it expires.
+  std::set<Timer>::iterator timer{};
+};
 
 struct PartyRecord : Party {
   std::optional<int> own_max_size{};
@@ -37,7 +46,7 @@ struct PartyRecord : Party {
   bool provisional = false;
 
   // Derived from other records.
-  Invites invites{};
+  InviteList invites{};
   JoinCode* code = nullptr;
   Deadline abandon_at{};
 
@@ -63,14 +72,13 @@ struct Absence {
 struct Player {
   PlayerId id{};
   std::string name{};
-  /// Oldest first.
-  std::vector<std::string> sessions{};
-  std::shared_ptr<const Absence> absence{};
+  Sessions sessions{};
+  std::unique_ptr<const Absence> absence{};
 
   // Derived from other records.
   PartyRecord* party = nullptr;
-  Invites sent{};
-  Invites received{};
+  InviteList sent{};
+  InviteList received{};
   const Ticket* ticket = nullptr;
 
   bool is_queued() const { return ticket != nullptr && ticket->state == TicketState::queued; }
@@ -124,7 +132,7 @@ struct State {
   Table<Player> players;
   Table<PartyRecord> parties;
   /// Here `party` is the owner; an invite without one follows its inviter.
-  Table<PendingInvite> invites;
+  Table<InviteRecord> invites;
   Table<JoinCode> codes;
   Table<Entry> entries;
   Table<Ticket> tickets;

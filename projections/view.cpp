@@ -6,7 +6,7 @@
 namespace partylog {
 namespace {
 
-std::vector<PendingInvite> with_destinations(const State& state, const Invites& invites) {
+std::vector<PendingInvite> with_destinations(const State& state, const auto& invites) {
   std::vector<PendingInvite> shown;
   for (const PendingInvite* invite : invites) {
     shown.push_back(*invite);

@@ -5,7 +5,7 @@ namespace partylog {
 namespace {
 
 /// The newest of `invites` that `fits`; null if none does.
-const PendingInvite* newest(const Invites& invites, auto fits) {
+const PendingInvite* newest(Invites invites, auto fits) {
   const auto found = std::find_if(invites.rbegin(), invites.rend(),
                                   [&](const PendingInvite* invite) { return fits(*invite); });
   return found == invites.rend() ? nullptr : *found;

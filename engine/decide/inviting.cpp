@@ -8,7 +8,7 @@ namespace {
 const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) {
   const bool follows_inviter = draft.rules.forms_on == FormsOn::accept;
   if (!follows_inviter && draft.party == nullptr) return nullptr;
-  const Invites& invites = follows_inviter ? draft.self.sent : draft.party->invites;
+  const InviteList& invites = follows_inviter ? draft.self.sent : draft.party->invites;
   const auto found = std::ranges::find(invites, target, &PendingInvite::to);
   return found == invites.end() ? nullptr : *found;
 }

@@ -4,18 +4,11 @@
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
-namespace {
-
-bool has_session(const Player& player, const std::string& session) {
-  return std::ranges::find(player.sessions, session) != player.sessions.end();
-}
-
-}  // namespace
 
 Verdict decide(Draft& draft, const Connect& command) {
   if (auto refusal = draft.admit(Role::anyone)) return refusal;
   const Player& self = draft.self;
-  if (self.sessions.size() == limits::sessions_per_player && !has_session(self, command.session)) {
+  if (self.sessions.size() == limits::sessions_per_player && !self.sessions.has(command.session)) {
     draft.emit(Disconnected{draft.actor, self.sessions.front()});
   }
   draft.emit(Connected{draft.actor, command.session, command.name});
@@ -25,7 +18,7 @@ Verdict decide(Draft& draft, const Connect& command) {
 
 Verdict decide(Draft& draft, const Disconnect& command) {
   if (auto refusal = draft.admit(Role::anyone)) return refusal;
-  if (!has_session(draft.self, command.session)) return accepted;
+  if (!draft.self.sessions.has(command.session)) return accepted;
   draft.emit(Disconnected{draft.actor, command.session});
   if (draft.self.sessions.size() > 1 || !draft.rules.require_connection) return accepted;
 

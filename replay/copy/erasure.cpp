@@ -98,7 +98,7 @@ class Eraser {
     } else {
       scrub(content, names(content, player_));
     }
-    if constexpr (std::is_same_v<Kind, Player>) {
+    if constexpr (std::is_same_v<Kind, StoredPlayer>) {
       for (std::string& session : content.sessions)
         session = content.id == player_ ? disguised(session) : session;
     }

@@ -196,7 +196,7 @@ class Case {
     for (const Member& member : aim_->members)
       holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
     const bool held = rules_.invites_hold_seats && !aim_->invites.empty();
-    for (const PendingInvite* invite : held ? aim_->invites : Invites{})
+    for (const PendingInvite* invite : held ? Invites{aim_->invites} : Invites{})
       holders.push_back(invite->to.str() + " (invited)");
     std::string seats = format("The {} of party {} were held by {}",
                                counted(aim_->max_size, "seat"), aim_->id, listed(holders));

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace partylog {
+
+/// A player's open sessions, oldest first. They share one string, so that the usual single short
+/// one takes no memory of its own.
+class Sessions {
+ public:
+  bool empty() const { return text_.empty(); }
+  std::size_t size() const { return static_cast<std::size_t>(std::ranges::count(text_, end)); }
+  bool has(std::string_view session) const { return find(session) != std::string::npos; }
+  std::string front() const { return text_.substr(0, text_.find(end)); }
+
+  std::vector<std::string> all() const {
+    std::vector<std::string> sessions;
+    for (std::size_t at = 0; at < text_.size(); at += sessions.back().size() + 1) {
+      sessions.push_back(text_.substr(at, text_.find(end, at) - at));
+    }
+    return sessions;
+  }
+
+  /// As the newest, also if it was open.
+  void add(std::string_view session) {
+    remove(session);
+    text_.append(session).push_back(end);
+  }
+
+  void remove(std::string_view session) {
+    if (const std::size_t at = find(session); at != std::string::npos)
+      text_.erase(at, session.size() + 1);
+  }
+
+ private:
+  /// Follows each session, and is in none, since UTF-8 never has it.
+  static constexpr char end = '\xff';
+
+  std::size_t find(std::string_view session) const {
+    for (std::size_t at = 0; at < text_.size();) {
+      const std::size_t size = text_.find(end, at) - at;
+      if (text_.compare(at, size, session) == 0) return at;
+      at += size + 1;
+    }
+    return std::string::npos;
+  }
+
+  std::string text_;
+};
+
+}  // namespace partylog
