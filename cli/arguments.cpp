@@ -12,7 +12,9 @@
 namespace partylog::cli {
 namespace {
 
-constexpr std::chrono::minutes around{10};
+using namespace std::chrono_literals;
+
+constexpr auto around = 10min;
 
 auto naming(std::string_view name, const auto& read) {
   try {
@@ -110,8 +112,13 @@ Moment Arguments::moment() const {
 Filter Arguments::filter() const {
   forbid_together("--around", "--since");
   forbid_together("--around", "--until");
-  Filter filter{player(), party(), time("--since"), time("--until"), has("--refused")};
-  if (const auto middle = time("--around")) {
+  Filter filter{player(), party(), time("--since"), std::nullopt, has("--refused")};
+  // A window may reach past the log's end, and is then still on the log's last day.
+  Extent reach = extent_of(log());
+  reach.first_at = filter.since.value_or(reach.first_at);
+  reach.last_at = std::max(reach.first_at, reach.last_at + (has("--around") ? around : 0min));
+  filter.until = time("--until", reach);
+  if (const auto middle = time("--around", reach)) {
     filter.since = *middle - around;
     filter.until = *middle + around;
   }

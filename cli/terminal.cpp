@@ -55,9 +55,10 @@ void complain(std::string_view message) { remark(fmt::format("partylog: {}", mes
 
 Exit report_damage(const std::optional<DamageError>& damage) {
   if (!damage) return Exit::fine;
-  complain(
-      fmt::format("{}. Nothing from there on was used; 'partylog salvage' copies what is sound.",
-                  damage->what()));
+  const char* cure = damage->position() > Position{1}
+                         ? "'partylog salvage' copies what is sound"
+                         : "no beginning is left to salvage, so look for a backup";
+  complain(fmt::format("{}. Nothing from there on was used; {}.", damage->what(), cure));
   return Exit::finding;
 }
 

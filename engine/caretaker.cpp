@@ -38,9 +38,10 @@ std::optional<std::string> Caretaker::take_failure() {
 
 void Caretaker::run(const std::stop_token& stop) {
 #ifdef __linux__
-  // There, a niceness belongs to one thread. The host's must never wait for a core behind this one.
-  constexpr int nicest = 19;
-  ::setpriority(PRIO_PROCESS, 0, nicest);
+  // There, a niceness belongs to one thread. This one yields to the host's, but not so far that it
+  // starves while it holds a lock.
+  constexpr int niceness = 5;
+  ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + niceness);
 #endif
   while (!stop.stop_requested()) {
     work(stop);

@@ -26,16 +26,29 @@ std::optional<Time> take_time(JsonReader& reader, Time log_time) {
   return at;
 }
 
-/// How many members' graces end by `now`.
-std::ptrdiff_t members_due(const State& state, Time now) {
-  std::ptrdiff_t members = 0;
+/// How many members' graces end by `now`, or their whole party's.
+std::size_t members_due(const State& state, Time now) {
+  std::set<std::string_view> members;
   for (const Timer& timer : state.timers) {
     if (timer.due > now) break;
-    if (timer.kind == TimerKind::grace && state.player(timer.player).party != nullptr) ++members;
-    if (timer.kind == TimerKind::abandonment)
-      members += std::ssize(state.parties.find(PartyId{timer.id})->members);
+    if (timer.kind == TimerKind::grace && state.player(timer.player).party != nullptr)
+      members.insert(timer.player);
+    if (timer.kind != TimerKind::abandonment) continue;
+    for (const Member& member : state.parties.find(PartyId{timer.id})->members)
+      members.insert(member.id);
   }
-  return members;
+  return members.size();
+}
+
+/// Objects to a word that is no command of the host's or a player's, naming those that are.
+void check_command_word(const json::value& word) {
+  static const std::vector<std::string_view> words = public_command_names();
+  if (!word.is_string()) return;
+  if (Query::is_question(lower_case(word.get_string()))) {
+    throw InputError(
+        fmt::format("{} is a query: give it as 'ask', not 'do'", quoted_input(word.get_string())));
+  }
+  choose(word.get_string(), words, "command");
 }
 
 json::object with_timers(json::object answer, const Turn& turn) {
@@ -63,27 +76,30 @@ json::object Interpreter::answer(const Line& line) {
   }
 }
 
-json::object Interpreter::run(const json::value& line) {
+json::object Interpreter::run(json::value line) {
+  const auto has = [&](std::string_view name) {
+    json::object* object = line.if_object();
+    if (object != nullptr && object->contains(name) && object->at(name).is_null())
+      object->erase(name);
+    return object != nullptr && object->contains(name);
+  };
+  const bool asks = has("ask");
+  const bool commands = has("do");
   JsonReader reader{line, zone_};
   const std::optional<Time> at = take_time(reader, pipeline_.now());
-  const auto has = [&](std::string_view name) {
-    const json::value* field = line.get_object().if_contains(name);
-    return field != nullptr && !field->is_null();
-  };
-  if (has("ask") == has("do"))
+  if (asks == commands)
     throw InputError("a line has either 'do', for a command, or 'ask', for a query");
 
-  if (has("ask")) {
-    reader.take_raw("do");
+  if (asks) {
     const Query query = Query::take(reader);
     reader.finish();
     const Turn turn = take_turn({.command = Tick{}}, {}, at);
     return with_timers(query.answer(View{pipeline_.state()}), turn);
   }
-  Request request = reader.take_request();
+  check_command_word(line.at("do"));
   HookAnswers given;
   reader.take("facts", given);
-  reader.take_raw("ask");
+  Request request = reader.take_request();
   reader.finish();
   validate(request, *pipeline_.state());
   const Turn turn = take_turn(std::move(request),

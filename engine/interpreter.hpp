@@ -34,7 +34,7 @@ class Interpreter {
   json::object answer(const Line& line);
 
  private:
-  json::object run(const json::value& line);
+  json::object run(json::value line);
   Turn take_turn(Request request, const Facts& facts, std::optional<Time> at);
 
   Pipeline& pipeline_;

@@ -7,7 +7,7 @@
 
 namespace partylog {
 
-BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, queue)
+BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries)
 
 namespace {
 
@@ -30,9 +30,13 @@ json::object party_for(const View& view, const PlayerId& player, PartyId id) {
 
 }  // namespace
 
+bool Query::is_question(std::string_view word) {
+  return std::ranges::count(enum_names<Question>, word) > 0;
+}
+
 Query Query::take(JsonReader& reader) {
   Query query{reader.require<Question>("ask")};
-  if (query.question != Question::queue) query.player = take_player(reader, "player");
+  if (query.question != Question::entries) query.player = take_player(reader, "player");
   if (query.question == Question::same_party) query.other = take_player(reader, "other");
   if (query.question == Question::view) query.party = reader.require<PartyId>("party");
   return query;
@@ -51,7 +55,7 @@ json::object Query::answer(const View& view) const {
       break;
     case Question::view: return party_for(view, player, party);
     case Question::ticket: object["ticket"] = ticket_json(view.ticket_of(player)); break;
-    case Question::queue: object["entries"] = entries_json(view.entries()); break;
+    case Question::entries: object["entries"] = entries_json(view.entries()); break;
   }
   return object;
 }

@@ -8,7 +8,15 @@
 
 namespace partylog {
 
-enum class Question : std::uint8_t { party_of, members, same_party, invites, view, ticket, queue };
+enum class Question : std::uint8_t {
+  party_of,
+  members,
+  same_party,
+  invites,
+  view,
+  ticket,
+  entries
+};
 
 /// An `ask` line.
 struct Query {
@@ -16,6 +24,8 @@ struct Query {
   PlayerId player{};
   PlayerId other{};
   PartyId party{};
+
+  static bool is_question(std::string_view word);
 
   /// Throws `InputError`.
   static Query take(JsonReader& reader);

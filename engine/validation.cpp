@@ -226,6 +226,14 @@ void validate(const Request& request, const State& state) {
       request.command);
 }
 
+std::vector<std::string_view> public_command_names() {
+  std::vector<std::string_view> names;
+  boost::mp11::mp_for_each<Command>([&]<class Kind>(const Kind& command) {
+    if (!is_internal<Kind>) names.push_back(name_of(Command{command}));
+  });
+  return names;
+}
+
 bool needs_actor(const Command& command) {
   return std::visit(
       []<class Kind>(const Kind&) { return !is_for_hosts<Kind> && !is_internal<Kind>; }, command);

@@ -17,6 +17,9 @@ void check_not_far_ahead(Time at);
 /// A request from the host. `state` gives the limits that depend on the rules.
 void validate(const Request& request, const State& state);
 
+/// Of the commands that a host can give.
+std::vector<std::string_view> public_command_names();
+
 /// Whether players give this command, rather than the host or the engine.
 bool needs_actor(const Command& command);
 

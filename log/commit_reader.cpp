@@ -84,6 +84,9 @@ std::optional<Frame> CommitReader::fetch_frame() {
 
 void CommitReader::check_chain(const Frame& frame) {
   if (frame.first() > head_.position + 1) {
+    if (base_of(log_).head.position > head_.position) {
+      throw StoreError("the log was pruned past what was being read; start again");
+    }
     fail(fmt::format("commits up to {} are missing", number(frame.first() - 1)));
   }
   if (head_.position != Position{} && frame.head().log != head_.log) {

@@ -83,9 +83,10 @@ json::value parse_json(std::string_view text, std::size_t max_depth) {
     throw InputError(fmt::format("JSON is nested deeper than {}", max_depth));
   }
   if (failure) {
-    throw InputError(is_utf8(text)
-                         ? fmt::format("bad JSON at byte {}: {}", read + 1, failure.message())
-                         : "the text is not UTF-8; save it in that encoding");
+    throw InputError(is_utf8(text) ? fmt::format("bad JSON at byte {}: {} (it takes straight "
+                                                 "double quotes, no trailing comma, and one line)",
+                                                 read + 1, failure.message())
+                                   : "the text is not UTF-8; save it in that encoding");
   }
   json::value value = parser.handler().release();
   if (keys_in(value) != parser.handler().keys()) throw InputError("a field is given twice");

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <optional>
+#include <set>
 
 #include <boost/endian/conversion.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
@@ -146,6 +147,17 @@ std::vector<Run> load_index(Log& log) {
   }
   std::ranges::reverse(runs);
   return runs;
+}
+
+std::int64_t unused_pages(Log& log, const std::vector<Run>& runs) {
+  const std::vector<std::string> names = page_names(log);
+  std::set<std::string> unused{names.begin(), names.end()};
+  for (const Run& run : runs) unused.erase(page_name(run.after.position));
+  // Not one that a writer has added since.
+  return std::ranges::count_if(unused, [&](const std::string& name) {
+    const std::vector<Run> page = read_page(log, name);
+    return page.empty() || !passes_through(log, page.back().head);
+  });
 }
 
 Run summarise(Log& log, const Head& after, Position last) {

@@ -48,6 +48,9 @@ struct IndexShape {
 /// The runs that are whole and fit the log, in order. There may be gaps between them.
 std::vector<Run> load_index(Log& log);
 
+/// How many pages are stored beside those that `runs` came from.
+std::int64_t unused_pages(Log& log, const std::vector<Run>& runs);
+
 /// Reads the commits of a run and summarises them. Throws `DamageError`.
 Run summarise(Log& log, const Head& after, Position last);
 

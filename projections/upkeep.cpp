@@ -44,12 +44,12 @@ Position Upkeep::prune(Time before, Position last) {
   const Position end = projection.head.position;
   if (end == base_of(log_).head.position) return end;
 
-  log_.prune({projection.head, encode_snapshot(projection)});
-  // Derived data names players too, so it goes with the commits.
+  // First, so that no crash leaves derived data that leads to commits which are gone.
   trim_index(log_, end);
   for (const SnapshotFile& file : snapshots_of(log_)) {
     if (file.position <= end) log_.derived().remove(file.name);
   }
+  log_.prune({projection.head, encode_snapshot(projection)});
   return end;
 }
 

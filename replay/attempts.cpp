@@ -9,9 +9,9 @@ namespace {
 using fmt::format;
 
 std::string picked(const auto& answer) {
-  if (answer.from) return format("the invite from {}", *answer.from);
-  if (answer.invite) return format("invite {}", *answer.invite);
-  return format("the invite to party {}", answer.party.value_or(PartyId{}));
+  return (answer.invite ? format("invite {}", *answer.invite) : "the invite") +
+         (answer.from ? format(" from {}", *answer.from) : "") +
+         (answer.party ? format(" to party {}", *answer.party) : "");
 }
 
 std::string phrase(const Connect& /*command*/) { return "connect"; }

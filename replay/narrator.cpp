@@ -62,8 +62,12 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
 }
 
 std::string Narrator::time(Time time) const {
-  const bool is_today = zone_.format(time, "%F") == zone_.format(today_, "%F");
-  return zone_.format(time, is_today ? "%T" : "%F %T");
+  const auto shares = [&](const char* part) {
+    return zone_.format(time, part) == zone_.format(today_, part);
+  };
+  if (!shares("%F")) return zone_.format(time, "%F %T");
+  // When the clocks go back, a time of day comes twice.
+  return zone_.format(time, shares("%z") ? "%T" : "%T %Z");
 }
 
 std::string Narrator::when(const Commit& commit) const {

@@ -95,10 +95,14 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
   Counts refusals{intervals};
   try {
     const Pace pace{log, progress};
-    History history{log, filter};
+    // Refusals that were only counted are in commits that were not refused.
+    History history{log, {filter.player, filter.party, filter.since, filter.until}};
     while (const Commit* commit = history.next()) {
       if (commit->at < since || commit->at > until) break;
       pace.reached(commit->position);
+      const bool has_refusals =
+          commit->refusal || std::holds_alternative<CountRefusals>(commit->request.command);
+      if (filter.refused && !has_refusals) continue;
       ++found.commits;
       count(*commit, static_cast<std::size_t>((commit->at - found.start) / found.interval), events,
             refusals);

@@ -26,7 +26,12 @@ void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded
 void check_index(Log& log, Position first, std::vector<std::string>& notes) {
   Position covered = first - 1;
   std::int64_t missing = 0;
-  for (const Run& run : load_index(log)) {
+  const std::vector<Run> runs = load_index(log);
+  if (const std::int64_t unused = unused_pages(log, runs); unused > 0) {
+    notes.push_back(fmt::format("Damaged or of another log, and not used: {} of the index.",
+                                counted(unused, "page")));
+  }
+  for (const Run& run : runs) {
     if (run.after.position < first - 1) continue;
     if (summarise(log, run.after, run.head.position) != run) {
       throw DamageError(run.after.position + 1,

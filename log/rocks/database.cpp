@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
+#include <rocksdb/convenience.h>
 #include <rocksdb/table.h>
 #include <rocksdb/version.h>
 
@@ -82,6 +83,26 @@ std::string key_of(Position position) {
   std::string key(sizeof position, '\0');
   boost::endian::store_big_s64(reinterpret_cast<unsigned char*>(key.data()), number(position));
   return key;
+}
+
+rocksdb::Status discard_through(rocksdb::DB& db, Position last) {
+  // Not DeleteRange: with one of those in memory, RocksDB 7.8 can abort after a failed flush.
+  const std::string first_key = key_of(Position{1});
+  const std::string last_key = key_of(last);
+  const rocksdb::Slice from = first_key;
+  const rocksdb::Slice to = last_key;
+  rocksdb::Status status = rocksdb::DeleteFilesInRange(&db, db.DefaultColumnFamily(), &from, &to);
+  std::unique_ptr<rocksdb::Iterator> frame{db.NewIterator({})};
+  for (frame->Seek(from); status.ok() && frame->Valid() && frame->key().compare(to) <= 0;
+       frame->Next()) {
+    status = db.Delete({}, frame->key());
+  }
+  if (status.ok()) status = frame->status();
+  frame.reset();
+  rocksdb::CompactRangeOptions options;
+  options.allow_write_stall = true;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  return status.ok() ? db.CompactRange(options, nullptr, &to) : status;
 }
 
 void settle(rocksdb::DB& db) {

@@ -29,6 +29,9 @@ Opened open_repaired(const std::filesystem::path& path);
 /// finds the frame that holds a commit; the base of a pruned log is under 0.
 std::string key_of(Position position);
 
+/// Takes the frames that end at or before `last` off the disk.
+rocksdb::Status discard_through(rocksdb::DB& db, Position last);
+
 /// Leaves a closing database with no write-ahead log to lose, and few files.
 void settle(rocksdb::DB& db);
 

@@ -102,23 +102,16 @@ class RocksLog final : public Log {
   }
 
   void prune(const Base& base) override {
-    const std::string first_kept = key_of(base.head.position + 1);
     rocksdb::WriteBatch batch;
-    check(batch.DeleteRange(key_of(Position{1}), first_kept));
     check(batch.Put(key_of(Position{}), base.bytes()));
-    const auto frames = read(base.head.position + 1);
-    if (const auto bytes = frames->next()) {
+    if (const auto frames = read(base.head.position + 1); const auto bytes = frames->next()) {
       Frame straddling = Frame::parse(*bytes);
       straddling.drop_through(base.head.position);
       check(batch.Put(key_of(straddling.head().position), straddling.bytes()));
     }
     check(opened_.db->Write(durably(), &batch));
-    // What is pruned must leave the disk, and RocksDB would get round to that late or never.
-    const rocksdb::Slice end = first_kept;
-    rocksdb::CompactRangeOptions options;
-    options.allow_write_stall = true;
-    options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-    check(opened_.db->CompactRange(options, nullptr, &end));
+    // Nothing reads the frames before a base, so a crash here only leaves them for the next prune.
+    check(discard_through(*opened_.db, base.head.position));
     const std::scoped_lock lock{write_mutex_};
     if (head_.position < base.head.position) marker_->reached(head_ = base.head);
   }

@@ -21,17 +21,18 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
 }  // namespace
 
 Copy rewrite(Log& log, const std::filesystem::path& destination, const Edits& edits,
-             OnDamage on_damage, const Progress& progress) {
+             OnDamage on_damage, Keep keep, const Progress& progress) {
   NewLog copy{destination};
   // Only a fold tells whether a commit is sound, and by then it must not have been copied.
-  const Past sound = replay(log, {}, progress);
+  const Past sound = keep == Keep::latest ? state_at(log) : replay(log, {}, progress);
   const Cursor end = sound.state.cursor();
   if (sound.damage && (on_damage == OnDamage::fail || end.position == Position{}))
     throw DamageError(*sound.damage);
 
   LogId id{};
   random_bytes(id);
-  const Projection beginning = beginning_of(log);
+  const Projection beginning =
+      keep == Keep::latest ? nearest_to(log, {end.position}) : beginning_of(log);
   copy.begin_with(rewritten_base(beginning, id, edits));
   const Pace pace{log, progress};
   for (CommitReader reader{log, beginning.head};
@@ -42,11 +43,17 @@ Copy rewrite(Log& log, const std::filesystem::path& destination, const Edits& ed
     edits.commit(commit);
     copy.add(commit);
   }
+  // A log is never without a commit.
+  if (beginning.head.position == end.position) {
+    copy.add(
+        {.at = sound.state.time(), .generation = Generation{1}, .request = {.command = Tick{}}});
+  }
   return {std::move(copy).publish(), sound.damage};
 }
 
-Copy salvage(Log& log, const std::filesystem::path& destination, const Progress& progress) {
-  return rewrite(log, destination, {}, OnDamage::stop, progress);
+Copy salvage(Log& log, const std::filesystem::path& destination, Keep keep,
+             const Progress& progress) {
+  return rewrite(log, destination, {}, OnDamage::stop, keep, progress);
 }
 
 Copy backup(Log& log, const std::filesystem::path& destination, const Progress& progress) {

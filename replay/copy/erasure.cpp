@@ -131,7 +131,8 @@ Erasure erase(Log& log, const std::filesystem::path& destination, const PlayerId
   }
   Eraser eraser{player};
   const auto edit = [&](auto& value) { eraser.edit(value); };
-  return {rewrite(log, destination, {edit, edit}, OnDamage::fail, progress), eraser.pseudonym()};
+  return {rewrite(log, destination, {edit, edit}, OnDamage::fail, Keep::beginning, progress),
+          eraser.pseudonym()};
 }
 
 }  // namespace partylog

@@ -46,23 +46,20 @@ class Importer {
  public:
   explicit Importer(const std::filesystem::path& destination) : copy_(destination) {}
 
-  void take(std::string_view text) {
+  /// Returns why, if the line is not JSON at all.
+  std::optional<std::string> take(std::string_view text) {
     if (text.size() > limits::exported_line_bytes) {
       throw InputError(fmt::format("it is longer than {} bytes", limits::exported_line_bytes));
     }
-    json::value line = parse_json(text, limits::json_depth);
-    const TimeZone zone = TimeZone::local();
-    JsonReader reader{line, zone};
-    if (int format = 0; reader.take("format", format) && format > format_version)
-      throw newer_format(format);
-    digest_.clear();
-    reader.take("digest", digest_);
-    if (std::string base; reader.take("base", base)) {
-      take_base(base);
-      return;
+    json::value line;
+    try {
+      line = parse_json(text, limits::json_depth);
+    } catch (const InputError& error) {
+      digest_.clear();
+      return error.what();
     }
-    for (const char* field : {"format", "digest"}) line.get_object().erase(field);
-    take_commit(JsonReader::read_commit(line));
+    take_value(line);
+    return std::nullopt;
   }
 
   Copy finish(Ending ending) && {
@@ -77,6 +74,21 @@ class Importer {
   }
 
  private:
+  void take_value(json::value& line) {
+    const TimeZone zone = TimeZone::local();
+    JsonReader reader{line, zone};
+    if (int format = 0; reader.take("format", format) && format > format_version)
+      throw newer_format(format);
+    digest_.clear();
+    reader.take("digest", digest_);
+    if (std::string base; reader.take("base", base)) {
+      take_base(base);
+      return;
+    }
+    for (const char* field : {"format", "digest"}) line.get_object().erase(field);
+    take_commit(JsonReader::read_commit(line));
+  }
+
   void take_base(const std::string& hex) {
     if (projection_.state->position != Position{}) throw InputError("a base can only come first");
     std::vector<std::uint8_t> bytes(hex.size() / 2);
@@ -124,13 +136,15 @@ Copy import_log(const std::filesystem::path& file, const std::filesystem::path& 
   LineReader lines{file, limits::exported_line_bytes};
   Importer importer{destination};
   std::size_t number = 0;
+  std::optional<std::string> unreadable;  // Forgiven in the last line, where it means a cut.
   const auto bad_line = [&](const std::exception& error) {
     return InputError(fmt::format("line {}: {}", number, error.what()));
   };
   try {
     while (const std::optional<Line> line = lines.next()) {
+      if (unreadable) throw InputError(*unreadable);
       number = line->number;
-      importer.take(line->text);
+      unreadable = importer.take(line->text);
     }
   } catch (const InputError& error) {
     throw bad_line(error);

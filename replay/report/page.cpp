@@ -149,7 +149,7 @@ std::string causes(Log& log, const PlayerId& player, const Timeline& timeline,
 
 Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress) {
   const Timeline timeline = timeline_of(log, filter, progress);
-  const std::string omitted = omissions(timeline);
+  std::string omitted = omissions(timeline);
   std::string body =
       notice(timeline.damage ? format("This stops short: {}.", timeline.damage->what()) : "") +
       notice(omitted);
@@ -161,7 +161,8 @@ Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progre
                   escaped(zone.name()), body, page.chart(),
                   filter.player ? causes(log, *filter.player, timeline, zone) : "", page.table());
   } else if (!timeline.damage) {
-    body = notice(why_empty(log, filter, zone));
+    omitted = why_empty(log, filter, zone);
+    body = notice(omitted);
   }
   return {format(R"(<!doctype html>
 <html lang="en">

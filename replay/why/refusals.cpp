@@ -224,7 +224,34 @@ class Case {
               (!revoke->target || revoke->target == invite.to));
     };
     const Sighting end = it_.last_of(actor_, fits);
-    return end ? "It had ended" + it_.cite(end) : "The log shows no such invite of theirs";
+    const std::string others = pending_invites();
+    if (end)
+      return format("Invite {} had ended{}{}", end.event->as<InviteEnded>()->invite, it_.cite(end),
+                    others);
+    return (others.empty() ? "The log shows no such invite of theirs"
+                           : "No invite that they could act on fitted all of that") +
+           others;
+  }
+
+  /// Those that the refused command may have been meant for.
+  std::string pending_invites() const {
+    const auto* revoke = it_.command<Revoke>();
+    Invites pending =
+        it_.state.player(revoke != nullptr ? revoke->target.value_or("") : actor_).received;
+    const PendingInvite* named =
+        revoke != nullptr && revoke->invite ? it_.state.invites.find(*revoke->invite) : nullptr;
+    if (named != nullptr) pending = {&named, 1};
+    std::vector<std::string> told;
+    for (const PendingInvite* invite : pending) {
+      const Party* party = it_.state.destination(*invite);
+      told.push_back(format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
+                            party != nullptr ? format(" for party {}", party->id) : ""));
+    }
+    if (told.empty()) return {};
+    return format(". Pending then: {}{}", listed(told),
+                  revoke != nullptr
+                      ? "; only its inviter, or the leader of a party that owns it, can revoke one"
+                      : "");
   }
 
   std::string no_suggestion() const {
@@ -282,18 +309,21 @@ class Case {
   std::string not_ready() const {
     if (own_ == nullptr) return partyless();
     std::vector<std::string> waiting;
-    bool any_unready = false;
+    const PlayerId* first_unready = nullptr;
     for (const Member& member : own_->members) {
       const bool unready = member.online && rules_.require_ready && !member.ready;
       if (unready || !member.online)
         waiting.push_back(format("{} was {}", member.id, unready ? "not ready" : "offline"));
-      any_unready = any_unready || unready;
+      if (unready && first_unready == nullptr) first_unready = &member.id;
     }
-    const Sighting cleared = it_.last_of(
-        own_->id, is_any<Joined, Left, Kicked, SettingsChanged, QueueEnded, Matched, Released>);
-    if (!any_unready || !cleared) return listed(waiting);
+    if (first_unready == nullptr) return listed(waiting);
+    const Sighting last = it_.last_of(own_->id, [&](const Event& event) {
+      return is_any<Joined, Left, Kicked, SettingsChanged, QueueEnded, Matched, Released>(event) ||
+             (is_any<ReadinessChanged>(event) && names(event, *first_unready));
+    });
+    if (!last || is_any<ReadinessChanged>(*last.event)) return listed(waiting) + it_.cite(last);
     return format("{}; readiness was last cleared when {} {}", listed(waiting),
-                  it_.say.clause(*cleared.event), it_.say.when(*cleared.commit));
+                  it_.say.clause(*last.event), it_.say.when(*last.commit));
   }
 
   std::string no_ticket() const {

@@ -93,8 +93,8 @@ std::string departure(const Inquiry& it, const Event& event) {
     case Departure::disconnected:
     case Departure::expired: return format("{}: {}", lost_seat, lost_connection(it, who));
     case Departure::timed_out:
-      return format("{}: no heartbeat came in the {} before the seat was freed {}", lost_seat,
-                    to_string(it.rules.heartbeat_timeout), when);
+      return format("{}: their heartbeats had stopped, and heartbeat_timeout ran out {}", lost_seat,
+                    when);
     case Departure::party_closed:
       if (who == it.commit.request.actor) return closing(it, party);
       return format("{} was not kicked: {}", who, closing(it, party));

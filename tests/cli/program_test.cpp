@@ -57,7 +57,7 @@ TEST_CASE("a failure has its exit status, names its cause and leaves the log as 
       {"partylog replay log --set grace=5m", 2, "offline_grace"},
       {"partylog apply log absent.jsonl", 2, "absent.jsonl"},
       {"echo nonsense | partylog apply log", 2, "line 1: bad JSON"},
-      {R"(echo '{"do":"tick"}' | partylog apply log)", 2, "--resume"},
+      {R"(echo '{"do":"tick"}' | partylog apply log)", 2, "1 member would lose their seat"},
       {"partylog init new --preset hardcore", 2, "casual, strict, coop, ranked"},
       {"partylog init new --set max_size=1", 2, "from 2 to 256"},
       {"partylog init new --at 2206-01-01T00:00Z", 2, "past the system clock"},
@@ -133,6 +133,20 @@ TEST_CASE("readers answer in JSON, and in the reader's zone") {
   CHECK_THAT(shell("TZ=America/New_York partylog history log").out,
              mentions("kept until 16:07:00"));
   CHECK_THAT(shell("partylog why log --player bob").out, mentions("neither removed nor refused"));
+}
+
+TEST_CASE("a window of times of day lies on one day, and a repeated hour is told apart") {
+  const Shell shell;
+  REQUIRE(shell(R"(partylog init log --at 2026-10-24T00:00Z
+    for at in 24T01:35 25T00:30 25T01:30; do echo '{"do":"leave","actor":"a","at":"2026-10-'$at'Z"}'; done |
+      partylog apply log)")
+              .status == 0);
+  CHECK(shell("partylog history log --json --since 1:25 --until 1:45").answer().at("position") ==
+        4);
+  CHECK(shell("partylog history log --json --around 1:35").answer().at("position") == 4);
+  CHECK_THAT(shell("partylog why log --player a --since 2026-10-25 --tz Europe/Oslo").out,
+             mentions("(02:30:00 CEST, 02:30:00)"));
+  CHECK_THAT(shell("partylog report log --player A -o a.html").out, mentions("did you mean 'a'"));
 }
 
 TEST_CASE("the rules of one log start another") {

@@ -147,6 +147,8 @@ TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
       {"partylog erase log log --player player1", 3, "already holds a log"},
       {"partylog import log export", 3, "already holds a log"},
       {"head -n 20 export | partylog import new", 2, "cut short"},
+      {"head -c 3000 export | partylog import new", 2, "cut short"},
+      {"sed '5s/.$//' export | partylog import new --partial", 2, "line 5: bad JSON"},
       {"sed 5d export | partylog import new", 2, "line 5: expected position 5, not 6"},
       {"sed 's/\"max_size\":4/\"max_size\":5/' export | partylog import new", 2,
        "has been changed"},
@@ -166,6 +168,15 @@ TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
   CHECK_THAT(ran.err, mentions(cause));
   CHECK((files_in(shell / "log") == before));
   CHECK_FALSE(exists(shell / "new"));
+}
+
+TEST_CASE("a partial import takes the whole lines of an export that was cut") {
+  const auto lines =
+      Shell{}(
+          R"(partylog init log >&2; partylog simulate log --commands 50 >&2; partylog export log > export
+    head -c 3000 export | wc -l; head -c 3000 export | partylog import new --partial --json)")
+          .lines();
+  CHECK(lines.at(1).at("position") == lines.at(0));
 }
 
 TEST_CASE("an interrupted copy is no log, and can be made again") {

@@ -154,6 +154,23 @@ TEST_CASE("a gap, a changed commit and a commit from another log are damage") {
   CHECK(log.check_damage() == number(frame.first()));
 }
 
+TEST_CASE("old damage need not cost the present state") {
+  const Shell shell;
+  const auto before =
+      shell(
+          R"(partylog init log >&2; partylog simulate log --commands 20000 >&2; partylog verify log --json
+    echo junk > log/derived/index-000000000000000; partylog verify log --json)")
+          .lines();
+  CHECK_THAT(json::serialize(before.at(1).at("notes")), mentions("1 page of the index"));
+
+  const Ran ran = shell(
+      R"(printf XXXX | dd of=$(ls -S log/commits/*.sst | head -n 1) bs=1 seek=100000 conv=notrunc status=none
+    partylog salvage log early >&2; partylog salvage log late --latest --json; partylog simulate late --commands 10 >&2)");
+  CHECK(ran.status == 0);
+  CHECK_THAT(ran.err, mentions("That is at least"));
+  CHECK(ran.answer().at("digest") == before.at(0).at("digest"));
+}
+
 TEST_CASE("a log in a newer format is refused by name") {
   const Crashed log;
   std::string bytes = frame_at(log / "log", Position{4500}).bytes();

@@ -30,8 +30,9 @@ TEST_CASE("an invalid line names its fault, fires no timer and writes nothing") 
       {R"({"do":"tick","actor":"ann"})", "takes no actor"},
       {R"({"do":"tick","at":"2206-03-01T21:00:00Z"})", "past the system clock"},
       {R"({"do":"tick","at":"yesterday"})", "not a time"},
-      {R"({"do":"init"})", "only the engine"},
-      {R"({"do":"timeout","timer":"grace","player":"ann"})", "only the engine"},
+      {R"({"do":"init"})", "unknown command"},
+      {R"({"do":"members","player":"ann"})", "give it as 'ask'"},
+      {R"({"do":"timeout","timer":"grace","player":"ann"})", "unknown command"},
       {R"({"do":"accept","actor":"bob"})", "'invite', 'from' or 'party'"},
       {R"({"do":"create","actor":"bob","max_size":1})", "from 2 to 256"},
       {R"({"do":"create_code","actor":"ann","max_uses":0})", "from 1 to 3"},
@@ -74,8 +75,9 @@ TEST_CASE("an invalid line names its fault, fires no timer and writes nothing") 
 TEST_CASE("an invalid request from C++ is a result, not an exception") {
   World world;
   const Request request = GENERATE(
-      Request{"\xff", Connect{}}, Request{"ann", Connect{.name = "\xff"}},
-      Request{"ann", SetSettings{{.mode = Mode{9}}}}, Request{"ann", QueueSolo{.ttl = -1s}},
+      Request{.command = Init{}}, Request{"\xff", Connect{}},
+      Request{"ann", Connect{.name = "\xff"}}, Request{"ann", SetSettings{{.mode = Mode{9}}}},
+      Request{"ann", QueueSolo{.ttl = -1s}},
       Request{"ann", SetReady{true, Properties{.attributes = "{"}}},
       Request{"ann", SetReady{true, Properties{.numeric_properties = {{"a", HUGE_VAL}}}}});
   const Result result = world.run(request);

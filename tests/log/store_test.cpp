@@ -72,7 +72,7 @@ TEST_CASE("a store prunes a prefix, also within a frame") {
   store.append({"f"});
   CHECK(base_of(*store.log).snapshot == "state");
   CHECK(store.read_after(base_of(*store.log).head) == "def");
-  CHECK_THROWS_AS(store.read_after({}), DamageError);
+  CHECK_THROWS_WITH(store.read_after({}), mentions("was pruned"));
 }
 
 TEST_CASE("a store keeps derived data by name") {

@@ -102,6 +102,7 @@ TEST_CASE("statistics tell one unlucky player from an outage") {
   REQUIRE(found.refusals.size() == 1);
   CHECK(found.refusals.front().total == 25);
   CHECK(found.refusals.front().players == 1);
+  CHECK(statistics(*world.log, {.refused = true}).refusals.at(0).total == 25);
   const Series& left = *std::ranges::find(found.events, "Left", &Series::name);
   CHECK(left.cause == "expired");
   CHECK(left.players == 3);

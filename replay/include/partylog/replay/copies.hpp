@@ -21,8 +21,17 @@ struct Copy {
 /// The same log, with its id and hashes, as far as it went when the backup began.
 Copy backup(Log& log, const std::filesystem::path& destination, const Progress& progress = {});
 
-/// All that comes before the first damage, as a new log that names its parent.
-Copy salvage(Log& log, const std::filesystem::path& destination, const Progress& progress = {});
+enum class Keep : std::uint8_t {
+  /// All that comes before the first damage.
+  beginning,
+  /// The latest snapshot that fits the log, and all that is sound after it: a pruned log, which
+  /// keeps today's parties when the damage is old.
+  latest,
+};
+
+/// A new log that names its parent.
+Copy salvage(Log& log, const std::filesystem::path& destination, Keep keep = Keep::beginning,
+             const Progress& progress = {});
 
 struct Erasure {
   Copy copy;

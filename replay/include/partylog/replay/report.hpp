@@ -11,7 +11,7 @@ namespace partylog {
 struct Report {
   /// One page that loads nothing and runs no script.
   std::string html{};
-  /// Says what was left out to keep the page readable; empty if nothing was.
+  /// Says what was left out to keep the page readable, or why it has nothing; else empty.
   std::string omitted{};
   /// If set, the page stops there and says so.
   std::optional<DamageError> damage{};
