@@ -41,6 +41,13 @@ struct WrittenTime {
   std::optional<std::chrono::minutes> offset;
 };
 
+/// With each digit as 0. The date library overflows on seconds or an offset in the wrong shape.
+std::string shape_of(std::string_view text) {
+  std::string shape{text};
+  std::ranges::replace_if(shape, [](char letter) { return '0' <= letter && letter <= '9'; }, '0');
+  return shape;
+}
+
 std::optional<WrittenTime> read_time(std::string_view text) {
   std::string words = lower_case(trimmed(text));
   if (words.find('-') != std::string_view{"yyyy"}.size()) return std::nullopt;
@@ -51,31 +58,42 @@ std::optional<WrittenTime> read_time(std::string_view text) {
     return in.good() && in.rdbuf()->sgetc() == expected && in.ignore();
   };
   const auto finished = [&] { return !in.fail() && in.rdbuf()->sgetc() == EOF; };
+  const auto next_shape = [&] {
+    const auto at = in.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
+    return shape_of(in.view().substr(static_cast<std::size_t>(at)));
+  };
+  // One at a time, since in a longer pattern 21:75 would pass for 22:15.
+  const auto field = [&]<class Length>(const char* pattern, Length limit) {
+    Length length{};
+    date::from_stream(in, pattern, length);
+    if (length >= limit) in.setstate(std::ios::failbit);
+    return length;
+  };
 
   date::local_days day;
-  std::chrono::minutes minute{};
-  std::chrono::nanoseconds second{};
   date::from_stream(in, "%F", day);
   if (!skip('t') && !skip(' ')) return std::nullopt;
-  date::from_stream(in, "%R", minute);
-  if (skip(':')) date::from_stream(in, "%S", second);
-  if (in.fail() || minute >= 24h || second >= 61s) return std::nullopt;
-
-  WrittenTime written{day + minute + std::chrono::floor<Duration>(second), {}};
+  WrittenTime written{day + field("%H:", 24h), {}};
+  written.local += field("%M", 60min);
+  if (skip(':')) {
+    if (next_shape().starts_with("000")) return std::nullopt;
+    written.local += std::chrono::floor<Duration>(field("%S", std::chrono::nanoseconds{61s}));
+  }
   if (finished()) return written;
+
   skip(' ');
   std::chrono::minutes offset{};
   if (!skip('z')) {
-    // Some tools write the offset without its colon.
-    const bool has_colon =
-        in.view().substr(static_cast<std::size_t>(in.tellg())).find(':') != std::string_view::npos;
-    date::fields<Duration> unused;
-    if (in.peek() != '+' && in.peek() != '-') return std::nullopt;
-    date::from_stream(in, has_colon ? "%Ez" : "%z", unused, static_cast<std::string*>(nullptr),
-                      &offset);
+    const bool is_behind = skip('-');
+    const std::string shape = is_behind || skip('+') ? next_shape() : "";
+    if (shape != "00" && shape != "0000" && shape != "00:00") return std::nullopt;
+    offset = field("%H", 24h);
+    skip(':');
+    if (shape != "00") offset += field("%M", 60min);
+    if (is_behind) offset = -offset;
   }
   written.offset = offset;
-  return finished() && abs(offset) < 24h ? std::optional{written} : std::nullopt;
+  return finished() ? std::optional{written} : std::nullopt;
 }
 
 }  // namespace

@@ -31,8 +31,10 @@ TEST_CASE("times are read in each of their spellings") {
 
 TEST_CASE("a time that is wrong or ambiguous is refused with the reason") {
   const TimeZone oslo = TimeZone::named("Europe/Oslo");
-  for (const char* text : {"", "2026-02-30 10:00", "2026-03-01 24:00", "2026-03-01 21:00Zx",
-                           "01/03/2026 21:00", "26-03-01 21:00"}) {
+  for (const char* text :
+       {"", "2026-02-30 10:00", "2026-03-01 24:00", "2026-03-01 21:00Zx", "01/03/2026 21:00",
+        "26-03-01 21:00", "2026-03-01 21:00-5-", "2026-03-01 21:00-", "2026-03-01 21:75",
+        "2026-03-01 21:00+24:00", "2026-03-01 21:00+01:60", "2026-03-01 21:00:999999999999"}) {
     CHECK_THROWS_WITH(oslo.parse(text), mentions("is not a time"));
   }
   CHECK_THROWS_WITH(oslo.parse("2026-03-29 02:30"), mentions("does not occur"));

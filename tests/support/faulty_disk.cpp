@@ -73,8 +73,10 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     const std::scoped_lock lock{mutex_};
     IOStatus status = attempt(Operation::change, to);
     if (status.ok()) status = target()->RenameFile(from, to, options, debug);
-    if (status.ok() && files_.contains(from))
-      files_[to] = {files_.extract(from).mapped().synced, true};
+    if (status.ok() && files_.contains(from)) files_[to] = files_.extract(from).mapped();
+    // A journal keeps a directory's changes in order, so a rename does not outlast what came
+    // before.
+    if (status.ok()) list(std::filesystem::path{to}.parent_path());
     return status;
   }
 
@@ -137,10 +139,7 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     IOStatus Fsync(const IOOptions& /*options*/, IODebugContext* /*debug*/) override {
       const std::scoped_lock lock{disk_.mutex_};
       IOStatus status = disk_.attempt(Operation::sync, path_);
-      for (auto& [path, file] : disk_.files_) {
-        file.is_listed =
-            file.is_listed || (status.ok() && std::filesystem::path{path}.parent_path() == path_);
-      }
+      if (status.ok()) disk_.list(path_);
       return status;
     }
     IOStatus Close(const IOOptions& /*options*/, IODebugContext* /*debug*/) override { return {}; }
@@ -149,6 +148,11 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     Files& disk_;
     std::string path_;
   };
+
+  void list(const std::filesystem::path& directory) {
+    for (auto& [path, file] : files_)
+      file.is_listed = file.is_listed || std::filesystem::path{path}.parent_path() == directory;
+  }
 
   IOStatus attempt(Operation operation, const std::string& path) {
     const bool counts =
