@@ -56,7 +56,8 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan)
   if (!options_.clock) options_.clock = steady_clock_from(opened_.state->time);
   caretaker_.reached(opened_.head.position);
   if (opened_.head.position == Position{}) {
-    enqueue(sequencer_.start(options_.rules, clock()));
+    sequencer_.start(options_.rules, clock(), deliveries_.next().commit);
+    enqueue(true);
   } else if (options_.resume) {
     run({.command = Resume{}}, {}, clock());
   }
@@ -84,7 +85,7 @@ Time Pipeline::clock() const {
       "the clock is outside the years 0 to 8999; it should count milliseconds since 1970");
 }
 
-Result Pipeline::execute(Request request, const Facts& facts) {
+Result Pipeline::execute(Request&& request, const Facts& facts) {
   require_host("execute");
   // Shared, since the callback outlives this call if the write fails.
   const auto result = std::make_shared<Result>();
@@ -94,7 +95,7 @@ Result Pipeline::execute(Request request, const Facts& facts) {
   return std::move(*result);
 }
 
-bool Pipeline::submit(Request request, Engine::Done done, const Facts& facts) {
+bool Pipeline::submit(Request&& request, Engine::Done done, const Facts& facts) {
   if (guard_.inside() == Guard::Inside::hook) throw UsageError("a hook cannot submit commands");
   committer_.check();
   if (backlog() >= options_.max_backlog && !std::holds_alternative<Disconnect>(request.command))
@@ -124,7 +125,7 @@ Turn Pipeline::run(Request request, const Facts& facts, Time at) {
   }
   const Delivery& delivery = decide(std::move(request), facts, {}, &turn);
   turn.result = delivery.result;
-  if (delivery.commit) turn.result.events = delivery.commit->events;
+  if (delivery.has_commit) turn.result.events = delivery.commit.events;
   return turn;
 }
 
@@ -237,10 +238,10 @@ bool Pipeline::serve_waiting(Steady::time_point until) {
 bool Pipeline::fire_due(Time at, Steady::time_point until, Turn* turn) {
   sequencer_.reach(at);
   while (sequencer_.is_due_by(at)) {
-    const Delivery& delivery = enqueue(sequencer_.fire(), turn);
+    sequencer_.fire(deliveries_.next().commit);
+    const Delivery& delivery = enqueue(true, turn);
     ++counts_.timers_fired;
-    if (turn != nullptr)
-      std::ranges::copy(delivery.commit->events, std::back_inserter(turn->fired));
+    if (turn != nullptr) std::ranges::copy(delivery.commit.events, std::back_inserter(turn->fired));
     if (has_passed(until)) return !sequencer_.is_due_by(at);
   }
   return true;
@@ -252,47 +253,67 @@ bool Pipeline::reject(const Request& request, Engine::Done& done) {
     return false;
   } catch (const InputError& error) {
     ++counts_.refused;
-    Delivery& delivery = enqueue(std::nullopt);
+    Delivery& delivery = enqueue(false);
     delivery.done = std::move(done);
     delivery.result = {.refusal = Refusal{Reason::invalid}, .message = error.what(), .at = now()};
     return true;
   }
 }
 
-Pipeline::Delivery& Pipeline::decide(Request request, const Facts& facts, Engine::Done done,
+Pipeline::Delivery& Pipeline::decide(Request&& request, const Facts& facts, Engine::Done done,
                                      Turn* turn) {
-  const bool is_awaited = done || turn != nullptr;
-  const PlayerId actor = is_awaited ? request.actor : PlayerId{};
-  Result result;
-  Delivery& delivery = enqueue(sequencer_.run(std::move(request), facts, result), turn);
+  Delivery& delivery = deliveries_.next();
+  Result& result = delivery.result = {};
+  delivery.commit.request = std::move(request);
+  enqueue(sequencer_.run(delivery.commit, facts, result), turn);
   ++(result ? counts_.accepted : counts_.refused);
-  if (!is_awaited) return delivery;
+  if (!done && turn == nullptr) return delivery;
 
   if (result.refusal) result.message = message_for(result.refusal->reason);
-  const Party* party = opened_.state->player(actor).party;
+  const Party* party = opened_.state->player(delivery.commit.request.actor).party;
   if (party != nullptr && !result.repeated) result.party = std::make_shared<Party>(*party);
   delivery.done = std::move(done);
-  delivery.result = std::move(result);
   return delivery;
 }
 
-Pipeline::Delivery& Pipeline::enqueue(std::optional<Commit> commit, Turn* turn) {
+Pipeline::Delivery& Pipeline::enqueue(bool has_commit, Turn* turn) {
   const State& state = *opened_.state;
-  Delivery& delivery = deliveries_.emplace_back(state.position, std::move(commit));
-  if (!delivery.commit) {
+  Delivery& delivery = deliveries_.next();
+  deliveries_.push();
+  delivery.needs = state.position;
+  delivery.has_commit = has_commit;
+  if (!has_commit) {
     if (deliveries_.size() == 1) wake();
     return delivery;
   }
-  committer_.add(*delivery.commit);
-  if (receiver_ || turn != nullptr) delivery.pushes = pushes_of(*delivery.commit, state);
+  committer_.add(delivery.commit);
+  if (receiver_ || turn != nullptr) add_pushes(delivery.commit, state, delivery.pushes);
   if (turn != nullptr) std::ranges::copy(delivery.pushes, std::back_inserter(turn->pushes));
   return delivery;
 }
 
 void Pipeline::store_the_rest() {
   serve_waiting();
-  while (auto commit = sequencer_.flush_counts()) enqueue(std::move(commit));
+  while (sequencer_.flush_counts(deliveries_.next().commit)) enqueue(true);
   committer_.flush();
+}
+
+void Pipeline::hand_over(Delivery& delivery) {
+  if (delivery.has_commit) subscribers_.tell(delivery.commit);
+  for (const Push& push : delivery.pushes) {
+    const auto receiver = receiver_;  // It may replace itself.
+    if (receiver)
+      guard_.run(Guard::Inside::callback, "the push receiver", [&] { (*receiver)(push); });
+  }
+  delivery.pushes.clear();
+  if (!delivery.done) return;
+
+  Result& result = delivery.result;
+  if (delivery.has_commit) result.events.swap(delivery.commit.events);
+  guard_.run(Guard::Inside::callback, "a result's callback", [&] { delivery.done(result); });
+  if (delivery.has_commit) result.events.swap(delivery.commit.events);
+  result.party = nullptr;
+  delivery.done = nullptr;
 }
 
 void Pipeline::deliver() {
@@ -300,19 +321,8 @@ void Pipeline::deliver() {
   const Position durable = committer_.durable();
   // Counted, so that a callback which submits cannot keep one call going for ever.
   for (auto left = deliveries_.size(); left > 0 && deliveries_.front().needs <= durable; --left) {
-    Delivery& delivery = deliveries_.front();
-    if (delivery.commit) subscribers_.tell(*delivery.commit);
-    for (const Push& push : delivery.pushes) {
-      const auto receiver = receiver_;  // It may replace itself.
-      if (receiver)
-        guard_.run(Guard::Inside::callback, "the push receiver", [&] { (*receiver)(push); });
-    }
-    if (delivery.done) {
-      if (delivery.commit) delivery.result.events = std::move(delivery.commit->events);
-      guard_.run(Guard::Inside::callback, "a result's callback",
-                 [&] { delivery.done(delivery.result); });
-    }
-    deliveries_.pop_front();
+    hand_over(deliveries_.front());
+    deliveries_.pop();
   }
   if (!deliveries_.empty() && deliveries_.front().needs <= durable) wake();
   committer_.check();

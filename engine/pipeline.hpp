@@ -2,12 +2,12 @@
 
 #include <deque>
 #include <memory>
-#include <optional>
 
 #include <partylog/engine/engine.hpp>
 
 #include "engine/caretaker.hpp"
 #include "engine/committer.hpp"
+#include "engine/recycling_queue.hpp"
 #include "engine/sequencer.hpp"
 #include "engine/subscribers.hpp"
 #include "projections/snapshot.hpp"
@@ -38,8 +38,8 @@ class Pipeline {
   /// The latest time seen.
   Time now() const { return sequencer_.now(); }
 
-  Result execute(Request request, const Facts& facts);
-  bool submit(Request request, Engine::Done done, const Facts& facts);
+  Result execute(Request&& request, const Facts& facts);
+  bool submit(Request&& request, Engine::Done done, const Facts& facts);
   /// Decides a valid request at `at`, whatever has to come before it. Tell nobody of the turn
   /// before a `flush`.
   Turn run(Request request, const Facts& facts, Time at);
@@ -77,7 +77,8 @@ class Pipeline {
   struct Delivery {
     /// It is held back until the log is durable up to here.
     Position needs{};
-    std::optional<Commit> commit{};
+    bool has_commit = false;
+    Commit commit{};
     std::vector<Push> pushes{};
     Engine::Done done{};
     Result result{};
@@ -89,8 +90,10 @@ class Pipeline {
   bool fire_due(Time at, Steady::time_point until, Turn* turn = nullptr);
   /// Queues the refusal of a request that is not valid.
   bool reject(const Request& request, Engine::Done& done);
-  Delivery& decide(Request request, const Facts& facts, Engine::Done done, Turn* turn = nullptr);
-  Delivery& enqueue(std::optional<Commit> commit, Turn* turn = nullptr);
+  Delivery& decide(Request&& request, const Facts& facts, Engine::Done done, Turn* turn = nullptr);
+  /// Queues `deliveries_.next()`, whose commit has been written or is not to be.
+  Delivery& enqueue(bool has_commit, Turn* turn = nullptr);
+  void hand_over(Delivery& delivery);
   void store_the_rest();
   void finish_upkeep();
   void deliver();
@@ -108,7 +111,7 @@ class Pipeline {
   EngineStats counts_;
   bool is_closed_ = false;
   std::deque<Waiting> waiting_;
-  std::deque<Delivery> deliveries_;
+  RecyclingQueue<Delivery> deliveries_;
   // These two run threads, which have to stop before anything above is destroyed.
   Caretaker caretaker_;
   Committer committer_;

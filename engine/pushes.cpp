@@ -10,9 +10,10 @@ namespace {
 
 class Notifier {
  public:
-  Notifier(const Commit& commit, const State& state) : commit_(commit), state_(state) {}
+  Notifier(const Commit& commit, const State& state, std::vector<Push>& pushes)
+      : commit_(commit), state_(state), pushes_(pushes) {}
 
-  std::vector<Push> run() && {
+  void run() {
     for (const Event& event : commit_.events) {
       party_ = event.party ? state_.parties.find(*event.party) : nullptr;
       if (party_ != nullptr && moves_version(event)) {
@@ -20,7 +21,6 @@ class Notifier {
       }
       std::visit([&](const auto& change) { on(change); }, event.change);
     }
-    return std::move(pushes_);
   }
 
  private:
@@ -84,16 +84,16 @@ class Notifier {
 
   const Commit& commit_;
   const State& state_;
+  std::vector<Push>& pushes_;
   const Party* party_ = nullptr;  // Of the event at hand, unless it has closed.
   std::shared_ptr<const Party> copy_;
   boost::container::small_flat_set<std::string_view, 8> synced_;
-  std::vector<Push> pushes_;
 };
 
 }  // namespace
 
-std::vector<Push> pushes_of(const Commit& commit, const State& state) {
-  return Notifier{commit, state}.run();
+void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes) {
+  Notifier{commit, state, pushes}.run();
 }
 
 }  // namespace partylog

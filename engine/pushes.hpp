@@ -9,6 +9,6 @@
 namespace partylog {
 
 /// Whom to tell what about `commit`, the last one folded into `state`.
-std::vector<Push> pushes_of(const Commit& commit, const State& state);
+void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes);
 
 }  // namespace partylog

@@ -38,13 +38,14 @@ void normalise(Request& request) {
 Sequencer::Sequencer(State& state, Generation generation, const Options& options, Guard& guard)
     : state_(state), generation_(generation), now_(state.time), oracle_(state, options, guard) {}
 
-Commit Sequencer::start(const Rules& rules, Time at) {
+void Sequencer::start(const Rules& rules, Time at, Commit& commit) {
   Started started;
   const Hash random = oracle_.random();
   std::copy_n(random.begin(), started.log.size(), started.log.begin());
   now_ = at;
   has_started_ = true;
-  return record({.command = Init{}}, {.events = {{started}, {RulesChanged{rules}}}}, at);
+  commit.request = {.command = Init{}};
+  record(commit, {.events = {{started}, {RulesChanged{rules}}}}, at);
 }
 
 void Sequencer::reach(Time at) {
@@ -69,45 +70,51 @@ bool Sequencer::is_due_by(Time at) const {
   return next && *next <= std::max(at, now_);
 }
 
-Commit Sequencer::fire() {
+void Sequencer::fire(Commit& commit) {
   const Time due = next_deadline().value_or(now_);
   const Time at = std::max(due, state_.time);
   const Timer* timer = earliest_timer();
-  if (timer == nullptr || timer->due != due) return record_counts(at);
-  Request request{.command = timer->command()};
-  Decision decision = decide(state_, state_.rules, request, at, oracle_);
-  return record(std::move(request), std::move(decision), at);
+  if (timer == nullptr || timer->due != due) {
+    record_counts(commit, at);
+    return;
+  }
+  commit.request = {.command = timer->command()};
+  record(commit,
+         decide(state_, state_.rules, commit.request, at, oracle_, std::move(commit.events)), at);
 }
 
-std::optional<Commit> Sequencer::run(Request request, const Facts& given, Result& result) {
+bool Sequencer::run(Commit& commit, const Facts& given, Result& result) {
+  Request& request = commit.request;
   normalise(request);
   oracle_.attend(request, given, now_);
-  Decision decision = decide(state_, state_.rules, request, now_, oracle_);
+  Decision decision =
+      decide(state_, state_.rules, request, now_, oracle_, std::move(commit.events));
   if (const Receipt* receipt = decision.repeats) {
     result = {.position = receipt->position,
               .at = receipt->at,
               .repeated = true,
               .party = receipt->party};
     name_what_was_made(result, receipt->made);
-    return std::nullopt;
+    return false;
   }
   result.at = now_;
   result.refusal = decision.refusal;
   if (!decision.refusal && std::holds_alternative<Heartbeat>(request.command)) {
     heartbeats_.beat(request.actor, state_.rules, now_);
   }
-  if (!is_worth_recording(request, decision)) return std::nullopt;
+  if (!is_worth_recording(request, decision)) return false;
 
-  Commit commit = record(std::move(request), std::move(decision), now_);
+  record(commit, std::move(decision), now_);
   result.position = commit.position;
   result.code = oracle_.take_code();
   name_what_was_made(result, made_by(commit));
-  return commit;
+  return true;
 }
 
-std::optional<Commit> Sequencer::flush_counts() {
-  if (!cap_.next_deadline()) return std::nullopt;
-  return record_counts(state_.time);
+bool Sequencer::flush_counts(Commit& commit) {
+  if (!cap_.next_deadline()) return false;
+  record_counts(commit, state_.time);
+  return true;
 }
 
 bool Sequencer::is_worth_recording(const Request& request, const Decision& decision) {
@@ -117,30 +124,30 @@ bool Sequencer::is_worth_recording(const Request& request, const Decision& decis
          !std::holds_alternative<Tick>(request.command);
 }
 
-Commit Sequencer::record(Request request, Decision decision, Time at) {
-  Commit commit{.position = state_.position + 1,
-                .at = at,
-                .generation = generation_,
-                .request = std::move(request),
-                .facts = std::move(decision.facts),
-                .events = std::move(decision.events),
-                .refusal = decision.refusal};
-  if (!std::exchange(has_written_, true)) commit.program = release();
+void Sequencer::record(Commit& commit, Decision&& decision, Time at) {
   const Duration window = state_.rules.request_window;
-  if (!commit.refusal && !commit.request.request_id.empty() && window > Duration::zero()) {
-    commit.retry_until = at + window;
-  }
+  const bool may_be_retried =
+      !decision.refusal && !commit.request.request_id.empty() && window > Duration::zero();
+  commit.position = state_.position + 1;
+  commit.at = at;
+  commit.generation = generation_;
+  commit.program = std::exchange(has_written_, true) ? std::string_view{} : release();
+  commit.facts = std::move(decision.facts);
+  commit.events = std::move(decision.events);
+  commit.refusal = decision.refusal;
+  commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
+
   if (std::exchange(is_folding_, true))
     throw StoreError("an earlier command failed halfway; reopen the log");
   evolve(state_, commit);
   check_invariants(state_, commit);
   is_folding_ = false;
   heartbeats_.observe(commit, state_);
-  return commit;
 }
 
-Commit Sequencer::record_counts(Time at) {
-  return record({.command = CountRefusals{}}, {.events = {{cap_.take_next()}}}, at);
+void Sequencer::record_counts(Commit& commit, Time at) {
+  commit.request = {.command = CountRefusals{}};
+  record(commit, {.events = {{cap_.take_next()}}}, at);
 }
 
 }  // namespace partylog

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include <partylog/engine/result.hpp>
 
 #include "engine/live_oracle.hpp"
@@ -11,14 +9,15 @@
 namespace partylog {
 
 /// Turns requests and the passing of time into commits, each of which it folds into the state.
-/// It does no input or output: the caller has to store the commits, in order.
+/// It does no input or output: the caller has to store the commits, in order. They are written over
+/// the caller's, whose memory is used again.
 class Sequencer {
  public:
   /// The references must outlive the sequencer.
   Sequencer(State& state, Generation generation, const Options& options, Guard& guard);
 
   /// The first commit of a new log.
-  Commit start(const Rules& rules, Time at);
+  void start(const Rules& rules, Time at, Commit& commit);
 
   /// Moves the time on to `at`, or leaves it if it is later already.
   void reach(Time at);
@@ -30,20 +29,20 @@ class Sequencer {
   /// Whether a timer is due at `at`, or now if that is later.
   bool is_due_by(Time at) const;
   /// Fires the earliest timer, which must be due.
-  Commit fire();
+  void fire(Commit& commit);
 
-  /// Runs a valid request now, and fills in `result` but for its events and party. Empty if there
-  /// is nothing to record.
-  std::optional<Commit> run(Request request, const Facts& given, Result& result);
+  /// Runs `commit.request`, which is valid, now. Fills in `result`, which is blank, but for its
+  /// events and party. False if there is nothing to record.
+  bool run(Commit& commit, const Facts& given, Result& result);
 
-  /// Refusals that were counted and are not yet recorded, one actor at a time.
-  std::optional<Commit> flush_counts();
+  /// Records one actor's refusals that were counted, ahead of time. False if there are none.
+  bool flush_counts(Commit& commit);
 
  private:
   const Timer* earliest_timer() const;
   bool is_worth_recording(const Request& request, const Decision& decision);
-  Commit record(Request request, Decision decision, Time at);
-  Commit record_counts(Time at);
+  void record(Commit& commit, Decision&& decision, Time at);
+  void record_counts(Commit& commit, Time at);
 
   State& state_;
   Generation generation_;

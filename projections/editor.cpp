@@ -17,8 +17,8 @@ void Editor::require(bool holds, const char* otherwise) const {
 }
 
 template <class Record>
-Record& Editor::insert(Table<Record>& table, Record record) {
-  Record* inserted = table.insert(std::move(record));
+Record& Editor::insert(Table<Record>& table, Record&& record) {
+  Record* inserted = table.insert(std::forward<Record>(record));
   require(inserted != nullptr, "an id is used twice");
   return *inserted;
 }

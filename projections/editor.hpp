@@ -53,7 +53,7 @@ class Editor {
 
  private:
   template <class Record>
-  Record& insert(Table<Record>& table, Record record);
+  Record& insert(Table<Record>& table, Record&& record);
   void move_timer(Deadline from, Deadline to, Timer timer);
   void set_expiry(InviteRecord& invite, Deadline expires_at);
   void watch_abandonment(PartyRecord& party);

@@ -24,9 +24,13 @@ class Lapsing {
   /// The value for `key`, which may be a fresh or a lapsed one, to last until `until`.
   Value& keep(std::string_view key, Time until) {
     Record* record = records_.find(key);
-    if (record == nullptr) record = records_.insert({std::string{key}, until, {}});
-    by_time_.erase({record->until, record->id});
-    record->until = until;
+    if (record == nullptr) {
+      record = records_.insert({std::string{key}, until, {}});
+    } else if (record->until == until) {
+      return record->value;
+    } else {
+      by_time_.erase({std::exchange(record->until, until), record->id});
+    }
     by_time_.emplace_hint(by_time_.end(), until, record->id);
     return record->value;
   }
@@ -43,7 +47,7 @@ class Lapsing {
     constexpr int most = 64;
     for (int freed = 0; freed < most && !by_time_.empty() && by_time_.begin()->first <= now;
          ++freed) {
-      erase(by_time_.begin()->second);
+      records_.erase(by_time_.extract(by_time_.begin()).value().second);
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -17,46 +18,67 @@ template <class Record>
 class Table {
   using Id = decltype(Record::id);
   using Key = std::conditional_t<Counter<Id>, Id, std::string_view>;
-  using Owner = std::unique_ptr<Record>;
 
-  static Key key_of(Key key) { return key; }
-  static Key key_of(const Owner& owner) { return owner->id; }
-
-  struct HashKey {
+  struct Sought {
+    Key key;
+    std::size_t hash = boost::hash<Key>{}(key);
+  };
+  /// With its hash, so that growing a shard reads no record.
+  struct Slot {
+    std::unique_ptr<Record> record;
+    std::size_t hash;
+  };
+  struct Hasher {
     using is_transparent = void;
-    std::size_t operator()(const auto& item) const { return boost::hash<Key>{}(key_of(item)); }
+    std::size_t operator()(const auto& item) const { return item.hash; }
   };
   struct SameKey {
     using is_transparent = void;
-    bool operator()(const auto& one, const auto& other) const {
-      return key_of(one) == key_of(other);
+    bool operator()(const Sought& sought, const Slot& slot) const {
+      constexpr bool is_its_own_hash = Counter<Id> && sizeof(Id) <= sizeof(slot.hash);
+      return sought.hash == slot.hash && (is_its_own_hash || sought.key == Key{slot.record->id});
+    }
+    bool operator()(const Slot& one, const Slot& other) const {
+      return (*this)(Sought{one.record->id, one.hash}, other);
     }
   };
+  using Shard = boost::unordered_flat_set<Slot, Hasher, SameKey>;
 
  public:
   const Record* find(Key key) const {
-    const auto found = records_.find(key);
-    return found == records_.end() ? nullptr : found->get();
+    const Sought sought{key};
+    const Shard& shard = shards_[sought.hash % shard_count];
+    const auto found = shard.find(sought);
+    return found == shard.end() ? nullptr : found->record.get();
   }
   Record* find(Key key) { return const_cast<Record*>(std::as_const(*this).find(key)); }
 
   /// Null if the id is taken.
-  Record* insert(Record record) {
-    const auto [place, fresh] = records_.insert(std::make_unique<Record>(std::move(record)));
-    return fresh ? place->get() : nullptr;
+  Record* insert(Record&& record) {
+    const std::size_t hash = Sought{record.id}.hash;
+    const auto [place, fresh] =
+        shards_[hash % shard_count].insert({std::make_unique<Record>(std::move(record)), hash});
+    size_ += fresh ? 1 : 0;
+    return fresh ? place->record.get() : nullptr;
   }
 
-  void erase(Key key) { records_.erase(records_.find(key)); }
+  void erase(Key key) {
+    const Sought sought{key};
+    size_ -= shards_[sought.hash % shard_count].erase(sought);
+  }
 
-  std::size_t size() const { return records_.size(); }
-  void reserve(std::size_t size) { records_.reserve(size); }
+  std::size_t size() const { return size_; }
 
   /// In no particular order, which must not reach an event or a digest.
   void for_each(auto visit) const {
-    for (const Owner& owner : records_) visit(std::as_const(*owner));
+    for (const Shard& shard : shards_) {
+      for (const Slot& slot : shard) visit(std::as_const(*slot.record));
+    }
   }
   void for_each(auto visit) {
-    for (const Owner& owner : records_) visit(*owner);
+    for (const Shard& shard : shards_) {
+      for (const Slot& slot : shard) visit(*slot.record);
+    }
   }
 
   std::vector<const Record*> sorted() const {
@@ -68,7 +90,11 @@ class Table {
   }
 
  private:
-  boost::unordered_flat_set<Owner, HashKey, SameKey> records_;
+  /// A hash table grows all at once, which in one large table would stall a frame.
+  static constexpr std::size_t shard_count = 64;
+
+  std::array<Shard, shard_count> shards_;
+  std::size_t size_ = 0;
 };
 
 }  // namespace partylog

@@ -44,8 +44,9 @@ Verdict run_command(Draft& draft) {
 }  // namespace
 
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
-                Oracle& oracle) {
-  Draft draft{state, rules, request, now, oracle};
+                Oracle& oracle, std::vector<Event> spare) {
+  spare.clear();
+  Draft draft{state, rules, request, now, oracle, std::move(spare)};
   Verdict verdict = check_client(draft);
   if (!verdict) {
     const Receipt* receipt = request.request_id.empty() ? nullptr : state.receipt(request, now);

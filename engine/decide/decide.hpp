@@ -32,9 +32,10 @@ struct Decision {
   const Receipt* repeats = nullptr;
 };
 
-/// What `request`, which is valid, leads to at `now`. Depends on nothing but its arguments.
+/// What `request`, which is valid, leads to at `now`. Depends on nothing but its arguments, and
+/// takes only memory from `spare`.
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
-                Oracle& oracle);
+                Oracle& oracle, std::vector<Event> spare = {});
 
 /// Whether `event` raises the version of its party.
 bool moves_version(const Event& event);

@@ -22,7 +22,8 @@ enum class Phase : std::uint8_t { any, thawed, idle };
 /// A decision in the making. `state` stays as it was before the command, whatever is emitted.
 class Draft {
  public:
-  Draft(const State& state, const Rules& rules, const Request& request, Time now, Oracle& oracle)
+  Draft(const State& state, const Rules& rules, const Request& request, Time now, Oracle& oracle,
+        std::vector<Event> events)
       : state(state),
         rules(rules),
         request(request),
@@ -30,7 +31,8 @@ class Draft {
         actor(request.actor),
         self(state.player(request.actor)),
         party(self.party),
-        oracle_(oracle) {}
+        oracle_(oracle),
+        decision_{std::move(events)} {}
 
   const State& state;
   const Rules& rules;
@@ -61,8 +63,6 @@ class Draft {
 
   template <class Kind>
   void emit(Kind change, std::optional<PartyId> in = {}) {
-    constexpr std::size_t usual_events = 4;
-    if (decision_.events.empty()) decision_.events.reserve(usual_events);
     decision_.events.emplace_back(std::move(change), in);
   }
 

@@ -56,6 +56,7 @@ class Workload {
   Options options_;
   Guard guard_{{}};
   Sequencer sequencer_{state_, Generation{1}, options_, guard_};
+  Commit commit_;
 };
 
 inline constexpr Time first_moment = std::chrono::sys_days{std::chrono::March / 1 / 2026};

@@ -254,7 +254,7 @@ TEST_CASE("property: ticking and batching never change the commits") {
       }
       if (std::holds_alternative<Resume>(step.request.command)) busy.pipeline->flush();
       busy.now = step.at;
-      expect(busy.pipeline->submit(step.request, {}, step.facts), plain, "there is room");
+      expect(busy.pipeline->submit(Request{step.request}, {}, step.facts), plain, "there is room");
     }
     for (World* world : {&plain, &busy}) world->wait(0s);
     expect(content_of(plain.commits) == content_of(busy.commits), plain, "both logs are the same");
