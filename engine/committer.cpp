@@ -8,6 +8,8 @@ namespace {
 /// A host submits in bursts, and a write that starts with the first of one makes the rest wait. So
 /// a commit that nobody hurries waits for one of these beats, and at most two.
 constexpr std::chrono::milliseconds beat{1};
+/// So many take about as long to encode as to sync, and do not wait for a beat.
+constexpr std::size_t enough_for_a_write = 128;
 /// Waking a thread costs more than a command, so it keeps its beat this long before it sleeps.
 constexpr int idle_beats = 4;
 
@@ -25,7 +27,9 @@ Committer::Committer(Log& log, const Head& head, Generation generation,
 void Committer::add(const Commit& commit) {
   std::unique_lock lock{mutex_};
   added_.push_back(&commit);
-  if (!std::exchange(is_asleep_, false)) return;
+  const bool is_enough = added_.size() == enough_for_a_write;
+  hurried_ = hurried_ || is_enough;
+  if (!std::exchange(is_asleep_, false) && !is_enough) return;
   lock.unlock();
   changed_.notify_one();
 }

@@ -110,7 +110,12 @@ bool Pipeline::submit(Request&& request, Engine::Done done, const Facts& facts) 
     }
   } else {
     waiting_.push_back({std::move(request), facts, std::move(done), at});
-    if (waiting_.size() == 1 && !serve_waiting(steady_clock::now() + slice)) wake();
+    if (waiting_.size() > 1) {
+      // Each command does the work of one, or a busy host with a small budget would never catch up.
+      serve_waiting(Steady::time_point::min());
+    } else if (!serve_waiting(steady_clock::now() + slice)) {
+      wake();
+    }
   }
   return true;
 }
@@ -141,6 +146,11 @@ std::size_t Pipeline::poll() {
 void Pipeline::flush() {
   require_outside("flush");
   if (!committer_.has_failed()) serve_waiting();
+  if (can_deliver()) {
+    // The disk works on the rest meanwhile.
+    committer_.hurry();
+    deliver();
+  }
   committer_.flush();
   deliver();
 }
@@ -221,18 +231,20 @@ void Pipeline::require_outside(std::string_view call) const {
 }
 
 bool Pipeline::serve_waiting(Steady::time_point until) {
-  for (; !waiting_.empty(); waiting_.pop_front()) {
-    if (has_passed(until)) return false;
+  while (!waiting_.empty()) {
     Waiting& next = waiting_.front();
-    if (reject(next.request, next.done)) continue;
-    if (std::holds_alternative<Resume>(next.request.command)) {
-      sequencer_.reach(next.at);
-    } else if (!fire_due(next.at, until)) {
-      return false;
+    if (!reject(next.request, next.done)) {
+      if (std::holds_alternative<Resume>(next.request.command)) {
+        sequencer_.reach(next.at);
+      } else if (!fire_due(next.at, until)) {
+        return false;
+      }
+      decide(std::move(next.request), next.facts, std::move(next.done));
     }
-    decide(std::move(next.request), next.facts, std::move(next.done));
+    waiting_.pop_front();
+    if (has_passed(until)) break;
   }
-  return true;
+  return waiting_.empty();
 }
 
 bool Pipeline::fire_due(Time at, Steady::time_point until, Turn* turn) {
@@ -324,8 +336,12 @@ void Pipeline::deliver() {
     hand_over(deliveries_.front());
     deliveries_.pop();
   }
-  if (!deliveries_.empty() && deliveries_.front().needs <= durable) wake();
+  if (can_deliver()) wake();
   committer_.check();
+}
+
+bool Pipeline::can_deliver() {
+  return !deliveries_.empty() && deliveries_.front().needs <= committer_.durable();
 }
 
 void Pipeline::wake() const {

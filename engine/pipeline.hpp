@@ -84,7 +84,7 @@ class Pipeline {
     Result result{};
   };
 
-  /// Decides what is waiting. False if `until` came first.
+  /// Decides what is waiting, and always makes some headway. False if `until` came first.
   bool serve_waiting(Steady::time_point until = Steady::time_point::max());
   /// Fires what is due at `at`. False if `until` came first.
   bool fire_due(Time at, Steady::time_point until, Turn* turn = nullptr);
@@ -96,6 +96,7 @@ class Pipeline {
   void hand_over(Delivery& delivery);
   void store_the_rest();
   void finish_upkeep();
+  bool can_deliver();
   void deliver();
   void wake() const;
   std::size_t backlog() const { return waiting_.size() + deliveries_.size(); }

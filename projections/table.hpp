@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <boost/container_hash/hash.hpp>
@@ -13,71 +15,77 @@
 
 namespace partylog {
 
-/// Records by their `id`. A record stays at its address until erased, so others may point to it.
+/// Records by their `id`. A record keeps its address until it is erased, when a later one takes it.
 template <class Record>
 class Table {
   using Id = decltype(Record::id);
   using Key = std::conditional_t<Counter<Id>, Id, std::string_view>;
 
   struct Sought {
+    const Table& table;
     Key key;
-    std::size_t hash = boost::hash<Key>{}(key);
+    std::uint32_t hash = static_cast<std::uint32_t>(boost::hash<Key>{}(key));
   };
   /// With its hash, so that growing a shard reads no record.
   struct Slot {
-    std::unique_ptr<Record> record;
-    std::size_t hash;
+    std::uint32_t place;
+    std::uint32_t hash;
   };
   struct Hasher {
     using is_transparent = void;
     std::size_t operator()(const auto& item) const { return item.hash; }
   };
-  struct SameKey {
+  struct SameRecord {
     using is_transparent = void;
-    bool operator()(const Sought& sought, const Slot& slot) const {
-      constexpr bool is_its_own_hash = Counter<Id> && sizeof(Id) <= sizeof(slot.hash);
-      return sought.hash == slot.hash && (is_its_own_hash || sought.key == Key{slot.record->id});
+    bool operator()(const Sought& sought, Slot slot) const {
+      return sought.hash == slot.hash && sought.key == Key{sought.table.at(slot.place).id};
     }
-    bool operator()(const Slot& one, const Slot& other) const {
-      return (*this)(Sought{one.record->id, one.hash}, other);
-    }
+    bool operator()(Slot one, Slot other) const { return one.place == other.place; }
   };
-  using Shard = boost::unordered_flat_set<Slot, Hasher, SameKey>;
+  using Shard = boost::unordered_flat_set<Slot, Hasher, SameRecord>;
 
  public:
   const Record* find(Key key) const {
-    const Sought sought{key};
+    const Sought sought{*this, key};
     const Shard& shard = shards_[sought.hash % shard_count];
     const auto found = shard.find(sought);
-    return found == shard.end() ? nullptr : found->record.get();
+    return found == shard.end() ? nullptr : &at(found->place);
   }
   Record* find(Key key) { return const_cast<Record*>(std::as_const(*this).find(key)); }
 
   /// Null if the id is taken.
   Record* insert(Record&& record) {
-    const std::size_t hash = Sought{record.id}.hash;
-    const auto [place, fresh] =
-        shards_[hash % shard_count].insert({std::make_unique<Record>(std::move(record)), hash});
-    size_ += fresh ? 1 : 0;
-    return fresh ? place->record.get() : nullptr;
+    const Sought sought{*this, record.id};
+    Shard& shard = shards_[sought.hash % shard_count];
+    if (shard.contains(sought)) return nullptr;
+    if (vacant_.empty()) add_block();
+    const std::uint32_t place = vacant_.back();
+    shard.insert({place, sought.hash});
+    vacant_.pop_back();
+    return &(at(place) = std::move(record));
   }
 
+  /// `key` must be in the table.
   void erase(Key key) {
-    const Sought sought{key};
-    size_ -= shards_[sought.hash % shard_count].erase(sought);
+    const Sought sought{*this, key};
+    Shard& shard = shards_[sought.hash % shard_count];
+    const auto found = shard.find(sought);
+    vacant_.push_back(found->place);
+    at(found->place) = {};
+    shard.erase(found);
   }
 
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return blocks_.size() * block_size - vacant_.size(); }
 
   /// In no particular order, which must not reach an event or a digest.
   void for_each(auto visit) const {
     for (const Shard& shard : shards_) {
-      for (const Slot& slot : shard) visit(std::as_const(*slot.record));
+      for (const Slot slot : shard) visit(std::as_const(at(slot.place)));
     }
   }
   void for_each(auto visit) {
     for (const Shard& shard : shards_) {
-      for (const Slot& slot : shard) visit(*slot.record);
+      for (const Slot slot : shard) visit(at(slot.place));
     }
   }
 
@@ -85,16 +93,29 @@ class Table {
     std::vector<const Record*> records;
     records.reserve(size());
     for_each([&](const Record& record) { records.push_back(&record); });
-    std::ranges::sort(records, {}, &Record::id);
+    std::ranges::sort(records, {}, [](const Record* record) -> const Id& { return record->id; });
     return records;
   }
 
  private:
   /// A hash table grows all at once, which in one large table would stall a frame.
   static constexpr std::size_t shard_count = 64;
+  static constexpr std::size_t block_size = 64;
+  using Block = std::array<Record, block_size>;
+
+  Record& at(std::uint32_t place) const {
+    return (*blocks_[place / block_size])[place % block_size];
+  }
+
+  void add_block() {
+    blocks_.push_back(std::make_unique<Block>());
+    for (std::size_t back = 1; back <= block_size; ++back)
+      vacant_.push_back(static_cast<std::uint32_t>(blocks_.size() * block_size - back));
+  }
 
   std::array<Shard, shard_count> shards_;
-  std::size_t size_ = 0;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<std::uint32_t> vacant_;
 };
 
 }  // namespace partylog

@@ -134,6 +134,17 @@ TEST_CASE("a tick keeps to its budget, and commands wait behind the timers that 
   CHECK(world.pipeline->stats().timers_fired == 5000);
 }
 
+TEST_CASE("commands that wait behind timers work the queue off as they arrive") {
+  World world{Rules::coop()};
+  for (int player = 0; player < 5000; ++player)
+    REQUIRE(world.pipeline->submit({std::to_string(player), Connect{}}, {}, {}));
+  world.run({.command = Resume{}});
+  world.now += 2min;
+  for (int player = 5000; player < 10'000; ++player)
+    REQUIRE(world.pipeline->submit({std::to_string(player), Connect{}}, {}, {}));
+  CHECK(world.pipeline->stats().timers_fired == 5000);
+}
+
 TEST_CASE("after a failed write nothing more is accepted or delivered") {
   const auto log = std::make_shared<GatedLog>();
   Engine engine = Engine::open(log, at_start());

@@ -76,8 +76,9 @@ class Engine : public View {
   Result execute(Command command);
 
   /// Never waits for the disk: `poll` calls `done` later. The command is decided at once unless
-  /// many timers are due, in which case it waits its turn behind them. False, and nothing happens,
-  /// if the backlog is full; there is always room for a `Disconnect`.
+  /// many timers are due, in which case it waits its turn, and each call does a step of the work
+  /// that is ahead. False, and nothing happens, if the backlog is full; there is always room for a
+  /// `Disconnect`.
   [[nodiscard]] bool submit(Request request, Done done = {}, const Facts& facts = {});
   [[nodiscard]] bool submit(PlayerId actor, Command command, Done done = {});
 
