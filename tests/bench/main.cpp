@@ -19,11 +19,12 @@ constexpr Scale quick{.rounds = 3,
                       .many_players = 200'000,
                       .round_commands = 40'000,
                       .long_log = 1'000'000,
-                      .frames = 0};
+                      .frames = 1200};
 
 int run(int count, char** words) {
   using Part = void (*)(const Scale&, const std::filesystem::path&, Results&);
   const std::vector<std::pair<std::string, Part>> parts{{"peers", race_the_peers},
+                                                        {"speeds", time_other_paths},
                                                         {"log", read_a_long_log},
                                                         {"crowd", crowd_the_engine},
                                                         {"frames", run_a_game_loop}};
@@ -33,7 +34,7 @@ int run(int count, char** words) {
   program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));
   program.add_flag("--json")->description("Print one object of ratios");
   program.add_flag("--quick")->description(
-      "Under a minute: shorter rounds, smaller logs and crowds, and no game loop");
+      "Shorter rounds and smaller sizes, and by default only peers and speeds: under a minute");
   program.add_option("--reopen", log)->group("");
   CLI11_PARSE(program, count, words);
   if (!log.empty()) {
@@ -41,11 +42,12 @@ int run(int count, char** words) {
     return 0;
   }
 
-  const Scale& scale = program.count("--quick") > 0 ? quick : full;
+  const bool is_quick = program.count("--quick") > 0;
+  if (is_quick && chosen.empty()) chosen = {"peers", "speeds"};
+  const Scale& scale = is_quick ? quick : full;
   Results results{program.count("--json") > 0};
   for (const auto& [name, part] : parts) {
-    const bool is_chosen = chosen.empty() || std::ranges::count(chosen, name) > 0;
-    if (is_chosen && (name != "frames" || scale.frames > 0))
+    if (chosen.empty() || std::ranges::count(chosen, name) > 0)
       part(scale, test::Scratch{}.path(), results);
   }
   results.finish();

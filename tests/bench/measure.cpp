@@ -39,13 +39,16 @@ double percentile(std::vector<double> samples, double share) {
   return samples.at(static_cast<std::size_t>(share * static_cast<double>(samples.size())));
 }
 
+void run_program(const std::string& command) {
+  // NOLINTNEXTLINE(cert-env33-c): it runs this project's programs, on paths that it made itself.
+  if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
+}
+
 Reopening reopen_elsewhere(const std::filesystem::path& log) {
   const std::string answer = log.string() + ".reopened";
-  const std::string command =
-      fmt::format("'{}' --reopen '{}' > '{}'",
-                  std::filesystem::read_symlink("/proc/self/exe").string(), log.string(), answer);
-  // NOLINTNEXTLINE(cert-env33-c): it runs this program, on a path that this program made.
-  if (std::system(command.c_str()) != 0) throw std::runtime_error("the reopen failed");
+  run_program(fmt::format("'{}' --reopen '{}' > '{}'",
+                          std::filesystem::read_symlink("/proc/self/exe").string(), log.string(),
+                          answer));
   Reopening measured{};
   std::ifstream{answer} >> measured.seconds >> measured.peak >> measured.resident;
   return measured;

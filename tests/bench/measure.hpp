@@ -42,6 +42,13 @@ double seconds_for(const auto& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+double per_second(std::size_t count, const auto& work) {
+  return static_cast<double>(count) / seconds_for(work);
+}
+
+/// Through the shell. Throws unless it exits with 0.
+void run_program(const std::string& command);
+
 double percentile(std::vector<double> samples, double share);
 inline double median(std::vector<double> samples) { return percentile(std::move(samples), 0.5); }
 
@@ -62,5 +69,6 @@ void race_the_peers(const Scale& scale, const std::filesystem::path& directory, 
 void read_a_long_log(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void time_other_paths(const Scale& scale, const std::filesystem::path& directory, Results& results);
 
 }  // namespace partylog::bench
