@@ -34,6 +34,15 @@ std::function<Time()> steady_clock_from(Time log_time) {
   };
 }
 
+/// The copy that one of its command's `pushes` carries, or else a new one.
+std::shared_ptr<const Party> copy_of(const Party& party, const std::vector<Push>& pushes) {
+  for (const Push& push : pushes) {
+    const auto* sync = push.as<push::Sync>();
+    if (sync != nullptr && sync->party && sync->party->id == party.id) return sync->party;
+  }
+  return std::make_shared<Party>(party);
+}
+
 bool has_passed(steady_clock::time_point until) {
   return until != steady_clock::time_point::max() && steady_clock::now() >= until;
 }
@@ -283,7 +292,7 @@ Pipeline::Delivery& Pipeline::decide(Request&& request, const Facts& facts, Engi
 
   if (result.refusal) result.message = message_for(result.refusal->reason);
   const Party* party = opened_.state->player(delivery.commit.request.actor).party;
-  if (party != nullptr && !result.repeated) result.party = std::make_shared<Party>(*party);
+  if (party != nullptr && !result.repeated) result.party = copy_of(*party, delivery.pushes);
   delivery.done = std::move(done);
   return delivery;
 }

@@ -9,7 +9,7 @@ const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) 
   const bool follows_inviter = draft.rules.forms_on == FormsOn::accept;
   if (!follows_inviter && draft.party == nullptr) return nullptr;
   const InviteList& invites = follows_inviter ? draft.self.sent : draft.party->invites;
-  const auto found = std::ranges::find(invites, target, &PendingInvite::to);
+  const auto* const found = std::ranges::find(invites, target, &PendingInvite::to);
   return found == invites.end() ? nullptr : *found;
 }
 

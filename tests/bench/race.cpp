@@ -17,7 +17,8 @@ class BarePut final : public Contender {
   }
 
   std::int64_t run(Orders /*orders*/) override {
-    if (!db_->Put(options_, rocks::key_of(last_ = last_ + 1), value_).ok())
+    last_ = last_ + 1;
+    if (!db_->Put(options_, rocks::key_of(last_), value_).ok())
       throw std::runtime_error("a put failed");
     return 0;
   }

@@ -38,8 +38,10 @@ class Database {
     sqlite3_stmt*& statement = statements_[sql];
     if (statement == nullptr)
       check(sqlite3_prepare_v3(db_, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr));
-    [[maybe_unused]] int index = 0;
-    (bind(statement, ++index, values), ...);
+    if constexpr (sizeof...(values) > 0) {
+      int index = 0;
+      (bind(statement, ++index, values), ...);
+    }
     while (sqlite3_step(statement) == SQLITE_ROW) take(statement);
     check(sqlite3_reset(statement));
   }

@@ -271,7 +271,7 @@ TEST_CASE("what was submitted is stored when the engine is destroyed") {
 }
 
 TEST_CASE("a join code and its source never reach the log in clear") {
-  World world{Rules::ranked()};
+  const World world{Rules::ranked()};
   world.run("ann", Create{});
   const std::string code = world.run("ann", CreateCode{}).code;
   CHECK(code.size() == 16);
@@ -299,7 +299,7 @@ TEST_CASE("only an actor's latest requests can be retried") {
 }
 
 TEST_CASE("one session too many closes the oldest") {
-  World world;
+  const World world;
   for (int session = 0; session <= 64; ++session)
     world.run("ann", Connect{std::to_string(session)});
   CHECK(world.state().player("ann").sessions.size() == 64);

@@ -73,7 +73,7 @@ TEST_CASE("an invalid line names its fault, fires no timer and writes nothing") 
 }
 
 TEST_CASE("an invalid request from C++ is a result, not an exception") {
-  World world;
+  const World world;
   const Request request = GENERATE(
       Request{.command = Init{}}, Request{"\xff", Connect{}},
       Request{"ann", Connect{.name = "\xff"}}, Request{"ann", SetSettings{{.mode = Mode{9}}}},

@@ -112,7 +112,7 @@ TEST_CASE("statistics tell one unlucky player from an outage") {
 }
 
 TEST_CASE("a difference names the parties, invites and rules that changed") {
-  World world;
+  const World world;
   world.gather({"ann", "bob"});
   world.gather({"cy", "di"});
   world.gather({"same", "too"});
@@ -124,6 +124,7 @@ TEST_CASE("a difference names the parties, invites and rules that changed") {
 
   const Difference found = difference(before, world.view());
   std::vector<std::string> sentences;
+  sentences.reserve(found.parties.size());
   for (const PartyDifference& party : found.parties) sentences.push_back(to_sentence(party));
   CHECK(sentences == std::vector<std::string>{
                          "party 1: ann is out; bob leads in place of ann; version 1 became 2",

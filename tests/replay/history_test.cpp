@@ -160,7 +160,7 @@ TEST_CASE("derived data of another log is not used, and a forged snapshot is fou
 }
 
 TEST_CASE("a moment outside the log is refused or empty") {
-  World world;
+  const World world;
   world.gather({"ann", "bob"});
   CHECK_THROWS_WITH(state_at(*world.log, {Position{6}}), mentions("the log ends at 5"));
   CHECK(state_at(*world.log, {.time = start - 1ms}).state.cursor().position == Position{});

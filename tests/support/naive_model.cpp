@@ -25,7 +25,8 @@ bool has(const NaiveModel::Roster& party, const PlayerId& player) {
 }
 
 bool stale(const Request& request, const NaiveModel::Roster* party) {
-  return request.expected_version && (!party || party->version != *request.expected_version);
+  return request.expected_version &&
+         (party == nullptr || party->version != *request.expected_version);
 }
 
 template <class Map, class Predicate>
@@ -142,12 +143,12 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& ta
   const Group* party = party_of(actor);
   const Group* targets_party = party_of(target);
   Pending* repeat = nullptr;
-  int sent = 0;
   for (auto& [id, pending] : invites_) {
     const bool ours = pending.owner ? party && party->id == *pending.owner : pending.from == actor;
     if (ours && pending.to == target) repeat = &pending;
-    if (pending.from == actor) ++sent;
   }
+  const auto sent =
+      std::ranges::count(invites_, actor, [](const auto& entry) { return entry.second.from; });
 
   if (target == actor) return Reason::self;
   if (!rules_.invite_offline && !online(target)) return Reason::no_target;
