@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <list>
 
+#include "projections/prefetch.hpp"
+
 namespace partylog {
 
 /// A queue whose elements keep their address, and are used again with the memory that they hold.
@@ -12,7 +14,10 @@ class RecyclingQueue {
   /// What `push` will add: a new element, or one as it was when it was popped.
   Element& next() { return spare_.empty() ? spare_.emplace_front() : spare_.front(); }
   /// `next` must have been called since the last `push` or `pop`.
-  void push() { queued_.splice(queued_.end(), spare_, spare_.begin()); }
+  void push() {
+    queued_.splice(queued_.end(), spare_, spare_.begin());
+    if (spare_.size() > 1) prefetch_memory(&*std::next(spare_.begin()));
+  }
 
   Element& front() { return queued_.front(); }
   void pop() {

@@ -11,6 +11,7 @@ partylog_library(log
   message.cpp
   names.cpp
   presets.cpp
+  read_ahead.cpp
   rocks/database.cpp
   rocks/directory.cpp
   rocks/files.cpp

@@ -32,13 +32,17 @@ bool CommitReader::advance() {
 std::string_view CommitReader::stored() const { return frame_->stored(head_.position); }
 
 const Commit& CommitReader::commit() {
+  decode_into(commit_);
+  return commit_;
+}
+
+void CommitReader::decode_into(Commit& commit) const {
   try {
-    decode(stored(), commit_);
+    decode(stored(), commit);
   } catch (const Undecodable& error) {
     throw DamageError(head_.position, fmt::format("the commit cannot be read ({})", error.what()));
   }
-  commit_.position = head_.position;
-  return commit_;
+  commit.position = head_.position;
 }
 
 bool CommitReader::load_frame() {

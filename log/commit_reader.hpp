@@ -26,6 +26,8 @@ class CommitReader {
   bool advance();
   std::string_view stored() const;
   const Commit& commit();
+  /// As `commit`, but over the caller's, whose memory is used again.
+  void decode_into(Commit& commit) const;
 
   /// After the commit last read.
   const Head& head() const { return head_; }

@@ -5,6 +5,7 @@ partylog_library(projections
   history_index.cpp
   invariants.cpp
   json.cpp
+  prefetch.cpp
   rebuild.cpp
   records.cpp
   snapshot.cpp

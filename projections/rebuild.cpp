@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "log/read_ahead.hpp"
 #include "projections/evolve.hpp"
 #include "projections/invariants.hpp"
+#include "projections/prefetch.hpp"
 
 namespace partylog {
 namespace {
@@ -37,23 +39,27 @@ Projection nearest_to(Log& log, const Bound& bound) {
 }
 
 void fold(Projection& projection, Log& log, const Bound& bound,
-          const std::function<void(const Commit&)>& before_each) {
-  CommitReader reader{log, projection.head};
-  while (projection.head.position < bound.position) {
-    const Commit* commit = reader.next();
-    if (commit == nullptr || commit->at > bound.time) break;
-    if (before_each) before_each(*commit);
-    try {
-      evolve(*projection.state, *commit);
-      check_invariants(*projection.state, *commit);
-    } catch (const DamageError&) {
-      // The commit is half folded in, and only starting over undoes that.
-      const Bound sound{commit->position - 1};
-      projection = nearest_to(log, sound);
-      fold(projection, log, sound);
-      throw;
+          const std::function<void(const Commit&)>& before_each, std::launch reading) {
+  ReadAhead reader{log, projection.head, bound.position, reading};
+  Prefetcher prefetcher;
+  for (std::span<const ChainedCommit> group; !(group = reader.next(Prefetcher::group)).empty();) {
+    for (const ChainedCommit& read : group) prefetcher.add(read.commit.request);
+    prefetcher.run(*projection.state);
+    for (const auto& [commit, head] : group) {
+      if (commit.at > bound.time) return;
+      if (before_each) before_each(commit);
+      try {
+        evolve(*projection.state, commit);
+        check_invariants(*projection.state, commit);
+      } catch (const DamageError&) {
+        // The commit is half folded in, and only starting over undoes that.
+        const Bound sound{commit.position - 1};
+        projection = nearest_to(log, sound);
+        fold(projection, log, sound);
+        throw;
+      }
+      projection.head = head;
     }
-    projection.head = reader.head();
   }
 }
 

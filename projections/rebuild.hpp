@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,9 +28,10 @@ Projection beginning_of(const Log& log);
 Projection nearest_to(Log& log, const Bound& bound = {});
 
 /// Folds in the commits within `bound`. If that throws a `DamageError`, `projection` holds all that
-/// came before the damage.
+/// came before the damage. `std::launch::deferred` keeps the reading on the caller's thread.
 void fold(Projection& projection, Log& log, const Bound& bound = {},
-          const std::function<void(const Commit&)>& before_each = {});
+          const std::function<void(const Commit&)>& before_each = {},
+          std::launch reading = std::launch::async);
 
 /// A snapshot among a log's derived data, as far as its name tells.
 struct SnapshotFile {

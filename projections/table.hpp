@@ -26,6 +26,9 @@ class Table {
     Key key;
     std::uint32_t hash = static_cast<std::uint32_t>(boost::hash<Key>{}(key));
   };
+  struct Hashed {
+    std::uint32_t hash;
+  };
   /// With its hash, so that growing a shard reads no record.
   struct Slot {
     std::uint32_t place;
@@ -40,6 +43,7 @@ class Table {
     bool operator()(const Sought& sought, Slot slot) const {
       return sought.hash == slot.hash && sought.key == Key{sought.table.at(slot.place).id};
     }
+    bool operator()(Hashed sought, Slot slot) const { return sought.hash == slot.hash; }
     bool operator()(Slot one, Slot other) const { return one.place == other.place; }
   };
   using Shard = boost::unordered_flat_set<Slot, Hasher, SameRecord>;
@@ -52,6 +56,14 @@ class Table {
     return found == shard.end() ? nullptr : &at(found->place);
   }
   Record* find(Key key) { return const_cast<Record*>(std::as_const(*this).find(key)); }
+
+  /// As `find`, but it reads no record, and so now and then gives the wrong one.
+  const Record* guess(Key key) const {
+    const Hashed sought{Sought{*this, key}.hash};
+    const Shard& shard = shards_[sought.hash % shard_count];
+    const auto found = shard.find(sought);
+    return found == shard.end() ? nullptr : &at(found->place);
+  }
 
   /// Null if the id is taken.
   Record* insert(Record&& record) {

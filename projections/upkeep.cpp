@@ -22,7 +22,7 @@ void Upkeep::take_snapshots(Position last, const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     snapshot_due_ = projection.head.position + distance_after(*projection.state);
     if (snapshot_due_ > last) return;
-    fold(projection, log_, {snapshot_due_});
+    fold(projection, log_, {snapshot_due_}, {}, std::launch::deferred);
     save_snapshot(log_, projection);
   }
 }
