@@ -21,6 +21,7 @@ partylog_library(engine
   json.cpp
   live_oracle.cpp
   messages.cpp
+  party_copier.cpp
   pipeline.cpp
   pushes.cpp
   queries.cpp

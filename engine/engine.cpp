@@ -47,6 +47,10 @@ bool Engine::submit(PlayerId actor, Command command, Done done) {
   return submit(Request{std::move(actor), std::move(command)}, std::move(done));
 }
 
+std::size_t Engine::submit_batch(std::span<Request> requests, const Done& done) {
+  return pipeline().submit_batch(requests, done);
+}
+
 std::size_t Engine::poll() { return pipeline().poll(); }
 
 void Engine::flush() { pipeline().flush(); }

@@ -35,12 +35,13 @@ std::function<Time()> steady_clock_from(Time log_time) {
 }
 
 /// The copy that one of its command's `pushes` carries, or else a new one.
-std::shared_ptr<const Party> copy_of(const Party& party, const std::vector<Push>& pushes) {
+std::shared_ptr<const Party> copy_of(const Party& party, const std::vector<Push>& pushes,
+                                     PartyCopier& copier) {
   for (const Push& push : pushes) {
     const auto* sync = push.as<push::Sync>();
     if (sync != nullptr && sync->party && sync->party->id == party.id) return sync->party;
   }
-  return std::make_shared<Party>(party);
+  return copier.copy(party);
 }
 
 bool has_passed(steady_clock::time_point until) {
@@ -127,6 +128,18 @@ bool Pipeline::submit(Request&& request, Engine::Done done, const Facts& facts) 
     }
   }
   return true;
+}
+
+std::size_t Pipeline::submit_batch(std::span<Request> requests, const Engine::Done& done) {
+  for (std::size_t taken = 0; taken < requests.size(); ++taken) {
+    if (taken % Prefetcher::group == 0) {
+      const std::size_t count = std::min(Prefetcher::group, requests.size() - taken);
+      for (const Request& request : requests.subspan(taken, count)) prefetcher_.add(request);
+      prefetcher_.run(*opened_.state);
+    }
+    if (!submit(std::move(requests[taken]), done, {})) return taken;
+  }
+  return requests.size();
 }
 
 Turn Pipeline::run(Request request, const Facts& facts, Time at) {
@@ -292,7 +305,8 @@ Pipeline::Delivery& Pipeline::decide(Request&& request, const Facts& facts, Engi
 
   if (result.refusal) result.message = message_for(result.refusal->reason);
   const Party* party = opened_.state->player(delivery.commit.request.actor).party;
-  if (party != nullptr && !result.repeated) result.party = copy_of(*party, delivery.pushes);
+  if (party != nullptr && !result.repeated)
+    result.party = copy_of(*party, delivery.pushes, copier_);
   delivery.done = std::move(done);
   return delivery;
 }
@@ -308,7 +322,7 @@ Pipeline::Delivery& Pipeline::enqueue(bool has_commit, Turn* turn) {
     return delivery;
   }
   committer_.add(delivery.commit);
-  if (receiver_ || turn != nullptr) add_pushes(delivery.commit, state, delivery.pushes);
+  if (receiver_ || turn != nullptr) add_pushes(delivery.commit, state, copier_, delivery.pushes);
   if (turn != nullptr) std::ranges::copy(delivery.pushes, std::back_inserter(turn->pushes));
   return delivery;
 }

@@ -7,9 +7,11 @@
 
 #include "engine/caretaker.hpp"
 #include "engine/committer.hpp"
+#include "engine/party_copier.hpp"
 #include "engine/recycling_queue.hpp"
 #include "engine/sequencer.hpp"
 #include "engine/subscribers.hpp"
+#include "projections/prefetch.hpp"
 #include "projections/snapshot.hpp"
 
 namespace partylog {
@@ -40,6 +42,7 @@ class Pipeline {
 
   Result execute(Request&& request, const Facts& facts);
   bool submit(Request&& request, Engine::Done done, const Facts& facts);
+  std::size_t submit_batch(std::span<Request> requests, const Engine::Done& done);
   /// Decides a valid request at `at`, whatever has to come before it. Tell nobody of the turn
   /// before a `flush`.
   Turn run(Request request, const Facts& facts, Time at);
@@ -109,6 +112,8 @@ class Pipeline {
   Sequencer sequencer_;
   Subscribers subscribers_;
   std::shared_ptr<const std::function<void(const Push&)>> receiver_;
+  Prefetcher prefetcher_;
+  PartyCopier copier_;
   EngineStats counts_;
   bool is_closed_ = false;
   std::deque<Waiting> waiting_;

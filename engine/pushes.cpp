@@ -10,8 +10,8 @@ namespace {
 
 class Notifier {
  public:
-  Notifier(const Commit& commit, const State& state, std::vector<Push>& pushes)
-      : commit_(commit), state_(state), pushes_(pushes) {}
+  Notifier(const Commit& commit, const State& state, PartyCopier& copier, std::vector<Push>& pushes)
+      : commit_(commit), state_(state), copier_(copier), pushes_(pushes) {}
 
   void run() {
     for (const Event& event : commit_.events) {
@@ -31,8 +31,7 @@ class Notifier {
   void sync(const PlayerId& player) {
     if (!synced_.insert(std::string_view{player}).second) return;
     const Party* party = state_.player(player).party;
-    if (party != nullptr && (!copy_ || copy_->id != party->id))
-      copy_ = std::make_shared<Party>(*party);
+    if (party != nullptr && (!copy_ || copy_->id != party->id)) copy_ = copier_.copy(*party);
     send(player, push::Sync{party != nullptr ? copy_ : nullptr});
   }
 
@@ -84,6 +83,7 @@ class Notifier {
 
   const Commit& commit_;
   const State& state_;
+  PartyCopier& copier_;
   std::vector<Push>& pushes_;
   const Party* party_ = nullptr;  // Of the event at hand, unless it has closed.
   std::shared_ptr<const Party> copy_;
@@ -92,8 +92,9 @@ class Notifier {
 
 }  // namespace
 
-void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes) {
-  Notifier{commit, state, pushes}.run();
+void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
+                std::vector<Push>& pushes) {
+  Notifier{commit, state, copier, pushes}.run();
 }
 
 }  // namespace partylog

@@ -4,11 +4,13 @@
 
 #include <partylog/engine/push.hpp>
 
+#include "engine/party_copier.hpp"
 #include "projections/state.hpp"
 
 namespace partylog {
 
 /// Whom to tell what about `commit`, the last one folded into `state`.
-void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes);
+void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
+                std::vector<Push>& pushes);
 
 }  // namespace partylog

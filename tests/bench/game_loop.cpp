@@ -16,9 +16,8 @@ using namespace std::chrono_literals;
 
 constexpr auto frame = std::chrono::nanoseconds{1s} / 60;
 
-void submit(Engine& engine, Request request, Engine::Done done = {}) {
-  if (!engine.submit(std::move(request), std::move(done)))
-    throw std::runtime_error("the backlog is full");
+void submit(Engine& engine, Request request) {
+  if (!engine.submit(std::move(request))) throw std::runtime_error("the backlog is full");
 }
 
 /// Seats `count` more players in pairs, and drops them all with a grace that ends at one moment.
@@ -56,6 +55,7 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
   std::int64_t pushes = 0;
   engine.on_push([&](const Push& /*push*/) { ++pushes; });
   std::vector<double> work;
+  std::vector<Request> arrived;
   Duration longest_wait{};
   const std::vector<Order> orders = workload.take(10'000 * scale.frames / 60);
   auto next_frame = std::chrono::steady_clock::now();
@@ -64,12 +64,14 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
     const std::size_t end =
         orders.size() * (work.size() + 1) / static_cast<std::size_t>(scale.frames);
     now = orders[end - 1].at;
+    to_requests(Orders{orders}.subspan(next, end - next), arrived);
+    next = end;
     work.push_back(seconds_for([&] {
-      for (; next < end; ++next) {
-        submit(engine, orders[next].request(), [&, sent = now](const Result& /*result*/) {
-          longest_wait = std::max(longest_wait, now - sent);
-        });
-      }
+      const auto note_wait = [&, sent = now](const Result& /*result*/) {
+        longest_wait = std::max(longest_wait, now - sent);
+      };
+      if (engine.submit_batch(arrived, note_wait) < arrived.size())
+        throw std::runtime_error("the backlog is full");
       engine.tick(500us);
       engine.poll();
     }));

@@ -9,17 +9,15 @@ class Partylog final : public Contender {
  public:
   explicit Partylog(const std::filesystem::path& directory)
       : pipeline_(open_rocks_log(directory, Access::write_or_create),
-                  {.resume = false, .clock = [this] { return now_; }}) {}
+                  {.resume = false, .clock = [this] { return next_time(); }}) {}
 
   std::int64_t run(Orders orders) override {
     std::int64_t accepted = 0;
-    for (const Order& order : orders) {
-      now_ = order.at;
-      if (!pipeline_.submit(order.request(),
-                            [&](const Result& result) { accepted += result ? 1 : 0; }, {})) {
-        throw std::runtime_error("the backlog is full");
-      }
-    }
+    to_requests(orders, requests_);
+    untimed_ = orders;
+    const auto count = [&](const Result& result) { accepted += result ? 1 : 0; };
+    if (pipeline_.submit_batch(requests_, count) < orders.size())
+      throw std::runtime_error("the backlog is full");
     pipeline_.flush();
     return accepted;
   }
@@ -36,7 +34,14 @@ class Partylog final : public Contender {
   }
 
  private:
-  Time now_ = first_moment;
+  /// The engine reads its clock once a command, and each order has a time of its own.
+  Time next_time() {
+    if (untimed_.empty()) return first_moment;
+    return std::exchange(untimed_, untimed_.subspan(1)).front().at;
+  }
+
+  Orders untimed_;
+  std::vector<Request> requests_;
   Pipeline pipeline_;
 };
 

@@ -16,6 +16,11 @@ Request Order::request() const {
   return {};
 }
 
+void to_requests(Orders orders, std::vector<Request>& requests) {
+  requests.clear();
+  for (const Order& order : orders) requests.push_back(order.request());
+}
+
 std::string player_id(std::int64_t index) { return std::to_string(1'000'000'000 + index * 7919); }
 
 Workload::Workload(std::int64_t players)

@@ -36,6 +36,9 @@ struct Order {
 
 using Orders = std::span<const Order>;
 
+/// Replaces `requests`.
+void to_requests(Orders orders, std::vector<Request>& requests);
+
 /// A seeded stream of orders at 10,000 a simulated second. It begins by connecting everyone.
 class Workload {
  public:

@@ -118,6 +118,40 @@ TEST_CASE("a full backlog says so, and still takes disconnects") {
   CHECK(engine.submit("cy", Connect{}));
 }
 
+TEST_CASE("a batch is taken in order until the backlog is full, and the rest is left whole") {
+  Options options = at_start();
+  options.max_backlog = 70;
+  Engine engine = Engine::open(memory_log(), options);
+  std::vector<Request> requests(100);
+  for (std::size_t index = 0; index < requests.size(); ++index)
+    requests[index] = {std::to_string(index), Connect{}};
+  requests[40].command = Invite{"nobody"};
+  std::vector<bool> accepted;
+  const auto note = [&](const Result& result) { accepted.push_back(!result.refusal); };
+
+  REQUIRE(engine.submit_batch(requests, note) == 70);
+  engine.flush();
+  REQUIRE(engine.submit_batch(std::span{requests}.subspan(70), note) == 30);
+  engine.flush();
+  std::vector<bool> expected(100, true);
+  expected[40] = false;
+  CHECK(accepted == expected);
+  CHECK(engine.is_online("70"));
+}
+
+TEST_CASE("a result's party stays as it was, also after the engine is gone") {
+  Result kept;
+  {
+    Engine engine = Engine::open(memory_log(), at_start());
+    for (const char* player : {"ann", "bob", "cy"}) engine.execute(player, Connect{});
+    engine.execute("ann", Invite{"bob"});
+    kept = engine.execute("bob", Accept{.from = "ann"});
+    engine.execute("ann", Invite{"cy"});
+    REQUIRE(engine.execute("cy", Accept{.from = "ann"}).party->members.size() == 3);
+  }
+  CHECK(kept.party->members.size() == 2);
+}
+
 TEST_CASE("a tick keeps to its budget, and commands wait behind the timers that are left") {
   World world{Rules::coop()};
   for (int player = 0; player < 5000; ++player)

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -81,6 +82,11 @@ class Engine : public View {
   /// `Disconnect`.
   [[nodiscard]] bool submit(Request request, Done done = {}, const Facts& facts = {});
   [[nodiscard]] bool submit(PlayerId actor, Command command, Done done = {});
+
+  /// As `submit` on each in turn, but quicker with many players. Moves from the requests that it
+  /// takes, and returns how many: fewer than all if the backlog fills. `done` hears of each in
+  /// order.
+  [[nodiscard]] std::size_t submit_batch(std::span<Request> requests, const Done& done = {});
 
   /// Delivers what has become durable, and does not wait. Returns how much is still on its way.
   std::size_t poll();
