@@ -55,7 +55,7 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan)
       options_(checked(std::move(options))),
       guard_(options_.on_error),
       opened_(rebuilt(*log_)),
-      generation_(log_->claim({})),
+      generation_(log_->claim(opened_.state->generation)),
       sequencer_(*opened_.state, generation_, options_, guard_),
       subscribers_(*log_, guard_, opened_.head.position),
       caretaker_(*log_, plan),

@@ -17,6 +17,8 @@ class Fold {
     state_.position = commit.position;
     state_.time = commit.at;
     edit_.require(in_order, "the commit is out of order");
+    edit_.require(std::exchange(state_.generation, commit.generation) <= commit.generation,
+                  "it comes from a writer that had been replaced");
     edit_.require(commit.position != Position{1} ||
                       (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
                   "the first commit does not start a log");

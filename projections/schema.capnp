@@ -8,7 +8,9 @@ $Cxx.namespace("partylog::schema");
 using Log = import "../log/schema.capnp";
 
 # A snapshot is one zstd frame around packed messages: this header, then the records.
-struct SnapshotHeader { layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; }
+struct SnapshotHeader {
+  layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; generation @4 :Int64;
+}
 
 struct Record {
   content :union {

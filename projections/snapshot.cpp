@@ -17,8 +17,9 @@ struct SnapshotHeader {
   Head head{};
   Time time{};
   std::optional<LogId> parent{};
+  Generation generation{};
 };
-BOOST_DESCRIBE_STRUCT(SnapshotHeader, (), (layout, head, time, parent))
+BOOST_DESCRIBE_STRUCT(SnapshotHeader, (), (layout, head, time, parent, generation))
 
 using HeaderCodec = Codec<SnapshotHeader, schema::SnapshotHeader>;
 using RecordCodec = Codec<Record, schema::Record>;
@@ -27,10 +28,10 @@ using RecordCodec = Codec<Record, schema::Record>;
 
 std::string encode_snapshot(const Projection& projection) {
   std::string bytes;
+  const State& state = *projection.state;
   HeaderCodec::encode(
-      {snapshot_layout, projection.head, projection.state->time, projection.state->parent}, bytes);
-  for_each_record(*projection.state,
-                  [&](const Record& record) { RecordCodec::encode(record, bytes); });
+      {snapshot_layout, projection.head, state.time, state.parent, state.generation}, bytes);
+  for_each_record(state, [&](const Record& record) { RecordCodec::encode(record, bytes); });
   return compress(bytes);
 }
 
@@ -47,6 +48,7 @@ Projection decode_snapshot(std::string_view bytes) {
   state.position = header.head.position;
   state.time = header.time;
   state.parent = header.parent;
+  state.generation = header.generation;
   try {
     while (!rest.empty()) {
       Record record;

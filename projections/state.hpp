@@ -126,6 +126,8 @@ struct State {
   std::optional<LogId> parent{};
   Position position{};
   Time time{};
+  /// Of the last commit's writer.
+  Generation generation{};
   Rules rules{};
   LastIds last{};
 

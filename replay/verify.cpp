@@ -52,20 +52,14 @@ Verification verify(Log& log, const Progress& progress) {
   try {
     log.catch_up();
     const Pace pace{log, progress};
-    Generation generation{};
-    const auto check_writer = [&](const Commit& commit) {
-      pace.reached(commit.position);
-      if (commit.generation < std::exchange(generation, commit.generation)) {
-        throw DamageError(commit.position, "it comes from a writer that had been replaced");
-      }
-    };
+    const auto keep_pace = [&](const Commit& commit) { pace.reached(commit.position); };
     projection = beginning_of(log);
     const Position first = projection.head.position + 1;
     for (const SnapshotFile& file : snapshots_of(log)) {
-      fold(projection, log, {file.position}, check_writer);
+      fold(projection, log, {file.position}, keep_pace);
       check_snapshot(log, file, projection, notes);
     }
-    fold(projection, log, {}, check_writer);
+    fold(projection, log, {}, keep_pace);
     check_invariants(*projection.state);
     check_index(log, first, notes);
   } catch (const DamageError& damage) {

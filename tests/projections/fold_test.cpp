@@ -1,6 +1,8 @@
+#include <partylog/engine/engine.hpp>
 #include <partylog/replay/verify.hpp>
 
 #include "projections/invariants.hpp"
+#include "projections/rebuild.hpp"
 #include "projections/snapshot.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
@@ -20,6 +22,24 @@ TEST_CASE("a commit that cannot follow the state is damage at its position") {
   const Verification verification = verify(*log_of(world.commits));
   CHECK(verification.damage.value_or(DamageError{{}, ""}).position() == Position{6});
   CHECK(verification.state.digest() == world.view().digest());
+}
+
+TEST_CASE("a commit of a replaced writer is damage to every reader") {
+  World world;
+  world.gather({"ann", "bob"});
+  world.commits.back().generation = Generation{2};
+  Projection sound;
+  fold(sound, *log_of(world.commits), {});
+  world.commits.push_back(
+      {.at = start, .generation = Generation{1}, .request = {.command = Tick{}}});
+  const auto log = log_of(world.commits);
+
+  const DamageError none{{}, ""};
+  CHECK(verify(*log).damage.value_or(none).position() == Position{6});
+  CHECK(replay(*log).damage.value_or(none).position() == Position{6});
+  CHECK_THROWS_AS(Engine::open(log), DamageError);
+  Projection restored = decode_snapshot(encode_snapshot(sound));
+  CHECK_THROWS_WITH(fold(restored, *log, {}), mentions("had been replaced"));
 }
 
 TEST_CASE("folding consults no rule") {
