@@ -1,7 +1,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <sstream>
+#include <regex>
 
 #include <date/tz.h>
 #include <fmt/format.h>
@@ -41,59 +41,40 @@ struct WrittenTime {
   std::optional<std::chrono::minutes> offset;
 };
 
-/// With each digit as 0. The date library overflows on seconds or an offset in the wrong shape.
-std::string shape_of(std::string_view text) {
-  std::string shape{text};
-  std::ranges::replace_if(shape, [](char letter) { return '0' <= letter && letter <= '9'; }, '0');
-  return shape;
-}
-
+/// Not with the date library's parser: on a field of the wrong shape it overflows or computes with
+/// memory that it never set, and it takes 21:75 for 22:15.
 std::optional<WrittenTime> read_time(std::string_view text) {
-  std::string words = lower_case(trimmed(text));
-  if (words.find('-') != std::string_view{"yyyy"}.size()) return std::nullopt;
-  if (constexpr std::string_view utc = "utc"; words.ends_with(utc))
-    words.replace(words.size() - utc.size(), utc.size(), "z");
-  std::istringstream in{words};
-  const auto skip = [&](char expected) {
-    return in.good() && in.rdbuf()->sgetc() == expected && in.ignore();
-  };
-  const auto finished = [&] { return !in.fail() && in.rdbuf()->sgetc() == EOF; };
-  const auto next_shape = [&] {
-    const auto at = in.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in);
-    return shape_of(in.view().substr(static_cast<std::size_t>(at)));
-  };
-  // One at a time, since in a longer pattern 21:75 would pass for 22:15.
-  const auto field = [&]<class Length>(const char* pattern, Length limit) {
-    Length length{};
-    date::from_stream(in, pattern, length);
-    if (length >= limit) in.setstate(std::ios::failbit);
-    return length;
+  static const std::regex shape{R"((\d{4})-(\d\d?)-(\d\d?)[t ]([01]?\d|2[0-3]):([0-5]?\d))"
+                                R"((?::([0-5]?\d|60)(?:\.(\d{1,3})\d{0,6})?)?)"
+                                R"(( ?(?:z|utc|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?))?)"};
+  enum Part : std::uint8_t {
+    Year = 1,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+    Fraction,
+    Zone,
+    Sign,
+    ZoneHours,
+    ZoneMinutes
   };
 
-  date::local_days day;
-  date::from_stream(in, "%F", day);
-  if (!skip('t') && !skip(' ')) return std::nullopt;
-  WrittenTime written{day + field("%H:", 24h), {}};
-  written.local += field("%M", 60min);
-  if (skip(':')) {
-    if (next_shape().starts_with("000")) return std::nullopt;
-    written.local += std::chrono::floor<Duration>(field("%S", std::chrono::nanoseconds{61s}));
-  }
-  if (finished()) return written;
+  const std::string words = lower_case(trimmed(text));
+  std::smatch parts;
+  if (!std::regex_match(words, parts, shape)) return std::nullopt;
+  const auto number = [&](Part part) { return parts[part].matched ? std::stoi(parts[part]) : 0; };
+  const date::year_month_day day = date::year{number(Year)} / number(Month) / number(Day);
+  if (!day.ok()) return std::nullopt;
 
-  skip(' ');
-  std::chrono::minutes offset{};
-  if (!skip('z')) {
-    const bool is_behind = skip('-');
-    const std::string shape = is_behind || skip('+') ? next_shape() : "";
-    if (shape != "00" && shape != "0000" && shape != "00:00") return std::nullopt;
-    offset = field("%H", 24h);
-    skip(':');
-    if (shape != "00") offset += field("%M", 60min);
-    if (is_behind) offset = -offset;
-  }
-  written.offset = offset;
-  return finished() ? std::optional{written} : std::nullopt;
+  const Duration fraction{std::stoi(fmt::format("{:0<3}", parts.str(Fraction)))};
+  WrittenTime written{date::local_days{day} + number(Hour) * 1h + number(Minute) * 1min +
+                          number(Second) * 1s + fraction,
+                      {}};
+  const std::chrono::minutes offset = number(ZoneHours) * 1h + number(ZoneMinutes) * 1min;
+  if (parts[Zone].matched) written.offset = parts[Sign] == "-" ? -offset : offset;
+  return written;
 }
 
 }  // namespace

@@ -29,12 +29,22 @@ TEST_CASE("times are read in each of their spellings") {
   CHECK(to_string(oslo.parse(text)) == "2026-03-01T21:00:00.000Z");
 }
 
+TEST_CASE("a fraction of a second is cut to milliseconds") {
+  const TimeZone utc = TimeZone::named("UTC");
+  const Time whole = utc.parse("2026-03-01 21:00:07");
+  CHECK(utc.parse("2026-03-01 21:00:07.5") - whole == 500ms);
+  CHECK(utc.parse("2026-03-01 21:00:07.05") - whole == 50ms);
+  CHECK(utc.parse("2026-03-01 21:00:07.123999999Z") - whole == 123ms);
+}
+
 TEST_CASE("a time that is wrong or ambiguous is refused with the reason") {
   const TimeZone oslo = TimeZone::named("Europe/Oslo");
   for (const char* text :
        {"", "2026-02-30 10:00", "2026-03-01 24:00", "2026-03-01 21:00Zx", "01/03/2026 21:00",
         "26-03-01 21:00", "2026-03-01 21:00-5-", "2026-03-01 21:00-", "2026-03-01 21:75",
-        "2026-03-01 21:00+24:00", "2026-03-01 21:00+01:60", "2026-03-01 21:00:999999999999"}) {
+        "2026-03-01 21:00+24:00", "2026-03-01 21:00+01:60", "2026-03-01 21:00:999999999999",
+        "2026-03-01 21:00:", "2026-03-01 21:00:x", "2026-03-01 21:00:00.", "2026-03-01 21:00:61",
+        "2026-03-01 21:", "2026-03-01 :00", "2026-03- 21:00"}) {
     CHECK_THROWS_WITH(oslo.parse(text), mentions("is not a time"));
   }
   CHECK_THROWS_WITH(oslo.parse("2026-03-29 02:30"), mentions("does not occur"));
