@@ -8,6 +8,7 @@
 #include "log/json_reader.hpp"
 
 namespace partylog {
+namespace {
 
 /// The facts that a line may give. The rest are the engine's own.
 struct HookAnswers {
@@ -17,8 +18,6 @@ struct HookAnswers {
   std::optional<bool> forbidden{};
 };
 PARTYLOG_DESCRIBE(HookAnswers, veto, friends, attitude, forbidden)
-
-namespace {
 
 std::optional<Time> take_time(JsonReader& reader, Time log_time) {
   std::optional<Time> at;

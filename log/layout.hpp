@@ -96,8 +96,8 @@ Layout layout_of(const SchemaField& field) {
   } else if constexpr (is_a<T, std::variant>) {
     Layout layout = field.expect_union(std::variant_size_v<T>);
     boost::mp11::mp_for_each<boost::mp11::mp_transform<std::type_identity, T>>([&](auto type) {
-      using Alternative = typename decltype(type)::type;
-      layout.parts.push_back(layout_of<Alternative>(field.expect_member(type_name(type))));
+      layout.parts.push_back(
+          layout_of<typename decltype(type)::type>(field.expect_member(type_name(type))));
     });
     return layout;
   } else {

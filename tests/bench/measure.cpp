@@ -40,7 +40,7 @@ double percentile(std::vector<double> samples, double share) {
 }
 
 void run_program(const std::string& command) {
-  // NOLINTNEXTLINE(cert-env33-c): it runs this project's programs, on paths that it made itself.
+  // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): our own programs and paths.
   if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
 }
 

@@ -50,10 +50,11 @@ TEST_CASE("folding consults no rule") {
 }
 
 TEST_CASE("a digest tells states apart, and not logs") {
-  World one;
-  World other;
+  const World one;
+  const World other;
   other.run("cy", Leave{});
-  for (World* world : {&one, &other}) world->gather({"ann", "bob"});
+  one.gather({"ann", "bob"});
+  other.gather({"ann", "bob"});
   CHECK(one.view().digest() == other.view().digest());
   other.run("bob", SetReady{});
   CHECK(one.view().digest() != other.view().digest());

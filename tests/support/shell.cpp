@@ -21,8 +21,8 @@ Ran Shell::operator()(const std::string& script, std::string_view input) const {
   const std::string command = fmt::format(
       R"(cd '{}' && TZ=UTC TMPDIR=$PWD PATH='{}':$PATH bash -eo pipefail .script <.in >.out 2>.err)",
       path().string(), PARTYLOG_PROGRAM_DIR);
-  const int status =
-      std::system(command.c_str());  // NOLINT(cert-env33-c): running a shell is the point.
+  // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): running a shell is the point.
+  const int status = std::system(command.c_str());
   return {WEXITSTATUS(status), read_file(*this / ".out"), read_file(*this / ".err")};
 }
 

@@ -77,7 +77,8 @@ using LogId = std::array<std::uint8_t, 16>;
 }  // namespace partylog
 
 template <class Kind>
-struct std::hash<partylog::Text<Kind>> {  // NOLINT(cert-dcl58-cpp): allowed for our own type.
+// NOLINTNEXTLINE(bugprone-std-namespace-modification,cert-dcl58-cpp): allowed for our own type.
+struct std::hash<partylog::Text<Kind>> {
   std::size_t operator()(const partylog::Text<Kind>& text) const noexcept {
     return std::hash<std::string>{}(text.str());
   }
