@@ -14,7 +14,8 @@ target_compile_definitions(partylog_tests PRIVATE
 target_compile_options(partylog_tests PRIVATE -O0)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(partylog_tests partylog)
-catch_discover_tests(partylog_tests PROPERTIES TIMEOUT 300)
+# The limit only ends a hang: under a sanitizer the longest test takes over three minutes.
+catch_discover_tests(partylog_tests PROPERTIES TIMEOUT 600)
 
 if(PARTYLOG_BENCH)
   add_subdirectory(bench)
