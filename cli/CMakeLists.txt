@@ -18,6 +18,7 @@ add_executable(partylog
   subcommands/prune.cpp
   subcommands/replay.cpp
   subcommands/report.cpp
+  subcommands/retime.cpp
   subcommands/rules.cpp
   subcommands/salvage.cpp
   subcommands/show.cpp

@@ -6,6 +6,7 @@
 
 #include "engine/rule_text.hpp"
 #include "engine/validation.hpp"
+#include "log/opening.hpp"
 #include "log/system_time.hpp"
 #include "log/text.hpp"
 
@@ -16,20 +17,15 @@ using namespace std::chrono_literals;
 
 constexpr auto around = 10min;
 
-/// Also a mistyped one, which must not become a directory.
-bool is_url(std::string_view text) {
-  return text.find("://") != std::string_view::npos || text.starts_with("postgresql:") ||
-         text.starts_with("postgres:");
-}
-
 }  // namespace
 
 Arguments::Arguments(Values values) : values_(std::move(values)) {
   if (has("--tz")) zone_ = naming("--tz", [&] { return TimeZone::named(text("--tz")); });
-  const bool names_realm = is_url(text("LOG")) || is_url(text("DEST"));
+  const bool names_realm =
+      is_meant_for_a_database(text("LOG")) || is_meant_for_a_database(text("DEST"));
   if (has("--realm") && !names_realm)
     throw InputError("--realm is for a postgresql:// URL; a directory is one log, on one machine");
-  if (has("--dest-realm") && !is_url(text("DEST")))
+  if (has("--dest-realm") && !is_meant_for_a_database(text("DEST")))
     throw InputError("--dest-realm is for a DEST that is a postgresql:// URL");
 }
 
@@ -75,10 +71,13 @@ void Arguments::forbid_together(std::string_view one, std::string_view other) co
 }
 
 Location Arguments::location(std::string_view name) const {
-  if (!is_url(text(name))) return text(name);
+  if (!is_meant_for_a_database(text(name))) return text(name);
   const std::string_view option =
       name == "DEST" && has("--dest-realm") ? "--dest-realm" : "--realm";
-  if (!has(option)) throw InputError(fmt::format("{} is a URL; name its log with --realm", name));
+  if (!has(option)) {
+    throw InputError(fmt::format(
+        "{} names a database; give it as a postgresql:// URL, and its log with --realm", name));
+  }
   return Location::postgres(text(name), text(option));
 }
 

@@ -17,7 +17,7 @@ std::vector<Subcommand> subcommands() {
                   show_command(),    history_command(), why_command(),    diff_command(),
                   stats_command(),   report_command(),  rules_command(),  replay_command(),
                   verify_command(),  backup_command(),  export_command(), import_command(),
-                  salvage_command(), erase_command(),   prune_command()};
+                  salvage_command(), erase_command(),   retime_command(), prune_command()};
 #ifdef PARTYLOG_SERVER
   all.insert(all.end(), {serve_command(), token_command()});
 #endif
@@ -64,7 +64,7 @@ Exit parse_and_run(std::vector<std::string> words) {
                    "partylog"};
   program.footer(
       "Start with 'partylog demo'. Each subcommand has --help with an example.\n"
-      "Exit status: 0 fine, 1 damage or a divergence, 2 bad usage or input, 3 cannot open or "
+      "Exit status: 0 fine, 1 damage or a divergence, 2 bad usage or input, 3 cannot open, read or "
       "write.");
   program.set_version_flag("--version",
                            fmt::format("partylog {} (log format {})", release(), format_version));

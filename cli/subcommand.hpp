@@ -44,6 +44,9 @@ inline constexpr Parameter until_parameter{"--until", "TIME", "Up to then"};
 inline constexpr Parameter around_parameter{"--around", "TIME",
                                             "The ten minutes on each side of then"};
 inline constexpr Parameter refused_parameter{"--refused", "", "Only refusals"};
+inline constexpr Parameter leap_parameter{
+    "--max-clock-leap", "DURATION",
+    "Refuse if the clock is further than this past the last commit"};
 
 // One file each.
 Subcommand demo_command();
@@ -64,6 +67,7 @@ Subcommand export_command();
 Subcommand import_command();
 Subcommand salvage_command();
 Subcommand erase_command();
+Subcommand retime_command();
 Subcommand prune_command();
 Subcommand serve_command();
 Subcommand token_command();

@@ -22,11 +22,12 @@ void as_writer(const Arguments& arguments,
   }
 }
 
-std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options) {
+std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options,
+                                      UpkeepPlan plan) {
   options.resume = false;
   std::unique_ptr<Pipeline> pipeline;
   as_writer(arguments, [&](const std::shared_ptr<Log>& log) {
-    pipeline = std::make_unique<Pipeline>(log, options);
+    pipeline = std::make_unique<Pipeline>(log, options, plan);
   });
   return pipeline;
 }

@@ -13,6 +13,7 @@ void as_writer(const Arguments& arguments,
                const std::function<void(const std::shared_ptr<Log>&)>& use);
 
 /// Through `as_writer`. It issues no `Resume`.
-std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {});
+std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {},
+                                      UpkeepPlan plan = {});
 
 }  // namespace partylog::cli

@@ -26,3 +26,4 @@ dependencies:
   - rapidcheck
   - python
   - postgresql
+  - pgbouncer

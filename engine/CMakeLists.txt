@@ -20,6 +20,7 @@ partylog_library(engine
   join_code.cpp
   json.cpp
   live_oracle.cpp
+  log_clock.cpp
   messages.cpp
   party_copier.cpp
   pipeline.cpp

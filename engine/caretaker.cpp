@@ -7,9 +7,10 @@
 namespace partylog {
 
 Caretaker::Caretaker(Log& log, UpkeepPlan plan)
-    : upkeep_(log, plan),
-      due_(upkeep_.next_due()),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+    : upkeep_(log, plan), retry_commits_(plan.index.page_commits()), due_(upkeep_.next_due()) {
+  if (plan.in_background)
+    thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
+}
 
 void Caretaker::reached(Position position) {
   const std::scoped_lock lock{mutex_};
@@ -28,7 +29,12 @@ Position Caretaker::prune(Time before) {
 void Caretaker::finish(const Projection& last) {
   thread_ = {};
   work({});
-  upkeep_.leave_snapshot(last);
+  try {
+    upkeep_.leave_snapshot(last);
+  } catch (const StoreError& error) {
+    const std::scoped_lock lock{mutex_};
+    note_failure(error);
+  }
 }
 
 std::optional<std::string> Caretaker::take_failure() {
@@ -60,15 +66,22 @@ void Caretaker::work(const std::stop_token& stop) {
     upkeep_.catch_up(last, stop);
     lock.lock();
     due_ = upkeep_.next_due();
-  } catch (const Outage&) {
-    constexpr std::int64_t commits_until_retry = 1024;
-    lock.lock();
-    due_ = reached_ + commits_until_retry;
-  } catch (const std::exception& error) {
+    is_failing_ = false;
+  } catch (const DamageError& damage) {
     lock.lock();
     due_ = Position{INT64_MAX};
-    failure_ = std::string{"snapshots and the index are no longer kept up: "} + error.what();
+    failure_ = std::string{"snapshots and the index are no longer kept up: "} + damage.what();
+  } catch (const std::exception& error) {
+    lock.lock();
+    due_ = reached_ + retry_commits_;
+    note_failure(error);
   }
+}
+
+void Caretaker::note_failure(const std::exception& error) {
+  if (std::exchange(is_failing_, true)) return;
+  failure_ = std::string{"snapshots and the index have fallen behind, which only slows reading: "} +
+             error.what();
 }
 
 }  // namespace partylog

@@ -28,20 +28,24 @@ class Caretaker {
   /// Ends the thread, and does on the caller's what is still to do. `last` is the log's end.
   void finish(const Projection& last);
 
-  /// Why the upkeep stopped, if it did; once.
+  /// Why the upkeep has begun to fail, if it has; once. It is tried again unless it met damage.
   std::optional<std::string> take_failure();
 
  private:
   void run(const std::stop_token& stop);
   void work(const std::stop_token& stop);
+  /// With `mutex_` held.
+  void note_failure(const std::exception& error);
 
   std::mutex work_mutex_;
   Upkeep upkeep_;
+  std::int64_t retry_commits_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
   Position reached_{};
   Position due_;
+  bool is_failing_ = false;
   std::optional<std::string> failure_;
 
   std::jthread thread_;

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "engine/log_clock.hpp"
 #include "engine/pushes.hpp"
 #include "engine/validation.hpp"
-#include "log/system_time.hpp"
 #include "projections/rebuild.hpp"
 
 namespace partylog {
@@ -27,13 +27,6 @@ Projection rebuilt(Log& log, std::optional<Projection> folded) {
   Projection projection = folded ? *std::move(folded) : nearest_to(log);
   fold(projection, log);
   return projection;
-}
-
-std::function<Time()> steady_clock_from(Time log_time) {
-  const Time start = std::max(system_time(), log_time);
-  return [start, opened = steady_clock::now()] {
-    return start + std::chrono::floor<Duration>(steady_clock::now() - opened);
-  };
 }
 
 /// The copy that one of its command's `pushes` carries, or else a new one.
@@ -58,6 +51,9 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan,
       options_(checked(std::move(options))),
       guard_(options_.on_error),
       opened_(rebuilt(*log_, std::move(folded))),
+      clock_(options_.clock
+                 ? options_.clock
+                 : LogClock{log_->now(), *opened_.state, options_.max_clock_leap, guard_}),
       generation_(log_->claim(opened_.state->generation)),
       sequencer_(*opened_.state, generation_, options_, guard_),
       subscribers_(*log_, guard_, opened_.head.position),
@@ -65,7 +61,6 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, UpkeepPlan plan,
       committer_(
           *log_, opened_.head, generation_,
           [this](Position durable) { caretaker_.reached(durable); }, [this] { wake(); }) {
-  if (!options_.clock) options_.clock = steady_clock_from(opened_.state->time);
   caretaker_.reached(opened_.head.position);
   if (opened_.head.position == Position{}) {
     sequencer_.start(options_.rules, clock(), deliveries_.next().commit);
@@ -96,7 +91,7 @@ Pipeline::~Pipeline() {
 Time Pipeline::clock() const {
   using std::chrono::January;
   using std::chrono::sys_days;
-  const Time now = options_.clock();
+  const Time now = clock_();
   if (now >= sys_days{January / 1 / 0} && now < sys_days{January / 1 / 9000}) return now;
   throw UsageError(
       "the clock is outside the years 0 to 8999; it should count milliseconds since 1970");
@@ -244,8 +239,8 @@ EngineStats Pipeline::stats() const {
 void Pipeline::close() {
   if (std::exchange(is_closed_, true)) return;
   if (!committer_.has_failed()) store_the_rest();
-  finish_upkeep();
   deliver();
+  finish_upkeep();
 }
 
 void Pipeline::finish_upkeep() {
@@ -254,6 +249,12 @@ void Pipeline::finish_upkeep() {
   const Head end = committer_.head();
   caretaker_.finish(end.position == opened_.state->position ? Projection{opened_.state, end}
                                                             : Projection{});
+  report_warnings();
+}
+
+void Pipeline::report_warnings() {
+  if (const auto failure = caretaker_.take_failure()) guard_.report(*failure);
+  if (const auto warning = log_->take_warning()) guard_.report(*warning);
 }
 
 void Pipeline::require_host(std::string_view call) const {
@@ -370,7 +371,7 @@ void Pipeline::hand_over(Delivery& delivery) {
 }
 
 void Pipeline::deliver() {
-  if (const auto failure = caretaker_.take_failure()) guard_.report(*failure);
+  report_warnings();
   const Position durable = committer_.durable();
   // Counted, so that a callback which submits cannot keep one call going for ever.
   for (auto left = deliveries_.size(); left > 0 && deliveries_.front().needs <= durable; --left) {

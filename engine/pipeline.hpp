@@ -114,6 +114,7 @@ class Pipeline {
   void hand_over(Delivery& delivery);
   void store_the_rest();
   void finish_upkeep();
+  void report_warnings();
   bool can_deliver();
   void deliver();
   void wake() const;
@@ -123,6 +124,7 @@ class Pipeline {
   Options options_;
   Guard guard_;
   Projection opened_;
+  std::function<Time()> clock_;
   Generation generation_;
   Sequencer sequencer_;
   Subscribers subscribers_;

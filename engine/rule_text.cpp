@@ -61,6 +61,25 @@ std::string toml_text(std::string_view name, const toml::node& node) {
                   node.source().begin.line, quoted_input(name)));
 }
 
+/// toml++ follows each dot of a key with a nested call, so enough of them overflow the stack. A
+/// sound rules file has dots only in comments, and reads the same with another sign in their place.
+toml::table parse_toml(std::string_view text) {
+  constexpr std::ptrdiff_t harmless_dots = 64;
+  std::string safe{text};
+  if (std::ranges::count(text, '.') > harmless_dots) std::ranges::replace(safe, '.', '?');
+  try {
+    return toml::parse(safe);
+  } catch (const toml::parse_error& error) {
+    if (!is_utf8(text)) throw InputError("the text is not UTF-8; save it in that encoding");
+    const auto line = error.source().begin.line;
+    if (safe != text && error.description().find("'?'") != std::string_view::npos)
+      throw InputError(fmt::format("line {}: no rule has a dot in its name or value", line));
+    throw InputError(
+        fmt::format(R"(line {}: {} (words and durations need quotes: invite_ttl = "5m"))", line,
+                    printable(error.description())));
+  }
+}
+
 }  // namespace
 
 Rules preset(std::string_view name) {
@@ -85,24 +104,16 @@ Rules with_changes(Rules rules, const RuleChanges& changes) {
 }
 
 RulesFile parse_rules_file(std::string_view toml) {
-  try {
-    RulesFile file;
-    for (const auto& [key, node] : toml::parse(toml)) {
-      const std::string text = toml_text(key, node);
-      if (lower_case(key) == "preset") {
-        file.preset = text;
-      } else if (const std::string name{rule_named(key)};
-                 !file.changes.emplace(name, text).second) {
-        throw InputError(fmt::format("{} is set twice", name));
-      }
+  RulesFile file;
+  for (const auto& [key, node] : parse_toml(toml)) {
+    const std::string text = toml_text(key, node);
+    if (lower_case(key) == "preset") {
+      file.preset = text;
+    } else if (const std::string name{rule_named(key)}; !file.changes.emplace(name, text).second) {
+      throw InputError(fmt::format("{} is set twice", name));
     }
-    return file;
-  } catch (const toml::parse_error& error) {
-    if (!is_utf8(toml)) throw InputError("the text is not UTF-8; save it in that encoding");
-    throw InputError(
-        fmt::format(R"(line {}: {} (words and durations need quotes: invite_ttl = "5m"))",
-                    error.source().begin.line, printable(error.description())));
   }
+  return file;
 }
 
 RulesFile read_rules_file(const std::filesystem::path& file) {

@@ -50,10 +50,14 @@ bool CommitReader::load_frame() {
     try {
       frame_ = fetch_frame();
       if (frame_) check_chain(*frame_);
+      has_read_ = has_read_ || frame_;
       return frame_.has_value();
     } catch (const DamageError&) {
       frames_.reset();
-      if (look == looks) throw;
+      if (look == looks) {
+        rule_out_rewriting();
+        throw;
+      }
     }
     std::this_thread::sleep_for(between_looks * (look - 1));
     log_.catch_up();
@@ -88,9 +92,7 @@ std::optional<Frame> CommitReader::fetch_frame() {
 
 void CommitReader::check_chain(const Frame& frame) {
   if (frame.first() > head_.position + 1) {
-    if (base_of(log_).head.position > head_.position) {
-      throw StoreError("the log was pruned past what was being read; start again");
-    }
+    if (base_of(log_).head.position > head_.position) throw Pruned{};
     fail(fmt::format("commits up to {} are missing", number(frame.first() - 1)));
   }
   if (head_.position != Position{} && frame.head().log != head_.log) {
@@ -108,6 +110,17 @@ void CommitReader::check_chain(const Frame& frame) {
   if (hashes.empty() || reached != frame.head()) fail("the commits do not match their hash");
   if (!matches_marker) fail("the commits do not match the head marker");
   hashes_.assign(hashes.rbegin(), hashes.rend());
+}
+
+void CommitReader::rule_out_rewriting() const {
+  if (!has_read_ || passes_through(log_, head_)) return;
+  const Position base = base_of(log_).head.position;
+  if (base > head_.position) throw Pruned{};
+  if (base == head_.position) return;
+  throw StoreError(
+      fmt::format("the log no longer has commit {} as it was read a moment ago, as after a restore "
+                  "or a failover; start again",
+                  number(head_.position)));
 }
 
 void CommitReader::fail(const std::string& cause) const {
@@ -138,8 +151,9 @@ Head head_at(Log& log, Position position) {
   CommitReader reader{log, start};
   while (reader.head().position < position && reader.advance()) {
   }
-  if (reader.head().position != position) throw DamageError(position, "the commit is missing");
-  return reader.head();
+  if (reader.head().position == position) return reader.head();
+  if (base_of(log).head.position >= position) throw Pruned{};
+  throw DamageError(position, "the commit is missing");
 }
 
 bool passes_through(const Log& log, const Head& head) {

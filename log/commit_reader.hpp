@@ -13,6 +13,7 @@ namespace partylog {
 
 /// Reads commits in order, and yields none before its whole frame has passed the hash chain.
 /// Throws `DamageError` at a gap, a broken chain, or an end short of what the log vouches for.
+/// After any other `StoreError` it can be called again, and goes on from where it was.
 class CommitReader {
  public:
   /// Starts with the commit after `after`. `log` must outlive the reader.
@@ -36,6 +37,8 @@ class CommitReader {
   bool load_frame();
   std::optional<Frame> fetch_frame();
   void check_chain(const Frame& frame);
+  /// A chain also breaks, without damage, if the log is pruned or restored under its reader.
+  void rule_out_rewriting() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
   Log& log_;
@@ -44,6 +47,7 @@ class CommitReader {
   std::optional<Frame> frame_;
   std::vector<Hash> hashes_;  // For the commits of `frame_` not yet read, the next one last.
   std::optional<Head> vouched_;
+  bool has_read_ = false;
   Commit commit_;
 };
 

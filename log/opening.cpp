@@ -1,20 +1,37 @@
 #include "log/opening.hpp"
 
+#include <regex>
+
 #include "log/postgres/postgres_log.hpp"
 #include "log/postgres/staging.hpp"
 #include "log/rocks/directory.hpp"
 #include "log/rocks/rocks_log.hpp"
 #include "log/rocks/staging.hpp"
+#include "log/text.hpp"
 
 namespace partylog {
 namespace {
 
 const std::filesystem::path& directory_of(const Location& location) {
-  if (location.directory().string().find("://") == std::string::npos) return location.directory();
-  throw InputError("a URL is no directory; a log in PostgreSQL takes a realm too");
+  const std::filesystem::path& path = location.directory();
+  if (!is_meant_for_a_database(path.string())) return path;
+  throw InputError(
+      "that names a database and not a directory; a log in PostgreSQL takes a postgresql:// URL "
+      "and a realm");
 }
 
 }  // namespace
+
+bool is_meant_for_a_database(std::string_view text) {
+  // A URL with a slip in it or without its scheme, or a connection string of libpq or of .NET.
+  static const std::regex beginning{
+      R"(^["']?((jdbc:)?postgres(ql)?(:|//)|[^/:@]+:[^/]*@|)"
+      R"((host|hostaddr|port|dbname|user|password|service|sslmode|server|database|username) *=))"};
+  constexpr std::size_t telling_bytes = 256;
+  if (text.find("://") != std::string_view::npos) return true;
+  return std::regex_search(lower_case(trimmed(text).substr(0, telling_bytes)), beginning) &&
+         !rocks::Directory{text}.holds_log();
+}
 
 std::shared_ptr<Log> open_log(const Location& location, Access access) {
   if (location.url().empty()) return open_rocks_log(directory_of(location), access);

@@ -6,6 +6,10 @@
 
 namespace partylog {
 
+/// Whether `text` is a URL, or a mistyped one that must not become a directory. It may hold a
+/// password, so no message repeats it.
+bool is_meant_for_a_database(std::string_view text);
+
 /// Any access but `read` keeps other writers out from now on. Throws `StoreError`.
 std::shared_ptr<Log> open_log(const Location& location, Access access);
 

@@ -11,6 +11,7 @@
 
 #include "log/frame.hpp"
 #include "log/head.hpp"
+#include "log/system_time.hpp"
 #include "log/undecodable.hpp"
 
 namespace partylog {
@@ -29,6 +30,12 @@ enum class Access : std::uint8_t {
 class Outage : public StoreError {
  public:
   using StoreError::StoreError;
+};
+
+/// The commits that were to be read next have been pruned.
+class Pruned : public StoreError {
+ public:
+  Pruned() : StoreError("the log was pruned past what was being read; start again") {}
 };
 
 enum class Appended : std::uint8_t {
@@ -51,12 +58,13 @@ class FrameCursor {
  public:
   virtual ~FrameCursor() = default;
 
-  /// Good until the next call; empty at the end. Throws `Undecodable` at what it cannot read.
+  /// Good until the next call; empty at the end. Throws `Undecodable` at bytes that are bad or
+  /// missing. After a `StoreError`, which says nothing about the bytes, it can be called again.
   virtual std::optional<std::string_view> next() = 0;
 };
 
-/// Named blobs computed from the commits. Any of them may be missing, stale or damaged, so these
-/// calls report no failure and whoever reads a blob checks it.
+/// Named blobs computed from the commits. Any of them may be missing, stale or damaged, so
+/// whoever reads a blob checks it. Each call throws `StoreError` if the store fails.
 class DerivedData {
  public:
   virtual ~DerivedData() = default;
@@ -70,7 +78,8 @@ class DerivedData {
 };
 
 /// A store of frames. It gives back bytes as it finds them; `CommitReader` checks them.
-/// Reading is safe from any thread, beside one thread that writes.
+/// Reading is safe from any thread, beside one thread that writes. A read that fails for another
+/// cause than bad data throws `StoreError`.
 class Log {
  public:
   virtual ~Log() = default;
@@ -99,6 +108,16 @@ class Log {
   virtual void catch_up() = 0;
 
   virtual DerivedData& derived() = 0;
+
+  /// The clock that all writers of the log share. Throws `StoreError`.
+  virtual Time now() const { return system_time(); }
+
+  /// Throws `StoreError` if the log has been removed or replaced since it was opened. Every write
+  /// checks this too.
+  virtual void require_in_place() const {}
+
+  /// What has gone wrong in the background without harm to the log, if anything; once.
+  virtual std::optional<std::string> take_warning() { return std::nullopt; }
 };
 
 /// A place where a log is built out of sight. What is there is removed unless it is published, at

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <regex>
+#include <set>
 
 #include <absl/time/time.h>
 #include <fmt/format.h>
@@ -48,8 +49,12 @@ InputError unknown_zone(std::string_view name) {
 absl::TimeZone find_zone(const std::string& name) {
   if (name == machine_zone) return absl::LocalTimeZone();
   absl::TimeZone zone;
-  if (!absl::LoadTimeZone(name, &zone)) throw unknown_zone(name);
-  return zone;
+  if (absl::LoadTimeZone(name, &zone)) return zone;
+  // TZ may also hold a rule such as JST-9, which only the C library reads.
+  static const std::regex rule{R"(^([A-Za-z]{3,16}|<[-+0-9A-Za-z]{3,16}>)[-+]?\d)"};
+  const bool is_a_rule = name == local_zone_name() && std::regex_search(name, rule);
+  if (is_a_rule && absl::LoadTimeZone("libc:localtime", &zone)) return zone;
+  throw unknown_zone(name);
 }
 
 struct WrittenTime {
@@ -156,14 +161,18 @@ Time TimeZone::parse(std::string_view text) const {
   if (written->offset) return as_utc - *written->offset;
 
   const auto second = std::chrono::floor<std::chrono::seconds>(as_utc);
-  const auto info = find_zone(name()).At(absl::CivilSecond{} + second.time_since_epoch().count());
-  if (info.kind != absl::TimeZone::TimeInfo::UNIQUE) {
-    const bool skipped = info.kind == absl::TimeZone::TimeInfo::SKIPPED;
+  const absl::CivilSecond civil = absl::CivilSecond{} + second.time_since_epoch().count();
+  const absl::TimeZone zone = find_zone(name());
+  // Each reading is checked, since for a rule in TZ Abseil offers some that are not.
+  const absl::TimeZone::TimeInfo readings = zone.At(civil);
+  std::set moments{readings.pre, readings.post};
+  std::erase_if(moments, [&](absl::Time moment) { return zone.At(moment).cs != civil; });
+  if (moments.size() != 1) {
     throw InputError(fmt::format("{} {} in {}, where the clocks change then; add an offset or Z",
-                                 quoted_input(text), skipped ? "does not occur" : "occurs twice",
-                                 name()));
+                                 quoted_input(text),
+                                 moments.empty() ? "does not occur" : "occurs twice", name()));
   }
-  return Time{Duration{absl::ToUnixMillis(info.pre)}} + (as_utc - second);
+  return Time{Duration{absl::ToUnixMillis(*moments.begin())}} + (as_utc - second);
 }
 
 std::string TimeZone::format(Time time, const char* pattern) const {

@@ -151,13 +151,16 @@ std::vector<Run> load_index(Log& log) {
 
 std::int64_t unused_pages(Log& log, const std::vector<Run>& runs) {
   const std::vector<std::string> names = page_names(log);
+  log.catch_up();
   std::set<std::string> unused{names.begin(), names.end()};
   for (const Run& run : runs) unused.erase(page_name(run.after.position));
-  // Not one that a writer has added since.
-  return std::ranges::count_if(unused, [&](const std::string& name) {
+  // Not one that a writer has added since, or has just removed.
+  std::erase_if(unused, [&](const std::string& name) {
     const std::vector<Run> page = read_page(log, name);
-    return page.empty() || !passes_through(log, page.back().head);
+    return !page.empty() && passes_through(log, page.back().head);
   });
+  return std::ranges::count_if(page_names(log),
+                               [&](const std::string& name) { return unused.contains(name); });
 }
 
 Run summarise(Log& log, const Head& after, Position last) {

@@ -45,7 +45,8 @@ struct IndexShape {
   std::int64_t page_commits() const { return run_commits * page_runs; }
 };
 
-/// The runs that are whole and fit the log, in order. There may be gaps between them.
+/// The runs that are whole and fit the log, in order. There may be gaps between them. Throws
+/// `StoreError`.
 std::vector<Run> load_index(Log& log);
 
 /// How many pages are stored beside those that `runs` came from.

@@ -30,12 +30,23 @@ Projection beginning_of(const Log& log) {
 }
 
 Projection nearest_to(Log& log, const Bound& bound) {
+  try {
+    if (auto projection = latest_snapshot(log, bound)) return *std::move(projection);
+  } catch (const Outage&) {
+    throw;
+  } catch (const StoreError&) {
+    return beginning_of(log);  // The commits give the same state, if they can be read.
+  }
+  return beginning_of(log);
+}
+
+std::optional<Projection> latest_snapshot(Log& log, const Bound& bound) {
   const std::vector<SnapshotFile> files = snapshots_of(log);
   for (auto file = files.rbegin(); file != files.rend(); ++file) {
     if (!bound.admits(file->position, file->time)) continue;
-    if (auto projection = load_snapshot(log, *file)) return *std::move(projection);
+    if (auto projection = load_snapshot(log, *file)) return projection;
   }
-  return beginning_of(log);
+  return std::nullopt;
 }
 
 void fold(Projection& projection, Log& log, const Bound& bound,

@@ -24,7 +24,10 @@ struct Bound {
 /// The state where the log's commits begin: empty, unless it was pruned. Throws `DamageError`.
 Projection beginning_of(const Log& log);
 
-/// From the latest snapshot within `bound` that is whole and fits the log, else the beginning.
+/// The latest snapshot within `bound` that is whole and fits the log. Throws `StoreError`.
+std::optional<Projection> latest_snapshot(Log& log, const Bound& bound);
+
+/// That snapshot; or the beginning, if there is none or it cannot be read.
 Projection nearest_to(Log& log, const Bound& bound = {});
 
 /// Folds in the commits within `bound`. If that throws a `DamageError`, `projection` holds all that
@@ -43,7 +46,7 @@ struct SnapshotFile {
 /// Oldest first.
 std::vector<SnapshotFile> snapshots_of(Log& log);
 
-/// Empty if it is damaged or of another log.
+/// Empty if it is damaged or of another log. Throws `StoreError`.
 std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
 
 void save_snapshot(Log& log, const Projection& projection);

@@ -12,6 +12,8 @@ struct UpkeepPlan {
   /// The least distance between snapshots. A large state widens it, so that snapshots stay a small
   /// part of the disk and of the work.
   std::int64_t snapshot_commits = 50'000;
+  /// If not, the work waits for `close`.
+  bool in_background = true;
 };
 
 /// Keeps a log's snapshots and index up to date by reading the log. For its writer only.
@@ -23,7 +25,7 @@ class Upkeep {
   /// `catch_up` has nothing to do before the log reaches this.
   Position next_due() const { return std::min(index_due_, snapshot_due_); }
 
-  /// Throws `DamageError`.
+  /// Throws `StoreError`, and can then be called again.
   void catch_up(Position last, const std::stop_token& stop = {});
 
   /// Spares the next open a long replay, if there would be one. `last` is the log's end.

@@ -1,10 +1,12 @@
 partylog_library(replay
   attempts.cpp
   clauses.cpp
+  copy/backup.cpp
   copy/copies.cpp
   copy/erasure.cpp
   copy/exchange.cpp
   copy/new_log.cpp
+  copy/retiming.cpp
   difference.cpp
   history.cpp
   narrator.cpp

@@ -30,13 +30,19 @@ void check_covers(Log& log, const State& state, const Moment& moment) {
 
 }  // namespace
 
+Projection starting_point(Log& log, Start start, const Bound& bound) {
+  if (start == Start::nearest_snapshot) return nearest_to(log, bound);
+  auto snapshot = start == Start::latest_snapshot ? latest_snapshot(log, bound) : std::nullopt;
+  return snapshot ? *std::move(snapshot) : beginning_of(log);
+}
+
 Past rebuild(Log& log, const Moment& moment, Start start, const Progress& progress,
              const std::function<void(const State&, const Commit&)>& before_each) {
   const Bound bound = bound_of(moment);
   Projection projection;
   try {
     log.catch_up();
-    projection = start == Start::beginning ? beginning_of(log) : nearest_to(log, bound);
+    projection = starting_point(log, start, bound);
     const Pace pace{log, progress};
     fold(projection, log, bound, [&](const Commit& commit) {
       pace.reached(commit.position);

@@ -5,6 +5,16 @@
 
 namespace partylog {
 
+Index shared_index(Log& log) {
+  try {
+    return std::make_shared<std::vector<Run>>(load_index(log));
+  } catch (const Outage&) {
+    throw;
+  } catch (const StoreError&) {
+    return std::make_shared<std::vector<Run>>();
+  }
+}
+
 Search::Search(Log& log, Index index, Filter filter, std::string code_hash)
     : log_(log),
       index_(std::move(index)),
@@ -25,7 +35,8 @@ Search::Search(Log& log, Index index, Filter filter, std::string code_hash)
 }
 
 const Commit* Search::next(Position end) {
-  if (std::exchange(was_at_end_, false)) log_.catch_up();
+  if (was_at_end_) log_.catch_up();
+  was_at_end_ = false;
   while (!is_over_) {
     skip_runs(end);
     if (is_over_ || reader_->head().position + 1 >= end) return nullptr;

@@ -14,7 +14,8 @@ namespace partylog {
 
 using Index = std::shared_ptr<const std::vector<Run>>;
 
-inline Index shared_index(Log& log) { return std::make_shared<std::vector<Run>>(load_index(log)); }
+/// Empty if it cannot be read, which makes a search slower and changes no answer.
+Index shared_index(Log& log);
 
 /// What is behind `History`, whose contracts hold here.
 class Search {

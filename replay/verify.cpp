@@ -1,5 +1,6 @@
 #include <partylog/replay/verify.hpp>
 
+#include "engine/log_clock.hpp"
 #include "projections/history_index.hpp"
 #include "projections/invariants.hpp"
 #include "projections/rebuild.hpp"
@@ -15,6 +16,8 @@ void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded
                     std::vector<std::string>& notes) {
   const std::optional<Projection> snapshot = load_snapshot(log, file);
   if (!snapshot) {
+    // A writer that prunes removes snapshots.
+    if (std::ranges::count(log.derived().names(), file.name) == 0) return;
     notes.push_back(
         fmt::format("The snapshot at position {} is damaged or of another log, and is not used.",
                     file.position));
@@ -50,18 +53,22 @@ Verification verify(Log& log, const Progress& progress) {
   Projection projection;
   std::vector<std::string> notes;
   try {
+    // First, so that none is of commits that a writer has added since.
+    const std::vector<SnapshotFile> snapshots = snapshots_of(log);
     log.catch_up();
     const Pace pace{log, progress};
     const auto keep_pace = [&](const Commit& commit) { pace.reached(commit.position); };
     projection = beginning_of(log);
     const Position first = projection.head.position + 1;
-    for (const SnapshotFile& file : snapshots_of(log)) {
+    for (const SnapshotFile& file : snapshots) {
       fold(projection, log, {file.position}, keep_pace);
       check_snapshot(log, file, projection, notes);
     }
     fold(projection, log, {}, keep_pace);
     check_invariants(*projection.state);
     check_index(log, first, notes);
+    if (auto warning = warning_if_ahead(projection.state->time, log.now()))
+      notes.push_back("The " + *warning + ".");
   } catch (const DamageError& damage) {
     return {View{projection.state}, damage, notes};
   }

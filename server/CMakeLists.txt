@@ -1,4 +1,5 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
+find_package(CURL 7.80 REQUIRED)
 find_path(jwt_headers jwt.h REQUIRED)
 find_library(jwt_library jwt REQUIRED)
 
@@ -40,6 +41,8 @@ add_library(partylog_server STATIC
   listener.cpp
   net/addresses.cpp
   net/client.cpp
+  net/open_files.cpp
+  net/request_syntax.cpp
   node.cpp
   owner.cpp
   policy.cpp
@@ -49,7 +52,7 @@ add_library(partylog_server STATIC
   socket.cpp
 )
 partylog_use_internals(partylog_server)
-target_link_libraries(partylog_server PUBLIC partylog_protocols)
+target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl)
 
 # One batch each, since Beast takes longer to compile than all that uses it.
 set_target_properties(partylog_protocols partylog_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

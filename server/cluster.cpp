@@ -16,11 +16,11 @@ constexpr std::size_t batch_commits = 256;
 
 class LoopEnded : public std::exception {};
 
+constexpr std::string_view failover_advice = "its own failover needs synchronous replication";
+
 StoreError lost_commits(Position end, Position seen) {
-  return StoreError{
-      fmt::format("the database has lost the commits from {} to {}; its own failover needs "
-                  "synchronous replication",
-                  number(end + 1), number(seen))};
+  return StoreError{fmt::format("the database has lost the commits from {} to {}; {}",
+                                number(end + 1), number(seen), failover_advice)};
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Cluster::Cluster(asio::io_context& loop, Node& node, const Config& config, const
       realm_(postgres::Realm::at(location, Access::write, config.lease)),
       reader_(realm_, Access::read),
       roll_(realm_, self_),
-      progress_(realm_.head().position) {
+      progress_(roll_.durable_end()) {
   if (std::get<Position>(progress_) == Position{})
     throw StoreError(
         fmt::format("{} was never fully started; run 'partylog init' again", to_string(location)));
@@ -54,9 +54,9 @@ void Cluster::run(const std::stop_token& stop) {
   for (auto last_step = Steady::now(); !stop.stop_requested() && !is_leaving_;
        postgres::sleep_for(between_steps, stop)) {
     const auto now = Steady::now();
-    // Also a step that was slow, and a pause of this process, may have kept others from renewing.
-    if (is_out || now - std::exchange(last_step, now) > config_.lease / 2)
-      settles_at_ = now + config_.lease / 2;
+    // What slows this node's steps or its renewals may have kept the others from renewing too.
+    const bool was_slow = now - std::exchange(last_step, now) > config_.lease / 2;
+    if (is_out || was_slow || !roll_.is_on_time()) settles_at_ = now + config_.lease / 2;
     try {
       step();
       if (std::exchange(is_out, false)) config_.report("The database is back.");
@@ -91,7 +91,7 @@ void Cluster::step() {
   const postgres::Standing standing = roll_.standing();
   on_loop([&] { node_.forward_to(standing.node, standing.address); });
   if (const auto* told = std::get_if<Position>(&progress_)) rebuild(*told);
-  follow(standing.end);
+  if (standing.end != std::get<Head>(progress_).position) follow(roll_.durable_end());
   if (standing.is_vacant && Steady::now() >= settles_at_) take_over();
 }
 
@@ -107,7 +107,10 @@ void Cluster::lead() {
     writer_.reset();
     return;
   }
-  if (const Position end = roll_.standing().end; end < told) throw lost_commits(end, told);
+  // A pooler may have sent the first question to a replica that lags; it cannot do so with a write.
+  if (roll_.standing().end < told) {
+    if (const Position end = roll_.durable_end(); end < told) throw lost_commits(end, told);
+  }
   const Steady::time_point asked = Steady::now();
   const Attendance attendance = roll_.call();
   if (asked >= settles_at_ && Steady::now() - asked < config_.lease / 2)
@@ -127,6 +130,17 @@ void Cluster::rebuild(Position told) {
 void Cluster::follow(Position end) {
   Head& head = std::get<Head>(progress_);
   if (end < head.position) throw lost_commits(end, head.position);
+  try {
+    feed_standby(head, end);
+  } catch (const DamageError&) {
+    if (passes_through(reader_, head)) throw;
+    throw StoreError{
+        fmt::format("the database has lost the commits up to {}, and has others in their place; {}",
+                    number(head.position), failover_advice)};
+  }
+}
+
+void Cluster::feed_standby(Head& head, Position end) {
   for (CommitReader reader{reader_, head}; head.position < end;) {
     std::vector<ChainedCommit> batch;
     while (batch.size() < batch_commits && reader.head().position < end && reader.advance())

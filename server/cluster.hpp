@@ -26,7 +26,9 @@ class Cluster {
   void step();
   void lead();
   void rebuild(Position told);
+  /// `end` must be durable, since the standby tells its sockets of what it reads.
   void follow(Position end);
+  void feed_standby(Head& head, Position end);
   void take_over();
   void sign_off();
   /// Waits for it, and throws what it throws.

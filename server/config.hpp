@@ -23,7 +23,11 @@ struct Config {
   /// Empty if there is no policy to ask.
   std::string policy_url{};
   Duration policy_timeout = std::chrono::seconds{1};
+  /// A PEM file of the authorities that may vouch for it; empty for the system's.
+  std::string policy_certificates{};
   bool matcher = true;
+  /// As in `Options`.
+  Duration max_clock_leap = never;
 
   // In a cluster.
   /// The `HOST:PORT` at which the other nodes reach this one, if not where it listens.

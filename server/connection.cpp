@@ -8,6 +8,7 @@
 #include "server/entrance.hpp"
 #include "server/http/events.hpp"
 #include "server/limits.hpp"
+#include "server/net/request_syntax.hpp"
 #include "server/rpc/conversation.hpp"
 #include "server/socket.hpp"
 
@@ -64,7 +65,8 @@ class Connection {
     std::optional<Reply> complaint;
     try {
       for (bool goes_on = true; goes_on;) {
-        co_await read();
+        complaint = co_await read();
+        if (complaint) break;
         goes_on = co_await answer();
       }
     } catch (const NetError& error) {
@@ -74,19 +76,26 @@ class Connection {
   }
 
  private:
-  Task<> read() {
+  /// Returns why the request is refused, if its body cannot be read with certainty.
+  Task<std::optional<Reply>> read() {
     web::request_parser<web::string_body> parser;
     parser.header_limit(limits::header_bytes);
     parser.body_limit(limits::body_bytes);
     stream_.expires_after(site_.config.idle_timeout);
     co_await web::async_read_header(stream_, buffer_, parser, asio::use_awaitable);
-    if (beast::iequals(parser.get()[web::field::expect], "100-continue")) {
+    if (std::optional<Reply> complaint = check_header(parser.get())) co_return complaint;
+    // Beast adds a body's trailers to the header, and a proxy in front has not vetted those.
+    std::optional<web::request_header<>> without_trailers;
+    if (parser.chunked()) without_trailers = parser.get().base();
+    if (expects_continue(parser.get())) {
       WebResponse go_on;
       go_on.result(Status::continue_);
       co_await web::async_write(stream_, go_on, asio::use_awaitable);
     }
     if (!parser.is_done()) co_await web::async_read(stream_, buffer_, parser, asio::use_awaitable);
     request_ = parser.release();
+    if (without_trailers) request_.base() = *std::move(without_trailers);
+    co_return std::nullopt;
   }
 
   /// Whether another request may follow.

@@ -1,13 +1,13 @@
 #include "server/entrance.hpp"
 
 #include <boost/beast/websocket/rfc6455.hpp>
-#include <boost/url/parse.hpp>
 #include <fmt/ranges.h>
 
 #include "log/system_time.hpp"
 #include "server/http/problems.hpp"
 #include "server/http/routes.hpp"
 #include "server/limits.hpp"
+#include "server/net/request_syntax.hpp"
 
 namespace partylog::server {
 namespace {
@@ -155,9 +155,11 @@ Admission admit(WebRequest& request, const asio::ip::address& peer, const Site& 
         problem(Status::uri_too_long, "too large",
                 fmt::format("The path and query are longer than {} bytes.", limits::target_bytes))};
   }
-  const auto url = boost::urls::parse_uri_reference(request.target());
-  if (!url)
-    return Direct{problem(Status::bad_request, "invalid", "The path is not percent-encoded.")};
+  const std::optional<boost::urls::url_view> url = parse_target(request.target());
+  if (!url) {
+    return Direct{problem(Status::bad_request, "invalid",
+                          "The path does not begin with a slash, or is not percent-encoded.")};
+  }
   return Entrance{request, *url, peer, site}.admit();
 }
 

@@ -4,6 +4,8 @@
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/format.h>
 
+#include "server/net/addresses.hpp"
+
 namespace partylog::server {
 namespace {
 
@@ -22,19 +24,24 @@ Task<Reply> reply_from(Task<Client::Outcome> coming) {
 
 }  // namespace
 
-Forwarder::Forwarder(asio::io_context& loop, const Config& config, std::string node,
+Forwarder::Forwarder(Client& client, const Config& config, std::string node,
                      std::string_view address)
-    : node_(std::move(node)),
-      client_(
-          loop, Url::of_address(address), config.keys.cluster,
-          config.lease + (config.policy_url.empty() ? Duration::zero() : config.policy_timeout)) {}
+    : client_(client),
+      config_(config),
+      node_(std::move(node)),
+      authority_(HostAndPort::parse(address).authority) {}
 
 Task<Reply> Forwarder::forward(Call call) const {
+  const Duration for_policy =
+      config_.policy_url.empty() ? Duration::zero() : config_.policy_timeout;
   return reply_from(client_.post(
-      {fmt::format("{}?node={}&service={}&player={}&operation={}&key={}&source={}", node_route,
-                   encoded(node_), enum_name(call.service), encoded(call.player),
-                   encoded(call.operation), encoded(call.key), encoded(call.source)),
-       std::move(call.body)}));
+      {.url = fmt::format("http://{}{}?node={}&service={}&player={}&operation={}&key={}&source={}",
+                          authority_, node_route, encoded(node_), enum_name(call.service),
+                          encoded(call.player), encoded(call.operation), encoded(call.key),
+                          encoded(call.source)),
+       .body = std::move(call.body),
+       .timeout = config_.lease + for_policy,
+       .key = config_.keys.cluster}));
 }
 
 Forwarded Forwarded::read(const boost::urls::url_view& url, std::string body) {

@@ -12,9 +12,8 @@ inline constexpr std::string_view node_route = "/v1/node";
 /// Hands calls to the node that owns the log.
 class Forwarder {
  public:
-  /// Throws `InputError` if `address` is none.
-  Forwarder(asio::io_context& loop, const Config& config, std::string node,
-            std::string_view address);
+  /// The references must outlive it. Throws `InputError` if `address` is none.
+  Forwarder(Client& client, const Config& config, std::string node, std::string_view address);
 
   const std::string& node() const { return node_; }
 
@@ -22,8 +21,10 @@ class Forwarder {
   Task<Reply> forward(Call call) const;
 
  private:
+  Client& client_;
+  const Config& config_;
   std::string node_;
-  Client client_;
+  std::string authority_;
 };
 
 /// What a forwarder has sent.

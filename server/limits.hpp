@@ -27,12 +27,14 @@ inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 // What the server holds.
 inline constexpr std::size_t socket_passes_per_player = 8;
 inline constexpr int policy_questions_per_player = 8;
-/// Under way to the policy service, and as many to the owner.
+/// Under way to the policy service or to the owner.
 inline constexpr std::size_t outgoing_requests = 512;
 /// What comes back from either, which may be a ticket with all of a large match.
 inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;
 /// Open files that clients cannot take from the log and from outgoing requests.
 inline constexpr std::size_t reserved_files = 2048;
+/// Of those, what the log and the process itself may need.
+inline constexpr std::size_t log_files = 28;
 /// Players in a match of the built-in matcher.
 inline constexpr int match_players = 256;
 

@@ -1,18 +1,17 @@
 #include "server/listener.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include "server/connection.hpp"
-#include "server/limits.hpp"
+#include "server/net/open_files.hpp"
 
 namespace partylog::server {
 namespace {
 
 Tcp::acceptor listen_on(asio::io_context& loop, const Config& config) {
-  const Url url = Url::of_address(config.listen);
+  const auto address = HostAndPort::parse(config.listen);
   try {
-    const Tcp::endpoint endpoint = *Tcp::resolver{loop}.resolve(url.host, url.port).begin();
+    const Tcp::endpoint endpoint = *Tcp::resolver{loop}.resolve(address.host, address.port).begin();
     if (config.loopback_only && !endpoint.address().is_loopback())
       throw InputError(
           "--dev serves only this machine; listen on 127.0.0.1, or set the keys and drop --dev");
@@ -23,16 +22,6 @@ Tcp::acceptor listen_on(asio::io_context& loop, const Config& config) {
   }
 }
 
-/// Raises the process's limit on open files as far as it may.
-std::size_t room_for_connections() {
-  rlimit files{};
-  ::getrlimit(RLIMIT_NOFILE, &files);
-  const rlimit raised{files.rlim_max, files.rlim_max};
-  const std::size_t limit =
-      ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? files.rlim_max : files.rlim_cur;
-  return limit - std::min(limits::reserved_files, limit / 2);
-}
-
 }  // namespace
 
 Listener::Listener(Site& site)
@@ -41,7 +30,7 @@ Listener::Listener(Site& site)
 
 Task<> Listener::accept_all() {
   constexpr std::chrono::milliseconds after_failure{50};
-  const std::size_t room = room_for_connections();
+  const std::size_t room = open_file_budget().connections;
   while (acceptor_.is_open()) {
     boost::system::error_code failure;
     Tcp::socket socket{site_.loop};

@@ -10,7 +10,8 @@ Node::Node(asio::io_context& loop, const Config& config)
     : loop_(loop),
       config_(config),
       id_(new_node_id()),
-      policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(loop, config)) {}
+      client_(loop),
+      policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(client_, config)) {}
 
 Node::~Node() {
   if (owner_) owner_->abandon();
@@ -60,7 +61,7 @@ void Node::forward_to(const std::string& node, std::string_view address) {
   if (forwards_to(node)) return;
   forwarder_.reset();
   if (node.empty() || node == id_) return;
-  forwarder_.emplace(loop_, config_, node, address);
+  forwarder_.emplace(client_, config_, node, address);
   spawn(loop_, reach(node));
 }
 

@@ -68,6 +68,7 @@ class Node {
   std::int64_t sessions_ = 0;
   bool is_closed_ = false;
   Hub hub_;
+  Client client_;
   std::unique_ptr<Policy> policy_;
 
   // As a standby.

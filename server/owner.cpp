@@ -26,10 +26,12 @@ std::shared_ptr<Owner> Owner::start(const std::shared_ptr<Log>& log, Replica rep
   const Config& config = owner->surroundings_.config;
   Owner* const self = owner.get();
   self->told_ = replica.projection.head.position;
-  self->pipeline_ = std::make_unique<Pipeline>(
-      log,
-      Options{.resume = false, .wake = [self] { self->settle_soon(); }, .on_error = config.report},
-      UpkeepPlan{}, std::move(replica.projection));
+  self->pipeline_ = std::make_unique<Pipeline>(log,
+                                               Options{.resume = false,
+                                                       .wake = [self] { self->settle_soon(); },
+                                                       .on_error = config.report,
+                                                       .max_clock_leap = config.max_clock_leap},
+                                               UpkeepPlan{}, std::move(replica.projection));
   self->pipeline_->on_fold([self](const Commit& commit) { self->observe(commit); });
   self->desk_ =
       std::make_unique<Desk>(*self->pipeline_, self->recent_,

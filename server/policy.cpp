@@ -1,8 +1,11 @@
 #include "server/policy.hpp"
 
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include "server/limits.hpp"
+#include "server/net/addresses.hpp"
 
 namespace partylog::server {
 namespace {
@@ -36,15 +39,24 @@ void read_facts(const Client::Outcome& outcome, Facts& facts) {
 
 }  // namespace
 
-Policy::Policy(asio::io_context& loop, const Config& config)
-    : config_(config),
-      url_(naming("--policy-url", [&] { return Url::parse(config.policy_url); })),
-      client_(loop, url_, {}, config.policy_timeout) {}
+Policy::Policy(Client& client, const Config& config)
+    : client_(client),
+      config_(config),
+      url_(naming("--policy-url", [&] { return checked_url(config.policy_url); })) {
+  const std::string& file = config.policy_certificates;
+  if (!file.empty() && !std::ifstream{file}) {
+    throw InputError(fmt::format("--policy-ca: cannot read {}: {}", quoted_input(file),
+                                 std::generic_category().message(errno)));
+  }
+}
 
 Task<std::optional<Ruling>> Policy::ask(PlayerId actor, Pairing pairing) {
   if (open_questions_[actor] == limits::policy_questions_per_player) co_return std::nullopt;
-  Client::Post question{url_.target,
-                        json_line({{"from", pairing.from.str()}, {"to", pairing.to.str()}})};
+  Client::Post question{.url = url_,
+                        .body = json_line({{"from", pairing.from.str()}, {"to", pairing.to.str()}}),
+                        .timeout = config_.policy_timeout,
+                        .certificates = config_.policy_certificates,
+                        .may_repeat = true};
   ++open_questions_[actor];
   const Client::Outcome outcome = co_await client_.post(std::move(question));
   if (--open_questions_[actor] == 0) open_questions_.erase(actor);

@@ -12,7 +12,7 @@ namespace partylog::server {
 class Policy {
  public:
   /// Both must outlive it. Throws `InputError`.
-  Policy(asio::io_context& loop, const Config& config);
+  Policy(Client& client, const Config& config);
 
   /// Empty if `actor` has too many questions open. The ruling lacks the facts that the service
   /// fails to give, and for those the rules' defaults hold.
@@ -23,9 +23,9 @@ class Policy {
  private:
   void note_failure(std::string_view cause);
 
+  Client& client_;
   const Config& config_;
-  Url url_;
-  Client client_;
+  std::string url_;
   std::map<PlayerId, int> open_questions_;
   std::int64_t failures_ = 0;
   Steady::time_point next_report_{};

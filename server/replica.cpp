@@ -1,7 +1,6 @@
 #include "server/replica.hpp"
 
 #include "log/read_ahead.hpp"
-#include "log/system_time.hpp"
 #include "projections/evolve.hpp"
 #include "projections/invariants.hpp"
 #include "server/limits.hpp"
@@ -9,7 +8,7 @@
 namespace partylog::server {
 
 Replica::Replica(Log& log, const Bound& bound)
-    : projection(nearest_to(log, {bound.position, system_time() - limits::finished_ticket_life})),
+    : projection(nearest_to(log, {bound.position, log.now() - limits::finished_ticket_life})),
       recent(*projection.state) {
   ReadAhead reader{log, projection.head, bound.position, std::launch::async};
   for (std::span<const ChainedCommit> read; !(read = reader.next(SIZE_MAX)).empty();) {

@@ -23,6 +23,7 @@ class Server {
 
   void run_alone(const std::shared_ptr<Log>& log) {
     node_.own(log);
+    spawn(loop_, watch(log));
     asio::post(loop_, [this] { open(); });
     run();
   }
@@ -35,9 +36,18 @@ class Server {
  private:
   std::string advertised() const {
     if (!config_.advertise.empty())
-      return naming("--advertise", [&] { return Url::of_address(config_.advertise).authority; });
+      return naming("--advertise", [&] { return HostAndPort::parse(config_.advertise).authority; });
     if (!listener_.endpoint().address().is_unspecified()) return address_of(listener_.endpoint());
     throw InputError("give --advertise HOST:PORT, at which the other nodes can reach this one");
+  }
+
+  /// Ends the loop if the log is taken away, even if nobody writes.
+  Task<> watch(std::shared_ptr<Log> log) {
+    constexpr std::chrono::milliseconds between_looks{250};
+    for (;;) {
+      co_await pause(loop_, between_looks);
+      log->require_in_place();
+    }
   }
 
   void open() {

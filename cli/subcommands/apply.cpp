@@ -86,7 +86,8 @@ Exit apply(const Arguments& arguments) {
   if (arguments.has("--no-resume")) downtime = Downtime::ignore;
 
   LineReader lines{arguments.text("FILE"), limits::line_bytes};
-  const std::unique_ptr<Pipeline> pipeline = open_writer(arguments);
+  const std::unique_ptr<Pipeline> pipeline = open_writer(
+      arguments, {.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never)});
   Interpreter interpreter{*pipeline, arguments.zone(), downtime};
   Answers answers{*pipeline, arguments};
   try {
@@ -117,7 +118,8 @@ Subcommand apply_command() {
       {log_parameter,
        {"FILE", "", "By default standard input"},
        {"--resume", "", "The host was down: give everyone a fresh grace first"},
-       {"--no-resume", "", "Let graces that ran out while the log lay closed evict their players"}},
+       {"--no-resume", "", "Let graces that ran out while the log lay closed evict their players"},
+       leap_parameter},
       R"(echo '{"do":"connect","actor":"alice"}' | partylog apply parties)",
       apply};
 }

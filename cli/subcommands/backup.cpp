@@ -4,8 +4,8 @@ namespace partylog::cli {
 namespace {
 
 Exit back_up(const Arguments& arguments) {
-  const Copy copy =
-      backup(arguments.log(), arguments.location("DEST"), ProgressBar{"Copying"}.progress());
+  const Copy copy = backup_until(arguments.log(), arguments.location("DEST"), arguments.moment(),
+                                 ProgressBar{"Copying"}.progress());
   say_copy(arguments, "DEST", copy);
   return Exit::fine;
 }
@@ -15,7 +15,7 @@ Exit back_up(const Arguments& arguments) {
 Subcommand backup_command() {
   return {"backup",
           "Copy a log, also while it is being written, and verify the copy",
-          {log_parameter, destination_parameter},
+          {log_parameter, destination_parameter, at_parameter, position_parameter},
           "partylog backup parties backups/monday",
           back_up};
 }

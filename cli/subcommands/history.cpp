@@ -2,6 +2,7 @@
 
 #include "cli/commit_printer.hpp"
 #include "cli/terminal.hpp"
+#include "log/store.hpp"
 #include "replay/why_empty.hpp"
 #include "replay/wording.hpp"
 
@@ -10,6 +11,19 @@ namespace {
 
 constexpr std::chrono::milliseconds between_looks{100};
 
+/// Calls `read` until the database is there to answer it, if the history is being followed.
+auto through_outages(const Arguments& arguments, const auto& read) {
+  for (bool has_told = false;; std::this_thread::sleep_for(between_looks)) {
+    try {
+      return read();
+    } catch (const Outage& outage) {
+      if (!arguments.has("--follow")) throw;
+      if (!std::exchange(has_told, true))
+        remark(fmt::format("Waiting for the database. {}", outage.what()));
+    }
+  }
+}
+
 Exit history(const Arguments& arguments) {
   const Filter filter = arguments.filter();
   const bool follows = arguments.has("--follow");
@@ -17,8 +31,9 @@ Exit history(const Arguments& arguments) {
   CommitPrinter printer{arguments.zone()};
   bool is_empty = true;
   while (true) {
-    while (const Commit* commit = history.next()) {
-      if (std::exchange(is_empty, false)) remark_on_pruning(arguments, filter);
+    while (const Commit* commit = through_outages(arguments, [&] { return history.next(); })) {
+      if (std::exchange(is_empty, false))
+        through_outages(arguments, [&] { remark_on_pruning(arguments, filter); });
       arguments.json() ? say(to_json(*commit)) : printer.print(*commit);
     }
     if (!follows || history.is_over()) break;

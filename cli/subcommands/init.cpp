@@ -26,11 +26,12 @@ Exit init(const Arguments& arguments) {
   const Rules rules = with_changes(preset(name), changes);
 
   const Time now = system_time();
-  const Time at = arguments.time("--at", Period{now - std::chrono::days{1}, now}).value_or(now);
-  check_not_far_ahead(at);
+  const std::optional<Time> given = arguments.time("--at", Period{now - std::chrono::days{1}, now});
+  if (given) check_not_far_ahead(*given);
   const Location location = arguments.location();
-  Engine engine = Engine::open(open_log(location, Access::create),
-                               {.rules = rules, .clock = [at] { return at; }});
+  std::shared_ptr<Log> log = open_log(location, Access::create);
+  const Time at = given ? *given : log->now();
+  Engine engine = Engine::open(std::move(log), {.rules = rules, .clock = [at] { return at; }});
   engine.close();
 
   if (arguments.json()) {

@@ -18,7 +18,8 @@ Exit prune(const Arguments& arguments) {
         "--before: the log has several days, and pruning is for good; add the date, as in '{}'",
         arguments.zone().format(before)));
   }
-  const std::unique_ptr<Pipeline> pipeline = open_writer(arguments);
+  // Pruning comes first, since it may be what makes room for snapshots.
+  const std::unique_ptr<Pipeline> pipeline = open_writer(arguments, {}, {.in_background = false});
   const Position first = pipeline->prune(before);
   pipeline->close();
   const std::int64_t dropped = number(first) - number(extent.first);

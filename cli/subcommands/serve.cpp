@@ -67,6 +67,8 @@ Exit serve(const Arguments& arguments) {
   config.idle_timeout = arguments.period("--idle-timeout").value_or(config.idle_timeout);
   config.policy_url = arguments.text("--policy-url");
   config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
+  config.policy_certificates = arguments.text("--policy-ca");
+  config.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
   config.matcher = !arguments.has("--no-matcher");
   config.advertise = arguments.text("--advertise");
   config.lease = arguments.period("--lease").value_or(config.lease);
@@ -109,11 +111,14 @@ Subcommand serve_command() {
        {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
        {"--policy-url", "URL", "The game's service that knows friends and blocks"},
        {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
+       {"--policy-ca", "FILE",
+        "For an https:// one, the certificates to trust, if not the system's"},
        {"--no-matcher", "", "Leave the queue to an external matchmaker"},
        {"--trusted-proxy", "ADDRESS", "Believe X-Forwarded-For from this address or network",
         Need::repeatable},
        {"--idle-timeout", "DURATION",
         "Close a connection that is silent for so long; by default 60s"},
+       leap_parameter,
        {"--advertise", "HOST:PORT", "In a cluster, where the other nodes reach this one"},
        {"--lease", "DURATION",
         "In a cluster, how long a silent node is waited for; by default 5s"}},

@@ -20,6 +20,7 @@ struct Embedding::Choices {
     reader.take("commits", commits);
     if (reader.take("clock", clock)) check_not_far_ahead(*clock);
     reader.take("max_backlog", max_backlog);
+    reader.take("max_clock_leap", max_clock_leap);
     reader.finish();
     if (max_backlog < 1) throw InputError("max_backlog: must be at least 1");
   } catch (const InputError& error) {
@@ -45,6 +46,7 @@ struct Embedding::Choices {
   bool commits = false;
   std::optional<Time> clock;
   std::int64_t max_backlog = static_cast<std::int64_t>(Options{}.max_backlog);
+  Duration max_clock_leap = Options{}.max_clock_leap;
 };
 
 Embedding::Embedding(std::string_view directory, std::string_view options)
@@ -68,7 +70,10 @@ Embedding::Embedding(std::string_view directory, const Choices& choices)
 }
 
 Options Embedding::options_for(const Choices& choices) {
-  Options options{.rules = choices.rules, .resume = choices.resume, .max_backlog = max_backlog_};
+  Options options{.rules = choices.rules,
+                  .resume = choices.resume,
+                  .max_backlog = max_backlog_,
+                  .max_clock_leap = choices.max_clock_leap};
   // The engine's time never goes back, so a clock that stands still leaves it to the lines.
   if (choices.clock) options.clock = [start = *choices.clock] { return start; };
   options.on_error = [this](std::string_view message) { post({{"warning", message}}); };

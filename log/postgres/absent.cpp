@@ -1,4 +1,4 @@
-// In place of connection.cpp, in a build without libpq.
+// In place of connecting.cpp and connection.cpp, in a build without libpq.
 
 #include "log/postgres/connection.hpp"
 
@@ -11,7 +11,10 @@ namespace {
 
 }  // namespace
 
-Connection::Connection(const std::string& /*url*/) : connection_(nullptr, nullptr) { refuse(); }
+Connection::Connection(const std::string& /*url*/, Target /*target*/)
+    : connection_(nullptr, nullptr) {
+  refuse();
+}
 
 std::vector<Row> Connection::run(const Statement& /*statement*/, Duration /*patience*/) {
   refuse();

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <climits>
-#include <regex>
+#include <future>
+#include <thread>
 
 #include <boost/endian/buffers.hpp>
 #include <boost/endian/conversion.hpp>
@@ -12,7 +13,7 @@
 #include <poll.h>
 
 #include "log/hash.hpp"
-#include "log/text.hpp"
+#include "log/postgres/connecting.hpp"
 
 namespace partylog::postgres {
 namespace {
@@ -24,26 +25,36 @@ constexpr int binary_format = 1;
 
 using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-std::string message_from(const char* text) {
-  static const std::regex line_break{R"(\s*\n\s*)"};
-  return "PostgreSQL: " + std::regex_replace(std::string{trimmed(text)}, line_break, " ");
+/// Goes ahead of every statement, in its transaction: a session's settings do not outlast a pooler
+/// or a reload. `off`, `local` and `remote_write` each let a commit return before it is safe. The
+/// second setting lets through the warning that `note_warning` looks for.
+constexpr Statement::Sql durably{
+    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
+    "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
+    "set_config('client_min_messages', 'warning', true)"};
+
+/// A commit that is cancelled while it waits for the replica succeeds, with only a warning. That
+/// has no code of its own and is translated, so it is known by the file that raises it.
+void note_warning(void* is_unreplicated, const PGresult* notice) {
+  const char* file = PQresultErrorField(notice, PG_DIAG_SOURCE_FILE);
+  if (file != nullptr && std::string_view{file} == "syncrep.c")
+    *static_cast<bool*>(is_unreplicated) = true;
 }
 
-PGconn* connect_to(const std::string& url) {
-  // What libpq says of a URL that it cannot read quotes it.
-  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> parsed{
-      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
-  if (!parsed) {
-    throw InputError(
-        "the URL is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE?PARAMETER=VALUE with libpq's "
-        "parameters, and special characters percent-encoded");
-  }
-  // The URL comes last, so that it can change the others.
-  const std::array<const char*, 6> keys{
-      "connect_timeout", "tcp_user_timeout", "fallback_application_name",
-      "client_encoding", "dbname",           nullptr};
-  const std::array<const char*, 6> values{"5", "10000", "partylog", "UTF8", url.c_str(), nullptr};
-  return PQconnectdbParams(keys.data(), values.data(), 1);
+/// Cancels the running statement and closes the connection. Closing alone would leave the backend
+/// waiting, with its locks. Cancelling can hang on a silent host, so it has a thread to itself.
+void abandon(Handle connection) {
+  constexpr std::chrono::milliseconds usual_time{100};
+  std::packaged_task<void()> cancel{[connection = std::move(connection)] {
+    const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> request{PQgetCancel(connection.get()),
+                                                                     PQfreeCancel};
+    std::array<char, 256> failure{};
+    if (request) PQcancel(request.get(), failure.data(), failure.size());
+  }};
+  std::future<void> done = cancel.get_future();
+  std::thread{std::move(cancel)}.detach();
+  // So that a process which is about to exit has sent it.
+  done.wait_for(usual_time);
 }
 
 bool send(PGconn* connection, const Statement& statement) {
@@ -79,14 +90,20 @@ bool wait_for(const PGconn* connection, bool also_to_write, Duration patience) {
   return ::poll(&watched, 1, milliseconds) != 0;
 }
 
-/// Null once there are no more.
+class Silence : public Outage {
+ public:
+  using Outage::Outage;
+};
+
+/// Null between the answers of two statements.
 Answer receive(PGconn* connection, Duration patience) {
   for (int unsent = 0; (unsent = PQflush(connection)) != 0 || PQisBusy(connection) != 0;) {
     if (unsent >= 0 && !wait_for(connection, unsent > 0, patience))
-      throw Outage(fmt::format("PostgreSQL has not answered for {}", to_string(patience)));
+      throw Silence(fmt::format("PostgreSQL has not answered for {}", to_string(patience)));
     if (unsent < 0 || PQconsumeInput(connection) == 0)
       throw Outage(message_from(PQerrorMessage(connection)));
   }
+  if (PQstatus(connection) != CONNECTION_OK) throw Outage(message_from(PQerrorMessage(connection)));
   return {PQgetResult(connection), PQclear};
 }
 
@@ -97,10 +114,7 @@ void check(const PGresult* answer) {
   const char* state = PQresultErrorField(answer, PG_DIAG_SQLSTATE);
   if (state == nullptr) throw Outage(message_from(PQresultErrorMessage(answer)));
   const std::string message = message_from(PQresultErrorField(answer, PG_DIAG_MESSAGE_PRIMARY));
-  // Of the connection, of resources, by an operator, of the system, read-only, and outcome unknown.
-  for (const char* passing : {"08", "53", "57", "58", "25006", "40003"}) {
-    if (std::string_view{state}.starts_with(passing)) throw Outage(message);
-  }
+  if (kind_of_error(state) == ErrorKind::transient) throw Outage(message);
   throw Rejected(state, message);
 }
 
@@ -121,25 +135,43 @@ std::vector<Row> rows_of(const PGresult* answer) {
   return rows;
 }
 
-}  // namespace
-
-Connection::Connection(const std::string& url) : connection_(connect_to(url), PQfinish) {
-  PGconn* connection = connection_.get();
-  if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, 1) != 0)
+/// Sends both statements in one round trip, as one transaction unless one is open.
+Answer exchange(PGconn* connection, const Statement& statement, Duration patience) {
+  if (PQenterPipelineMode(connection) != 1 || !send(connection, {durably}) ||
+      !send(connection, statement) || PQpipelineSync(connection) != 1)
     throw Outage(message_from(PQerrorMessage(connection)));
-  PQsetNoticeProcessor(connection, [](void* /*context*/, const char* /*notice*/) {}, nullptr);
-}
-
-std::vector<Row> Connection::run(const Statement& statement, Duration patience) {
-  PGconn* connection = connection_.get();
-  if (!send(connection, statement)) throw Outage(message_from(PQerrorMessage(connection)));
-  // A statement's own transaction can still fail after its result.
+  // The transaction can still fail after the statement's result, when it commits.
   Answer last{nullptr, PQclear};
-  while (Answer answer = receive(connection, patience)) {
+  for (;;) {
+    Answer answer = receive(connection, patience);
+    if (!answer) continue;
+    if (PQresultStatus(answer.get()) == PGRES_PIPELINE_SYNC) break;
     check(answer.get());
     last = std::move(answer);
   }
-  return rows_of(last.get());
+  PQexitPipelineMode(connection);
+  return last;
+}
+
+}  // namespace
+
+Connection::Connection(const std::string& url, Target target)
+    : connection_(connect_to(url, target)) {}
+
+std::vector<Row> Connection::run(const Statement& statement, Duration patience) {
+  bool is_unreplicated = false;
+  Answer answer{nullptr, PQclear};
+  // libpq reads notices only within this call.
+  PQsetNoticeReceiver(connection_.get(), note_warning, &is_unreplicated);
+  try {
+    answer = exchange(connection_.get(), statement, patience);
+  } catch (const Silence&) {
+    abandon(std::move(connection_));
+    throw;
+  }
+  if (is_unreplicated)
+    throw Outage("PostgreSQL has stopped waiting for its synchronous replica to confirm a write");
+  return rows_of(answer.get());
 }
 
 bool Connection::is_ready() const {

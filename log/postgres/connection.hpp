@@ -9,6 +9,7 @@
 
 #include <partylog/log/time.hpp>
 
+#include "log/postgres/error_codes.hpp"
 #include "log/store.hpp"
 
 struct pg_conn;
@@ -21,8 +22,7 @@ class Rejected : public StoreError {
   Rejected(std::string state, const std::string& message)
       : StoreError(message), state_(std::move(state)) {}
 
-  /// It has lost a race with another transaction, and is worth running again.
-  bool is_conflict() const { return state_ == "40001" || state_ == "40P01"; }
+  bool is_conflict() const { return kind_of_error(state_) == ErrorKind::conflict; }
   bool is_duplicate() const { return state_ == "23505" || state_ == "42P07" || state_ == "42710"; }
   bool lacks_table() const { return state_ == "42P01"; }
 
@@ -55,20 +55,28 @@ inline const std::string& text_at(const Row& row, std::size_t column) {
   return std::get<std::string>(row.at(column));
 }
 
-/// All that knows of libpq. No message holds a password.
+/// Which of a URL's hosts will do, unless the URL says.
+enum class Target : std::uint8_t { any, primary };
+
+using Handle = std::unique_ptr<pg_conn, void (*)(pg_conn*)>;
+
+/// A session with the database. No message holds a password.
 class Connection {
  public:
   /// Throws `InputError` for a malformed URL, and `Outage`.
-  explicit Connection(const std::string& url);
+  Connection(const std::string& url, Target target);
 
-  /// Throws `Rejected`, or `Outage`, also after a silence as long as `patience`.
+  /// If it returns, what the statement has committed is on the disk, and on the synchronous
+  /// replica if the database has one. Throws `Rejected`; or `Outage`, after which the statement may
+  /// or may not take effect and the connection is of no more use. A statement that is silent for
+  /// as long as `patience` is cancelled, and is an outage.
   std::vector<Row> run(const Statement& statement, Duration patience);
 
   /// Whether it is outside any transaction, and the database has not hung up.
   bool is_ready() const;
 
  private:
-  std::unique_ptr<pg_conn, void (*)(pg_conn*)> connection_;
+  Handle connection_;
 };
 
 }  // namespace partylog::postgres

@@ -53,12 +53,7 @@ Connection Database::take() {
       if (connection.is_ready()) return connection;
     }
   }
-  Connection connection{url_};
-  // Any other setting waits for the disk, and perhaps for more.
-  connection.run({"SELECT set_config('synchronous_commit', 'on', false) "
-                  "WHERE current_setting('synchronous_commit') = 'off'"},
-                 patience_);
-  return connection;
+  return {url_, target_};
 }
 
 }  // namespace partylog::postgres

@@ -15,7 +15,8 @@ inline constexpr Duration long_patience = std::chrono::minutes{10};
 /// a race are run again. Throws as `Connection` does.
 class Database {
  public:
-  Database(std::string url, Duration patience) : url_(std::move(url)), patience_(patience) {}
+  Database(std::string url, Duration patience, Target target = Target::primary)
+      : url_(std::move(url)), patience_(patience), target_(target) {}
 
   std::vector<Row> run(const Statement& statement, std::optional<Duration> patience = {});
 
@@ -28,6 +29,7 @@ class Database {
 
   std::string url_;
   Duration patience_;
+  Target target_;
   std::mutex mutex_;
   std::vector<Connection> idle_;
 };

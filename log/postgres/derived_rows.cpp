@@ -6,8 +6,7 @@ namespace partylog::postgres {
 
 std::vector<std::string> DerivedRows::names() const {
   std::vector<std::string> names;
-  for (const Row& row :
-       attempt({"SELECT name FROM partylog_derived WHERE realm = $1", {realm_.id}}))
+  for (const Row& row : run({"SELECT name FROM partylog_derived WHERE realm = $1", {realm_.id}}))
     names.push_back(text_at(row, 0));
   // Not by the database, whose order depends on its locale.
   std::ranges::sort(names);
@@ -15,28 +14,24 @@ std::vector<std::string> DerivedRows::names() const {
 }
 
 std::string DerivedRows::get(const std::string& name) const {
-  const auto rows = attempt(
-      {"SELECT bytes FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
+  const auto rows =
+      run({"SELECT bytes FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
   return rows.empty() ? "" : text_at(rows[0], 0);
 }
 
 void DerivedRows::put(const std::string& name, std::string_view bytes) {
-  attempt(
+  run(
       {"INSERT INTO partylog_derived (realm, name, bytes) VALUES ($1, $2, $3) "
        "ON CONFLICT (realm, name) DO UPDATE SET bytes = excluded.bytes",
        {realm_.id, name, Bytes{bytes}}});
 }
 
 void DerivedRows::remove(const std::string& name) {
-  attempt({"DELETE FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
+  run({"DELETE FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
 }
 
-std::vector<Row> DerivedRows::attempt(const Statement& statement) const {
-  try {
-    return realm_.database->run(statement, usual_patience);
-  } catch (const StoreError&) {
-    return {};
-  }
+std::vector<Row> DerivedRows::run(const Statement& statement) const {
+  return realm_.database->run(statement, usual_patience);
 }
 
 }  // namespace partylog::postgres

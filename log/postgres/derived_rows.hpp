@@ -14,8 +14,7 @@ class DerivedRows final : public DerivedData {
   void remove(const std::string& name) override;
 
  private:
-  /// No rows if it fails.
-  std::vector<Row> attempt(const Statement& statement) const;
+  std::vector<Row> run(const Statement& statement) const;
 
   Realm realm_;
 };

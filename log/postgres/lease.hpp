@@ -34,6 +34,7 @@ class Lease {
   bool is_held() const;
   /// Is in the realm's row until another lease takes its place.
   std::string_view holder() const { return holder_; }
+  Duration period() const { return period_; }
 
  private:
   using Steady = std::chrono::steady_clock;

@@ -56,11 +56,13 @@ AppendResult PostgresLog::append(const Head& expected, const Frame& frame) {
   constexpr std::chrono::milliseconds between_tries{20};
   AppendResult failure{Appended::fenced,
                        "this writer's lease has lapsed, or another has taken over the log"};
-  while (holds_lease()) {
+  // Renewals can go on while appends fail, and then it is for another node to try.
+  const auto began = std::chrono::steady_clock::now();
+  while (holds_lease() && std::chrono::steady_clock::now() < began + lease_->period()) {
     try {
       if (try_append(expected, frame)) return {Appended::committed};
       // Unless an earlier try went through, and only its answer was lost.
-      const bool was_stored = failure.outcome == Appended::unknown && has_reached(frame.head());
+      const bool was_stored = failure.outcome == Appended::unknown && confirm(frame);
       return was_stored ? AppendResult{Appended::committed} : failure;
     } catch (const Outage& outage) {
       failure = {Appended::unknown, outage.what()};
@@ -89,12 +91,22 @@ bool PostgresLog::try_append(const Head& expected, const Frame& frame) {
               .empty();
 }
 
-bool PostgresLog::has_reached(const Head& head) const {
+// A write and not a query: the earlier try can be visible without having reached the replica, and
+// the replica cannot have this write without that one.
+bool PostgresLog::confirm(const Frame& frame) {
   return !realm_.database
-              ->run({"SELECT realm FROM partylog_frames WHERE realm = $1 AND last_position = $2 "
-                     "AND hash = $3",
-                     {realm_.id, number(head.position), Bytes{as_text(head.hash)}}})
+              ->run({"UPDATE partylog_realms SET generation = generation "
+                     "WHERE id = $1 AND holder = $2 AND generation = $3 "
+                     "AND head_position = $4 AND head_hash = $5 RETURNING id",
+                     {realm_.id, holder(), number(frame.generation()),
+                      number(frame.head().position), Bytes{as_text(frame.head().hash)}}})
               .empty();
+}
+
+Time PostgresLog::now() const {
+  const auto rows =
+      realm_.database->run({"SELECT floor(extract(epoch FROM clock_timestamp()) * 1000)::BIGINT"});
+  return Time{Duration{integer_at(rows.at(0), 0)}};
 }
 
 void PostgresLog::prune(const Base& base) {

@@ -15,7 +15,7 @@ class PostgresLog final : public Log {
   bool holds_lease() const { return lease_ && lease_->is_held(); }
 
   Generation claim(Generation at_least) override;
-  /// Rides out an outage for as long as the lease lasts.
+  /// Rides out an outage for up to one period of the lease.
   AppendResult append(const Head& expected, const Frame& frame) override;
   void prune(const Base& base) override;
   std::unique_ptr<FrameCursor> read(Position from) const override;
@@ -23,11 +23,14 @@ class PostgresLog final : public Log {
   Head vouched() const override { return realm_.head(); }
   void catch_up() override {}
   DerivedData& derived() override { return derived_; }
+  /// The database's, so that no node's clock can shorten a grace.
+  Time now() const override;
 
  private:
   std::string_view holder() const;
   bool try_append(const Head& expected, const Frame& frame);
-  bool has_reached(const Head& head) const;
+  /// Whether the log ends with `frame`, durably.
+  bool confirm(const Frame& frame);
 
   Realm realm_;
   DerivedRows derived_;

@@ -7,9 +7,14 @@
 namespace partylog::postgres {
 namespace {
 
+struct Table {
+  std::string_view name;
+  Statement::Sql definition;
+};
+
 /// docs/log-format.md explains them.
-constexpr auto tables = std::to_array<Statement::Sql>({
-    R"(CREATE TABLE IF NOT EXISTS partylog_realms (
+constexpr auto tables = std::to_array<Table>({
+    {"partylog_realms", R"(CREATE TABLE partylog_realms (
          id BIGINT PRIMARY KEY,
          name TEXT NOT NULL UNIQUE,
          holder TEXT NOT NULL DEFAULT '',
@@ -19,24 +24,24 @@ constexpr auto tables = std::to_array<Statement::Sql>({
          generation BIGINT NOT NULL DEFAULT 0,
          log_id BYTEA NOT NULL,
          head_position BIGINT NOT NULL DEFAULT 0,
-         head_hash BYTEA NOT NULL))",
-    R"(CREATE TABLE IF NOT EXISTS partylog_frames (
+         head_hash BYTEA NOT NULL))"},
+    {"partylog_frames", R"(CREATE TABLE partylog_frames (
          realm BIGINT NOT NULL,
          last_position BIGINT NOT NULL,
          hash BYTEA NOT NULL,
          bytes BYTEA NOT NULL,
-         PRIMARY KEY (realm, last_position)))",
-    R"(CREATE TABLE IF NOT EXISTS partylog_derived (
+         PRIMARY KEY (realm, last_position)))"},
+    {"partylog_derived", R"(CREATE TABLE partylog_derived (
          realm BIGINT NOT NULL,
          name TEXT NOT NULL,
          bytes BYTEA NOT NULL,
-         PRIMARY KEY (realm, name)))",
-    R"(CREATE TABLE IF NOT EXISTS partylog_nodes (
+         PRIMARY KEY (realm, name)))"},
+    {"partylog_nodes", R"(CREATE TABLE partylog_nodes (
          realm BIGINT NOT NULL,
          node TEXT NOT NULL,
          lease_until TIMESTAMPTZ NOT NULL,
          leaving BOOLEAN NOT NULL DEFAULT FALSE,
-         PRIMARY KEY (realm, node)))",
+         PRIMARY KEY (realm, node)))"},
 });
 
 std::optional<std::int64_t> id_of(Database& database, std::string_view name) {
@@ -50,14 +55,12 @@ std::optional<std::int64_t> id_of(Database& database, std::string_view name) {
 }
 
 void make_tables(Database& database) {
-  // A role that may only use the tables is refused even one that exists.
-  const auto made =
-      database.run({"SELECT 1 FROM information_schema.tables "
-                    "WHERE table_name = 'partylog_nodes' AND table_schema = current_schema()"});
-  if (!made.empty()) return;
-  for (const Statement::Sql& table : tables) {
+  for (const auto& [name, definition] : tables) {
+    // Along the search path, as every query finds it. IF NOT EXISTS looks in only the first schema,
+    // and needs the right to create tables there.
+    if (!database.run({"SELECT 1 WHERE to_regclass($1) IS NOT NULL", {name}}).empty()) continue;
     try {
-      database.run({table});
+      database.run({definition});
     } catch (const Rejected& rejected) {
       // Somebody else has made it in the same moment.
       if (!rejected.is_duplicate()) throw;
@@ -84,7 +87,9 @@ void fill_from(std::span<std::uint8_t> target, std::string_view bytes) {
 }  // namespace
 
 Realm Realm::at(const Location& location, Access access, Duration patience) {
-  return named(std::make_shared<Database>(location.url(), patience), location.realm(), access);
+  const Target target = access == Access::read ? Target::any : Target::primary;
+  return named(std::make_shared<Database>(location.url(), patience, target), location.realm(),
+               access);
 }
 
 Realm Realm::named(std::shared_ptr<Database> database, std::string name, Access access) {
@@ -103,11 +108,15 @@ Realm Realm::named(std::shared_ptr<Database> database, std::string name, Access 
 Head Realm::head() const {
   const auto rows = database->run(
       {"SELECT log_id, head_position, head_hash FROM partylog_realms WHERE id = $1", {id}});
-  if (rows.empty()) throw StoreError(fmt::format("the realm '{}' has been removed", name));
+  if (rows.empty()) throw removed();
   Head head{.position = Position{integer_at(rows[0], 1)}};
   fill_from(head.log, text_at(rows[0], 0));
   fill_from(head.hash, text_at(rows[0], 2));
   return head;
+}
+
+StoreError Realm::removed() const {
+  return StoreError{fmt::format("the realm '{}' has been removed", name)};
 }
 
 void Realm::require_vacant() const {

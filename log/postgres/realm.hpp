@@ -20,6 +20,8 @@ struct Realm {
   std::string name;
 
   Head head() const;
+  /// To be thrown when its row is gone.
+  StoreError removed() const;
   /// Throws `StoreError` if it holds a log.
   void require_vacant() const;
 };

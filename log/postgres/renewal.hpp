@@ -20,10 +20,13 @@ inline void sleep_for(Duration duration, const std::stop_token& stop) {
 /// returns false.
 inline std::jthread keep_renewing(Duration period, std::function<bool()> renew) {
   return std::jthread{[period, renew = std::move(renew)](const std::stop_token& stop) {
+    using Steady = std::chrono::steady_clock;
     for (Duration wait = period / 3; sleep_for(wait, stop), !stop.stop_requested();) {
       try {
+        // From when it is sent, as the lease is: one that took long is soon due again.
+        const Steady::time_point due = Steady::now() + period / 3;
         if (!renew()) return;
-        wait = period / 3;
+        wait = std::chrono::floor<Duration>(due - Steady::now());
       } catch (const StoreError&) {
         wait = period / 20;
       }

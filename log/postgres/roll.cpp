@@ -1,7 +1,5 @@
 #include "log/postgres/roll.hpp"
 
-#include <fmt/format.h>
-
 #include "log/postgres/renewal.hpp"
 
 namespace partylog::postgres {
@@ -10,16 +8,17 @@ Roll::Roll(Realm realm, Tenant self) : realm_(std::move(realm)), self_(std::move
   realm_.database->run(
       {"DELETE FROM partylog_nodes WHERE realm = $1 AND lease_until < now() - INTERVAL '1 day'",
        {realm_.id}});
-  sign();
-  renewal_ = keep_renewing(self_.period, [this] { return sign(), true; });
+  durable_end();
+  renewal_ = keep_renewing(self_.period, [this] { return durable_end(), true; });
 }
 
 Standing Roll::standing() const {
+  if (const std::scoped_lock lock{mutex_}; failure_) std::rethrow_exception(failure_);
   const auto rows =
       realm_.database->run({"SELECT (lease_until <= now())::TEXT, node, address, head_position "
                             "FROM partylog_realms WHERE id = $1",
                             {realm_.id}});
-  if (rows.empty()) throw StoreError(fmt::format("the realm '{}' has been removed", realm_.name));
+  if (rows.empty()) throw realm_.removed();
   const Row& row = rows[0];
   const Position end{integer_at(row, 3)};
   return text_at(row, 0) == "true" ? Standing{true, {}, {}, end}
@@ -42,12 +41,33 @@ void Roll::leave() const {
                         {realm_.id, self_.node}});
 }
 
-void Roll::sign() const {
-  realm_.database->run(
-      {"INSERT INTO partylog_nodes (realm, node, lease_until) "
-       "VALUES ($1, $2, now() + $3 * INTERVAL '1 millisecond') "
-       "ON CONFLICT (realm, node) DO UPDATE SET lease_until = excluded.lease_until",
-       {realm_.id, self_.node, self_.period.count()}});
+Position Roll::durable_end() {
+  const Steady::time_point asked = Steady::now();
+  try {
+    const auto rows = realm_.database->run(
+        {"WITH renewed AS ("
+         "  INSERT INTO partylog_nodes (realm, node, lease_until)"
+         "  VALUES ($1, $2, now() + $3 * INTERVAL '1 millisecond')"
+         "  ON CONFLICT (realm, node) DO UPDATE SET lease_until = excluded.lease_until"
+         "  RETURNING realm) "
+         "SELECT head_position FROM partylog_realms, renewed WHERE id = realm",
+         {realm_.id, self_.node, self_.period.count()}});
+    if (rows.empty()) throw realm_.removed();
+    const std::scoped_lock lock{mutex_};
+    renewed_at_ = std::max(renewed_at_, asked);
+    failure_ = nullptr;
+    return Position{integer_at(rows[0], 0)};
+  } catch (const StoreError&) {
+    const std::scoped_lock lock{mutex_};
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+bool Roll::is_on_time() const {
+  // Renewals are a third of a period apart, so another node's can lapse after two thirds.
+  const std::scoped_lock lock{mutex_};
+  return Steady::now() < renewed_at_ + self_.period * 3 / 5;
 }
 
 }  // namespace partylog::postgres

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <thread>
 
 #include "log/postgres/lease.hpp"
@@ -13,6 +14,7 @@ struct Standing {
   /// Of the owner; empty unless that is a server.
   std::string node;
   std::string address;
+  /// It may not have reached the database's replica yet; see `Roll::durable_end`.
   Position end;
 };
 
@@ -32,18 +34,33 @@ class Roll {
  public:
   Roll(Realm realm, Tenant self);
 
+  /// Also throws `Outage` while this node's renewals fail, since a database that can only be read
+  /// is of no use to it.
   Standing standing() const;
 
+  /// The log's end, once no failover of the database can take it back. A row can be read before
+  /// the replica has it, so this renews the lease too: a write waits for the replica.
+  Position durable_end();
+
   Attendance call() const;
+  /// Whether this node's renewals have gone through on time. If not, those of others may not have.
+  bool is_on_time() const;
 
   /// Says that this node is stopping. Its lease runs on, so that its players can move.
   void leave() const;
 
  private:
-  void sign() const;
+  using Steady = std::chrono::steady_clock;
 
   Realm realm_;
   Tenant self_;
+
+  mutable std::mutex mutex_;
+  /// When the last renewal that succeeded was sent.
+  Steady::time_point renewed_at_{};
+  /// Of the last renewal.
+  std::exception_ptr failure_;
+
   std::jthread renewal_;
 };
 

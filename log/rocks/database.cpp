@@ -1,11 +1,13 @@
 #include "log/rocks/database.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
 #include <rocksdb/convenience.h>
+#include <rocksdb/listener.h>
 #include <rocksdb/table.h>
 #include <rocksdb/version.h>
 
@@ -20,10 +22,20 @@ using Handle = std::unique_ptr<rocksdb::DB>;
 using Handle = rocksdb::DB*;
 #endif
 
+/// In place of RocksDB's own log file, whose writer aborts the process on a full disk.
 class Silence final : public rocksdb::Logger {
  public:
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+/// After a failed write the engine stops, so nothing may be tried again behind its back.
+class NoRecovery final : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recovers) override {
+    *recovers = false;
+  }
 };
 
 rocksdb::Options options_for(rocksdb::Env& env) {
@@ -42,11 +54,11 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   // Every reader replays the write-ahead log when it opens, so keep that short.
   options.write_buffer_size = 16 * mebibyte;
-  // A secondary must hold its files open, since the primary may delete them.
-  options.max_open_files = -1;
+  // These hold no descriptor, but each has its index in memory and takes time to load.
+  options.max_open_files = 64;
+  options.table_cache_numshardbits = 0;
   options.max_file_opening_threads = 1;
-  options.keep_log_file_num = 2;
-  options.info_log_level = rocksdb::WARN_LEVEL;
+  options.info_log = std::make_shared<Silence>();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   return options;
@@ -57,24 +69,21 @@ rocksdb::Options options_for(rocksdb::Env& env) {
 Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path) {
   rocksdb::Options options = options_for(env);
   options.create_if_missing = true;
-  // After a failed write the engine stops; nothing may be retried behind its back.
   options.max_bgerror_resume_count = 0;
+  options.listeners.push_back(std::make_shared<NoRecovery>());
   Handle db{};
   const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
-  rocksdb::Options options = options_for(env);
-  // A secondary's own directory is only for its info log, so with this none is made.
-  options.info_log = std::make_shared<Silence>();
   Handle db{};
-  const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options, path, path, &db);
+  // A secondary's own directory is only for its info log, so none is made.
+  const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options_for(env), path, path, &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
-Opened open_repaired(const std::filesystem::path& path) {
-  rocksdb::Env& env = *rocksdb::Env::Default();
+Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path) {
   const rocksdb::Status status = rocksdb::RepairDB(path, options_for(env));
   return status.ok() ? open_secondary(env, path) : Opened{nullptr, status};
 }
@@ -83,6 +92,12 @@ std::string key_of(Position position) {
   std::string key(sizeof position, '\0');
   boost::endian::store_big_s64(reinterpret_cast<unsigned char*>(key.data()), number(position));
   return key;
+}
+
+Position position_of(const rocksdb::Slice& key) {
+  std::array<unsigned char, sizeof(Position)> bytes{};
+  std::copy_n(key.data(), std::min(key.size(), bytes.size()), bytes.begin());
+  return Position{boost::endian::load_big_s64(bytes.data())};
 }
 
 rocksdb::Status discard_through(rocksdb::DB& db, Position last) {

@@ -23,11 +23,12 @@ Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path);
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
 
 /// Rebuilds the database from its tables and write-ahead logs, dropping what cannot be read.
-Opened open_repaired(const std::filesystem::path& path);
+Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path);
 
 /// Big-endian, so that keys sort as positions do. A frame is under its last position, so a seek
 /// finds the frame that holds a commit; the base of a pruned log is under 0.
 std::string key_of(Position position);
+Position position_of(const rocksdb::Slice& key);
 
 /// Takes the frames that end at or before `last` off the disk.
 rocksdb::Status discard_through(rocksdb::DB& db, Position last);

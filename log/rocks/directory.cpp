@@ -1,26 +1,34 @@
 #include "log/rocks/directory.hpp"
 
-#include <cerrno>
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <string>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <partylog/log/errors.hpp>
 
 namespace partylog::rocks {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// What file systems, file managers and version control put in a directory that is meant as empty.
+constexpr std::array<std::string_view, 7> ignored_entries{
+    "lost+found", ".snapshot", ".snapshots", ".zfs", ".DS_Store", ".gitkeep", ".keep"};
+
+}  // namespace
 
 bool Directory::is_vacant() const {
   std::error_code failure;
   if (!fs::exists(root, failure)) return !failure;
-  // These two are what a crash leaves while the first marker or a copy is being written.
-  for (const auto& entry : fs::directory_iterator{root, failure}) {
-    if (entry.path().filename() != ".draft" && entry.path() != staging()) return false;
+  for (const fs::path& entry : fs::directory_iterator{root, failure}) {
+    const std::string name = entry.filename();
+    const bool is_left_by_a_crash =
+        name == draft || entry == staging() ||
+        ((entry == marker() || entry == derived()) && holds_half_a_copy());
+    if (!is_left_by_a_crash && std::ranges::count(ignored_entries, name) == 0) return false;
   }
   return !failure;
 }
@@ -29,7 +37,14 @@ bool Directory::holds_log() const {
   std::string word;
   std::ifstream{marker()} >> std::setw(16) >> word;
   std::error_code failure;
-  return word == "partylog" || fs::exists(database() / "IDENTITY", failure);
+  return (word == "partylog" && !holds_half_a_copy()) || fs::exists(database() / identity, failure);
+}
+
+bool Directory::holds_half_a_copy() const {
+  std::error_code failure;
+  const Directory staged{staging()};
+  return fs::exists(staged.database(), failure) && !fs::exists(staged.marker(), failure) &&
+         !fs::exists(database(), failure);
 }
 
 void Directory::require_log() const {
@@ -42,6 +57,7 @@ void Directory::require_log() const {
   }
   std::error_code failure;
   const fs::directory_iterator entries{root, failure};
+  if (!failure) std::ignore = fs::exists(database() / identity, failure);
   throw StoreError(
       failure ? fmt::format("cannot open {} as a log: {}", root.string(), failure.message())
               : fmt::format("{} is not a partylog log: it holds other files; check the "
@@ -64,18 +80,5 @@ bool Directory::make() const {
     throw StoreError(fmt::format("cannot make {}: {}", root.string(), failure.message()));
   return was_missing;
 }
-
-WriterLock::WriterLock(const Directory& directory)
-    : descriptor_(::open(directory.root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  if (descriptor_ >= 0 && ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int cause = errno;
-  if (descriptor_ >= 0) ::close(descriptor_);
-  throw StoreError(fmt::format(
-      "cannot write to {}: {}", directory.root.string(),
-      cause == EWOULDBLOCK ? "it is locked by another writer; stop that one first, or only read"
-                           : std::generic_category().message(cause)));
-}
-
-WriterLock::~WriterLock() { ::close(descriptor_); }
 
 }  // namespace partylog::rocks

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace partylog::rocks {
 
@@ -14,9 +15,17 @@ struct Directory {
   /// Where a copy is built.
   std::filesystem::path staging() const { return root / ".partial"; }
 
-  /// Missing or empty, so that a log may be started in it.
+  /// The file in which RocksDB keeps a database's random id.
+  static constexpr std::string_view identity = "IDENTITY";
+  /// A file that is being written, before it is renamed.
+  static constexpr std::string_view draft = ".draft";
+
+  /// Missing, or empty but for what a file system or a crash puts there. A log may be started in
+  /// it.
   bool is_vacant() const;
   bool holds_log() const;
+  /// Whether a copy was interrupted while it moved up from `staging`.
+  bool holds_half_a_copy() const;
 
   /// Throws a `StoreError` that says what is there instead.
   void require_log() const;
@@ -24,19 +33,6 @@ struct Directory {
 
   /// Requires it to be vacant, and returns whether it was missing. Throws `StoreError`.
   bool make() const;
-};
-
-/// Keeps other writers out, in any process, before they touch a file. A crash releases it.
-class WriterLock {
- public:
-  /// Throws `StoreError`.
-  explicit WriterLock(const Directory& directory);
-  ~WriterLock();
-  WriterLock(const WriterLock&) = delete;
-  WriterLock& operator=(const WriterLock&) = delete;
-
- private:
-  int descriptor_;
 };
 
 }  // namespace partylog::rocks

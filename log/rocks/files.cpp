@@ -2,29 +2,34 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+
 namespace partylog::rocks {
 
 rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
                              std::string_view content) {
   // One name a directory, so that crashes leave one stray file at most.
-  const std::filesystem::path draft = file.parent_path() / ".draft";
+  const std::filesystem::path draft = file.parent_path() / Directory::draft;
   const rocksdb::Status status = rocksdb::WriteStringToFile(&env, content, draft, true);
   return status.ok() ? env.RenameFile(draft, file) : status;
 }
 
 rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& directory) {
-  rocksdb::Status status;
-  for (const auto& path : {directory, directory / ".."}) {
+  const auto sync = [&](const std::filesystem::path& path) {
     std::unique_ptr<rocksdb::Directory> handle;
-    // A parent that cannot be read was not made by us.
-    if (status.ok() && env.NewDirectory(path, &handle).ok()) status = handle->Fsync();
-  }
-  return status;
+    const rocksdb::Status status = env.NewDirectory(path, &handle);
+    return status.ok() ? handle->Fsync() : status;
+  };
+  const rocksdb::Status status = sync(directory);
+  // A parent that may not be read was not made by us.
+  const std::filesystem::path parent = directory / "..";
+  return status.ok() && ::access(parent.c_str(), R_OK) == 0 ? sync(parent) : status;
 }
 
 std::vector<std::string> DerivedFiles::names() const {
   std::vector<std::string> names;
-  env_.GetChildren(directory_, &names).PermitUncheckedError();
+  const rocksdb::Status status = files_.env().GetChildren(files_.derived(), &names);
+  if (is_io_failure(status)) files_.check_read(status);
   std::erase_if(names, [](const std::string& name) { return name.starts_with('.'); });
   std::ranges::sort(names);
   return names;
@@ -32,16 +37,21 @@ std::vector<std::string> DerivedFiles::names() const {
 
 std::string DerivedFiles::get(const std::string& name) const {
   std::string bytes;
-  return rocksdb::ReadFileToString(&env_, directory_ / name, &bytes).ok() ? bytes : "";
+  const auto status = rocksdb::ReadFileToString(&files_.env(), files_.derived() / name, &bytes);
+  if (is_io_failure(status)) files_.check_read(status);
+  return bytes;
 }
 
 void DerivedFiles::put(const std::string& name, std::string_view bytes) {
-  env_.CreateDirIfMissing(directory_).PermitUncheckedError();
-  replace_file(env_, directory_ / name, bytes).PermitUncheckedError();
+  files_.require_in_place();
+  files_.check_write(files_.env().CreateDirIfMissing(files_.derived()));
+  files_.check_write(replace_file(files_.env(), files_.derived() / name, bytes));
 }
 
 void DerivedFiles::remove(const std::string& name) {
-  env_.DeleteFile(directory_ / name).PermitUncheckedError();
+  files_.require_in_place();
+  const rocksdb::Status status = files_.env().DeleteFile(files_.derived() / name);
+  if (is_io_failure(status)) files_.check_write(status);
 }
 
 }  // namespace partylog::rocks

@@ -5,6 +5,7 @@
 
 #include <rocksdb/env.h>
 
+#include "log/rocks/log_files.hpp"
 #include "log/store.hpp"
 
 namespace partylog::rocks {
@@ -19,8 +20,8 @@ rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& dir
 /// Derived data as one file a blob, outside the database, so that no harm to it can harm the log.
 class DerivedFiles final : public DerivedData {
  public:
-  DerivedFiles(rocksdb::Env& env, std::filesystem::path directory)
-      : env_(env), directory_(std::move(directory)) {}
+  /// `files` must outlive it.
+  explicit DerivedFiles(const LogFiles& files) : files_(files) {}
 
   std::vector<std::string> names() const override;
   std::string get(const std::string& name) const override;
@@ -28,8 +29,7 @@ class DerivedFiles final : public DerivedData {
   void remove(const std::string& name) override;
 
  private:
-  rocksdb::Env& env_;
-  std::filesystem::path directory_;
+  const LogFiles& files_;
 };
 
 }  // namespace partylog::rocks

@@ -12,8 +12,8 @@ class Env;
 namespace partylog {
 
 /// Any access but `read` locks other writers out at once, though no file of an existing log
-/// changes before `claim`. Tests pass an `env` to inject faults. Throws `StoreError`.
-std::shared_ptr<Log> open_rocks_log(const std::filesystem::path& directory, Access access,
-                                    rocksdb::Env* env = nullptr);
+/// changes before `claim`. Tests pass a `disk` to inject faults. Throws `StoreError`.
+std::shared_ptr<Log> open_rocks_log(const std::filesystem::path& path, Access access,
+                                    rocksdb::Env* disk = nullptr);
 
 }  // namespace partylog

@@ -1,6 +1,9 @@
 #include "log/rocks/scavenger.hpp"
 
+#include <cerrno>
 #include <cstdlib>
+
+#include <fmt/format.h>
 
 #include "log/rocks/database.hpp"
 
@@ -23,21 +26,29 @@ struct Wreck {
 
 }  // namespace
 
-std::shared_ptr<rocksdb::DB> scavenge(const fs::path& path) {
-  try {
-    std::string directory = fs::temp_directory_path() / "partylog-repair-XXXXXX";
-    if (::mkdtemp(directory.data()) == nullptr) return nullptr;
-    const auto wreck = std::make_shared<Wreck>();
-    wreck->directory = directory;
-    for (const fs::path& file : fs::directory_iterator{fs::absolute(path)}) {
-      if (file.extension() == ".sst" || file.extension() == ".log")
-        fs::create_symlink(file, directory / file.filename());
-    }
-    wreck->db = open_repaired(directory).db;
-    return wreck->db ? std::shared_ptr<rocksdb::DB>{wreck, wreck->db.get()} : nullptr;
-  } catch (const fs::filesystem_error&) {
-    return nullptr;
+std::shared_ptr<rocksdb::DB> scavenge(LogFiles& files) try {
+  const std::optional<fs::path> database = files.database();
+  if (!database) return nullptr;
+  std::string directory = fs::temp_directory_path() / "partylog-repair-XXXXXX";
+  if (::mkdtemp(directory.data()) == nullptr)
+    throw fs::filesystem_error("mkdtemp", directory, {errno, std::generic_category()});
+  const auto wreck = std::make_shared<Wreck>();
+  wreck->directory = directory;
+  for (const fs::path& file : fs::directory_iterator{*database}) {
+    if (file.extension() == ".sst" || file.extension() == ".log")
+      fs::create_symlink(file, directory / file.filename());
   }
+  const std::int64_t failures = files.failures();
+  const Opened repaired = open_repaired(files.env(), directory);
+  wreck->db = repaired.db;
+  files.check_no_failure_since(failures);
+  if (is_io_failure(repaired.status)) files.check_read(repaired.status);
+  return wreck->db ? std::shared_ptr<rocksdb::DB>{wreck, wreck->db.get()} : nullptr;
+} catch (const fs::filesystem_error& error) {
+  throw StoreError(
+      files.with_names(fmt::format("the log's database does not open, and reading its files one by "
+                                   "one in a temporary directory failed: {}",
+                                   error.what())));
 }
 
 }  // namespace partylog::rocks

@@ -6,38 +6,51 @@
 #include <partylog/log/errors.hpp>
 
 #include "log/rocks/files.hpp"
-#include "log/rocks/rocks_log.hpp"
 
 namespace partylog::rocks {
 
-StagedDirectory::StagedDirectory(const std::filesystem::path& destination)
-    : destination_{destination} {
-  was_made_ = destination_.make();
-  lock_.emplace(destination_);
+StagedDirectory::StagedDirectory(const std::filesystem::path& destination, rocksdb::Env* disk)
+    : destination_{destination},
+      disk_(disk != nullptr ? *disk : *rocksdb::Env::Default()),
+      was_made_(destination_.make()),
+      pinned_(destination) {
+  pinned_.lock();
   destination_.require_vacant();
-  std::error_code ignored;
-  std::filesystem::remove_all(path(), ignored);
+  discard();
 }
 
 StagedDirectory::~StagedDirectory() {
+  discard();
   std::error_code ignored;
-  std::filesystem::remove_all(path(), ignored);
   if (was_made_) std::filesystem::remove(destination_.root, ignored);  // Only if it is empty.
 }
 
-std::shared_ptr<Log> StagedDirectory::open(Access access) { return open_rocks_log(path(), access); }
+void StagedDirectory::discard() const {
+  const Directory own{pinned_.path()};
+  std::error_code ignored;
+  if (own.holds_half_a_copy()) {
+    std::filesystem::remove_all(own.derived(), ignored);
+    std::filesystem::remove(own.marker(), ignored);
+  }
+  std::filesystem::remove_all(own.staging(), ignored);
+}
+
+std::shared_ptr<Log> StagedDirectory::open(Access access) {
+  return open_rocks_log(path(), access, &disk_);
+}
 
 void StagedDirectory::publish() {
-  rocksdb::Env& env = *rocksdb::Env::Default();
-  const Directory staged{path()};
-  // The commits last: until they are there, the marker says that they are missing.
+  const Directory own{pinned_.path()};
+  const Directory staged{own.staging()};
+  // The commits last: until they are there, the directory counts as vacant.
   for (const auto part : {&Directory::marker, &Directory::derived, &Directory::database}) {
-    if (!env.FileExists((staged.*part)()).ok()) continue;
-    rocksdb::Status status = env.RenameFile((staged.*part)(), (destination_.*part)());
-    if (status.ok()) status = sync_entries(env, destination_.root);
-    if (!status.ok())
-      throw StoreError(
-          fmt::format("cannot finish {}: {}", destination_.root.string(), status.ToString()));
+    if (part == &Directory::derived && disk_.FileExists(staged.derived()).IsNotFound()) continue;
+    rocksdb::Status status = disk_.RenameFile((staged.*part)(), (own.*part)());
+    if (status.ok()) status = sync_entries(disk_, own.root);
+    if (!status.ok()) {
+      throw StoreError(fmt::format("cannot finish {}: {}", destination_.root.string(),
+                                   pinned_.with_name(status.ToString())));
+    }
   }
 }
 

@@ -1,17 +1,18 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 
 #include "log/rocks/directory.hpp"
-#include "log/store.hpp"
+#include "log/rocks/pinned_directory.hpp"
+#include "log/rocks/rocks_log.hpp"
 
 namespace partylog::rocks {
 
 /// A folder inside a vacant directory, which is no log until that folder's content moves up.
 class StagedDirectory final : public Staging {
  public:
-  explicit StagedDirectory(const std::filesystem::path& destination);
+  /// Tests pass a `disk` to inject faults.
+  explicit StagedDirectory(const std::filesystem::path& destination, rocksdb::Env* disk = nullptr);
   ~StagedDirectory() override;
   StagedDirectory(const StagedDirectory&) = delete;
   StagedDirectory& operator=(const StagedDirectory&) = delete;
@@ -21,10 +22,12 @@ class StagedDirectory final : public Staging {
 
  private:
   std::filesystem::path path() const { return destination_.staging(); }
+  void discard() const;
 
   Directory destination_;
-  bool was_made_ = false;
-  std::optional<WriterLock> lock_;
+  rocksdb::Env& disk_;
+  bool was_made_;
+  PinnedDirectory pinned_;
 };
 
 }  // namespace partylog::rocks

@@ -1,7 +1,9 @@
+#include "log/opening.hpp"
 #include "projections/rebuild.hpp"
 #include "replay/copy/new_log.hpp"
 #include "replay/copy/rewriting.hpp"
 #include "replay/pace.hpp"
+#include "replay/rebuilding.hpp"
 
 namespace partylog {
 namespace {
@@ -10,6 +12,7 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
   if (original.head == Head{}) return {};
   Projection base{.head = {id, original.head.position, sha256({as_text(id)})}};
   base.state->time = original.state->time;
+  edits.base_time(base.state->time);
   base.state->generation = original.state->generation;
   base.state->parent = original.head.log;
   for_each_record(*original.state, [&](Record record) {
@@ -23,17 +26,18 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
 
 Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage on_damage,
              Keep keep, const Progress& progress) {
-  NewLog copy{destination};
+  NewLog copy{stage(destination)};
+  const Start start = keep == Keep::latest ? Start::latest_snapshot : Start::beginning;
   // Only a fold tells whether a commit is sound, and by then it must not have been copied.
-  const Past sound = keep == Keep::latest ? state_at(log) : replay(log, {}, progress);
+  const Past sound = rebuild(log, {}, start, progress);
   const Cursor end = sound.state.cursor();
   if (sound.damage && (on_damage == OnDamage::fail || end.position == Position{}))
     throw DamageError(*sound.damage);
 
   LogId id{};
   random_bytes(id);
-  const Projection beginning =
-      keep == Keep::latest ? nearest_to(log, {end.position}) : beginning_of(log);
+  const Projection beginning = starting_point(log, start, {end.position});
+  if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, edits));
   const Pace pace{log, progress};
   for (CommitReader reader{log, beginning.head};
@@ -55,20 +59,6 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
 
 Copy salvage(Log& log, const Location& destination, Keep keep, const Progress& progress) {
   return rewrite(log, destination, {}, OnDamage::stop, keep, progress);
-}
-
-Copy backup(Log& log, const Location& destination, const Progress& progress) {
-  NewLog copy{destination};
-  log.catch_up();
-  const Base base = base_of(log);
-  copy.begin_with(base);
-  const Pace pace{log, progress};
-  CommitReader reader{log, base.head};
-  while (const Commit* commit = reader.next()) {
-    pace.reached(commit->position);
-    copy.add(*commit, reader.stored(), reader.head().log);
-  }
-  return {std::move(copy).publish()};
 }
 
 }  // namespace partylog

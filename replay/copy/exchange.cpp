@@ -5,6 +5,7 @@
 #include "log/encoding.hpp"
 #include "log/json_reader.hpp"
 #include "log/line_reader.hpp"
+#include "log/opening.hpp"
 #include "projections/evolve.hpp"
 #include "projections/invariants.hpp"
 #include "projections/rebuild.hpp"
@@ -66,7 +67,7 @@ struct Seal {
 
 class Importer {
  public:
-  explicit Importer(const Location& destination) : copy_(destination) {}
+  explicit Importer(const Location& destination) : copy_(stage(destination)) {}
 
   /// Returns why, if the line is not JSON at all.
   std::optional<std::string> take(std::string_view text) {

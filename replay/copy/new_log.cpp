@@ -2,13 +2,12 @@
 
 #include <partylog/replay/verify.hpp>
 
-#include "log/opening.hpp"
 #include "projections/upkeep.hpp"
 
 namespace partylog {
 
-NewLog::NewLog(const Location& destination)
-    : staging_(stage(destination)),
+NewLog::NewLog(std::unique_ptr<Staging> staging)
+    : staging_(std::move(staging)),
       log_(staging_->open(Access::create)),
       generation_(log_->claim({})) {}
 

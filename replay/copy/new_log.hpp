@@ -12,7 +12,7 @@ namespace partylog {
 /// A log that is being written out of sight. Unless it is published, nothing is left of it.
 class NewLog {
  public:
-  explicit NewLog(const Location& destination);
+  explicit NewLog(std::unique_ptr<Staging> staging);
 
   /// For a pruned log, before any commit.
   void begin_with(const Base& base);

@@ -12,6 +12,8 @@ struct Edits {
   /// For each record of a pruned log's base.
   std::function<void(Record&)> record = [](Record& /*record*/) {};
   std::function<void(Commit&)> commit = [](Commit& /*commit*/) {};
+  /// For the time of a base, before its records.
+  std::function<void(Time&)> base_time = [](Time& /*time*/) {};
 };
 
 enum class OnDamage : std::uint8_t { fail, stop };

@@ -44,18 +44,17 @@ bool is_port(std::string_view text, std::uint16_t number) { return text == std::
 
 }  // namespace
 
-Url Url::parse(std::string_view text) {
+std::string checked_url(std::string_view text) {
   const auto url = urls::parse_uri(trimmed(text));
-  if (!url || url->scheme_id() != urls::scheme::http || url->host().empty() ||
-      url->has_userinfo() || (url->has_port() && !is_port(url->port(), url->port_number()))) {
-    throw InputError("expected http://HOST[:PORT]/PATH, with no user; for TLS, go through a proxy");
+  if (!url || (url->scheme_id() != urls::scheme::http && url->scheme_id() != urls::scheme::https) ||
+      url->host().empty() || url->has_userinfo() ||
+      (url->has_port() && !is_port(url->port(), url->port_number()))) {
+    throw InputError("expected http://HOST[:PORT]/PATH or the same with https, with no user");
   }
-  return {url->host_address(), url->has_port() ? std::string{url->port()} : "80",
-          std::string{url->encoded_host_and_port()},
-          (url->encoded_path().empty() ? "/" : "") + std::string{url->encoded_target()}};
+  return std::string{trimmed(text)};
 }
 
-Url Url::of_address(std::string_view address) {
+HostAndPort HostAndPort::parse(std::string_view address) {
   const auto parts = urls::parse_authority(trimmed(address));
   if (!parts || parts->host().empty() || parts->has_userinfo() ||
       !is_port(parts->port(), parts->port_number())) {
@@ -63,7 +62,7 @@ Url Url::of_address(std::string_view address) {
         fmt::format("{} is not HOST:PORT, such as 127.0.0.1:8080, 0.0.0.0:8080 or [::1]:8080",
                     quoted_input(address)));
   }
-  return {parts->host_address(), std::string{parts->port()}, std::string{trimmed(address)}, "/"};
+  return {parts->host_address(), std::string{parts->port()}, std::string{trimmed(address)}};
 }
 
 std::string address_of(const Tcp::endpoint& endpoint) {

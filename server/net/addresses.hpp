@@ -10,19 +10,19 @@
 
 namespace partylog::server {
 
-/// Where a plain HTTP service is.
-struct Url {
+struct HostAndPort {
   std::string host;
   std::string port;
-  /// For the `Host` header.
+  /// Both, as in a URL.
   std::string authority;
-  std::string target;
 
-  /// Throws an `InputError` that does not repeat `text`, which may hold a secret.
-  static Url parse(std::string_view text);
   /// From `HOST:PORT`. Throws `InputError`.
-  static Url of_address(std::string_view address);
+  static HostAndPort parse(std::string_view address);
 };
+
+/// `text` if it is an HTTP or HTTPS URL. Throws an `InputError` that does not repeat it, since it
+/// may hold a secret.
+std::string checked_url(std::string_view text);
 
 /// As `HOST:PORT`.
 std::string address_of(const Tcp::endpoint& endpoint);

@@ -1,112 +1,193 @@
 #include "server/net/client.hpp"
 
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include <curl/curl.h>
+
 #include "server/limits.hpp"
-#include "server/net/beast.hpp"
-#include "server/net/census.hpp"
-#include "server/plan.hpp"
+#include "server/net/open_files.hpp"
 
 namespace partylog::server {
 
-class Client::Pool {
+/// One post. The worker's thread has it from `Worker::start` until `done` opens.
+class Client::Transfer {
  public:
-  Pool(asio::io_context& loop, Url url, Secret key, Duration timeout)
-      : loop_(loop), url_(std::move(url)), key_(std::move(key)), timeout_(timeout) {}
+  Transfer(asio::io_context& loop, Post post)
+      : done(loop, Steady::now() + post.timeout), post_(std::move(post)) {}
 
-  static Task<Outcome> post(std::shared_ptr<Pool> self, Post post) {
-    const auto attempt = std::make_shared<Attempt>(*self);
-    if (self->under_way_.count() > limits::outgoing_requests) {
-      attempt->outcome.failure = "too many requests are under way";
-      co_return attempt->outcome;
+  /// On the loop's thread. Its deadline holds even while libcurl waits for a name server.
+  Latch done;
+
+  /// Null if memory has run out.
+  CURL* prepare() {
+    handle_.reset(curl_easy_init());
+    add_header("Content-Type: application/json");
+    add_header("Expect:");
+    if (!post_.key.empty()) add_header("Authorization: Bearer " + post_.key.str());
+    set(CURLOPT_URL, post_.url.c_str());
+    set(CURLOPT_PATH_AS_IS, 1L);
+    set(CURLOPT_PROXY, "");
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    set(CURLOPT_POSTFIELDS, post_.body.data());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(post_.body.size()));
+    set(CURLOPT_TIMEOUT_MS, static_cast<long>(post_.timeout.count()));
+    set(CURLOPT_NOSIGNAL, 1L);
+    // Shorter than any service waits before it closes a connection, which would fail a request.
+    set(CURLOPT_MAXAGE_CONN, 1L);
+    set(CURLOPT_PREREQFUNCTION, &Transfer::before_sending);
+    set(CURLOPT_PREREQDATA, this);
+    set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
+    set(CURLOPT_WRITEDATA, this);
+    if (!post_.certificates.empty()) {
+      set(CURLOPT_CAINFO, post_.certificates.c_str());
+      set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
     }
-    // Apart, because looking up a name cannot be given a deadline.
-    spawn(self->loop_, run(self, attempt, std::move(post)));
-    if (!co_await attempt->done.wait()) attempt->outcome.failure = "it did not answer in time";
-    co_return attempt->outcome;
+    return handle_.get();
+  }
+
+  void finish(CURLcode code) {
+    outcome_.was_sent = was_sent_;
+    if (code == CURLE_OK) {
+      long status = 0;
+      curl_off_t wait = 0;
+      curl_easy_getinfo(handle_.get(), CURLINFO_RESPONSE_CODE, &status);
+      curl_easy_getinfo(handle_.get(), CURLINFO_RETRY_AFTER, &wait);
+      Reply& reply = outcome_.reply.emplace(Reply{static_cast<Status>(status), std::move(body_)});
+      if (wait > 0) reply.retry_after = std::chrono::seconds{std::min<curl_off_t>(wait, INT32_MAX)};
+    } else {
+      outcome_.failure = code == CURLE_OPERATION_TIMEDOUT ? late : curl_easy_strerror(code);
+    }
+    handle_.reset();
+  }
+
+  /// After `done` has opened.
+  Outcome take_outcome() { return std::move(outcome_); }
+  /// From any thread. Nothing is sent after this.
+  Outcome give_up() {
+    const std::scoped_lock lock{mutex_};
+    is_given_up_ = true;
+    return {.was_sent = was_sent_, .failure = late};
   }
 
  private:
-  /// Shorter than any service waits before it closes a connection, which would fail a request.
-  static constexpr std::chrono::seconds kept{1};
+  static constexpr const char* late = "it did not answer in time";
 
-  struct Attempt {
-    explicit Attempt(Pool& pool)
-        : deadline(Steady::now() + pool.timeout_),
-          done(pool.loop_, deadline),
-          mark(pool.under_way_.mark()) {}
+  void set(CURLoption option, auto value) { curl_easy_setopt(handle_.get(), option, value); }
 
-    Steady::time_point deadline;
-    Latch done;
-    Census::Mark mark;
-    Outcome outcome;
-  };
+  void add_header(const std::string& line) {
+    headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+  }
 
-  static Task<> run(std::shared_ptr<Pool> self, std::shared_ptr<Attempt> attempt, Post post) {
-    try {
-      co_await self->exchange(*attempt, std::move(post));
-    } catch (const NetError& error) {
-      attempt->outcome.failure = error.code().message();
-      self->idle_.clear();
+  /// Left to itself, libcurl sends a request again if a kept connection closes under it.
+  static int before_sending(void* data, char* /*peer*/, char* /*own*/, int /*peer_port*/,
+                            int /*own_port*/) {
+    Transfer& self = *static_cast<Transfer*>(data);
+    const std::scoped_lock lock{self.mutex_};
+    if (self.is_given_up_ || (self.was_sent_ && !self.post_.may_repeat))
+      return CURL_PREREQFUNC_ABORT;
+    self.was_sent_ = true;
+    return CURL_PREREQFUNC_OK;
+  }
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature.
+  static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* data) {
+    std::string& body = static_cast<Transfer*>(data)->body_;
+    if (body.size() + count > limits::reply_bytes) return 0;
+    body.append(bytes, count);
+    return count;
+  }
+
+  Post post_;
+  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
+                                                                       curl_slist_free_all};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{nullptr, curl_easy_cleanup};
+  std::string body_;
+  Outcome outcome_;
+
+  std::mutex mutex_;
+  bool was_sent_ = false;
+  bool is_given_up_ = false;
+};
+
+class Client::Worker {
+ public:
+  Worker(asio::io_context& loop, std::size_t most_connections) : loop_(loop) {
+    curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, static_cast<long>(most_connections));
+    curl_multi_setopt(multi_.get(), CURLMOPT_MAX_TOTAL_CONNECTIONS,
+                      static_cast<long>(most_connections));
+    thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
+  }
+
+  void start(std::shared_ptr<Transfer> transfer) {
+    const std::scoped_lock lock{mutex_};
+    if (waiting_.empty()) curl_multi_wakeup(multi_.get());
+    waiting_.push_back(std::move(transfer));
+  }
+
+ private:
+  void run(const std::stop_token& stop) {
+    constexpr int longest_wait_ms = 60'000;
+    const std::stop_callback wake{stop, [&] { curl_multi_wakeup(multi_.get()); }};
+    while (!stop.stop_requested()) {
+      for (std::shared_ptr<Transfer>& transfer : take_waiting()) {
+        CURL* handle = transfer->prepare();
+        if (curl_multi_add_handle(multi_.get(), handle) == CURLM_OK)
+          running_[handle] = std::move(transfer);
+      }
+      int count = 0;
+      curl_multi_perform(multi_.get(), &count);
+      while (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count))
+        finish(message->easy_handle, message->data.result);
+      curl_multi_poll(multi_.get(), nullptr, 0, longest_wait_ms, nullptr);
     }
-    attempt->done.open();
+    while (!running_.empty()) finish(running_.begin()->first, CURLE_ABORTED_BY_CALLBACK);
   }
 
-  Task<> exchange(Attempt& attempt, Post post) {
-    beast::tcp_stream stream{take_idle()};
-    stream.expires_at(attempt.deadline);
-    if (!stream.socket().is_open()) {
-      Tcp::resolver resolver{loop_};
-      const auto found = co_await resolver.async_resolve(url_.host, url_.port, asio::use_awaitable);
-      co_await stream.async_connect(found, asio::use_awaitable);
-      stream.socket().set_option(Tcp::no_delay{true});
-    }
-    if (Steady::now() >= attempt.deadline) throw NetError{beast::error::timeout};
-
-    const WebRequest request = request_for(std::move(post));
-    attempt.outcome.was_sent = true;
-    co_await web::async_write(stream, request, asio::use_awaitable);
-    beast::flat_buffer buffer;
-    web::response_parser<web::string_body> parser;
-    parser.body_limit(limits::reply_bytes);
-    co_await web::async_read(stream, buffer, parser, asio::use_awaitable);
-
-    WebResponse& response = parser.get();
-    Reply& reply =
-        attempt.outcome.reply.emplace(Reply{response.result(), std::move(response.body())});
-    if (const auto wait = response[web::field::retry_after]; !wait.empty())
-      reply.retry_after = std::chrono::seconds{std::min<std::int64_t>(id_from(wait), INT32_MAX)};
-    if (parser.keep_alive()) idle_.emplace_back(stream.release_socket(), Steady::now());
+  std::vector<std::shared_ptr<Transfer>> take_waiting() {
+    const std::scoped_lock lock{mutex_};
+    return std::exchange(waiting_, {});
   }
 
-  WebRequest request_for(Post post) const {
-    constexpr int http_1_1 = 11;
-    WebRequest request{web::verb::post, post.target, http_1_1, std::move(post.body)};
-    request.set(web::field::host, url_.authority);
-    request.set(web::field::content_type, "application/json");
-    if (!key_.empty()) request.set(web::field::authorization, "Bearer " + key_.str());
-    request.prepare_payload();
-    return request;
-  }
-
-  /// One that is not open, if there is none.
-  Tcp::socket take_idle() {
-    while (!idle_.empty() && idle_.front().second + kept < Steady::now()) idle_.pop_front();
-    if (idle_.empty()) return Tcp::socket{loop_};
-    Tcp::socket socket = std::move(idle_.back().first);
-    idle_.pop_back();
-    return socket;
+  void finish(CURL* handle, CURLcode code) {
+    curl_multi_remove_handle(multi_.get(), handle);
+    std::shared_ptr<Transfer> transfer = std::move(running_.extract(handle).mapped());
+    transfer->finish(code);
+    asio::post(loop_, [transfer = std::move(transfer)] { transfer->done.open(); });
   }
 
   asio::io_context& loop_;
-  Url url_;
-  Secret key_;
-  Duration timeout_;
-  Census under_way_;
-  std::deque<std::pair<Tcp::socket, Steady::time_point>> idle_;
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(),
+                                                               curl_multi_cleanup};
+  std::map<CURL*, std::shared_ptr<Transfer>> running_;
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<Transfer>> waiting_;
+  std::jthread thread_;
 };
 
-Client::Client(asio::io_context& loop, Url url, Secret key, Duration timeout)
-    : pool_(std::make_shared<Pool>(loop, std::move(url), std::move(key), timeout)) {}
+Client::Client(asio::io_context& loop)
+    : loop_(loop), most_connections_(open_file_budget().outgoing_requests) {
+  // While the process has one thread.
+  if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Error("libcurl cannot start");
+}
 
-Task<Client::Outcome> Client::post(Post post) const { return Pool::post(pool_, std::move(post)); }
+Client::~Client() = default;
+
+Task<Client::Outcome> Client::post(Post post) {
+  Outcome outcome;
+  if (under_way_ >= limits::outgoing_requests) {
+    outcome.failure = "too many requests are under way";
+    co_return outcome;
+  }
+  if (!worker_) worker_ = std::make_unique<Worker>(loop_, most_connections_);
+  const auto transfer = std::make_shared<Transfer>(loop_, std::move(post));
+  worker_->start(transfer);
+  ++under_way_;
+  const bool is_done = co_await transfer->done.wait();
+  --under_way_;
+  outcome = is_done ? transfer->take_outcome() : transfer->give_up();
+  co_return outcome;
+}
 
 }  // namespace partylog::server

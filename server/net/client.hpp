@@ -3,16 +3,24 @@
 #include <memory>
 
 #include "server/call.hpp"
-#include "server/net/addresses.hpp"
+#include "server/net/asio.hpp"
 
 namespace partylog::server {
 
-/// Posts to one HTTP service, over connections that it keeps while they are in demand.
+/// Posts JSON over HTTP or HTTPS, through libcurl on a thread of its own. It follows no redirect,
+/// uses no proxy, and keeps connections while they are in demand.
 class Client {
  public:
   struct Post {
-    std::string target;
+    std::string url;
     std::string body;
+    Duration timeout;
+    /// Sent as a bearer token, unless it is empty.
+    Secret key{};
+    /// A PEM file of the authorities to trust; empty for the system's.
+    std::string certificates{};
+    /// Whether it may be sent again when a kept connection closes without an answer.
+    bool may_repeat = false;
   };
 
   struct Outcome {
@@ -23,16 +31,23 @@ class Client {
     std::string failure{};
   };
 
-  /// `key` may be empty.
-  Client(asio::io_context& loop, Url url, Secret key, Duration timeout);
+  /// `loop` must outlive it.
+  explicit Client(asio::io_context& loop);
+  ~Client();
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
 
-  /// May outlive the client.
-  Task<Outcome> post(Post post) const;
+  Task<Outcome> post(Post post);
 
  private:
-  class Pool;
+  class Transfer;
+  class Worker;
 
-  std::shared_ptr<Pool> pool_;
+  asio::io_context& loop_;
+  std::size_t most_connections_;
+  std::size_t under_way_ = 0;
+  /// Started by the first post.
+  std::unique_ptr<Worker> worker_;
 };
 
 }  // namespace partylog::server

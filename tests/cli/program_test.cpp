@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
 
@@ -174,6 +176,25 @@ TEST_CASE("a time of day passes over days without commits, and prunes no day by 
   CHECK_THAT(guess.err, mentions("add the date, as in '2026-03-01 21:02:00'"));
   CHECK(shell("partylog prune log --json --before '2026-03-01 21:02:00'").answer().at("dropped") ==
         5);
+}
+
+TEST_CASE("TZ may be a rule in place of a name") {
+  const Shell shell;
+  REQUIRE(shell("partylog init log --at 2026-07-01T12:00Z").status == 0);
+  for (const auto& [zone, time] : {std::pair{"JST-9", "21:00"},
+                                   {"<+0530>-5:30", "17:30"},
+                                   {"UTC0", "12:00"},
+                                   {"CET-1CEST,M3.5.0,M10.5.0/3", "14:00"}}) {
+    INFO(zone);
+    const Ran ran = shell(fmt::format(
+        "TZ='{0}' partylog history log --since '2026-07-01 {1}' --until '2026-07-01 {1}'", zone,
+        time));
+    CHECK_THAT(ran.out, mentions(fmt::format("{}:00", time)) && mentions("#1"));
+  }
+  CHECK_THAT(
+      shell("TZ=CET-1CEST,M3.5.0,M10.5.0/3 partylog history log --since '2026-10-25 02:30'").err,
+      mentions("occurs twice"));
+  CHECK_THAT(shell("TZ=Mars/Olympus partylog history log").err, mentions("unknown time zone"));
 }
 
 TEST_CASE("the rules of one log start another") {

@@ -80,7 +80,7 @@ TEST_CASE("an eviction is explained rightly when its beginning has been pruned")
              mentions("dropped at 21:00:00 and 2m of grace ran out"));
 }
 
-TEST_CASE("a running host prunes, and the commits leave the disk") {
+TEST_CASE("a running host prunes, and the commits leave the disk", "[threads]") {
   const Scratch scratch;
   World world{{}, open_rocks_log(scratch / "log", Access::create)};
   const auto reader = read_log(scratch / "log");
@@ -198,7 +198,7 @@ TEST_CASE("an interrupted copy is no log, and can be made again") {
   CHECK(lines[2] == 2);
 }
 
-TEST_CASE("backups beside a live writer are whole") {
+TEST_CASE("backups beside a live writer are whole", "[threads]") {
   const Ran ran = Shell{}(R"(partylog init log > /dev/null
     while echo '{"do":"connect","actor":"ann"}'; do sleep 0.001; done | partylog apply log > answers & writer=$!
     until [[ -s answers ]]; do sleep 0.01; done

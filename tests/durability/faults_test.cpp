@@ -1,6 +1,17 @@
+// A writer, a reader on another thread, and copies, each on a disk that fails in turn.
+
+#include <future>
+#include <map>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <partylog/engine/manual_clock.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "log/rocks/rocks_log.hpp"
+#include "log/reflect.hpp"
+#include "log/rocks/staging.hpp"
+#include "replay/copy/backup.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/effort.hpp"
 #include "tests/support/faulty_disk.hpp"
@@ -10,85 +21,316 @@
 namespace partylog::test {
 namespace {
 
-/// Writers come and go on a disk that fails once. Each command has a request id of its own.
-class Ordeal {
+/// Catch2's own checks are for one thread.
+void insist(bool holds, std::string_view what) {
+  if (!holds) throw std::logic_error(std::string{what});
+}
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// False if `work` fails as it may: with the injected fault as its cause, and no word of damage.
+bool survives(const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Pruned&) {
+    return false;
+  } catch (const StoreError& error) {
+    const std::string_view message = error.what();
+    if (dynamic_cast<const DamageError*>(&error) != nullptr || !contains(message, "injected"))
+      throw;
+    return false;
+  }
+}
+
+/// Request ids by position.
+using Requests = std::map<Position, std::string>;
+
+/// A host that sends batches and retries, by request id, whatever was not answered.
+class FaultedWriter {
  public:
-  explicit Ordeal(std::uint64_t seed) : dice_(seed) {
-    constexpr int operations_of_two_writers = 110;
-    disk_.plan(static_cast<Fault>(seed % 4), dice_.below(operations_of_two_writers));
+  FaultedWriter(std::filesystem::path directory, FaultyDisk& disk, std::uint64_t seed)
+      : directory_(std::move(directory)), disk_(disk), dice_(seed) {}
+
+  const Requests& acknowledged() const { return acknowledged_; }
+  Position end() const {
+    return acknowledged_.empty() ? Position{} : acknowledged_.rbegin()->first;
+  }
+  std::string digest() const { return View{pipeline_->state()}.digest(); }
+
+  void act() {
+    const int choice = dice_.below(100);
+    const bool went_well = survives([&] {
+      if (!pipeline_) {
+        open();
+      } else if (choice < 70) {
+        send(choice < 3 ? 120 : 1 + dice_.below(12));
+      } else if (choice < 80) {
+        pipeline_->prune(clock_() - Duration{dice_.below(8)});
+      } else {
+        std::exchange(pipeline_, nullptr)->close();
+      }
+    });
+    if (!went_well) stop();
+    for (const std::string& warning : std::exchange(warnings_, {}))
+      insist(contains(warning, "injected") && !contains(warning, "damaged"), warning);
   }
 
-  void run() {
-    while (!disk_.has_struck()) write_for_a_while();
-    disk_.restart(dice_);
-    recover();
+  void stop() {
+    if (pipeline_ && !unanswered_.empty()) {
+      const bool goes_on = survives([&] { pipeline_->submit({"late", Connect{}}, {}, {}); });
+      insist(!goes_on, "a command was taken after a failed write");
+    }
+    pipeline_.reset();
+  }
+
+  void open() {
+    pipeline_ = std::make_unique<Pipeline>(
+        open_rocks_log(directory_, Access::write_or_create, disk_.env()),
+        Options{.rules = Rules::coop(),
+                .clock = clock_,
+                .on_error = [this](std::string_view message) { warnings_.emplace_back(message); }},
+        UpkeepPlan{.index = {.run_commits = 8, .page_runs = 3}, .snapshot_commits = 10});
+    send(0);
   }
 
  private:
-  Engine open() {
-    return Engine::open(open_rocks_log(scratch_ / "log", Access::write_or_create, disk_.env()),
-                        {.rules = Rules::coop(),
-                         .clock = [] { return start; },
-                         .on_error = [](std::string_view /*message*/) {}});
+  void send(int count) {
+    constexpr int players = 8;
+    clock_.advance(1ms);
+    for (; count > 0; --count, ++sent_) {
+      unanswered_[std::to_string(sent_)] = {.actor = std::to_string(sent_ % players),
+                                            .command = Connect{.name = std::string(200, 'x')},
+                                            .request_id = std::to_string(sent_)};
+    }
+    for (auto [id, request] : std::map{unanswered_}) {
+      const auto note = [this, id = id](const Result& result) {
+        insist(acknowledged_.emplace(result.position.value(), id).second, "a position was reused");
+        unanswered_.erase(id);
+      };
+      insist(pipeline_->submit(std::move(request), note, {}), "the backlog is full");
+      if (dice_.chance(15)) pipeline_->poll();
+    }
+    if (dice_.chance(30)) pipeline_->flush();
+    while (pipeline_->poll() > 0) std::this_thread::sleep_for(50us);
   }
 
-  void write_for_a_while() {
-    std::optional<Engine> engine;
-    try {
-      engine = open();
-      for (int left = dice_.below(20); left > 0; --left) {
-        const std::string player = std::to_string(dice_.below(4));
-        unanswered_ = {.actor = player,
-                       .command = Connect{.name = std::string(200, 'x')},
-                       .request_id = std::to_string(acknowledged_.size())};
-        acknowledged_.push_back(engine->execute(*unanswered_).position.value());
-        unanswered_.reset();
+  std::filesystem::path directory_;
+  FaultyDisk& disk_;
+  Dice dice_;
+  ManualClock clock_{start};
+  int sent_ = 0;
+  std::map<std::string, Request> unanswered_;
+  Requests acknowledged_;
+  std::vector<std::string> warnings_;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+/// What a reader found between two positions.
+struct Reading {
+  Position first{INT64_MAX};
+  Position last{};
+  Requests requests{};
+
+  void add(const Commit& commit) {
+    insist(last == Position{} || commit.position == last + 1, "a reader met a gap or a repeat");
+    first = std::min(first, commit.position);
+    last = commit.position;
+    if (!commit.request.request_id.empty()) requests[last] = commit.request.request_id;
+  }
+
+  /// Up to the last acknowledgement it must have found just what was acknowledged.
+  void check(const Requests& acknowledged) const {
+    if (acknowledged.empty() || first > last) return;
+    const Position end = std::min(last, acknowledged.rbegin()->first);
+    if (first > end) return;
+    insist(std::equal(acknowledged.lower_bound(first), acknowledged.upper_bound(end),
+                      requests.begin(), requests.upper_bound(end)),
+           "the log is not what was acknowledged");
+  }
+};
+
+Reading read_whole(Log& log, Position at_least) {
+  const Verification verification = verify(log);
+  if (verification.damage) throw DamageError(*verification.damage);
+  for (const std::string& note : verification.notes) insist(!contains(note, "amaged"), note);
+  Reading reading;
+  for (History history{log, {}}; const Commit* commit = history.next();) reading.add(*commit);
+  insist(reading.last >= at_least, "acknowledged commits are missing");
+  return reading;
+}
+
+/// Does what operators do beside a writer. Each act must reach `end` unless it meets the fault.
+class FaultedReader {
+ public:
+  FaultedReader(const Scratch& scratch, FaultyDisk& disk, FaultyDisk& copy_disk, std::uint64_t seed)
+      : scratch_(scratch), disk_(disk), copy_disk_(copy_disk), dice_(seed) {}
+
+  Reading act(Position end, bool must_copy) {
+    const int choice = must_copy ? 0 : dice_.below(100);
+    Reading reading;
+    if (choice >= 40) return follow(end);
+    survives([&] {
+      const auto log = open_rocks_log(scratch_ / "log", Access::read, disk_.env());
+      if (choice < 2) {
+        reading = back_up_and_read(*log, end);
+      } else if (choice < 4) {
+        reading = salvage_and_read(*log, end);
+      } else {
+        reading = read_whole(*log, end);
       }
-      if (dice_.chance(15)) engine->prune(start + 1ms);
-      engine->close();
-    } catch (const StoreError&) {
-      REQUIRE(disk_.has_struck());
-      if (unanswered_) REQUIRE_THROWS_AS(engine->execute("late", Connect{}), StoreError);
-    }
+    });
+    return reading;
   }
 
-  void recover() {
-    Engine engine = open();
-    if (unanswered_) acknowledged_.push_back(engine.execute(*unanswered_).position.value());
+  /// After a power cut, which a follower does not outlive.
+  void forget() {
+    history_.reset();
+    followed_log_.reset();
+    followed_ = {};
+  }
+
+ private:
+  /// The same follower goes on after a fault, from where it was.
+  Reading follow(Position end) {
+    bool is_pruned_past = false;
+    survives([&] {
+      if (!followed_log_)
+        followed_log_ = open_rocks_log(scratch_ / "log", Access::read, disk_.env());
+      try {
+        if (!history_) history_.emplace(*followed_log_, Filter{});
+        // The first time, it may only reach the end of the view that it had.
+        for (int pass = 0; pass < 2; ++pass) {
+          while (const Commit* commit = history_->next()) followed_.add(*commit);
+        }
+        insist(followed_.last >= end, "a follower is stuck");
+      } catch (const Pruned&) {
+        is_pruned_past = true;
+      }
+    });
+    const Reading reading = followed_;
+    if (is_pruned_past) forget();
+    return reading;
+  }
+
+  Reading back_up_and_read(Log& log, Position end) {
+    const std::filesystem::path copy = scratch_ / "copy";
+    remove_all(copy);
+    const auto stage = [&] {
+      return std::make_unique<rocks::StagedDirectory>(copy, copy_disk_.env());
+    };
+    const bool is_copied = survives([&] { back_up(log, stage, {}, {}); });
+    if (!is_copied && rocks::Directory{copy}.is_vacant()) return {};
+    // Even one that reports a failure must be whole if it is there.
+    return read_whole(*read_log(copy), end);
+  }
+
+  Reading salvage_and_read(Log& log, Position end) {
+    const std::filesystem::path copy = scratch_ / "salvaged";
+    remove_all(copy);
+    const Copy made = salvage(log, copy, dice_.one_of({Keep::beginning, Keep::latest}));
+    if (made.damage) throw DamageError(*made.damage);
+    Reading reading = read_whole(*read_log(copy), end);
+    // It may end with a tick of its own.
+    if (reading.requests.empty()) return {};
+    return reading;
+  }
+
+  const Scratch& scratch_;
+  FaultyDisk& disk_;
+  FaultyDisk& copy_disk_;
+  Dice dice_;
+  std::shared_ptr<Log> followed_log_;
+  std::optional<History> history_;
+  Reading followed_;
+};
+
+/// One log that lives through several faults.
+class FaultSimulation {
+ public:
+  explicit FaultSimulation(std::uint64_t seed)
+      : dice_(seed),
+        writer_(scratch_ / "log", writer_disk_, dice_.bits()),
+        reader_(scratch_, reader_disk_, copy_disk_, dice_.bits()) {}
+
+  /// Plays until a fault has struck, recovers, and checks the log. Returns the fault's name.
+  std::string play_a_fault() {
+    const int victim = writer_.end() == Position{} ? 0 : dice_.below(100);
+    if (victim < 55) return strike_the_writer();
+    const bool strikes_copy = victim >= 92;
+    FaultyDisk& disk = strikes_copy ? copy_disk_ : reader_disk_;
+    const Fault fault =
+        strikes_copy ? any_fault()
+                     : dice_.one_of({Fault::failed_read, Fault::too_many_files, Fault::denied});
+    disk.plan(fault, dice_.below(fault == Fault::failed_sync ? 20 : 45));
+    while (!disk.has_struck()) play_a_round(strikes_copy);
+    disk.restart(dice_);
+    return fmt::format("{} {}", strikes_copy ? "copy" : "reader", enum_name(fault));
+  }
+
+  void check_log() {
     const auto log = read_log(scratch_ / "log");
-    const Verification verification = verify(*log);
-    REQUIRE(std::string{verification.damage ? verification.damage->what() : ""}.empty());
-    REQUIRE(verification.state.digest() == engine.digest());
-
-    const Position first = extent_of(*log).first;
-    std::vector<std::pair<std::string, Position>> expected;
-    for (std::size_t id = 0; id < acknowledged_.size(); ++id) {
-      if (acknowledged_[id] >= first) expected.emplace_back(std::to_string(id), acknowledged_[id]);
-    }
-    std::vector<std::pair<std::string, Position>> found;
-    for (const Commit& commit : read_all(*log)) {
-      if (!commit.request.actor.empty())
-        found.emplace_back(commit.request.request_id, commit.position);
-    }
-    REQUIRE(found == expected);
+    read_whole(*log, writer_.end()).check(writer_.acknowledged());
   }
+
+ private:
+  Fault any_fault() { return static_cast<Fault>(dice_.below(enum_names<Fault>.size())); }
+
+  std::string strike_the_writer() {
+    const Fault fault = any_fault();
+    writer_disk_.plan(fault, dice_.below(fault == Fault::failed_sync ? 15 : 35));
+    while (!writer_disk_.has_struck()) play_a_round(false);
+    writer_.stop();
+    if (fault == Fault::power_loss || fault == Fault::failed_sync) reader_.forget();
+    writer_disk_.restart(dice_);
+
+    if (writer_.end() != Position{}) check_log();
+    writer_.open();
+    const auto log = read_log(scratch_ / "log");
+    insist(state_at(*log).state.digest() == writer_.digest(),
+           "the writer's state is not the log's");
+    return fmt::format("writer {}", enum_name(fault));
+  }
+
+  void play_a_round(bool must_copy) {
+    const Position end = writer_.end();
+    const bool reads = end != Position{} && (must_copy || !writer_has_turn());
+    std::future<Reading> reading;
+    if (reads)
+      reading = std::async(std::launch::async, [=, this] { return reader_.act(end, must_copy); });
+    writer_.act();
+    if (reads) reading.get().check(writer_.acknowledged());
+  }
+
+  /// So that a follower also falls behind.
+  bool writer_has_turn() { return dice_.chance(40); }
 
   Dice dice_;
   Scratch scratch_;
-  FaultyDisk disk_;
-  /// By request id.
-  std::vector<Position> acknowledged_;
-  std::optional<Request> unanswered_;
+  FaultyDisk writer_disk_;
+  FaultyDisk reader_disk_;
+  FaultyDisk copy_disk_;
+  FaultedWriter writer_;
+  FaultedReader reader_;
 };
 
 }  // namespace
 
-TEST_CASE("a disk fault loses no acknowledged command, and a retry applies the last one once") {
+TEST_CASE("a disk fault loses nothing, doubles nothing, and is not called damage", "[threads]") {
+  constexpr int faults_of_one_log = 10;
   const int first = setting("PARTYLOG_SEED", 0);
-  for (int seed = first; seed < first + setting("PARTYLOG_FAULTS", 100); ++seed) {
+  const int logs = (setting("PARTYLOG_FAULTS", 300) + faults_of_one_log - 1) / faults_of_one_log;
+  std::map<std::string, int> struck;
+  for (int seed = first; seed < first + logs; ++seed) {
     INFO("PARTYLOG_SEED=" << seed);
-    Ordeal{static_cast<std::uint64_t>(seed)}.run();
+    FaultSimulation simulation{static_cast<std::uint64_t>(seed)};
+    for (int fault = 0; fault < faults_of_one_log; ++fault)
+      REQUIRE_NOTHROW(++struck[simulation.play_a_fault()]);
+    REQUIRE_NOTHROW(simulation.check_log());
   }
+  for (const auto& [fault, count] : struck) fmt::print("{:>7} {}\n", count, fault);
 }
 
 }  // namespace partylog::test

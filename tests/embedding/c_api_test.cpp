@@ -120,7 +120,7 @@ TEST_CASE("C: a test's clock moves only with the lines") {
   CHECK(host.apply(R"({"ask":"same_party","player":"ann","other":"bob"})").at("same") == false);
 }
 
-TEST_CASE("C: a host that does not poll is told to, and loses nothing") {
+TEST_CASE("C: a host that does not poll is told to, and loses nothing", "[threads]") {
   const CHost host{R"({"max_backlog":2})"};
   const char* const line = R"({"do":"connect","actor":"ann"})";
   CHECK(host.submit(line) == PARTYLOG_OK);
@@ -171,7 +171,7 @@ TEST_CASE("C: a NULL argument or a closed engine is a usage error") {
   CHECK(partylog_release() == release());
 }
 
-TEST_CASE("C: calls from several threads take turns") {
+TEST_CASE("C: calls from several threads take turns", "[threads]") {
   CHost host{R"({"pushes":false})"};
   constexpr int each = 200;
   const auto connect = [&](char prefix) {

@@ -9,7 +9,7 @@
 
 namespace partylog::test {
 
-TEST_CASE("a flush waits until a write of the other thread has been announced") {
+TEST_CASE("a flush waits until a write of the other thread has been announced", "[threads]") {
   const Commit first = World{}.commits.at(0);
   const auto log = memory_log();
   std::latch written{1};

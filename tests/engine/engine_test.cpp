@@ -24,7 +24,7 @@ Engine with_two_online(Options options) {
 
 }  // namespace
 
-TEST_CASE("a party survives a restart, and its members have time to reconnect") {
+TEST_CASE("a party survives a restart, and its members have time to reconnect", "[threads]") {
   const Scratch scratch;
   Time now = start;
   {
@@ -56,7 +56,7 @@ TEST_CASE("the default clock never starts before the log's time") {
   CHECK(at < ahead + 1h);
 }
 
-TEST_CASE("nothing is delivered before it is durable, and submit does not wait") {
+TEST_CASE("nothing is delivered before it is durable, and submit does not wait", "[threads]") {
   const auto log = std::make_shared<GatedLog>();
   Engine engine = Engine::open(log, at_start());
   std::vector<std::string> heard;
@@ -75,7 +75,7 @@ TEST_CASE("nothing is delivered before it is durable, and submit does not wait")
   CHECK(heard == std::vector<std::string>{"commit", "push", "ok", "refused"});
 }
 
-TEST_CASE("commands that wait for one write share the next") {
+TEST_CASE("commands that wait for one write share the next", "[threads]") {
   const auto log = std::make_shared<GatedLog>();
   Engine engine = Engine::open(log, at_start());
   const std::int64_t before = engine.stats().writes;
@@ -89,7 +89,7 @@ TEST_CASE("commands that wait for one write share the next") {
   CHECK(engine.stats().accepted == 1000);
 }
 
-TEST_CASE("a host that polls only when woken hears of everything") {
+TEST_CASE("a host that polls only when woken hears of everything", "[threads]") {
   std::counting_semaphore<> woken{0};
   Options options = at_start();
   options.wake = [&] { woken.release(); };
@@ -105,7 +105,7 @@ TEST_CASE("a host that polls only when woken hears of everything") {
   CHECK(left == 0);
 }
 
-TEST_CASE("a full backlog says so, and still takes disconnects") {
+TEST_CASE("a full backlog says so, and still takes disconnects", "[threads]") {
   Options options = at_start();
   options.max_backlog = 2;
   Engine engine = Engine::open(memory_log(), options);
@@ -118,7 +118,8 @@ TEST_CASE("a full backlog says so, and still takes disconnects") {
   CHECK(engine.submit("cy", Connect{}));
 }
 
-TEST_CASE("a batch is taken in order until the backlog is full, and the rest is left whole") {
+TEST_CASE("a batch is taken in order until the backlog is full, and the rest is left whole",
+          "[threads]") {
   Options options = at_start();
   options.max_backlog = 70;
   Engine engine = Engine::open(memory_log(), options);
@@ -179,7 +180,7 @@ TEST_CASE("commands that wait behind timers work the queue off as they arrive") 
   CHECK(world.pipeline->stats().timers_fired == 5000);
 }
 
-TEST_CASE("after a failed write nothing more is accepted or delivered") {
+TEST_CASE("after a failed write nothing more is accepted or delivered", "[threads]") {
   const auto log = std::make_shared<GatedLog>();
   Engine engine = Engine::open(log, at_start());
   bool heard = false;
@@ -193,7 +194,7 @@ TEST_CASE("after a failed write nothing more is accepted or delivered") {
   CHECK_FALSE(heard);
 }
 
-TEST_CASE("a writer that has been replaced can store nothing") {
+TEST_CASE("a writer that has been replaced can store nothing", "[threads]") {
   const auto log = memory_log();
   Engine old = Engine::open(log, at_start());
   const Engine fresh = Engine::open(log, at_start());
@@ -304,7 +305,7 @@ TEST_CASE("a callback may submit, and its misuse harms nothing") {
   CHECK_NOTHROW(engine.close());
 }
 
-TEST_CASE("a subscriber resumes from its cursor without gap or repeat") {
+TEST_CASE("a subscriber resumes from its cursor without gap or repeat", "[threads]") {
   Engine engine = with_two_online(at_start());
   REQUIRE(engine.submit("cy", Connect{}));
   const std::int64_t seen = GENERATE(0, 1, 2, 3, 4);
@@ -323,7 +324,21 @@ TEST_CASE("a subscriber resumes from its cursor without gap or repeat") {
                     mentions("the log ends at 6"));
 }
 
-TEST_CASE("what was submitted is stored when the engine is destroyed") {
+TEST_CASE("close delivers before it takes the snapshots that are due") {
+  const auto log = memory_log();
+  Pipeline pipeline{log, {}, {.snapshot_commits = 1, .in_background = false}};
+  int results = 0;
+  for (int left = 20; left > 0; --left) {
+    REQUIRE(pipeline.submit(
+        {"ann", Connect{}},
+        [&](const Result& /*result*/) { results += log->derived().names().empty() ? 1 : 0; }, {}));
+  }
+  pipeline.close();
+  CHECK(results == 20);
+  CHECK_FALSE(log->derived().names().empty());
+}
+
+TEST_CASE("what was submitted is stored when the engine is destroyed", "[threads]") {
   const auto log = memory_log();
   CHECK(Engine::open(log, at_start()).submit("ann", Connect{}));
   CHECK(read_all(*log).back().request.actor == "ann");

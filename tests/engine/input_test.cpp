@@ -141,6 +141,16 @@ TEST_CASE("a rules file changes the preset that it names, however it was saved")
   CHECK(read_rules(scratch / "rules.toml") == expected);
 }
 
+TEST_CASE("a rules file has any number of dots in its comments, and none elsewhere") {
+  std::string key = "a";
+  while (key.size() < 60'000) key += ".a";
+  CHECK(parse_rules_file("# " + key + "\nmax_size = 6 # ...").changes.at("max_size") == "6");
+  for (const std::string& text : {key + " = 1", "[" + key + "]", "[[" + key + "]]",
+                                  "a = {" + key + " = 1}", "\"#\"." + key + " = 1"})
+    CHECK_THROWS_WITH(parse_rules_file("\n" + text), mentions("line 2: no rule has a dot"));
+  CHECK_THROWS_AS(parse_rules_file("a = " + std::string(60'000, '[')), InputError);
+}
+
 TEST_CASE("a wrong rules file is refused with its cause") {
   const auto [content, fault] = GENERATE(table<std::string, std::string>({
       {"max_size = 300", "from 2 to 256"},

@@ -6,40 +6,13 @@
 
 #include <partylog/engine/engine.hpp>
 
-#include "log/commit_reader.hpp"
 #include "log/opening.hpp"
-#include "log/postgres/postgres_log.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/realm_writer.hpp"
 
 namespace partylog::test {
-namespace {
 
 using namespace std::chrono_literals;
-
-struct RealmWriter {
-  postgres::PostgresLog log;
-  Generation generation = log.claim({});
-
-  RealmWriter(const Location& realm, Duration period)
-      : log(postgres::Realm::at(realm, Access::write_or_create, 300ms), Access::write,
-            {.period = period}) {}
-
-  Appended append(std::string_view commit, const Head& head) {
-    Frame frame{head, generation};
-    frame.add_stored(commit);
-    return log.append(head, frame).outcome;
-  }
-  Appended append(std::string_view commit) { return append(commit, log.vouched()); }
-};
-
-std::string commits_in(const Location& realm) {
-  std::string all;
-  const auto log = read_log(realm);
-  for (CommitReader reader{*log, {}}; reader.advance();) all += reader.stored();
-  return all;
-}
-
-}  // namespace
 
 TEST_CASE("a realm has one writer, and one that is replaced can commit nothing") {
   const Postgres database;
@@ -63,11 +36,13 @@ TEST_CASE("a realm has one writer, and one that is replaced can commit nothing")
   CHECK(commits_in(realm) == "ab");
 }
 
-TEST_CASE("a write whose answer is lost is settled by its hash, and a conflict is tried again") {
+TEST_CASE("a write whose answer is lost is settled by its hash, and a conflict is tried again",
+          "[threads]") {
   const Postgres database;
   RealmWriter writer{database.realm("eu"), 1h};
   postgres::Database sql{database.url(), 30s};
-  // The first try outlasts the writer's patience, and then commits. The next two meet conflicts.
+  // The first try outlasts the writer's patience, and commits in spite of being cancelled. The next
+  // two meet conflicts.
   sql.run({"CREATE SEQUENCE tries"});
   sql.run({R"(CREATE FUNCTION meddle() RETURNS trigger LANGUAGE plpgsql AS $$
       DECLARE try BIGINT := nextval('tries');
@@ -75,6 +50,7 @@ TEST_CASE("a write whose answer is lost is settled by its hash, and a conflict i
         IF try = 1 THEN PERFORM pg_sleep(0.5); END IF;
         IF try IN (2, 3) THEN RAISE serialization_failure; END IF;
         RETURN NEW;
+      EXCEPTION WHEN query_canceled THEN RETURN NEW;
       END $$)"});
   sql.run(
       {"CREATE TRIGGER meddle BEFORE INSERT ON partylog_frames FOR EACH ROW EXECUTE FUNCTION "
@@ -86,7 +62,7 @@ TEST_CASE("a write whose answer is lost is settled by its hash, and a conflict i
   CHECK(commits_in(database.realm("eu")) == "ab");
 }
 
-TEST_CASE("a writer rides out an outage of the database for as long as its lease") {
+TEST_CASE("a writer rides out an outage of the database for as long as its lease", "[threads]") {
   const Postgres database;
   RealmWriter patient{database.realm("patient"), 1h};
   RealmWriter hasty{database.realm("hasty"), 2s};
@@ -100,7 +76,7 @@ TEST_CASE("a writer rides out an outage of the database for as long as its lease
   CHECK(commits_in(database.realm("patient")) == "a");
 }
 
-TEST_CASE("an engine can be embedded on a realm") {
+TEST_CASE("an engine can be embedded on a realm", "[threads]") {
   const Postgres database;
   CHECK(Engine::open(database.realm("eu"), {.rules = Rules::ranked()}).execute("ann", Create{}));
   CHECK(Engine::open(database.realm("eu")).party_of("ann") != nullptr);

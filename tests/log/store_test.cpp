@@ -109,7 +109,7 @@ TEST_CASE("the hash chain does not depend on the framing") {
   CHECK_FALSE(passes_through(*store.log, {.position = Position{2}}));
 }
 
-TEST_CASE("a reader beside a writer sees each durable commit and changes no file") {
+TEST_CASE("a reader beside a writer sees each durable commit and changes no file", "[threads]") {
   const Scratch scratch;
   World world{{}, open_rocks_log(scratch / "log", Access::create)};
   const auto reader = read_log(scratch / "log");

@@ -122,7 +122,7 @@ TEST_CASE("property: every refusal and removal is explained, the same without de
   });
 }
 
-TEST_CASE("a search, a past state and a reopen read a small part of a long log") {
+TEST_CASE("a search, a past state and a reopen read a small part of a long log", "[threads]") {
   const auto log = std::make_shared<GatedLog>();
   World world{{}, log, {.index = {.run_commits = 16, .page_runs = 4}, .snapshot_commits = 100}};
   for (int round = 0; round < 2000; ++round)

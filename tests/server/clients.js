@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const {once} = require('node:events');
 const http = require('node:http');
+const net = require('node:net');
 const {setTimeout: sleep} = require('node:timers/promises');
 const WebSocket = require('ws');
 
@@ -56,6 +57,17 @@ async function request(address, method, path, body, headers = {}) {
     text,
     body: isJson ? JSON.parse(text) : text
   };
+}
+
+/** `heard` is all that comes back before the server closes. */
+async function rawConnection(address, text) {
+  const [host, port] = address.split(':');
+  const socket = net.connect(port, host);
+  let heard = '';
+  socket.on('data', data => heard += data).on('error', () => {});
+  await once(socket, 'connect');
+  socket.write(text);
+  return {socket, heard: new Promise(done => socket.on('close', () => done(heard)))};
 }
 
 /** A WebSocket whose messages are kept until a test asks for them. */
@@ -166,6 +178,7 @@ module.exports = {
   inSeconds,
   jwt,
   keys,
+  rawConnection,
   request,
   requestFrame,
   sleep,

@@ -6,21 +6,37 @@ const {promisify} = require('node:util');
 const {eventually} = require('./clients');
 const {Server, cleanUps, newLog, scratch} = require('./servers');
 
-const script = path.join(__dirname, '../support/postgres.sh');
+/** Runs a verb of postgres.sh, and gives what that prints. */
+async function control(verb, directory, ...more) {
+  return (await promisify(execFile)(Database.script, [verb, directory, ...more])).stdout.trim();
+}
 
 class Database {
+  static script = path.join(__dirname, '../support/postgres.sh');
+
   directory = scratch();
   url = `postgresql://partylog:hunter2@/postgres?host=${this.directory}`;
   realms = 0;
 
   constructor() {
-    cleanUps.push(() => execFileSync(script, ['crash', this.directory]));
-    execFileSync(script, ['start', this.directory]);
+    const {directory} = this;
+    cleanUps.push(() => execFileSync(Database.script, ['crash', directory]));
+    execFileSync(Database.script, ['start', directory]);
   }
 
-  /** Takes a verb of postgres.sh. */
   control(verb) {
-    return promisify(execFile)(script, [verb, this.directory]);
+    return control(verb, this.directory);
+  }
+
+  sql(statements) {
+    return control('sql', this.directory, statements);
+  }
+
+  /** Changes the server's configuration, and gives its processes a moment to read that. */
+  set(settings) {
+    const changes =
+        Object.entries(settings).map(([name, value]) => `ALTER SYSTEM SET ${name} = '${value}';`);
+    return this.sql(`${changes.join('')} SELECT pg_reload_conf(), pg_sleep(0.2)`);
   }
 
   newLog(preset, rules) {
@@ -30,16 +46,17 @@ class Database {
 
 class Cluster {
   nodes = [];
+  added = 0;
 
-  /** The first node is the owner. */
-  static async start(log, leaseMs, size = 3) {
-    const cluster = Object.assign(new Cluster(), {log, leaseMs});
+  /** The first node is the owner. `variety` gives the `log` and options of each by its number. */
+  static async start(log, leaseMs, size = 3, variety = () => ({})) {
+    const cluster = Object.assign(new Cluster(), {log, leaseMs, variety});
     while (cluster.nodes.length < size) await cluster.add();
     return cluster;
   }
 
-  async add(flags = [], options = {}) {
-    const node = await Server.start(this.log, [`--lease=${this.leaseMs}ms`, ...flags], options);
+  async add(flags = [], {log = this.log, ...options} = this.variety(this.added++)) {
+    const node = await Server.start(log, [`--lease=${this.leaseMs}ms`, ...flags], options);
     this.nodes.push(node);
     return node;
   }
@@ -69,5 +86,6 @@ class Cluster {
 
 module.exports = {
   Cluster,
-  Database
+  Database,
+  control
 };

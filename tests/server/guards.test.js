@@ -1,21 +1,12 @@
 const assert = require('node:assert/strict');
 const {once} = require('node:events');
 const http = require('node:http');
-const net = require('node:net');
 const {test} = require('node:test');
-const {assertProblem, eventually, headersOf, inSeconds, jwt, keys} = require('./clients');
+const {assertProblem, eventually, headersOf, inSeconds, jwt, keys, rawConnection} =
+    require('./clients');
 const {gather, run, serving} = require('./servers');
 
-/** `heard` is all that comes back before the server closes. */
-async function connect(server, text) {
-  const [host, port] = server.address.split(':');
-  const socket = net.connect(port, host);
-  let heard = '';
-  socket.on('data', data => heard += data).on('error', () => {});
-  await once(socket, 'connect');
-  socket.write(text);
-  return {socket, heard: new Promise(done => socket.on('close', () => done(heard)))};
-}
+const connect = (server, text) => rawConnection(server.address, text);
 
 test('keys and tokens', serving('ranked', {}, async server => {
        const get = headers =>

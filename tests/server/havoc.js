@@ -11,6 +11,7 @@ class Load {
   /** When the latest write that succeeded was sent. */
   lastServed = 0;
   isRunning = true;
+  began = Date.now();
 
   constructor(cluster, tables = 8) {
     this.cluster = cluster;
@@ -28,6 +29,7 @@ class Load {
         this.acknowledged.set(key, response.body);
         this.lastServed = Math.max(this.lastServed, sent);
       }
+      for (const node of nodes) assert.equal(node.process.exitCode, null, node.stderr);
       if (response && ![503, 504].includes(response.status)) return response;
       await sleep(10);
     }
@@ -51,10 +53,14 @@ class Load {
           ({id}) => this.write(
               name, `POST /v1/party-invites/${id}/accept`, {expected_version: 2}, `accept ${id}`)));
       assert.deepEqual(answers.map(answer => answer.status).sort(), [200, 409]);
+      await sleep(20);
     }
   }
 
-  /** Each acknowledged write is in the log once, no other is, and nobody is in two parties. */
+  /**
+   * Each acknowledged write is in the log once, as it was answered, and no other is. Nobody is ever
+   * in two parties, and no commit has the time of a wrong clock.
+   */
   async check() {
     this.isRunning = false;
     await this.ended;
@@ -67,9 +73,14 @@ class Load {
       const answer = this.acknowledged.get(keyOf(commit));
       assert.equal(answer.party_id ?? answer.id, commit.events[0].party);
     }
+    assert.ok(written.every(
+        ({at}) => this.began - 1000 <= Date.parse(at) && Date.parse(at) <= Date.now()));
+    // Nobody leaves a party under this load.
+    const seatings = written.filter(commit => ['create', 'accept'].includes(commit.command.do));
+    assert.equal(new Set(seatings.map(commit => commit.command.actor)).size, seatings.length);
     const seated = JSON.parse(run(['show', ...log, '--json']))
                        .parties.flatMap(party => party.members.map(member => member.id));
-    assert.equal(new Set(seated).size, seated.length);
+    assert.deepEqual(seated.sort(), seatings.map(commit => commit.command.actor).sort());
     assert.equal(JSON.parse(run(['verify', ...log, '--json'])).ok, true);
     return written.length;
   }
@@ -104,6 +115,7 @@ function mishaps(cluster, database, load) {
       await database.control('start');
       return untilServed();
     },
+    ...database.mishaps?.(cluster, untilServed),
   };
 }
 

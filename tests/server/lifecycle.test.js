@@ -157,3 +157,18 @@ test('the commands that the manual starts with work as pasted', () => {
   assert.match(ran.stdout, /"detail":"not_leader"/);
   assert.match(ran.stdout, /bob tried to .*not_leader/);
 });
+
+test('a server whose directory is removed stops, even if nobody writes', async () => {
+  const server = await Server.start(newLog('casual'));
+  fs.rmSync(server.log[0], {recursive: true});
+  assert.equal(await server.exited, 3);
+  assert.match(server.stderr, /removed, moved or replaced/);
+});
+
+test('a server refuses a leap of the clock when told to', () => {
+  const log = path.join(scratch(), 'log');
+  run(['init', log, '--at=2020-01-01T00:00Z']);
+  const ran = partylog(['serve', log, '--listen=127.0.0.1:0', '--max-clock-leap=365d']);
+  assert.equal(ran.status, 3);
+  assert.match(ran.stderr, /more than 365d after.*nothing was written/);
+});

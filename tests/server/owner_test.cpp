@@ -64,7 +64,7 @@ struct GatedOwner {
 
 }  // namespace
 
-TEST_CASE("no answer and no push leaves the server before what it shows is durable") {
+TEST_CASE("no answer and no push leaves the server before what it shows is durable", "[threads]") {
   GatedOwner gated;
   REQUIRE(gated.owner->state().parties.size() == 1);
   CHECK(gated.replies.empty());
@@ -75,7 +75,7 @@ TEST_CASE("no answer and no push leaves the server before what it shows is durab
   CHECK(gated.ear->heard == 1);
 }
 
-TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more") {
+TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more", "[threads]") {
   GatedOwner gated;
   const bool lapses = GENERATE(false, true);
   lapses ? void(gated.is_entitled = false) : gated.log->fail();

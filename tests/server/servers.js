@@ -1,7 +1,7 @@
 // Runs the partylog that is on the path, in scratch directories and on loopback.
 
 const assert = require('node:assert/strict');
-const {spawn, spawnSync} = require('node:child_process');
+const {execFileSync, spawn, spawnSync} = require('node:child_process');
 const {once} = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
@@ -41,6 +41,19 @@ function newLog(preset, rules = {}, log = [path.join(scratch(), 'log')]) {
       Object.entries({client_rate: 100_000, ...rules}).map(pair => `--set=${pair.join('=')}`);
   run(['init', ...log, '--preset', preset, ...changes]);
   return log;
+}
+
+let clockShifter;
+
+/** The environment of a server whose wall clock is wrong. */
+function withClockShifted(seconds) {
+  if (!clockShifter) {
+    clockShifter = path.join(scratch(), 'shifted_clock.so');
+    execFileSync('cc', [
+      '-shared', '-fPIC', '-o', clockShifter, path.join(__dirname, '../support/shifted_clock.c')
+    ]);
+  }
+  return {...keys, LD_PRELOAD: clockShifter, CLOCK_SHIFT: seconds};
 }
 
 class Server {
@@ -157,5 +170,6 @@ module.exports = {
   partylog,
   run,
   scratch,
-  serving
+  serving,
+  withClockShifted,
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <boost/describe/enum.hpp>
 #include <rocksdb/env.h>
 
 #include "tests/support/dice.hpp"
@@ -10,18 +11,25 @@
 namespace partylog::test {
 
 enum class Fault : std::uint8_t {
-  /// Every operation fails from then on, and what was not synced is at the mercy of `restart`.
+  /// Every change fails from then on, and what was not synced is at the mercy of `restart`.
   power_loss,
-  /// One operation fails; a write, after writing a part.
+  /// One change fails; a write, after writing a part.
   failed_write,
   /// One sync fails, and what it was for may be gone after `restart`.
   failed_sync,
   /// Nothing can be created or written from then on.
   full_disk,
+  /// One read, listing or opening fails.
+  failed_read,
+  /// Nothing can be opened from then on.
+  too_many_files,
+  /// One file cannot be opened for reading from then on.
+  denied,
 };
+BOOST_DESCRIBE_ENUM(Fault, power_loss, failed_write, failed_sync, full_disk, failed_read,
+                    too_many_files, denied)
 
 /// The real file system, but it knows what has been synced, and goes wrong when told to.
-/// Only operations on a log's database count towards the moment, since their order is fixed.
 class FaultyDisk {
  public:
   FaultyDisk();
@@ -31,10 +39,12 @@ class FaultyDisk {
 
   rocksdb::Env* env() const { return env_.get(); }
 
-  void plan(Fault fault, int after_operations);
+  /// Only the operations that `fault` could strike are counted, and only those on paths that
+  /// contain `part`.
+  void plan(Fault fault, int after_operations, std::string part = {});
   bool has_struck() const;
 
-  /// Loses what the fault allows it to, and works again. Every file must be closed.
+  /// Loses what the fault allows it to, and works again. Files that were written must be closed.
   void restart(Dice& dice);
 
  private:

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "log/text.hpp"
+
 namespace partylog::test {
 
 Postgres::~Postgres() {
@@ -22,6 +24,14 @@ void Postgres::control(std::string_view verb) const {
   const Ran ran =
       home_(fmt::format(R"('{}/support/postgres.sh' {} "$PWD")", PARTYLOG_TESTS_DIR, verb));
   if (ran.status != 0) throw std::runtime_error("cannot control PostgreSQL: " + ran.err);
+}
+
+std::string Postgres::sql(std::string_view statements) const {
+  const Ran ran =
+      home_(fmt::format(R"sh('{}/support/postgres.sh' sql "$PWD" "$(cat)")sh", PARTYLOG_TESTS_DIR),
+            statements);
+  if (ran.status != 0) throw std::runtime_error("PostgreSQL refuses: " + ran.err);
+  return std::string{trimmed(ran.out)};
 }
 
 }  // namespace partylog::test

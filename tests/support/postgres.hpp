@@ -20,6 +20,9 @@ class Postgres {
 
   /// Takes a verb of postgres.sh.
   void control(std::string_view verb) const;
+  /// What the statements give, through psql.
+  std::string sql(std::string_view statements) const;
+  const std::filesystem::path& directory() const { return home_.path(); }
 
   static constexpr const char* password = "hunter2";
 

@@ -50,6 +50,8 @@ enum {
  *   "clock": "2026-03-01T21:00:00Z"
  *                        For tests: time starts there, and only a line's "at" moves it.
  *   "max_backlog": 1000  How much may be unanswered or unpolled before PARTYLOG_AGAIN.
+ *   "max_clock_leap": "365d"
+ *                        Refuse to open if the clock is further than this past the last commit.
  */
 int partylog_open(const char* directory, const char* options, partylog_engine** engine,
                   char** text);
@@ -69,7 +71,7 @@ int partylog_submit(partylog_engine* engine, const char* line, int64_t tag, char
  *   {"tag": 7, "answer": {...}}
  *   {"push": {"to": "bob", "type": "sync", ...}}
  *   {"commit": {...}}
- *   {"warning": "..."}   Upkeep failed without harm to the log.
+ *   {"warning": "..."}   Upkeep failed without harm to the log, or the clock looks wrong.
  */
 int partylog_poll(partylog_engine* engine, char** text);
 

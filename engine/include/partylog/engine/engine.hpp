@@ -121,7 +121,8 @@ class Engine : public View {
 
   EngineStats stats() const;
 
-  /// Flushes and lets go of the log. Queries go on working; a second call does nothing.
+  /// Flushes, then finishes the snapshots that are due, and lets go of the log. Queries go on
+  /// working; a second call does nothing.
   void close();
 
  private:

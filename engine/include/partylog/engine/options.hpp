@@ -33,18 +33,22 @@ struct Options {
   bool resume = true;
   Hooks hooks{};
   /// By default the later of the system's and the log's time at open, plus steady time since, so
-  /// that a step of the system clock evicts nobody. It must not call the engine.
+  /// that a step of the system clock evicts nobody. On PostgreSQL the database's time stands in for
+  /// the system's. It must not call the engine.
   std::function<Time()> clock{};
   /// Fills its argument, for codes, tokens and the log's id. By default, or if it throws, they
   /// come from the system.
   std::function<void(std::span<std::uint8_t>)> random{};
   /// Says that `poll` has work. It is called from any thread, and must only signal.
   std::function<void()> wake{};
-  /// Told when a hook or callback throws, or when upkeep of the log fails without harm to it.
-  /// By default the message goes to standard error.
+  /// Told when a hook or callback throws, when upkeep of the log fails without harm to it, and when
+  /// the default clock looks wrong. By default the message goes to standard error.
   std::function<void(std::string_view message)> on_error{};
   /// How many commands and timers may be on their way before `submit` says that it is full.
   std::size_t max_backlog = std::size_t{1} << 18U;
+  /// Opening throws `StoreError` if the default clock is further than this past the log's last
+  /// commit. A log's time never goes back, so one start under a wrong clock would move it for good.
+  Duration max_clock_leap = never;
 };
 
 }  // namespace partylog

@@ -21,6 +21,11 @@ struct Copy {
 /// The same log, with its id and hashes, as far as it went when the backup began.
 Copy backup(Log& log, const Location& destination, const Progress& progress = {});
 
+/// As `backup`, but without the commits after `moment`. Throws `InputError` for a moment that the
+/// log does not cover.
+Copy backup_until(Log& log, const Location& destination, const Moment& moment,
+                  const Progress& progress = {});
+
 enum class Keep : std::uint8_t {
   /// All that comes before the first damage.
   beginning,
@@ -42,6 +47,10 @@ struct Erasure {
 /// all that changes. Throws `InputError` if the log never names them.
 Erasure erase(Log& log, const Location& destination, const PlayerId& player,
               const Progress& progress = {});
+
+/// A new log in which the commits that lie in the future are moved back, with their deadlines, so
+/// that the last is at the present. Throws `InputError` if there are none.
+Copy retime(Log& log, const Location& destination, const Progress& progress = {});
 
 /// JSON Lines, a commit each, handoff tokens included.
 void export_log(Log& log, std::ostream& out, const Progress& progress = {});

@@ -33,7 +33,8 @@ class History {
   ~History();
 
   /// Good until the next call. Null at the end; a later call yields what has been written since,
-  /// without gap or repeat. Throws `DamageError` where the log stops being sound.
+  /// without gap or repeat. Throws `DamageError` where the log stops being sound. After any other
+  /// `StoreError`, such as an outage of the database, it can be called again.
   const Commit* next();
 
   /// Whether the log has passed `until`, so that nothing more can come.

@@ -13,12 +13,14 @@ struct Verification {
   View state;
   /// The first fault, if there is one.
   std::optional<DamageError> damage{};
-  /// Harmless findings, such as a snapshot that cannot be read and so is never used.
+  /// Harmless findings, such as a damaged snapshot, which is never used, or a log that is ahead
+  /// of the clock.
   std::vector<std::string> notes{};
 };
 
 /// Reads the whole log, checking positions, the hash chain, the head marker, the invariants of the
-/// state, and that each snapshot and the index say what the commits do.
+/// state, and that each snapshot and the index say what the commits do. Throws `StoreError` if a
+/// file cannot be read, which is no finding about the log.
 Verification verify(Log& log, const Progress& progress = {});
 
 }  // namespace partylog

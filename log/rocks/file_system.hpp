@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include <rocksdb/file_system.h>
+
+namespace partylog::rocks {
+
+/// Whether `status` says that the disk or the system failed, and so nothing about the data.
+/// A file that does not exist is a fact about the data.
+inline bool is_io_failure(const rocksdb::Status& status) {
+  return status.IsIOError() && !status.IsPathNotFound();
+}
+
+/// The file system as RocksDB gets to see it. It differs from the real one in three ways:
+///
+/// - It records I/O failures, because RocksDB reports some as corruption and ignores others.
+/// - A table file is open only while a block is read, so a longer log needs no more descriptors.
+/// - A write-ahead log or a manifest ends before its torn tail, if it has one.
+class LogFileSystem final : public rocksdb::FileSystemWrapper {
+ public:
+  using FileSystemWrapper::FileSystemWrapper;
+
+  struct Failures {
+    std::int64_t count = 0;
+    rocksdb::Status last{};
+  };
+  /// On any thread, so far.
+  Failures failures() const;
+  /// Counts `status` if it is an I/O failure, and returns it.
+  rocksdb::IOStatus record(rocksdb::IOStatus status);
+
+  const char* Name() const override { return "LogFileSystem"; }
+  rocksdb::IOStatus NewSequentialFile(const std::string& path, const rocksdb::FileOptions& options,
+                                      std::unique_ptr<rocksdb::FSSequentialFile>* file,
+                                      rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus NewRandomAccessFile(const std::string& path,
+                                        const rocksdb::FileOptions& options,
+                                        std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                                        rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                                    std::unique_ptr<rocksdb::FSWritableFile>* file,
+                                    rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus GetChildren(const std::string& path, const rocksdb::IOOptions& options,
+                                std::vector<std::string>* names,
+                                rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus GetFileSize(const std::string& path, const rocksdb::IOOptions& options,
+                                std::uint64_t* size, rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus FileExists(const std::string& path, const rocksdb::IOOptions& options,
+                               rocksdb::IODebugContext* debug) override;
+
+ private:
+  mutable std::mutex mutex_;
+  Failures failures_;
+};
+
+}  // namespace partylog::rocks

@@ -1,0 +1,121 @@
+#include <partylog/engine/manual_clock.hpp>
+#include <partylog/partylog.h>
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/verify.hpp>
+
+#include "log/system_time.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/random_play.hpp"
+#include "tests/support/shell.hpp"
+
+namespace partylog::test {
+namespace {
+
+constexpr std::chrono::days ten_years{3650};
+
+std::shared_ptr<Log> log_ending_at(Time end) {
+  const std::shared_ptr<Log> log = memory_log();
+  Engine::open(log, {.clock = ManualClock{end}}).close();
+  return log;
+}
+
+/// Who is in which party, which no time is part of.
+std::string rosters_in(const View& view) {
+  std::string text;
+  for (const PlayerId& player : cast()) {
+    const Party* party = view.party_of(player);
+    text += party != nullptr ? party->leader.str() + std::to_string(number(party->version)) : "-";
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST_CASE("a leap of more than a year is told of before it is written") {
+  const auto [idle, warnings] = GENERATE(table<int, int>({{364, 0}, {366, 1}}));
+  const auto log = log_ending_at(system_time() - std::chrono::days{idle});
+  int told = 0;
+  Engine::open(log, {.on_error =
+                         [&](std::string_view message) {
+                           ++told;
+                           CHECK_THAT(std::string{message},
+                                      mentions("more than 365d after the log's last commit"));
+                           CHECK(log->vouched().position == Position{1});
+                         }})
+      .execute("ann", Connect{});
+  CHECK(told == warnings);
+}
+
+TEST_CASE("a leap past the limit is refused, and changes no file") {
+  const Shell shell;
+  REQUIRE(shell("partylog init log --at 2020-01-01T00:00Z").status == 0);
+  const auto before = files_in(shell / "log");
+  CHECK_THROWS_AS(Engine::open(shell / "log", {.max_clock_leap = 24h}), StoreError);
+  partylog_engine* engine = nullptr;
+  CHECK(partylog_open((shell / "log").c_str(), R"({"max_clock_leap":"1d"})", &engine, nullptr) ==
+        PARTYLOG_STORE_ERROR);
+  const Ran ran = shell("partylog apply log --max-clock-leap 365d", R"({"do":"resume"})");
+  CHECK(ran.status == 3);
+  CHECK_THAT(ran.err, mentions("nothing was written"));
+  CHECK((files_in(shell / "log") == before));
+
+  // A script that gives its own times makes no leap.
+  CHECK(shell("partylog apply log", R"({"do":"resume","at":"2020-01-01T00:01Z"})").err.empty());
+}
+
+TEST_CASE("a log that is ahead of the clock is told of at open and by verify") {
+  const auto [minutes, warnings] = GENERATE(table<int, std::size_t>({{0, 0}, {5, 1}}));
+  const auto log = log_ending_at(system_time() + std::chrono::minutes{minutes});
+  std::vector<std::string> told = verify(*log).notes;
+  Engine::open(log, {.on_error = [&](std::string_view message) { told.emplace_back(message); }});
+  CHECK(told.size() == 2 * warnings);
+  for (const std::string& message : told) CHECK_THAT(message, mentions("ahead of the clock"));
+}
+
+TEST_CASE(
+    "retiming brings a log back with its parties, and their deadlines as far off as they were") {
+  const Shell shell;
+  const bool is_pruned = GENERATE(false, true);
+  const ManualClock clock{system_time() - 1h};
+  Engine engine = Engine::open(shell / "log", {.rules = Rules::coop(), .clock = clock});
+  engine.execute("ann", Connect{});
+  const Time early = clock();
+  clock.advance(ten_years);
+  for (const char* player : {"bob", "cat"}) engine.execute(player, Connect{});
+  REQUIRE(engine.execute("bob", Invite{"cat"}));
+  clock.advance(5s);
+  engine.execute("dan", Connect{});
+  if (is_pruned) engine.prune(clock());
+  const Duration left = engine.next_deadline().value() - clock();
+  engine.close();
+
+  const Time before = system_time();
+  REQUIRE(shell("partylog retime log copy").status == 0);
+  if (!is_pruned) CHECK(read_all(*read_log(shell / "copy")).at(1).at == early);
+  CHECK(verify(*read_log(shell / "copy")).notes.empty());
+  const Engine copy = Engine::open(shell / "copy", {.resume = false});
+  CHECK((before <= copy.time() && copy.time() <= system_time()));
+  CHECK(copy.next_deadline() == copy.time() + left);
+  CHECK_THAT(shell("partylog retime copy again").err, mentions("not ahead of the clock"));
+}
+
+TEST_CASE("any log with leaps can be retimed") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    INFO(seed);
+    Dice dice{seed};
+    World world{random_rules(dice)};
+    RandomPlay play{world};
+    for (int leap = 0; leap < 3; ++leap) {
+      world.now += leap == 0 ? Duration{} : Duration{10 * ten_years};
+      for (int step = 0; step < 60; ++step) play.play(dice.bits());
+    }
+    if (dice.chance(50)) world.pipeline->prune(world.commits.at(world.commits.size() / 2).at);
+    const Scratch scratch;
+    const Copy copy = retime(*world.log, scratch / "copy");
+    CHECK(copy.state.time() <= system_time());
+    CHECK(copy.state.cursor().position == world.state().position);
+    CHECK(rosters_in(copy.state) == rosters_in(world.view()));
+  }
+}
+
+}  // namespace partylog::test

@@ -1,0 +1,89 @@
+const assert = require('node:assert/strict');
+const {once} = require('node:events');
+const net = require('node:net');
+const {test} = require('node:test');
+const {assertProblem, eventually, sleep} = require('./clients');
+const {Cluster, Database} = require('./clusters');
+const {Server, gather, run, withClockShifted} = require('./servers');
+
+const database = new Database();
+
+test('while the replica is away, nodes pile up no backends and say nothing is back', async () => {
+  const cluster = await Cluster.start(database.newLog('ranked'), 500, 2);
+  await cluster.serving();
+  await database.set({synchronous_standby_names: '*'});
+  await eventually(() => cluster.nodes.every(node => /database is away/.test(node.stderr)));
+  const said = cluster.nodes.map(node => node.stderr.length);
+  await sleep(10 * cluster.leaseMs);
+  const backends = await database.sql(
+      `SELECT count(*) FROM pg_stat_activity WHERE application_name = 'partylog'`);
+  const since = cluster.nodes.map((node, index) => node.stderr.slice(said[index]));
+  await database.set({synchronous_standby_names: ''});
+  assert.ok(Number(backends) <= 12, backends);
+  assert.doesNotMatch(since.join(), /is back/);
+  await cluster.serving();
+  await cluster.stop();
+});
+
+test('a standby tells its sockets nothing that the replica lacks', async () => {
+  const cluster = await Cluster.start(database.newLog('casual'), 3600_000, 2);
+  const [owner, standby] = cluster.nodes;
+  const heard = await standby.events('bob');
+  await owner.events('ann');
+  await database.set({synchronous_standby_names: '*'});
+  const invited = owner.admin({do: 'invite', actor: 'ann', target: 'bob'});
+  await eventually(
+      () => database.sql(
+          `SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`));
+  await eventually(() => run(['history', ...cluster.log]).includes('invited'));
+  await sleep(300);
+  const early = [...heard.received];
+  await database.set({synchronous_standby_names: ''});
+  assert.deepEqual(early, []);
+  assert.equal((await invited).ok, true);
+  await heard.next('party_invite');
+  await cluster.stop();
+});
+
+test('a standby whose clock is fast shortens no grace', async () => {
+  const cluster = await Cluster.start(database.newLog('casual', {offline_grace: '2m'}), 1000, 1);
+  const standby = await cluster.add([], {env: withClockShifted(300)});
+  const [, bob] = [await standby.rpc('ann'), await standby.rpc('bob')];
+  await standby.admin({do: 'invite', actor: 'ann', target: 'bob'});
+  await standby.admin({do: 'accept', actor: 'bob', from: 'ann'});
+  await bob.close();
+  const members = async () => (await standby.admin({ask: 'party_of', player: 'ann'}))
+                                  .party?.members.map(member => member.online);
+  await eventually(async () => (await members()).includes(false));
+  await cluster.kill(cluster.nodes[0]);
+  await cluster.owner();
+  assert.deepEqual(await members(), [true, false]);
+  await cluster.stop();
+});
+
+test('a call that the owner may have run is not forwarded again', async () => {
+  const log = database.newLog('ranked');
+  let owner;
+  let creates = 0;
+  // Between the nodes. It drops the connection once it has passed a create on.
+  const relay = net.createServer(inward => {
+    const outward = net.connect(owner.address.split(':')[1], '127.0.0.1');
+    for (const socket of [inward, outward]) socket.on('error', () => {});
+    inward.pipe(outward).pipe(inward);
+    inward.on('data', bytes => {
+      if (!bytes.includes('player=bob')) return;
+      ++creates;
+      inward.destroy();
+    });
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  owner = await Server.start(log, [`--advertise=127.0.0.1:${relay.address().port}`]);
+  const standby = await Server.start(log);
+  await eventually(async () => (await standby.admin({do: 'tick'})).ok);
+  await gather(standby, ['ann']);
+  assertProblem(
+      await standby.as('bob')('POST /v1/parties', {settings: {}}), 504, 'outcome_unknown');
+  assert.equal(creates, 1);
+  await Promise.all([standby.stop(), owner.stop()]);
+  relay.close();
+});

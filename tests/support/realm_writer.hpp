@@ -1,0 +1,33 @@
+#pragma once
+
+#include "log/commit_reader.hpp"
+#include "log/postgres/postgres_log.hpp"
+#include "tests/support/postgres.hpp"
+
+namespace partylog::test {
+
+/// Appends commits that are any text, one a frame.
+struct RealmWriter {
+  postgres::PostgresLog log;
+  Generation generation = log.claim({});
+
+  RealmWriter(const Location& realm, Duration period, Duration patience = Duration{300})
+      : log(postgres::Realm::at(realm, Access::write_or_create, patience), Access::write,
+            {.period = period}) {}
+
+  Appended append(std::string_view commit, const Head& head) {
+    Frame frame{head, generation};
+    frame.add_stored(commit);
+    return log.append(head, frame).outcome;
+  }
+  Appended append(std::string_view commit) { return append(commit, log.vouched()); }
+};
+
+inline std::string commits_in(const Location& realm) {
+  std::string all;
+  const auto log = read_log(realm);
+  for (CommitReader reader{*log, {}}; reader.advance();) all += reader.stored();
+  return all;
+}
+
+}  // namespace partylog::test
