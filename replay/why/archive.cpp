@@ -37,6 +37,7 @@ const State& Archive::state_before(Position position) {
                file.position <= bound.position;
       });
   if (!projection_ || snapshot_is_nearer) projection_ = nearest_to(log_, bound);
+  if (projection_->head.position > bound.position) throw Pruned{};
   fold(*projection_, log_, bound);
   return *projection_->state;
 }
