@@ -6,26 +6,26 @@ add_executable(partylog
   copying.cpp
   main.cpp
   run.cpp
-  subcommands/apply.cpp
-  subcommands/backup.cpp
-  subcommands/demo.cpp
-  subcommands/diff.cpp
-  subcommands/erase.cpp
-  subcommands/export.cpp
-  subcommands/history.cpp
-  subcommands/import.cpp
-  subcommands/init.cpp
-  subcommands/prune.cpp
-  subcommands/replay.cpp
-  subcommands/report.cpp
-  subcommands/retime.cpp
-  subcommands/rules.cpp
-  subcommands/salvage.cpp
-  subcommands/show.cpp
-  subcommands/simulate.cpp
-  subcommands/stats.cpp
-  subcommands/verify.cpp
-  subcommands/why.cpp
+  subcommands/inspect/diff.cpp
+  subcommands/inspect/history.cpp
+  subcommands/inspect/replay.cpp
+  subcommands/inspect/report.cpp
+  subcommands/inspect/rules.cpp
+  subcommands/inspect/show.cpp
+  subcommands/inspect/stats.cpp
+  subcommands/inspect/why.cpp
+  subcommands/maintain/backup.cpp
+  subcommands/maintain/erase.cpp
+  subcommands/maintain/export.cpp
+  subcommands/maintain/import.cpp
+  subcommands/maintain/prune.cpp
+  subcommands/maintain/retime.cpp
+  subcommands/maintain/salvage.cpp
+  subcommands/maintain/verify.cpp
+  subcommands/run/apply.cpp
+  subcommands/run/demo.cpp
+  subcommands/run/init.cpp
+  subcommands/run/simulate.cpp
   terminal.cpp
   writing.cpp
 )
@@ -34,6 +34,6 @@ target_link_libraries(partylog PRIVATE partylog::replay CLI11::CLI11)
 set_target_properties(partylog PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(PARTYLOG_SERVER)
-  target_sources(partylog PRIVATE keys.cpp subcommands/serve.cpp subcommands/token.cpp)
+  target_sources(partylog PRIVATE keys.cpp subcommands/run/serve.cpp subcommands/run/token.cpp)
   target_link_libraries(partylog PRIVATE partylog_server)
 endif()

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "engine/rule_text.hpp"
+#include "engine/config/rule_text.hpp"
 #include "engine/validation.hpp"
-#include "log/opening.hpp"
-#include "log/system_time.hpp"
-#include "log/text.hpp"
+#include "log/store/opening.hpp"
+#include "log/text/system_time.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include <partylog/replay/history.hpp>
 #include <partylog/replay/past.hpp>
 
-#include "replay/times.hpp"
+#include "replay/history/times.hpp"
 
 namespace partylog::cli {
 

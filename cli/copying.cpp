@@ -1,6 +1,6 @@
 #include "cli/copying.hpp"
 
-#include "replay/wording.hpp"
+#include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
 

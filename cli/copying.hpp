@@ -3,7 +3,7 @@
 #include <partylog/replay/copies.hpp>
 
 #include "cli/terminal.hpp"
-#include "log/json.hpp"
+#include "log/json/json.hpp"
 
 namespace partylog::cli {
 

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::cli {
 

@@ -7,7 +7,7 @@
 
 #include "cli/subcommand.hpp"
 #include "cli/terminal.hpp"
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::cli {
 namespace {

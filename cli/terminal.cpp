@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "log/opening.hpp"
+#include "log/store/opening.hpp"
 
 namespace partylog::cli {
 
@@ -23,7 +23,7 @@ void as_writer(const Arguments& arguments,
 }
 
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options,
-                                      UpkeepPlan plan) {
+                                      MaintenancePlan plan) {
   options.resume = false;
   std::unique_ptr<Pipeline> pipeline;
   as_writer(arguments, [&](const std::shared_ptr<Log>& log) {

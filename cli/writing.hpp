@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/arguments.hpp"
-#include "engine/pipeline.hpp"
+#include "engine/pipeline/pipeline.hpp"
 
 namespace partylog::cli {
 
@@ -14,6 +14,6 @@ void as_writer(const Arguments& arguments,
 
 /// Through `as_writer`. It issues no `Resume`.
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {},
-                                      UpkeepPlan plan = {});
+                                      MaintenancePlan plan = {});
 
 }  // namespace partylog::cli

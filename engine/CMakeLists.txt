@@ -1,6 +1,5 @@
 partylog_library(engine
-  caretaker.cpp
-  committer.cpp
+  config/rule_text.cpp
   decide/answering.cpp
   decide/codes.cpp
   decide/decide.cpp
@@ -15,24 +14,25 @@ partylog_library(engine
   decide/roster.cpp
   decide/timeouts.cpp
   engine.cpp
-  guard.cpp
-  interpreter.cpp
   join_code.cpp
-  json.cpp
-  live_oracle.cpp
-  log_clock.cpp
+  lines/interpreter.cpp
+  lines/json.cpp
+  lines/queries.cpp
   messages.cpp
-  party_copier.cpp
-  pipeline.cpp
-  pushes.cpp
-  queries.cpp
-  rule_text.cpp
-  sequencer.cpp
-  simulator.cpp
+  pipeline/callback_guard.cpp
+  pipeline/committer.cpp
+  pipeline/live_oracle.cpp
+  pipeline/log_clock.cpp
+  pipeline/maintenance_thread.cpp
+  pipeline/pipeline.cpp
+  pipeline/state_machine.cpp
+  pipeline/subscribers.cpp
+  push/party_copier.cpp
+  push/pushes.cpp
+  simulation/simulator.cpp
   soft/heartbeats.cpp
   soft/rate_limiter.cpp
   soft/refusal_cap.cpp
-  subscribers.cpp
   validation.cpp
 )
 target_link_libraries(partylog_engine PUBLIC partylog::projections PRIVATE tomlplusplus::tomlplusplus)

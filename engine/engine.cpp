@@ -1,9 +1,9 @@
 #include <partylog/engine/engine.hpp>
 
-#include "engine/interpreter.hpp"
-#include "engine/pipeline.hpp"
+#include "engine/lines/interpreter.hpp"
+#include "engine/pipeline/pipeline.hpp"
 #include "engine/validation.hpp"
-#include "log/opening.hpp"
+#include "log/store/opening.hpp"
 
 namespace partylog {
 

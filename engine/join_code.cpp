@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog {
 namespace {
@@ -26,9 +26,9 @@ std::string make_join_code(const Hash& random) {
 
 std::string hash_join_code(std::string_view typed) {
   std::string code = lower_case(trimmed(typed));
-  std::erase_if(code, [](char letter) { return letter == '-' || letter == ' '; });
+  std::erase_if(code, [](char pending) { return pending == '-' || pending == ' '; });
   std::ranges::replace(code, 'o', '0');
-  std::ranges::replace_if(code, [](char letter) { return letter == 'i' || letter == 'l'; }, '1');
+  std::ranges::replace_if(code, [](char pending) { return pending == 'i' || pending == 'l'; }, '1');
   return short_hash("code:", code);
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "log/hash.hpp"
+#include "log/codec/hash.hpp"
 
 namespace partylog {
 

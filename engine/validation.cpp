@@ -9,8 +9,8 @@
 #include <partylog/engine/configuration.hpp>
 #include <partylog/log/limits.hpp>
 
-#include "log/json.hpp"
-#include "log/system_time.hpp"
+#include "log/json/json.hpp"
+#include "log/text/system_time.hpp"
 
 namespace partylog {
 namespace {

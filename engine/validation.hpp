@@ -2,7 +2,7 @@
 
 #include <partylog/log/commit.hpp>
 
-#include "projections/state.hpp"
+#include "projections/state/state.hpp"
 
 // What makes input `invalid`. Each throws an `InputError` that names the field.
 namespace partylog {

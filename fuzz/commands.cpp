@@ -2,13 +2,13 @@
 #include <partylog/replay/redecide.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "engine/pipeline.hpp"
-#include "engine/rule_text.hpp"
-#include "engine/simulator.hpp"
+#include "engine/config/rule_text.hpp"
+#include "engine/pipeline/pipeline.hpp"
+#include "engine/simulation/simulator.hpp"
 #include "engine/validation.hpp"
 #include "fuzz/targets.hpp"
-#include "log/describe.hpp"
-#include "projections/invariants.hpp"
+#include "log/describe/describe.hpp"
+#include "projections/state/invariants.hpp"
 
 namespace partylog::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "fuzz/targets.hpp"
-#include "log/hash.hpp"
+#include "log/codec/hash.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using partylog::fuzz::Target;

@@ -1,8 +1,8 @@
 #include <partylog/replay/verify.hpp>
 
 #include "fuzz/targets.hpp"
-#include "server/desk.hpp"
-#include "server/rpc/frames.hpp"
+#include "server/api/rpc/frames.hpp"
+#include "server/writer/dispatcher.hpp"
 
 namespace partylog::fuzz {
 namespace {
@@ -45,13 +45,13 @@ void answer_all(const std::vector<Envelope>& frames) {
   rules.require_connection = false;
   const auto log = memory_log();
   Pipeline pipeline{log, {.rules = rules, .clock = [] { return Time{}; }}};
-  server::Recent recent{*pipeline.state()};
-  pipeline.on_fold([&](const Commit& commit) { recent.observe(commit, *pipeline.state()); });
-  server::Desk desk{pipeline, recent, {.asks_policy = false, .matches = true}};
+  server::TicketHistory history{*pipeline.state()};
+  pipeline.on_fold([&](const Commit& commit) { history.observe(commit, *pipeline.state()); });
+  server::Dispatcher dispatcher{pipeline, history, {.asks_policy = false, .matches = true}};
   for (const Envelope& frame : frames) {
     const auto call = call_in(frame);
     if (!call) continue;
-    const auto reply = std::get<server::Reply>(desk.serve(*call));
+    const auto reply = std::get<server::Reply>(dispatcher.serve(*call));
     const std::string text = reply.succeeded() ? reply.body : reply.message();
     promise(is_utf8(text) && !has_control_characters(text), "an answer is safe to print");
   }

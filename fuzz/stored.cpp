@@ -4,10 +4,10 @@
 #include <partylog/replay/verify.hpp>
 
 #include "fuzz/targets.hpp"
-#include "log/encoding.hpp"
-#include "log/store.hpp"
-#include "projections/compression.hpp"
-#include "projections/snapshot.hpp"
+#include "log/codec/encoding.hpp"
+#include "log/store/store.hpp"
+#include "projections/snapshot/compression.hpp"
+#include "projections/snapshot/snapshot.hpp"
 
 namespace partylog::fuzz {
 namespace {

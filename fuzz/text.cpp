@@ -4,11 +4,11 @@
 #include <partylog/replay/redecide.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "engine/rule_text.hpp"
-#include "engine/simulator.hpp"
+#include "engine/config/rule_text.hpp"
+#include "engine/simulation/simulator.hpp"
 #include "fuzz/targets.hpp"
-#include "log/json.hpp"
-#include "replay/times.hpp"
+#include "log/json/json.hpp"
+#include "replay/history/times.hpp"
 
 namespace partylog::fuzz {
 namespace {

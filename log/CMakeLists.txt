@@ -1,50 +1,50 @@
 partylog_library(log
-  commit_reader.cpp
+  codec/encoding.cpp
+  codec/hash.cpp
+  codec/layout.cpp
+  codec/message.cpp
   cursor.cpp
-  encoding.cpp
-  frame.cpp
-  hash.cpp
-  json.cpp
-  json_reader.cpp
-  layout.cpp
-  line_reader.cpp
-  location.cpp
-  memory_log.cpp
-  message.cpp
-  names.cpp
-  opening.cpp
-  postgres/database.cpp
-  postgres/derived_rows.cpp
-  postgres/error_codes.cpp
-  postgres/lease.cpp
-  postgres/postgres_log.cpp
-  postgres/realm.cpp
-  postgres/roll.cpp
-  postgres/staging.cpp
+  describe/names.cpp
+  json/json.cpp
+  json/json_reader.cpp
   presets.cpp
-  read_ahead.cpp
-  rocks/database.cpp
-  rocks/directory.cpp
-  rocks/file_system.cpp
-  rocks/files.cpp
-  rocks/head_marker.cpp
-  rocks/log_files.cpp
-  rocks/pinned_directory.cpp
-  rocks/rocks_log.cpp
-  rocks/scavenger.cpp
-  rocks/secondary.cpp
-  rocks/staging.cpp
-  rocks/torn_tail.cpp
-  text.cpp
-  time.cpp
+  store/commit_reader.cpp
+  store/frame.cpp
+  store/location.cpp
+  store/memory_log.cpp
+  store/opening.cpp
+  store/postgres/database.cpp
+  store/postgres/derived_rows.cpp
+  store/postgres/error_codes.cpp
+  store/postgres/lease.cpp
+  store/postgres/membership.cpp
+  store/postgres/postgres_log.cpp
+  store/postgres/realm.cpp
+  store/postgres/staging.cpp
+  store/read_ahead.cpp
+  store/rocks/database.cpp
+  store/rocks/directory.cpp
+  store/rocks/file_system.cpp
+  store/rocks/files.cpp
+  store/rocks/head_marker.cpp
+  store/rocks/log_files.cpp
+  store/rocks/pinned_directory.cpp
+  store/rocks/repair.cpp
+  store/rocks/rocks_log.cpp
+  store/rocks/secondary.cpp
+  store/rocks/staging.cpp
+  store/rocks/torn_tail.cpp
+  text/line_reader.cpp
+  text/text.cpp
+  text/time.cpp
 )
 partylog_schema(partylog_log schema.capnp)
 target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared OpenSSL::Crypto absl::time)
-set_source_files_properties(names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
+set_source_files_properties(describe/names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
 
 if(PARTYLOG_POSTGRES)
-  target_sources(partylog_log PRIVATE postgres/connecting.cpp postgres/connection.cpp)
+  target_sources(partylog_log PRIVATE store/postgres/connecting.cpp store/postgres/connection.cpp)
   target_link_libraries(partylog_log PRIVATE PostgreSQL::PostgreSQL)
 else()
-  target_sources(partylog_log PRIVATE postgres/absent.cpp)
+  target_sources(partylog_log PRIVATE store/postgres/without_libpq.cpp)
 endif()

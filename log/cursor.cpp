@@ -5,8 +5,8 @@
 #include <partylog/log/commit.hpp>
 #include <partylog/log/errors.hpp>
 
-#include "log/hash.hpp"
-#include "log/text.hpp"
+#include "log/codec/hash.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog {
 

@@ -1,16 +1,16 @@
 partylog_library(projections
-  compression.cpp
-  editor.cpp
-  evolve.cpp
-  history_index.cpp
-  invariants.cpp
+  index/history_index.cpp
   json.cpp
-  prefetch.cpp
-  rebuild.cpp
-  records.cpp
-  snapshot.cpp
-  state.cpp
-  upkeep.cpp
+  maintenance.cpp
+  snapshot/compression.cpp
+  snapshot/rebuild.cpp
+  snapshot/records.cpp
+  snapshot/snapshot.cpp
+  state/editor.cpp
+  state/evolve.cpp
+  state/invariants.cpp
+  state/prefetch.cpp
+  state/state.cpp
   view.cpp
 )
 partylog_schema(partylog_projections schema.capnp)

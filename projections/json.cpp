@@ -1,8 +1,8 @@
 #include "projections/json.hpp"
 
-#include "log/json.hpp"
-#include "projections/describe.hpp"
-#include "projections/state.hpp"
+#include "log/json/json.hpp"
+#include "projections/state/describe.hpp"
+#include "projections/state/state.hpp"
 
 namespace partylog {
 namespace {

@@ -1,7 +1,7 @@
 #include <partylog/projections/view.hpp>
 
-#include "projections/snapshot.hpp"
-#include "projections/state.hpp"
+#include "projections/snapshot/snapshot.hpp"
+#include "projections/state/state.hpp"
 
 namespace partylog {
 namespace {

@@ -1,30 +1,30 @@
 partylog_library(replay
-  attempts.cpp
-  clauses.cpp
   copy/backup.cpp
   copy/copies.cpp
   copy/erasure.cpp
   copy/exchange.cpp
   copy/new_log.cpp
   copy/retiming.cpp
-  difference.cpp
-  history.cpp
-  narrator.cpp
-  past.cpp
-  redecide.cpp
+  history/empty_history.cpp
+  history/history.cpp
+  history/search.cpp
+  history/statistics.cpp
+  history/times.cpp
+  narration/attempts.cpp
+  narration/clauses.cpp
+  narration/narrator.cpp
+  narration/wording.cpp
+  past/difference.cpp
+  past/past.cpp
+  past/verify.cpp
   report/page.cpp
   report/timeline.cpp
-  search.cpp
-  shadow_timers.cpp
-  statistics.cpp
-  times.cpp
-  verify.cpp
-  why/archive.cpp
-  why/inquiry.cpp
+  rerun/redecide.cpp
+  rerun/shadow_timers.cpp
+  why/context.cpp
+  why/history_cache.cpp
   why/refusals.cpp
   why/removals.cpp
   why/why.cpp
-  why_empty.cpp
-  wording.cpp
 )
 target_link_libraries(partylog_replay PUBLIC partylog::engine)

@@ -5,28 +5,28 @@ find_library(jwt_library jwt REQUIRED)
 
 # What the two protocols mean, without a socket.
 add_library(partylog_protocols STATIC
-  call.cpp
-  credentials.cpp
-  desk.cpp
-  http/events.cpp
-  http/exchange.cpp
-  http/operations.cpp
-  http/problems.cpp
-  http/routes.cpp
-  http/shapes.cpp
-  hub.cpp
-  matcher.cpp
-  passes.cpp
-  plan.cpp
-  recent.cpp
-  replica.cpp
-  rpc/frames.cpp
-  rpc/methods.cpp
-  rpc/notifications.cpp
-  rpc/payload.cpp
-  rpc/shapes.cpp
-  send_queue.cpp
-  sessions.cpp
+  api/call.cpp
+  api/http/events.cpp
+  api/http/exchange.cpp
+  api/http/operations.cpp
+  api/http/routes.cpp
+  api/http/shapes.cpp
+  api/plan.cpp
+  api/problems.cpp
+  api/rpc/frames.cpp
+  api/rpc/methods.cpp
+  api/rpc/notifications.cpp
+  api/rpc/payload.cpp
+  api/rpc/shapes.cpp
+  auth/credentials.cpp
+  auth/socket_tickets.cpp
+  matchmaking/matcher.cpp
+  net/send_queue.cpp
+  sessions/session_names.cpp
+  sessions/session_registry.cpp
+  writer/dispatcher.cpp
+  writer/replica.cpp
+  writer/ticket_history.cpp
 )
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
@@ -34,22 +34,22 @@ target_include_directories(partylog_protocols SYSTEM PRIVATE ${jwt_headers})
 target_link_libraries(partylog_protocols PUBLIC partylog::engine Boost::url PRIVATE ${jwt_library})
 
 add_library(partylog_server STATIC
-  cluster.cpp
-  connection.cpp
-  entrance.cpp
-  forwarding.cpp
-  listener.cpp
+  api/rpc/conversation.cpp
+  cluster/cluster.cpp
+  cluster/node.cpp
   net/addresses.cpp
   net/client.cpp
+  net/connection.cpp
+  net/listener.cpp
   net/open_files.cpp
   net/request_syntax.cpp
-  node.cpp
-  owner.cpp
-  policy.cpp
-  rpc/conversation.cpp
+  net/web_socket.cpp
+  routing/router.cpp
   server.cpp
   site.cpp
-  socket.cpp
+  writer/local_writer.cpp
+  writer/policy.cpp
+  writer/remote_writer.cpp
 )
 partylog_use_internals(partylog_server)
 target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl)

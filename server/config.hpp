@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "log/postgres/lease.hpp"
-#include "server/credentials.hpp"
+#include "log/store/postgres/lease.hpp"
+#include "server/auth/credentials.hpp"
 
 namespace partylog::server {
 
@@ -32,7 +32,7 @@ struct Config {
   // In a cluster.
   /// The `HOST:PORT` at which the other nodes reach this one, if not where it listens.
   std::string advertise{};
-  Duration lease = postgres::usual_lease;
+  Duration lease = postgres::default_lease;
 
   /// Called once, with the `HOST:PORT` that is being served.
   std::function<void(const std::string&)> on_listening{};

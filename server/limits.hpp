@@ -25,7 +25,7 @@ inline constexpr std::size_t send_queue_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 
 // What the server holds.
-inline constexpr std::size_t socket_passes_per_player = 8;
+inline constexpr std::size_t socket_tickets_per_player = 8;
 inline constexpr int policy_questions_per_player = 8;
 /// Under way to the policy service or to the owner.
 inline constexpr std::size_t outgoing_requests = 512;
@@ -39,7 +39,7 @@ inline constexpr std::size_t log_files = 28;
 inline constexpr int match_players = 256;
 
 // Times.
-inline constexpr std::chrono::seconds socket_pass_life{30};
+inline constexpr std::chrono::seconds socket_ticket_life{30};
 inline constexpr std::chrono::minutes finished_ticket_life{10};
 /// For a handshake, a first frame, a goodbye, and the answers that are under way at a stop.
 inline constexpr std::chrono::seconds formality{5};

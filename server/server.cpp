@@ -4,10 +4,10 @@
 
 #include <boost/asio/signal_set.hpp>
 
-#include "server/cluster.hpp"
+#include "server/cluster/cluster.hpp"
 #include "server/limits.hpp"
-#include "server/listener.hpp"
-#include "server/socket.hpp"
+#include "server/net/listener.hpp"
+#include "server/net/web_socket.hpp"
 
 namespace partylog::server {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "server/cluster/node.hpp"
 #include "server/net/addresses.hpp"
-#include "server/net/census.hpp"
-#include "server/node.hpp"
+#include "server/net/live_counter.hpp"
 
 namespace partylog::server {
 
@@ -20,9 +20,9 @@ struct Site {
   bool is_stopping = false;
   /// By session.
   std::map<std::string, std::weak_ptr<Socket>> sockets{};
-  Census connections{};
+  LiveCounter connections{};
   /// Requests that have been read and not answered.
-  Census requests{};
+  LiveCounter requests{};
 
   std::map<Status, std::int64_t> responses{};
   std::int64_t rpc_requests = 0;

@@ -2,9 +2,9 @@
 
 #include <partylog/engine/configuration.hpp>
 
-#include "engine/json.hpp"
+#include "engine/lines/json.hpp"
 #include "engine/validation.hpp"
-#include "log/opening.hpp"
+#include "log/store/opening.hpp"
 
 namespace partylog {
 

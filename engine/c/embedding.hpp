@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/interpreter.hpp"
+#include "engine/lines/interpreter.hpp"
 
 namespace partylog {
 

@@ -2,7 +2,7 @@
 
 #include "engine/decide/commands.hpp"
 #include "engine/decide/steps.hpp"
-#include "log/encoding.hpp"
+#include "log/codec/encoding.hpp"
 
 namespace partylog {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <partylog/log/commit.hpp>
 
-#include "projections/state.hpp"
+#include "projections/state/state.hpp"
 
 namespace partylog {
 

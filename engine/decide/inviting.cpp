@@ -17,7 +17,7 @@ const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) 
 struct Approach {
   bool is_duplicate;
   /// Whose attitude to the target counts.
-  const PlayerId& judge;
+  const PlayerId& redecider;
   /// Others of its kind that the actor has pending.
   std::ptrdiff_t pending;
 };
@@ -41,7 +41,8 @@ Verdict check_target(Draft& draft, const PlayerId& target, const Approach& appro
     return refuse(Reason::not_friends);
   }
   if (rules.min_attitude != Attitude::hostile &&
-      draft.ask(&Facts::attitude, &Oracle::attitude, approach.judge, target) < rules.min_attitude) {
+      draft.ask(&Facts::attitude, &Oracle::attitude, approach.redecider, target) <
+          rules.min_attitude) {
     return refuse(Reason::attitude);
   }
   return approach.pending >= rules.max_invites ? refuse(Reason::too_many_invites) : accepted;
@@ -81,7 +82,7 @@ Verdict decide(Draft& draft, const Invite& command) {
   const PendingInvite* earlier = earlier_invite(draft, command.target);
   const Approach approach{
       .is_duplicate = earlier != nullptr && rules.repeat_invite == RepeatInvite::refuse,
-      .judge = draft.actor,
+      .redecider = draft.actor,
       .pending = earlier != nullptr ? 0 : std::ssize(draft.self.sent)};
   if (auto refusal = check_target(draft, command.target, approach)) return refusal;
 
@@ -103,7 +104,7 @@ Verdict decide(Draft& draft, const Suggest& command) {
       [&](const PendingInvite* invite) { return draft.state.destination(*invite) == &party; });
   const Approach approach{
       .is_duplicate = is_invited || party.suggestion_of(command.target) != nullptr,
-      .judge = draft.is_online(draft.state.player(party.leader)) ? party.leader : draft.actor,
+      .redecider = draft.is_online(draft.state.player(party.leader)) ? party.leader : draft.actor,
       .pending = std::ranges::count(party.suggested, draft.actor, &Suggestion::by)};
   if (auto refusal = check_target(draft, command.target, approach)) return refusal;
   draft.emit(Suggested{command.target, draft.actor}, party.id);

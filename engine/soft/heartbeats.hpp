@@ -4,7 +4,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "projections/state.hpp"
+#include "projections/state/state.hpp"
 
 namespace partylog {
 

@@ -5,7 +5,7 @@
 
 #include <partylog/log/events.hpp>
 
-#include "projections/lapsing.hpp"
+#include "projections/state/expiring_map.hpp"
 
 namespace partylog {
 
@@ -28,7 +28,7 @@ class RefusalCap {
     int recorded = 0;
   };
 
-  Lapsing<Window> windows_;
+  ExpiringMap<Window> windows_;
   /// By the start of the window, and its actor.
   std::map<std::pair<Time, PlayerId>, std::map<Reason, int>> counts_;
 };

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "log/commit_reader.hpp"
-#include "log/opening.hpp"
+#include "log/store/commit_reader.hpp"
+#include "log/store/opening.hpp"
 #include "replay/copy/new_log.hpp"
-#include "replay/pace.hpp"
+#include "replay/past/progress_reporter.hpp"
 
 namespace partylog {
 namespace {
@@ -14,14 +14,14 @@ Copy copy_commits(Log& log, NewLog copy, const Moment& moment, const Progress& p
   log.catch_up();
   const Base base = base_of(log);
   copy.begin_with(base);
-  const Pace pace{log, progress};
+  const ProgressReporter reporter{log, progress};
   const Position last = moment.position.value_or(Position{INT64_MAX});
   Position copied = base.head.position;
   for (CommitReader reader{log, base.head}; copied < last && reader.advance();) {
     const Commit& commit = reader.commit();
     if (moment.at && commit.at > *moment.at) break;
     copy.add(commit, reader.stored(), reader.head().log);
-    pace.reached(copied = commit.position);
+    reporter.reached(copied = commit.position);
   }
   if ((moment.position || moment.at) && copied == base.head.position) {
     const Extent extent = extent_of(log);

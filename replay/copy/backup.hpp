@@ -4,7 +4,7 @@
 
 #include <partylog/replay/copies.hpp>
 
-#include "log/store.hpp"
+#include "log/store/store.hpp"
 
 namespace partylog {
 

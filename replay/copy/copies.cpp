@@ -1,9 +1,9 @@
-#include "log/opening.hpp"
-#include "projections/rebuild.hpp"
+#include "log/store/opening.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "replay/copy/new_log.hpp"
 #include "replay/copy/rewriting.hpp"
-#include "replay/pace.hpp"
-#include "replay/rebuilding.hpp"
+#include "replay/past/progress_reporter.hpp"
+#include "replay/past/rebuilding.hpp"
 
 namespace partylog {
 namespace {
@@ -39,11 +39,11 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
   const Projection beginning = starting_point(log, start, {end.position});
   if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, edits));
-  const Pace pace{log, progress};
+  const ProgressReporter reporter{log, progress};
   for (CommitReader reader{log, beginning.head};
        reader.head().position < end.position && reader.advance();) {
     Commit commit = reader.commit();
-    pace.reached(commit.position);
+    reporter.reached(commit.position);
     for_each_of<Started>(commit, [&](Started& started) { started = {id, end.log}; });
     edits.commit(commit);
     copy.add(commit);

@@ -1,9 +1,9 @@
 #include <set>
 
-#include "projections/rebuild.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "replay/copy/rewriting.hpp"
-#include "replay/search.hpp"
-#include "replay/why_empty.hpp"
+#include "replay/history/empty_history.hpp"
+#include "replay/history/search.hpp"
 
 namespace partylog {
 namespace {
@@ -128,7 +128,7 @@ Erasure erase(Log& log, const Location& destination, const PlayerId& player,
               const Progress& progress) {
   const Filter theirs{.player = player};
   if (History{log, theirs}.next() == nullptr && !is_in_base(log, player)) {
-    throw InputError(why_empty(log, theirs, TimeZone::named("UTC")));
+    throw InputError(explain_empty_history(log, theirs, TimeZone::named("UTC")));
   }
   Eraser eraser{player};
   const auto edit = [&](auto& value) { eraser.edit(value); };

@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "log/encoding.hpp"
-#include "log/json_reader.hpp"
-#include "log/line_reader.hpp"
-#include "log/opening.hpp"
-#include "projections/evolve.hpp"
-#include "projections/invariants.hpp"
-#include "projections/rebuild.hpp"
+#include "log/codec/encoding.hpp"
+#include "log/json/json_reader.hpp"
+#include "log/store/opening.hpp"
+#include "log/text/line_reader.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "projections/state/evolve.hpp"
+#include "projections/state/invariants.hpp"
 #include "replay/copy/new_log.hpp"
-#include "replay/rebuilding.hpp"
+#include "replay/past/rebuilding.hpp"
 
 namespace partylog {
 namespace {
@@ -58,11 +58,11 @@ class ExportLines {
 };
 
 /// What the last line says of the state, and of the lines that lead to it.
-struct Seal {
+struct Trailer {
   std::string digest;
   std::string checksum;
 
-  friend bool operator==(const Seal&, const Seal&) = default;
+  friend bool operator==(const Trailer&, const Trailer&) = default;
 };
 
 class Importer {
@@ -89,11 +89,11 @@ class Importer {
 
   Copy finish(Ending ending) && {
     if (is_empty()) throw InputError("there are no commits in it");
-    const Seal found{View{projection_.state}.digest(), to_hex(checksum_.finish())};
+    const Trailer found{View{projection_.state}.digest(), to_hex(checksum_.finish())};
     if (ending == Ending::exact && claimed_ != found) {
       throw InputError(fmt::format(
           "the export {} (position {}); export it again, or pass --partial to take it as it is",
-          claimed_ == Seal{} ? "is cut short" : "has been changed",
+          claimed_ == Trailer{} ? "is cut short" : "has been changed",
           number(projection_.state->position)));
     }
     return {std::move(copy_).publish()};
@@ -141,7 +141,7 @@ class Importer {
   NewLog copy_;
   Projection projection_;
   Sha256 checksum_;
-  Seal claimed_;
+  Trailer claimed_;
 };
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <partylog/replay/verify.hpp>
 
-#include "projections/upkeep.hpp"
+#include "projections/maintenance.hpp"
 
 namespace partylog {
 
@@ -40,7 +40,7 @@ void NewLog::store_frame() {
 
 View NewLog::publish() && {
   store_frame();
-  Upkeep{*log_, {}}.catch_up(head_.position);
+  Maintenance{*log_, {}}.catch_up(head_.position);
   log_.reset();
   const Verification verification = verify(*staging_->open(Access::read));
   if (verification.damage) throw DamageError(*verification.damage);

@@ -4,8 +4,8 @@
 
 #include <partylog/replay/copies.hpp>
 
-#include "log/store.hpp"
-#include "projections/snapshot.hpp"
+#include "log/store/store.hpp"
+#include "projections/snapshot/snapshot.hpp"
 
 namespace partylog {
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "log/describe.hpp"
+#include "log/describe/describe.hpp"
 #include "replay/copy/rewriting.hpp"
 
 namespace partylog {

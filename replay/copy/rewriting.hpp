@@ -4,7 +4,7 @@
 
 #include <partylog/replay/copies.hpp>
 
-#include "projections/records.hpp"
+#include "projections/snapshot/records.hpp"
 
 namespace partylog {
 

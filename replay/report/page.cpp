@@ -4,13 +4,13 @@
 
 #include <partylog/replay/why.hpp>
 
-#include "log/text.hpp"
-#include "replay/narrator.hpp"
+#include "log/text/text.hpp"
+#include "replay/history/empty_history.hpp"
+#include "replay/history/round_interval.hpp"
+#include "replay/narration/narrator.hpp"
+#include "replay/narration/wording.hpp"
 #include "replay/report/style.hpp"
 #include "replay/report/timeline.hpp"
-#include "replay/round_interval.hpp"
-#include "replay/why_empty.hpp"
-#include "replay/wording.hpp"
 
 namespace partylog {
 namespace {
@@ -64,7 +64,7 @@ class Page {
           "\n"
           R"(<div class="lane"><div class="name" title="{0}">{0}</div><div class="track">)",
           escaped(lane.player));
-      for (const Stretch& stretch : lane.stretches) html += bar(lane.player, stretch);
+      for (const Span& span : lane.spans) html += bar(lane.player, span);
       for (const Commit& commit : timeline_.commits) html += mark(lane.player, commit);
       html += "</div></div>";
     }
@@ -100,22 +100,21 @@ Hover for details; a mark leads to its commit.</p>
            static_cast<double>((timeline_.to - timeline_.from).count());
   }
 
-  std::string bar(const PlayerId& player, const Stretch& stretch) const {
+  std::string bar(const PlayerId& player, const Span& span) const {
     constexpr std::array classes{"member", "leader", "offline", "queued"};
-    const std::array what{fmt::format("was in party {}", stretch.party),
-                          fmt::format("led party {}", stretch.party), std::string{"was offline"},
+    const std::array what{fmt::format("was in party {}", span.party),
+                          fmt::format("led party {}", span.party), std::string{"was offline"},
                           std::string{"was in the queue"}};
-    const auto index = static_cast<std::size_t>(stretch.condition);
-    const std::string since =
-        stretch.from == timeline_.from ? "" : " from " + say_.time(stretch.from);
-    const std::string until = stretch.to == timeline_.to ? "" : " until " + say_.time(stretch.to);
+    const auto index = static_cast<std::size_t>(span.condition);
+    const std::string since = span.from == timeline_.from ? "" : " from " + say_.time(span.from);
+    const std::string until = span.to == timeline_.to ? "" : " until " + say_.time(span.to);
     // Steps that keep the colours of neighbouring ids apart, and away from the red of a removal.
-    const std::int64_t hue = 150 + number(stretch.party) * 67 % 160;
+    const std::int64_t hue = 150 + number(span.party) * 67 % 160;
     return fmt::format(
         R"(<div class="{}" style="left:{:.3f}%;width:{:.3f}%;--hue:{}" title="{}">{}</div>)",
-        classes.at(index), percent(stretch.from), percent(stretch.to) - percent(stretch.from), hue,
+        classes.at(index), percent(span.from), percent(span.to) - percent(span.from), hue,
         escaped(fmt::format("{} {}{}{}", player, what.at(index), since, until)),
-        stretch.condition == Condition::member ? fmt::format("party {}", stretch.party) : "");
+        span.condition == Condition::member ? fmt::format("party {}", span.party) : "");
   }
 
   std::string mark(const PlayerId& player, const Commit& commit) const {
@@ -162,7 +161,7 @@ Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progre
         zone.format(timeline.commits.back().at), escaped(zone.name()), body, page.chart(),
         filter.player ? causes(log, *filter.player, timeline, zone) : "", page.table());
   } else if (!timeline.damage) {
-    omitted = why_empty(log, filter, zone);
+    omitted = explain_empty_history(log, filter, zone);
     body = notice(omitted);
   }
   return {fmt::format(R"(<!doctype html>

@@ -5,9 +5,9 @@
 
 #include <partylog/log/limits.hpp>
 
-#include "projections/rebuild.hpp"
-#include "replay/pace.hpp"
-#include "replay/why/inquiry.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "replay/past/progress_reporter.hpp"
+#include "replay/why/context.hpp"
 
 namespace partylog {
 namespace {
@@ -91,9 +91,8 @@ class Tracker {
     for (const Condition condition :
          {Condition::member, Condition::leader, Condition::offline, Condition::queued})
       follow(condition, {}, at);
-    std::ranges::sort(lane_->stretches, {}, [](const Stretch& stretch) {
-      return std::tie(stretch.condition, stretch.from);
-    });
+    std::ranges::sort(lane_->spans, {},
+                      [](const Span& span) { return std::tie(span.condition, span.from); });
   }
 
  private:
@@ -102,18 +101,18 @@ class Tracker {
   }
 
   void follow(Condition condition, std::optional<PartyId> holds_in, Time at) {
-    std::optional<Stretch>& open = open_.at(static_cast<std::size_t>(condition));
+    std::optional<Span>& open = open_.at(static_cast<std::size_t>(condition));
     if (open && open->party != holds_in) {
       open->to = at;
-      if (open->from < at || condition == Condition::member) lane_->stretches.push_back(*open);
+      if (open->from < at || condition == Condition::member) lane_->spans.push_back(*open);
       open.reset();
     }
-    if (!open && holds_in) open = Stretch{condition, *holds_in, at};
+    if (!open && holds_in) open = Span{condition, *holds_in, at};
   }
 
   Lane* lane_;
   std::optional<PartyId> party_;
-  std::array<std::optional<Stretch>, 4> open_;
+  std::array<std::optional<Span>, 4> open_;
 };
 
 /// From the state itself, so that a lane is right whatever the filter hides.
@@ -128,11 +127,11 @@ void trace_lanes(Timeline& timeline, Log& log, const Progress& progress) {
     moved.clear();
   };
   try {
-    const Pace pace{log, progress};
+    const ProgressReporter reporter{log, progress};
     fold(projection, log, before);
     for (Tracker& tracker : trackers) moved.push_back(&tracker);
     fold(projection, log, {.time = timeline.to}, [&](const Commit& commit) {
-      pace.reached(commit.position);
+      reporter.reached(commit.position);
       sample_moved();
       for (Tracker& tracker : trackers) {
         if (tracker.is_moved_by(commit)) moved.push_back(&tracker);

@@ -11,7 +11,7 @@ namespace partylog {
 /// In the order in which they are drawn, each over those before it.
 enum class Condition : std::uint8_t { member, leader, offline, queued };
 
-struct Stretch {
+struct Span {
   Condition condition{};
   /// Of a member or leader.
   PartyId party{};
@@ -21,7 +21,7 @@ struct Stretch {
 
 struct Lane {
   PlayerId player{};
-  std::vector<Stretch> stretches{};
+  std::vector<Span> spans{};
 };
 
 /// What a report shows, without its looks.

@@ -1,23 +1,24 @@
 #include "engine/decide/decide.hpp"
-#include "replay/why/inquiry.hpp"
+#include "replay/why/context.hpp"
 
 namespace partylog {
 namespace {
 
 /// Who and what a refused command was aimed at.
-class Case {
+class RefusalExplainer {
  public:
-  explicit Case(const Inquiry& inquiry)
-      : it_(inquiry),
-        rules_(inquiry.rules),
-        actor_(inquiry.commit.request.actor),
-        own_(inquiry.state.player(actor_).party) {
-    std::visit([&](const auto& command) { take_aim(command); }, it_.commit.request.command);
+  explicit RefusalExplainer(const ExplanationContext& context)
+      : context_(context),
+        rules_(context.rules),
+        actor_(context.commit.request.actor),
+        own_(context.state.player(actor_).party) {
+    std::visit([&](const auto& command) { find_subject(command); },
+               context_.commit.request.command);
   }
 
   std::string explain(const Refusal& refusal) const {
     const std::string wait = roughly(refusal.retry_after.value_or(Duration{}));
-    if (it_.commit.facts.unanswered.value_or(false)) return unanswered(refusal.reason);
+    if (context_.commit.facts.unanswered.value_or(false)) return unanswered(refusal.reason);
     switch (refusal.reason) {
       case Reason::invalid: return "The command was malformed";
       case Reason::rate_limited:
@@ -47,13 +48,13 @@ class Case {
             "Invites were for friends only, and the game did not count {} as friends", pair());
       case Reason::attitude:
         return fmt::format("The game gave the attitude to {} as {}, and min_attitude was {}",
-                           target_, it_.commit.facts.attitude.value_or(Attitude{}),
+                           target_, context_.commit.facts.attitude.value_or(Attitude{}),
                            rules_.min_attitude);
       case Reason::too_many_invites:
         return fmt::format("They already had {} pending (max_invites)", rules_.max_invites);
       case Reason::no_invite: return no_invite();
       case Reason::not_allowed:
-        return it_.command<Suggest>() != nullptr
+        return context_.command<Suggest>() != nullptr
                    ? "They could invite, so there was nobody to suggest it to"
                    : "The rules had allow_promote off";
       case Reason::no_suggestion: return no_suggestion();
@@ -87,20 +88,21 @@ class Case {
   }
 
   template <class Kind>
-  void take_aim(const Kind& command) {
-    aim_ = own_;
+  void find_subject(const Kind& command) {
+    party_ = own_;
     if constexpr (std::is_same_v<Kind, Join>) {
-      const auto code = it_.state.codes_by_hash.find(command.code);
-      aim_ = code == it_.state.codes_by_hash.end() ? nullptr
-                                                   : it_.state.parties.find(code->second->party);
+      const auto code = context_.state.codes_by_hash.find(command.code);
+      party_ = code == context_.state.codes_by_hash.end()
+                   ? nullptr
+                   : context_.state.parties.find(code->second->party);
     } else if constexpr (std::is_same_v<Kind, Accept> || std::is_same_v<Kind, Decline>) {
-      for (const PendingInvite* invite : it_.state.player(actor_).received) {
-        const Party* party = it_.state.destination(*invite);
+      for (const PendingInvite* invite : context_.state.player(actor_).received) {
+        const Party* party = context_.state.destination(*invite);
         if (picks(command, *invite) &&
             (!command.party || (party != nullptr && party->id == command.party)))
           invite_ = invite;
       }
-      aim_ = invite_ != nullptr ? it_.state.destination(*invite_) : nullptr;
+      party_ = invite_ != nullptr ? context_.state.destination(*invite_) : nullptr;
     } else if constexpr (requires { PlayerId{command.target}; }) {
       target_ = command.target;
     }
@@ -113,22 +115,23 @@ class Case {
 
   std::string pair() const {
     return fmt::format("{} and {}", actor_,
-                       target_.empty() && aim_ != nullptr ? aim_->leader : target_);
+                       target_.empty() && party_ != nullptr ? party_->leader : target_);
   }
 
   std::string last_removal(const PlayerId& who) const {
-    return it_.cite(it_.last_of(who, [&](const Event& event) { return removes(event, who); }));
+    return context_.cite(
+        context_.last_of(who, [&](const Event& event) { return removes(event, who); }));
   }
 
   std::string offline_since(const PlayerId& who) const {
-    const Sighting last = it_.last_of(who, [&](const Event& event) {
+    const PastEvent last = context_.last_of(who, [&](const Event& event) {
       return is_any<Connected, Disconnected>(event) && names(event, who);
     });
     if (!last) return "; the log shows no connection of theirs before then";
-    if (is_any<Disconnected>(*last.event)) return it_.cite(last);
-    const std::optional<Commit> restart = it_.restart_since(last.commit->at);
+    if (is_any<Disconnected>(*last.event)) return context_.cite(last);
+    const std::optional<Commit> restart = context_.restart_since(last.commit->at);
     return restart ? fmt::format("; the host restarted {} and they had not reconnected",
-                                 it_.say.when(*restart))
+                                 context_.say.when(*restart))
                    : "";
   }
 
@@ -136,7 +139,7 @@ class Case {
 
   std::string wrong_party() const {
     const std::string named = fmt::format("The command named party {}, and ",
-                                          it_.commit.request.party.value_or(PartyId{}));
+                                          context_.commit.request.party.value_or(PartyId{}));
     return named +
            (own_ != nullptr ? fmt::format("they were in party {}", own_->id)
                             : "they were in none") +
@@ -144,57 +147,60 @@ class Case {
   }
 
   std::string reused_id() const {
-    const Receipt* first = it_.state.receipt(it_.commit.request, it_.commit.at);
+    const Receipt* first = context_.state.receipt(context_.commit.request, context_.commit.at);
     return fmt::format(
-        "Request id \"{}\" belonged to another command{}", it_.commit.request.request_id,
-        first != nullptr ? fmt::format(", at {} (#{})", it_.say.time(first->at), first->position)
-                         : "");
+        "Request id \"{}\" belonged to another command{}", context_.commit.request.request_id,
+        first != nullptr
+            ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position)
+            : "");
   }
 
   std::string not_leader() const {
     if (own_ == nullptr) return partyless();
     if (own_->leader == actor_) return "A leader cannot kick themselves";
     return fmt::format("{} led party {}{}", own_->leader, own_->id,
-                       it_.cite(it_.last_of(own_->id, is_any<Promoted>)));
+                       context_.cite(context_.last_of(own_->id, is_any<Promoted>)));
   }
 
   std::string stale() const {
-    const std::optional<Version> expected = it_.commit.request.expected_version;
-    if (aim_ == nullptr)
+    const std::optional<Version> expected = context_.commit.request.expected_version;
+    if (party_ == nullptr)
       return fmt::format("They expected version {}, and there was no party",
                          expected.value_or(Version{}));
-    if (!expected || expected == aim_->version) {
-      return aim_->last_match.empty()
-                 ? fmt::format("Party {} had had no match", aim_->id)
-                 : fmt::format("The last match of party {} was {}", aim_->id, aim_->last_match);
+    if (!expected || expected == party_->version) {
+      return party_->last_match.empty()
+                 ? fmt::format("Party {} had had no match", party_->id)
+                 : fmt::format("The last match of party {} was {}", party_->id, party_->last_match);
     }
-    return fmt::format("They expected version {}, and party {} was at {}{}", *expected, aim_->id,
-                       aim_->version, it_.cite(it_.last_of(aim_->id, moves_version)));
+    return fmt::format("They expected version {}, and party {} was at {}{}", *expected, party_->id,
+                       party_->version, context_.cite(context_.last_of(party_->id, moves_version)));
   }
 
   std::string busy() const {
-    const Party* party = aim_ != nullptr && aim_->state != PartyState::idle ? aim_ : own_;
+    const Party* party = party_ != nullptr && party_->state != PartyState::idle ? party_ : own_;
     if (party == nullptr) return "The party that the invite led to was queued";
     if (party->state == PartyState::idle) {
-      return fmt::format("Party {} was not queued{}", party->id,
-                         it_.cite(it_.last_of(party->id, is_any<QueueEnded, Matched, Released>)));
+      return fmt::format(
+          "Party {} was not queued{}", party->id,
+          context_.cite(context_.last_of(party->id, is_any<QueueEnded, Matched, Released>)));
     }
     return fmt::format("Party {} was {}{}", party->id,
                        party->state == PartyState::queued ? "in the queue" : "held after its match",
-                       it_.cite(it_.last_of(party->id, is_any<Queued, Matched>)));
+                       context_.cite(context_.last_of(party->id, is_any<Queued, Matched>)));
   }
 
   std::string seated(const PlayerId& who) const {
-    const Party* party = it_.state.player(who).party;
+    const Party* party = context_.state.player(who).party;
     if (party == nullptr) return fmt::format("{} was in a party", who);
     return fmt::format("{} had been in party {} since {}", who, party->id,
-                       it_.say.time(party->member(who)->joined_at));
+                       context_.say.time(party->member(who)->joined_at));
   }
 
   std::string queued_alone() const {
-    const bool is_inviter = invite_ != nullptr && !it_.state.player(actor_).is_queued_alone();
+    const bool is_inviter = invite_ != nullptr && !context_.state.player(actor_).is_queued_alone();
     const PlayerId& who = is_inviter ? invite_->from : actor_;
-    return fmt::format("{} was queueing alone{}", who, it_.cite(it_.last_of(who, is_any<Queued>)));
+    return fmt::format("{} was queueing alone{}", who,
+                       context_.cite(context_.last_of(who, is_any<Queued>)));
   }
 
   std::string already_invited() const {
@@ -202,25 +208,25 @@ class Case {
       return is_any<Invited, Suggested>(event) && names(event, target_);
     };
     return fmt::format("One for {} was still pending{}", target_,
-                       it_.cite(it_.last_of(actor_, concerns_target)));
+                       context_.cite(context_.last_of(actor_, concerns_target)));
   }
 
   std::string full() const {
-    if (aim_ == nullptr) return "The party had no free seat";
+    if (party_ == nullptr) return "The party had no free seat";
     std::vector<std::string> holders;
-    holders.reserve(aim_->members.size());
-    for (const Member& member : aim_->members)
+    holders.reserve(party_->members.size());
+    for (const Member& member : party_->members)
       holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
-    const bool held = rules_.invites_hold_seats && !aim_->invites.empty();
-    for (const PendingInvite* invite : held ? Invites{aim_->invites} : Invites{})
+    const bool held = rules_.invites_hold_seats && !party_->invites.empty();
+    for (const PendingInvite* invite : held ? Invites{party_->invites} : Invites{})
       holders.push_back(invite->to.str() + " (invited)");
     std::string seats = fmt::format("The {} of party {} were held by {}",
-                                    counted(aim_->max_size, "seat"), aim_->id, listed(holders));
-    if (held) return seats + it_.cite(it_.last_of(aim_->id, is_any<Joined, Invited>));
-    const Sighting last = it_.last_of(aim_->id, is_any<Joined>);
+                                    counted(party_->max_size, "seat"), party_->id, listed(holders));
+    if (held) return seats + context_.cite(context_.last_of(party_->id, is_any<Joined, Invited>));
+    const PastEvent last = context_.last_of(party_->id, is_any<Joined>);
     if (!last) return seats;
     return fmt::format("{}; {} had taken the last one {}", seats, last.event->as<Joined>()->player,
-                       it_.say.when(*last.commit));
+                       context_.say.when(*last.commit));
   }
 
   std::string no_invite() const {
@@ -234,16 +240,16 @@ class Case {
         return answer != nullptr && ended->to == actor_ && picks(*answer, invite) &&
                (!answer->party || !event.party || answer->party == event.party);
       };
-      const auto* revoke = it_.command<Revoke>();
-      return answers(it_.command<Accept>()) || answers(it_.command<Decline>()) ||
+      const auto* revoke = context_.command<Revoke>();
+      return answers(context_.command<Accept>()) || answers(context_.command<Decline>()) ||
              (revoke != nullptr && (!revoke->invite || revoke->invite == invite.id) &&
               (!revoke->target || revoke->target == invite.to));
     };
-    const Sighting end = it_.last_of(actor_, fits);
+    const PastEvent end = context_.last_of(actor_, fits);
     const std::string others = pending_invites();
     if (end)
       return fmt::format("Invite {} had ended{}{}", end.event->as<InviteEnded>()->invite,
-                         it_.cite(end), others);
+                         context_.cite(end), others);
     return (others.empty() ? "The log shows no such invite of theirs"
                            : "No invite that they could act on fitted all of that") +
            others;
@@ -251,15 +257,16 @@ class Case {
 
   /// Those that the refused command may have been meant for.
   std::string pending_invites() const {
-    const auto* revoke = it_.command<Revoke>();
+    const auto* revoke = context_.command<Revoke>();
     Invites pending =
-        it_.state.player(revoke != nullptr ? revoke->target.value_or("") : actor_).received;
-    const PendingInvite* named =
-        revoke != nullptr && revoke->invite ? it_.state.invites.find(*revoke->invite) : nullptr;
+        context_.state.player(revoke != nullptr ? revoke->target.value_or("") : actor_).received;
+    const PendingInvite* named = revoke != nullptr && revoke->invite
+                                     ? context_.state.invites.find(*revoke->invite)
+                                     : nullptr;
     if (named != nullptr) pending = {&named, 1};
     std::vector<std::string> told;
     for (const PendingInvite* invite : pending) {
-      const Party* party = it_.state.destination(*invite);
+      const Party* party = context_.state.destination(*invite);
       told.push_back(fmt::format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
                                  party != nullptr ? fmt::format(" for party {}", party->id) : ""));
     }
@@ -272,40 +279,41 @@ class Case {
   }
 
   std::string no_suggestion() const {
-    const Sighting end = it_.last_of(
+    const PastEvent end = context_.last_of(
         actor_, where<SuggestionEnded>([&](const auto& ended) { return ended.player == target_; }));
-    return fmt::format("No suggestion of {} was pending{}", target_, it_.cite(end));
+    return fmt::format("No suggestion of {} was pending{}", target_, context_.cite(end));
   }
 
   std::string ended_code(PartyId party, CodeId code) const {
-    return it_.cite(it_.last_of(
+    return context_.cite(context_.last_of(
         party, where<CodeEnded>([&](const auto& ended) { return ended.code_id == code; })));
   }
 
   std::string bad_code() const {
-    if (const auto* revoke = it_.command<RevokeCode>()) {
+    if (const auto* revoke = context_.command<RevokeCode>()) {
       return "It was not the party's live code" +
              (own_ != nullptr ? ended_code(own_->id, revoke->code_id) : "");
     }
-    if (aim_ != nullptr) {
+    if (party_ != nullptr) {
       return fmt::format(
           "The code was that of party {}, but it is closed to those kicked while it was live{}",
-          aim_->id, it_.cite(it_.last_of(aim_->id, where<Kicked>([&](const auto& kicked) {
+          party_->id,
+          context_.cite(context_.last_of(party_->id, where<Kicked>([&](const auto& kicked) {
                                            return kicked.player == actor_;
                                          }))));
     }
-    const auto* join = it_.command<Join>();
-    const Sighting created = join != nullptr ? it_.creation_of_code(join->code) : Sighting{};
+    const auto* join = context_.command<Join>();
+    const PastEvent created = join != nullptr ? context_.creation_of_code(join->code) : PastEvent{};
     if (!created) return "The log shows no party with that code, so it was probably mistyped";
     return "The code had ended" + ended_code(created.event->party.value_or(PartyId{}),
                                              created.event->as<CodeCreated>()->code_id);
   }
 
   std::string cooldown(const std::string& wait) const {
-    const Misses* own = it_.state.player_misses.find(actor_, it_.commit.at);
+    const Misses* own = context_.state.player_misses.find(actor_, context_.commit.at);
     if (own != nullptr && own->blocked) {
       return fmt::format("They had given {}, and could not try another until {}",
-                         counted(own->count, "wrong code"), it_.say.time(own->until));
+                         counted(own->count, "wrong code"), context_.say.time(own->until));
     }
     return fmt::format(
         "Too many wrong codes had come from their source, such as a shared address; {} of its "
@@ -315,7 +323,7 @@ class Case {
 
   std::string too_large() const {
     if (own_ == nullptr) return partyless();
-    const auto* queue = it_.command<Queue>();
+    const auto* queue = context_.command<Queue>();
     const Settings* settings =
         queue != nullptr && queue->settings ? &*queue->settings : own_->settings.get();
     return fmt::format("Party {} had {}, and max_count was {}", own_->id,
@@ -334,47 +342,49 @@ class Case {
       if (unready && first_unready == nullptr) first_unready = &member.id;
     }
     if (first_unready == nullptr) return listed(waiting);
-    const Sighting last = it_.last_of(own_->id, [&](const Event& event) {
+    const PastEvent last = context_.last_of(own_->id, [&](const Event& event) {
       return is_any<Joined, Left, Kicked, SettingsChanged, QueueEnded, Matched, Released>(event) ||
              (is_any<ReadinessChanged>(event) && names(event, *first_unready));
     });
-    if (!last || is_any<ReadinessChanged>(*last.event)) return listed(waiting) + it_.cite(last);
+    if (!last || is_any<ReadinessChanged>(*last.event))
+      return listed(waiting) + context_.cite(last);
     return fmt::format("{}; readiness was last cleared when {} {}", listed(waiting),
-                       it_.say.clause(*last.event), it_.say.when(*last.commit));
+                       context_.say.clause(*last.event), context_.say.when(*last.commit));
   }
 
   std::string no_ticket() const {
-    const Player& self = it_.state.player(actor_);
+    const Player& self = context_.state.player(actor_);
     if (self.is_queued()) return fmt::format("Their ticket was {}", self.ticket->id);
-    return "They were not in the queue" + it_.cite(it_.last_of(actor_, [&](const Event& event) {
-      return is_any<QueueEnded, Matched>(event) && names(event, actor_);
-    }));
+    return "They were not in the queue" +
+           context_.cite(context_.last_of(actor_, [&](const Event& event) {
+             return is_any<QueueEnded, Matched>(event) && names(event, actor_);
+           }));
   }
 
   std::string no_handoff() const {
-    const Ticket* ticket = it_.state.player(actor_).ticket;
+    const Ticket* ticket = context_.state.player(actor_).ticket;
     if (ticket != nullptr && ticket->state == TicketState::matched)
       return fmt::format("The token was not theirs for match {}", ticket->match);
     return "No match was waiting for them" +
-           it_.cite(it_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
-                                  return ended.player == actor_;
-                                })));
+           context_.cite(context_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
+                                            return ended.player == actor_;
+                                          })));
   }
 
-  const Inquiry& it_;
+  const ExplanationContext& context_;
   const Rules& rules_;
   const PlayerId& actor_;
   const PartyRecord* own_;
   /// The party that they were joining or answering, else their own.
-  const PartyRecord* aim_ = nullptr;
+  const PartyRecord* party_ = nullptr;
   const PendingInvite* invite_ = nullptr;
   PlayerId target_;
 };
 
 }  // namespace
 
-std::string explain_refusal(const Inquiry& inquiry) {
-  return Case{inquiry}.explain(inquiry.commit.refusal.value_or(Refusal{}));
+std::string explain_refusal(const ExplanationContext& context) {
+  return RefusalExplainer{context}.explain(context.commit.refusal.value_or(Refusal{}));
 }
 
 }  // namespace partylog

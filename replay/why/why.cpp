@@ -1,17 +1,17 @@
 #include <partylog/replay/why.hpp>
 
-#include "log/text.hpp"
-#include "replay/why/inquiry.hpp"
+#include "log/text/text.hpp"
+#include "replay/why/context.hpp"
 
 namespace partylog {
 namespace {
 
 /// Collects explanations, and tells a run of like refusals as one.
-class Casebook {
+class ExplanationCollector {
  public:
-  Casebook(Archive& archive, const PlayerId& player, const TimeZone& zone,
-           std::vector<Explanation>& setbacks)
-      : archive_(archive), player_(player), zone_(zone), setbacks_(setbacks) {}
+  ExplanationCollector(HistoryCache& cache, const PlayerId& player, const TimeZone& zone,
+                       std::vector<Explanation>& setbacks)
+      : cache_(cache), player_(player), zone_(zone), setbacks_(setbacks) {}
 
   void examine(const Commit& commit) {
     if (commit.refusal && commit.request.actor == player_) {
@@ -25,7 +25,7 @@ class Casebook {
       if (is_removed ? removes(event, player_) : is_any<QueueEnded>(event)) {
         add(is_removed ? Setback::removal : Setback::dequeue,
             is_any<Kicked>(event) ? "kicked" : cause_of(event), commit,
-            explain_removal({archive_, commit, player_, zone_}, event));
+            explain_removal({cache_, commit, player_, zone_}, event));
       } else if (const auto* counted = event.as<RefusalsCounted>();
                  counted != nullptr && !counted->counts.empty()) {
         const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
@@ -42,12 +42,12 @@ class Casebook {
   }
 
   void add_refusal(const Commit& commit, Reason reason) {
-    const Inquiry inquiry{archive_, commit, player_, zone_};
+    const ExplanationContext context{cache_, commit, player_, zone_};
     const std::string tried = fmt::format("{} tried to {}", player_, attempt(commit.request));
-    const std::string answer = fmt::format("{}. {}", reason, explain_refusal(inquiry));
+    const std::string answer = fmt::format("{}. {}", reason, explain_refusal(context));
     if (tried + answer != last_refusal_) {
       add(Setback::refusal, name_of(reason), commit,
-          fmt::format("{} {}: {}", tried, inquiry.say.when(commit), answer));
+          fmt::format("{} {}: {}", tried, context.say.when(commit), answer));
       last_refusal_ = tried + answer;
       return;
     }
@@ -56,10 +56,10 @@ class Casebook {
     const bool twice = run.positions.size() == 2;
     run.text = printable(fmt::format(
         "{} {} ({}{}{}): {}.", tried, twice ? "twice" : counted(std::ssize(run.positions), "time"),
-        inquiry.say.time(run.at), twice ? ", " : " to ", inquiry.say.time(commit.at), answer));
+        context.say.time(run.at), twice ? ", " : " to ", context.say.time(commit.at), answer));
   }
 
-  Archive& archive_;
+  HistoryCache& cache_;
   const PlayerId& player_;
   const TimeZone& zone_;
   std::vector<Explanation>& setbacks_;
@@ -73,10 +73,10 @@ Explanations why(Log& log, const PlayerId& player, const TimeZone& zone, std::op
   Explanations found;
   try {
     log.catch_up();
-    Archive archive{log};
-    Casebook casebook{archive, player, zone, found.setbacks};
-    Search search{log, archive.index(), {.player = player, .since = since, .until = until}};
-    while (const Commit* commit = search.next()) casebook.examine(*commit);
+    HistoryCache cache{log};
+    ExplanationCollector collector{cache, player, zone, found.setbacks};
+    Search search{log, cache.index(), {.player = player, .since = since, .until = until}};
+    while (const Commit* commit = search.next()) collector.examine(*commit);
   } catch (const DamageError& damage) {
     found.damage = damage;
   }

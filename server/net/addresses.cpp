@@ -8,7 +8,7 @@
 
 #include <partylog/log/errors.hpp>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::server {
 namespace {

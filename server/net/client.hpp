@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "server/call.hpp"
+#include "server/api/call.hpp"
 #include "server/net/asio.hpp"
 
 namespace partylog::server {

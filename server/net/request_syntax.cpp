@@ -5,7 +5,7 @@
 #include <boost/url/parse.hpp>
 #include <fmt/format.h>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::server {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <boost/url/url_view.hpp>
 
-#include "server/call.hpp"
+#include "server/api/call.hpp"
 #include "server/net/beast.hpp"
 
 // What RFC 9110 and 9112 ask of a server beyond what Beast does. A proxy in front must read a

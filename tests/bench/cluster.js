@@ -2,7 +2,7 @@
 
 const {agent} = require('../server/clients');
 const {Cluster, Database} = require('../server/clusters');
-const {havocRules, wreakHavoc} = require('../server/havoc');
+const {loadRules, injectFaults} = require('../server/fault_injection');
 const {Server, newLog} = require('../server/servers');
 const {describe, median, ratio, record, writes} = require('./load');
 
@@ -28,8 +28,8 @@ async function speed(connections, rounds) {
 }
 
 async function failover(rounds, leaseMs) {
-  const cluster = await Cluster.start(database.newLog('ranked', havocRules), leaseMs);
-  const {outages, writes} = await wreakHavoc(cluster, database, rounds);
+  const cluster = await Cluster.start(database.newLog('ranked', loadRules), leaseMs);
+  const {outages, writes} = await injectFaults(cluster, database, rounds);
   await cluster.stop();
   for (const [kind, times] of Object.entries(outages)) {
     record(

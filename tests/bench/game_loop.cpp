@@ -4,8 +4,8 @@
 
 #include <partylog/engine/engine.hpp>
 
-#include "log/store.hpp"
-#include "projections/rebuild.hpp"
+#include "log/store/store.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/workload.hpp"
 

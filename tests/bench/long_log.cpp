@@ -3,8 +3,8 @@
 #include <partylog/replay/history.hpp>
 #include <partylog/replay/past.hpp>
 
-#include "log/encoding.hpp"
-#include "log/store.hpp"
+#include "log/codec/encoding.hpp"
+#include "log/store/store.hpp"
 #include "tests/bench/contender.hpp"
 #include "tests/bench/measure.hpp"
 

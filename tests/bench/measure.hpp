@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "log/json.hpp"
+#include "log/json/json.hpp"
 
 namespace partylog::bench {
 

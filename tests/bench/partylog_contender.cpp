@@ -1,5 +1,5 @@
-#include "engine/pipeline.hpp"
-#include "log/rocks/rocks_log.hpp"
+#include "engine/pipeline/pipeline.hpp"
+#include "log/store/rocks/rocks_log.hpp"
 #include "tests/bench/contender.hpp"
 
 namespace partylog::bench {
@@ -22,7 +22,7 @@ class Partylog final : public Contender {
     return accepted;
   }
 
-  void settle() override { pipeline_.await_upkeep(); }
+  void settle() override { pipeline_.await_maintenance(); }
 
   std::vector<std::string> rosters() override {
     std::vector<std::string> rosters;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <rocksdb/db.h>
 
-#include "log/rocks/database.hpp"
+#include "log/store/rocks/database.hpp"
 #include "tests/bench/contender.hpp"
 #include "tests/bench/measure.hpp"
 

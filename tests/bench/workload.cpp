@@ -25,7 +25,7 @@ std::string player_id(std::int64_t index) { return std::to_string(1'000'000'000 
 
 Workload::Workload(std::int64_t players)
     : players_(players), random_(static_cast<std::uint64_t>(players)) {
-  sequencer_.start(Rules::casual(), first_moment, commit_);
+  machine_.start(Rules::casual(), first_moment, commit_);
 }
 
 std::vector<Order> Workload::take(std::int64_t count) {
@@ -37,15 +37,15 @@ std::vector<Order> Workload::take(std::int64_t count) {
 
 Order Workload::next() {
   const Time at = first_moment + Duration{taken_ / 10};
-  sequencer_.reach(at);
-  while (sequencer_.is_due_by(at)) sequencer_.fire(commit_);
+  machine_.reach(at);
+  while (machine_.is_due_by(at)) machine_.fire(commit_);
   std::optional<Order> order;
   if (taken_ < players_) order = {at, Verb::connect, player_id(taken_), {}};
   while (!order) order = act(static_cast<std::int64_t>(random_() >> 1U) % players_, at);
   ++taken_;
   Result ignored;
   commit_.request = order->request();
-  sequencer_.run(commit_, {}, ignored);
+  machine_.run(commit_, {}, ignored);
   return *order;
 }
 

@@ -8,7 +8,7 @@
 
 #include <partylog/log/commit.hpp>
 
-#include "engine/sequencer.hpp"
+#include "engine/pipeline/state_machine.hpp"
 
 namespace partylog::bench {
 
@@ -57,8 +57,8 @@ class Workload {
   // The orders are played here first, to know what makes sense next.
   State state_;
   Options options_;
-  Guard guard_{{}};
-  Sequencer sequencer_{state_, Generation{1}, options_, guard_};
+  CallbackGuard guard_{{}};
+  StateMachine machine_{state_, Generation{1}, options_, guard_};
   Commit commit_;
 };
 

@@ -8,11 +8,11 @@
 #include <partylog/replay/verify.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "log/commit_reader.hpp"
-#include "log/rocks/rocks_log.hpp"
-#include "projections/compression.hpp"
-#include "projections/rebuild.hpp"
-#include "replay/why_empty.hpp"
+#include "log/store/commit_reader.hpp"
+#include "log/store/rocks/rocks_log.hpp"
+#include "projections/snapshot/compression.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "replay/history/empty_history.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/shell.hpp"
@@ -23,7 +23,7 @@ namespace {
 /// Random play, pruned halfway if `pruned`.
 std::unique_ptr<World> played(std::uint64_t seed, bool pruned) {
   Dice dice{seed};
-  auto world = std::make_unique<World>(random_rules(dice), memory_log(), eager_upkeep);
+  auto world = std::make_unique<World>(random_rules(dice), memory_log(), eager_maintenance);
   RandomPlay play{*world};
   for (int step = 0; step < 400; ++step) {
     play.play(dice.bits());
@@ -47,7 +47,7 @@ TEST_CASE("a backup and an import are the same log, and can be written to") {
   CHECK(import_log(scratch / "export", scratch / "import").state.digest() ==
         world->view().digest());
   for (const char* copy : {"backup", "import"}) {
-    CHECK(read_log(scratch / copy)->vouched() == world->log->vouched());
+    CHECK(read_log(scratch / copy)->known_head() == world->log->known_head());
     Engine::open(scratch / copy).execute("ann", Connect{});
     CHECK_FALSE(verify(*read_log(scratch / copy)).damage);
   }
@@ -67,7 +67,7 @@ TEST_CASE("a pruned log keeps its state, its later history and its decisions") {
   CHECK(exactly(read_all(log, {.player = "ann"})) == exactly(later));
   CHECK_THROWS_WITH(state_at(log, {first - 2}), mentions("pruned"));
   CHECK_THROWS_WITH(Engine::open(world->log).subscribe({}, {}), mentions("pruned"));
-  CHECK_THAT(why_empty(log, {.player = "zed"}, utc()), mentions("pruned"));
+  CHECK_THAT(explain_empty_history(log, {.player = "zed"}, utc()), mentions("pruned"));
 }
 
 TEST_CASE("an eviction is explained rightly when its beginning has been pruned") {

@@ -1,7 +1,7 @@
 #include <partylog/engine/configuration.hpp>
 
 #include "fuzz/targets.hpp"
-#include "projections/compression.hpp"
+#include "projections/snapshot/compression.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"

@@ -2,9 +2,9 @@
 
 #include <partylog/replay/verify.hpp>
 
-#include "log/commit_reader.hpp"
-#include "log/rocks/database.hpp"
-#include "log/rocks/rocks_log.hpp"
+#include "log/store/commit_reader.hpp"
+#include "log/store/rocks/database.hpp"
+#include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/world.hpp"

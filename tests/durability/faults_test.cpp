@@ -9,8 +9,8 @@
 #include <partylog/engine/manual_clock.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "log/reflect.hpp"
-#include "log/rocks/staging.hpp"
+#include "log/describe/reflect.hpp"
+#include "log/store/rocks/staging.hpp"
 #include "replay/copy/backup.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/effort.hpp"
@@ -92,7 +92,7 @@ class FaultedWriter {
         Options{.rules = Rules::coop(),
                 .clock = clock_,
                 .on_error = [this](std::string_view message) { warnings_.emplace_back(message); }},
-        UpkeepPlan{.index = {.run_commits = 8, .page_runs = 3}, .snapshot_commits = 10});
+        MaintenancePlan{.index = {.run_commits = 8, .page_runs = 3}, .snapshot_commits = 10});
     send(0);
   }
 

@@ -3,8 +3,8 @@
 #include <partylog/engine/configuration.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "log/json.hpp"
-#include "log/rocks/rocks_log.hpp"
+#include "log/json/json.hpp"
+#include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"

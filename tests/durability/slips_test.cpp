@@ -5,8 +5,8 @@
 #include <partylog/replay/copies.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "log/rocks/rocks_log.hpp"
-#include "replay/pace.hpp"
+#include "log/store/rocks/rocks_log.hpp"
+#include "replay/past/progress_reporter.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/world.hpp"
@@ -21,14 +21,14 @@ TEST_CASE("a writer and a follower stop when their log is taken away, and harm n
                "rm -r log/*; cp -a backup/* log", "mv log/commits commits; cp -a backup/* log");
   INFO(slip);
   const Shell shell;
-  World world{{}, open_rocks_log(shell / "log", Access::create), eager_upkeep};
+  World world{{}, open_rocks_log(shell / "log", Access::create), eager_maintenance};
   backup(*read_log(shell / "log"), shell / "backup");
   const auto followed = read_log(shell / "log");
   History history{*followed, {}};
   while (history.next() != nullptr) {
   }
   world.gather({"ann", "bob"});
-  while (read_log(shell / "log")->vouched().position < world.state().position)
+  while (read_log(shell / "log")->known_head().position < world.state().position)
     std::this_thread::sleep_for(10ms);
   const std::string digest = world.view().digest();
 
@@ -60,7 +60,7 @@ TEST_CASE("a host may change its working directory") {
   current_path(before);
   CHECK(engine.execute("ann", Connect{}));
   engine.close();
-  CHECK(read_log(scratch / "log")->vouched().position == Position{2});
+  CHECK(read_log(scratch / "log")->known_head().position == Position{2});
 }
 
 TEST_CASE("a follower that falls behind a prune is told so, and one that keeps up goes on") {
@@ -90,7 +90,7 @@ TEST_CASE("a backup that a prune overtakes starts again") {
   const Scratch scratch;
   World world{{}, open_rocks_log(scratch / "log", Access::create)};
   for (int table = 0; table < 3; ++table) {
-    simulate(world, 20, Pace::stride);
+    simulate(world, 20, ProgressReporter::stride);
     world.pipeline.reset();
     world.log.reset();
     world.log = open_rocks_log(scratch / "log", Access::write);
@@ -101,7 +101,7 @@ TEST_CASE("a backup that a prune overtakes starts again") {
       backup(*read_log(scratch / "log"), scratch / "copy",
              [&](Position /*reached*/, Position /*end*/) { world.pipeline->prune(world.now); });
   CHECK(copy.state.digest() == world.view().digest());
-  CHECK(extent_of(*read_log(scratch / "copy")).first > Position{Pace::stride});
+  CHECK(extent_of(*read_log(scratch / "copy")).first > Position{ProgressReporter::stride});
 }
 
 TEST_CASE("what a file system puts on a new volume does not keep a log off it") {

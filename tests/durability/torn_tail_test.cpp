@@ -1,7 +1,7 @@
 #include <partylog/replay/verify.hpp>
 
-#include "log/commit_reader.hpp"
-#include "log/rocks/rocks_log.hpp"
+#include "log/store/commit_reader.hpp"
+#include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/world.hpp"
@@ -61,7 +61,7 @@ class LastWrite : public Scratch {
   }
 
   std::string marker_at(Position position) const {
-    while (read_log(*this / "live")->vouched().position < position)
+    while (read_log(*this / "live")->known_head().position < position)
       std::this_thread::sleep_for(10ms);
     return read_file(*this / "live/HEAD");
   }

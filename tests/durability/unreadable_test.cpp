@@ -4,9 +4,9 @@
 
 #include <partylog/replay/verify.hpp>
 
-#include "log/rocks/database.hpp"
-#include "log/rocks/rocks_log.hpp"
-#include "projections/rebuild.hpp"
+#include "log/store/rocks/database.hpp"
+#include "log/store/rocks/rocks_log.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/faulty_disk.hpp"
 #include "tests/support/shell.hpp"
@@ -136,10 +136,10 @@ TEST_CASE("a failed write of derived data or of the marker is reported once, and
   auto pipeline = std::make_unique<Pipeline>(
       open_rocks_log(scratch / "log", Access::create, disk.env()),
       Options{.on_error = [&](std::string_view message) { reports.emplace_back(message); }},
-      eager_upkeep);
+      eager_maintenance);
   const auto play = [&] {
     for (int left = 50; left > 0; --left) REQUIRE(pipeline->execute({"ann", Connect{}}, {}));
-    pipeline->await_upkeep();
+    pipeline->await_maintenance();
   };
   disk.plan(Fault::full_disk, 0, part);
   while (reports.empty()) play();
@@ -153,7 +153,7 @@ TEST_CASE("a failed write of derived data or of the marker is reported once, and
   const Position end = pipeline->state()->position;
   pipeline.reset();
   const auto log = read_log(scratch / "log");
-  CHECK(log->vouched().position == end);
+  CHECK(log->known_head().position == end);
   CHECK(snapshots_of(*log).back().position > end - 20);
   CHECK(verify(*log).notes.empty());
 }

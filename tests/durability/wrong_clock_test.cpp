@@ -3,7 +3,7 @@
 #include <partylog/replay/copies.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "log/system_time.hpp"
+#include "log/text/system_time.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/shell.hpp"
@@ -40,7 +40,7 @@ TEST_CASE("a leap of more than a year is told of before it is written") {
                            ++told;
                            CHECK_THAT(std::string{message},
                                       mentions("more than 365d after the log's last commit"));
-                           CHECK(log->vouched().position == Position{1});
+                           CHECK(log->known_head().position == Position{1});
                          }})
       .execute("ann", Connect{});
   CHECK(told == warnings);

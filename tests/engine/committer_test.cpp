@@ -1,4 +1,4 @@
-#include "engine/committer.hpp"
+#include "engine/pipeline/committer.hpp"
 
 #include <atomic>
 #include <latch>

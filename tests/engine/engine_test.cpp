@@ -2,7 +2,7 @@
 #include <semaphore>
 #include <thread>
 
-#include "log/commit_reader.hpp"
+#include "log/store/commit_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gated_log.hpp"
@@ -225,21 +225,21 @@ TEST_CASE("hooks are asked only when they matter, and their answers are logged")
 }
 
 TEST_CASE("a suggestion asks the leader's attitude while the leader is online") {
-  PlayerId judge;
+  PlayerId redecider;
   Options options = at_start();
   options.rules = Rules::coop();
   options.hooks.attitude = [&](const PlayerId& from, const PlayerId& /*to*/) {
-    return judge = from, Attitude::neutral;
+    return redecider = from, Attitude::neutral;
   };
   Engine engine = with_two_online(options);
   for (const char* player : {"cy", "di"}) engine.execute(player, Connect{});
   engine.execute("ann", Invite{"bob"});
   engine.execute("bob", Accept{.from = "ann"});
   engine.execute("bob", Suggest{"cy"});
-  CHECK(judge == "ann");
+  CHECK(redecider == "ann");
   engine.execute("ann", Disconnect{});
   engine.execute("bob", Suggest{"di"});
-  CHECK(judge == "bob");
+  CHECK(redecider == "bob");
 }
 
 TEST_CASE("a veto that throws lets through, an admission hook that throws refuses") {
@@ -354,7 +354,7 @@ TEST_CASE("a join code and its source never reach the log in clear") {
   std::string sloppy =
       " " + code.substr(0, 4) + "-" + code.substr(4, 4) + " " + code.substr(8) + "\n";
   std::ranges::transform(sloppy, sloppy.begin(),
-                         [](char letter) { return static_cast<char>(std::tolower(letter)); });
+                         [](char pending) { return static_cast<char>(std::tolower(pending)); });
   std::ranges::replace(sloppy, '0', 'O');
   std::ranges::replace(sloppy, '1', 'l');
   CHECK(world.run("bob", Join{sloppy, "203.0.113.9"}));

@@ -1,5 +1,5 @@
-#include "engine/rule_text.hpp"
-#include "log/json.hpp"
+#include "engine/config/rule_text.hpp"
+#include "log/json/json.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"

@@ -3,10 +3,10 @@
 #include <partylog/replay/past.hpp>
 #include <partylog/replay/redecide.hpp>
 
-#include "log/encoding.hpp"
-#include "log/json.hpp"
-#include "projections/invariants.hpp"
+#include "log/codec/encoding.hpp"
+#include "log/json/json.hpp"
 #include "projections/json.hpp"
+#include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/naive_model.hpp"
 #include "tests/support/random_play.hpp"
@@ -132,7 +132,7 @@ void compare_with_model(const Script& script) {
 TEST_CASE("property: live, replayed and reopened states have one digest") {
   check_property([] {
     const Script script = draw_script();
-    World world{script.rules, memory_log(), eager_upkeep};
+    World world{script.rules, memory_log(), eager_maintenance};
     RandomPlay play{world};
     for (const std::uint64_t seed : script.steps) play.play(seed);
     const std::string live = world.view().digest();

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "log/describe.hpp"
+#include "log/describe/describe.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/scenario.hpp"

@@ -1,4 +1,4 @@
-#include "engine/simulator.hpp"
+#include "engine/simulation/simulator.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
-#include "log/encoding.hpp"
+#include "log/codec/encoding.hpp"
 
-#include "log/json_reader.hpp"
+#include "log/json/json_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
 

@@ -9,7 +9,7 @@
 #include <partylog/engine/engine.hpp>
 #include <partylog/replay/history.hpp>
 
-#include "log/opening.hpp"
+#include "log/store/opening.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/realm_writer.hpp"
 
@@ -148,7 +148,7 @@ TEST_CASE("a second realm goes into the tables that queries find") {
   database.sql("CREATE SCHEMA partylog");
   Engine::open(database.realm("us")).close();
   CHECK(database.sql("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'partylog%'") == "4");
-  CHECK(read_log(database.realm("eu"))->vouched().position == Position{1});
+  CHECK(read_log(database.realm("eu"))->known_head().position == Position{1});
 }
 
 TEST_CASE("a silent host does not keep a connection from the next") {

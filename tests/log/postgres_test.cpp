@@ -6,7 +6,7 @@
 
 #include <partylog/engine/engine.hpp>
 
-#include "log/opening.hpp"
+#include "log/store/opening.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/realm_writer.hpp"
 
@@ -31,7 +31,7 @@ TEST_CASE("a realm has one writer, and one that is replaced can commit nothing")
   REQUIRE(first.log.holds_lease());
   CHECK(first.append("y") == Appended::fenced);
   CHECK_THROWS_AS(first.log.claim({}), StoreError);
-  CHECK_THROWS_AS(first.log.prune({first.log.vouched(), "state"}), StoreError);
+  CHECK_THROWS_AS(first.log.prune({first.log.known_head(), "state"}), StoreError);
   CHECK(second.append("b") == Appended::committed);
   CHECK(commits_in(realm) == "ab");
 }

@@ -1,6 +1,6 @@
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
-#include "log/line_reader.hpp"
+#include "log/text/line_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/world.hpp"

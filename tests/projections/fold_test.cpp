@@ -1,9 +1,9 @@
 #include <partylog/engine/engine.hpp>
 #include <partylog/replay/verify.hpp>
 
-#include "projections/invariants.hpp"
-#include "projections/rebuild.hpp"
-#include "projections/snapshot.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "projections/snapshot/snapshot.hpp"
+#include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
 

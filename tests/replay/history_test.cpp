@@ -2,10 +2,10 @@
 #include <partylog/replay/verify.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "projections/evolve.hpp"
-#include "projections/rebuild.hpp"
-#include "replay/search.hpp"
-#include "replay/why_empty.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "projections/state/evolve.hpp"
+#include "replay/history/empty_history.hpp"
+#include "replay/history/search.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/gated_log.hpp"
 #include "tests/support/random_play.hpp"
@@ -63,7 +63,7 @@ std::vector<std::string> explanations(Log& log, const PlayerId& player) {
 TEST_CASE("property: the state at a position is the live state after that commit") {
   check_property([] {
     const Script script = draw_script();
-    World world{script.rules, memory_log(), eager_upkeep};
+    World world{script.rules, memory_log(), eager_maintenance};
     RandomPlay play{world};
     std::map<Position, std::string> live;
     for (const std::uint64_t seed : script.steps) {
@@ -82,7 +82,7 @@ TEST_CASE("property: the state at a position is the live state after that commit
 TEST_CASE("property: indexed history is a full scan, whatever happens to the index") {
   check_property([] {
     const Script script = draw_script();
-    World world{script.rules, memory_log(), eager_upkeep};
+    World world{script.rules, memory_log(), eager_maintenance};
     RandomPlay play{world};
     for (const std::uint64_t seed : script.steps) play.play(seed);
     world.pipeline->close();
@@ -100,7 +100,7 @@ TEST_CASE("property: indexed history is a full scan, whatever happens to the ind
 TEST_CASE("property: every refusal and removal is explained, the same without derived data") {
   check_property([] {
     const Script script = draw_script();
-    World world{script.rules, memory_log(), eager_upkeep};
+    World world{script.rules, memory_log(), eager_maintenance};
     RandomPlay play{world};
     for (const std::uint64_t seed : script.steps) play.play(seed);
     world.pipeline->close();
@@ -139,8 +139,8 @@ TEST_CASE("a search, a past state and a reopen read a small part of a long log",
 }
 
 TEST_CASE("derived data of another log is not used, and a forged snapshot is found") {
-  World one{{}, memory_log(), eager_upkeep};
-  World other{Rules::coop(), memory_log(), eager_upkeep};
+  World one{{}, memory_log(), eager_maintenance};
+  World other{Rules::coop(), memory_log(), eager_maintenance};
   for (World* world : {&one, &other}) {
     simulate(*world, 4, 100);
     world->pipeline->close();
@@ -173,7 +173,9 @@ TEST_CASE("an empty history says why") {
   world.gather({"Ann", "bob"});
   world.now += 2h;
   world.run("bob", Leave{});
-  const auto reason = [&](const Filter& filter) { return why_empty(*world.log, filter, utc()); };
+  const auto reason = [&](const Filter& filter) {
+    return explain_empty_history(*world.log, filter, utc());
+  };
   CHECK(reason({.player = "zed"}) == "The log never names a player 'zed'.");
   CHECK_THAT(reason({.player = "ann "}), mentions("did you mean 'Ann'?"));
   CHECK(reason({.party = PartyId{2}}) == "The log never names a party 2.");

@@ -1,7 +1,7 @@
 const assert = require('node:assert/strict');
 const {test} = require('node:test');
 const {Cluster} = require('./clusters');
-const {havocRules, wreakHavoc} = require('./havoc');
+const {loadRules, injectFaults} = require('./fault_injection');
 const {ReplicatedDatabase} = require('./replication');
 const {withClockShifted} = require('./servers');
 
@@ -9,7 +9,7 @@ test(
     'three nodes under load lose nothing to a fault of a node, the database or its pooler',
     async context => {
       const database = await ReplicatedDatabase.start();
-      const log = database.newLog('ranked', havocRules);
+      const log = database.newLog('ranked', loadRules);
       // In turn: through the pooler or not, and with a clock that is right, fast or slow.
       const variety = count => ({
         log: count % 2 === 0 ? log : [database.pooledUrl, log[1]],
@@ -17,7 +17,7 @@ test(
       });
       const cluster = await Cluster.start(log, 1000, 3, variety);
       const {outages, writes} =
-          await wreakHavoc(cluster, database, Number(process.env.PARTYLOG_ROUNDS ?? 1));
+          await injectFaults(cluster, database, Number(process.env.PARTYLOG_ROUNDS ?? 1));
       assert.ok(writes > 0);
       await cluster.stop();
       context.diagnostic(

@@ -1,4 +1,4 @@
-#include "server/matcher.hpp"
+#include "server/matchmaking/matcher.hpp"
 
 #include <deque>
 #include <random>

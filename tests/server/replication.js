@@ -76,8 +76,8 @@ class ReplicatedDatabase extends Database {
     if (signal !== 'SIGSTOP') this.frozen = [];
   }
 
-  /** For `wreakHavoc`. */
-  mishaps(cluster, untilServed) {
+  /** For `injectFaults`. */
+  faults(cluster, untilServed) {
     const promoteAndServe = async (beforeRepair = () => {}) => {
       await this.promote();
       const took = await untilServed();

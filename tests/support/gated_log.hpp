@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "log/store.hpp"
+#include "log/store/store.hpp"
 
 namespace partylog::test {
 
@@ -28,7 +28,7 @@ class GatedLog final : public Log {
   Generation claim(Generation at_least) override { return inner_->claim(at_least); }
   void prune(const Base& base) override { inner_->prune(base); }
   std::optional<Base> base() const override { return inner_->base(); }
-  Head vouched() const override { return inner_->vouched(); }
+  Head known_head() const override { return inner_->known_head(); }
   void catch_up() override {}
   DerivedData& derived() override { return inner_->derived(); }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "log/text.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::test {
 

@@ -3,15 +3,15 @@
 #include <fmt/format.h>
 #include <rapidcheck.h>
 
-#include "engine/rule_text.hpp"
-#include "log/describe.hpp"
+#include "engine/config/rule_text.hpp"
+#include "log/describe/describe.hpp"
 #include "tests/support/catch.hpp"
 
 namespace partylog::test {
 namespace {
 
 template <class Id>
-Id recent(Dice& dice, Id last) {
+Id history(Dice& dice, Id last) {
   return Id{std::max<std::int64_t>(number(last) - dice.below(3), 0)};
 }
 
@@ -93,10 +93,10 @@ Step RandomPlay::make(std::uint64_t seed) {
     const bool picks_by_party = std::holds_alternative<Accept>(step.request.command) ||
                                 std::holds_alternative<Decline>(step.request.command);
     if (dice.chance(4) && !picks_by_party)
-      step.request.party = recent(dice, world_.state().last.party);
+      step.request.party = history(dice, world_.state().last.party);
     if (dice.chance(6))
       step.request.expected_version =
-          recent(dice, self.party != nullptr ? self.party->version : Version{2});
+          history(dice, self.party != nullptr ? self.party->version : Version{2});
     step.request.client = !is_core && dice.chance(10);
     if (!is_core && dice.chance(10)) step.request.request_id = dice.one_of({"a", "b", "c"});
   }
@@ -119,7 +119,7 @@ Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId&
       dice.one_of<Command>(
           {Connect{"phone"}, Disconnect{"phone"}, Disconnect{}, Disconnect{}, Heartbeat{},
            random_answer<Accept>(dice, state, self), random_answer<Decline>(dice, state, self),
-           Revoke{.target = dice.among(cast())}, Revoke{.invite = recent(dice, state.last.invite)},
+           Revoke{.target = dice.among(cast())}, Revoke{.invite = history(dice, state.last.invite)},
            Leave{}, Kick{fellow(dice, self)}, Promote{fellow(dice, self)}, Disband{}})};
 }
 
@@ -136,7 +136,7 @@ Request RandomPlay::other_request(Dice& dice, const Player& self, const PlayerId
                               .attributes = R"({ "a": [1.50] })"};
   return {actor, dice.one_of<Command>({Suggest{dice.among(cast())}, Suggest{dice.among(cast())},
                                        Dismiss{dice.among(cast())}, CreateCode{}, CreateCode{1},
-                                       RevokeCode{recent(dice, world_.state().last.code)}, join,
+                                       RevokeCode{history(dice, world_.state().last.code)}, join,
                                        SetSettings{{.max_count = dice.one_of({1, 4})}}, SetReady{},
                                        SetReady{}, SetReady{dice.chance(70), properties}, Queue{},
                                        Queue{}, Queue{.ttl = 5s}, Rematch{"m"}, CancelQueue{},
@@ -153,7 +153,7 @@ Request RandomPlay::host_request(Dice& dice) const {
                SetRules{{{std::string{change.name}, change.value}}},
                SetRules{{{"offline_grace", dice.one_of({"never", "5s"})}}},
                ForceRemove{dice.among(cast()), "why"}, ForcePromote{dice.among(cast()), "why"},
-               ForceDisband{recent(dice, last.party), "why"}})};
+               ForceDisband{history(dice, last.party), "why"}})};
 }
 
 Result RandomPlay::run(const Step& step) {
@@ -177,12 +177,13 @@ void check_property(const std::function<void()>& property) {
 
 void expect(bool holds, const World& world, std::string_view what) {
   if (holds) return;
-  std::string story = fmt::format("expected that {}\n{}", what, to_toml(world.state().rules));
+  std::string entry_history =
+      fmt::format("expected that {}\n{}", what, to_toml(world.state().rules));
   for (const Commit& commit :
        std::span{world.commits}.last(std::min<std::size_t>(world.commits.size(), 40))) {
-    story += fmt::format("{} {}\n", to_string(commit.at), to_sentence(commit, utc()));
+    entry_history += fmt::format("{} {}\n", to_string(commit.at), to_sentence(commit, utc()));
   }
-  throw std::logic_error(story);
+  throw std::logic_error(entry_history);
 }
 
 }  // namespace partylog::test

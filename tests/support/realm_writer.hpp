@@ -1,7 +1,7 @@
 #pragma once
 
-#include "log/commit_reader.hpp"
-#include "log/postgres/postgres_log.hpp"
+#include "log/store/commit_reader.hpp"
+#include "log/store/postgres/postgres_log.hpp"
 #include "tests/support/postgres.hpp"
 
 namespace partylog::test {
@@ -11,8 +11,8 @@ struct RealmWriter {
   postgres::PostgresLog log;
   Generation generation = log.claim({});
 
-  RealmWriter(const Location& realm, Duration period, Duration patience = Duration{300})
-      : log(postgres::Realm::at(realm, Access::write_or_create, patience), Access::write,
+  RealmWriter(const Location& realm, Duration period, Duration timeout = Duration{300})
+      : log(postgres::Realm::at(realm, Access::write_or_create, timeout), Access::write,
             {.period = period}) {}
 
   Appended append(std::string_view commit, const Head& head) {
@@ -20,7 +20,7 @@ struct RealmWriter {
     frame.add_stored(commit);
     return log.append(head, frame).outcome;
   }
-  Appended append(std::string_view commit) { return append(commit, log.vouched()); }
+  Appended append(std::string_view commit) { return append(commit, log.known_head()); }
 };
 
 inline std::string commits_in(const Location& realm) {

@@ -8,9 +8,9 @@
 #include <partylog/replay/verify.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "engine/interpreter.hpp"
-#include "engine/rule_text.hpp"
-#include "replay/wording.hpp"
+#include "engine/config/rule_text.hpp"
+#include "engine/lines/interpreter.hpp"
+#include "replay/narration/wording.hpp"
 #include "tests/support/world.hpp"
 
 namespace partylog::test {
@@ -76,7 +76,7 @@ class Stage {
     RuleChanges changes;
     for (const std::string& word : std::span{words}.subspan(1)) add_assignment(changes, word);
     world_ = std::make_unique<World>(with_changes(preset(words.at(0)), changes), memory_log(),
-                                     eager_upkeep);
+                                     eager_maintenance);
     told_ = 1;
     shows_pushes_ = false;
   }

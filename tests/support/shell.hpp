@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "log/json.hpp"
+#include "log/json/json.hpp"
 #include "tests/support/files.hpp"
 
 namespace partylog::test {

@@ -1,12 +1,12 @@
 #include "tests/support/world.hpp"
 
-#include "engine/simulator.hpp"
-#include "log/commit_reader.hpp"
-#include "log/json.hpp"
+#include "engine/simulation/simulator.hpp"
+#include "log/json/json.hpp"
+#include "log/store/commit_reader.hpp"
 
 namespace partylog::test {
 
-World::World(const Rules& rules, std::shared_ptr<Log> log, UpkeepPlan plan)
+World::World(const Rules& rules, std::shared_ptr<Log> log, MaintenancePlan plan)
     : log(std::move(log)), plan_(plan) {
   open(rules);
 }

@@ -7,7 +7,7 @@
 #include <partylog/engine/engine.hpp>
 #include <partylog/replay/history.hpp>
 
-#include "engine/pipeline.hpp"
+#include "engine/pipeline/pipeline.hpp"
 
 namespace partylog::test {
 
@@ -18,14 +18,14 @@ inline constexpr Time start = std::chrono::sys_days{std::chrono::March / 1 / 202
 inline TimeZone utc() { return TimeZone::named("UTC"); }
 
 /// Snapshots and index pages every few commits, so that short logs have them.
-inline constexpr UpkeepPlan eager_upkeep{.index = {.run_commits = 4, .page_runs = 3},
-                                         .snapshot_commits = 10};
+inline constexpr MaintenancePlan eager_maintenance{.index = {.run_commits = 4, .page_runs = 3},
+                                                   .snapshot_commits = 10};
 
 /// An engine on a manual clock with repeatable randomness, and all that it has said.
 class World {
  public:
   explicit World(const Rules& rules = {}, std::shared_ptr<Log> log = memory_log(),
-                 UpkeepPlan plan = {});
+                 MaintenancePlan plan = {});
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World() = default;
@@ -55,7 +55,7 @@ class World {
  private:
   void open(const Rules& rules);
 
-  UpkeepPlan plan_;
+  MaintenancePlan plan_;
 };
 
 /// With secrets, so that equal text means equal commits.

@@ -1,0 +1,41 @@
+#include "cli/terminal.hpp"
+#include "engine/config/rule_text.hpp"
+#include "log/json/json.hpp"
+
+namespace partylog::cli {
+namespace {
+
+Rules wanted(const Arguments& arguments) {
+  if (arguments.has("LOG") == arguments.has("--preset"))
+    throw InputError("give a LOG or a --preset");
+  if (arguments.has("--preset")) {
+    if (arguments.has("--at") || arguments.has("--position"))
+      throw InputError("--at and --position need a LOG, since a preset has no past");
+    return preset(arguments.text("--preset"));
+  }
+  const auto [state, damage] = state_at(arguments.log(), arguments.moment());
+  if (damage) throw DamageError(*damage);
+  if (state.cursor().position == Position{}) throw InputError("the log had not begun by then");
+  return state.rules();
+}
+
+Exit rules(const Arguments& arguments) {
+  const Rules rules = wanted(arguments);
+  say(trimmed(arguments.json() ? json_line(as_json(rules)) : to_toml(rules)));
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand rules_command() {
+  return {"rules",
+          "The rules in force, as a TOML file that init can read",
+          {{"LOG", "", "The log's directory or URL"},
+           at_parameter,
+           position_parameter,
+           {"--preset", "NAME", "Those of a preset instead"}},
+          "partylog rules parties > rules.toml",
+          rules};
+}
+
+}  // namespace partylog::cli

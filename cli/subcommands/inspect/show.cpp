@@ -1,0 +1,115 @@
+#include <fmt/ranges.h>
+
+#include "cli/terminal.hpp"
+#include "log/json/json.hpp"
+#include "projections/json.hpp"
+#include "projections/state/describe.hpp"
+#include "replay/narration/wording.hpp"
+
+namespace partylog::cli {
+namespace {
+
+struct Selection {
+  std::vector<const Party*> parties;
+  std::vector<PendingInvite> invites;
+};
+
+Selection select(const View& state, const std::optional<PlayerId>& player,
+                 std::optional<PartyId> id) {
+  if (!player && !id) return {state.parties(), state.invites()};
+  Selection selection{.parties = {}, .invites = state.invites()};
+  if (const Party* party = player ? state.party_of(*player) : state.party(*id))
+    selection.parties.push_back(party);
+  std::erase_if(selection.invites, [&](const PendingInvite& invite) {
+    return player ? invite.from != *player && invite.to != *player : invite.party != id;
+  });
+  return selection;
+}
+
+std::string roster_of(const Party& party) {
+  std::vector<std::string> members;
+  for (const Member& member : party.members) {
+    std::vector<std::string> notes;
+    if (!member.name.empty()) notes.push_back(fmt::format("\"{}\"", member.name));
+    if (member.id == party.leader) notes.emplace_back("leader");
+    if (!member.online) notes.emplace_back("offline");
+    if (member.ready) notes.emplace_back("ready");
+    members.push_back(notes.empty() ? member.id.str()
+                                    : fmt::format("{} ({})", member.id, fmt::join(notes, ", ")));
+  }
+  const std::string suggested =
+      party.suggested.empty() ? "" : "; suggested: " + listed(party.suggested, &Suggestion::player);
+  return printable(fmt::format("{}{}", fmt::join(members, ", "), suggested));
+}
+
+void say_selection(const Selection& selection, const TimeZone& zone) {
+  std::vector<std::vector<std::string>> rows{{"party", "state", "version", "seats", "members"}};
+  for (const Party* party : selection.parties) {
+    rows.push_back(
+        {fmt::to_string(party->id), fmt::to_string(party->state), fmt::to_string(party->version),
+         fmt::format("{}/{}", party->members.size(), party->max_size), roster_of(*party)});
+  }
+  if (rows.size() > 1) say_table(rows);
+
+  rows = {{"invite", "from", "to", "party", "expires"}};
+  for (const PendingInvite& invite : selection.invites) {
+    rows.push_back({fmt::to_string(invite.id), printable(invite.from), printable(invite.to),
+                    invite.party ? fmt::to_string(*invite.party) : "new",
+                    invite.expires_at ? zone.format(*invite.expires_at) : "never"});
+  }
+  if (rows.size() == 1) return;
+  say();
+  say_table(rows);
+}
+
+std::string headline(const View& state, const Selection& selection, const Arguments& arguments) {
+  if (const auto player = arguments.player()) {
+    const Ticket* ticket = state.ticket_of(*player);
+    return printable(fmt::format(
+        "{} is {} and in {}{}", *player, state.is_online(*player) ? "online" : "offline",
+        selection.parties.empty() ? "no party" : fmt::format("party {}", selection.parties[0]->id),
+        ticket != nullptr ? fmt::format(", {} with ticket {}", ticket->state, ticket->id) : ""));
+  }
+  if (const auto party = arguments.party()) {
+    return fmt::format("party {} {}", *party,
+                       selection.parties.empty() ? "does not exist" : "is open");
+  }
+  return fmt::format("{} and {}", counted(std::ssize(selection.parties), "party", "parties"),
+                     counted(std::ssize(selection.invites), "pending invite"));
+}
+
+Exit show(const Arguments& arguments) {
+  arguments.forbid_together("--player", "--party");
+  const auto [state, damage] = state_at(arguments.log(), arguments.moment());
+  const Selection selection = select(state, arguments.player(), arguments.party());
+  const Position position = state.cursor().position;
+  if (arguments.json()) {
+    json::object shown = moment_json(state);
+    json::array& parties = shown["parties"].emplace_array();
+    for (const Party* party : selection.parties) parties.push_back(party_json(party));
+    shown["invites"] = invites_json(selection.invites);
+    say(json_line(shown));
+  } else if (position == Position{}) {
+    if (!damage)
+      say(fmt::format("Nothing yet: the log begins at {}.",
+                      arguments.zone().format(extent_of(arguments.log()).first_at)));
+  } else {
+    say(toned(Tone::strong, fmt::format("After #{}, at {}: {}.", position,
+                                        arguments.zone().format(state.time(), "%F %T %Z"),
+                                        headline(state, selection, arguments))));
+    say_selection(selection, arguments.zone());
+  }
+  return report_damage(damage);
+}
+
+}  // namespace
+
+Subcommand show_command() {
+  return {"show",
+          "The parties and invites, now or at an earlier moment",
+          {log_parameter, player_parameter, party_parameter, at_parameter, position_parameter},
+          "partylog show parties --player bob --at 21:39",
+          show};
+}
+
+}  // namespace partylog::cli

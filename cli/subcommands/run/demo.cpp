@@ -1,0 +1,106 @@
+#include <cstdlib>
+
+#include <fmt/ranges.h>
+
+#include "cli/terminal.hpp"
+#include "engine/pipeline/pipeline.hpp"
+#include "engine/simulation/simulator.hpp"
+#include "log/store/opening.hpp"
+#include "log/text/text.hpp"
+#include "replay/narration/wording.hpp"
+
+namespace partylog::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Time evening = std::chrono::sys_days{std::chrono::March / 1 / 2026} + 21h;
+
+/// Five friends, among the traffic of a hundred other players.
+class Evening {
+ public:
+  explicit Evening(const Location& location)
+      : pipeline_(
+            open_log(location, Access::create),
+            {.rules = Rules::coop(), .clock = [] { return evening; }, .random = seeded_random(1)}),
+        others_(*pipeline_.state(), 100, 1) {}
+
+  Position play() {
+    at(30min + 5s, "alice", Connect{});
+    at(30min + 20s, "bob", Connect{});
+    at(30min + 48s, "carol", Connect{});
+    at(31min + 2s, "dave", Connect{});
+    for (Duration offset = 31min + 10s; const char* guest : {"bob", "carol", "dave"}) {
+      at(offset += 9s, "alice", Invite{guest});
+      at(offset += 4s, guest, Accept{.from = "alice"});
+    }
+    at(38min + 2s, "bob", Disconnect{});
+    const std::string code = at(39min + 30s, "alice", CreateCode{}).code;
+    at(40min + 11s, "erin", Connect{});
+    at(40min + 20s, "erin", Join{code});
+    at(40min + 58s, "bob", Connect{});
+    at(41min + 10s, "bob", Join{code});
+    at(41min + 31s, "bob", Join{code});
+    at(45min, {}, Tick{});
+    pipeline_.close();
+    return pipeline_.state()->position;
+  }
+
+ private:
+  Result at(Duration offset, PlayerId actor, Command command) {
+    while (others_.next_time() < evening + offset) others_.play(pipeline_);
+    return pipeline_.run({std::move(actor), std::move(command)}, {}, evening + offset).result;
+  }
+
+  Pipeline pipeline_;
+  Simulator others_;
+};
+
+std::string fresh_directory() {
+  std::string path = std::filesystem::temp_directory_path() / "partylog-demo-XXXXXX";
+  if (::mkdtemp(path.data()) != nullptr) return path;
+  throw StoreError(fmt::format("cannot make {}: {}; name a directory", path,
+                               std::generic_category().message(errno)));
+}
+
+Exit demo(const Arguments& arguments) {
+  if (arguments.json())
+    throw InputError("the demo is for people; the subcommands that it shows take --json");
+  const std::string log = arguments.has("LOG") ? arguments.text("LOG") : fresh_directory();
+  const Location location = arguments.has("LOG") ? arguments.location() : log;
+  const Position commits = Evening{location}.play();
+  say(printable(fmt::format("Played an evening of 105 players into {}: {}.", to_string(location),
+                            counted(number(commits), "commit"))));
+  say("Next morning, bob writes: \"I was kicked at about 21:40 and couldn't get back in.\"");
+
+  Exit worst = Exit::fine;
+  const auto ask = [&](std::string_view question, std::vector<std::string> words) {
+    words.insert(words.begin() + 1, log);
+    if (!location.realm().empty()) words.insert(words.end(), {"--realm", location.realm()});
+    words.insert(words.end(), {"--tz", "UTC"});
+    say();
+    say(toned(Tone::quiet, fmt::format("# {}", question)));
+    say(toned(Tone::good,
+              printable(without_urls(fmt::format("$ partylog {}", fmt::join(words, " "))))));
+    worst = std::max(worst, run(std::move(words)));
+  };
+  ask("What happened to him?", {"history", "--player", "bob"});
+  ask("Why?", {"why", "--player", "bob", "--around", "21:40"});
+  ask("The party as it was rebuilt from the log, while he was offline.",
+      {"show", "--player", "alice", "--at", "21:39"});
+  ask("And now.", {"show", "--player", "alice"});
+  ask("Would a longer grace have helped, and whom else?", {"replay", "--set", "offline_grace=5m"});
+  return worst;
+}
+
+}  // namespace
+
+Subcommand demo_command() {
+  return {"demo",
+          "Play an evening of parties into a new log, then investigate one incident",
+          {{"LOG", "", "A new or empty directory; by default a temporary one, which is kept"}},
+          "partylog demo",
+          demo};
+}
+
+}  // namespace partylog::cli

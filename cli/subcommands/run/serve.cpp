@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/keys.hpp"
+#include "cli/terminal.hpp"
+#include "cli/writing.hpp"
+#include "log/json/json.hpp"
+#include "server/limits.hpp"
+#include "server/server.hpp"
+
+namespace partylog::cli {
+namespace {
+
+constexpr Duration shortest_lease{500};
+
+using Variables = std::vector<std::pair<const char*, Secret*>>;
+
+/// Fills in `variables` from the environment. Returns those that `--dev` had to make up.
+Variables read_keys(const Variables& variables, bool is_dev) {
+  Variables made_up;
+  std::vector<std::string_view> missing;
+  std::map<Secret, std::string_view> names;
+  for (const auto& [name, key] : variables) {
+    *key = key_from(name);
+    if (key->empty()) {
+      *key = random_secret();
+      made_up.emplace_back(name, key);
+      missing.emplace_back(name);
+    }
+    if (const auto [other, is_new] = names.emplace(*key, name); !is_new)
+      throw InputError(
+          fmt::format("{} and {} must differ, or who has one has both", other->second, name));
+  }
+  if (is_dev || missing.empty()) return made_up;
+  throw InputError(fmt::format(
+      "set {}{} to a secret such as 'openssl rand -hex 32' gives; or try it out with --dev",
+      fmt::join(missing, ", "), missing.size() > 1 ? ", each" : ""));
+}
+
+/// Not a refusal, since a login service that already signs with such a key cannot change at once.
+void warn_of_short_keys(const Variables& variables) {
+  for (const auto& [name, key] : variables) {
+    if (key->str().size() < limits::safe_key_bytes) {
+      remark(fmt::format("{} is shorter than {} bytes, and so might be guessed.", name,
+                         limits::safe_key_bytes));
+    }
+  }
+}
+
+void announce(const Arguments& arguments, const std::string& address, const Variables& made_up) {
+  if (arguments.json()) {
+    json::object line{{"listening", address}};
+    for (const auto& [name, key] : made_up) line[name] = key->str();
+    say(json_line(line));
+  } else {
+    for (const auto& [name, key] : made_up) say(fmt::format("export {}={}", name, key->str()));
+    say(fmt::format("# Serving on http://{}", address));
+  }
+  flush_output();
+}
+
+Exit serve(const Arguments& arguments) {
+  server::Config config;
+  if (arguments.has("--listen")) config.listen = arguments.text("--listen");
+  config.loopback_only = arguments.has("--dev");
+  config.trusted_proxies = arguments.texts("--trusted-proxy");
+  config.idle_timeout = arguments.period("--idle-timeout").value_or(config.idle_timeout);
+  config.policy_url = arguments.text("--policy-url");
+  config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
+  config.policy_certificates = arguments.text("--policy-ca");
+  config.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
+  config.matcher = !arguments.has("--no-matcher");
+  config.advertise = arguments.text("--advertise");
+  config.lease = arguments.period("--lease").value_or(config.lease);
+  if (config.lease < shortest_lease)
+    throw InputError(fmt::format("--lease: expected at least {}", to_string(shortest_lease)));
+  const Location location = arguments.location();
+  const bool is_clustered = !location.url().empty();
+  if (!is_clustered && (arguments.has("--advertise") || arguments.has("--lease"))) {
+    throw InputError(
+        "a directory is served by one node; for a cluster, move the log to PostgreSQL with "
+        "'partylog backup'");
+  }
+
+  Variables keys{{"PARTYLOG_API_KEY", &config.keys.api},
+                 {token_secret_variable, &config.keys.token},
+                 {"PARTYLOG_ADMIN_KEY", &config.keys.admin}};
+  if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
+  const Variables made_up = read_keys(keys, config.loopback_only);
+  config.on_listening = [&](const std::string& address) {
+    warn_of_short_keys(keys);
+    announce(arguments, address, made_up);
+  };
+  config.report = remark;
+  if (is_clustered) {
+    server::serve_in_cluster(location, config);
+  } else {
+    as_writer(arguments, [&](const std::shared_ptr<Log>& log) { server::serve(log, config); });
+  }
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand serve_command() {
+  return {
+      "serve",
+      "Serve game clients over HTTP and WebSocket",
+      {log_parameter,
+       {"--listen", "HOST:PORT", "By default 127.0.0.1:8080"},
+       {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
+       {"--policy-url", "URL", "The game's service that knows friends and blocks"},
+       {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
+       {"--policy-ca", "FILE",
+        "For an https:// one, the certificates to trust, if not the system's"},
+       {"--no-matcher", "", "Leave the queue to an external matchmaker"},
+       {"--trusted-proxy", "ADDRESS", "Believe X-Forwarded-For from this address or network",
+        Need::repeatable},
+       {"--idle-timeout", "DURATION",
+        "Close a connection that is silent for so long; by default 60s"},
+       leap_parameter,
+       {"--advertise", "HOST:PORT", "In a cluster, where the other nodes reach this one"},
+       {"--lease", "DURATION",
+        "In a cluster, how long a silent node is waited for; by default 5s"}},
+      "partylog serve parties --dev",
+      serve};
+}
+
+}  // namespace partylog::cli

@@ -1,0 +1,37 @@
+#include <fmt/format.h>
+
+#include "cli/keys.hpp"
+#include "cli/terminal.hpp"
+#include "engine/validation.hpp"
+#include "log/json/json.hpp"
+#include "log/text/system_time.hpp"
+#include "server/auth/credentials.hpp"
+
+namespace partylog::cli {
+namespace {
+
+Exit token(const Arguments& arguments) {
+  const PlayerId player = arguments.text("PLAYER");
+  validate_player("PLAYER", player);
+  const Time expires_at = system_time() + arguments.period("--ttl").value_or(std::chrono::hours{1});
+  const Secret secret = key_from(token_secret_variable);
+  if (secret.empty())
+    throw InputError(fmt::format("set {} to what the server has", token_secret_variable));
+  const std::string text = server::issue_token(player, expires_at, secret);
+  say(arguments.json() ? json_line({{"token", text}, {"expires_at", to_string(expires_at)}})
+                       : text);
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand token_command() {
+  return {"token",
+          "Sign a player's token for the server, with PARTYLOG_TOKEN_SECRET",
+          {{"PLAYER", "", "The player's id", Need::required},
+           {"--ttl", "DURATION", "How long it is good for; by default 1h"}},
+          "partylog token alice --ttl 15m",
+          token};
+}
+
+}  // namespace partylog::cli

@@ -1,0 +1,153 @@
+#include "engine/lines/interpreter.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/lines/json.hpp"
+#include "engine/validation.hpp"
+#include "log/json/json_reader.hpp"
+
+namespace partylog {
+namespace {
+
+/// The facts that a line may give. The rest are the engine's own.
+struct HookAnswers {
+  std::optional<bool> veto{};
+  std::optional<bool> friends{};
+  std::optional<Attitude> attitude{};
+  std::optional<bool> forbidden{};
+};
+PARTYLOG_DESCRIBE(HookAnswers, veto, friends, attitude, forbidden)
+
+std::optional<Time> take_time(JsonReader& reader, Time log_time) {
+  std::optional<Time> at;
+  if (reader.take("at", at) && *at > log_time) check_not_far_ahead(*at);
+  return at;
+}
+
+/// How many members' graces end by `now`, or their whole party's.
+std::size_t members_due(const State& state, Time now) {
+  std::set<std::string_view> members;
+  for (const Timer& timer : state.timers) {
+    if (timer.due > now) break;
+    if (timer.kind == TimerKind::grace && state.player(timer.player).party != nullptr)
+      members.insert(timer.player);
+    if (timer.kind != TimerKind::abandonment) continue;
+    for (const Member& member : state.parties.find(PartyId{timer.id})->members)
+      members.insert(member.id);
+  }
+  return members.size();
+}
+
+/// Objects to a word that is no command of the host's or a player's, naming those that are.
+void check_command_word(const json::value& word) {
+  static const std::vector<std::string_view> words = public_command_names();
+  if (!word.is_string()) return;
+  if (Query::is_question(lower_case(word.get_string()))) {
+    throw InputError(
+        fmt::format("{} is a query: give it as 'ask', not 'do'", quoted_input(word.get_string())));
+  }
+  choose(word.get_string(), words, "command");
+}
+
+json::object with_timers(json::object answer, const Effects& effects) {
+  answer["fired"] = events_json(effects.fired);
+  json::array& pushes = answer["pushes"].emplace_array();
+  for (const Push& push : effects.pushes) pushes.emplace_back(push_json(push, Detail::plain));
+  return answer;
+}
+
+json::object invalid_line(const Line& line, const InputError& error) {
+  return {{"ok", false},
+          {"reason", name_of(Reason::invalid)},
+          {"line", line.number},
+          {"message", error.what()}};
+}
+
+}  // namespace
+
+json::object Interpreter::answer(const Line& line) {
+  Order order;
+  try {
+    order = read(line);
+  } catch (const InputError& error) {
+    return invalid_line(line, error);
+  }
+  const Effects effects = run(std::move(order.request), order.facts, order.at);
+  return with_timers(
+      order.query ? order.query->answer(View{pipeline_.state()}) : result_json(effects.result),
+      effects);
+}
+
+bool Interpreter::submit(const Line& line, std::function<void(json::object)> done) {
+  // Set for all but a command, whose answer is its result.
+  const auto answer = std::make_shared<std::optional<json::object>>();
+  Order order;
+  try {
+    order = read(line);
+  } catch (const InputError& error) {
+    *answer = invalid_line(line, error);
+    order.at = pipeline_.now();
+  }
+  return pipeline_.submit(
+      {.request = std::move(order.request),
+       .facts = order.facts,
+       .done = [answer, done = std::move(done)](
+                   const Result& result) { done(*answer ? **answer : result_json(result)); },
+       .at = order.at ? *order.at : pipeline_.clock(),
+       .look =
+           [answer, query = order.query, view = View{pipeline_.state()}] {
+             if (query) *answer = query->answer(view);
+           }});
+}
+
+Interpreter::Order Interpreter::read(const Line& line) const {
+  if (line.text.size() > limits::line_bytes) {
+    throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
+  }
+  json::value value = parse_json(without_byte_order_mark(line.text), limits::json_depth);
+  const auto has = [&](std::string_view name) {
+    json::object* object = value.if_object();
+    if (object != nullptr && object->contains(name) && object->at(name).is_null())
+      object->erase(name);
+    return object != nullptr && object->contains(name);
+  };
+  const bool asks = has("ask");
+  const bool commands = has("do");
+  if (timing_ == Timing::by_clock && has("at"))
+    throw InputError("leave out 'at': a server goes by its own clock");
+  JsonReader reader{value, zone_};
+  Order order{.at = take_time(reader, pipeline_.now())};
+  if (asks == commands)
+    throw InputError("a line has either 'do', for a command, or 'ask', for a query");
+
+  if (asks) {
+    order.query = Query::take(reader);
+  } else {
+    check_command_word(value.at("do"));
+    HookAnswers given;
+    reader.take("facts", given);
+    order.facts = {given.veto, given.friends, given.attitude, given.forbidden};
+    order.request = reader.take_request();
+  }
+  reader.finish();
+  validate(order.request, *pipeline_.state());
+  return order;
+}
+
+Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at) {
+  const Time now = at ? *at : pipeline_.clock();
+  const bool resumes_itself = std::holds_alternative<Resume>(request.command);
+  if (downtime_ == Downtime::resume && !resumes_itself)
+    pipeline_.run({.command = Resume{}}, {}, now);
+  if (downtime_ == Downtime::ask && !resumes_itself && !at) {
+    if (const auto members = members_due(*pipeline_.state(), now); members > 0) {
+      throw WouldEvict(fmt::format(
+          "{} would lose their seat, since their grace ran out while the log lay closed",
+          members == 1 ? "1 member" : fmt::format("{} members", members)));
+    }
+  }
+  downtime_ = Downtime::ignore;
+  return pipeline_.run(std::move(request), facts, now);
+}
+
+}  // namespace partylog

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/lines/queries.hpp"
+#include "engine/pipeline/pipeline.hpp"
+#include "log/json/json.hpp"
+#include "log/text/line_reader.hpp"
+
+namespace partylog {
+
+/// What to do about the time for which a log lay closed, when the first valid line comes.
+enum class Downtime : std::uint8_t {
+  /// Carry on as if the host had never stopped.
+  ignore,
+  resume,
+  /// As `ignore`, but throw `WouldEvict` if that line has no `at` and the clock would evict
+  /// members.
+  ask,
+};
+
+/// Whether a line may give `at`. Where players are live, a time ahead would fire their timers.
+enum class Timing : std::uint8_t { by_line, by_clock };
+
+class WouldEvict : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Runs the lines of `partylog apply`, which docs/cli.md describes.
+class Interpreter {
+ public:
+  /// `pipeline` must outlive the interpreter. Times without an offset are in `zone`.
+  Interpreter(Pipeline& pipeline, TimeZone zone, Downtime downtime = Downtime::ignore,
+              Timing timing = Timing::by_line)
+      : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime), timing_(timing) {}
+
+  /// Show the answer to nobody before the pipeline's next `flush`.
+  json::object answer(const Line& line);
+
+  /// As `Engine::submit`. The answer has no `fired` or `pushes`. This takes no note of downtime.
+  bool submit(const Line& line, std::function<void(json::object)> done);
+
+ private:
+  /// A query is a `Tick`, after which the state is read.
+  struct Order {
+    Request request{.command = Tick{}};
+    Facts facts{};
+    std::optional<Time> at{};
+    std::optional<Query> query{};
+  };
+
+  /// Throws `InputError`.
+  Order read(const Line& line) const;
+  Effects run(Request request, const Facts& facts, std::optional<Time> at);
+
+  Pipeline& pipeline_;
+  TimeZone zone_;
+  Downtime downtime_;
+  Timing timing_;
+};
+
+}  // namespace partylog

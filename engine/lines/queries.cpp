@@ -1,0 +1,63 @@
+#include "engine/lines/queries.hpp"
+
+#include <partylog/engine/result.hpp>
+
+#include "engine/validation.hpp"
+#include "projections/json.hpp"
+
+namespace partylog {
+
+BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries)
+
+namespace {
+
+PlayerId take_player(JsonReader& reader, std::string_view field) {
+  auto player = reader.require<PlayerId>(field);
+  validate_player(field, player);
+  return player;
+}
+
+json::object party_for(const View& view, const PlayerId& player, PartyId id) {
+  const std::optional<Party> party = view.party_as_seen_by(player, id);
+  if (!party) {
+    const Reason reason = Reason::party_not_found;
+    return {{"ok", false}, {"reason", name_of(reason)}, {"message", message_for(reason)}};
+  }
+  return {
+      {"ok", true},
+      {"party", party_json(&*party, party->has(player) ? Audience::member : Audience::invitee)}};
+}
+
+}  // namespace
+
+bool Query::is_question(std::string_view word) {
+  return std::ranges::count(enum_names<Question>, word) > 0;
+}
+
+Query Query::take(JsonReader& reader) {
+  Query query{reader.require<Question>("ask")};
+  if (query.question != Question::entries) query.player = take_player(reader, "player");
+  if (query.question == Question::same_party) query.other = take_player(reader, "other");
+  if (query.question == Question::view) query.party = reader.require<PartyId>("party");
+  return query;
+}
+
+json::object Query::answer(const View& view) const {
+  json::object object;
+  object["ok"] = true;
+  switch (question) {
+    case Question::party_of: object["party"] = party_json(view.party_of(player)); break;
+    case Question::members: object["members"] = as_json(view.members(player)); break;
+    case Question::same_party: object["same"] = view.same_party(player, other); break;
+    case Question::invites:
+      object["received"] = invites_json(view.invites_to(player));
+      object["sent"] = invites_json(view.invites_from(player));
+      break;
+    case Question::view: return party_for(view, player, party);
+    case Question::ticket: object["ticket"] = ticket_json(view.ticket_of(player)); break;
+    case Question::entries: object["entries"] = entries_json(view); break;
+  }
+  return object;
+}
+
+}  // namespace partylog

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include <partylog/projections/view.hpp>
+
+#include "log/json/json_reader.hpp"
+
+namespace partylog {
+
+enum class Question : std::uint8_t {
+  party_of,
+  members,
+  same_party,
+  invites,
+  view,
+  ticket,
+  entries
+};
+
+/// An `ask` line.
+struct Query {
+  Question question{};
+  PlayerId player{};
+  PlayerId other{};
+  PartyId party{};
+
+  static bool is_question(std::string_view word);
+
+  /// Throws `InputError`.
+  static Query take(JsonReader& reader);
+
+  json::object answer(const View& view) const;
+};
+
+}  // namespace partylog

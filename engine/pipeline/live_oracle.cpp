@@ -1,0 +1,80 @@
+#include "engine/pipeline/live_oracle.hpp"
+
+#include "engine/join_code.hpp"
+
+namespace partylog {
+namespace {
+
+/// Empty if there is no hook, or it throws.
+template <class Hook>
+std::optional<typename Hook::result_type> consult(CallbackGuard& guard, std::string_view name,
+                                                  const Hook& hook, const auto&... subjects) {
+  std::optional<typename Hook::result_type> answer;
+  if (hook) guard.run(CallbackGuard::Inside::hook, name, [&] { answer = hook(subjects...); });
+  return answer;
+}
+
+}  // namespace
+
+void LiveOracle::begin_request(const Request& request, const Facts& given, Time now) {
+  request_ = &request;
+  given_ = &given;
+  now_ = now;
+  unanswered_.reset();
+}
+
+Hash LiveOracle::random() const {
+  Hash bytes{};
+  bool is_filled = false;
+  if (options_.random) {
+    guard_.run(CallbackGuard::Inside::hook, "the random source", [&] {
+      options_.random(bytes);
+      is_filled = true;
+    });
+  }
+  if (!is_filled) random_bytes(bytes);
+  return sha256({as_text(bytes), std::to_string(number(state_.position))});
+}
+
+Duration LiveOracle::throttled() {
+  return limiter_.take(*request_, state_.rules.client_rate, now_);
+}
+
+bool LiveOracle::forbidden() {
+  if (given_->forbidden) return *given_->forbidden;
+  const auto& hook = options_.hooks.forbidden;
+  if (!hook) return false;
+  const auto answer = consult(guard_, "the forbidden hook", hook, *request_);
+  if (!answer) unanswered_ = Reason::forbidden;
+  return answer.value_or(true);
+}
+
+bool LiveOracle::veto(const PlayerId& from, const PlayerId& to) {
+  if (given_->veto) return *given_->veto;
+  return consult(guard_, "the veto hook", options_.hooks.veto, from, to).value_or(false);
+}
+
+bool LiveOracle::friends(const PlayerId& from, const PlayerId& to) {
+  if (given_->friends) return *given_->friends;
+  const auto answer = consult(guard_, "the friends hook", options_.hooks.friends, from, to);
+  if (!answer) unanswered_ = Reason::not_friends;
+  return answer.value_or(false);
+}
+
+Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
+  const auto answer = given_->attitude
+                          ? given_->attitude
+                          : consult(guard_, "the attitude hook", options_.hooks.attitude, from, to);
+  if (!answer) unanswered_ = Reason::attitude;
+  // A number cast to the enum could not be read back from the log.
+  return std::min(answer.value_or(Attitude::neutral), Attitude::friendly);
+}
+
+std::string LiveOracle::code_hash() {
+  code_ = make_join_code(random());
+  return hash_join_code(code_);
+}
+
+Secret LiveOracle::seed() { return to_hex(random()); }
+
+}  // namespace partylog

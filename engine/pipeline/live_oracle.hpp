@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include <partylog/engine/options.hpp>
+
+#include "engine/decide/decide.hpp"
+#include "engine/pipeline/callback_guard.hpp"
+#include "engine/soft/rate_limiter.hpp"
+
+namespace partylog {
+
+/// Answers from the facts that came with a request, else from the host's hooks, else by default.
+class LiveOracle final : public Oracle {
+ public:
+  /// All three must outlive the oracle.
+  LiveOracle(const State& state, const Options& options, CallbackGuard& guard)
+      : state_(state), options_(options), guard_(guard) {}
+
+  /// What the questions that follow are about. Both must last until those are answered.
+  void begin_request(const Request& request, const Facts& given, Time now);
+
+  /// The code behind the last `code_hash`, once.
+  std::string take_code() { return std::exchange(code_, {}); }
+
+  /// Whether a refusal for `reason` would rest on a default, and not on an answer of the game's.
+  bool lacked_answer_for(Reason reason) const { return unanswered_ == reason; }
+
+  /// Differs for each commit, even if the host's random source repeats itself.
+  Hash random() const;
+
+  Duration throttled() override;
+  bool forbidden() override;
+  bool veto(const PlayerId& from, const PlayerId& to) override;
+  bool friends(const PlayerId& from, const PlayerId& to) override;
+  Attitude attitude(const PlayerId& from, const PlayerId& to) override;
+  std::string code_hash() override;
+  Secret seed() override;
+
+ private:
+  const State& state_;
+  const Options& options_;
+  CallbackGuard& guard_;
+  RateLimiter limiter_;
+
+  const Request* request_ = nullptr;
+  const Facts* given_ = nullptr;
+  Time now_{};
+  std::string code_;
+  std::optional<Reason> unanswered_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <list>
+
+#include "projections/state/prefetch.hpp"
+
+namespace partylog {
+
+/// A queue whose elements keep their address, and are used again with the memory that they hold.
+template <class Element>
+class RecyclingQueue {
+ public:
+  /// What `push` will add: a new element, or one as it was when it was popped.
+  Element& next() { return spare_.empty() ? spare_.emplace_front() : spare_.front(); }
+  /// `next` must have been called since the last `push` or `pop`.
+  void push() {
+    queued_.splice(queued_.end(), spare_, spare_.begin());
+    if (spare_.size() > 1) prefetch_memory(&*std::next(spare_.begin()));
+  }
+
+  Element& front() { return queued_.front(); }
+  void pop() {
+    spare_.splice(spare_.begin(), queued_, queued_.begin());
+    if (spare_.size() > most_spare) spare_.pop_front();
+  }
+
+  std::size_t size() const { return queued_.size(); }
+  bool empty() const { return queued_.empty(); }
+
+ private:
+  /// So that one burst does not hold on to its memory for good.
+  static constexpr std::size_t most_spare = 4096;
+
+  std::list<Element> queued_;
+  std::list<Element> spare_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,155 @@
+#include "engine/pipeline/state_machine.hpp"
+
+#include <partylog/log/errors.hpp>
+#include <partylog/log/log.hpp>
+
+#include "engine/join_code.hpp"
+#include "projections/state/evolve.hpp"
+#include "projections/state/invariants.hpp"
+
+namespace partylog {
+namespace {
+
+void name_what_was_made(Result& result, const Made& made) {
+  result.invite = made.invite;
+  result.code_id = made.code_id;
+  result.entry = made.entry;
+  result.ticket = made.ticket;
+}
+
+}  // namespace
+
+void normalise(Request& request) {
+  std::visit(
+      [&]<class Kind>(Kind& command) {
+        if constexpr (std::is_same_v<Kind, Join>) {
+          command = {hash_join_code(command.code), hash_source(command.source)};
+        } else if constexpr (std::is_same_v<Kind, Accept> || std::is_same_v<Kind, Decline>) {
+          if (!command.party) command.party = request.party;
+          request.party.reset();
+        } else if constexpr (std::is_same_v<Kind, ForceDisband>) {
+          request.party.reset();
+        }
+      },
+      request.command);
+}
+
+StateMachine::StateMachine(State& state, Generation generation, const Options& options,
+                           CallbackGuard& guard)
+    : state_(state), generation_(generation), now_(state.time), oracle_(state, options, guard) {}
+
+void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
+  Started started;
+  const Hash random = oracle_.random();
+  std::copy_n(random.begin(), started.log.size(), started.log.begin());
+  now_ = at;
+  has_started_ = true;
+  commit.request = {.command = Init{}};
+  record(commit, {.events = {{started}, {RulesChanged{rules}}}}, at);
+}
+
+void StateMachine::reach(Time at) {
+  now_ = std::max(now_, at);
+  if (!std::exchange(has_started_, true)) heartbeats_.restart(state_, now_);
+}
+
+const Timer* StateMachine::earliest_timer() const {
+  const Timer* logged = state_.timers.empty() ? nullptr : &*state_.timers.begin();
+  const Timer* heartbeat = heartbeats_.earliest();
+  return logged == nullptr || (heartbeat != nullptr && *heartbeat < *logged) ? heartbeat : logged;
+}
+
+Deadline StateMachine::next_deadline() const {
+  const Timer* timer = earliest_timer();
+  const Deadline counts = cap_.next_deadline();
+  return timer == nullptr || (counts && *counts < timer->due) ? counts : timer->due;
+}
+
+bool StateMachine::is_due_by(Time at) const {
+  const Deadline next = next_deadline();
+  return next && *next <= std::max(at, now_);
+}
+
+void StateMachine::fire(Commit& commit) {
+  const Time due = next_deadline().value_or(now_);
+  const Time at = std::max(due, state_.time);
+  const Timer* timer = earliest_timer();
+  if (timer == nullptr || timer->due != due) {
+    record_counts(commit, at);
+    return;
+  }
+  commit.request = {.command = timer->command()};
+  record(commit,
+         decide(state_, state_.rules, commit.request, at, oracle_, std::move(commit.events)), at);
+}
+
+bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
+  Request& request = commit.request;
+  normalise(request);
+  oracle_.begin_request(request, given, now_);
+  Decision decision =
+      decide(state_, state_.rules, request, now_, oracle_, std::move(commit.events));
+  if (const Receipt* receipt = decision.repeats) {
+    result = {.position = receipt->position,
+              .at = receipt->at,
+              .repeated = true,
+              .party = receipt->party};
+    name_what_was_made(result, receipt->made);
+    return false;
+  }
+  result.at = now_;
+  result.refusal = decision.refusal;
+  if (!decision.refusal && std::holds_alternative<Heartbeat>(request.command)) {
+    heartbeats_.beat(request.actor, state_.rules, now_);
+  }
+  if (!is_worth_recording(request, decision)) return false;
+
+  if (decision.refusal && oracle_.lacked_answer_for(decision.refusal->reason))
+    decision.facts.unanswered = true;
+  record(commit, std::move(decision), now_);
+  result.position = commit.position;
+  result.code = oracle_.take_code();
+  name_what_was_made(result, made_by(commit));
+  return true;
+}
+
+bool StateMachine::flush_counts(Commit& commit) {
+  if (!cap_.next_deadline()) return false;
+  record_counts(commit, state_.time);
+  return true;
+}
+
+bool StateMachine::is_worth_recording(const Request& request, const Decision& decision) {
+  if (!decision.events.empty()) return true;
+  if (decision.refusal) return cap_.admit(request.actor, decision.refusal->reason, now_);
+  return !std::holds_alternative<Heartbeat>(request.command) &&
+         !std::holds_alternative<Tick>(request.command);
+}
+
+void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
+  const Duration window = state_.rules.request_window;
+  const bool may_be_retried =
+      !decision.refusal && !commit.request.request_id.empty() && window > Duration::zero();
+  commit.position = state_.position + 1;
+  commit.at = at;
+  commit.generation = generation_;
+  commit.release = std::exchange(has_written_, true) ? std::string_view{} : release();
+  commit.facts = std::move(decision.facts);
+  commit.events = std::move(decision.events);
+  commit.refusal = decision.refusal;
+  commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
+
+  if (std::exchange(is_folding_, true))
+    throw StoreError("an earlier command failed halfway; reopen the log");
+  evolve(state_, commit);
+  check_invariants(state_, commit);
+  is_folding_ = false;
+  heartbeats_.observe(commit, state_);
+}
+
+void StateMachine::record_counts(Commit& commit, Time at) {
+  commit.request = {.command = CountRefusals{}};
+  record(commit, {.events = {{cap_.take_next()}}}, at);
+}
+
+}  // namespace partylog

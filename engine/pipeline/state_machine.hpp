@@ -1,0 +1,63 @@
+#pragma once
+
+#include <partylog/engine/result.hpp>
+
+#include "engine/pipeline/live_oracle.hpp"
+#include "engine/soft/heartbeats.hpp"
+#include "engine/soft/refusal_cap.hpp"
+
+namespace partylog {
+
+/// Gives a request the one form in which it is decided and stored.
+void normalise(Request& request);
+
+/// Turns requests and the passing of time into commits, each of which it folds into the state.
+/// It does no input or output: the caller has to store the commits, in order. They are written over
+/// the caller's, whose memory is used again.
+class StateMachine {
+ public:
+  /// The references must outlive the sequencer.
+  StateMachine(State& state, Generation generation, const Options& options, CallbackGuard& guard);
+
+  /// The first commit of a new log.
+  void start(const Rules& rules, Time at, Commit& commit);
+
+  /// Moves the time on to `at`, or leaves it if it is later already.
+  void reach(Time at);
+  Time now() const { return now_; }
+  /// Heartbeats are timed from the first `reach`.
+  bool has_started() const { return has_started_; }
+
+  Deadline next_deadline() const;
+  Deadline heartbeat_due(std::string_view member) const { return heartbeats_.due(member); }
+  /// Whether a timer is due at `at`, or now if that is later.
+  bool is_due_by(Time at) const;
+  /// Fires the earliest timer, which must be due.
+  void fire(Commit& commit);
+
+  /// Runs `commit.request`, which is valid, now. Fills in `result`, which is blank, but for its
+  /// events and party. False if there is nothing to record.
+  bool run(Commit& commit, const Facts& given, Result& result);
+
+  /// Records one actor's refusals that were counted, ahead of time. False if there are none.
+  bool flush_counts(Commit& commit);
+
+ private:
+  const Timer* earliest_timer() const;
+  bool is_worth_recording(const Request& request, const Decision& decision);
+  void record(Commit& commit, Decision&& decision, Time at);
+  void record_counts(Commit& commit, Time at);
+
+  State& state_;
+  Generation generation_;
+  bool has_written_ = false;
+  bool has_started_ = false;
+  /// Stays set if a commit fails to fold in, so that nothing is ever built on that state.
+  bool is_folding_ = false;
+  Time now_;
+  LiveOracle oracle_;
+  Heartbeats heartbeats_;
+  RefusalCap cap_;
+};
+
+}  // namespace partylog

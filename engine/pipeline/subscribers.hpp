@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+
+#include <partylog/engine/engine.hpp>
+
+#include "engine/pipeline/callback_guard.hpp"
+#include "log/store/store.hpp"
+
+namespace partylog {
+
+/// Who is told of each commit. A subscriber may add or remove any, itself too, while being told.
+class Subscribers {
+ public:
+  /// Both must outlive it. `told` is the last commit that will not come through `notify`.
+  Subscribers(Log& log, CallbackGuard& guard, Position told)
+      : log_(log), guard_(guard), notified_(told) {}
+
+  /// Reads from the log what `subscriber` has missed since `seen`. Throws `InputError` if that has
+  /// been pruned.
+  Subscription add(Position seen, Engine::Subscriber subscriber);
+  void remove(Subscription subscription);
+
+  /// `commit` is the next one, and is durable.
+  void notify(const Commit& commit);
+
+ private:
+  struct Registration {
+    Subscription id;
+    Position seen;
+    Engine::Subscriber subscriber;
+    bool removed = false;
+  };
+
+  void notify(Registration& registration, const Commit& commit);
+
+  Log& log_;
+  CallbackGuard& guard_;
+  Position notified_;
+  std::int64_t added_ = 0;
+  std::list<Registration> registrations_;
+};
+
+}  // namespace partylog

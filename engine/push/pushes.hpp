@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include <partylog/engine/push.hpp>
+
+#include "engine/push/party_copier.hpp"
+#include "projections/state/state.hpp"
+
+namespace partylog {
+
+/// Whom to tell what about `commit`, the last one folded into `state`.
+void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
+                std::vector<Push>& pushes);
+
+}  // namespace partylog

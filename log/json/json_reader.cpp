@@ -1,0 +1,150 @@
+#include "log/json/json_reader.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace partylog {
+namespace {
+
+[[noreturn]] void mismatch(std::string_view wanted, const json::value& value) {
+  throw InputError(
+      fmt::format("expected {}, not {}", wanted, quoted_input(json::serialize(value))));
+}
+
+const auto& command_words() {
+  static const auto words = [] {
+    std::array<std::string_view, std::variant_size_v<Command>> names;
+    Command command;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      emplace_alternative(command, index, [](auto& /*alternative*/) {});
+      names.at(index) = name_of(command);
+    }
+    return names;
+  }();
+  return words;
+}
+
+/// A command's other fields may be left out. Where text must not be empty, validation says so.
+template <class Field>
+constexpr bool is_required =
+    !Nullable<Field> && !std::is_same_v<Field, std::string> && !std::is_same_v<Field, Secret> &&
+    !is_a<Field, std::map> && !is_a<Field, std::vector>;
+
+}  // namespace
+
+JsonReader::JsonReader(const json::value& value, const TimeZone& zone, Detail detail)
+    : object_(read_object(value)), zone_(zone), detail_(detail) {}
+
+const json::value* JsonReader::take_raw(std::string_view name) {
+  if (std::ranges::find(asked_, name) != asked_.end()) return nullptr;
+  asked_.push_back(name);
+  const json::value* value = object_.if_contains(name);
+  return value == nullptr || value->is_null() ? nullptr : value;
+}
+
+JsonReader JsonReader::require_object(std::string_view name) {
+  const json::value* value = take_raw(name);
+  if (value == nullptr) fail_missing(name);
+  return naming(name, [&] { return JsonReader{*value, zone_, detail_}; });
+}
+
+Request JsonReader::take_request() {
+  Request request;
+  std::string_view missing;
+  const std::size_t index = choose(require<std::string>("do"), command_words(), "command");
+  // The command goes first, since some have a `party` of their own.
+  emplace_alternative(request.command, index, [&](auto& command) {
+    for_each_field(command, [&]<class Field>(std::string_view name, Field& field) {
+      if (!take(name, field) && is_required<Field>) missing = name;
+    });
+  });
+  take_fields(request);
+  if (!missing.empty()) {
+    finish();  // A misspelt field explains a missing one best.
+    fail_missing(missing);
+  }
+  return request;
+}
+
+void JsonReader::take_struct(Event& event) {
+  const std::size_t index =
+      choose(require<std::string>("type"), alternative_names<Change>, "event");
+  emplace_alternative(event.change, index, [&](auto& change) { take_fields(change); });
+  take_fields(event);
+}
+
+Commit JsonReader::read_commit(const json::value& value) {
+  const TimeZone zone = TimeZone::local();
+  JsonReader reader{value, zone, Detail::exact};
+  Commit commit;
+  commit.position = reader.require<Position>("position");
+  commit.at = reader.require<Time>("at");
+  commit.request = reader.require<Request>("command");
+  if (!reader.require<bool>("ok")) {
+    commit.refusal = Refusal{reader.require<Reason>("reason")};
+    reader.take_raw("retry_after");  // The same, rounded.
+    if (Duration::rep wait = 0; reader.take("retry_after_ms", wait))
+      commit.refusal->retry_after = Duration{wait};
+  }
+  reader.take("events", commit.events);
+  reader.take("facts", commit.facts);
+  reader.take("retry_until", commit.retry_until);
+  reader.take("generation", commit.generation);
+  reader.take("release", commit.release);
+  reader.finish();
+  return commit;
+}
+
+void JsonReader::finish() const {
+  for (const auto& field : object_) {
+    if (std::ranges::find(asked_, std::string_view{field.key()}) == asked_.end()) {
+      throw InputError(fmt::format("unknown field {}; {}{}", quoted_input(field.key()),
+                                   asked_.empty() ? "there are none here" : "the fields here are ",
+                                   fmt::join(asked_, ", ")));
+    }
+  }
+}
+
+void JsonReader::fail_missing(std::string_view name) {
+  throw InputError(fmt::format("the field '{}' is missing", name));
+}
+
+template <class T>
+T JsonReader::read_plain(const json::value& value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    if (!value.is_bool()) mismatch("true or false", value);
+    return value.get_bool();
+  } else {
+    boost::system::error_code failure;
+    const T number = value.to_number<T>(failure);
+    if (failure) mismatch(std::is_integral_v<T> ? "a whole number in range" : "a number", value);
+    return number;
+  }
+}
+template bool JsonReader::read_plain(const json::value&);
+template int JsonReader::read_plain(const json::value&);
+template std::int64_t JsonReader::read_plain(const json::value&);
+template double JsonReader::read_plain(const json::value&);
+
+std::string_view JsonReader::read_string(const json::value& value) {
+  if (!value.is_string()) mismatch("a string", value);
+  return value.get_string();
+}
+
+PlayerId JsonReader::read_player(const json::value& value) {
+  if (value.is_int64() || value.is_uint64()) return json::serialize(value);
+  if (!value.is_string()) mismatch("a player id as a string or an integer", value);
+  return PlayerId{read_string(value)};
+}
+
+const json::array& JsonReader::read_array(const json::value& value) {
+  if (!value.is_array()) mismatch("an array", value);
+  return value.get_array();
+}
+
+const json::object& JsonReader::read_object(const json::value& value) {
+  if (!value.is_object()) mismatch("an object", value);
+  return value.get_object();
+}
+
+}  // namespace partylog

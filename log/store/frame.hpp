@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+#include <partylog/log/errors.hpp>
+
+#include "log/codec/undecodable.hpp"
+#include "log/store/head.hpp"
+
+namespace partylog {
+
+/// Says that a log is in a format that this release does not read.
+StoreError newer_format(int format);
+
+/// Consecutive commits that are stored as one value, all or none.
+class Frame {
+ public:
+  /// An empty frame, to follow `head`.
+  Frame(const Head& head, Generation generation) : head_(head), generation_(generation) {}
+
+  /// Throws `Undecodable`, or a `StoreError` that names the format if it is a newer one.
+  /// The chain is not checked: that takes the head before the frame.
+  static Frame parse(std::string_view bytes);
+  std::string bytes() const;
+
+  /// The first commit of a log gives the frame its log id.
+  void add(const Commit& commit);
+  void add_stored(std::string_view commit, const LogId& log = {});
+  /// Forgets the commits up to and including `position`.
+  void drop_through(Position position);
+
+  bool empty() const { return ends_.empty(); }
+  bool full() const;
+  Position first() const { return head_.position - static_cast<std::int64_t>(ends_.size()) + 1; }
+  /// After the last commit.
+  const Head& head() const { return head_; }
+  Generation generation() const { return generation_; }
+  std::string_view stored(Position position) const;
+
+ private:
+  Head head_;
+  Generation generation_;
+  std::string commits_;
+  std::vector<std::size_t> ends_;
+};
+
+/// What stands in for the commits that were pruned: the state after `head`.
+struct Base {
+  Head head;
+  std::string snapshot;
+
+  /// Throws as `Frame::parse` does.
+  static Base parse(std::string_view bytes);
+  std::string bytes() const;
+};
+
+}  // namespace partylog

@@ -1,0 +1,183 @@
+#include "log/store/postgres/connection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <future>
+#include <thread>
+
+#include <boost/endian/buffers.hpp>
+#include <boost/endian/conversion.hpp>
+#include <fmt/format.h>
+#include <libpq-fe.h>
+#include <poll.h>
+
+#include "log/codec/hash.hpp"
+#include "log/store/postgres/connecting.hpp"
+
+namespace partylog::postgres {
+namespace {
+
+constexpr Oid bytea_type = 17;
+constexpr Oid bigint_type = 20;
+constexpr Oid text_type = 25;
+constexpr int binary_format = 1;
+
+using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+/// Goes ahead of every statement, in its transaction: a session's settings do not outlast a pooler
+/// or a reload. `off`, `local` and `remote_write` each let a commit return before it is safe. The
+/// second setting lets through the warning that `note_warning` looks for.
+constexpr Statement::Sql durably{
+    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
+    "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
+    "set_config('client_min_messages', 'warning', true)"};
+
+/// A commit that is cancelled while it waits for the replica succeeds, with only a warning. That
+/// has no code of its own and is translated, so it is known by the file that raises it.
+void note_warning(void* is_unreplicated, const PGresult* notice) {
+  const char* file = PQresultErrorField(notice, PG_DIAG_SOURCE_FILE);
+  if (file != nullptr && std::string_view{file} == "syncrep.c")
+    *static_cast<bool*>(is_unreplicated) = true;
+}
+
+/// Cancels the running statement and closes the connection. Closing alone would leave the backend
+/// waiting, with its locks. Cancelling can hang on a silent host, so it has a thread to itself.
+void abandon(Handle connection) {
+  constexpr std::chrono::milliseconds usual_time{100};
+  std::packaged_task<void()> cancel{[connection = std::move(connection)] {
+    const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> request{PQgetCancel(connection.get()),
+                                                                     PQfreeCancel};
+    std::array<char, 256> failure{};
+    if (request) PQcancel(request.get(), failure.data(), failure.size());
+  }};
+  std::future<void> done = cancel.get_future();
+  std::thread{std::move(cancel)}.detach();
+  // So that a process which is about to exit has sent it.
+  done.wait_for(usual_time);
+}
+
+bool send(PGconn* connection, const Statement& statement) {
+  std::vector<Oid> types;
+  std::vector<const char*> values;
+  std::vector<int> lengths;
+  std::vector<boost::endian::big_int64_buf_t> integers(statement.parameters.size());
+  const auto add = [&](Oid type, std::string_view bytes) {
+    types.push_back(type);
+    values.push_back(bytes.empty() ? "" : bytes.data());
+    lengths.push_back(static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX)));
+  };
+  for (const auto& parameter : statement.parameters) {
+    if (const auto* integer = std::get_if<std::int64_t>(&parameter)) {
+      const auto& stored = integers[types.size()] = *integer;
+      add(bigint_type, as_text({stored.data(), sizeof(stored)}));
+    } else if (const auto* text = std::get_if<std::string_view>(&parameter)) {
+      add(text_type, *text);
+    } else {
+      add(bytea_type, std::get<Bytes>(parameter).bytes);
+    }
+  }
+  const std::vector formats(types.size(), binary_format);
+  return PQsendQueryParams(connection, statement.sql.text, static_cast<int>(types.size()),
+                           types.data(), values.data(), lengths.data(), formats.data(),
+                           binary_format) == 1;
+}
+
+bool wait_for(const PGconn* connection, bool also_to_write, Duration timeout) {
+  pollfd watched{PQsocket(connection),
+                 static_cast<short>(also_to_write ? POLLIN | POLLOUT : POLLIN), 0};
+  const auto milliseconds = static_cast<int>(std::min<Duration::rep>(timeout.count(), INT_MAX));
+  return ::poll(&watched, 1, milliseconds) != 0;
+}
+
+class Silence : public Outage {
+ public:
+  using Outage::Outage;
+};
+
+/// Null between the answers of two statements.
+Answer receive(PGconn* connection, Duration timeout) {
+  for (int unsent = 0; (unsent = PQflush(connection)) != 0 || PQisBusy(connection) != 0;) {
+    if (unsent >= 0 && !wait_for(connection, unsent > 0, timeout))
+      throw Silence(fmt::format("PostgreSQL has not answered for {}", to_string(timeout)));
+    if (unsent < 0 || PQconsumeInput(connection) == 0)
+      throw Outage(message_from(PQerrorMessage(connection)));
+  }
+  if (PQstatus(connection) != CONNECTION_OK) throw Outage(message_from(PQerrorMessage(connection)));
+  return {PQgetResult(connection), PQclear};
+}
+
+void check(const PGresult* answer) {
+  if (const auto status = PQresultStatus(answer);
+      status == PGRES_TUPLES_OK || status == PGRES_COMMAND_OK)
+    return;
+  const char* state = PQresultErrorField(answer, PG_DIAG_SQLSTATE);
+  if (state == nullptr) throw Outage(message_from(PQresultErrorMessage(answer)));
+  const std::string message = message_from(PQresultErrorField(answer, PG_DIAG_MESSAGE_PRIMARY));
+  if (kind_of_error(state) == ErrorKind::transient) throw Outage(message);
+  throw Rejected(state, message);
+}
+
+std::vector<Row> rows_of(const PGresult* answer) {
+  std::vector<Row> rows;
+  for (int index = 0; index < PQntuples(answer); ++index) {
+    Row& row = rows.emplace_back();
+    for (int column = 0; column < PQnfields(answer); ++column) {
+      const std::string_view bytes{PQgetvalue(answer, index, column),
+                                   static_cast<std::size_t>(PQgetlength(answer, index, column))};
+      if (PQftype(answer, column) == bigint_type && !bytes.empty()) {
+        row.emplace_back(boost::endian::load_big_s64(as_bytes(bytes).data()));
+      } else {
+        row.emplace_back(std::string{bytes});
+      }
+    }
+  }
+  return rows;
+}
+
+/// Sends both statements in one round trip, as one transaction unless one is open.
+Answer exchange(PGconn* connection, const Statement& statement, Duration timeout) {
+  if (PQenterPipelineMode(connection) != 1 || !send(connection, {durably}) ||
+      !send(connection, statement) || PQpipelineSync(connection) != 1)
+    throw Outage(message_from(PQerrorMessage(connection)));
+  // The transaction can still fail after the statement's result, when it commits.
+  Answer last{nullptr, PQclear};
+  for (;;) {
+    Answer answer = receive(connection, timeout);
+    if (!answer) continue;
+    if (PQresultStatus(answer.get()) == PGRES_PIPELINE_SYNC) break;
+    check(answer.get());
+    last = std::move(answer);
+  }
+  PQexitPipelineMode(connection);
+  return last;
+}
+
+}  // namespace
+
+Connection::Connection(const std::string& url, Target target)
+    : connection_(connect_to(url, target)) {}
+
+std::vector<Row> Connection::run(const Statement& statement, Duration timeout) {
+  bool is_unreplicated = false;
+  Answer answer{nullptr, PQclear};
+  // libpq reads notices only within this call.
+  PQsetNoticeReceiver(connection_.get(), note_warning, &is_unreplicated);
+  try {
+    answer = exchange(connection_.get(), statement, timeout);
+  } catch (const Silence&) {
+    abandon(std::move(connection_));
+    throw;
+  }
+  if (is_unreplicated)
+    throw Outage("PostgreSQL has stopped waiting for its synchronous replica to confirm a write");
+  return rows_of(answer.get());
+}
+
+bool Connection::is_ready() const {
+  // All that an idle connection ever hears is a farewell.
+  return PQtransactionStatus(connection_.get()) == PQTRANS_IDLE &&
+         !wait_for(connection_.get(), false, Duration::zero());
+}
+
+}  // namespace partylog::postgres

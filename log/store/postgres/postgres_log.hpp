@@ -1,0 +1,40 @@
+#pragma once
+
+#include "log/store/postgres/derived_rows.hpp"
+#include "log/store/postgres/lease.hpp"
+
+namespace partylog::postgres {
+
+/// A log in a realm. Reading throws `Outage` while the database is away.
+class PostgresLog final : public Log {
+ public:
+  /// Any access but `read` takes the lease. Throws `StoreError`.
+  PostgresLog(Realm realm, Access access, const LeaseHolder& holder = {});
+
+  /// Whether nobody else can have written since it was opened.
+  bool holds_lease() const { return lease_ && lease_->is_held(); }
+
+  Generation claim(Generation at_least) override;
+  /// Rides out an outage for up to one period of the lease.
+  AppendResult append(const Head& expected, const Frame& frame) override;
+  void prune(const Base& base) override;
+  std::unique_ptr<FrameCursor> read(Position from) const override;
+  std::optional<Base> base() const override;
+  Head known_head() const override { return realm_.head(); }
+  void catch_up() override {}
+  DerivedData& derived() override { return derived_; }
+  /// The database's, so that no node's clock can shorten a grace.
+  Time now() const override;
+
+ private:
+  std::string_view holder() const;
+  bool try_append(const Head& expected, const Frame& frame);
+  /// Whether the log ends with `frame`, durably.
+  bool confirm(const Frame& frame);
+
+  Realm realm_;
+  DerivedRows derived_;
+  std::optional<Lease> lease_;
+};
+
+}  // namespace partylog::postgres

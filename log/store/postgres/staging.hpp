@@ -1,0 +1,23 @@
+#pragma once
+
+#include "log/store/postgres/realm.hpp"
+
+namespace partylog::postgres {
+
+/// A realm under a name that no user can give, until it takes that of its destination.
+class StagedRealm final : public Staging {
+ public:
+  explicit StagedRealm(const Location& destination);
+  ~StagedRealm() override;
+  StagedRealm(const StagedRealm&) = delete;
+  StagedRealm& operator=(const StagedRealm&) = delete;
+
+  std::shared_ptr<Log> open(Access access) override;
+  void publish() override;
+
+ private:
+  std::string name_;
+  Realm staged_;
+};
+
+}  // namespace partylog::postgres

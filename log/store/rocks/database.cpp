@@ -1,0 +1,139 @@
+#include "log/store/rocks/database.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include <boost/endian/conversion.hpp>
+#include <rocksdb/convenience.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/table.h>
+#include <rocksdb/version.h>
+
+namespace partylog::rocks {
+namespace {
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+#if ROCKSDB_MAJOR >= 11
+using Handle = std::unique_ptr<rocksdb::DB>;
+#else
+using Handle = rocksdb::DB*;
+#endif
+
+/// In place of RocksDB's own log file, whose writer aborts the process on a full disk.
+class Silence final : public rocksdb::Logger {
+ public:
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+/// After a failed write the engine stops, so nothing may be tried again behind its back.
+class NoRecovery final : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recovers) override {
+    *recovers = false;
+  }
+};
+
+rocksdb::Options options_for(rocksdb::Env& env) {
+  rocksdb::Options options;
+  options.env = &env;
+  // The default mode takes a flipped bit for the end of the log, and deletes all that follows.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  // Pinned, so that an older RocksDB can open what a newer one wrote.
+  options.compression = rocksdb::kZSTD;
+  rocksdb::BlockBasedTableOptions table;
+  table.format_version = 5;
+  table.checksum = rocksdb::kCRC32c;
+  // Small frames compress well only together, and reads are scans, which a cache does not help.
+  table.block_size = std::size_t{64} << 10;
+  table.no_block_cache = true;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  // Every reader replays the write-ahead log when it opens, so keep that short.
+  options.write_buffer_size = 16 * mebibyte;
+  // These hold no descriptor, but each has its index in memory and takes time to load.
+  options.max_open_files = 64;
+  options.table_cache_numshardbits = 0;
+  options.max_file_opening_threads = 1;
+  options.info_log = std::make_shared<Silence>();
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  return options;
+}
+
+}  // namespace
+
+Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path) {
+  rocksdb::Options options = options_for(env);
+  options.create_if_missing = true;
+  options.max_bgerror_resume_count = 0;
+  options.listeners.push_back(std::make_shared<NoRecovery>());
+  Handle db{};
+  const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
+  return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
+}
+
+Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
+  Handle db{};
+  // A secondary's own directory is only for its info log, so none is made.
+  const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options_for(env), path, path, &db);
+  return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
+}
+
+Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path) {
+  const rocksdb::Status status = rocksdb::RepairDB(path, options_for(env));
+  return status.ok() ? open_secondary(env, path) : Opened{nullptr, status};
+}
+
+std::string key_of(Position position) {
+  std::string key(sizeof position, '\0');
+  boost::endian::store_big_s64(reinterpret_cast<unsigned char*>(key.data()), number(position));
+  return key;
+}
+
+Position position_of(const rocksdb::Slice& key) {
+  std::array<unsigned char, sizeof(Position)> bytes{};
+  std::copy_n(key.data(), std::min(key.size(), bytes.size()), bytes.begin());
+  return Position{boost::endian::load_big_s64(bytes.data())};
+}
+
+rocksdb::Status discard_through(rocksdb::DB& db, Position last) {
+  // Not DeleteRange: with one of those in memory, RocksDB 7.8 can abort after a failed flush.
+  const std::string first_key = key_of(Position{1});
+  const std::string last_key = key_of(last);
+  const rocksdb::Slice from = first_key;
+  const rocksdb::Slice to = last_key;
+  rocksdb::Status status = rocksdb::DeleteFilesInRange(&db, db.DefaultColumnFamily(), &from, &to);
+  std::unique_ptr<rocksdb::Iterator> frame{db.NewIterator({})};
+  for (frame->Seek(from); status.ok() && frame->Valid() && frame->key().compare(to) <= 0;
+       frame->Next()) {
+    status = db.Delete({}, frame->key());
+  }
+  if (status.ok()) status = frame->status();
+  frame.reset();
+  rocksdb::CompactRangeOptions options;
+  options.allow_write_stall = true;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  return status.ok() ? db.CompactRange(options, nullptr, &to) : status;
+}
+
+void flush_and_merge(rocksdb::DB& db) {
+  if (!db.Flush({}).ok()) return;
+  // Keys only rise, so RocksDB never merges files by itself, and each short run leaves one.
+  constexpr std::ptrdiff_t tolerated = 16;
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db.GetLiveFilesMetaData(&files);
+  std::ranges::sort(files, std::greater{}, &rocksdb::LiveFileMetaData::smallestkey);
+  const auto large =
+      std::ranges::find_if(files, [](const auto& file) { return file.size > mebibyte; });
+  if (large - files.begin() <= tolerated) return;
+  const rocksdb::Slice from = std::prev(large)->smallestkey;
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  db.CompactRange(options, &from, nullptr).PermitUncheckedError();
+}
+
+}  // namespace partylog::rocks

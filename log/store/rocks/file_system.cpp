@@ -1,0 +1,140 @@
+#include "log/store/rocks/file_system.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "log/store/rocks/torn_tail.hpp"
+
+namespace partylog::rocks {
+namespace {
+
+using rocksdb::FileOptions;
+using rocksdb::IODebugContext;
+using rocksdb::IOOptions;
+using rocksdb::IOStatus;
+using rocksdb::Slice;
+
+/// Ends after `length` bytes, if the file is longer.
+class SequentialFile final : public rocksdb::FSSequentialFile {
+ public:
+  SequentialFile(LogFileSystem& files, std::unique_ptr<FSSequentialFile> file, std::uint64_t length)
+      : files_(files), file_(std::move(file)), left_(length) {}
+
+  IOStatus Read(std::size_t size, const IOOptions& options, Slice* bytes, char* scratch,
+                IODebugContext* debug) override {
+    IOStatus status = files_.record(
+        file_->Read(std::min<std::uint64_t>(size, left_), options, bytes, scratch, debug));
+    if (status.ok()) left_ -= bytes->size();
+    return status;
+  }
+
+  IOStatus Skip(std::uint64_t size) override {
+    left_ -= std::min(size, left_);
+    return files_.record(file_->Skip(size));
+  }
+
+ private:
+  LogFileSystem& files_;
+  std::unique_ptr<FSSequentialFile> file_;
+  std::uint64_t left_;
+};
+
+/// Opening costs little beside unpacking a block.
+class TableFile final : public rocksdb::FSRandomAccessFile {
+ public:
+  TableFile(LogFileSystem& files, std::string path) : files_(files), path_(std::move(path)) {}
+
+  IOStatus Read(std::uint64_t offset, std::size_t size, const IOOptions& options, Slice* bytes,
+                char* scratch, IODebugContext* debug) const override {
+    std::unique_ptr<FSRandomAccessFile> file;
+    IOStatus status = files_.target()->NewRandomAccessFile(path_, {}, &file, debug);
+    if (status.ok()) status = file->Read(offset, size, options, bytes, scratch, debug);
+    return files_.record(std::move(status));
+  }
+
+ private:
+  LogFileSystem& files_;
+  std::string path_;
+};
+
+class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
+ public:
+  WritableFile(LogFileSystem& files, std::unique_ptr<FSWritableFile> file)
+      : FSWritableFileOwnerWrapper(std::move(file)), files_(files) {}
+
+  using FSWritableFileOwnerWrapper::Append;
+  IOStatus Append(const Slice& bytes, const IOOptions& options, IODebugContext* debug) override {
+    return files_.record(target()->Append(bytes, options, debug));
+  }
+
+  IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
+    return files_.record(target()->Sync(options, debug));
+  }
+
+ private:
+  LogFileSystem& files_;
+};
+
+bool is_appended_to(const std::filesystem::path& file) {
+  return file.extension() == ".log" || file.filename().string().starts_with("MANIFEST-");
+}
+
+}  // namespace
+
+LogFileSystem::Failures LogFileSystem::failures() const {
+  const std::scoped_lock lock{mutex_};
+  return failures_;
+}
+
+IOStatus LogFileSystem::record(IOStatus status) {
+  if (is_io_failure(status)) {
+    const std::scoped_lock lock{mutex_};
+    ++failures_.count;
+    failures_.last = status;
+  }
+  return status;
+}
+
+IOStatus LogFileSystem::NewSequentialFile(const std::string& path, const FileOptions& options,
+                                          std::unique_ptr<rocksdb::FSSequentialFile>* file,
+                                          IODebugContext* debug) {
+  std::optional<std::uint64_t> length;
+  IOStatus status = is_appended_to(path) ? find_torn_tail(*target(), path, length) : IOStatus::OK();
+  if (status.ok()) status = target()->NewSequentialFile(path, options, file, debug);
+  if (status.ok())
+    *file = std::make_unique<SequentialFile>(*this, std::move(*file), length.value_or(UINT64_MAX));
+  return record(std::move(status));
+}
+
+IOStatus LogFileSystem::NewRandomAccessFile(const std::string& path, const FileOptions& /*options*/,
+                                            std::unique_ptr<rocksdb::FSRandomAccessFile>* file,
+                                            IODebugContext* /*debug*/) {
+  *file = std::make_unique<TableFile>(*this, path);
+  return IOStatus::OK();
+}
+
+IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptions& options,
+                                        std::unique_ptr<rocksdb::FSWritableFile>* file,
+                                        IODebugContext* debug) {
+  IOStatus status = record(target()->NewWritableFile(path, options, file, debug));
+  if (status.ok()) *file = std::make_unique<WritableFile>(*this, std::move(*file));
+  return status;
+}
+
+IOStatus LogFileSystem::GetChildren(const std::string& path, const IOOptions& options,
+                                    std::vector<std::string>* names, IODebugContext* debug) {
+  return record(target()->GetChildren(path, options, names, debug));
+}
+
+IOStatus LogFileSystem::GetFileSize(const std::string& path, const IOOptions& options,
+                                    std::uint64_t* size, IODebugContext* debug) {
+  return record(target()->GetFileSize(path, options, size, debug));
+}
+
+IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& options,
+                                   IODebugContext* debug) {
+  return record(target()->FileExists(path, options, debug));
+}
+
+}  // namespace partylog::rocks

@@ -1,0 +1,85 @@
+#include "log/store/rocks/log_files.hpp"
+
+#include <cerrno>
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+namespace partylog::rocks {
+
+namespace fs = std::filesystem;
+
+LogFiles::LogFiles(Directory directory, rocksdb::Env& disk)
+    : named_(std::move(directory)),
+      absolute_{fs::absolute(named_.root)},
+      root_(named_.root),
+      file_system_(std::make_shared<LogFileSystem>(disk.GetFileSystem())),
+      env_(rocksdb::NewCompositeEnv(file_system_)) {}
+
+std::optional<fs::path> LogFiles::database() {
+  const std::scoped_lock lock{mutex_};
+  const fs::path path = Directory{root()}.database();
+  if (!database_ && stamp_of(path)) database_.emplace(path, named_.database());
+  return database_ ? std::optional{database_->path()} : std::nullopt;
+}
+
+fs::path LogFiles::make_database() {
+  check_write(env_->CreateDirIfMissing(Directory{root()}.database()));
+  if (std::optional<fs::path> path = database()) return *std::move(path);
+  throw displaced();
+}
+
+void LogFiles::remember_database() {
+  const std::scoped_lock lock{mutex_};
+  if (database_ && !identity_) identity_ = stamp_of(database_->path() / Directory::identity);
+}
+
+void LogFiles::require_in_place() const {
+  const std::scoped_lock lock{mutex_};
+  std::error_code gone;
+  const bool is_in_place = identity_
+                               ? stamp_of(absolute_.database() / Directory::identity) == identity_
+                               : fs::equivalent(absolute_.root, root(), gone);
+  if (!is_in_place) throw displaced();
+}
+
+StoreError LogFiles::displaced() const {
+  return StoreError{
+      fmt::format("the log in {} was removed, moved or replaced while it was open; start again",
+                  named_.root.string())};
+}
+
+std::string LogFiles::with_names(std::string message) const {
+  const std::scoped_lock lock{mutex_};
+  return root_.with_name(database_ ? database_->with_name(std::move(message)) : std::move(message));
+}
+
+void LogFiles::check_read(const rocksdb::Status& status) const {
+  if (status.ok()) return;
+  throw StoreError(
+      fmt::format("cannot read {}: {}", named_.root.string(), with_names(status.ToString())));
+}
+
+void LogFiles::check_write(const rocksdb::Status& status) const {
+  if (status.ok()) return;
+  throw StoreError(
+      fmt::format("cannot write to {}: {}", named_.root.string(), with_names(status.ToString())));
+}
+
+void LogFiles::check_no_failure_since(std::int64_t failures) const {
+  if (const auto now = file_system_->failures(); now.count != failures) check_read(now.last);
+}
+
+std::optional<LogFiles::FileStamp> LogFiles::stamp_of(const fs::path& file) const {
+  struct stat facts{};
+  if (::stat(file.c_str(), &facts) == 0) {
+    return FileStamp{facts.st_dev, facts.st_ino,
+                     std::chrono::seconds{facts.st_mtim.tv_sec} +
+                         std::chrono::nanoseconds{facts.st_mtim.tv_nsec}};
+  }
+  if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
+  const std::string cause = std::generic_category().message(errno);
+  throw StoreError(fmt::format("cannot read {}: {}", named_.root.string(), cause));
+}
+
+}  // namespace partylog::rocks

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include <rocksdb/env.h>
+
+#include <partylog/log/errors.hpp>
+
+#include "log/store/rocks/directory.hpp"
+#include "log/store/rocks/file_system.hpp"
+#include "log/store/rocks/pinned_directory.hpp"
+
+namespace partylog::rocks {
+
+/// The way to the files of one open log, from any thread. Its paths never lead into another
+/// directory that takes the log's name.
+class LogFiles {
+ public:
+  /// The directory must exist, and `disk` must outlive this. Throws `StoreError`.
+  LogFiles(Directory directory, rocksdb::Env& disk);
+
+  rocksdb::Env& env() const { return *env_; }
+  void lock() const { root_.lock(); }
+
+  const std::filesystem::path& root() const { return root_.path(); }
+  std::filesystem::path marker() const { return Directory{root()}.marker(); }
+  std::filesystem::path derived() const { return Directory{root()}.derived(); }
+  /// Empty while there is none. Throws `StoreError`.
+  std::optional<std::filesystem::path> database();
+  std::filesystem::path make_database();
+
+  /// Notes which database is in the directory, once it has opened.
+  void remember_database();
+  /// Throws `StoreError` unless the log's name still leads to this directory and that database.
+  void require_in_place() const;
+  StoreError displaced() const;
+
+  /// `message` with the paths that the user knows.
+  std::string with_names(std::string message) const;
+  /// Each throws `StoreError` unless `status` is ok.
+  void check_read(const rocksdb::Status& status) const;
+  void check_write(const rocksdb::Status& status) const;
+
+  /// Take this count before asking RocksDB for something, and pass it to `check_no_failure_since`
+  /// before believing that the data is bad or missing.
+  std::int64_t failures() const { return file_system_->failures().count; }
+  void check_no_failure_since(std::int64_t failures) const;
+
+ private:
+  /// Changes when a file is replaced or written to.
+  struct FileStamp {
+    std::uint64_t device = 0;
+    std::uint64_t inode = 0;
+    std::chrono::nanoseconds modified{};
+
+    friend bool operator==(const FileStamp&, const FileStamp&) = default;
+  };
+
+  /// Empty if there is no such file.
+  std::optional<FileStamp> stamp_of(const std::filesystem::path& file) const;
+
+  Directory named_;
+  /// The host may change its working directory.
+  Directory absolute_;
+  PinnedDirectory root_;
+  std::shared_ptr<LogFileSystem> file_system_;
+  std::unique_ptr<rocksdb::Env> env_;
+
+  mutable std::mutex mutex_;
+  std::optional<PinnedDirectory> database_;
+  std::optional<FileStamp> identity_;
+};
+
+}  // namespace partylog::rocks

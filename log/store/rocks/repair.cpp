@@ -1,0 +1,54 @@
+#include "log/store/rocks/repair.hpp"
+
+#include <cerrno>
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "log/store/rocks/database.hpp"
+
+namespace partylog::rocks {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Outlives the database that it holds.
+struct RepairedCopy {
+  fs::path directory;
+  std::shared_ptr<rocksdb::DB> db;
+
+  ~RepairedCopy() {
+    db.reset();
+    std::error_code ignored;
+    fs::remove_all(directory, ignored);
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<rocksdb::DB> open_repaired_copy(LogFiles& files) try {
+  const std::optional<fs::path> database = files.database();
+  if (!database) return nullptr;
+  std::string directory = fs::temp_directory_path() / "partylog-repair-XXXXXX";
+  if (::mkdtemp(directory.data()) == nullptr)
+    throw fs::filesystem_error("mkdtemp", directory, {errno, std::generic_category()});
+  const auto copy = std::make_shared<RepairedCopy>();
+  copy->directory = directory;
+  for (const fs::path& file : fs::directory_iterator{*database}) {
+    if (file.extension() == ".sst" || file.extension() == ".log")
+      fs::create_symlink(file, directory / file.filename());
+  }
+  const std::int64_t failures = files.failures();
+  const Opened repaired = open_repaired(files.env(), directory);
+  copy->db = repaired.db;
+  files.check_no_failure_since(failures);
+  if (is_io_failure(repaired.status)) files.check_read(repaired.status);
+  return copy->db ? std::shared_ptr<rocksdb::DB>{copy, copy->db.get()} : nullptr;
+} catch (const fs::filesystem_error& error) {
+  throw StoreError(
+      files.with_names(fmt::format("the log's database does not open, and reading its files one by "
+                                   "one in a temporary directory failed: {}",
+                                   error.what())));
+}
+
+}  // namespace partylog::rocks

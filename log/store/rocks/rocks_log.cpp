@@ -1,0 +1,258 @@
+#include "log/store/rocks/rocks_log.hpp"
+
+#include <mutex>
+
+#include <rocksdb/write_batch.h>
+
+#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/head_marker.hpp"
+#include "log/store/rocks/secondary.hpp"
+
+namespace partylog {
+namespace rocks {
+namespace {
+
+rocksdb::WriteOptions durably() {
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  return options;
+}
+
+/// A secondary until it is claimed, so that the log can be checked before RocksDB recovers it.
+class RocksLog final : public Log {
+ public:
+  /// For `Access::create` the directory has been made, and for any other it holds a log.
+  RocksLog(const Directory& directory, Access access, rocksdb::Env& disk)
+      : files_(directory, disk), derived_(files_), may_write_(access != Access::read) {
+    if (may_write_) files_.lock();
+    if (access == Access::create) {
+      directory.require_vacant();
+      files_.check_write(write_marker(files_, {}));
+    }
+    secondary_.emplace(files_);
+  }
+
+  ~RocksLog() override {
+    if (!marker_) return;
+    if (!has_failed_ && !displacement()) {
+      flush_and_merge(*primary_);
+    } else {
+      // The files are evidence now, or somebody else's.
+      primary_->DisableFileDeletions().PermitUncheckedError();
+    }
+  }
+  RocksLog(const RocksLog&) = delete;
+  RocksLog& operator=(const RocksLog&) = delete;
+
+  Generation claim(Generation at_least) override {
+    if (!may_write_) throw UsageError("a log that was opened for reading cannot be written to");
+    files_.check_write(opened().status);
+    const std::scoped_lock lock{write_mutex_};
+    if (!marker_) become_primary();
+    return generation_ = std::max(generation_ + 1, at_least);
+  }
+
+  AppendResult append(const Head& expected, const Frame& frame) override {
+    const std::scoped_lock lock{write_mutex_};
+    if (!marker_ || frame.generation() != generation_ || expected != head_) return fenced();
+    if (has_failed_) return {Appended::unknown, "an earlier write failed"};
+    if (const auto cause = displacement()) return {Appended::fenced, *cause};
+    const auto status = primary_->Put(durably(), key_of(frame.head().position), frame.bytes());
+    // Again, since a write to a file that has just been removed succeeds too.
+    const auto cause = status.ok() ? displacement() : files_.with_names(status.ToString());
+    has_failed_ = cause.has_value();
+    if (has_failed_) return {Appended::unknown, *cause};
+    head_ = frame.head();
+    marker_->reached(head_);
+    return {Appended::committed};
+  }
+
+  void prune(const Base& base) override {
+    rocksdb::WriteBatch batch;
+    files_.check_write(batch.Put(key_of(Position{}), base.bytes()));
+    if (const auto frames = read(base.head.position + 1); const auto bytes = frames->next()) {
+      Frame straddling = Frame::parse(*bytes);
+      straddling.drop_through(base.head.position);
+      files_.check_write(batch.Put(key_of(straddling.head().position), straddling.bytes()));
+    }
+    const std::scoped_lock lock{write_mutex_};
+    require_in_place();
+    rocksdb::Status status = primary_->Write(durably(), &batch);
+    // Nothing reads the frames before a base, so a crash here only leaves them for the next prune.
+    if (status.ok()) status = discard_through(*primary_, base.head.position);
+    has_failed_ = has_failed_ || !status.ok();
+    files_.check_write(status);
+    if (head_.position < base.head.position) marker_->reached(head_ = base.head);
+  }
+
+  std::unique_ptr<FrameCursor> read(Position from) const override {
+    return std::make_unique<Frames>(*this, std::max(from, Position{1}));
+  }
+
+  std::optional<Base> base() const override {
+    for (Opened view = opened();;) {
+      if (!view.db) return check_is_whole(view), std::nullopt;
+      const std::int64_t failures = files_.failures();
+      std::string bytes;
+      const rocksdb::Status status = view.db->Get({}, key_of(Position{}), &bytes);
+      if (status.ok()) return Base::parse(bytes);
+      if (status.IsNotFound()) return std::nullopt;
+      view = view_after_failure(view, status, failures);
+    }
+  }
+
+  Head known_head() const override {
+    const std::scoped_lock lock{mutex_};
+    if (!secondary_) return claimed_at_;
+    return secondary_->marker() ? *secondary_->marker() : read_marker(files_);
+  }
+
+  void catch_up() override {
+    const std::scoped_lock lock{mutex_};
+    if (secondary_) secondary_->catch_up();
+  }
+
+  void require_in_place() const override {
+    files_.require_in_place();
+    std::unique_ptr<rocksdb::LogFile> write_ahead_log;
+    const auto status =
+        primary_ ? primary_->GetCurrentWalFile(&write_ahead_log) : rocksdb::Status{};
+    if (status.IsPathNotFound()) throw files_.displaced();
+    files_.check_write(status);
+  }
+
+  std::optional<std::string> take_warning() override {
+    return marker_ ? marker_->take_failure() : std::nullopt;
+  }
+
+  DerivedData& derived() override { return derived_; }
+
+ private:
+  class Frames final : public FrameCursor {
+   public:
+    Frames(const RocksLog& log, Position from) : log_(log), view_(log.opened()), from_(from) {}
+
+    std::optional<std::string_view> next() override {
+      while (view_.db) {
+        const std::int64_t failures = log_.files_.failures();
+        if (iterator_) {
+          iterator_->Next();
+        } else {
+          iterator_.reset(view_.db->NewIterator({}));
+          iterator_->Seek(key_of(from_));
+        }
+        const rocksdb::Status status = iterator_->status();
+        if (status.ok() && iterator_->Valid()) {
+          from_ = position_of(iterator_->key()) + 1;
+          return iterator_->value().ToStringView();
+        }
+        iterator_.reset();
+        if (status.ok()) break;
+        view_ = log_.view_after_failure(view_, status, failures);
+      }
+      log_.check_is_whole(view_);
+      return std::nullopt;
+    }
+
+   private:
+    const RocksLog& log_;
+    Opened view_;
+    Position from_;
+    std::unique_ptr<rocksdb::Iterator> iterator_;
+  };
+
+  Opened opened() const {
+    const std::scoped_lock lock{mutex_};
+    return secondary_ ? secondary_->opened() : Opened{primary_, {}};
+  }
+
+  /// What was scavenged has no sound end.
+  void check_is_whole(const Opened& view) const {
+    if (!view.status.ok()) throw Undecodable(files_.with_names(view.status.ToString()));
+  }
+
+  /// A read from `view` has failed with `status`. The writer may have replaced the file since, and
+  /// then this returns a view to read from instead. Otherwise it throws the right error.
+  Opened view_after_failure(const Opened& view, const rocksdb::Status& status,
+                            std::int64_t failures_before) const {
+    files_.check_no_failure_since(failures_before);
+    if (is_io_failure(status)) files_.check_read(status);
+    files_.require_in_place();
+    const std::scoped_lock lock{mutex_};
+    if (secondary_) secondary_->catch_up();
+    if (secondary_ && secondary_->opened().db != view.db) return secondary_->opened();
+    throw Undecodable(files_.with_names(status.ToString()));
+  }
+
+  /// Why the log is no longer where it was opened, if it is not.
+  std::optional<std::string> displacement() const {
+    try {
+      require_in_place();
+      return std::nullopt;
+    } catch (const StoreError& error) {
+      return error.what();
+    }
+  }
+
+  void become_primary() {
+    files_.require_in_place();
+    const Head marked = known_head();
+    const auto [db, status] = open_primary(files_.env(), files_.make_database());
+    files_.check_write(status);
+    files_.remember_database();
+    // RocksDB syncs its own directory, but not the entries that lead to it.
+    files_.check_write(sync_entries(files_.env(), files_.root()));
+
+    const std::unique_ptr<rocksdb::Iterator> last{db->NewIterator({})};
+    last->SeekToLast();
+    files_.check_read(last->status());
+    if (last->Valid() && last->key() == key_of(Position{})) {
+      head_ = Base::parse(last->value().ToStringView()).head;
+    } else if (last->Valid()) {
+      const Frame frame = Frame::parse(last->value().ToStringView());
+      head_ = frame.head();
+      generation_ = frame.generation();
+    }
+
+    const std::scoped_lock lock{mutex_};
+    primary_ = db;
+    claimed_at_ = head_;
+    secondary_.reset();
+    marker_.emplace(files_);
+    if (marked != head_) marker_->reached(head_);
+  }
+
+  LogFiles files_;
+  DerivedFiles derived_;
+  bool may_write_;
+
+  mutable std::mutex mutex_;
+  mutable std::optional<Secondary> secondary_;  // Until the log is claimed.
+  std::shared_ptr<rocksdb::DB> primary_;        // These three from then on.
+  Head claimed_at_;
+  std::optional<MarkerWriter> marker_;
+
+  std::mutex write_mutex_;  // Taken before `mutex_`.
+  Head head_;
+  Generation generation_{};
+  bool has_failed_ = false;
+};
+
+}  // namespace
+}  // namespace rocks
+
+std::shared_ptr<Log> open_rocks_log(const std::filesystem::path& path, Access access,
+                                    rocksdb::Env* disk) {
+  const rocks::Directory directory{path};
+  if (access == Access::write_or_create)
+    access = directory.is_vacant() ? Access::create : Access::write;
+  if (access == Access::create) {
+    directory.make();
+  } else {
+    directory.require_log();
+  }
+  return std::make_shared<rocks::RocksLog>(directory, access,
+                                           disk != nullptr ? *disk : *rocksdb::Env::Default());
+}
+
+}  // namespace partylog

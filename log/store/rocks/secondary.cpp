@@ -1,0 +1,118 @@
+#include "log/store/rocks/secondary.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "log/store/frame.hpp"
+#include "log/store/rocks/head_marker.hpp"
+#include "log/store/rocks/repair.hpp"
+
+namespace partylog::rocks {
+namespace {
+
+/// A secondary that misses a table opens without a word, and without any of the tables.
+bool lacks_its_beginning(rocksdb::DB& db, Position known_head) {
+  const std::unique_ptr<rocksdb::Iterator> first{db.NewIterator({})};
+  first->SeekToFirst();
+  if (!first->Valid()) return first->status().ok() && known_head > Position{};
+  try {
+    return first->key() != key_of(Position{}) &&
+           Frame::parse(first->value().ToStringView()).first() > Position{1};
+  } catch (const Undecodable&) {
+    return false;  // Whoever reads it will say so.
+  }
+}
+
+std::optional<Head> marker_unless_lost(const LogFiles& files) {
+  try {
+    return read_marker(files);
+  } catch (const Undecodable&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+const Opened& Secondary::opened() {
+  if (!listing_) catch_up();
+  return opened_;
+}
+
+void Secondary::catch_up() {
+  files_.require_in_place();
+  // The marker first: the frames that are seen next cannot then be short of it.
+  const std::optional<Head> marker = marker_unless_lost(files_);
+  if (!has_followed_the_write_ahead_log()) reopen(marker);
+  marker_ = marker;
+}
+
+Secondary::Listing Secondary::list_files() const {
+  Listing listing;
+  const std::optional<std::filesystem::path> database = files_.database();
+  if (!database) return listing;
+  const std::int64_t failures = files_.failures();
+  files_.env().GetChildren(*database, &listing.names).PermitUncheckedError();
+  std::ranges::sort(listing.names);
+  for (const std::string& name : listing.names) {
+    std::uint64_t size = 0;
+    if (name.starts_with("MANIFEST-") && files_.env().GetFileSize(*database / name, &size).ok())
+      listing.manifest_bytes += size;
+  }
+  files_.check_no_failure_since(failures);
+  return listing;
+}
+
+// RocksDB can follow changes to the manifest too, but then keeps values that have been replaced.
+bool Secondary::has_followed_the_write_ahead_log() {
+  std::optional<Listing> before = std::exchange(listing_, std::nullopt);
+  if (!before || before != list_files()) return false;
+  if (opened_.status.ok()) {
+    const std::int64_t failures = files_.failures();
+    const bool has_followed = opened_.db && opened_.db->TryCatchUpWithPrimary().ok();
+    files_.check_no_failure_since(failures);
+    if (!has_followed || before != list_files()) return false;
+  }
+  listing_ = std::move(before);
+  return true;
+}
+
+void Secondary::reopen(const std::optional<Head>& marker) {
+  constexpr int most_attempts = 100;
+  constexpr int failures_that_mean_damage = 3;
+  for (int attempt = 1, steady_failures = 0; attempt <= most_attempts; ++attempt) {
+    const std::int64_t failures = files_.failures();
+    Listing before = list_files();
+    Opened opened = open_once(marker);
+    files_.check_no_failure_since(failures);
+    if (is_io_failure(opened.status)) files_.check_read(opened.status);
+    // If the writer has removed a file meanwhile, its commits may be missing without a word.
+    const Listing after = list_files();
+    steady_failures = before == after ? steady_failures + 1 : 0;
+    const bool is_settled = opened.status.ok() ? std::ranges::includes(after.names, before.names)
+                                               : steady_failures == failures_that_mean_damage;
+    if (is_settled) {
+      files_.require_in_place();
+      if (!opened.status.ok()) opened.db = open_repaired_copy(files_);
+      if (opened.db) files_.remember_database();
+      opened_ = std::move(opened);
+      listing_ = std::move(before);
+      return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds{attempt});
+  }
+  files_.check_read(rocksdb::Status::Busy("its writer keeps replacing files; try again"));
+}
+
+Opened Secondary::open_once(const std::optional<Head>& marker) const {
+  const std::optional<std::filesystem::path> database = files_.database();
+  // A crash while the log was being created can leave a marker and no database.
+  if (marker == Head{} && (!database || !files_.env().FileExists(*database / "CURRENT").ok()))
+    return {};
+  if (!database) return {nullptr, rocksdb::Status::Corruption("the commits' folder is missing")};
+  Opened opened = open_secondary(files_.env(), *database);
+  if (opened.db && lacks_its_beginning(*opened.db, marker.value_or(Head{}).position))
+    opened.status = rocksdb::Status::Corruption("a file of the database is missing or cut short");
+  return opened;
+}
+
+}  // namespace partylog::rocks

@@ -1,0 +1,57 @@
+#include "log/store/rocks/staging.hpp"
+
+#include <fmt/format.h>
+#include <rocksdb/env.h>
+
+#include <partylog/log/errors.hpp>
+
+#include "log/store/rocks/files.hpp"
+
+namespace partylog::rocks {
+
+StagedDirectory::StagedDirectory(const std::filesystem::path& destination, rocksdb::Env* disk)
+    : destination_{destination},
+      disk_(disk != nullptr ? *disk : *rocksdb::Env::Default()),
+      was_made_(destination_.make()),
+      pinned_(destination) {
+  pinned_.lock();
+  destination_.require_vacant();
+  discard();
+}
+
+StagedDirectory::~StagedDirectory() {
+  discard();
+  std::error_code ignored;
+  if (was_made_) std::filesystem::remove(destination_.root, ignored);  // Only if it is empty.
+}
+
+void StagedDirectory::discard() const {
+  const Directory own{pinned_.path()};
+  std::error_code ignored;
+  if (own.holds_half_a_copy()) {
+    std::filesystem::remove_all(own.derived(), ignored);
+    std::filesystem::remove(own.marker(), ignored);
+  }
+  std::filesystem::remove_all(own.staging(), ignored);
+}
+
+std::shared_ptr<Log> StagedDirectory::open(Access access) {
+  return open_rocks_log(path(), access, &disk_);
+}
+
+void StagedDirectory::publish() {
+  const Directory own{pinned_.path()};
+  const Directory staged{own.staging()};
+  // The commits last: until they are there, the directory counts as vacant.
+  for (const auto part : {&Directory::marker, &Directory::derived, &Directory::database}) {
+    if (part == &Directory::derived && disk_.FileExists(staged.derived()).IsNotFound()) continue;
+    rocksdb::Status status = disk_.RenameFile((staged.*part)(), (own.*part)());
+    if (status.ok()) status = sync_entries(disk_, own.root);
+    if (!status.ok()) {
+      throw StoreError(fmt::format("cannot finish {}: {}", destination_.root.string(),
+                                   pinned_.with_name(status.ToString())));
+    }
+  }
+}
+
+}  // namespace partylog::rocks

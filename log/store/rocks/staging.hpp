@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "log/store/rocks/directory.hpp"
+#include "log/store/rocks/pinned_directory.hpp"
+#include "log/store/rocks/rocks_log.hpp"
+
+namespace partylog::rocks {
+
+/// A folder inside a vacant directory, which is no log until that folder's content moves up.
+class StagedDirectory final : public Staging {
+ public:
+  /// Tests pass a `disk` to inject faults.
+  explicit StagedDirectory(const std::filesystem::path& destination, rocksdb::Env* disk = nullptr);
+  ~StagedDirectory() override;
+  StagedDirectory(const StagedDirectory&) = delete;
+  StagedDirectory& operator=(const StagedDirectory&) = delete;
+
+  std::shared_ptr<Log> open(Access access) override;
+  void publish() override;
+
+ private:
+  std::filesystem::path path() const { return destination_.staging(); }
+  void discard() const;
+
+  Directory destination_;
+  rocksdb::Env& disk_;
+  bool was_made_;
+  PinnedDirectory pinned_;
+};
+
+}  // namespace partylog::rocks

@@ -1,0 +1,111 @@
+#include "log/text/text.hpp"
+
+#include <algorithm>
+
+#include <boost/nowide/utf/utf.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <partylog/log/errors.hpp>
+
+namespace partylog {
+namespace {
+
+namespace utf = boost::nowide::utf;
+
+/// Calls `visit(code point, its bytes)`; a broken sequence comes as `utf::illegal`.
+void for_each_character(std::string_view text, auto visit) {
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    const char* const start = next;
+    const utf::code_point point = utf::utf_traits<char>::decode(next, end);
+    visit(point == utf::incomplete ? utf::illegal : point, std::string_view{start, next});
+  }
+}
+
+bool is_control(utf::code_point point) { return point < 0x20 || (point >= 0x7f && point <= 0x9f); }
+
+bool breaks_layout(utf::code_point point) {
+  return (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
+}
+
+bool is_upper(char pending) { return pending >= 'A' && pending <= 'Z'; }
+char to_lower(char pending) {
+  return is_upper(pending) ? static_cast<char>(pending + 32) : pending;
+}
+
+}  // namespace
+
+bool is_utf8(std::string_view text) {
+  bool valid = true;
+  for_each_character(text, [&](auto point, auto /*bytes*/) { valid &= point != utf::illegal; });
+  return valid;
+}
+
+bool has_control_characters(std::string_view text) {
+  bool found = false;
+  for_each_character(text, [&](auto point, auto /*bytes*/) { found |= is_control(point); });
+  return found;
+}
+
+std::string printable(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
+    return std::string{text};
+  }
+  std::string safe;
+  for_each_character(text, [&](utf::code_point point, std::string_view bytes) {
+    if (point == utf::illegal) {
+      safe += "\\ufffd";
+    } else if (is_control(point) || breaks_layout(point)) {
+      safe += fmt::format("\\u{:04x}", point);
+    } else {
+      safe += bytes;
+    }
+  });
+  return safe;
+}
+
+std::string quoted_input(std::string_view text) {
+  constexpr std::size_t shown = 60;
+  return fmt::format("'{}{}'", printable(text.substr(0, shown)), text.size() > shown ? "..." : "");
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower{text};
+  std::ranges::transform(lower, lower.begin(), to_lower);
+  return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(space)));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
+std::string snake_case(std::string_view name) {
+  std::string snake;
+  for (const char pending : name) {
+    if (is_upper(pending) && !snake.empty()) snake += '_';
+    snake += to_lower(pending);
+  }
+  return snake;
+}
+
+std::size_t choose(std::string_view word, std::span<const std::string_view> choices,
+                   std::string_view kind) {
+  const auto found = std::ranges::find_if(choices, [&](std::string_view choice) {
+    return std::ranges::equal(choice, trimmed(word), {}, to_lower, to_lower);
+  });
+  if (found == choices.end()) {
+    throw InputError(fmt::format("unknown {} {}; choose from {}", kind, quoted_input(word),
+                                 fmt::join(choices, ", ")));
+  }
+  return static_cast<std::size_t>(found - choices.begin());
+}
+
+}  // namespace partylog

@@ -1,0 +1,189 @@
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <regex>
+#include <set>
+
+#include <absl/time/time.h>
+#include <fmt/format.h>
+
+#include <partylog/log/errors.hpp>
+#include <partylog/log/limits.hpp>
+#include <partylog/log/time.hpp>
+
+#include "log/text/text.hpp"
+
+namespace partylog {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Unit {
+  std::string_view name;
+  Duration length;
+};
+constexpr std::array<Unit, 5> units{{{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}}};
+
+constexpr std::string_view machine_zone = "localtime";
+
+std::string local_zone_name() {
+  const char* variable = std::getenv("TZ");
+  std::error_code not_a_link;
+  const std::string file = std::filesystem::read_symlink("/etc/localtime", not_a_link);
+  std::string_view name = file.empty() ? machine_zone : file;
+  if (variable != nullptr) name = variable;
+  if (name.starts_with(':')) name.remove_prefix(1);
+  constexpr std::string_view directory = "zoneinfo/";
+  if (const auto at = name.rfind(directory); at != std::string_view::npos)
+    name.remove_prefix(at + directory.size());
+  return std::string{name.empty() ? "UTC" : name};
+}
+
+InputError unknown_zone(std::string_view name) {
+  return InputError{fmt::format("unknown time zone {}; use a name such as UTC or Europe/Oslo",
+                                quoted_input(name))};
+}
+
+/// Abseil follows the rule at the end of a zone's file, which in a slim file covers the present.
+absl::TimeZone find_zone(const std::string& name) {
+  if (name == machine_zone) return absl::LocalTimeZone();
+  absl::TimeZone zone;
+  if (absl::LoadTimeZone(name, &zone)) return zone;
+  // TZ may also hold a rule such as JST-9, which only the C library reads.
+  static const std::regex rule{R"(^([A-Za-z]{3,16}|<[-+0-9A-Za-z]{3,16}>)[-+]?\d)"};
+  const bool is_a_rule = name == local_zone_name() && std::regex_search(name, rule);
+  if (is_a_rule && absl::LoadTimeZone("libc:localtime", &zone)) return zone;
+  throw unknown_zone(name);
+}
+
+struct WrittenTime {
+  std::chrono::local_time<Duration> local;
+  std::optional<std::chrono::minutes> offset;
+};
+
+/// A library's parser takes one pattern, and people write a time in many ways.
+std::optional<WrittenTime> read_time(std::string_view text) {
+  static const std::regex shape{R"((\d{4})-(\d\d?)-(\d\d?)[t ]([01]?\d|2[0-3]):([0-5]?\d))"
+                                R"((?::([0-5]?\d|60)(?:\.(\d{1,3})\d{0,6})?)?)"
+                                R"(( ?(?:z|utc|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?))?)"};
+  enum Part : std::uint8_t {
+    Year = 1,
+    Month,
+    Day,
+    Hour,
+    Minute,
+    Second,
+    Fraction,
+    Zone,
+    Sign,
+    ZoneHours,
+    ZoneMinutes
+  };
+
+  const std::string words = lower_case(trimmed(text));
+  std::smatch parts;
+  if (!std::regex_match(words, parts, shape)) return std::nullopt;
+  const auto number = [&](Part part) { return parts[part].matched ? std::stoi(parts[part]) : 0; };
+  const std::chrono::year_month_day day =
+      std::chrono::year{number(Year)} / number(Month) / number(Day);
+  if (!day.ok()) return std::nullopt;
+
+  const Duration fraction{std::stoi(fmt::format("{:0<3}", parts.str(Fraction)))};
+  WrittenTime written{std::chrono::local_days{day} + number(Hour) * 1h + number(Minute) * 1min +
+                          number(Second) * 1s + fraction,
+                      {}};
+  const std::chrono::minutes offset = number(ZoneHours) * 1h + number(ZoneMinutes) * 1min;
+  if (parts[Zone].matched) written.offset = parts[Sign] == "-" ? -offset : offset;
+  return written;
+}
+
+}  // namespace
+
+std::string to_string(Time time) {
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date{day};
+  const std::chrono::hh_mm_ss clock{time - day};
+  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", int{date.year()},
+                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
+}
+
+std::string to_string(Duration duration) {
+  if (duration == never) return "never";
+  if (duration == 0s) return "0s";
+  const Unit& unit = *std::ranges::find_if(
+      units, [&](const Unit& candidate) { return duration % candidate.length == 0s; });
+  return fmt::format("{}{}", duration / unit.length, unit.name);
+}
+
+Duration parse_duration(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  if (word == "never") return never;
+  if (word == "0") return 0s;
+  const char* const end = word.data() + word.size();
+  std::uint64_t count = 0;
+  const auto [rest, error] = std::from_chars(word.data(), end, count);
+  const auto* unit = std::ranges::find(units, trimmed({rest, end}), &Unit::name);
+  if (error == std::errc::invalid_argument || unit == units.end()) {
+    throw InputError(fmt::format(
+        "{} is not a duration; write a whole number with its unit, such as 250ms, 60s, 5m, 2h or "
+        "30d, or never",
+        quoted_input(text)));
+  }
+  const auto most = static_cast<std::uint64_t>(limits::longest_duration / unit->length);
+  if (error != std::errc{} || count > most) {
+    throw InputError(fmt::format("{} is longer than {}; write never instead", quoted_input(text),
+                                 to_string(limits::longest_duration)));
+  }
+  return unit->length * static_cast<std::int64_t>(count);
+}
+
+TimeZone TimeZone::local() { return TimeZone{""}; }
+
+TimeZone TimeZone::named(std::string_view name) {
+  // A path would be opened, whatever is there.
+  static const std::regex shape{"[A-Za-z][-+/0-9A-Z_a-z]{0,63}"};
+  const std::string meant{lower_case(name) == "utc" ? "UTC" : name};
+  if (!std::regex_match(meant, shape)) throw unknown_zone(name);
+  find_zone(meant);
+  return TimeZone{meant};
+}
+
+Time TimeZone::parse(std::string_view text) const {
+  const std::optional<WrittenTime> written = read_time(text);
+  if (!written) {
+    throw InputError(
+        fmt::format("{} is not a time; write it as 2026-03-01T21:40:00Z or 2026-03-01 21:40",
+                    quoted_input(text)));
+  }
+  const Time as_utc{written->local.time_since_epoch()};
+  if (written->offset) return as_utc - *written->offset;
+
+  const auto second = std::chrono::floor<std::chrono::seconds>(as_utc);
+  const absl::CivilSecond civil = absl::CivilSecond{} + second.time_since_epoch().count();
+  const absl::TimeZone zone = find_zone(name());
+  // Each reading is checked, since for a rule in TZ Abseil offers some that are not.
+  const absl::TimeZone::TimeInfo readings = zone.At(civil);
+  std::set moments{readings.pre, readings.post};
+  std::erase_if(moments, [&](absl::Time moment) { return zone.At(moment).cs != civil; });
+  if (moments.size() != 1) {
+    throw InputError(fmt::format("{} {} in {}, where the clocks change then; add an offset or Z",
+                                 quoted_input(text),
+                                 moments.empty() ? "does not occur" : "occurs twice", name()));
+  }
+  return Time{Duration{absl::ToUnixMillis(*moments.begin())}} + (as_utc - second);
+}
+
+std::string TimeZone::format(Time time, const char* pattern) const {
+  return absl::FormatTime(pattern, absl::FromUnixMillis(time.time_since_epoch().count()),
+                          find_zone(name()));
+}
+
+std::string TimeZone::name() const {
+  if (!name_.empty()) return name_;
+  static const std::string local = local_zone_name();
+  return local;
+}
+
+}  // namespace partylog

@@ -1,0 +1,65 @@
+#pragma once
+
+// A summary of each sealed run of commits, so that a search reads only the runs that may matter.
+
+#include <cstdint>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+
+#include "log/store/store.hpp"
+
+namespace partylog {
+
+/// Something that commits name, in the form in which runs are searched for it.
+struct Mention {
+  Hash hash;
+
+  static Mention of(const PlayerId& player);
+  static Mention of(PartyId party);
+  static Mention of_code(std::string_view code_hash);
+};
+
+struct Run {
+  /// It holds the commits after `after`, up to and including `head`.
+  Head after{};
+  Head head{};
+  Time first_at{};
+  Time last_at{};
+  /// A Bloom filter.
+  std::vector<std::int64_t> mentions{};
+
+  /// Wrongly true for about one in a hundred; never wrongly false.
+  bool may_have(const Mention& mention) const;
+
+  friend bool operator==(const Run&, const Run&) = default;
+};
+
+/// Runs are stored a page at a time, so up to a page of commits is not yet summarised.
+struct IndexShape {
+  std::int64_t run_commits = 1024;
+  std::int64_t page_runs = 16;
+
+  std::int64_t page_commits() const { return run_commits * page_runs; }
+};
+
+/// The runs that are whole and fit the log, in order. There may be gaps between them. Throws
+/// `StoreError`.
+std::vector<Run> load_index(Log& log);
+
+/// How many pages are stored beside those that `runs` came from.
+std::int64_t unused_pages(Log& log, const std::vector<Run>& runs);
+
+/// Reads the commits of a run and summarises them. Throws `DamageError`.
+Run summarise(Log& log, const Head& after, Position last);
+
+/// Adds the whole pages that are missing up to `last`, and returns how far the index then reaches.
+/// Throws `DamageError`.
+Position extend_index(Log& log, Position last, IndexShape shape, const std::stop_token& stop = {});
+
+/// Removes the pages that begin before `position`.
+void trim_index(Log& log, Position position);
+
+}  // namespace partylog

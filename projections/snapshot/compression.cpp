@@ -1,0 +1,34 @@
+#include "projections/snapshot/compression.hpp"
+
+#include <memory>
+
+#include <zstd.h>
+
+#include "log/codec/undecodable.hpp"
+
+namespace partylog {
+
+std::string compress(std::string_view bytes) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx};
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string out(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress2(context.get(), out.data(), out.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
+  out.resize(size);
+  return out;
+}
+
+std::string decompress(std::string_view bytes) {
+  // Far above what records compress by, so that a damaged size cannot ask for much memory.
+  constexpr std::size_t best_ratio = 4096;
+  const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  if (size > bytes.size() * best_ratio) throw Undecodable("not compressed data");
+  std::string out(size, '\0');
+  const std::size_t result = ZSTD_decompress(out.data(), out.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(result) != 0) throw Undecodable(ZSTD_getErrorName(result));
+  return out;
+}
+
+}  // namespace partylog

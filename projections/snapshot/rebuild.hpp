@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "log/store/commit_reader.hpp"
+#include "projections/snapshot/snapshot.hpp"
+
+namespace partylog {
+
+/// How far into a log to go. The default is all the way.
+struct Bound {
+  Position position{INT64_MAX};
+  Time time = Time::max();
+
+  bool admits(Position at_position, Time at_time) const {
+    return at_position <= position && at_time <= time;
+  }
+};
+
+/// The state where the log's commits begin: empty, unless it was pruned. Throws `DamageError`.
+Projection beginning_of(const Log& log);
+
+/// The latest snapshot within `bound` that is whole and fits the log. Throws `StoreError`.
+std::optional<Projection> latest_snapshot(Log& log, const Bound& bound);
+
+/// That snapshot; or the beginning, if there is none or it cannot be read.
+Projection nearest_to(Log& log, const Bound& bound = {});
+
+/// Folds in the commits within `bound`. If that throws a `DamageError`, `projection` holds all that
+/// came before the damage. `std::launch::deferred` keeps the reading on the caller's thread.
+void fold(Projection& projection, Log& log, const Bound& bound = {},
+          const std::function<void(const Commit&)>& before_each = {},
+          std::launch reading = std::launch::async);
+
+/// A snapshot among a log's derived data, as far as its name tells.
+struct SnapshotFile {
+  std::string name;
+  Position position;
+  Time time;
+};
+
+/// Oldest first.
+std::vector<SnapshotFile> snapshots_of(Log& log);
+
+/// Empty if it is damaged or of another log. Throws `StoreError`.
+std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
+
+void save_snapshot(Log& log, const Projection& projection);
+
+}  // namespace partylog

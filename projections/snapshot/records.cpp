@@ -1,0 +1,59 @@
+#include "projections/snapshot/records.hpp"
+
+namespace partylog {
+
+void for_each_record(const State& state, const std::function<void(Record)>& visit) {
+  const auto visit_all = [&](const auto& table) {
+    for (const auto* record : table.sorted()) visit({*record});
+  };
+  visit({Globals{state.rules, state.last}});
+  for (const Player* player : state.players.sorted()) {
+    const auto absence = player->absence ? std::optional{*player->absence} : std::nullopt;
+    visit({StoredPlayer{player->id, player->name, player->sessions.all(), absence}});
+  }
+  for (const PartyRecord* party : state.parties.sorted()) {
+    visit(
+        {StoredParty{static_cast<const Party&>(*party), party->own_max_size, party->provisional}});
+  }
+  for (const PendingInvite* invite : state.invites.sorted()) visit({*invite});
+  visit_all(state.codes);
+  visit_all(state.entries);
+  visit_all(state.tickets);
+  state.player_misses.for_each_live(state.time, [&](const std::string& player, Misses misses) {
+    visit({PlayerMisses{player, misses}});
+  });
+  state.source_misses.for_each_live(state.time, [&](const std::string& source, Misses misses) {
+    visit({SourceMisses{source, misses}});
+  });
+  state.receipts.for_each_live(state.time, [&](const auto& /*actor*/, const auto& receipts) {
+    for (const Receipt& receipt : receipts) {
+      if (state.time < receipt.until) visit({receipt});
+    }
+  });
+}
+
+void restore(State& state, Record record) {
+  Editor edit{state};
+  std::visit(
+      [&]<class Kind>(Kind& stored) {
+        if constexpr (std::is_same_v<Kind, Globals>) {
+          state.rules = stored.rules;
+          state.last = stored.last;
+        } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
+          Player player{std::move(stored.id), std::move(stored.name)};
+          for (const std::string& session : stored.sessions) player.sessions.add(session);
+          edit.set_absence(edit.add(std::move(player)), stored.absence);
+        } else if constexpr (std::is_same_v<Kind, StoredParty>) {
+          edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional});
+        } else if constexpr (std::is_same_v<Kind, PlayerMisses>) {
+          state.player_misses.keep(stored.player, stored.misses.until) = stored.misses;
+        } else if constexpr (std::is_same_v<Kind, SourceMisses>) {
+          state.source_misses.keep(stored.source, stored.misses.until) = stored.misses;
+        } else {
+          edit.add(std::move(stored));
+        }
+      },
+      record.content);
+}
+
+}  // namespace partylog

@@ -1,0 +1,56 @@
+#pragma once
+
+// The state as a flat sequence of records, which is what snapshots hold and digests cover.
+
+#include <functional>
+#include <variant>
+
+#include "projections/state/describe.hpp"
+#include "projections/state/editor.hpp"
+
+namespace partylog {
+
+struct Globals {
+  Rules rules{};
+  LastIds last{};
+};
+struct StoredPlayer {
+  PlayerId id{};
+  std::string name{};
+  std::vector<std::string> sessions{};
+  std::optional<Absence> absence{};
+};
+struct StoredParty {
+  Party party{};
+  std::optional<int> own_max_size{};
+  bool provisional{};
+};
+struct PlayerMisses {
+  PlayerId player{};
+  Misses misses{};
+};
+struct SourceMisses {
+  std::string source{};
+  Misses misses{};
+};
+
+struct Record {
+  std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
+               PlayerMisses, SourceMisses, Receipt>
+      content{};
+};
+
+PARTYLOG_DESCRIBE(Globals, rules, last)
+PARTYLOG_DESCRIBE(StoredPlayer, id, name, sessions, absence)
+PARTYLOG_DESCRIBE(StoredParty, party, own_max_size, provisional)
+PARTYLOG_DESCRIBE(PlayerMisses, player, misses)
+PARTYLOG_DESCRIBE(SourceMisses, source, misses)
+PARTYLOG_DESCRIBE(Record, content)
+
+/// In an order that depends on the state alone, and in which `restore` can take them.
+void for_each_record(const State& state, const std::function<void(Record)>& visit);
+
+/// `state.time` must be set first. Throws `DamageError`.
+void restore(State& state, Record record);
+
+}  // namespace partylog

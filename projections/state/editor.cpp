@@ -1,0 +1,199 @@
+#include "projections/state/editor.hpp"
+
+#include <utility>
+
+#include <partylog/log/errors.hpp>
+#include <partylog/log/limits.hpp>
+
+namespace partylog {
+namespace {
+
+Timer timer_of(TimerKind kind, Counter auto id) { return {.kind = kind, .id = number(id)}; }
+
+}  // namespace
+
+void Editor::require(bool holds, const char* otherwise) const {
+  if (!holds) throw DamageError(state_.position, otherwise);
+}
+
+template <class Record>
+Record& Editor::insert(Table<Record>& table, Record&& record) {
+  Record* inserted = table.insert(std::forward<Record>(record));
+  require(inserted != nullptr, "an id is used twice");
+  return *inserted;
+}
+
+void Editor::move_timer(Deadline from, Deadline to, Timer timer) {
+  if (from) {
+    timer.due = *from;
+    state_.timers.erase(timer);
+  }
+  if (to) {
+    timer.due = *to;
+    state_.timers.insert(state_.timers.end(), std::move(timer));
+  }
+}
+
+void Editor::watch_abandonment(PartyRecord& party) {
+  const Deadline before = std::exchange(party.abandon_at, abandonment_of(state_, party));
+  move_timer(before, party.abandon_at, timer_of(TimerKind::abandonment, party.id));
+}
+
+Player& Editor::player(const PlayerId& id) {
+  Player* player = state_.players.find(id);
+  if (player == nullptr) player = state_.players.insert({.id = id});
+  touched_.push_back(player);
+  return *player;
+}
+
+PartyRecord& Editor::party(std::optional<PartyId> id) {
+  return existing(id ? state_.parties.find(*id) : nullptr);
+}
+
+Member* Editor::member(const Player& player) {
+  if (player.party == nullptr) return nullptr;
+  return &*std::ranges::find(player.party->members, player.id, &Member::id);
+}
+
+Player& Editor::add(Player record) { return insert(state_.players, std::move(record)); }
+
+void Editor::add(PartyRecord record) {
+  PartyRecord& party = insert(state_.parties, std::move(record));
+  for (const Member& member : party.members) {
+    require(std::exchange(player(member.id).party, &party) == nullptr,
+            "a player is in two parties");
+  }
+  watch_abandonment(party);
+}
+
+void Editor::add(PendingInvite record) {
+  const Deadline expires_at = std::exchange(record.expires_at, std::nullopt);
+  InviteRecord& invite = insert(state_.invites, {std::move(record)});
+  invite.sender = &player(invite.from);
+  invite.target = &player(invite.to);
+  invite.sender->sent.add(&invite);
+  invite.target->received.add(&invite);
+  if (invite.party) party(invite.party).invites.add(&invite);
+  set_expiry(invite, expires_at);
+}
+
+void Editor::add(JoinCode record) {
+  JoinCode& code = insert(state_.codes, std::move(record));
+  require(std::exchange(party(code.party).code, &code) == nullptr, "a party has two live codes");
+  require(state_.codes_by_hash.emplace(code.hash, &code).second, "two live codes are the same");
+  move_timer({}, code.expires_at, timer_of(TimerKind::code, code.id));
+}
+
+void Editor::add(Entry record) {
+  const Entry& entry = insert(state_.entries, std::move(record));
+  move_timer({}, entry.expires_at, timer_of(TimerKind::entry, entry.id));
+}
+
+void Editor::add(Ticket record) {
+  const Ticket& ticket = insert(state_.tickets, std::move(record));
+  require(std::exchange(player(ticket.player).ticket, &ticket) == nullptr,
+          "a player has two tickets");
+  move_timer({}, ticket.handoff_until, timer_of(TimerKind::handoff, ticket.id));
+}
+
+void Editor::add(Receipt record) {
+  Time until = record.until;
+  if (const auto* earlier = state_.receipts.find(record.actor, state_.time)) {
+    until = std::max(until, std::ranges::max_element(*earlier, {}, &Receipt::until)->until);
+  }
+  std::list<Receipt>& kept = state_.receipts.keep(record.actor, until);
+  kept.remove_if([&](const Receipt& receipt) { return receipt.until <= state_.time; });
+  const auto most =
+      record.actor.empty() ? limits::requests_of_the_host : limits::requests_per_player;
+  if (kept.size() == most) kept.pop_front();
+  kept.push_back(std::move(record));
+}
+
+void Editor::remove(PartyId id) {
+  const PartyRecord& closed = party(id);
+  require(
+      closed.members.empty() && closed.invites.empty() && closed.code == nullptr && !closed.entry,
+      "a party is disbanded while it holds something");
+  state_.parties.erase(id);
+}
+
+void Editor::remove(InviteId id) {
+  InviteRecord& invite = existing(state_.invites.find(id));
+  invite.sender->sent.remove(&invite);
+  invite.target->received.remove(&invite);
+  touched_.insert(touched_.end(), {invite.sender, invite.target});
+  if (invite.party) party(invite.party).invites.remove(&invite);
+  set_expiry(invite, {});
+  state_.invites.erase(id);
+}
+
+void Editor::remove(CodeId id) {
+  const JoinCode& code = existing(state_.codes.find(id));
+  party(code.party).code = nullptr;
+  state_.codes_by_hash.erase(code.hash);
+  move_timer(code.expires_at, {}, timer_of(TimerKind::code, id));
+  state_.codes.erase(id);
+}
+
+void Editor::remove(EntryId id) {
+  const Entry& entry = existing(state_.entries.find(id));
+  for (const TicketHolder& holder : entry.tickets) remove(holder.ticket);
+  move_timer(entry.expires_at, {}, timer_of(TimerKind::entry, id));
+  state_.entries.erase(id);
+}
+
+void Editor::remove(TicketId id) {
+  const Ticket& ticket = existing(state_.tickets.find(id));
+  player(ticket.player).ticket = nullptr;
+  move_timer(ticket.handoff_until, {}, timer_of(TimerKind::handoff, id));
+  state_.tickets.erase(id);
+}
+
+void Editor::seat(PartyRecord& party, const PlayerId& id) {
+  Player& joiner = player(id);
+  require(std::exchange(joiner.party, &party) == nullptr, "a player is in two parties");
+  party.members.push_back(
+      {.id = id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
+  watch_abandonment(party);
+}
+
+void Editor::unseat(PartyRecord& party, const PlayerId& id) {
+  require(std::exchange(player(id).party, nullptr) == &party, "an outsider leaves a party");
+  party.members.erase(std::ranges::find(party.members, id, &Member::id));
+  watch_abandonment(party);
+}
+
+void Editor::renew(InviteId id, Deadline expires_at) {
+  set_expiry(existing(state_.invites.find(id)), expires_at);
+}
+
+void Editor::set_expiry(InviteRecord& invite, Deadline expires_at) {
+  if (std::exchange(invite.expires_at, expires_at)) state_.timers.erase(invite.timer);
+  if (expires_at)
+    invite.timer = state_.timers.insert(state_.timers.end(),
+                                        {*expires_at, TimerKind::invite, number(invite.id)});
+}
+
+void Editor::set_absence(Player& player, const std::optional<Absence>& absence) {
+  if (!player.absence && !absence) return;
+  touched_.push_back(&player);
+  move_timer(player.absence ? player.absence->gone_at : Deadline{},
+             absence ? absence->gone_at : Deadline{},
+             {.kind = TimerKind::grace, .player = player.id});
+  player.absence = absence ? std::make_unique<Absence>(*absence) : nullptr;
+  if (Member* seat = member(player)) {
+    const bool online = !player.absence;
+    if (std::exchange(seat->online, online) != online) ++player.party->presence_sequence;
+    watch_abandonment(*player.party);
+  }
+}
+
+void Editor::forget_idle_players() {
+  const auto holders = std::ranges::partition(touched_, &Player::is_forgettable);
+  std::sort(touched_.begin(), holders.begin(), std::less{});
+  std::for_each(touched_.begin(), std::unique(touched_.begin(), holders.begin()),
+                [&](const Player* idle) { state_.players.erase(idle->id); });
+  touched_.clear();
+}
+
+}  // namespace partylog

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "projections/state/state.hpp"
+
+namespace partylog {
+
+/// Adds and removes records, keeping the pointers, indexes and timers derived from them in step.
+/// An edit that makes no sense, which only a forged log can ask for, throws `DamageError`.
+class Editor {
+ public:
+  explicit Editor(State& state) : state_(state) {}
+
+  void require(bool holds, const char* otherwise) const;
+
+  template <class Record>
+  Record& existing(Record* record) const {
+    require(record != nullptr, "an event names something that does not exist");
+    return *record;
+  }
+
+  /// Creates the record if need be.
+  Player& player(const PlayerId& id);
+  PartyRecord& party(std::optional<PartyId> id);
+  /// Null if the player is in no party.
+  static Member* member(const Player& player);
+
+  /// Who is not away.
+  Player& add(Player record);
+  void add(PartyRecord record);
+  void add(PendingInvite record);
+  void add(JoinCode record);
+  void add(Entry record);
+  void add(Ticket record);
+  void add(Receipt record);
+
+  void remove(PartyId id);
+  void remove(InviteId id);
+  void remove(CodeId id);
+  void remove(EntryId id);
+  void remove(TicketId id);
+
+  void seat(PartyRecord& party, const PlayerId& id);
+  void unseat(PartyRecord& party, const PlayerId& id);
+  void renew(InviteId id, Deadline expires_at);
+  /// Empty means that the player is no longer away.
+  void set_absence(Player& player, const std::optional<Absence>& absence);
+
+  /// Forgets the players who were touched and are left with nothing. Only after a whole commit,
+  /// since one event may take a player's last thing and the next give them another.
+  void forget_idle_players();
+
+ private:
+  template <class Record>
+  Record& insert(Table<Record>& table, Record&& record);
+  void move_timer(Deadline from, Deadline to, Timer timer);
+  void set_expiry(InviteRecord& invite, Deadline expires_at);
+  void watch_abandonment(PartyRecord& party);
+
+  State& state_;
+  boost::container::small_vector<const Player*, 8> touched_;
+};
+
+}  // namespace partylog

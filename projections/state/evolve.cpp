@@ -1,0 +1,263 @@
+#include "projections/state/evolve.hpp"
+
+#include "log/codec/encoding.hpp"
+#include "projections/state/editor.hpp"
+
+namespace partylog {
+namespace {
+
+/// Applies the events of one commit.
+class Fold {
+ public:
+  explicit Fold(State& state) : state_(state), edit_(state) {}
+
+  void apply(const Commit& commit) {
+    const bool in_order = commit.position == state_.position + 1 &&
+                          (commit.at >= state_.time || commit.position == Position{1});
+    state_.position = commit.position;
+    state_.time = commit.at;
+    edit_.require(in_order, "the commit is out of order");
+    edit_.require(std::exchange(state_.generation, commit.generation) <= commit.generation,
+                  "it comes from a writer that had been replaced");
+    edit_.require(commit.position != Position{1} ||
+                      (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
+                  "the first commit does not start a log");
+    for (const Event& event : commit.events) {
+      event_ = &event;
+      std::visit([&](const auto& change) { on(change); }, event.change);
+      if (event.party && event.version && event.as<Disbanded>() == nullptr)
+        party().version = *event.version;
+    }
+    if (commit.retry_until) keep_receipt(commit);
+    edit_.forget_idle_players();
+    state_.receipts.sweep(state_.time);
+    state_.player_misses.sweep(state_.time);
+    state_.source_misses.sweep(state_.time);
+  }
+
+ private:
+  PartyRecord& party() { return edit_.party(event_->party); }
+
+  template <Counter Id>
+  Id fresh(Id id, Id& last) {
+    edit_.require(id == last + 1, "an id is out of order");
+    return last = id;
+  }
+
+  void clear_readiness(Party& party) const {
+    // The commit that creates a party leaves both of its versions at 1.
+    if (event_->version == Version{1}) return;
+    for (Member& member : party.members) member.ready = false;
+    ++party.roster_version;
+  }
+
+  void leave_queue(PartyState next) {
+    if (!event_->party) return;
+    PartyRecord& party = this->party();
+    party.state = next;
+    party.entry.reset();
+    clear_readiness(party);
+  }
+
+  void remove_member(const PlayerId& player) {
+    edit_.unseat(party(), player);
+    clear_readiness(party());
+  }
+
+  void keep_receipt(const Commit& commit) {
+    const Request& request = commit.request;
+    const Party* party = state_.player(request.actor).party;
+    edit_.add(Receipt{request.actor, request.request_id, fingerprint(request), *commit.retry_until,
+                      commit.position, commit.at, made_by(commit),
+                      party != nullptr ? std::make_shared<Party>(*party) : nullptr});
+  }
+
+  // The log and its host.
+
+  void on(const Started& started) {
+    edit_.require(state_.position == Position{1}, "the log starts twice");
+    state_.log = started.log;
+    state_.parent = started.parent;
+  }
+
+  void on(const RulesChanged& changed) {
+    if (std::exchange(state_.rules, changed.rules).max_size == changed.rules.max_size) return;
+    state_.parties.for_each([&](PartyRecord& party) {
+      party.max_size = size_limit(party.own_max_size, changed.rules);
+    });
+  }
+
+  void on(const Resumed& resumed) {
+    state_.players.for_each([&](Player& player) {
+      if (player.sessions.empty() && !player.absence) return;
+      edit_.player(player.id).sessions = {};
+      const Time since = player.absence ? player.absence->since : state_.time;
+      if (resumed.offline)
+        edit_.set_absence(player, Absence{since, resumed.gone_at, resumed.abandon_at});
+    });
+  }
+
+  void on(const GraceReset& reset) {
+    state_.players.for_each([&](Player& player) {
+      if (!player.absence) return;
+      edit_.set_absence(player,
+                        Absence{player.absence->since, reset.gone_at, player.absence->abandon_at});
+    });
+  }
+
+  void on(const RefusalsCounted& /*counted*/) {}
+
+  // Presence.
+
+  void on(const Connected& connected) {
+    Player& player = edit_.player(connected.player);
+    player.sessions.add(connected.session);
+    if (connected.name.empty()) return;
+    player.name = connected.name;
+    if (Member* member = Editor::member(player)) member->name = connected.name;
+  }
+
+  void on(const Disconnected& closed) {
+    edit_.player(closed.player).sessions.remove(closed.session);
+  }
+
+  void on(const WentOffline& went) {
+    edit_.set_absence(edit_.player(went.player),
+                      Absence{state_.time, went.gone_at, went.abandon_at});
+  }
+
+  void on(const Returned& returned) { edit_.set_absence(edit_.player(returned.player), {}); }
+
+  void on(const Gone& gone) { edit_.set_absence(edit_.player(gone.player), {}); }
+
+  // Invites.
+
+  void on(const Invited& invited) {
+    if (invited.repeat) {
+      edit_.renew(invited.invite, invited.expires_at);
+      return;
+    }
+    edit_.add(PendingInvite{fresh(invited.invite, state_.last.invite), invited.from, invited.to,
+                            event_->party, invited.expires_at});
+  }
+
+  void on(const InviteRenewed& renewed) { edit_.renew(renewed.invite, renewed.expires_at); }
+
+  void on(const InviteEnded& ended) { edit_.remove(ended.invite); }
+
+  void on(const Suggested& suggested) {
+    party().suggested.push_back({suggested.player, suggested.by});
+  }
+
+  void on(const SuggestionEnded& ended) {
+    std::erase_if(party().suggested,
+                  [&](const Suggestion& open) { return open.player == ended.player; });
+  }
+
+  // The roster.
+
+  void on(const Created& created) {
+    PartyRecord record;
+    record.id = fresh(event_->party.value_or(PartyId{}), state_.last.party);
+    record.leader = created.player;
+    record.max_size = created.max_size;
+    record.own_max_size = created.own_max_size;
+    record.provisional = created.provisional;
+    edit_.add(std::move(record));
+    edit_.seat(party(), created.player);
+  }
+
+  void on(const Joined& joined) {
+    PartyRecord& party = this->party();
+    edit_.seat(party, joined.player);
+    party.provisional = false;
+    clear_readiness(party);
+  }
+
+  void on(const Left& left) { remove_member(left.player); }
+
+  void on(const Kicked& kicked) {
+    remove_member(kicked.player);
+    if (JoinCode* code = party().code) code->barred.push_back(kicked.player);
+  }
+
+  void on(const Promoted& promoted) { party().leader = promoted.player; }
+
+  void on(const Disbanded& /*disbanded*/) { edit_.remove(party().id); }
+
+  // Join codes.
+
+  void on(const CodeCreated& created) {
+    edit_.add(JoinCode{fresh(created.code_id, state_.last.code), party().id, created.hash,
+                       created.max_uses, created.expires_at});
+  }
+
+  void on(const CodeUsed& used) {
+    JoinCode& code = edit_.existing(state_.codes.find(used.code_id));
+    edit_.require(code.uses_left > 0, "a code is used too often");
+    --code.uses_left;
+    state_.player_misses.erase(used.player);
+  }
+
+  void on(const CodeEnded& ended) { edit_.remove(ended.code_id); }
+
+  void on(const CodeMissed& missed) {
+    state_.player_misses.keep(missed.player, missed.by_player.until) = missed.by_player;
+    if (const auto& misses = missed.by_source) {
+      state_.source_misses.keep(missed.source, misses->until) = *misses;
+    }
+  }
+
+  // The queue.
+
+  void on(const SettingsChanged& changed) {
+    party().settings = changed.settings;
+    clear_readiness(party());
+  }
+
+  void on(const ReadinessChanged& changed) {
+    Member& member = edit_.existing(Editor::member(edit_.player(changed.player)));
+    member.ready = changed.ready;
+    if (changed.properties) member.properties = changed.properties;
+  }
+
+  void on(const Queued& queued) {
+    edit_.add(Entry{fresh(queued.entry, state_.last.entry), event_->party, queued.tickets,
+                    queued.settings, queued.properties, state_.time, queued.expires_at});
+    for (const auto& [ticket, player] : queued.tickets) {
+      edit_.add(Ticket{fresh(ticket, state_.last.ticket), queued.entry, player});
+    }
+    if (!event_->party) return;
+    party().state = PartyState::queued;
+    party().entry = queued.entry;
+  }
+
+  void on(const QueueEnded& ended) {
+    edit_.remove(ended.entry);
+    leave_queue(PartyState::idle);
+  }
+
+  void on(const Matched& matched) {
+    edit_.remove(matched.entry);
+    for (const auto& [ticket, player, token] : matched.handoffs) {
+      edit_.add(Ticket{ticket, matched.entry, player, TicketState::matched, matched.match, token,
+                       matched.expires_at});
+    }
+    leave_queue(matched.held ? PartyState::matched : PartyState::idle);
+    if (event_->party) party().last_match = matched.match;
+  }
+
+  void on(const HandoffEnded& ended) { edit_.remove(ended.ticket); }
+
+  void on(const Released& /*released*/) { leave_queue(PartyState::idle); }
+
+  State& state_;
+  Editor edit_;
+  const Event* event_ = nullptr;
+};
+
+}  // namespace
+
+void evolve(State& state, const Commit& commit) { Fold{state}.apply(commit); }
+
+}  // namespace partylog

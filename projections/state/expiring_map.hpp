@@ -1,0 +1,74 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <partylog/log/time.hpp>
+
+#include "projections/state/table.hpp"
+
+namespace partylog {
+
+/// Values that end with time alone, without an event. A lapsed one is never seen, so when its
+/// memory is freed makes no difference to any decision.
+template <class Value>
+class ExpiringMap {
+ public:
+  const Value* find(std::string_view key, Time now) const {
+    const Record* record = records_.find(key);
+    return record != nullptr && now < record->until ? &record->value : nullptr;
+  }
+
+  /// The value for `key`, which may be a fresh or a lapsed one, to last until `until`.
+  Value& keep(std::string_view key, Time until) {
+    Record* record = records_.find(key);
+    if (record == nullptr) {
+      record = records_.insert({std::string{key}, until, {}});
+    } else if (record->until == until) {
+      return record->value;
+    } else {
+      by_time_.erase({std::exchange(record->until, until), record->id});
+    }
+    by_time_.emplace_hint(by_time_.end(), until, record->id);
+    return record->value;
+  }
+
+  void erase(std::string_view key) {
+    const Record* record = records_.find(key);
+    if (record == nullptr) return;
+    by_time_.erase({record->until, record->id});
+    records_.erase(key);
+  }
+
+  /// Frees a bounded number, so that the first commit after a lull is not a slow one.
+  void sweep(Time now) {
+    constexpr int most = 64;
+    for (int freed = 0; freed < most && !by_time_.empty() && by_time_.begin()->first <= now;
+         ++freed) {
+      records_.erase(by_time_.extract(by_time_.begin()).value().second);
+    }
+  }
+
+  /// Calls `visit(key, value)` in key order.
+  void for_each_live(Time now, auto visit) const {
+    for (const Record* record : records_.sorted()) {
+      if (now < record->until) visit(record->id, record->value);
+    }
+  }
+
+  std::size_t size() const { return records_.size(); }
+
+ private:
+  struct Record {
+    std::string id;
+    Time until;
+    Value value;
+  };
+
+  Table<Record> records_;
+  std::set<std::pair<Time, std::string_view>> by_time_;
+};
+
+}  // namespace partylog

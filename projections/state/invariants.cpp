@@ -1,0 +1,135 @@
+#include "projections/state/invariants.hpp"
+
+#include <fmt/format.h>
+
+#include <partylog/log/errors.hpp>
+
+#include "log/text/text.hpp"
+
+namespace partylog {
+namespace {
+
+class Checker {
+ public:
+  explicit Checker(const State& state) : state_(state) {}
+
+  /// What can be seen in the record alone.
+  void check_shape(const PartyRecord& party) const {
+    require(party.has(party.leader), party, "its leader is no member");
+    require((party.state == PartyState::queued) == party.entry.has_value(), party,
+            "its state and its queue entry disagree");
+    require(party.state != PartyState::closed, party, "it is closed");
+    for (const Suggestion& suggestion : party.suggested) {
+      require(party.has(suggestion.by) && !party.has(suggestion.player), party,
+              "a suggestion has outlived its point");
+    }
+  }
+
+  void check_all() {
+    state_.parties.for_each([&](const auto& record) { check(record); });
+    state_.players.for_each([&](const auto& record) { check(record); });
+    state_.invites.for_each([&](const auto& record) { check(record); });
+    state_.codes.for_each([&](const auto& record) { check(record); });
+    state_.entries.for_each([&](const auto& record) { check(record); });
+    state_.tickets.for_each([&](const auto& record) { check(record); });
+    const bool timers_agree = std::ranges::all_of(state_.timers, [&](const Timer& timer) {
+      return state_.deadline(timer.command()) == timer.due;
+    });
+    if (!timers_agree || state_.timers.size() != deadlines_) {
+      throw DamageError(state_.position, "the timers and the deadlines disagree");
+    }
+  }
+
+ private:
+  static std::string name(const Player& player) { return "player " + quoted_input(player.id); }
+  static std::string name(const Party& party) { return fmt::format("party {}", number(party.id)); }
+  static std::string name(const PendingInvite& invite) {
+    return fmt::format("invite {}", number(invite.id));
+  }
+  static std::string name(const JoinCode& code) { return fmt::format("code {}", number(code.id)); }
+  static std::string name(const Entry& entry) { return fmt::format("entry {}", number(entry.id)); }
+  static std::string name(const Ticket& ticket) {
+    return fmt::format("ticket {}", number(ticket.id));
+  }
+
+  void require(bool holds, const auto& record, const char* otherwise) const {
+    if (!holds) throw DamageError(state_.position, fmt::format("{}: {}", name(record), otherwise));
+  }
+
+  void count(Deadline deadline) { deadlines_ += deadline ? 1 : 0; }
+
+  void check(const PartyRecord& party) {
+    check_shape(party);
+    for (const Member& member : party.members) {
+      const Player& player = state_.player(member.id);
+      require(player.party == &party, party, "a member is listed under another party");
+      require(member.online == !player.absence && member.name == player.name, party,
+              "it is behind on a member's presence");
+    }
+    const Entry* entry = party.entry ? state_.entries.find(*party.entry) : nullptr;
+    require(!party.entry || (entry != nullptr && entry->party == party.id), party,
+            "its entry is missing");
+    require(party.abandon_at == abandonment_of(state_, party), party,
+            "its abandonment is mistimed");
+    count(party.abandon_at);
+  }
+
+  void check(const Player& player) {
+    require(player.party == nullptr || player.party->has(player.id), player,
+            "is not on the roster");
+    require(!player.absence || player.sessions.empty(), player, "is both online and away");
+    require(!player.is_forgettable(), player, "should have been forgotten");
+    if (player.absence) count(player.absence->gone_at);
+  }
+
+  void check(const PendingInvite& invite) {
+    const Party* destination = state_.destination(invite);
+    require(invite.from != invite.to && (destination == nullptr || !destination->has(invite.to)),
+            invite, "it leads to its target's own party");
+    count(invite.expires_at);
+  }
+
+  void check(const JoinCode& code) {
+    require(code.uses_left > 0, code, "it is used up");
+    count(code.expires_at);
+  }
+
+  void check(const Entry& entry) {
+    const Party* party = entry.party ? state_.parties.find(*entry.party) : nullptr;
+    require(!entry.party || (party != nullptr && party->entry == entry.id), entry,
+            "its party is not queued");
+    require(entry.tickets.size() == (party != nullptr ? party->members.size() : 1), entry,
+            "it is not one ticket a member");
+    for (const auto& [ticket, id] : entry.tickets) {
+      const Player& player = state_.player(id);
+      require(player.party == party && player.is_queued() && player.ticket->id == ticket, entry,
+              "a player in it is elsewhere");
+    }
+    count(entry.expires_at);
+  }
+
+  void check(const Ticket& ticket) {
+    const bool waiting = state_.entries.find(ticket.entry) != nullptr;
+    require(waiting == (ticket.state == TicketState::queued), ticket,
+            "its entry is matched in part");
+    count(ticket.handoff_until);
+  }
+
+  const State& state_;
+  std::size_t deadlines_ = 0;
+};
+
+}  // namespace
+
+void check_invariants(const State& state, const Commit& commit) {
+  std::optional<PartyId> checked;
+  for (const Event& event : commit.events) {
+    if (!event.party || std::exchange(checked, event.party) == event.party) continue;
+    if (const PartyRecord* party = state.parties.find(*event.party))
+      Checker{state}.check_shape(*party);
+  }
+}
+
+void check_invariants(const State& state) { Checker{state}.check_all(); }
+
+}  // namespace partylog

@@ -1,0 +1,223 @@
+// One clause for each event and cause.
+
+#include "log/codec/hash.hpp"
+#include "replay/narration/narrator.hpp"
+#include "replay/narration/wording.hpp"
+
+namespace partylog {
+namespace {
+
+class Clause {
+ public:
+  Clause(const Narrator& narrator, const Event& event)
+      : narrator_(narrator),
+        has_party_(event.party),
+        party_(fmt::format("party {}", event.party.value_or(PartyId{}))) {}
+
+  // The log and its host.
+
+  std::string operator()(const Started& started) const {
+    return started.parent
+               ? fmt::format("the log began, as a copy of log {}", to_hex(*started.parent))
+               : "the log began";
+  }
+  std::string operator()(const RulesChanged& /*changed*/) const { return "its rules were set"; }
+  std::string operator()(const Resumed& resumed) const {
+    if (!resumed.offline) return "the host restarted";
+    return fmt::format("the host restarted, and everyone could reconnect {}",
+                       until(resumed.gone_at));
+  }
+  std::string operator()(const GraceReset& reset) const {
+    return fmt::format("everyone offline could reconnect {}", until(reset.gone_at));
+  }
+  std::string operator()(const RefusalsCounted& counted) const {
+    std::vector<std::string> counts;
+    counts.reserve(counted.counts.size());
+    for (const auto& [reason, count] : counted.counts)
+      counts.push_back(fmt::format("{} {}", count, reason));
+    return fmt::format("{} had more refusals, only counted, in the minute from {}: {}",
+                       counted.player.value_or("the host"), narrator_.time(counted.since),
+                       listed(counts));
+  }
+
+  // Presence.
+
+  std::string operator()(const Connected& connected) const {
+    return fmt::format("{} connected{}", connected.player, on(connected.session));
+  }
+  std::string operator()(const Disconnected& closed) const {
+    return fmt::format("{} disconnected{}", closed.player, on(closed.session));
+  }
+  std::string operator()(const WentOffline& went) const {
+    if (!has_party_) return fmt::format("they could reconnect {}", until(went.gone_at));
+    return fmt::format("their seat in {} was kept {}", party_, until(went.gone_at));
+  }
+  std::string operator()(const Returned& /*returned*/) const {
+    return has_party_ ? fmt::format("they were back in {} within grace", party_)
+                      : "they were back within grace";
+  }
+  std::string operator()(const Gone& gone) const {
+    return fmt::format("{} had stayed offline past their grace", gone.player);
+  }
+
+  // Invites.
+
+  std::string operator()(const Invited& invited) const {
+    return fmt::format("{} invited {}{}{}", invited.from, invited.to,
+                       has_party_ ? " to " + party_ : "", invited.repeat ? " again" : "");
+  }
+  std::string operator()(const InviteRenewed& renewed) const {
+    return fmt::format("{}'s invite to {} was renewed", renewed.from, renewed.to);
+  }
+  std::string operator()(const InviteEnded& ended) const {
+    const std::string invite = fmt::format("{}'s invite to {}", ended.from, ended.to);
+    switch (ended.cause) {
+      case InviteEnd::accepted: return fmt::format("{} accepted {}'s invite", ended.to, ended.from);
+      case InviteEnd::declined: return fmt::format("{} declined {}'s invite", ended.to, ended.from);
+      case InviteEnd::revoked: return invite + " was revoked";
+      case InviteEnd::expired: return invite + " expired";
+      case InviteEnd::superseded: return invite + " ended, as they came into one party another way";
+      case InviteEnd::party_closed: return invite + " ended with the party";
+      case InviteEnd::player_gone: return invite + " ended, as one of them had gone offline";
+    }
+    return {};
+  }
+  std::string operator()(const Suggested& suggested) const {
+    return fmt::format("{} suggested {} for {}", suggested.by, suggested.player, party_);
+  }
+  std::string operator()(const SuggestionEnded& ended) const {
+    const std::string suggestion = fmt::format("{}'s suggestion of {}", ended.by, ended.player);
+    switch (ended.cause) {
+      case SuggestionEnd::approved: return suggestion + " was approved";
+      case SuggestionEnd::dismissed: return suggestion + " was dismissed";
+      case SuggestionEnd::joined: return suggestion + " was no longer needed";
+      case SuggestionEnd::suggester_left: return suggestion + " left with them";
+    }
+    return {};
+  }
+
+  // The roster.
+
+  std::string operator()(const Created& created) const {
+    return fmt::format("{} formed, led by {}", party_, created.player);
+  }
+  std::string operator()(const Joined& joined) const {
+    return fmt::format("{} joined {}", joined.player, party_);
+  }
+  std::string operator()(const Left& left) const {
+    switch (left.cause) {
+      case Departure::left: return fmt::format("{} left {}", left.player, party_);
+      case Departure::moved: return fmt::format("{} left {} for another", left.player, party_);
+      case Departure::disconnected:
+        return fmt::format("{} lost their seat in {} with their connection", left.player, party_);
+      case Departure::expired: return fmt::format("{} lost their seat in {}", left.player, party_);
+      case Departure::timed_out:
+        return fmt::format("{} lost their seat in {} for want of a heartbeat", left.player, party_);
+      case Departure::party_closed:
+        return fmt::format("{} was out of {} as it closed", left.player, party_);
+      case Departure::removed: return fmt::format("{} was removed from {}", left.player, party_);
+    }
+    return {};
+  }
+  std::string operator()(const Kicked& kicked) const {
+    return fmt::format("{} kicked {} from {}", kicked.by, kicked.player, party_);
+  }
+  std::string operator()(const Promoted& promoted) const {
+    return promoted.cause == Succession::chosen
+               ? fmt::format("{} was made leader of {}", promoted.player, party_)
+               : fmt::format("{} inherited the lead of {}", promoted.player, party_);
+  }
+  std::string operator()(const Disbanded& /*disbanded*/) const { return party_ + " closed"; }
+
+  // Join codes.
+
+  std::string operator()(const CodeCreated& created) const {
+    return fmt::format("{} got code {}, good for {} {}", party_, created.code_id,
+                       counted(created.max_uses, "use"), until(created.expires_at));
+  }
+  std::string operator()(const CodeUsed& used) const {
+    return fmt::format("{} used code {}", used.player, used.code_id);
+  }
+  std::string operator()(const CodeEnded& ended) const {
+    const std::string code = fmt::format("code {} of {}", ended.code_id, party_);
+    switch (ended.cause) {
+      case CodeEnd::revoked: return code + " was revoked";
+      case CodeEnd::replaced: return code + " was replaced";
+      case CodeEnd::expired: return code + " expired";
+      case CodeEnd::used_up: return code + " was used up";
+      case CodeEnd::party_closed: return code + " ended with the party";
+    }
+    return {};
+  }
+  std::string operator()(const CodeMissed& missed) const {
+    const std::string misses = fmt::format("{} had given {}", missed.player,
+                                           counted(missed.by_player.count, "wrong code"));
+    return missed.by_player.blocked
+               ? fmt::format("{} and had to wait {}", misses, until(missed.by_player.until))
+               : misses;
+  }
+
+  // The queue.
+
+  std::string operator()(const SettingsChanged& /*changed*/) const {
+    return party_ + " got new settings";
+  }
+  std::string operator()(const ReadinessChanged& changed) const {
+    return fmt::format("{} said they were {}", changed.player,
+                       changed.ready ? "ready" : "not ready");
+  }
+  std::string operator()(const Queued& queued) const {
+    return fmt::format("{} queued as entry {}", whose(queued.tickets, &TicketHolder::player),
+                       queued.entry);
+  }
+  std::string operator()(const QueueEnded& ended) const {
+    const std::string entry =
+        fmt::format("entry {} of {}", ended.entry, whose(ended.players, std::identity{}));
+    switch (ended.cause) {
+      case QueueEnd::cancelled: return entry + " was cancelled";
+      case QueueEnd::failed: return entry + " was failed by the matchmaker";
+      case QueueEnd::expired: return entry + " expired without a match";
+      case QueueEnd::member_left: return entry + " ended, as a member was leaving";
+      case QueueEnd::party_closed: return entry + " ended with the party";
+      case QueueEnd::player_gone: return entry + " ended, as they had gone offline";
+    }
+    return {};
+  }
+  std::string operator()(const Matched& matched) const {
+    return fmt::format("{} got match {}", whose(matched.handoffs, &Handoff::player), matched.match);
+  }
+  std::string operator()(const HandoffEnded& ended) const {
+    switch (ended.cause) {
+      case HandoffEnd::accepted: return fmt::format("{} accepted their match", ended.player);
+      case HandoffEnd::expired:
+        return fmt::format("{}'s time to accept their match ran out", ended.player);
+      case HandoffEnd::requeued:
+        return fmt::format("{} gave up their match to queue again", ended.player);
+    }
+    return {};
+  }
+  std::string operator()(const Released& /*released*/) const { return party_ + " was idle again"; }
+
+ private:
+  std::string until(Deadline deadline) const {
+    return deadline ? "until " + narrator_.time(*deadline) : "without a time limit";
+  }
+  static std::string on(const std::string& session) {
+    return session.empty() ? "" : fmt::format(" ({})", session);
+  }
+  std::string whose(const auto& players, auto pick) const {
+    return has_party_ ? party_ : listed(players, pick);
+  }
+
+  const Narrator& narrator_;
+  bool has_party_;
+  std::string party_;
+};
+
+}  // namespace
+
+std::string Narrator::clause(const Event& event) const {
+  return std::visit(Clause{*this, event}, event.change);
+}
+
+}  // namespace partylog

@@ -1,0 +1,84 @@
+#include "replay/narration/narrator.hpp"
+
+#include <fmt/ranges.h>
+
+#include "replay/narration/wording.hpp"
+
+namespace partylog {
+namespace {
+
+/// Events that another one in the same commit implies.
+bool goes_without_saying(const Event& event, const std::vector<Event>& events) {
+  const auto* left = event.as<Left>();
+  if (left != nullptr && left->cause == Departure::party_closed) return true;
+  if (event.as<CodeMissed>() != nullptr) return !event.as<CodeMissed>()->by_player.blocked;
+  if (event.as<Gone>() != nullptr)
+    return events.size() > 1 && events.front().as<Disconnected>() != nullptr;
+  return false;
+}
+
+std::string signature(const Request& request) {
+  const std::string note = std::visit(
+      [](const auto& command) -> std::string {
+        if constexpr (requires { command.note; }) return command.note;
+        return {};
+      },
+      request.command);
+  if (note.empty()) return request.origin.empty() ? "" : fmt::format(" [{}]", request.origin);
+  return fmt::format(" [{}: \"{}\"]", request.origin.empty() ? "an operator" : request.origin,
+                     note);
+}
+
+}  // namespace
+
+std::string Narrator::sentence(const Commit& commit) const {
+  return outcome(commit.request, commit.events, commit.refusal) + signature(commit.request);
+}
+
+std::string Narrator::outcome(const Request& request, const std::vector<Event>& events,
+                              const std::optional<Refusal>& refusal) const {
+  std::vector<std::string> clauses;
+  if (refusal) {
+    clauses.push_back(
+        fmt::format("{} tried to {}: {}", sender(request), attempt(request), refusal->reason));
+  } else if (std::holds_alternative<SetRules>(request.command) ||
+             std::holds_alternative<TakeOver>(request.command)) {
+    return fmt::format("the host decided to {}", attempt(request));
+  } else if (events.empty()) {
+    return fmt::format("{} asked to {}, which changed nothing", sender(request), attempt(request));
+  }
+  std::vector<std::string> sent_home;
+  for (const Event& event : events) {
+    const auto* left = event.as<Left>();
+    if (left != nullptr && left->cause == Departure::party_closed)
+      sent_home.push_back(left->player.str());
+    if (goes_without_saying(event, events)) continue;
+    clauses.push_back(clause(event));
+    if (event.as<Disbanded>() == nullptr || sent_home.empty()) continue;
+    if (std::holds_alternative<Disband>(request.command)) {
+      clauses.back() =
+          fmt::format("{} disbanded party {}", request.actor, event.party.value_or(PartyId{}));
+    }
+    clauses.back() += ", with " + listed(std::exchange(sent_home, {})) + " in it";
+  }
+  return fmt::to_string(fmt::join(clauses, "; "));
+}
+
+std::string Narrator::time(Time time) const {
+  const auto shares = [&](const char* part) {
+    return zone_.format(time, part) == zone_.format(today_, part);
+  };
+  if (!shares("%F")) return zone_.format(time, "%F %T");
+  // When the clocks go back, a time of day comes twice.
+  return zone_.format(time, shares("%z") ? "%T" : "%T %Z");
+}
+
+std::string Narrator::when(const Commit& commit) const {
+  return fmt::format("at {} (#{})", time(commit.at), commit.position);
+}
+
+std::string sender(const Request& request) {
+  return request.actor.empty() ? "the host" : request.actor.str();
+}
+
+}  // namespace partylog

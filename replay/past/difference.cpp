@@ -1,0 +1,98 @@
+#include <map>
+
+#include <fmt/ranges.h>
+
+#include <partylog/replay/difference.hpp>
+
+#include "engine/config/rule_text.hpp"
+#include "log/text/text.hpp"
+#include "projections/json.hpp"
+#include "projections/state/describe.hpp"
+#include "replay/narration/wording.hpp"
+#include "replay/past/differing_rules.hpp"
+
+namespace partylog {
+namespace {
+
+std::vector<PendingInvite> only_in(const View& one, const View& other) {
+  std::vector<PendingInvite> invites;
+  std::ranges::set_difference(one.invites(), other.invites(), std::back_inserter(invites), {},
+                              &PendingInvite::id, &PendingInvite::id);
+  return invites;
+}
+
+std::vector<std::string> changes_between(const Party& before, const Party& after) {
+  std::vector<std::string> changes;
+  for (const Member& was : before.members) {
+    const Member* is = after.member(was.id);
+    if (is == nullptr) {
+      changes.push_back(fmt::format("{} is out", was.id));
+      continue;
+    }
+    if (is->online != was.online)
+      changes.push_back(fmt::format("{} is {}", was.id, is->online ? "online" : "offline"));
+    if (is->ready != was.ready)
+      changes.push_back(fmt::format("{} is {}", was.id, is->ready ? "ready" : "not ready"));
+  }
+  for (const Member& is : after.members) {
+    if (!before.has(is.id)) changes.push_back(fmt::format("{} is in", is.id));
+  }
+  if (after.leader != before.leader)
+    changes.push_back(fmt::format("{} leads in place of {}", after.leader, before.leader));
+  if (after.state != before.state)
+    changes.push_back(fmt::format("it is {}, no longer {}", after.state, before.state));
+  if (after.max_size != before.max_size)
+    changes.push_back(fmt::format("it has {}", counted(after.max_size, "seat")));
+  if (after.version != before.version)
+    changes.push_back(fmt::format("version {} became {}", before.version, after.version));
+  if (changes.empty()) changes.emplace_back("a name or a suggestion changed");
+  return changes;
+}
+
+}  // namespace
+
+std::vector<RuleDifference> differing_rules(const Rules& before, const Rules& after) {
+  const std::vector<RuleText> old_rules = rule_texts(before);
+  const std::vector<RuleText> new_rules = rule_texts(after);
+  std::vector<RuleDifference> found;
+  for (std::size_t index = 0; index < old_rules.size(); ++index) {
+    const auto& [rule, value] = new_rules[index];
+    if (value != old_rules[index].value)
+      found.push_back({std::string{rule}, old_rules[index].value, value});
+  }
+  return found;
+}
+
+Difference difference(const View& before, const View& after) {
+  Difference found{.new_invites = only_in(after, before), .ended_invites = only_in(before, after)};
+  // Before a log begins it has no rules that could differ.
+  if (before.cursor().position != Position{} && after.cursor().position != Position{})
+    found.rules = differing_rules(before.rules(), after.rules());
+
+  std::map<PartyId, std::pair<const Party*, const Party*>> parties;
+  for (const Party* party : before.parties()) parties[party->id].first = party;
+  for (const Party* party : after.parties()) parties[party->id].second = party;
+  const auto copy = [](const Party* party) {
+    return party != nullptr ? std::optional{*party} : std::nullopt;
+  };
+  for (const auto& [id, pair] : parties) {
+    if (party_json(pair.first) != party_json(pair.second))
+      found.parties.push_back({copy(pair.first), copy(pair.second)});
+  }
+  return found;
+}
+
+std::string to_sentence(const PartyDifference& difference) {
+  const auto& [before, after] = difference;
+  if (before && after)
+    return printable(
+        fmt::format("party {}: {}", after->id, fmt::join(changes_between(*before, *after), "; ")));
+  if (before)
+    return printable(fmt::format("party {} closed; it had {}", before->id,
+                                 listed(before->members, &Member::id)));
+  return after ? printable(fmt::format("party {} formed; it has {}", after->id,
+                                       listed(after->members, &Member::id)))
+               : "";
+}
+
+}  // namespace partylog

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <partylog/replay/past.hpp>
+
+#include "projections/snapshot/rebuild.hpp"
+#include "replay/past/progress_reporter.hpp"
+#include "replay/past/rebuilding.hpp"
+
+namespace partylog {
+namespace {
+
+Bound bound_of(const Moment& moment) {
+  const Bound all;
+  return {moment.position.value_or(all.position), moment.at.value_or(all.time)};
+}
+
+void check_covers(Log& log, const State& state, const Moment& moment) {
+  const bool is_before_base =
+      !bound_of(moment).admits(state.position, state.time) && state.position != Position{};
+  if (is_before_base) {
+    throw InputError(
+        fmt::format("the log has been pruned: the earliest state it has is at position {}, {}",
+                    number(state.position), to_string(state.time)));
+  }
+  if (moment.position && !moment.at && state.position != *moment.position) {
+    throw InputError(fmt::format("there is no position {}: the log ends at {}",
+                                 number(*moment.position), number(extent_of(log).last)));
+  }
+}
+
+}  // namespace
+
+Projection starting_point(Log& log, Start start, const Bound& bound) {
+  if (start == Start::nearest_snapshot) return nearest_to(log, bound);
+  auto snapshot = start == Start::latest_snapshot ? latest_snapshot(log, bound) : std::nullopt;
+  return snapshot ? *std::move(snapshot) : beginning_of(log);
+}
+
+Past rebuild(Log& log, const Moment& moment, Start start, const Progress& progress,
+             const std::function<void(const State&, const Commit&)>& before_each) {
+  const Bound bound = bound_of(moment);
+  Projection projection;
+  try {
+    log.catch_up();
+    projection = starting_point(log, start, bound);
+    const ProgressReporter reporter{log, progress};
+    fold(projection, log, bound, [&](const Commit& commit) {
+      reporter.reached(commit.position);
+      if (before_each) before_each(*projection.state, commit);
+    });
+  } catch (const DamageError& damage) {
+    return {View{projection.state}, damage};
+  }
+  check_covers(log, *projection.state, moment);
+  return {View{projection.state}};
+}
+
+Past state_at(Log& log, const Moment& moment) {
+  return rebuild(log, moment, Start::nearest_snapshot, {});
+}
+
+Past replay(Log& log, const Moment& moment, const Progress& progress) {
+  return rebuild(log, moment, Start::beginning, progress);
+}
+
+Extent extent_of(Log& log) {
+  Extent extent{.first = Position{1}};
+  // False if it meets damage.
+  const auto read = [&](const auto& start, std::int64_t most) {
+    try {
+      CommitReader reader{log, start()};
+      for (; most > 0 && reader.advance(); --most) {
+        extent.last_at = reader.commit().at;
+        extent.last = reader.head().position;
+        if (most == 1) extent = {extent.last, extent.last_at, extent.last, extent.last_at};
+      }
+      return true;
+    } catch (const DamageError&) {
+      return false;
+    } catch (const Undecodable&) {
+      return false;
+    }
+  };
+  const auto beginning = [&] { return base_of(log).head; };
+  const auto near_the_end = [&] {
+    return head_at(log, std::max(log.known_head().position - 1, extent.last));
+  };
+  if (read(beginning, 1) && !read(near_the_end, INT64_MAX)) read(beginning, INT64_MAX);
+  return extent;
+}
+
+}  // namespace partylog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <partylog/replay/past.hpp>
+
+#include "log/store/store.hpp"
+
+namespace partylog {
+
+/// Tells a `Progress` of every few thousandth position.
+class ProgressReporter {
+ public:
+  static constexpr std::int64_t stride = 8192;
+
+  ProgressReporter(Log& log, Progress progress)
+      : progress_(std::move(progress)), end_(progress_ ? extent_of(log).last : Position{}) {}
+
+  void reached(Position position) const {
+    if (progress_ && number(position) % stride == 0) progress_(position, std::max(position, end_));
+  }
+
+ private:
+  Progress progress_;
+  Position end_;
+};
+
+}  // namespace partylog

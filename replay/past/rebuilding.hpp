@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include <partylog/replay/past.hpp>
+
+#include "projections/snapshot/rebuild.hpp"
+
+namespace partylog {
+
+enum class Start : std::uint8_t {
+  beginning,
+  nearest_snapshot,
+  /// As `nearest_snapshot`, but one that cannot be read is a `StoreError` and not passed over.
+  latest_snapshot,
+};
+
+Projection starting_point(Log& log, Start start, const Bound& bound);
+
+/// As `state_at`. `before_each` sees every commit that is read, with the state before it.
+Past rebuild(Log& log, const Moment& moment, Start start, const Progress& progress,
+             const std::function<void(const State&, const Commit&)>& before_each = {});
+
+}  // namespace partylog

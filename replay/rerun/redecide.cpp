@@ -1,0 +1,151 @@
+#include <numeric>
+
+#include <partylog/engine/configuration.hpp>
+#include <partylog/replay/redecide.hpp>
+
+#include "log/codec/encoding.hpp"
+#include "replay/narration/wording.hpp"
+#include "replay/past/rebuilding.hpp"
+#include "replay/rerun/recorded_oracle.hpp"
+#include "replay/rerun/shadow_timers.hpp"
+
+namespace partylog {
+namespace {
+
+std::string stored_form(Outcome outcome) {
+  std::string bytes;
+  encode({.events = std::move(outcome.events), .refusal = outcome.refusal}, bytes);
+  return bytes;
+}
+
+/// Without what merely restates a rule, and matters only once it has an effect.
+Outcome in_essence(Outcome outcome) {
+  if (outcome.refusal) outcome.refusal->retry_after.reset();
+  std::erase_if(outcome.events, [](const Event& event) {
+    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr;
+  });
+  for (Event& event : outcome.events) {
+    for_each_of<Deadline>(event, [](Deadline& deadline) { deadline.reset(); });
+    for_each_of<Misses>(event, [](Misses& misses) { misses.until = {}; });
+    for_each_of<Created>(event, [](Created& created) { created.max_size = 0; });
+    for_each_of<CodeCreated>(event, [](CodeCreated& created) { created.max_uses = 0; });
+  }
+  return outcome;
+}
+
+std::string kind_of(const Divergence& divergence) {
+  const auto verdict = [](const Outcome& outcome) {
+    return outcome.refusal ? name_of(outcome.refusal->reason) : "ok";
+  };
+  const std::string_view command = name_of(divergence.request.command);
+  const std::string_view recorded = verdict(divergence.recorded);
+  const std::string_view anew = verdict(divergence.anew);
+  return recorded == anew ? fmt::format("{}: other events", command)
+                          : fmt::format("{}: {} -> {}", command, recorded, anew);
+}
+
+bool evicts_at_once(const Outcome& outcome) {
+  return std::ranges::any_of(outcome.events, [](const Event& event) {
+    return event.as<Left>() != nullptr && event.as<Left>()->cause == Departure::disconnected;
+  });
+}
+
+bool seats_someone(const Commit& commit) {
+  return std::ranges::any_of(commit.events, [](const Event& event) {
+    return event.as<Created>() != nullptr || event.as<Joined>() != nullptr;
+  });
+}
+
+class Redecider {
+ public:
+  explicit Redecider(const RuleChanges& changes) : changes_(changes), shadows_(tally_) {}
+
+  void review(const State& state, const Commit& commit) {
+    if (state.position == Position{} || is_input(commit)) return;
+    const Rules& rules = rules_for(state.rules);
+    RecordedOracle oracle{commit.facts};
+    Decision decision = decide(state, rules, commit.request, commit.at, oracle);
+    const Outcome recorded{commit.events, commit.refusal};
+    Outcome anew{std::move(decision.events), decision.refusal};
+    const bool is_undecidable =
+        oracle.has_guessed() || hangs_on_soft_state(commit, state.rules, rules);
+    ++(is_undecidable ? undecidable_ : decided_);
+
+    if (!changes_.empty()) shadows_.observe(state, rules, commit, is_undecidable ? recorded : anew);
+    if (is_undecidable || (decision.repeats == nullptr && agree(recorded, anew))) return;
+    Divergence divergence{commit.position, commit.at, commit.request, recorded, std::move(anew)};
+    const std::string kind = kind_of(divergence);
+    tally_.add(kind, std::move(divergence));
+  }
+
+  Comparison conclude(Past past) {
+    shadows_.finish();
+    return {std::move(past), decided_, undecidable_, tally_.kinds()};
+  }
+
+ private:
+  /// What no decision made.
+  bool is_input(const Commit& commit) const {
+    const Command& command = commit.request.command;
+    return std::holds_alternative<CountRefusals>(command) ||
+           (!changes_.empty() && std::holds_alternative<SetRules>(command));
+  }
+
+  /// Heartbeats and the commands that a rate limit let through are not all in the log. So nothing
+  /// tells whether a player who takes a seat would have kept it under a shorter timeout.
+  static bool hangs_on_soft_state(const Commit& commit, const Rules& recorded, const Rules& rules) {
+    const auto* timeout = std::get_if<Timeout>(&commit.request.command);
+    const bool missed_heartbeat = timeout != nullptr && timeout->timer == TimerKind::heartbeat;
+    return (missed_heartbeat && rules.heartbeat_timeout != recorded.heartbeat_timeout) ||
+           (rules.heartbeat_timeout < recorded.heartbeat_timeout && seats_someone(commit)) ||
+           (commit.request.client && rules.client_rate != recorded.client_rate);
+  }
+
+  bool agree(const Outcome& recorded, const Outcome& anew) const {
+    if (changes_.empty()) return stored_form(recorded) == stored_form(anew);
+    // The shadow timers have tallied this one.
+    if (evicts_at_once(recorded) != evicts_at_once(anew)) return true;
+    return stored_form(in_essence(recorded)) == stored_form(in_essence(anew));
+  }
+
+  const Rules& rules_for(const Rules& recorded) {
+    if (recorded_rules_ == recorded) return rules_;
+    recorded_rules_ = recorded;
+    rules_ = with_changes(recorded, changes_);
+    if (rules_.forms_on != recorded.forms_on ||
+        rules_.require_connection != recorded.require_connection) {
+      throw InputError(
+          "forms_on and require_connection shape the whole log, so they cannot be changed in a "
+          "replay");
+    }
+    return rules_;
+  }
+
+  const RuleChanges& changes_;
+  std::optional<Rules> recorded_rules_;
+  Rules rules_;
+  std::int64_t decided_ = 0;
+  std::int64_t undecidable_ = 0;
+  Tally tally_;
+  ShadowTimers shadows_;
+};
+
+}  // namespace
+
+std::int64_t Comparison::divergences() const {
+  return std::transform_reduce(kinds.begin(), kinds.end(), std::int64_t{}, std::plus{},
+                               std::mem_fn(&DivergenceKind::count));
+}
+
+Comparison redecide(Log& log, const RuleChanges& changes, const Moment& until,
+                    const Progress& progress) {
+  Redecider redecider{changes};
+  Past past =
+      rebuild(log, until, Start::beginning, progress,
+              [&](const State& state, const Commit& commit) { redecider.review(state, commit); });
+  if (past.state.cursor().position != Position{})
+    with_changes(past.state.rules(), changes);  // Valid, even if unused.
+  return redecider.conclude(std::move(past));
+}
+
+}  // namespace partylog

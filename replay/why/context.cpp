@@ -1,0 +1,40 @@
+#include "replay/why/context.hpp"
+
+namespace partylog {
+namespace {
+
+PastEvent last_in(const std::vector<Commit>& commits, const EventTest& test) {
+  for (auto commit = commits.rbegin(); commit != commits.rend(); ++commit) {
+    const auto event = std::find_if(commit->events.rbegin(), commit->events.rend(), test);
+    if (event != commit->events.rend()) return {&*commit, &*event};
+  }
+  return {};
+}
+
+}  // namespace
+
+bool removes(const Event& event, const PlayerId& player) {
+  const auto* left = event.as<Left>();
+  const auto* kicked = event.as<Kicked>();
+  return (left != nullptr && left->player == player) ||
+         (kicked != nullptr && kicked->player == player);
+}
+
+PastEvent ExplanationContext::last_of(const PlayerId& whose, const EventTest& test) const {
+  return last_in(cache_.of_player(whose, commit.position), test);
+}
+
+PastEvent ExplanationContext::last_of(PartyId whose, const EventTest& test) const {
+  return last_in(cache_.of_party(whose, commit.position),
+                 [&](const Event& event) { return event.party == whose && test(event); });
+}
+
+PastEvent ExplanationContext::creation_of_code(const std::string& hash) const {
+  return last_in(cache_.of_code(hash, commit.position), is_any<CodeCreated>);
+}
+
+std::string ExplanationContext::cite(const PastEvent& past) const {
+  return past ? fmt::format("; {} {}", say.clause(*past.event), say.when(*past.commit)) : "";
+}
+
+}  // namespace partylog

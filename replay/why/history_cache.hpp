@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "projections/snapshot/snapshot.hpp"
+#include "replay/history/search.hpp"
+
+namespace partylog {
+
+/// The histories and past states that explanations draw on, each read only as far as is needed.
+/// The positions asked for must not go back.
+class HistoryCache {
+ public:
+  /// `log` must outlive the archive.
+  explicit HistoryCache(Log& log);
+
+  // The commits before `end`, oldest first.
+  const std::vector<Commit>& of_player(const PlayerId& player, Position end);
+  const std::vector<Commit>& of_party(PartyId party, Position end);
+  const std::vector<Commit>& of_code(const std::string& hash, Position end);
+
+  /// Just before the commit at `position`.
+  const State& state_before(Position position);
+
+  /// The last restart from `since` to just before `end`.
+  std::optional<Commit> restart_between(Time since, Position end);
+
+  const Index& index() const { return index_; }
+
+ private:
+  struct File {
+    Search search;
+    std::vector<Commit> commits{};
+  };
+
+  const std::vector<Commit>& read(const std::string& key, const Filter& filter,
+                                  const std::string& code_hash, Position end);
+
+  Log& log_;
+  Index index_;
+  std::map<std::string, File> files_;
+  std::optional<Projection> projection_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,65 @@
+#include "server/api/http/events.hpp"
+
+#include "projections/state/describe.hpp"
+#include "server/api/http/shapes.hpp"
+
+namespace partylog::server::http {
+namespace {
+
+Notice event(std::string_view type, const json::object& payload) {
+  return notice::Message{json_line({{"type", type}, {"payload", payload}})};
+}
+
+Notice party_changed(PartyId party, Version version, PartyState state) {
+  return event(
+      "party_changed",
+      {{"party_id", number(party)}, {"version", number(version)}, {"state", enum_name(state)}});
+}
+
+/// Of the party that the commit took `player` out of, if it did.
+std::vector<Notice> farewell(const PlayerId& player, const CommitContext& context) {
+  const auto removes = [&](const auto* departure) {
+    return departure != nullptr && departure->player == player;
+  };
+  for (const Event& event : context.commit.events) {
+    if (!removes(event.as<Left>()) && !removes(event.as<Kicked>())) continue;
+    const Party* party = context.state.parties.find(event.party.value());
+    return {party_changed(*event.party, event.version.value(),
+                          party != nullptr ? party->state : PartyState::closed)};
+  }
+  return {};
+}
+
+std::vector<Notice> tell_event(const Push& push, const CommitContext& context) {
+  if (const auto* sync = push.as<push::Sync>()) {
+    std::vector<Notice> notices = farewell(push.to, context);
+    if (const auto& party = sync->party)
+      notices.push_back(party_changed(party->id, party->version, party->state));
+    return notices;
+  }
+  if (const auto* invited = push.as<push::Invited>()) {
+    const PendingInvite& invite = invited->invite;
+    return {event("party_invite", {{"invite_id", number(invite.id)},
+                                   {"party_id", number(invite.party.value_or(PartyId{}))},
+                                   {"from_player_id", number_or_text(invite.from)}})};
+  }
+  if (const auto* matched = push.as<push::Matched>()) {
+    const EntryHistory& entry_history =
+        *context.history.entry_with(matched->ticket, context.commit.at);
+    return {event("matchmaker_matched", {{"ticket_id", number(matched->ticket)},
+                                         {"match_id", matched->match},
+                                         {"mode", enum_name(entry_history.settings.mode)},
+                                         {"users", users_shape(*entry_history.match)}})};
+  }
+  return {};
+}
+
+std::vector<Notice> resync_events(const PartyRecord& party, const CommitContext& /*occasion*/) {
+  return {party_changed(party.id, party.version, party.state)};
+}
+
+}  // namespace
+
+const Dialect events{tell_event, resync_events};
+
+}  // namespace partylog::server::http

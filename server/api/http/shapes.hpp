@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/api/plan.hpp"
+
+// The JSON of the HTTP protocol: fields may be added, never changed.
+namespace partylog::server::http {
+
+json::value party_shape(const Party& party, const ReadContext& context);
+json::value invite_shape(const PendingInvite& invite, const Party* party);
+json::value ticket_shape(const EntryHistory& entry_history, TicketId ticket);
+json::value users_shape(const FormedMatch& match);
+
+}  // namespace partylog::server::http

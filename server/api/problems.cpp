@@ -1,0 +1,46 @@
+#include "server/api/problems.hpp"
+
+namespace partylog::server::http {
+
+Reply refusal(const Result& result) {
+  const Reason reason = result.reason();
+  const auto as = [&](Status status, std::string_view code = {}) {
+    return problem(status, code.empty() ? name_of(reason) : code, result.message,
+                   result.refusal->retry_after);
+  };
+  switch (reason) {
+    case Reason::invalid: return as(Status::bad_request);
+    case Reason::forbidden:
+    case Reason::not_leader: return as(Status::forbidden);
+    case Reason::party_not_found:
+    case Reason::not_in_party:
+    case Reason::not_member: return as(Status::not_found, "party_not_found");
+    case Reason::no_invite:
+    case Reason::invalid_code:
+    case Reason::self:
+    case Reason::no_target: return as(Status::not_found, "invalid_invite");
+    case Reason::vetoed:
+    case Reason::not_friends:
+    case Reason::attitude:
+      // In the same words, so that nobody learns who has blocked them.
+      return problem(Status::not_found, "invalid_invite", message_for(Reason::vetoed));
+    case Reason::no_ticket: return as(Status::not_found, "not found");
+    case Reason::request_id_reused: return as(Status::conflict, "stale_version");
+    case Reason::already_in_party:
+    case Reason::already_member: return as(Status::conflict, "party_already_active");
+    case Reason::rate_limited:
+    case Reason::code_redemption_cooldown: return as(Status::too_many_requests);
+    case Reason::party_enqueue_disabled: return as(Status::service_unavailable);
+    default: return as(Status::conflict);
+  }
+}
+
+Reply refusal(Reason reason) {
+  return refusal({.refusal = Refusal{reason}, .message = std::string{message_for(reason)}});
+}
+
+Reply unauthorized(std::string_view message) {
+  return problem(Status::unauthorized, "unauthorized", message);
+}
+
+}  // namespace partylog::server::http

@@ -1,0 +1,239 @@
+#include "server/api/rpc/methods.hpp"
+
+#include <fmt/format.h>
+
+#include "server/api/rpc/payload.hpp"
+#include "server/api/rpc/shapes.hpp"
+
+namespace partylog::server::rpc {
+namespace {
+
+std::string_view wording_of(Reason reason) {
+  switch (reason) {
+    case Reason::party_not_found: return "party not found";
+    case Reason::not_leader: return "party leader required";
+    case Reason::not_in_party:
+    case Reason::not_member: return "party membership required";
+    case Reason::party_full: return "party is full";
+    case Reason::self:
+    case Reason::already_in_party:
+    case Reason::already_member:
+    case Reason::party_member_must_leave: return "user already belongs to a party";
+    case Reason::no_invite: return "party invitation not found";
+    case Reason::party_busy: return "party is queued; cancel its matchmaker ticket first";
+    case Reason::not_ready: return "all party members must be connected";
+    case Reason::stale_version: return "party revision changed; retry with a fresh snapshot";
+    case Reason::no_ticket: return "ticket not found";
+    case Reason::no_handoff: return "match handoff not found or expired";
+    // In the same words, so that nobody learns who has blocked them.
+    case Reason::not_friends:
+    case Reason::attitude: return message_for(Reason::vetoed);
+    default: return message_for(reason);
+  }
+}
+
+Reply failure(std::string_view text) { return problem(Status::conflict, "refused", text); }
+
+Reply error_for(const Result& result) {
+  return failure(result.reason() == Reason::invalid ? result.message : wording_of(result.reason()));
+}
+
+Order answering(Request request, const json::object& answer) {
+  return {std::move(request), [answer](const Result& /*result*/) { return json_reply(answer); },
+          error_for};
+}
+
+Order showing_snapshot(const Payload& payload, Request request) {
+  const auto show = [&context = payload.context](const Result& result) {
+    if (!result.party) return failure(wording_of(Reason::party_not_found));
+    return json_reply(snapshot_shape(
+        *result.party, result.repeated ? context.history.invited_after(result.position.value())
+                                       : invited_to(*context.state.parties.find(result.party->id),
+                                                    context.state)));
+  };
+  return {std::move(request), show, error_for};
+}
+
+// Parties.
+
+Plan party_create(Payload& payload) { return showing_snapshot(payload, payload.request(Create{})); }
+
+template <class Kind>
+Plan party_targeting(Payload& payload) {
+  Request request = payload.to_party(Kind{});
+  request.command = Kind{payload.text("target_user_id")};
+  return showing_snapshot(payload, std::move(request));
+}
+
+Plan party_accept(Payload& payload) {
+  return showing_snapshot(payload,
+                          payload.request(Accept{.party = payload.id<PartyId>("party_id")}));
+}
+
+Plan party_leave(Payload& payload) {
+  return answering(payload.to_party(Leave{}), {{"left", true}});
+}
+
+Plan party_close(Payload& payload) {
+  return answering(payload.to_party(Disband{}), {{"closed", true}});
+}
+
+Plan party_status(Payload& payload) {
+  const ReadContext& context = payload.context;
+  const auto id = payload.id<PartyId>("party_id");
+  const std::optional<Party> party = context.view().party_as_seen_by(payload.call.player, id);
+  if (!party) return failure(wording_of(Reason::party_not_found));
+  return json_reply(
+      snapshot_shape(*party, invited_to(*context.state.parties.find(id), context.state)));
+}
+
+/// Whether the target is in the caller's party.
+bool has_target(const Payload& payload) {
+  return payload.context.view().same_party(payload.call.player, payload.text("target_user_id"));
+}
+
+bool invite_stands(const Payload& payload, const Receipt& receipt) {
+  const std::optional<InviteId> invite = receipt.made.invite;
+  return has_target(payload) || (invite && payload.context.state.invites.find(*invite) != nullptr);
+}
+
+bool promotion_stands(const Payload& payload, const Receipt& /*receipt*/) {
+  const Party* party = payload.caller().party;
+  return party != nullptr && party->leader.str() == payload.text("target_user_id");
+}
+
+bool removal_stands(const Payload& payload, const Receipt& /*receipt*/) {
+  return !has_target(payload);
+}
+
+// The matchmaker.
+
+/// They come as one object, of strings and numbers.
+std::optional<Properties> take_mixed_properties(JsonReader& reader) {
+  const json::value* given = reader.take_raw("properties");
+  if (given == nullptr) return std::nullopt;
+  if (!given->is_object()) throw InputError("properties: expected an object");
+  Properties properties;
+  for (const auto& field : given->get_object()) {
+    if (field.value().is_number()) {
+      properties.numeric_properties[field.key()] = field.value().to_number<double>();
+    } else if (field.value().is_string()) {
+      properties.string_properties[field.key()] = field.value().get_string();
+    } else {
+      throw InputError(
+          fmt::format("properties: {} is no string and no number", quoted_input(field.key())));
+    }
+  }
+  return properties;
+}
+
+Plan matchmaker_add(Payload& payload) {
+  JsonReader& fields = payload.fields();
+  const Party* party = payload.caller().party;
+  Settings settings = party != nullptr && party->settings ? *party->settings : Settings{};
+  settings.min_count = fields.require<int>("min_count");
+  settings.max_count = fields.require<int>("max_count");
+  fields.take("count_multiple", settings.count_multiple);
+  fields.take("query", settings.query);
+  const Duration ttl{fields.require<std::int64_t>("ttl_ms")};
+  return Order{payload.has("party_id")
+                   ? payload.to_party(Queue{settings, ttl})
+                   : payload.request(QueueSolo{settings, ttl, take_mixed_properties(fields)}),
+               [](const Result& result) {
+                 return json_reply({{"ticket_id", opaque(result.ticket.value())}});
+               },
+               error_for};
+}
+
+bool ticket_stands(const Payload& payload, const Receipt& receipt) {
+  const Ticket* ticket = payload.caller().ticket;
+  return ticket != nullptr && ticket->id == receipt.made.ticket;
+}
+
+/// These clients know one ticket a party, so any of an entry's stands for the player's own.
+struct TicketLookup {
+  const EntryHistory* entry_history = nullptr;
+  /// Null if the player has no such ticket, or it ended long ago.
+  const QueuedPlayer* share = nullptr;
+  /// Null unless it is matched, and the handoff is still open.
+  const Ticket* handoff = nullptr;
+
+  explicit TicketLookup(const Payload& payload) {
+    const auto named = payload.id<TicketId>("ticket_id");
+    entry_history = payload.context.history.entry_with(named, payload.context.now());
+    if (entry_history != nullptr) share = entry_history->share_of(payload.call.player);
+    const Ticket* own = payload.caller().ticket;
+    const TicketId meant = share != nullptr ? share->ticket : named;
+    if (own != nullptr && own->id == meant && own->state == TicketState::matched) handoff = own;
+  }
+};
+
+Plan matchmaker_cancel(Payload& payload) {
+  if (payload.is_retry()) return json_reply({{"cancelled", true}});
+  const TicketLookup lookup{payload};
+  if (lookup.share == nullptr || !lookup.entry_history->is_queued())
+    return json_reply({{"cancelled", false}});
+  const QueuedPlayer& share = *lookup.share;
+  return answering(
+      payload.request(share.party ? Command{CancelQueue{}} : CancelTicket{share.ticket}),
+      {{"cancelled", true}});
+}
+
+Plan matchmaker_status(Payload& payload) {
+  const TicketLookup lookup{payload};
+  if (lookup.handoff != nullptr)
+    return json_reply({{"state", "matched"}, {"match", handoff_shape(*lookup.handoff)}});
+  if (lookup.share == nullptr) return failure(wording_of(Reason::no_ticket));
+  if (lookup.entry_history->end) return json_reply({{"state", "removed"}});
+  return json_reply({{"state", lookup.entry_history->match ? "matched" : "queued"}});
+}
+
+Plan matchmaker_accept(Payload& payload) {
+  const TicketLookup lookup{payload};
+  const AcceptMatch command{payload.text("join_token")};
+  const bool was_accepted =
+      payload.is_retry() && lookup.share != nullptr && lookup.entry_history->match;
+  if (lookup.handoff == nullptr && !was_accepted) return failure(wording_of(Reason::no_handoff));
+  const std::string& match = was_accepted ? lookup.entry_history->match->id : lookup.handoff->match;
+  return answering(payload.request(command),
+                   {{"accepted", true}, {"match_id", number_or_text(match)}});
+}
+
+struct Method {
+  std::string_view name;
+  Plan (*plan)(Payload&);
+  Payload::Stands stands = nullptr;
+};
+
+constexpr auto methods = std::to_array<Method>({
+    {"party.create", party_create},
+    {"party.invite", party_targeting<Invite>, invite_stands},
+    {"party.accept", party_accept},
+    {"party.leave", party_leave},
+    {"party.promote", party_targeting<Promote>, promotion_stands},
+    {"party.remove", party_targeting<Kick>, removal_stands},
+    {"party.close", party_close},
+    {"party.status", party_status},
+    {"matchmaker.add", matchmaker_add, ticket_stands},
+    {"matchmaker.cancel", matchmaker_cancel},
+    {"matchmaker.status", matchmaker_status},
+    {"matchmaker.accept", matchmaker_accept},
+});
+
+}  // namespace
+
+Plan plan(const Call& call, const ReadContext& context) {
+  const auto* method = std::ranges::find(methods, call.operation, &Method::name);
+  if (method == methods.end()) {
+    const char* family = call.operation.starts_with("matchmaker.") ? "matchmaker" : "party";
+    return failure(fmt::format("unknown {} method: {}", family, printable(call.operation)));
+  }
+  try {
+    Payload payload{call, context, method->stands};
+    return method->plan(payload);
+  } catch (const InputError& error) {
+    return failure(error.what());
+  }
+}
+
+}  // namespace partylog::server::rpc

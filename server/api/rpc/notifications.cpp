@@ -1,0 +1,62 @@
+#include "server/api/rpc/notifications.hpp"
+
+#include "server/api/rpc/frames.hpp"
+#include "server/api/rpc/shapes.hpp"
+
+namespace partylog::server::rpc {
+namespace {
+
+std::string notification(std::string_view type, json::object fields) {
+  fields["type"] = type;
+  return Envelope{Kind::notification, json_line(fields)}.bytes();
+}
+
+Notice presence_of(const Party& party, std::string_view type) {
+  std::vector<PlayerId> online;
+  for (const Member& member : party.members) {
+    if (member.online) online.push_back(member.id);
+  }
+  std::ranges::sort(online);
+  const json::object fields{{"party_id", opaque(party.id)},
+                            {"party_revision", number(party.version)},
+                            {"presence_sequence", party.presence_sequence},
+                            {"online_members", as_json(online)}};
+  return notice::Presence{notification(type, fields),
+                          {notification("party.presence.resync", fields),
+                           notification("party.presence.snapshot", fields)}};
+}
+
+std::vector<Notice> notify(const Push& push, const CommitContext& context) {
+  const Player& player = context.state.player(push.to);
+  const bool is_sync = push.as<push::Sync>() != nullptr;
+  std::vector<Notice> notices;
+  if (is_sync || push.as<push::Presence>() != nullptr) {
+    const char* type = is_sync ? "party.presence.snapshot" : "party.presence.delta";
+    notices.push_back(player.party != nullptr ? presence_of(*player.party, type)
+                                              : notice::Presence{});
+  }
+  // A member who was away may never have learnt the ticket id that recovers a handoff.
+  const bool has_returned =
+      is_sync && std::holds_alternative<Connect>(context.commit.request.command);
+  const bool has_handoff = player.ticket != nullptr && player.ticket->state == TicketState::matched;
+  if (has_handoff && (has_returned || push.as<push::Matched>() != nullptr)) {
+    notices.emplace_back(
+        notice::Message{Envelope{Kind::matched, json_line(handoff_shape(*player.ticket))}.bytes()});
+  }
+  return notices;
+}
+
+std::vector<Notice> notify_of_takeover(const PartyRecord& party, const CommitContext& context) {
+  json::object barrier{{"party_id", opaque(party.id)},
+                       {"party_revision", number(party.version)},
+                       {"generation", number(context.commit.generation)}};
+  return {notice::Message{notification("party.resync_required", std::move(barrier))},
+          notice::Message{notification("party.snapshot",
+                                       snapshot_shape(party, invited_to(party, context.state)))}};
+}
+
+}  // namespace
+
+const Dialect notifications{notify, notify_of_takeover};
+
+}  // namespace partylog::server::rpc

@@ -1,0 +1,70 @@
+#include "server/api/rpc/payload.hpp"
+
+#include <fmt/format.h>
+
+namespace partylog::server::rpc {
+namespace {
+
+json::value object_in(std::string_view payload) {
+  try {
+    const std::string_view text = trimmed(without_byte_order_mark(payload));
+    return parse_json(text.empty() ? "{}" : text, limits::json_depth).as_object();
+  } catch (const std::exception&) {
+    throw InputError("invalid JSON body");
+  }
+}
+
+}  // namespace
+
+Payload::Payload(const Call& call, const ReadContext& context, Stands stands)
+    : call(call), context(context), value_(object_in(call.body)), reader_(value_, zone_) {
+  choose_request_id(stands);
+}
+
+bool Payload::has(std::string_view name) const {
+  const json::value* field = value_.get_object().if_contains(name);
+  return field != nullptr && !field->is_null();
+}
+
+std::string Payload::text(std::string_view name) const {
+  if (!has(name) || !value_.at(name).is_string())
+    throw InputError(fmt::format("missing string field: {}", name));
+  return std::string{value_.at(name).get_string()};
+}
+
+Request Payload::request(Command command) {
+  Request made{.actor = call.player,
+               .command = std::move(command),
+               .request_id = request_id_,
+               .client = true};
+  reader_.take("revision", made.expected_version);
+  return made;
+}
+
+Request Payload::to_party(Command command) {
+  Request made = request(std::move(command));
+  made.party = id<PartyId>("party_id");
+  return made;
+}
+
+// Clients count from the start on each connection, so their id alone does not tell a retry. It is
+// one if the content is the same too, and what the first did has not been undone.
+void Payload::choose_request_id(Stands stands) {
+  constexpr std::size_t digest_bytes = 8;
+  const Hash digest = sha256({call.operation, " ", call.body});
+  const std::string stem =
+      fmt::format("rpc/{}/{}/", call.key, to_hex(std::span{digest}.first(digest_bytes)));
+  request_id_ = stem;
+  const auto* receipts = context.state.receipts.find(call.player, context.now());
+  if (receipts == nullptr) return;
+  const Party* party = caller().party;
+  for (const Receipt& receipt : *receipts) {
+    if (!receipt.request_id.starts_with(stem) || receipt.until <= context.now()) continue;
+    const bool has_stayed =
+        receipt.party ? party != nullptr && party->id == receipt.party->id : party == nullptr;
+    is_retry_ = has_stayed && (stands == nullptr || stands(*this, receipt));
+    request_id_ = is_retry_ ? receipt.request_id : stem + std::to_string(number(receipt.position));
+  }
+}
+
+}  // namespace partylog::server::rpc

@@ -1,0 +1,180 @@
+#include "server/cluster/cluster.hpp"
+
+#include <future>
+
+#include <fmt/format.h>
+
+#include "log/store/postgres/renewal.hpp"
+
+namespace partylog::server {
+namespace {
+
+/// How late a standby may hear of a commit.
+constexpr Duration between_steps{20};
+/// As many as the loop folds without tending its sockets.
+constexpr std::size_t batch_commits = 256;
+
+class LoopEnded : public std::exception {};
+
+constexpr std::string_view failover_advice = "its own failover needs synchronous replication";
+
+StoreError lost_commits(Position end, Position seen) {
+  return StoreError{fmt::format("the database has lost the commits from {} to {}; {}",
+                                number(end + 1), number(seen), failover_advice)};
+}
+
+}  // namespace
+
+Cluster::Cluster(asio::io_context& loop, Node& node, const Config& config, const Location& location,
+                 std::string address, std::function<void()> on_joined)
+    : loop_(loop),
+      node_(node),
+      config_(config),
+      on_joined_(std::move(on_joined)),
+      self_{node.id(), std::move(address), config.lease},
+      realm_(postgres::Realm::at(location, Access::write, config.lease)),
+      reader_(realm_, Access::read),
+      membership_(realm_, self_),
+      progress_(membership_.durable_end()) {
+  if (std::get<Position>(progress_) == Position{})
+    throw StoreError(
+        fmt::format("{} was never fully started; run 'partylog init' again", to_string(location)));
+  // Nodes that have just died still look alive, and their players would get no fresh grace.
+  const auto looks_alive = [&](const auto& other) {
+    return other.first != self_.node && other.second == LeaseStatus::steady;
+  };
+  if (membership_.status().is_vacant && std::ranges::any_of(membership_.leases(), looks_alive))
+    settles_at_ = Steady::now() + config.lease / 2;
+  thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
+}
+
+void Cluster::run(const std::stop_token& stop) {
+  stop_ = stop;
+  bool is_out = false;
+  for (auto last_step = Steady::now(); !stop.stop_requested() && !is_leaving_;
+       postgres::sleep_for(between_steps, stop)) {
+    const auto now = Steady::now();
+    // What slows this node's steps or its renewals may have kept the others from renewing too.
+    const bool was_slow = now - std::exchange(last_step, now) > config_.lease / 2;
+    if (is_out || was_slow || !membership_.is_on_time()) settles_at_ = now + config_.lease / 2;
+    try {
+      step();
+      if (std::exchange(is_out, false)) config_.report("The database is back.");
+      if (on_joined_) on_loop(std::exchange(on_joined_, nullptr));
+    } catch (const Outage& outage) {
+      if (!std::exchange(is_out, true))
+        config_.report(fmt::format("The database is away. {}", outage.what()));
+      asio::post(loop_, [&node = node_] { node.forward_to({}, {}); });
+      last_step = Steady::now();
+    } catch (const LoopEnded&) {
+      break;
+    } catch (const std::exception&) {
+      end_with(loop_, std::current_exception());
+      return;
+    }
+  }
+  if (is_leaving_) sign_off();
+  writer_.reset();
+}
+
+void Cluster::sign_off() {
+  try {
+    membership_.leave();
+  } catch (const StoreError& error) {
+    config_.report(fmt::format("The other nodes could not be told of this stop: {}", error.what()));
+  }
+}
+
+void Cluster::step() {
+  if (writer_) lead();
+  if (writer_ || is_leaving_) return;
+  const postgres::RealmStatus status = membership_.status();
+  on_loop([&] { node_.forward_to(status.node, status.address); });
+  if (const auto* told = std::get_if<Position>(&progress_)) rebuild(*told);
+  if (status.end != std::get<Head>(progress_).position) follow(membership_.durable_end());
+  if (status.is_vacant && Steady::now() >= settles_at_) take_over();
+}
+
+void Cluster::lead() {
+  bool is_ousted = false;
+  Position told{};
+  on_loop([&] {
+    is_ousted = node_.step_down_if_ousted();
+    told = node_.told();
+  });
+  if (is_ousted) {
+    progress_ = told;
+    writer_.reset();
+    return;
+  }
+  // A pooler may have sent the first question to a replica that lags; it cannot do so with a write.
+  if (membership_.status().end < told) {
+    if (const Position end = membership_.durable_end(); end < told) throw lost_commits(end, told);
+  }
+  const Steady::time_point asked = Steady::now();
+  const NodeLeases leases = membership_.leases();
+  if (asked >= settles_at_ && Steady::now() - asked < config_.lease / 2)
+    on_loop([&] { node_.end_lapsed_sessions(leases); });
+  postgres::sleep_for(config_.lease / 20, stop_);
+}
+
+// From the log, since the state of an owner who was ousted may hold commits that are not in it.
+void Cluster::rebuild(Position told) {
+  Replica replica{reader_, {told}};
+  const Head head = replica.projection.head;
+  if (head.position < told) throw lost_commits(head.position, told);
+  on_loop([&] { node_.stand_by(std::move(replica)); });
+  progress_ = head;
+}
+
+void Cluster::follow(Position end) {
+  Head& head = std::get<Head>(progress_);
+  if (end < head.position) throw lost_commits(end, head.position);
+  try {
+    feed_standby(head, end);
+  } catch (const DamageError&) {
+    if (passes_through(reader_, head)) throw;
+    throw StoreError{
+        fmt::format("the database has lost the commits up to {}, and has others in their place; {}",
+                    number(head.position), failover_advice)};
+  }
+}
+
+void Cluster::feed_standby(Head& head, Position end) {
+  for (CommitReader reader{reader_, head}; head.position < end;) {
+    std::vector<ChainedCommit> batch;
+    while (batch.size() < batch_commits && reader.head().position < end && reader.advance())
+      batch.push_back({reader.commit(), reader.head()});
+    if (batch.empty()) throw DamageError(head.position + 1, "the commit is missing");
+    on_loop([&] { node_.follow(batch); });
+    head = reader.head();
+  }
+}
+
+void Cluster::take_over() {
+  try {
+    auto writer = std::make_shared<postgres::PostgresLog>(realm_, Access::write, self_);
+    // Nobody else can write now, so this end is the last.
+    follow(writer->known_head().position);
+    const NodeLeases leases = membership_.leases();
+    writer_ = std::move(writer);
+    on_loop([&] {
+      node_.take_over(writer_, [log = writer_.get()] { return log->holds_lease(); }, leases);
+    });
+  } catch (const postgres::LeaseTaken&) {
+    return;  // Another node was quicker.
+  }
+}
+
+void Cluster::on_loop(const std::function<void()>& work) {
+  std::packaged_task<void()> task{[&work] { work(); }};
+  std::future<void> done = task.get_future();
+  asio::post(loop_, [task = std::move(task)]() mutable { task(); });
+  // The thread is stopped only after the loop has ended, so the task cannot run after this returns.
+  while (done.wait_for(between_steps) != std::future_status::ready) {
+    if (stop_.stop_requested()) throw LoopEnded{};
+  }
+  done.get();
+}
+
+}  // namespace partylog::server

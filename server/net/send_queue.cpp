@@ -1,0 +1,37 @@
+#include "server/net/send_queue.hpp"
+
+#include "server/limits.hpp"
+
+namespace partylog::server {
+
+bool SendQueue::add(std::string message) {
+  if (bytes_ >= limits::send_queue_bytes) return false;
+  push(std::move(message));
+  return true;
+}
+
+void SendQueue::add(notice::Presence presence) {
+  if (bytes_ >= limits::presence_queue_bytes || !recovery_.empty()) {
+    recovery_ = std::move(presence.recovery);
+  } else if (!presence.bytes.empty()) {
+    push(std::move(presence.bytes));
+  }
+}
+
+std::optional<std::string> SendQueue::take() {
+  if (messages_.empty()) {
+    for (std::string& message : std::exchange(recovery_, {})) push(std::move(message));
+  }
+  if (messages_.empty()) return std::nullopt;
+  std::string message = std::move(messages_.front());
+  messages_.pop_front();
+  bytes_ -= message.size();
+  return message;
+}
+
+void SendQueue::push(std::string message) {
+  bytes_ += message.size();
+  messages_.push_back(std::move(message));
+}
+
+}  // namespace partylog::server

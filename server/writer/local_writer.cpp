@@ -1,0 +1,185 @@
+#include "server/writer/local_writer.hpp"
+
+#include "server/matchmaking/matcher.hpp"
+
+namespace partylog::server {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long timers may keep the loop from its sockets.
+constexpr auto timer_slice = 2ms;
+/// Entries that come within this time are matched together.
+constexpr Duration match_beat = 100ms;
+
+}  // namespace
+
+LocalWriter::LocalWriter(TicketHistory history, Surroundings surroundings)
+    : surroundings_(std::move(surroundings)),
+      history_(std::move(history)),
+      deadline_timer_(surroundings_.loop),
+      match_timer_(surroundings_.loop) {}
+
+std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log, Replica replica,
+                                                Surroundings surroundings) {
+  auto owner = std::make_shared<LocalWriter>(std::move(replica.history), std::move(surroundings));
+  const Config& config = owner->surroundings_.config;
+  LocalWriter* const self = owner.get();
+  self->told_ = replica.projection.head.position;
+  self->pipeline_ = std::make_unique<Pipeline>(log,
+                                               Options{.resume = false,
+                                                       .wake = [self] { self->settle_soon(); },
+                                                       .on_error = config.report,
+                                                       .max_clock_leap = config.max_clock_leap},
+                                               MaintenancePlan{}, std::move(replica.projection));
+  self->pipeline_->on_fold([self](const Commit& commit) { self->observe(commit); });
+  self->dispatcher_ = std::make_unique<Dispatcher>(
+      *self->pipeline_, self->history_,
+      Dispatcher::Duties{self->surroundings_.policy != nullptr, config.matcher});
+  if (self->state().rules.friends_only && self->surroundings_.policy == nullptr && config.report)
+    config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");
+  self->match_soon();
+  self->settle_soon();
+  return owner;
+}
+
+Task<Reply> LocalWriter::serve(Call call) { return serve(shared_from_this(), std::move(call)); }
+
+Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
+  std::variant<Reply, PolicyQuery> outcome;
+  for (std::optional<PolicyAnswer> answer;;) {
+    outcome = unavailable("the log has no owner");
+    self->attempt([&] {
+      outcome = outcome_unknown();
+      outcome = self->dispatcher_->serve(call, answer);
+    });
+    if (std::holds_alternative<Reply>(outcome)) break;
+    answer = co_await self->surroundings_.policy->ask(call.player, std::get<PolicyQuery>(outcome));
+    if (!answer) {
+      co_return problem(Status::too_many_requests, name_of(Reason::rate_limited),
+                        message_for(Reason::rate_limited), 1s);
+    }
+  }
+  if (!self->pipeline_) co_return std::get<Reply>(std::move(outcome));
+
+  const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->surroundings_.loop}});
+  self->held_.push_back({self->state().position, waiter});
+  self->settle_soon();
+  co_await waiter->released.wait();
+  if (!waiter->is_durable) co_return outcome_unknown();
+  co_return std::get<Reply>(std::move(outcome));
+}
+
+void LocalWriter::run(Request request) {
+  attempt([&] { pipeline_->run(std::move(request), {}, pipeline_->clock()); });
+  settle_soon();
+}
+
+void LocalWriter::close() {
+  if (!pipeline_) return;
+  attempt([&] {
+    pipeline_->flush();
+    release(pipeline_->stats().durable);
+  });
+  dispatcher_.reset();
+  if (const auto pipeline = std::move(pipeline_)) {
+    pipeline->on_fold({});
+    pipeline->close();
+  }
+}
+
+void LocalWriter::abandon() {
+  if (pipeline_) pipeline_->abandon();
+  dispatcher_.reset();
+  pipeline_.reset();
+  for (const Held& held : std::exchange(held_, {})) {
+    if (const auto* waiter = std::get_if<std::shared_ptr<Waiter>>(&held.content))
+      (*waiter)->released.open();
+  }
+}
+
+void LocalWriter::observe(const Commit& commit) {
+  history_.observe(commit, state());
+  std::vector<PendingPush> pushes_due =
+      surroundings_.sessions.pushes_for({commit, state(), history_});
+  if (!pushes_due.empty()) held_.push_back({commit.position, std::move(pushes_due)});
+  if (std::ranges::any_of(commit.events, &Event::as<Queued>)) match_soon();
+}
+
+void LocalWriter::settle_soon() {
+  if (will_settle_.exchange(true)) return;
+  // Behind all that is ready now, so that the requests of many connections share a write.
+  asio::post(surroundings_.loop, [weak = weak_from_this()] {
+    if (const auto self = weak.lock()) self->settle();
+  });
+}
+
+void LocalWriter::settle() {
+  will_settle_ = false;
+  attempt([&] {
+    release(pipeline_->stats().durable);
+    pipeline_->poll();
+    keep_time();
+  });
+}
+
+void LocalWriter::release(Position durable) {
+  for (; !held_.empty() && held_.front().needs <= durable; held_.pop_front()) {
+    auto& content = held_.front().content;
+    if (auto* pushes_due = std::get_if<std::vector<PendingPush>>(&content)) {
+      for (PendingPush& pending : *pushes_due) std::move(pending).deliver();
+    } else {
+      Waiter& waiter = *std::get<std::shared_ptr<Waiter>>(content);
+      waiter.is_durable = true;
+      waiter.released.open();
+    }
+  }
+  told_ = durable;
+}
+
+void LocalWriter::keep_time() {
+  const Deadline next = pipeline_->next_deadline();
+  if (!next || (next_deadline_ && *next_deadline_ <= *next)) return;
+  next_deadline_ = next;
+  after(deadline_timer_, *next - pipeline_->clock(), &LocalWriter::on_deadline);
+}
+
+void LocalWriter::on_deadline() {
+  next_deadline_.reset();
+  pipeline_->tick(timer_slice);
+}
+
+void LocalWriter::match_soon() {
+  if (surroundings_.config.matcher && !std::exchange(will_match_, true))
+    after(match_timer_, match_beat, &LocalWriter::match);
+}
+
+void LocalWriter::match() {
+  will_match_ = false;
+  pipeline_->tick(std::chrono::microseconds::max());
+  for (Match& match : find_matches(state().entries.sorted()))
+    pipeline_->run({.command = std::move(match), .origin = "matcher"}, {}, pipeline_->now());
+}
+
+void LocalWriter::after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)()) {
+  timer.expires_after(std::min<Duration>(wait, 1h));
+  timer.async_wait([weak = weak_from_this(), work](const boost::system::error_code& cancelled) {
+    const auto self = weak.lock();
+    if (cancelled || !self) return;
+    self->attempt([&] { (*self.*work)(); });
+    self->settle();
+  });
+}
+
+void LocalWriter::attempt(const std::function<void()>& work) {
+  if (!pipeline_) return;
+  try {
+    if (!surroundings_.is_entitled()) throw StoreError("its lease has lapsed");
+    work();
+  } catch (const StoreError& error) {
+    abandon();
+    surroundings_.on_failure(error);
+  }
+}
+
+}  // namespace partylog::server

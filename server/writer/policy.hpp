@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "server/config.hpp"
+#include "server/net/client.hpp"
+#include "server/writer/dispatcher.hpp"
+
+namespace partylog::server {
+
+/// The game's service that knows who are friends, and who has blocked whom.
+class Policy {
+ public:
+  /// Both must outlive it. Throws `InputError`.
+  Policy(Client& client, const Config& config);
+
+  /// Empty if `actor` has too many questions open. The ruling lacks the facts that the service
+  /// fails to give, and for those the rules' defaults hold.
+  Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
+
+  std::int64_t failures() const { return failures_; }
+
+ private:
+  void note_failure(std::string_view cause);
+
+  Client& client_;
+  const Config& config_;
+  std::string url_;
+  std::map<PlayerId, int> open_questions_;
+  std::int64_t failures_ = 0;
+  Steady::time_point next_report_{};
+};
+
+}  // namespace partylog::server

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "projections/snapshot/rebuild.hpp"
+#include "server/writer/ticket_history.hpp"
+
+namespace partylog::server {
+
+/// All that a node folds from the log.
+struct Replica {
+  /// Reads `log` within `bound`, starting early enough to learn what is recent. Throws
+  /// `StoreError`.
+  explicit Replica(Log& log, const Bound& bound = {});
+
+  /// `head` is the log's after `commit`. Throws `DamageError`.
+  void advance(const Commit& commit, const Head& head);
+
+  Projection projection;
+  TicketHistory history;
+};
+
+}  // namespace partylog::server

@@ -1,0 +1,104 @@
+#include "server/writer/ticket_history.hpp"
+
+#include "server/limits.hpp"
+
+namespace partylog::server {
+
+const QueuedPlayer* EntryHistory::share_of(const PlayerId& player) const {
+  const auto found = std::ranges::find(players, player, &QueuedPlayer::player);
+  return found == players.end() ? nullptr : &*found;
+}
+
+TicketHistory::TicketHistory(const State& state) {
+  state.entries.for_each([&](const Entry& entry) { begin(entry, state); });
+}
+
+void TicketHistory::observe(const Commit& commit, const State& state) {
+  std::shared_ptr<FormedMatch> match;
+  for (const Event& event : commit.events) {
+    if (const auto* queued = event.as<Queued>()) begin(*state.entries.find(queued->entry), state);
+    if (const auto* ended = event.as<QueueEnded>())
+      finish(ended->entry, commit.at).end = ended->cause;
+    if (const auto* matched = event.as<Matched>()) {
+      if (!match) match = std::make_shared<FormedMatch>(FormedMatch{matched->match, commit.at});
+      EntryHistory& entry_history = finish(matched->entry, commit.at);
+      std::ranges::copy(entry_history.players, std::back_inserter(match->players));
+      entry_history.match = match;
+    }
+  }
+  const PartyRecord* party =
+      commit.retry_until ? state.player(commit.request.actor).party : nullptr;
+  if (auto invited = party != nullptr ? invited_to(*party, state) : std::vector<PlayerId>{};
+      !invited.empty()) {
+    invitations_[commit.position] = {*commit.retry_until, std::move(invited)};
+  }
+  forget_by(commit.at);
+}
+
+const EntryHistory* TicketHistory::find(const auto& index, auto key, Time now) const {
+  const auto found = index.find(key);
+  if (found == index.end()) return nullptr;
+  const EntryHistory& entry_history = entries_.at(found->second);
+  return entry_history.forgotten_at && *entry_history.forgotten_at <= now ? nullptr
+                                                                          : &entry_history;
+}
+
+const EntryHistory* TicketHistory::entry_with(TicketId ticket, Time now) const {
+  return find(by_ticket_, ticket, now);
+}
+
+const EntryHistory* TicketHistory::last_entry_of(PartyId party, Time now) const {
+  return find(by_party_, party, now);
+}
+
+std::vector<PlayerId> TicketHistory::invited_after(Position position) const {
+  const auto found = invitations_.find(position);
+  return found == invitations_.end() ? std::vector<PlayerId>{} : found->second.players;
+}
+
+void TicketHistory::begin(const Entry& entry, const State& state) {
+  EntryHistory& entry_history =
+      entries_[entry.id] = {.settings = entry.settings ? *entry.settings : Settings{},
+                            .queued_at = entry.queued_at,
+                            .expires_at = entry.expires_at};
+  for (const auto& [ticket, player] : entry.tickets) {
+    entry_history.players.push_back({player, ticket, entry.id, entry.party,
+                                     queued_properties(entry, player, state.player(player).party)});
+    by_ticket_[ticket] = entry.id;
+  }
+  if (entry.party) by_party_[*entry.party] = entry.id;
+}
+
+EntryHistory& TicketHistory::finish(EntryId entry, Time at) {
+  finished_.push_back(entry);
+  EntryHistory& entry_history = entries_.at(entry);
+  entry_history.forgotten_at = at + limits::finished_ticket_life;
+  return entry_history;
+}
+
+void TicketHistory::forget_by(Time now) {
+  for (; !finished_.empty() && entries_.at(finished_.front()).forgotten_at <= now;
+       finished_.pop_front()) {
+    const auto entry_history = entries_.extract(finished_.front());
+    for (const QueuedPlayer& share : entry_history.mapped().players) {
+      by_ticket_.erase(share.ticket);
+      const auto latest = by_party_.find(share.party.value_or(PartyId{}));
+      if (latest != by_party_.end() && latest->second == share.entry) by_party_.erase(latest);
+    }
+  }
+  while (!invitations_.empty() && invitations_.begin()->second.until <= now)
+    invitations_.erase(invitations_.begin());
+}
+
+std::vector<PlayerId> invited_to(const PartyRecord& party, const State& state) {
+  std::set<PlayerId> invited;
+  for (const PendingInvite* invite : party.invites) invited.insert(invite->to);
+  for (const Member& member : party.members) {
+    for (const PendingInvite* invite : state.player(member.id).sent) {
+      if (!invite->party) invited.insert(invite->to);
+    }
+  }
+  return {invited.begin(), invited.end()};
+}
+
+}  // namespace partylog::server

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "projections/state/state.hpp"
+
+namespace partylog::server {
+
+struct QueuedPlayer {
+  PlayerId player;
+  TicketId ticket;
+  EntryId entry;
+  std::optional<PartyId> party;
+  /// Null if they gave none.
+  std::shared_ptr<const Properties> properties;
+};
+
+struct FormedMatch {
+  std::string id;
+  Time at;
+  std::vector<QueuedPlayer> players{};
+};
+
+/// An entry, and what became of it.
+struct EntryHistory {
+  std::vector<QueuedPlayer> players{};
+  Settings settings{};
+  Time queued_at{};
+  Deadline expires_at{};
+  Deadline forgotten_at{};
+  /// At most one of these is set.
+  std::optional<QueueEnd> end{};
+  std::shared_ptr<const FormedMatch> match{};
+
+  bool is_queued() const { return !end && !match; }
+  /// Null for an outsider.
+  const QueuedPlayer* share_of(const PlayerId& player) const;
+};
+
+/// What clients may still ask about when the state has let go of it. It is folded from the log, so
+/// every node knows the same, also after a restart.
+class TicketHistory {
+ public:
+  /// Knows the entries that are queued in `state`.
+  explicit TicketHistory(const State& state);
+
+  /// Follows `commit`, the last one folded into `state`.
+  void observe(const Commit& commit, const State& state);
+
+  // Null unless it is queued or has ended of late.
+  const EntryHistory* entry_with(TicketId ticket, Time now) const;
+  const EntryHistory* last_entry_of(PartyId party, Time now) const;
+
+  /// Who was invited to the actor's party just after a request that may be retried.
+  std::vector<PlayerId> invited_after(Position position) const;
+
+ private:
+  struct Invitations {
+    Time until;
+    std::vector<PlayerId> players;
+  };
+
+  void begin(const Entry& entry, const State& state);
+  EntryHistory& finish(EntryId entry, Time at);
+  void forget_by(Time now);
+  const EntryHistory* find(const auto& index, auto key, Time now) const;
+
+  std::map<EntryId, EntryHistory> entries_;
+  std::map<TicketId, EntryId> by_ticket_;
+  std::map<PartyId, EntryId> by_party_;
+  std::deque<EntryId> finished_;
+  std::map<Position, Invitations> invitations_;
+};
+
+/// Sorted.
+std::vector<PlayerId> invited_to(const PartyRecord& party, const State& state);
+
+}  // namespace partylog::server

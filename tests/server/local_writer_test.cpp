@@ -1,0 +1,93 @@
+#include "server/writer/local_writer.hpp"
+
+#include "server/api/http/events.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/gated_log.hpp"
+
+namespace partylog::test {
+namespace {
+
+using server::Call;
+using server::Reply;
+using server::Service;
+using server::Status;
+
+struct Ear final : server::Sink {
+  int heard = 0;
+  void receive(server::Notice /*notice*/) override { ++heard; }
+};
+
+/// An owner whose disk and lease are the test's to hold up, with one socket of ann's.
+struct GatedOwner {
+  server::asio::io_context loop;
+  server::Config config;
+  server::SessionRegistry sessions;
+  std::shared_ptr<GatedLog> log = std::make_shared<GatedLog>();
+  std::shared_ptr<Ear> ear = std::make_shared<Ear>();
+  bool is_entitled = true;
+  std::string failure;
+  std::vector<Status> replies;
+  std::shared_ptr<server::LocalWriter> owner;
+
+  GatedOwner() {
+    Pipeline{log, {.rules = Rules::ranked()}}.close();
+    owner =
+        server::LocalWriter::start(log, server::Replica{*log},
+                                   {loop, config, sessions, nullptr, [this] { return is_entitled; },
+                                    [this](const StoreError& error) { failure = error.what(); }});
+    owner->run({.command = Resume{}});
+    sessions.add("ann", {"phone", &server::http::events, ear});
+    log->shut();
+    call("POST /v1/parties", R"({"settings":{}})");
+    call("GET /v1/parties/1");
+    loop.poll();
+  }
+  ~GatedOwner() {
+    log->open();
+    owner->abandon();
+  }
+  GatedOwner(const GatedOwner&) = delete;
+  GatedOwner& operator=(const GatedOwner&) = delete;
+
+  void call(const std::string& route, const std::string& body = {}) {
+    co_spawn(loop,
+             owner->serve(
+                 {.service = Service::route, .player = "ann", .operation = route, .body = body}),
+             [this](const std::exception_ptr& /*failure*/, const Reply& reply) {
+               replies.push_back(reply.status);
+             });
+  }
+
+  void await_replies(std::size_t count) {
+    while (replies.size() < count) loop.run_one();
+  }
+};
+
+}  // namespace
+
+TEST_CASE("no answer and no push leaves the server before what it shows is durable", "[threads]") {
+  GatedOwner gated;
+  REQUIRE(gated.owner->state().parties.size() == 1);
+  CHECK(gated.replies.empty());
+  CHECK(gated.ear->heard == 0);
+  gated.log->open();
+  gated.await_replies(2);
+  CHECK(gated.replies == std::vector{Status::ok, Status::ok});
+  CHECK(gated.ear->heard == 1);
+}
+
+TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more", "[threads]") {
+  GatedOwner gated;
+  const bool lapses = GENERATE(false, true);
+  lapses ? void(gated.is_entitled = false) : gated.log->fail();
+  gated.log->open();
+  gated.await_replies(2);
+  gated.call("GET /v1/parties/1");
+  gated.await_replies(3);
+  CHECK(gated.replies ==
+        std::vector{Status::gateway_timeout, Status::gateway_timeout, Status::service_unavailable});
+  CHECK(gated.ear->heard == 0);
+  CHECK_THAT(gated.failure, mentions(lapses ? "lease" : "no space left"));
+}
+
+}  // namespace partylog::test
