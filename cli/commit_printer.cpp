@@ -5,14 +5,14 @@
 #include <fmt/format.h>
 
 #include "cli/terminal.hpp"
+#include "log/describe/events.hpp"
 
 namespace partylog::cli {
 namespace {
 
 bool is_unwanted_removal(const Event& event) {
-  const auto* left = event.as<Left>();
-  if (left == nullptr) return event.as<Kicked>() != nullptr;
-  return left->cause != Departure::left && left->cause != Departure::moved;
+  const std::optional<Removal> removal = removal_by(event);
+  return removal && !removal->is_voluntary;
 }
 
 Tone tone_of(const Commit& commit) {

@@ -17,6 +17,8 @@ endfunction()
 function(partylog_use_internals target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
+  # So that a new reason or cause cannot be left out of a switch.
+  target_compile_options(${target} PRIVATE -Werror=switch)
   target_link_libraries(${target} PRIVATE Boost::json fmt::fmt Threads::Threads)
 endfunction()
 

@@ -45,5 +45,8 @@ set(depends tzdata librocksdb-dev capnproto libcapnp-dev libboost-json${boost_re
 if(PARTYLOG_POSTGRES)
   list(APPEND depends libpq-dev)
 endif()
+if(PARTYLOG_SERVER)
+  list(APPEND depends ca-certificates)
+endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 include(CPack)

@@ -19,12 +19,15 @@ partylog_library(engine
   lines/json.cpp
   lines/queries.cpp
   messages.cpp
+  pipeline/admission.cpp
   pipeline/callback_guard.cpp
   pipeline/committer.cpp
+  pipeline/delivery_queue.cpp
   pipeline/live_oracle.cpp
   pipeline/log_clock.cpp
   pipeline/maintenance_thread.cpp
   pipeline/pipeline.cpp
+  pipeline/sequencer.cpp
   pipeline/state_machine.cpp
   pipeline/subscribers.cpp
   push/party_copier.cpp

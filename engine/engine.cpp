@@ -48,7 +48,7 @@ bool Engine::submit(PlayerId actor, Command command, Done done) {
 }
 
 std::size_t Engine::submit_batch(std::span<Request> requests, const Done& done) {
-  return pipeline().submit_batch(requests, done);
+  return partylog::submit_batch(pipeline(), requests, done);
 }
 
 std::size_t Engine::poll() { return pipeline().poll(); }

@@ -15,15 +15,6 @@
 namespace partylog {
 namespace {
 
-template <class Kind, class... Kinds>
-constexpr bool is_one_of = (std::is_same_v<Kind, Kinds> || ...);
-
-template <class Kind>
-constexpr bool is_internal = is_one_of<Kind, Init, Timeout, CountRefusals, TakeOver>;
-template <class Kind>
-constexpr bool is_for_hosts = is_one_of<Kind, Tick, Resume, SetRules, Match, FailQueue, ForceRemove,
-                                        ForcePromote, ForceDisband>;
-
 template <class... Values>
 void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
   if (!holds) throw InputError(fmt::format(otherwise, std::forward<Values>(values)...));
@@ -37,14 +28,6 @@ void check_range(std::string_view name, int value, int least, int most = limits:
 void check_text(std::string_view name, std::string_view text, std::size_t most) {
   require(text.size() <= most, "{} is {} bytes long; the limit is {}", name, text.size(), most);
   require(is_utf8(text), "{} is not UTF-8", name);
-}
-
-std::size_t text_limit(std::string_view field) {
-  if (field == "name") return limits::name_bytes;
-  if (field == "note") return limits::note_bytes;
-  if (field == "query") return limits::query_bytes;
-  if (field == "fleet" || field == "region" || field == "game_mode") return limits::setting_bytes;
-  return limits::label_bytes;
 }
 
 void check_whole(const auto& /*value*/) {}
@@ -87,15 +70,15 @@ void check_attributes(const JsonText& attributes) {
 
 /// What holds for every value of its type, whichever command it is in.
 template <class T>
-void check_value(std::string_view name, const T& value) {
+void check_value(std::string_view name, const T& value, const TextKind& kind = {}) {
   if constexpr (Nullable<T>) {
-    if (value) check_value(name, *value);
+    if (value) check_value(name, *value, kind);
   } else if constexpr (std::is_same_v<T, PlayerId>) {
     validate_player(name, value);
   } else if constexpr (std::is_same_v<T, JsonText>) {
     check_attributes(value);
-  } else if constexpr (is_one_of<T, std::string, Secret>) {
-    if (!value.empty()) check_text(name, value, text_limit(name));
+  } else if constexpr (std::is_same_v<T, std::string> || is_a<T, Text>) {
+    if (!value.empty()) check_text(name, value, kind.max_bytes);
   } else if constexpr (std::is_same_v<T, RuleChanges>) {
     for (const auto& [rule, text] : value) {
       check_text(name, rule, limits::label_bytes);
@@ -104,7 +87,7 @@ void check_value(std::string_view name, const T& value) {
   } else if constexpr (is_a<T, std::map>) {
     check_properties(name, value);
   } else if constexpr (is_a<T, std::vector>) {
-    for (const auto& element : value) check_value(name, element);
+    for (const auto& element : value) check_value(name, element, kind);
   } else if constexpr (Counter<T>) {
     require(number(value) >= 0, "{} cannot be negative", name);
   } else if constexpr (Named<T>) {
@@ -114,72 +97,98 @@ void check_value(std::string_view name, const T& value) {
     require(value == never || (Duration::zero() <= value && value <= limits::longest_duration),
             "{} must be from 0s to {}d, or never", name, limits::longest_duration.count());
   } else if constexpr (Described<T>) {
-    for_each_field(value,
-                   [](std::string_view field, const auto& inner) { check_value(field, inner); });
+    for_each_field_and_kind(value, [](std::string_view field, const auto& inner, auto inner_kind) {
+      check_value(field, inner, inner_kind.value);
+    });
     check_whole(value);
   }
 }
 
-/// What is particular to one command.
-template <class Kind>
-void check_command(const Kind& command, const Request& request, const State& state) {
+// What is particular to one command. A command with a number or a list must have one of these.
+
+void check_command(const Revoke& command, const Request& /*request*/, const State& /*state*/) {
+  require(command.invite || command.target, "give 'invite' or 'target'");
+}
+
+template <class Answer>
+  requires std::same_as<Answer, Accept> || std::same_as<Answer, Decline>
+void check_command(const Answer& command, const Request& /*request*/, const State& /*state*/) {
+  require(command.invite || command.from || command.party, "give 'invite', 'from' or 'party'");
+}
+
+void check_command(const Create& command, const Request& /*request*/, const State& /*state*/) {
+  if (command.max_size)
+    check_range("max_size", *command.max_size, limits::smallest_party, limits::largest_party);
+}
+
+void check_command(const CreateCode& command, const Request& request, const State& state) {
+  const Party* party = state.player(request.actor).party;
+  const int size = party != nullptr ? party->max_size : state.rules.max_size;
+  if (command.max_uses) check_range("max_uses", *command.max_uses, 1, size - 1);
+}
+
+void check_command(const Match& command, const Request& /*request*/, const State& /*state*/) {
+  const auto& entries = command.entries;
+  require(!entries.empty() && entries.size() <= limits::entries_per_match,
+          "a match takes 1 to {} entries", limits::entries_per_match);
+  require(std::set(entries.begin(), entries.end()).size() == entries.size(),
+          "an entry is listed twice");
+}
+
+void check_command(const SetRules& command, const Request& /*request*/, const State& state) {
   const Rules& rules = state.rules;
-  if constexpr (is_one_of<Kind, Accept, Decline>) {
-    require(command.invite || command.from || command.party, "give 'invite', 'from' or 'party'");
-  } else if constexpr (std::is_same_v<Kind, Revoke>) {
-    require(command.invite || command.target, "give 'invite' or 'target'");
-  } else if constexpr (std::is_same_v<Kind, Create>) {
-    if (command.max_size)
-      check_range("max_size", *command.max_size, limits::smallest_party, limits::largest_party);
-  } else if constexpr (std::is_same_v<Kind, CreateCode>) {
-    const Party* party = state.player(request.actor).party;
-    const int size = party != nullptr ? party->max_size : rules.max_size;
-    if (command.max_uses) check_range("max_uses", *command.max_uses, 1, size - 1);
-  } else if constexpr (std::is_same_v<Kind, Match>) {
-    const auto& entries = command.entries;
-    require(!entries.empty() && entries.size() <= limits::entries_per_match,
-            "a match takes 1 to {} entries", limits::entries_per_match);
-    require(std::set(entries.begin(), entries.end()).size() == entries.size(),
-            "an entry is listed twice");
-  } else if constexpr (std::is_same_v<Kind, SetRules>) {
-    require(!command.rules.empty(), "'rules' names no rule to change");
-    const Rules next = with_changes(rules, command.rules);
-    require(next.forms_on == rules.forms_on && next.require_connection == rules.require_connection,
-            "forms_on and require_connection cannot change in an existing log; start a new one");
-  }
+  require(!command.rules.empty(), "'rules' names no rule to change");
+  const Rules next = with_changes(rules, command.rules);
+  require(next.forms_on == rules.forms_on && next.require_connection == rules.require_connection,
+          "forms_on and require_connection cannot change in an existing log; start a new one");
+}
+
+/// Whether the type alone puts no useful limit on a field.
+template <class T>
+constexpr bool needs_limit =
+    (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) || is_a<T, std::vector>;
+template <class T>
+constexpr bool needs_limit<std::optional<T>> = needs_limit<T>;
+
+template <class Kind>
+void check_fields(const Kind& command, const Request& request, const State& state) {
+  check_value("command", command);
+  constexpr bool has_own_check = requires { check_command(command, request, state); };
+  if constexpr (has_own_check) check_command(command, request, state);
   if constexpr (requires { command.party; }) {
     const std::optional<PartyId> own = command.party;
     require(!own || !request.party || own == request.party,
             "the command and its request name different parties");
   }
   if constexpr (requires { command.ttl; }) {
-    require(!command.ttl || (Duration::zero() < *command.ttl && *command.ttl <= rules.ticket_ttl),
-            "ttl must be above 0s and at most ticket_ttl, {}", to_string(rules.ticket_ttl));
+    const Duration most = state.rules.ticket_ttl;
+    require(!command.ttl || (Duration::zero() < *command.ttl && *command.ttl <= most),
+            "ttl must be above 0s and at most ticket_ttl, {}", to_string(most));
   }
-  if constexpr (requires { command.note; })
-    require(!trimmed(command.note).empty(), "give a 'note' that says why");
-  if constexpr (requires { command.match; })
-    require(!command.match.empty(), "the field 'match' is missing");
-  if constexpr (requires { command.code; })
-    require(!command.code.empty(), "the field 'code' is missing");
-  if constexpr (requires { command.token; })
-    require(!command.token.empty(), "the field 'token' is missing");
+  for_each_field_and_kind(command, []<class Field, class Text>(std::string_view name,
+                                                               const Field& field, Text /*kind*/) {
+    static_assert(has_own_check || !needs_limit<Field>,
+                  "limit this command's numbers and lists in a check_command");
+    if constexpr (Text::value.presence == TextPresence::not_empty)
+      require(!field.empty(), "the field '{}' is missing", name);
+    if constexpr (Text::value.presence == TextPresence::not_blank)
+      require(!trimmed(field).empty(), "give a '{}' that says why", name);
+  });
 }
 
-template <class Kind>
 void check_sender(const Request& request) {
   const std::string_view name = name_of(request.command);
-  require(!is_internal<Kind>, "only the engine itself issues {}", name);
-  if constexpr (is_for_hosts<Kind>) {
-    require(request.actor.empty() && !request.client,
-            "{} is the host's command: it takes no actor and no client", name);
-    const bool is_forced = is_one_of<Kind, ForceRemove, ForcePromote, ForceDisband>;
-    require(is_forced || (!request.party && !request.expected_version),
-            "{} takes no party and no expected_version", name);
-  } else {
+  const Sender sender = sender_of(request.command);
+  require(sender != Sender::engine, "only the engine itself issues {}", name);
+  if (needs_actor(request.command)) {
     require(!request.actor.empty(), "{} needs an actor", name);
     validate_player("actor", request.actor);
+    return;
   }
+  require(request.actor.empty() && !request.client,
+          "{} is the host's command: it takes no actor and no client", name);
+  require(sender == Sender::admin || (!request.party && !request.expected_version),
+          "{} takes no party and no expected_version", name);
 }
 
 }  // namespace
@@ -220,11 +229,10 @@ void validate(const Request& request, const State& state) {
   check_value("expected_version", request.expected_version);
   check_value("request_id", request.request_id);
   check_value("origin", request.origin);
+  check_sender(request);
   std::visit(
       [&]<class Kind>(const Kind& command) {
-        check_sender<Kind>(request);
-        check_value("command", command);
-        check_command(command, request, state);
+        if constexpr (sender_for<Kind> != Sender::engine) check_fields(command, request, state);
       },
       request.command);
 }
@@ -232,14 +240,14 @@ void validate(const Request& request, const State& state) {
 std::vector<std::string_view> public_command_names() {
   std::vector<std::string_view> names;
   boost::mp11::mp_for_each<Command>([&]<class Kind>(const Kind& command) {
-    if (!is_internal<Kind>) names.push_back(name_of(Command{command}));
+    if (sender_for<Kind> != Sender::engine) names.push_back(name_of(Command{command}));
   });
   return names;
 }
 
 bool needs_actor(const Command& command) {
-  return std::visit(
-      []<class Kind>(const Kind&) { return !is_for_hosts<Kind> && !is_internal<Kind>; }, command);
+  const Sender sender = sender_of(command);
+  return sender == Sender::online_player || sender == Sender::any_player;
 }
 
 }  // namespace partylog

@@ -2,6 +2,7 @@
 
 #include "fuzz/targets.hpp"
 #include "server/api/rpc/frames.hpp"
+#include "server/api/rpc/protocol.hpp"
 #include "server/writer/dispatcher.hpp"
 
 namespace partylog::fuzz {
@@ -29,7 +30,7 @@ std::optional<server::Call> call_in(const Envelope& frame) {
   try {
     const auto [id, method, payload] = server::rpc::Invocation::parse(frame.body);
     const auto count = static_cast<std::uint64_t>(id);
-    return server::Call{server::Service::rpc,
+    return server::Call{&server::rpc::service,
                         std::to_string(count % 3),
                         method,
                         std::to_string(count),

@@ -4,6 +4,7 @@ partylog_library(log
   codec/layout.cpp
   codec/message.cpp
   cursor.cpp
+  describe/events.cpp
   describe/names.cpp
   json/json.cpp
   json/json_reader.cpp

@@ -3,30 +3,34 @@ find_package(CURL 7.80 REQUIRED)
 find_path(jwt_headers jwt.h REQUIRED)
 find_library(jwt_library jwt REQUIRED)
 
-# What the two protocols mean, without a socket.
+# All that needs no socket, which is what the fuzzers link.
 add_library(partylog_protocols STATIC
-  api/call.cpp
+  api/admin/protocol.cpp
   api/http/events.cpp
   api/http/exchange.cpp
   api/http/operations.cpp
-  api/http/routes.cpp
+  api/http/protocol.cpp
   api/http/shapes.cpp
   api/plan.cpp
   api/problems.cpp
+  api/protocol.cpp
   api/rpc/frames.cpp
   api/rpc/methods.cpp
   api/rpc/notifications.cpp
   api/rpc/payload.cpp
+  api/rpc/protocol.cpp
   api/rpc/shapes.cpp
+  api/ticket_history.cpp
   auth/credentials.cpp
   auth/socket_tickets.cpp
   matchmaking/matcher.cpp
+  net/reply.cpp
   net/send_queue.cpp
   sessions/session_names.cpp
   sessions/session_registry.cpp
+  sessions/session_services.cpp
   writer/dispatcher.cpp
   writer/replica.cpp
-  writer/ticket_history.cpp
 )
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
@@ -34,9 +38,10 @@ target_include_directories(partylog_protocols SYSTEM PRIVATE ${jwt_headers})
 target_link_libraries(partylog_protocols PUBLIC partylog::engine Boost::url PRIVATE ${jwt_library})
 
 add_library(partylog_server STATIC
-  api/rpc/conversation.cpp
   cluster/cluster.cpp
   cluster/node.cpp
+  context.cpp
+  monitoring/monitoring.cpp
   net/addresses.cpp
   net/client.cpp
   net/connection.cpp
@@ -46,7 +51,7 @@ add_library(partylog_server STATIC
   net/web_socket.cpp
   routing/router.cpp
   server.cpp
-  site.cpp
+  sessions/session.cpp
   writer/local_writer.cpp
   writer/policy.cpp
   writer/remote_writer.cpp

@@ -42,6 +42,6 @@ inline constexpr int match_players = 256;
 inline constexpr std::chrono::seconds socket_ticket_life{30};
 inline constexpr std::chrono::minutes finished_ticket_life{10};
 /// For a handshake, a first frame, a goodbye, and the answers that are under way at a stop.
-inline constexpr std::chrono::seconds formality{5};
+inline constexpr std::chrono::seconds handshake_timeout{5};
 
 }  // namespace partylog::limits

@@ -4,32 +4,68 @@
 
 #include <boost/asio/signal_set.hpp>
 
+#include "server/api/admin/protocol.hpp"
+#include "server/api/http/protocol.hpp"
+#include "server/api/rpc/protocol.hpp"
 #include "server/cluster/cluster.hpp"
 #include "server/limits.hpp"
+#include "server/monitoring/monitoring.hpp"
 #include "server/net/listener.hpp"
 #include "server/net/web_socket.hpp"
+#include "server/routing/router.hpp"
+#include "server/sessions/session_services.hpp"
 
 namespace partylog::server {
 namespace {
 
+std::vector<Route> all_routes(const ServerContext& context, const Policy* policy) {
+  // A new protocol is a folder, and an entry here.
+  const std::vector protocols{monitoring::protocol(context, policy), admin::protocol(),
+                              http::protocol(), rpc::protocol()};
+
+  std::vector<Route> routes;
+  std::vector services{&connect_service, &disconnect_service, &redeem_service};
+  for (const Protocol& protocol : protocols) {
+    std::ranges::copy(protocol.routes, std::back_inserter(routes));
+    std::ranges::copy(protocol.services, std::back_inserter(services));
+  }
+  routes.push_back(forwarding_route(context.writer, context.sessions.node(), std::move(services)));
+  return routes;
+}
+
+/// Puts the parts together, and starts and stops them.
 class Server {
  public:
   explicit Server(const Config& config)
       : config_(config),
-        node_(loop_, config),
-        site_{loop_, config, node_,
-              naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })},
-        listener_(site_) {}
+        traffic_{config.idle_timeout},
+        policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(client_, config)),
+        proxies_(naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })),
+        listener_(loop_, traffic_, config.listen, config.loopback_only) {}
+
+  ~Server() {
+    if (writer_) writer_->abandon();
+  }
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
 
   void run_alone(const std::shared_ptr<Log>& log) {
-    node_.own(log);
+    const auto fail = [this](const StoreError& error) {
+      end_with(loop_, std::make_exception_ptr(error));
+    };
+    const auto writer = LocalWriter::start(
+        log, Replica{*log}, {loop_, config_, sessions_, policy_.get(), [] { return true; }, fail});
+    writer_ = writer;
+    writer->run({.command = Resume{}});
     spawn(loop_, watch(log));
     asio::post(loop_, [this] { open(); });
     run();
   }
 
   void run_in_cluster(const Location& realm) {
-    cluster_.emplace(loop_, node_, config_, realm, advertised(), [this] { open(); });
+    const auto node = std::make_shared<Node>(loop_, config_, sessions_, client_, policy_.get());
+    writer_ = node;
+    cluster_.emplace(loop_, *node, config_, realm, advertised(), [this] { open(); });
     run();
   }
 
@@ -43,16 +79,20 @@ class Server {
 
   /// Ends the loop if the log is taken away, even if nobody writes.
   Task<> watch(std::shared_ptr<Log> log) {
-    constexpr std::chrono::milliseconds between_looks{250};
+    constexpr std::chrono::milliseconds between_checks{250};
     for (;;) {
-      co_await pause(loop_, between_looks);
+      co_await pause(loop_, between_checks);
       log->require_in_place();
     }
   }
 
   void open() {
-    if (site_.is_stopping) return;
-    spawn(loop_, listener_.accept_all());
+    if (traffic_.is_stopping) return;
+    const ServerContext& context =
+        context_.emplace(ServerContext{loop_, config_, traffic_, sessions_, *writer_});
+    const Router& router = router_.emplace(context, proxies_, all_routes(context, policy_.get()));
+    spawn(loop_, listener_.accept_all(
+                     [&router](Connection& connection) { return router.handle(connection); }));
     config_.on_listening(address_of(listener_.endpoint()));
   }
 
@@ -65,30 +105,38 @@ class Server {
 
   Task<> stop_on_signal() {
     co_await signals_.async_wait(asio::use_awaitable);
-    site_.is_stopping = true;
+    traffic_.is_stopping = true;
     listener_.close();
-    co_await wait_until([](const Site& site) { return site.requests.count() == 0; });
-    node_.close();
+    co_await wait_until([](const Traffic& traffic) { return traffic.requests.count() == 0; });
+    writer_->close();
     if (cluster_) cluster_->leave();
-    for (const auto& [session, socket] : site_.sockets)
-      socket.lock()->close(CloseCode::service_restart, "the server is stopping");
-    co_await wait_until([](const Site& site) { return site.sockets.empty(); });
+    for (WebSocket* socket : traffic_.sockets)
+      socket->close(CloseCode::service_restart, "the server is stopping");
+    co_await wait_until([](const Traffic& traffic) { return traffic.sockets.empty(); });
     loop_.stop();
   }
 
-  /// Gives up after a while, since a client need not play along.
-  Task<> wait_until(bool (*is_done)(const Site&)) {
-    constexpr std::chrono::milliseconds between_looks{5};
-    const Steady::time_point until = Steady::now() + limits::formality;
-    while (!is_done(site_) && Steady::now() < until) co_await pause(loop_, between_looks);
+  /// Gives up after a while, since a client may never respond.
+  Task<> wait_until(bool (*is_done)(const Traffic&)) {
+    constexpr std::chrono::milliseconds between_checks{5};
+    const Steady::time_point until = Steady::now() + limits::handshake_timeout;
+    while (!is_done(traffic_) && Steady::now() < until) co_await pause(loop_, between_checks);
   }
 
   const Config& config_;
   asio::io_context loop_{1};
-  Node node_;
-  Site site_;
+  Traffic traffic_;
+  SessionRegistry sessions_;
+  Client client_{loop_};
+  /// Null if there is none.
+  std::unique_ptr<Policy> policy_;
+  Proxies proxies_;
   Listener listener_;
   asio::signal_set signals_{loop_};
+
+  std::shared_ptr<Writer> writer_;
+  std::optional<ServerContext> context_;
+  std::optional<Router> router_;
   std::optional<Cluster> cluster_;
 };
 

@@ -3,6 +3,7 @@
 #include "engine/decide/commands.hpp"
 #include "engine/decide/steps.hpp"
 #include "log/codec/encoding.hpp"
+#include "log/describe/commands.hpp"
 
 namespace partylog {
 namespace {
@@ -17,9 +18,8 @@ Verdict check_client(Draft& draft) {
 Verdict check_player(const Draft& draft) {
   const Request& request = draft.request;
   if (request.actor.empty()) return accepted;
-  const bool is_presence = std::holds_alternative<Connect>(request.command) ||
-                           std::holds_alternative<Disconnect>(request.command);
-  if (!is_presence && !draft.is_online(draft.self)) return refuse(Reason::not_connected);
+  if (sender_of(request.command) == Sender::online_player && !draft.is_online(draft.self))
+    return refuse(Reason::not_connected);
   if (request.party && request.party != id_of(draft.party)) return refuse(Reason::party_not_found);
   return accepted;
 }

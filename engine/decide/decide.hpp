@@ -37,7 +37,4 @@ struct Decision {
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
                 Oracle& oracle, std::vector<Event> spare = {});
 
-/// Whether `event` raises the version of its party.
-bool moves_version(const Event& event);
-
 }  // namespace partylog

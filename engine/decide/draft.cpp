@@ -1,28 +1,8 @@
 #include "engine/decide/draft.hpp"
 
-#include <boost/mp11/algorithm.hpp>
+#include "log/describe/events.hpp"
 
 namespace partylog {
-
-bool moves_version(const Event& event) {
-  if (!event.party) return false;
-  return std::visit(
-      []<class Kind>(const Kind& change) {
-        if constexpr (std::is_same_v<Kind, Invited>) {
-          return !change.repeat;
-        } else if constexpr (std::is_same_v<Kind, InviteEnded>) {
-          return change.cause == InviteEnd::declined || change.cause == InviteEnd::revoked;
-        } else if constexpr (std::is_same_v<Kind, CodeEnded>) {
-          return change.cause == CodeEnd::revoked;
-        } else {
-          using Moving =
-              std::tuple<Created, Joined, Left, Kicked, Promoted, Disbanded, CodeCreated,
-                         SettingsChanged, ReadinessChanged, Queued, QueueEnded, Matched, Released>;
-          return boost::mp11::mp_contains<Moving, Kind>::value;
-        }
-      },
-      event.change);
-}
 
 Verdict Draft::admit(Role role, Phase phase) const {
   if (role == Role::member && party == nullptr) return refuse(Reason::not_in_party);
@@ -63,7 +43,7 @@ void Draft::end_invite(const PendingInvite& invite, InviteEnd cause) {
 Decision Draft::finish(Verdict verdict) && {
   boost::container::small_flat_set<PartyId, 4> moved;
   for (const Event& event : decision_.events) {
-    if (event.party && moves_version(event)) moved.insert(*event.party);
+    if (raises_version(event)) moved.insert(event.party.value());
   }
   for (Event& event : decision_.events) {
     if (!event.party) continue;

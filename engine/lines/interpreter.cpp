@@ -66,41 +66,39 @@ json::object invalid_line(const Line& line, const InputError& error) {
 }  // namespace
 
 json::object Interpreter::answer(const Line& line) {
-  Order order;
+  ParsedLine parsed;
   try {
-    order = read(line);
+    parsed = read(line);
   } catch (const InputError& error) {
     return invalid_line(line, error);
   }
-  const Effects effects = run(std::move(order.request), order.facts, order.at);
+  const Effects effects = run(std::move(parsed.request), parsed.facts, parsed.at);
   return with_timers(
-      order.query ? order.query->answer(View{pipeline_.state()}) : result_json(effects.result),
+      parsed.query ? parsed.query->answer(View{pipeline_.state()}) : result_json(effects.result),
       effects);
 }
 
 bool Interpreter::submit(const Line& line, std::function<void(json::object)> done) {
   // Set for all but a command, whose answer is its result.
   const auto answer = std::make_shared<std::optional<json::object>>();
-  Order order;
+  ParsedLine parsed;
   try {
-    order = read(line);
+    parsed = read(line);
   } catch (const InputError& error) {
     *answer = invalid_line(line, error);
-    order.at = pipeline_.now();
+    parsed.at = pipeline_.now();
   }
-  return pipeline_.submit(
-      {.request = std::move(order.request),
-       .facts = order.facts,
-       .done = [answer, done = std::move(done)](
-                   const Result& result) { done(*answer ? **answer : result_json(result)); },
-       .at = order.at ? *order.at : pipeline_.clock(),
-       .look =
-           [answer, query = order.query, view = View{pipeline_.state()}] {
-             if (query) *answer = query->answer(view);
-           }});
+  const auto give_answer = [answer, done = std::move(done)](const Result& result) {
+    done(*answer ? **answer : result_json(result));
+  };
+  const auto run_query = [answer, query = parsed.query, view = View{pipeline_.state()}] {
+    if (query) *answer = query->answer(view);
+  };
+  return pipeline_.submit(std::move(parsed.request), give_answer, parsed.facts,
+                          {.at = parsed.at, .after_deciding = run_query});
 }
 
-Interpreter::Order Interpreter::read(const Line& line) const {
+Interpreter::ParsedLine Interpreter::read(const Line& line) const {
   if (line.text.size() > limits::line_bytes) {
     throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
   }
@@ -116,22 +114,22 @@ Interpreter::Order Interpreter::read(const Line& line) const {
   if (timing_ == Timing::by_clock && has("at"))
     throw InputError("leave out 'at': a server goes by its own clock");
   JsonReader reader{value, zone_};
-  Order order{.at = take_time(reader, pipeline_.now())};
+  ParsedLine parsed{.at = take_time(reader, pipeline_.now())};
   if (asks == commands)
     throw InputError("a line has either 'do', for a command, or 'ask', for a query");
 
   if (asks) {
-    order.query = Query::take(reader);
+    parsed.query = Query::take(reader);
   } else {
     check_command_word(value.at("do"));
     HookAnswers given;
     reader.take("facts", given);
-    order.facts = {given.veto, given.friends, given.attitude, given.forbidden};
-    order.request = reader.take_request();
+    parsed.facts = {given.veto, given.friends, given.attitude, given.forbidden};
+    parsed.request = reader.take_request();
   }
   reader.finish();
-  validate(order.request, *pipeline_.state());
-  return order;
+  validate(parsed.request, *pipeline_.state());
+  return parsed;
 }
 
 Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at) {

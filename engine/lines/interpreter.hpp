@@ -43,7 +43,7 @@ class Interpreter {
 
  private:
   /// A query is a `Tick`, after which the state is read.
-  struct Order {
+  struct ParsedLine {
     Request request{.command = Tick{}};
     Facts facts{};
     std::optional<Time> at{};
@@ -51,7 +51,7 @@ class Interpreter {
   };
 
   /// Throws `InputError`.
-  Order read(const Line& line) const;
+  ParsedLine read(const Line& line) const;
   Effects run(Request request, const Facts& facts, std::optional<Time> at);
 
   Pipeline& pipeline_;

@@ -1,42 +1,27 @@
 #pragma once
 
-#include <deque>
 #include <memory>
 
 #include <partylog/engine/engine.hpp>
 
-#include "engine/pipeline/committer.hpp"
+#include "engine/pipeline/admission.hpp"
 #include "engine/pipeline/maintenance_thread.hpp"
-#include "engine/pipeline/recycling_queue.hpp"
-#include "engine/pipeline/state_machine.hpp"
-#include "engine/pipeline/subscribers.hpp"
-#include "engine/push/party_copier.hpp"
 #include "projections/snapshot/snapshot.hpp"
-#include "projections/state/prefetch.hpp"
 
 namespace partylog {
 
-/// All that one request led to, before any of it is durable.
-struct Effects {
-  Result result;
-  /// The events of the timers that came due first.
-  std::vector<Event> fired;
-  /// Theirs and the request's.
-  std::vector<Push> pushes;
-};
-
-/// A request on its way in.
-struct Submission {
-  Request request;
-  Facts facts;
-  Engine::Done done;
-  Time at;
+/// What only partylog's own hosts can ask of `Pipeline::submit`.
+struct SubmitOptions {
+  /// In place of the clock.
+  std::optional<Time> at{};
   /// Called just after the request is decided, to read the state for an answer that `done` gives.
-  std::function<void()> look{};
+  std::function<void()> after_deciding{};
+  /// For a caller that flushes straight away.
+  bool ignores_backlog = false;
 };
 
-/// What is behind `Engine`, whose contracts hold here: it takes each request through waiting,
-/// deciding, storing and delivering, in that order.
+/// What is behind `Engine`, whose contracts hold here. It opens and closes the log, and drives the
+/// stages that a request passes through: `Admission`, `Sequencer`, `Committer`, `DeliveryQueue`.
 class Pipeline {
  public:
   /// `folded` is what the caller has read of the log already, if anything.
@@ -49,30 +34,35 @@ class Pipeline {
   std::shared_ptr<const State> state() const { return opened_.state; }
   /// Throws `UsageError` if the host's clock gives a time that the log cannot hold.
   Time clock() const;
-  /// The latest time seen.
+  /// The latest time that a request or a tick has had.
   Time now() const { return machine_.now(); }
-
   /// Empty unless `member` has to send heartbeats.
   Deadline heartbeat_due(std::string_view member) const { return machine_.heartbeat_due(member); }
 
-  Result execute(Request&& request, const Facts& facts);
-  bool submit(Request&& request, Engine::Done done, const Facts& facts);
-  bool submit(Submission submission);
-  std::size_t submit_batch(std::span<Request> requests, const Engine::Done& done);
-  /// Decides a valid request at `at`, whatever has to come before it. Tell nobody of the turn
-  /// before a `flush`.
+  /// The way in for a caller that wants the result once it is durable.
+  bool submit(Request&& request, Engine::Done done, const Facts& facts,
+              SubmitOptions&& options = {});
+  /// The way in for a caller that wants the effects at once, and shows them to nobody before they
+  /// are durable. `request` must be valid. All that is ahead of it runs first, without a budget.
   Effects run(Request request, const Facts& facts, Time at);
 
+  /// `submit`, then `flush`.
+  Result execute(Request&& request, const Facts& facts);
   std::size_t poll();
   void flush();
   bool tick(std::chrono::microseconds budget);
   Deadline next_deadline() const;
 
-  void on_push(std::function<void(const Push&)> receiver);
-  /// `observer` sees each commit with the state just after it, before it is durable.
-  void on_fold(std::function<void(const Commit&)> observer) { observer_ = std::move(observer); }
-  Subscription subscribe(const Cursor& seen, Engine::Subscriber subscriber);
-  void unsubscribe(Subscription subscription) { subscribers_.remove(subscription); }
+  void on_push(std::function<void(const Push&)> receiver) {
+    deliveries_.on_push(std::move(receiver));
+  }
+  void on_fold(std::function<void(const Commit&)> observer) {
+    sequencer_.on_fold(std::move(observer));
+  }
+  Subscription subscribe(const Cursor& seen, Engine::Subscriber subscriber) {
+    return deliveries_.subscribe(seen, std::move(subscriber));
+  }
+  void unsubscribe(Subscription subscription) { deliveries_.unsubscribe(subscription); }
 
   Position prune(Time before);
   void await_maintenance() { maintenance_.await(); }
@@ -88,38 +78,12 @@ class Pipeline {
   void require_outside(std::string_view call) const;
 
  private:
-  using Steady = std::chrono::steady_clock;
-
-  struct Delivery {
-    /// It is held back until the log is durable up to here.
-    Position needs{};
-    bool has_commit = false;
-    Commit commit{};
-    std::vector<Push> pushes{};
-    Engine::Done done{};
-    Result result{};
-  };
-
-  bool has_room_for(const Request& request) const;
-  void wait_in_line(Submission&& submission);
-  /// Decides what is waiting, and always makes some headway. False if `until` came first.
-  bool serve_waiting(Steady::time_point until = Steady::time_point::max());
-  /// Fires what is due at `at`. False if `until` came first.
-  bool fire_due(Time at, Steady::time_point until, Effects* effects = nullptr);
-  /// Queues the refusal of a request that is not valid.
-  bool reject(const Request& request, Engine::Done& done);
-  Delivery& decide(Request&& request, const Facts& facts, Engine::Done done,
-                   Effects* effects = nullptr);
-  /// Queues `deliveries_.next()`, whose commit has been written or is not to be.
-  Delivery& enqueue(bool has_commit, Effects* effects = nullptr);
-  void hand_over(Delivery& delivery);
+  std::size_t backlog() const { return admission_.size() + deliveries_.size(); }
+  void deliver();
   void store_the_rest();
   void finish_maintenance();
   void report_warnings();
-  bool can_deliver();
-  void deliver();
   void wake() const;
-  std::size_t backlog() const { return waiting_.size() + deliveries_.size(); }
 
   std::shared_ptr<Log> log_;
   Options options_;
@@ -127,19 +91,18 @@ class Pipeline {
   Projection opened_;
   std::function<Time()> clock_;
   Generation generation_;
-  StateMachine machine_;
-  Subscribers subscribers_;
-  std::shared_ptr<const std::function<void(const Push&)>> receiver_;
-  std::function<void(const Commit&)> observer_;
-  Prefetcher prefetcher_;
-  PartyCopier copier_;
-  EngineStats counts_;
   bool is_closed_ = false;
-  std::deque<Submission> waiting_;
-  RecyclingQueue<Delivery> deliveries_;
+  StateMachine machine_;
+  DeliveryQueue deliveries_;
   // These two run threads, which have to stop before anything above is destroyed.
   MaintenanceThread maintenance_;
   Committer committer_;
+  Sequencer sequencer_;
+  Admission admission_;
 };
+
+/// `Pipeline::submit` on each in turn, as `Engine::submit_batch`. It first fetches the records of a
+/// group of them into the processor's cache.
+std::size_t submit_batch(Pipeline& pipeline, std::span<Request> requests, const Engine::Done& done);
 
 }  // namespace partylog

@@ -4,6 +4,7 @@
 #include <partylog/log/log.hpp>
 
 #include "engine/join_code.hpp"
+#include "log/describe/commands.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
 
@@ -17,19 +18,28 @@ void name_what_was_made(Result& result, const Made& made) {
   result.ticket = made.ticket;
 }
 
+/// Secrets are compared and stored only as hashes.
+void hash_secrets(auto& command) {
+  for_each_field_and_kind(command,
+                          []<class Kind>(std::string_view /*name*/, auto& field, Kind /*kind*/) {
+                            if constexpr (Kind::value.storage == TextStorage::hash_of_code)
+                              field = hash_join_code(field);
+                            if constexpr (Kind::value.storage == TextStorage::hash_of_source)
+                              field = hash_source(field);
+                          });
+}
+
 }  // namespace
 
 void normalise(Request& request) {
   std::visit(
-      [&]<class Kind>(Kind& command) {
-        if constexpr (std::is_same_v<Kind, Join>) {
-          command = {hash_join_code(command.code), hash_source(command.source)};
-        } else if constexpr (std::is_same_v<Kind, Accept> || std::is_same_v<Kind, Decline>) {
+      [&](auto& command) {
+        hash_secrets(command);
+        // In a command with a `party` of its own, the request's means that one.
+        if constexpr (requires { command.party.has_value(); }) {
           if (!command.party) command.party = request.party;
-          request.party.reset();
-        } else if constexpr (std::is_same_v<Kind, ForceDisband>) {
-          request.party.reset();
         }
+        if constexpr (requires { command.party; }) request.party.reset();
       },
       request.command);
 }

@@ -3,7 +3,7 @@
 #include <boost/container/flat_set.hpp>
 #include <boost/container/small_vector.hpp>
 
-#include "engine/decide/decide.hpp"
+#include "log/describe/events.hpp"
 
 namespace partylog {
 namespace {
@@ -16,10 +16,10 @@ class Notifier {
   void run() {
     for (const Event& event : commit_.events) {
       party_ = event.party ? state_.parties.find(*event.party) : nullptr;
-      if (party_ != nullptr && moves_version(event)) {
+      if (party_ != nullptr && raises_version(event)) {
         for (const Member& member : party_->members) sync(member.id);
       }
-      std::visit([&](const auto& change) { on(change); }, event.change);
+      std::visit([&](const auto& change) { notify_of(change); }, event.change);
     }
   }
 
@@ -52,9 +52,14 @@ class Notifier {
     for (const PlayerId& player : presence.online) send(player, presence);
   }
 
-  void on(const auto& /*change*/) {}
-  void on(const Left& left) { sync(left.player); }
-  void on(const Kicked& kicked) { sync(kicked.player); }
+  template <class Kind>
+  void notify_of(const Kind& change) {
+    if constexpr (traits_for<Kind>.roster == RosterEffect::player_departs)
+      sync(*removal_in(change).player);
+    if constexpr (traits_for<Kind>.push == PushEffect::own_push) on(change);
+  }
+
+  // One for each event whose description says `own_push`.
   void on(const WentOffline& /*went*/) { tell_presence(); }
   void on(const Returned& /*returned*/) { tell_presence(); }
   void on(const Invited& invited) { offer(*state_.invites.find(invited.invite)); }

@@ -1,5 +1,7 @@
 #include "engine/soft/heartbeats.hpp"
 
+#include "log/describe/events.hpp"
+
 namespace partylog {
 
 void Heartbeats::restart(const State& state, Time now) {
@@ -29,10 +31,8 @@ void Heartbeats::observe(const Commit& commit, const State& state) {
   if (!running_) return;
   for (const Event& event : commit.events) {
     if (event.as<Resumed>() != nullptr) restart(state, commit.at);
-    if (const auto* created = event.as<Created>()) beat(created->player, state.rules, commit.at);
-    if (const auto* joined = event.as<Joined>()) beat(joined->player, state.rules, commit.at);
-    if (const auto* left = event.as<Left>()) forget(left->player);
-    if (const auto* kicked = event.as<Kicked>()) forget(kicked->player);
+    if (const PlayerId* player = arrival_by(event)) beat(*player, state.rules, commit.at);
+    if (const auto removal = removal_by(event)) forget(*removal->player);
   }
 }
 

@@ -18,13 +18,27 @@
 #include <boost/describe/enumerators.hpp>
 #include <boost/describe/members.hpp>
 #include <boost/mp11/algorithm.hpp>
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
 
 #include <partylog/log/ids.hpp>
 
-/// Lists the fields of a struct in namespace `partylog`, and gives it its name.
-#define PARTYLOG_DESCRIBE(Type, ...)             \
-  BOOST_DESCRIBE_STRUCT(Type, (), (__VA_ARGS__)) \
+/// Lists the stored fields of a struct in namespace `partylog`, and gives it its name.
+#define PARTYLOG_DESCRIBE(Type, ...) PARTYLOG_DESCRIBE_AS(Type, (__VA_ARGS__))
+#define PARTYLOG_DESCRIBE_AS(Type, fields) \
+  BOOST_DESCRIBE_STRUCT(Type, (), fields)  \
   constexpr std::string_view type_name(std::type_identity<Type> /*type*/) { return #Type; }
+
+/// Lists all the values of an enum, in order. The switch fails to compile if one is left out.
+#define PARTYLOG_DESCRIBE_ENUM(Enum, ...)                                                    \
+  BOOST_DESCRIBE_ENUM(Enum, __VA_ARGS__)                                                     \
+  constexpr void lists_every_value(Enum value) {                                             \
+    switch (value) {                                                                         \
+      BOOST_PP_SEQ_FOR_EACH(PARTYLOG_ENUM_CASE, Enum, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
+      break;                                                                                 \
+    }                                                                                        \
+  }
+#define PARTYLOG_ENUM_CASE(unused, Enum, name) case Enum::name:
 
 namespace partylog {
 
@@ -65,6 +79,18 @@ Held<T>& fill(T& holder) {
 
 template <class T>
 using Fields = boost::describe::describe_members<T, boost::describe::mod_public>;
+
+/// Whether the fields described are enough to initialise a `T`, and leave no room for another.
+template <class T, template <class...> class List, class... Field>
+constexpr bool lists_every_field(List<Field...> /*fields*/) {
+  return requires(T value) { T{value.*Field::pointer...}; } &&
+         !requires(T value) { T{value.*Field::pointer..., {}}; };
+}
+
+template <class Wanted, class T, template <class...> class List, class... Field>
+constexpr bool has_field_of(List<Field...> /*fields*/) {
+  return (std::is_same_v<decltype(Field::pointer), Wanted T::* const> || ...);
+}
 
 /// Calls `visit(name, field)` for each field, in the order described.
 template <class T, class Visit>

@@ -46,6 +46,9 @@ PARTYLOG_DESCRIBE(StoredParty, party, own_max_size, provisional)
 PARTYLOG_DESCRIBE(PlayerMisses, player, misses)
 PARTYLOG_DESCRIBE(SourceMisses, source, misses)
 PARTYLOG_DESCRIBE(Record, content)
+PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
+                       text_kind::client_id(&StoredPlayer::sessions))
+PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
 /// In an order that depends on the state alone, and in which `restore` can take them.
 void for_each_record(const State& state, const std::function<void(Record)>& visit);

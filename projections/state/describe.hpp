@@ -8,8 +8,8 @@
 
 namespace partylog {
 
-BOOST_DESCRIBE_ENUM(PartyState, idle, queued, matched, closed)
-BOOST_DESCRIBE_ENUM(TicketState, queued, matched)
+PARTYLOG_DESCRIBE_ENUM(PartyState, idle, queued, matched, closed)
+PARTYLOG_DESCRIBE_ENUM(TicketState, queued, matched)
 
 PARTYLOG_DESCRIBE(Member, id, name, online, ready, joined_at, properties)
 PARTYLOG_DESCRIBE(Suggestion, player, by)
@@ -24,5 +24,14 @@ PARTYLOG_DESCRIBE(Made, invite, code_id, entry, ticket)
 PARTYLOG_DESCRIBE(Receipt, actor, request_id, fingerprint, until, position, at, made, party)
 PARTYLOG_DESCRIBE(LastIds, party, invite, code, entry, ticket)
 PARTYLOG_DESCRIBE(Head, log, position, hash)
+
+// For `erase`.
+PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),
+                       text_kind::properties(&Member::properties))
+PARTYLOG_DESCRIBE_TEXT(Party, text_kind::label(&Party::last_match))
+PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties))
+PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::label(&Ticket::match), text_kind::label(&Ticket::token))
+PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::label(&JoinCode::hash))
+PARTYLOG_DESCRIBE_TEXT(Receipt, text_kind::client_id(&Receipt::request_id))
 
 }  // namespace partylog

@@ -22,24 +22,22 @@ class Eraser {
   const PlayerId& pseudonym() const { return pseudonym_; }
 
   void edit(Commit& commit) {
-    Request& request = commit.request;
-    const bool is_theirs = request.actor == player_;
-    if (is_theirs) {
-      request.request_id = disguised(request.request_id);
-      request.origin = disguised(request.origin);
-    }
-    redact(request.origin);
-    std::visit([&](auto& command) { scrub(command, is_theirs); }, request.command);
-    for (Event& event : commit.events) {
-      std::visit([&](auto& change) { scrub(change, is_theirs || names(change, player_)); },
-                 event.change);
-    }
+    const bool is_theirs = commit.request.actor == player_;
+    scrub(commit.request, is_theirs);
+    redact(commit.request.origin);
+    for (Event& event : commit.events) scrub(event.change, is_theirs || names(event, player_));
     rename(commit);
   }
 
   void edit(Record& record) {
-    std::visit([&](auto& content) { scrub_record(content); }, record.content);
+    scrub(record.content, names(record, player_));
     rename(record);
+    auto* receipt = std::get_if<Receipt>(&record.content);
+    if (receipt == nullptr || !receipt->party) return;
+    Party party = *receipt->party;
+    scrub(party, false);
+    rename(party);
+    receipt->party = std::make_shared<Party>(std::move(party));
   }
 
  private:
@@ -68,40 +66,41 @@ class Eraser {
     }
   }
 
-  /// By the names of fields, so that it covers commands and events that are added later.
-  void scrub(auto& value, bool is_theirs) {
-    if constexpr (requires { value.note; }) redact(value.note);
-    // A source is shared with others, and an address can be found from its plain hash.
-    if constexpr (requires { value.source; }) value.source = disguised(value.source);
-    if (!is_theirs) return;
-    if constexpr (requires { value.name; }) {
-      if (!value.name.empty()) words_.insert(std::exchange(value.name, {}));
+  /// Treats each text field in `value` as its kind says. `is_theirs` says whether `value` is the
+  /// player's own.
+  template <class T>
+  void scrub(T& value, bool is_theirs) {
+    if constexpr (is_a<T, std::variant>) {
+      std::visit([&](auto& held) { scrub(held, is_theirs); }, value);
+    } else if constexpr (is_a<T, std::optional>) {
+      if (value) scrub(*value, is_theirs);
+    } else if constexpr (is_a<T, std::vector>) {
+      // Such as a party's members, each of whom has text of their own.
+      for (auto& element : value) scrub(element, names(element, player_));
+    } else if constexpr (Described<T>) {
+      for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view /*name*/,
+                                                                  Field& field, Kind /*kind*/) {
+        if constexpr (is_text<Field>) {
+          scrub_text<Kind::value.erasure>(field, is_theirs);
+        } else {
+          scrub(field, is_theirs);
+        }
+      });
     }
-    if constexpr (requires { value.session; }) value.session = disguised(value.session);
-    if constexpr (requires { value.properties; }) value.properties = {};
   }
 
-  void scrub_party(Party& party) {
-    for (Member& member : party.members) scrub(member, member.id == player_);
-  }
-
-  template <class Kind>
-  void scrub_record(Kind& content) {
-    if constexpr (std::is_same_v<Kind, StoredParty>) {
-      scrub_party(content.party);
-    } else if constexpr (std::is_same_v<Kind, Receipt>) {
-      if (content.actor == player_) content.request_id = disguised(content.request_id);
-      if (!content.party) return;
-      Party party = *content.party;
-      scrub_party(party);
-      rename(party);
-      content.party = std::make_shared<Party>(std::move(party));
-    } else {
-      scrub(content, names(content, player_));
-    }
-    if constexpr (std::is_same_v<Kind, StoredPlayer>) {
-      for (std::string& session : content.sessions)
-        session = content.id == player_ ? disguised(session) : session;
+  template <TextErasure How, class Field>
+  void scrub_text(Field& field, bool is_theirs) {
+    if constexpr (How == TextErasure::drop_own) {
+      if (is_theirs) field = {};
+    } else if constexpr (is_a<Field, std::vector>) {
+      for (auto& element : field) scrub_text<How>(element, is_theirs);
+    } else if constexpr (How == TextErasure::redact) {
+      redact(field);
+    } else if constexpr (How == TextErasure::disguise || How == TextErasure::disguise_own) {
+      if (is_theirs || How == TextErasure::disguise) field = disguised(field);
+    } else if constexpr (How == TextErasure::drop_own_name) {
+      if (is_theirs && !field.empty()) words_.insert(std::exchange(field, {}));
     }
   }
 

@@ -83,12 +83,9 @@ bool Search::follow_player(const Commit& commit) {
            std::ranges::count(commit.events, party_of_player_, &Event::party) > 0;
   }
   for (const Event& event : commit.events) {
-    if (!names(event, player)) continue;
-    const auto* kicked = event.as<Kicked>();
-    if (event.as<Created>() != nullptr || event.as<Joined>() != nullptr)
-      set_party_of_player(event.party);
-    if (event.as<Left>() != nullptr || (kicked != nullptr && kicked->player == player))
-      set_party_of_player({});
+    const PlayerId* arrival = arrival_by(event);
+    if (arrival != nullptr && *arrival == player) set_party_of_player(event.party);
+    if (removes(event, player)) set_party_of_player({});
   }
   return true;
 }

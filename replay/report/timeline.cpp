@@ -168,9 +168,7 @@ bool is_refusal_of(const Commit& commit, const PlayerId& player) {
 
 bool is_eviction_of(const Commit& commit, const PlayerId& player) {
   return std::ranges::any_of(commit.events, [&](const Event& event) {
-    const auto* left = event.as<Left>();
-    return removes(event, player) &&
-           (left == nullptr || (left->cause != Departure::left && left->cause != Departure::moved));
+    return removes(event, player) && !removal_by(event)->is_voluntary;
   });
 }
 

@@ -50,11 +50,7 @@ bool evicts_at_once(const Outcome& outcome) {
   });
 }
 
-bool seats_someone(const Commit& commit) {
-  return std::ranges::any_of(commit.events, [](const Event& event) {
-    return event.as<Created>() != nullptr || event.as<Joined>() != nullptr;
-  });
-}
+bool seats_someone(const Commit& commit) { return std::ranges::any_of(commit.events, arrival_by); }
 
 class Redecider {
  public:

@@ -22,29 +22,49 @@ const PlayerId* evicted_by(const std::vector<Event>& events) {
   return nullptr;
 }
 
-/// The deadline that each event of `events` sets.
-std::map<Timer, Deadline> deadlines_in(const std::vector<Event>& events) {
-  std::map<Timer, Deadline> set;
-  for (const Event& event : events) {
-    if (const auto* invited = event.as<Invited>())
-      set[subject_of(TimerKind::invite, invited->invite)] = invited->expires_at;
-    if (const auto* renewed = event.as<InviteRenewed>())
-      set[subject_of(TimerKind::invite, renewed->invite)] = renewed->expires_at;
-    if (const auto* code = event.as<CodeCreated>())
-      set[subject_of(TimerKind::code, code->code_id)] = code->expires_at;
-    if (const auto* queued = event.as<Queued>())
-      set[subject_of(TimerKind::entry, queued->entry)] = queued->expires_at;
-    if (const auto* went = event.as<WentOffline>()) {
-      set[grace_of(went->player)] = went->gone_at;
-      // If all the party is offline by then, this member was the last to go.
-      if (event.party) set[subject_of(TimerKind::abandonment, *event.party)] = went->abandon_at;
-    }
-    if (const auto* matched = event.as<Matched>()) {
-      for (const Handoff& handoff : matched->handoffs)
-        set[subject_of(TimerKind::handoff, handoff.ticket)] = matched->expires_at;
-    }
+/// The deadlines that events set, by their timers. Each event with a `Deadline` needs an `add`.
+struct Deadlines {
+  std::map<Timer, Deadline> by_timer{};
+  /// Of the event at hand.
+  std::optional<PartyId> party{};
+
+  void add(const Invited& invited) {
+    by_timer[subject_of(TimerKind::invite, invited.invite)] = invited.expires_at;
   }
-  return set;
+  void add(const InviteRenewed& renewed) {
+    by_timer[subject_of(TimerKind::invite, renewed.invite)] = renewed.expires_at;
+  }
+  void add(const CodeCreated& code) {
+    by_timer[subject_of(TimerKind::code, code.code_id)] = code.expires_at;
+  }
+  void add(const Queued& queued) {
+    by_timer[subject_of(TimerKind::entry, queued.entry)] = queued.expires_at;
+  }
+  void add(const WentOffline& went) {
+    by_timer[grace_of(went.player)] = went.gone_at;
+    // If all the party is offline by then, this member was the last to go.
+    if (party) by_timer[subject_of(TimerKind::abandonment, *party)] = went.abandon_at;
+  }
+  void add(const Matched& matched) {
+    for (const Handoff& handoff : matched.handoffs)
+      by_timer[subject_of(TimerKind::handoff, handoff.ticket)] = matched.expires_at;
+  }
+  // These apply to many players. `set_deadlines` handles a restart, and a change of rules is input.
+  static void add(const Resumed& /*resumed*/) {}
+  static void add(const GraceReset& /*reset*/) {}
+};
+
+std::map<Timer, Deadline> deadlines_in(const std::vector<Event>& events) {
+  Deadlines deadlines;
+  for (const Event& event : events) {
+    deadlines.party = event.party;
+    std::visit(
+        [&]<class Kind>(const Kind& change) {
+          if constexpr (has_field_of<Deadline, Kind>(Fields<Kind>{})) deadlines.add(change);
+        },
+        event.change);
+  }
+  return std::move(deadlines.by_timer);
 }
 
 std::string name_for(TimerKind kind, std::string_view how) {

@@ -13,13 +13,6 @@ PastEvent last_in(const std::vector<Commit>& commits, const EventTest& test) {
 
 }  // namespace
 
-bool removes(const Event& event, const PlayerId& player) {
-  const auto* left = event.as<Left>();
-  const auto* kicked = event.as<Kicked>();
-  return (left != nullptr && left->player == player) ||
-         (kicked != nullptr && kicked->player == player);
-}
-
 PastEvent ExplanationContext::last_of(const PlayerId& whose, const EventTest& test) const {
   return last_in(cache_.of_player(whose, commit.position), test);
 }

@@ -31,9 +31,6 @@ bool is_any(const Event& event) {
   return ((event.as<Kinds>() != nullptr) || ...);
 }
 
-/// Whether `event` takes `player` out of a party.
-bool removes(const Event& event, const PlayerId& player);
-
 /// One commit that went against a player, with all that was known when it was decided.
 class ExplanationContext {
  public:

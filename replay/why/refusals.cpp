@@ -1,4 +1,3 @@
-#include "engine/decide/decide.hpp"
 #include "replay/why/context.hpp"
 
 namespace partylog {
@@ -173,7 +172,8 @@ class RefusalExplainer {
                  : fmt::format("The last match of party {} was {}", party_->id, party_->last_match);
     }
     return fmt::format("They expected version {}, and party {} was at {}{}", *expected, party_->id,
-                       party_->version, context_.cite(context_.last_of(party_->id, moves_version)));
+                       party_->version,
+                       context_.cite(context_.last_of(party_->id, raises_version)));
   }
 
   std::string busy() const {
@@ -343,7 +343,7 @@ class RefusalExplainer {
     }
     if (first_unready == nullptr) return listed(waiting);
     const PastEvent last = context_.last_of(own_->id, [&](const Event& event) {
-      return is_any<Joined, Left, Kicked, SettingsChanged, QueueEnded, Matched, Released>(event) ||
+      return clears_readiness(event) ||
              (is_any<ReadinessChanged>(event) && names(event, *first_unready));
     });
     if (!last || is_any<ReadinessChanged>(*last.event))

@@ -42,8 +42,8 @@ std::string by_operator(const ExplanationContext& context, const std::string& no
 const Event* first_departure(const ExplanationContext& context, PartyId party) {
   const auto found = std::ranges::find_if(context.commit.events, [&](const Event& event) {
     const auto* left = event.as<Left>();
-    return event.party == party &&
-           (left != nullptr ? left->cause != Departure::party_closed : is_any<Kicked>(event));
+    const bool follows_closing = left != nullptr && left->cause == Departure::party_closed;
+    return event.party == party && removal_by(event) && !follows_closing;
   });
   return found == context.commit.events.end() ? nullptr : &*found;
 }
@@ -74,14 +74,16 @@ std::string closing(const ExplanationContext& context, PartyId party) {
                      context.say.clause(*last_invite), when);
 }
 
-std::string departure(const ExplanationContext& context, const Event& event) {
-  const PartyId party = event.party.value_or(PartyId{});
+// One for each event whose description says `player_departs`.
+
+std::string departure(const ExplanationContext& context, PartyId party, const Kicked& kicked) {
+  return fmt::format("{} was kicked from party {} by {}, its leader, {}", kicked.player, party,
+                     kicked.by, context.say.when(context.commit));
+}
+
+std::string departure(const ExplanationContext& context, PartyId party, const Left& left) {
   const std::string when = context.say.when(context.commit);
-  if (const auto* kicked = event.as<Kicked>()) {
-    return fmt::format("{} was kicked from party {} by {}, its leader, {}", kicked->player, party,
-                       kicked->by, when);
-  }
-  const auto& [who, cause] = *event.as<Left>();
+  const auto& [who, cause] = left;
   const auto* forced = context.command<ForceRemove>();
   const std::string lost_seat =
       fmt::format("{} {} party {}", who,
@@ -104,6 +106,16 @@ std::string departure(const ExplanationContext& context, const Event& event) {
                          by_operator(context, forced != nullptr ? forced->note : ""));
   }
   return {};
+}
+
+std::string departure(const ExplanationContext& context, const Event& event) {
+  return std::visit(
+      [&]<class Kind>(const Kind& change) -> std::string {
+        if constexpr (traits_for<Kind>.roster == RosterEffect::player_departs)
+          return departure(context, event.party.value_or(PartyId{}), change);
+        return {};
+      },
+      event.change);
 }
 
 std::string dequeue(const ExplanationContext& context, const Event& event,

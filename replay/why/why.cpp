@@ -24,7 +24,7 @@ class ExplanationCollector {
       if (!names(event, player_)) continue;
       if (is_removed ? removes(event, player_) : is_any<QueueEnded>(event)) {
         add(is_removed ? Setback::removal : Setback::dequeue,
-            is_any<Kicked>(event) ? "kicked" : cause_of(event), commit,
+            is_removed ? removal_by(event)->cause : cause_of(event), commit,
             explain_removal({cache_, commit, player_, zone_}, event));
       } else if (const auto* counted = event.as<RefusalsCounted>();
                  counted != nullptr && !counted->counts.empty()) {

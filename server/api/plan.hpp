@@ -3,13 +3,16 @@
 #include <functional>
 #include <variant>
 
-#include "engine/pipeline/pipeline.hpp"
+#include "engine/lines/interpreter.hpp"
 #include "server/api/call.hpp"
-#include "server/writer/ticket_history.hpp"
+#include "server/api/ticket_history.hpp"
+#include "server/auth/socket_tickets.hpp"
+#include "server/net/reply.hpp"
 
 namespace partylog::server {
 
-/// What a protocol reads to make its plan and its answer. It moves with the log.
+/// What a protocol may read while it translates a call or a result. It always shows the writer's
+/// present state.
 struct ReadContext {
   const Pipeline& pipeline;
   const State& state;
@@ -19,15 +22,31 @@ struct ReadContext {
   View view() const { return View{pipeline.state()}; }
 };
 
-/// A request, and how its result is worded just after it has been decided.
-struct Order {
+/// A request for the engine, and how to turn its result into a reply just after it is decided.
+struct CommandPlan {
   Request request;
   std::function<Reply(const Result&)> accepted;
   Reply (*refused)(const Result&);
 };
 
-/// Making a plan changes nothing, so it can be made again after a wait.
-using Plan = std::variant<Reply, Order>;
+/// The rest of what the writer has, for the few calls that are no single command.
+struct WriterTools {
+  Interpreter& interpreter;
+  SocketTickets& tickets;
+  Time now;
+};
+using WriterTask = std::function<Reply(const WriterTools&)>;
+
+/// A `Reply` needs nothing more from the writer.
+using Plan = std::variant<Reply, CommandPlan, WriterTask>;
+
+/// One kind of call, and its translation.
+struct Service {
+  /// How nodes name it to one another, so it stays the same in every release.
+  std::string_view name;
+  /// Changes nothing, so it can be called again after a wait. Both arguments outlive the plan.
+  Plan (*plan)(const Call& call, const ReadContext& context);
+};
 
 /// An id that a client gave as text; 0, which names nothing, if it is not a number.
 std::int64_t id_from(std::string_view text);

@@ -1,6 +1,6 @@
 #include "server/api/problems.hpp"
 
-namespace partylog::server::http {
+namespace partylog::server {
 
 Reply refusal(const Result& result) {
   const Reason reason = result.reason();
@@ -43,4 +43,8 @@ Reply unauthorized(std::string_view message) {
   return problem(Status::unauthorized, "unauthorized", message);
 }
 
-}  // namespace partylog::server::http
+Reply unknown_node() { return unauthorized("This route is for the nodes of a cluster."); }
+
+Reply no_such_route() { return problem(Status::not_found, "not found", "There is no such route."); }
+
+}  // namespace partylog::server

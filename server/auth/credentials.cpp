@@ -2,10 +2,12 @@
 
 #include <cstdlib>
 
+#include <fmt/format.h>
 #include <jwt.h>
 
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
+#include "log/text/system_time.hpp"
 
 namespace partylog::server {
 namespace {
@@ -30,6 +32,22 @@ bool bears(std::string_view authorization, const Secret& key) {
   constexpr std::string_view scheme = "bearer ";
   return !key.empty() && lower_case(authorization.substr(0, scheme.size())) == scheme &&
          sha256({trimmed(authorization.substr(scheme.size()))}) == sha256({key});
+}
+
+void require_key(std::string_view authorization, const Secret& key, std::string_view name) {
+  if (!bears(authorization, key))
+    throw InputError(
+        fmt::format("The header 'Authorization: Bearer KEY' must give the {} key.", name));
+}
+
+PlayerId require_player(std::string_view authorization, std::string_view token, const Keys& keys) {
+  require_key(authorization, keys.api, "API");
+  if (token.empty()) throw InputError("The header X-Session-Token must give the player's token.");
+  try {
+    return player_of_token(token, keys.token, system_time());
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("The player's token is refused: {}.", error.what()));
+  }
 }
 
 std::string issue_token(const PlayerId& player, Time expires_at, const Secret& secret) {

@@ -18,10 +18,10 @@ Secret SocketTickets::issue(const PlayerId& player, Time now) {
   return own.back();
 }
 
-std::optional<PlayerId> SocketTickets::redeem(std::string_view pass, Time now) {
-  const PlayerId* holder = holders_.find(pass, now);
+std::optional<PlayerId> SocketTickets::redeem(std::string_view ticket, Time now) {
+  const PlayerId* holder = holders_.find(ticket, now);
   std::optional<PlayerId> player = holder != nullptr ? std::optional{*holder} : std::nullopt;
-  holders_.erase(pass);
+  holders_.erase(ticket);
   return player;
 }
 

@@ -13,7 +13,7 @@ class SocketTickets {
  public:
   /// Past a player's limit, their oldest one is void.
   Secret issue(const PlayerId& player, Time now);
-  std::optional<PlayerId> redeem(std::string_view pass, Time now);
+  std::optional<PlayerId> redeem(std::string_view ticket, Time now);
 
  private:
   ExpiringMap<PlayerId> holders_;

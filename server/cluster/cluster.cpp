@@ -44,25 +44,26 @@ Cluster::Cluster(asio::io_context& loop, Node& node, const Config& config, const
     return other.first != self_.node && other.second == LeaseStatus::steady;
   };
   if (membership_.status().is_vacant && std::ranges::any_of(membership_.leases(), looks_alive))
-    settles_at_ = Steady::now() + config.lease / 2;
+    leases_trusted_from_ = Steady::now() + config.lease / 2;
   thread_ = std::jthread{[this](const std::stop_token& stop) { run(stop); }};
 }
 
 void Cluster::run(const std::stop_token& stop) {
   stop_ = stop;
-  bool is_out = false;
+  bool is_away = false;
   for (auto last_step = Steady::now(); !stop.stop_requested() && !is_leaving_;
        postgres::sleep_for(between_steps, stop)) {
     const auto now = Steady::now();
     // What slows this node's steps or its renewals may have kept the others from renewing too.
     const bool was_slow = now - std::exchange(last_step, now) > config_.lease / 2;
-    if (is_out || was_slow || !membership_.is_on_time()) settles_at_ = now + config_.lease / 2;
+    if (is_away || was_slow || !membership_.is_on_time())
+      leases_trusted_from_ = now + config_.lease / 2;
     try {
       step();
-      if (std::exchange(is_out, false)) config_.report("The database is back.");
+      if (std::exchange(is_away, false)) config_.report("The database is back.");
       if (on_joined_) on_loop(std::exchange(on_joined_, nullptr));
     } catch (const Outage& outage) {
-      if (!std::exchange(is_out, true))
+      if (!std::exchange(is_away, true))
         config_.report(fmt::format("The database is away. {}", outage.what()));
       asio::post(loop_, [&node = node_] { node.forward_to({}, {}); });
       last_step = Steady::now();
@@ -73,56 +74,58 @@ void Cluster::run(const std::stop_token& stop) {
       return;
     }
   }
-  if (is_leaving_) sign_off();
+  if (is_leaving_) announce_leaving();
   writer_.reset();
 }
 
-void Cluster::sign_off() {
+void Cluster::announce_leaving() {
   try {
     membership_.leave();
   } catch (const StoreError& error) {
-    config_.report(fmt::format("The other nodes could not be told of this stop: {}", error.what()));
+    config_.report(
+        fmt::format("The other nodes could not be told of this stop: {}", error.what()));
   }
 }
 
 void Cluster::step() {
-  if (writer_) lead();
+  if (writer_) step_as_owner();
   if (writer_ || is_leaving_) return;
   const postgres::RealmStatus status = membership_.status();
   on_loop([&] { node_.forward_to(status.node, status.address); });
-  if (const auto* told = std::get_if<Position>(&progress_)) rebuild(*told);
+  if (const auto* last_pushed = std::get_if<Position>(&progress_)) rebuild(*last_pushed);
   if (status.end != std::get<Head>(progress_).position) follow(membership_.durable_end());
-  if (status.is_vacant && Steady::now() >= settles_at_) take_over();
+  if (status.is_vacant && Steady::now() >= leases_trusted_from_) take_over();
 }
 
-void Cluster::lead() {
+void Cluster::step_as_owner() {
   bool is_ousted = false;
-  Position told{};
+  Position last_pushed{};
   on_loop([&] {
     is_ousted = node_.step_down_if_ousted();
-    told = node_.told();
+    last_pushed = node_.last_pushed();
   });
   if (is_ousted) {
-    progress_ = told;
+    progress_ = last_pushed;
     writer_.reset();
     return;
   }
   // A pooler may have sent the first question to a replica that lags; it cannot do so with a write.
-  if (membership_.status().end < told) {
-    if (const Position end = membership_.durable_end(); end < told) throw lost_commits(end, told);
+  if (membership_.status().end < last_pushed) {
+    if (const Position end = membership_.durable_end(); end < last_pushed)
+      throw lost_commits(end, last_pushed);
   }
   const Steady::time_point asked = Steady::now();
   const NodeLeases leases = membership_.leases();
-  if (asked >= settles_at_ && Steady::now() - asked < config_.lease / 2)
+  if (asked >= leases_trusted_from_ && Steady::now() - asked < config_.lease / 2)
     on_loop([&] { node_.end_lapsed_sessions(leases); });
   postgres::sleep_for(config_.lease / 20, stop_);
 }
 
 // From the log, since the state of an owner who was ousted may hold commits that are not in it.
-void Cluster::rebuild(Position told) {
-  Replica replica{reader_, {told}};
+void Cluster::rebuild(Position last_pushed) {
+  Replica replica{reader_, {last_pushed}};
   const Head head = replica.projection.head;
-  if (head.position < told) throw lost_commits(head.position, told);
+  if (head.position < last_pushed) throw lost_commits(head.position, last_pushed);
   on_loop([&] { node_.stand_by(std::move(replica)); });
   progress_ = head;
 }

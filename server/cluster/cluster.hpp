@@ -24,13 +24,13 @@ class Cluster {
  private:
   void run(const std::stop_token& stop);
   void step();
-  void lead();
-  void rebuild(Position told);
+  void step_as_owner();
+  void rebuild(Position last_pushed);
   /// `end` must be durable, since the standby tells its sockets of what it reads.
   void follow(Position end);
   void feed_standby(Head& head, Position end);
   void take_over();
-  void sign_off();
+  void announce_leaving();
   /// Waits for it, and throws what it throws.
   void on_loop(const std::function<void()>& work);
 
@@ -48,7 +48,7 @@ class Cluster {
   /// Where the standby is; or, while it has no state, how far its sockets have heard.
   std::variant<Head, Position> progress_;
   /// After a break, the other nodes have until then to renew their leases before they are judged.
-  Steady::time_point settles_at_{};
+  Steady::time_point leases_trusted_from_{};
   std::atomic<bool> is_leaving_ = false;
   std::stop_token stop_;
   std::jthread thread_;

@@ -10,76 +10,60 @@ namespace partylog::server {
 using postgres::LeaseStatus;
 using postgres::NodeLeases;
 
-/// What is behind the sockets of one process: the owner of the log, or a standby, which follows
-/// the log and hands its calls to the owner.
-class Node {
+/// The writer as one node of a cluster sees it. While the node owns the log, that is a
+/// `LocalWriter`. Otherwise the node is a standby: it replays the log, and calls go to a
+/// `RemoteWriter`. `Cluster` tells it when to change, on the loop's thread.
+class Node final : public Writer {
  public:
-  /// Both must outlive the node. Throws `InputError`.
-  Node(asio::io_context& loop, const Config& config);
-  ~Node();
-  Node(const Node&) = delete;
-  Node& operator=(const Node&) = delete;
+  /// All must outlive the node. `policy` may be null.
+  Node(asio::io_context& loop, const Config& config, SessionRegistry& sessions, Client& client,
+       Policy* policy)
+      : loop_(loop), config_(config), sessions_(sessions), client_(client), policy_(policy) {}
 
-  const std::string& id() const { return id_; }
-  SessionRegistry& sessions() { return sessions_; }
-  /// Unlike that of any other socket, on any node.
-  std::string new_session();
+  const std::string& id() const { return sessions_.node(); }
 
-  Task<Reply> call(Call call);
-  bool is_owner() const { return owner_ && owner_->is_serving(); }
-  bool can_serve() const { return is_owner() || forwards_to(reached_); }
+  Task<Reply> call(Call call) override;
+  bool can_serve() const override { return is_owner() || (remote_ && remote_->can_serve()); }
+  std::optional<EngineStats> stats() const override;
+  /// It takes over no more after this.
+  void close() override;
+  void abandon() override;
 
-  /// Empty unless it is the owner.
-  std::optional<EngineStats> stats() const;
-  std::int64_t policy_failures() const { return policy_ ? policy_->failures() : 0; }
+  // As a standby.
 
-  /// Stores and answers what it has decided, and takes over no more. Throws `StoreError`.
-  void close();
-
-  /// Alone. If `log` fails later, the loop ends with the `StoreError`.
-  void own(const std::shared_ptr<Log>& log);
-
-  // In a cluster.
-
-  /// The sockets have heard all that is in `replica`.
-  void stand_by(Replica replica);
+  /// The sockets have had the pushes of all that is in `replica`.
+  void stand_by(Replica replica) { replica_ = std::move(replica); }
   void follow(std::span<const ChainedCommit> commits);
-  /// Empty if there is no owner to hand calls to.
+  /// `node` is empty if there is no owner.
   void forward_to(const std::string& node, std::string_view address);
-
-  /// It must have followed `log` to its end.
-  void take_over(const std::shared_ptr<Log>& log, std::function<bool()> is_entitled,
+  /// The node must have followed `log` to its end.
+  void take_over(const std::shared_ptr<Log>& log, std::function<bool()> holds_lease,
                  const NodeLeases& leases);
-  /// Ends the sessions of the nodes whose lease has lapsed.
+
+  // As the owner.
+
+  /// Disconnects the players of the nodes whose lease has lapsed.
   void end_lapsed_sessions(const NodeLeases& leases);
   /// Whether it has ceased to be the owner.
   bool step_down_if_ousted();
-  /// The last commit that its sockets have heard of, since it took over.
-  Position told() const { return owner_ ? owner_->told() : told_; }
+  /// The last commit whose pushes its sockets have had, since it took over.
+  Position last_pushed() const { return local_ ? local_->last_pushed() : last_pushed_; }
 
  private:
-  bool forwards_to(std::string_view node) const { return forwarder_ && forwarder_->node() == node; }
-  /// Tries until `node` answers or is the owner no more.
-  Task<> reach(std::string node);
+  bool is_owner() const { return local_ && local_->can_serve(); }
 
   asio::io_context& loop_;
   const Config& config_;
-  std::string id_;
-  std::int64_t sessions_opened_ = 0;
+  SessionRegistry& sessions_;
+  Client& client_;
+  Policy* policy_;
   bool is_closed_ = false;
-  SessionRegistry sessions_;
-  Client client_;
-  std::unique_ptr<Policy> policy_;
 
-  // As a standby.
   std::optional<Replica> replica_;
-  std::optional<RemoteWriter> forwarder_;
-  /// The last owner that has answered.
-  std::string reached_;
-  Position told_{};
+  std::shared_ptr<RemoteWriter> remote_;
 
-  // As the owner.
-  std::shared_ptr<LocalWriter> owner_;
+  std::shared_ptr<LocalWriter> local_;
+  Position last_pushed_{};
   std::set<std::string> nodes_with_sessions_;
 };
 

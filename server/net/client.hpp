@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "server/api/call.hpp"
 #include "server/net/asio.hpp"
+#include "server/net/reply.hpp"
 
 namespace partylog::server {
 

@@ -1,11 +1,45 @@
 #pragma once
 
-#include "server/site.hpp"
+#include <functional>
+
+#include "server/limits.hpp"
+#include "server/net/beast.hpp"
+#include "server/net/traffic.hpp"
 
 namespace partylog::server {
 
-/// Serves one client, over HTTP and then perhaps a WebSocket, until it has gone.
-Task<> attend(Site& site, Tcp::socket socket, LiveCounter::Mark mark);
+/// One client's HTTP connection. It reads requests, and knows nothing of what they mean.
+class Connection {
+ public:
+  /// Must end with one call to `respond` or to `upgrade`.
+  using Handler = std::function<Task<>(Connection&)>;
+
+  Connection(Traffic& traffic, Tcp::socket socket);
+
+  /// Gives each request to `handle`, until the client has gone. Throws `NetError`.
+  Task<> serve(const Handler& handle);
+
+  /// The one being handled.
+  WebRequest& request() { return request_; }
+  const asio::ip::address& peer() const { return peer_; }
+
+  /// Does not throw if the client has gone.
+  Task<> respond(Response response, bool may_keep_alive = true);
+  /// Gives up the socket, for a WebSocket.
+  Tcp::socket upgrade();
+
+ private:
+  /// Returns why the request is refused, if it cannot be read with certainty.
+  Task<std::optional<Reply>> read();
+  Task<> refuse_and_close(Reply refusal);
+
+  Traffic& traffic_;
+  asio::ip::address peer_;
+  beast::tcp_stream stream_;
+  beast::flat_buffer buffer_{limits::header_bytes + limits::body_bytes};
+  WebRequest request_;
+  bool is_kept_alive_ = true;
+};
 
 /// Tells a client that there is no room for it, without waiting.
 void turn_away(Tcp::socket socket);

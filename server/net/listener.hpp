@@ -1,24 +1,28 @@
 #pragma once
 
-#include "server/site.hpp"
+#include "server/net/connection.hpp"
 
 namespace partylog::server {
 
-/// Takes connections, as many as the process can hold beside the log's files.
+/// Accepts connections, as many as the process can hold beside the log's files.
 class Listener {
  public:
-  /// Holds the address from now on. Throws `InputError`.
-  explicit Listener(Site& site);
+  /// Binds to `address`, which is `HOST:PORT`. Throws `InputError`.
+  Listener(asio::io_context& loop, Traffic& traffic, std::string_view address, bool loopback_only);
 
   Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
 
   /// Until `close`.
-  Task<> accept_all();
+  Task<> accept_all(Connection::Handler handler);
   void close() { acceptor_.close(); }
 
  private:
-  Site& site_;
+  Task<> serve(Tcp::socket socket, LiveCounter::Mark mark);
+
+  asio::io_context& loop_;
+  Traffic& traffic_;
   Tcp::acceptor acceptor_;
+  Connection::Handler handler_;
 };
 
 }  // namespace partylog::server

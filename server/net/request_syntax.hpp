@@ -5,8 +5,8 @@
 
 #include <boost/url/url_view.hpp>
 
-#include "server/api/call.hpp"
 #include "server/net/beast.hpp"
+#include "server/net/reply.hpp"
 
 // What RFC 9110 and 9112 ask of a server beyond what Beast does. A proxy in front must read a
 // request in the same way, or its rules can be got round.

@@ -1,5 +1,7 @@
 #include "server/net/send_queue.hpp"
 
+#include <utility>
+
 #include "server/limits.hpp"
 
 namespace partylog::server {
@@ -10,11 +12,11 @@ bool SendQueue::add(std::string message) {
   return true;
 }
 
-void SendQueue::add(notice::Presence presence) {
+void SendQueue::add(DroppableMessage message) {
   if (bytes_ >= limits::presence_queue_bytes || !recovery_.empty()) {
-    recovery_ = std::move(presence.recovery);
-  } else if (!presence.bytes.empty()) {
-    push(std::move(presence.bytes));
+    recovery_ = std::move(message.recovery);
+  } else if (!message.bytes.empty()) {
+    push(std::move(message.bytes));
   }
 }
 

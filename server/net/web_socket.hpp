@@ -4,31 +4,29 @@
 
 #include "server/net/beast.hpp"
 #include "server/net/send_queue.hpp"
-#include "server/site.hpp"
+#include "server/net/traffic.hpp"
 
 namespace partylog::server {
 
 using CloseCode = beast::websocket::close_code;
 
-/// A WebSocket, and the session that it is for its player.
-class Socket final : public Sink, public std::enable_shared_from_this<Socket> {
+/// A WebSocket with a bounded send queue. What is sent before the handshake waits for it.
+class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
-  Socket(Site& site, const Dialect& dialect);
-
-  /// Opens the player's session. Whatever comes of that, `sign_out` must follow.
-  Task<Reply> sign_in(PlayerId player);
-  Task<> sign_out();
-
-  /// Answers `upgrade`, and until the socket has closed gives each message to `receive`. With that
-  /// all messages are binary; without, those sent are text and those received are passed over.
   using Receiver = std::function<Task<>(std::string message)>;
-  Task<> converse(Tcp::socket connection, const WebRequest& upgrade, Receiver receive);
+
+  WebSocket(asio::io_context& loop, Traffic& traffic)
+      : loop_(loop), traffic_(traffic), deadline_(loop) {}
+
+  /// Answers `upgrade`, and gives each message to `receive` until the socket has closed. With a
+  /// receiver all messages are binary. Without one, those sent are text and those received are
+  /// ignored.
+  Task<> run(Tcp::socket connection, const WebRequest& upgrade, Receiver receive);
 
   /// Closes the socket instead if its queue is full.
   void send(std::string message);
-  /// Is sent when the session opens, ahead of all that the log has to tell.
-  void greet_with(std::string message) { greeting_ = std::move(message); }
-  /// After what has been sent.
+  void send(DroppableMessage message);
+  /// Takes effect after what has been sent.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }
 
@@ -36,25 +34,17 @@ class Socket final : public Sink, public std::enable_shared_from_this<Socket> {
   void set_deadline();
   void lift_deadline();
 
-  void receive(Notice notice) override;
-
  private:
   /// Without compression, which takes much memory for each socket.
   using Stream = beast::websocket::stream<beast::tcp_stream, false>;
 
   Task<> read_all(const WebRequest& upgrade, const Receiver& receive);
   void start_writing();
-  static Task<> write_all(std::shared_ptr<Socket> self);
+  static Task<> write_all(std::shared_ptr<WebSocket> self);
   void drop();
 
-  Site& site_;
-  const Dialect& dialect_;
-  std::string session_;
-  PlayerId player_;
-  std::string greeting_;
-  enum class Record : std::uint8_t { none, awaited, open, ended } record_ = Record::none;
-  std::optional<Latch> opened_;
-
+  asio::io_context& loop_;
+  Traffic& traffic_;
   std::optional<Stream> stream_;
   SendQueue queue_;
   bool may_write_ = false;

@@ -1,28 +1,31 @@
 #pragma once
 
-#include <variant>
-
-#include "server/net/beast.hpp"
-#include "server/site.hpp"
+#include "server/api/protocol.hpp"
+#include "server/context.hpp"
+#include "server/net/addresses.hpp"
+#include "server/net/connection.hpp"
 
 namespace partylog::server {
 
-/// The answer that needs no log.
-struct Direct {
-  Reply reply;
-  std::string_view content_type{};
-  /// The methods that would have been right.
-  std::string allow{};
-};
-/// To `/v1/ws`, by a player or with a pass.
-struct EventsUpgrade {
-  std::variant<PlayerId, Secret> credential;
-};
-struct RpcUpgrade {};
+/// Finds each request's route, checks its credential, and carries out the route's action.
+class Router {
+ public:
+  /// The references must outlive it.
+  Router(const ServerContext& context, const Proxies& proxies, std::vector<Route> routes)
+      : context_(context), proxies_(proxies), routes_(std::move(routes)) {}
 
-using Admission = std::variant<Direct, Call, EventsUpgrade, RpcUpgrade>;
+  Task<> handle(Connection& connection) const;
 
-/// Finds out where `request` leads, and whether its sender may go there. Takes its body.
-Admission admit(WebRequest& request, const asio::ip::address& peer, const Site& site);
+ private:
+  Action action_for(Connection& connection) const;
+  /// Throws `InputError` unless the request has the route's credential.
+  void authenticate(const Route& route, Connection& connection, RouteRequest& request) const;
+  /// `upgrade` itself, if the request may become a WebSocket now.
+  Action checked(Upgrade upgrade, const WebRequest& request) const;
+
+  const ServerContext& context_;
+  const Proxies& proxies_;
+  std::vector<Route> routes_;
+};
 
 }  // namespace partylog::server

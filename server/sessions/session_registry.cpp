@@ -5,65 +5,67 @@
 namespace partylog::server {
 namespace {
 
-/// What brings a new device up to date is no news to the player's other ones.
-bool is_for(const SessionRegistry::Seat& seat, const Push& push, const Request& request) {
+/// The pushes that bring a new device up to date do not go to the player's other devices.
+bool is_for(const SessionRegistry::Registration& entry, const Push& push, const Request& request) {
   const auto* connect = std::get_if<Connect>(&request.command);
-  return connect == nullptr || request.actor != push.to || connect->session == seat.session;
+  return connect == nullptr || request.actor != push.to || connect->session == entry.session;
 }
 
 }  // namespace
 
-void SessionRegistry::for_each_seat(const PlayerId& player, const auto& visit) const {
-  for (auto [seat, end] = seats_.equal_range(player); seat != end; ++seat) visit(seat->second);
+void SessionRegistry::for_each_session_of(const PlayerId& player, const auto& visit) const {
+  for (auto [entry, end] = by_player_.equal_range(player); entry != end; ++entry)
+    visit(entry->second);
 }
 
 void SessionRegistry::remove(const PlayerId& player, std::string_view session) {
-  const auto [first, end] = seats_.equal_range(player);
-  const auto seat =
-      std::find_if(first, end, [&](const auto& taken) { return taken.second.session == session; });
-  if (seat != end) seats_.erase(seat);
+  const auto [first, end] = by_player_.equal_range(player);
+  const auto entry =
+      std::find_if(first, end, [&](const auto& other) { return other.second.session == session; });
+  if (entry != end) by_player_.erase(entry);
 }
 
 std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& context) {
   const Commit& commit = context.commit;
   // Only a writer's first commit names its release.
-  const bool has_new_owner = !commit.release.empty();
-  std::vector<PendingPush> pushes_due;
-  if (seats_.empty()) return pushes_due;
-  const auto post = [&](const Seat& seat, std::vector<Notice> notices) {
-    for (Notice& notice : notices) pushes_due.push_back({seat.sink, std::move(notice)});
+  const bool has_new_writer = !commit.release.empty();
+  std::vector<PendingPush> pending;
+  if (by_player_.empty()) return pending;
+  const auto add = [&](const Registration& entry, std::vector<Notice> notices) {
+    for (Notice& notice : notices) pending.push_back({entry.sink, std::move(notice)});
   };
 
-  follow_sessions(commit, pushes_due);
-  if (has_new_owner) {
-    for (const auto& [player, seat] : seats_) {
+  add_session_changes(commit, pending);
+  if (has_new_writer) {
+    for (const auto& [player, entry] : by_player_) {
       if (const PartyRecord* party = context.state.player(player).party)
-        post(seat, seat.dialect->resync(*party, context));
+        add(entry, entry.protocol->resync(*party, context));
     }
   }
   std::vector<Push> pushes;
   add_pushes(commit, context.state, copier_, pushes);
   for (const Push& push : pushes) {
-    for_each_seat(push.to, [&](const Seat& seat) {
-      if (is_for(seat, push, commit.request)) post(seat, seat.dialect->tell(push, context));
+    for_each_session_of(push.to, [&](const Registration& entry) {
+      if (is_for(entry, push, commit.request))
+        add(entry, entry.protocol->notices_for(push, context));
     });
   }
-  return pushes_due;
+  return pending;
 }
 
-void SessionRegistry::follow_sessions(const Commit& commit,
-                                      std::vector<PendingPush>& pushes_due) const {
-  const auto tell = [&](const auto* change, const Notice& notice) {
+void SessionRegistry::add_session_changes(const Commit& commit,
+                                          std::vector<PendingPush>& pending) const {
+  const auto add = [&](const auto* change, const Notice& notice) {
     if (change == nullptr) return;
-    for_each_seat(change->player, [&](const Seat& seat) {
-      if (seat.session == change->session) pushes_due.push_back({seat.sink, notice});
+    for_each_session_of(change->player, [&](const Registration& entry) {
+      if (entry.session == change->session) pending.push_back({entry.sink, notice});
     });
   };
   for (const Event& event : commit.events) {
-    tell(event.as<Connected>(), notice::Opened{});
-    tell(event.as<Disconnected>(), notice::Ended{});
+    add(event.as<Connected>(), notice::Opened{});
+    add(event.as<Disconnected>(), notice::Ended{});
     if (event.as<Resumed>() == nullptr) continue;
-    for (const auto& [player, seat] : seats_) pushes_due.push_back({seat.sink, notice::Ended{}});
+    for (const auto& [player, entry] : by_player_) pending.push_back({entry.sink, notice::Ended{}});
   }
 }
 

@@ -5,15 +5,17 @@
 #include <vector>
 
 #include "engine/push/party_copier.hpp"
-#include "server/api/notice.hpp"
+#include "server/api/socket_protocol.hpp"
+#include "server/sessions/session_names.hpp"
 
 namespace partylog::server {
 
+/// Where the notices for one socket go.
 class Sink {
  public:
   virtual ~Sink() = default;
 
-  /// Must not call the hub.
+  /// Must not call the registry.
   virtual void receive(Notice notice) = 0;
 };
 
@@ -27,25 +29,35 @@ struct PendingPush {
   }
 };
 
-/// The players' sockets on this node, and what each commit means for them.
+/// The sessions whose sockets are on this node, and what each commit means for them.
 class SessionRegistry {
  public:
-  struct Seat {
+  struct Registration {
     std::string session;
-    const Dialect* dialect;
+    const SocketProtocol* protocol;
     std::weak_ptr<Sink> sink;
   };
 
-  void add(const PlayerId& player, Seat seat) { seats_.emplace(player, std::move(seat)); }
+  /// Random, and new with each process.
+  const std::string& node() const { return node_; }
+  /// For a session. No other has it, on any node.
+  std::string new_name() { return session_name(node_, ++names_given_); }
+
+  void add(const PlayerId& player, Registration registration) {
+    by_player_.emplace(player, std::move(registration));
+  }
   void remove(const PlayerId& player, std::string_view session);
 
   std::vector<PendingPush> pushes_for(const CommitContext& context);
 
  private:
-  void for_each_seat(const PlayerId& player, const auto& visit) const;
-  void follow_sessions(const Commit& commit, std::vector<PendingPush>& pushes_due) const;
+  void for_each_session_of(const PlayerId& player, const auto& visit) const;
+  /// Adds the notices that say which sessions the commit opens and ends.
+  void add_session_changes(const Commit& commit, std::vector<PendingPush>& pending) const;
 
-  std::multimap<PlayerId, Seat> seats_;
+  std::string node_ = new_node_id();
+  std::int64_t names_given_ = 0;
+  std::multimap<PlayerId, Registration> by_player_;
   PartyCopier copier_;
 };
 

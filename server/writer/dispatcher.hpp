@@ -1,12 +1,10 @@
 #pragma once
 
-#include "engine/lines/interpreter.hpp"
 #include "server/api/plan.hpp"
-#include "server/auth/socket_tickets.hpp"
 
 namespace partylog::server {
 
-/// Two players of whom the game has to be asked before a command can be decided.
+/// Two players about whom the game's policy has to be asked before a command can be decided.
 struct PolicyQuery {
   PlayerId from;
   PlayerId to;
@@ -19,31 +17,29 @@ struct PolicyAnswer {
   Facts facts;
 };
 
-/// Runs calls on a pipeline, and does no input or output.
+/// Has each call's service make a plan, and carries that out on a pipeline. It does no input or
+/// output, and knows no protocol.
 class Dispatcher {
  public:
-  struct Duties {
+  struct Features {
     /// Whether there is a policy to ask.
     bool asks_policy;
     /// Whether the built-in matcher has to be able to match what is queued.
     bool matches;
   };
 
-  /// Both must outlive the desk.
-  Dispatcher(Pipeline& pipeline, const TicketHistory& history, Duties duties);
+  /// Both references must outlive it.
+  Dispatcher(Pipeline& pipeline, const TicketHistory& history, Features features);
 
-  /// Show the reply to nobody before the log is durable as far as it now goes. A pairing means that
-  /// nothing was done: call again with a ruling on it. Throws `StoreError`.
+  /// The reply must wait until the log is durable as far as it now goes. A query means that nothing
+  /// was done: call again with its answer. Throws `StoreError`.
   std::variant<Reply, PolicyQuery> serve(const Call& call,
                                          const std::optional<PolicyAnswer>& answer = {});
 
  private:
-  Plan plan(const Call& call);
-  Reply apply_line(std::string_view line);
-
   Pipeline& pipeline_;
   ReadContext context_;
-  Duties duties_;
+  Features features_;
   Interpreter interpreter_;
   SocketTickets tickets_;
 };

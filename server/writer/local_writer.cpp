@@ -10,51 +10,49 @@ using namespace std::chrono_literals;
 /// How long timers may keep the loop from its sockets.
 constexpr auto timer_slice = 2ms;
 /// Entries that come within this time are matched together.
-constexpr Duration match_beat = 100ms;
+constexpr Duration match_interval = 100ms;
 
 }  // namespace
 
-LocalWriter::LocalWriter(TicketHistory history, Surroundings surroundings)
-    : surroundings_(std::move(surroundings)),
+LocalWriter::LocalWriter(TicketHistory history, Dependencies dependencies)
+    : uses_(std::move(dependencies)),
       history_(std::move(history)),
-      deadline_timer_(surroundings_.loop),
-      match_timer_(surroundings_.loop) {}
+      deadline_timer_(uses_.loop),
+      match_timer_(uses_.loop) {}
 
 std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log, Replica replica,
-                                                Surroundings surroundings) {
-  auto owner = std::make_shared<LocalWriter>(std::move(replica.history), std::move(surroundings));
-  const Config& config = owner->surroundings_.config;
-  LocalWriter* const self = owner.get();
-  self->told_ = replica.projection.head.position;
+                                                Dependencies dependencies) {
+  auto writer = std::make_shared<LocalWriter>(std::move(replica.history), std::move(dependencies));
+  const Config& config = writer->uses_.config;
+  LocalWriter* const self = writer.get();
+  self->last_pushed_ = replica.projection.head.position;
   self->pipeline_ = std::make_unique<Pipeline>(log,
                                                Options{.resume = false,
-                                                       .wake = [self] { self->settle_soon(); },
+                                                       .wake = [self] { self->poll_soon(); },
                                                        .on_error = config.report,
                                                        .max_clock_leap = config.max_clock_leap},
                                                MaintenancePlan{}, std::move(replica.projection));
   self->pipeline_->on_fold([self](const Commit& commit) { self->observe(commit); });
   self->dispatcher_ = std::make_unique<Dispatcher>(
       *self->pipeline_, self->history_,
-      Dispatcher::Duties{self->surroundings_.policy != nullptr, config.matcher});
-  if (self->state().rules.friends_only && self->surroundings_.policy == nullptr && config.report)
+      Dispatcher::Features{self->uses_.policy != nullptr, config.matcher});
+  if (self->state().rules.friends_only && self->uses_.policy == nullptr && config.report)
     config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");
   self->match_soon();
-  self->settle_soon();
-  return owner;
+  self->poll_soon();
+  return writer;
 }
-
-Task<Reply> LocalWriter::serve(Call call) { return serve(shared_from_this(), std::move(call)); }
 
 Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
   std::variant<Reply, PolicyQuery> outcome;
   for (std::optional<PolicyAnswer> answer;;) {
     outcome = unavailable("the log has no owner");
-    self->attempt([&] {
+    self->unless_stopped([&] {
       outcome = outcome_unknown();
       outcome = self->dispatcher_->serve(call, answer);
     });
     if (std::holds_alternative<Reply>(outcome)) break;
-    answer = co_await self->surroundings_.policy->ask(call.player, std::get<PolicyQuery>(outcome));
+    answer = co_await self->uses_.policy->ask(call.player, std::get<PolicyQuery>(outcome));
     if (!answer) {
       co_return problem(Status::too_many_requests, name_of(Reason::rate_limited),
                         message_for(Reason::rate_limited), 1s);
@@ -62,22 +60,22 @@ Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
   }
   if (!self->pipeline_) co_return std::get<Reply>(std::move(outcome));
 
-  const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->surroundings_.loop}});
+  const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->uses_.loop}});
   self->held_.push_back({self->state().position, waiter});
-  self->settle_soon();
+  self->poll_soon();
   co_await waiter->released.wait();
   if (!waiter->is_durable) co_return outcome_unknown();
   co_return std::get<Reply>(std::move(outcome));
 }
 
 void LocalWriter::run(Request request) {
-  attempt([&] { pipeline_->run(std::move(request), {}, pipeline_->clock()); });
-  settle_soon();
+  unless_stopped([&] { pipeline_->run(std::move(request), {}, pipeline_->clock()); });
+  poll_soon();
 }
 
 void LocalWriter::close() {
   if (!pipeline_) return;
-  attempt([&] {
+  unless_stopped([&] {
     pipeline_->flush();
     release(pipeline_->stats().durable);
   });
@@ -100,26 +98,25 @@ void LocalWriter::abandon() {
 
 void LocalWriter::observe(const Commit& commit) {
   history_.observe(commit, state());
-  std::vector<PendingPush> pushes_due =
-      surroundings_.sessions.pushes_for({commit, state(), history_});
+  std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});
   if (!pushes_due.empty()) held_.push_back({commit.position, std::move(pushes_due)});
   if (std::ranges::any_of(commit.events, &Event::as<Queued>)) match_soon();
 }
 
-void LocalWriter::settle_soon() {
-  if (will_settle_.exchange(true)) return;
+void LocalWriter::poll_soon() {
+  if (will_poll_.exchange(true)) return;
   // Behind all that is ready now, so that the requests of many connections share a write.
-  asio::post(surroundings_.loop, [weak = weak_from_this()] {
-    if (const auto self = weak.lock()) self->settle();
+  asio::post(uses_.loop, [weak = weak_from_this()] {
+    if (const auto self = weak.lock()) self->poll();
   });
 }
 
-void LocalWriter::settle() {
-  will_settle_ = false;
-  attempt([&] {
+void LocalWriter::poll() {
+  will_poll_ = false;
+  unless_stopped([&] {
     release(pipeline_->stats().durable);
     pipeline_->poll();
-    keep_time();
+    schedule_deadline();
   });
 }
 
@@ -134,10 +131,10 @@ void LocalWriter::release(Position durable) {
       waiter.released.open();
     }
   }
-  told_ = durable;
+  last_pushed_ = durable;
 }
 
-void LocalWriter::keep_time() {
+void LocalWriter::schedule_deadline() {
   const Deadline next = pipeline_->next_deadline();
   if (!next || (next_deadline_ && *next_deadline_ <= *next)) return;
   next_deadline_ = next;
@@ -150,8 +147,8 @@ void LocalWriter::on_deadline() {
 }
 
 void LocalWriter::match_soon() {
-  if (surroundings_.config.matcher && !std::exchange(will_match_, true))
-    after(match_timer_, match_beat, &LocalWriter::match);
+  if (uses_.config.matcher && !std::exchange(will_match_, true))
+    after(match_timer_, match_interval, &LocalWriter::match);
 }
 
 void LocalWriter::match() {
@@ -166,19 +163,19 @@ void LocalWriter::after(asio::steady_timer& timer, Duration wait, void (LocalWri
   timer.async_wait([weak = weak_from_this(), work](const boost::system::error_code& cancelled) {
     const auto self = weak.lock();
     if (cancelled || !self) return;
-    self->attempt([&] { (*self.*work)(); });
-    self->settle();
+    self->unless_stopped([&] { (*self.*work)(); });
+    self->poll();
   });
 }
 
-void LocalWriter::attempt(const std::function<void()>& work) {
+void LocalWriter::unless_stopped(const std::function<void()>& work) {
   if (!pipeline_) return;
   try {
-    if (!surroundings_.is_entitled()) throw StoreError("its lease has lapsed");
+    if (!uses_.holds_lease()) throw StoreError("its lease has lapsed");
     work();
   } catch (const StoreError& error) {
     abandon();
-    surroundings_.on_failure(error);
+    uses_.on_failure(error);
   }
 }
 

@@ -9,48 +9,47 @@
 #include "server/writer/dispatcher.hpp"
 #include "server/writer/policy.hpp"
 #include "server/writer/replica.hpp"
+#include "server/writer/writer.hpp"
 
 namespace partylog::server {
 
-/// The writer of the log, on the loop's thread. It decides each call at once, and holds back the
-/// reply, and what the sockets are to hear, until all that they show is durable.
-class LocalWriter : public std::enable_shared_from_this<LocalWriter> {
+/// The writer in this process, on the loop's thread. It decides each call at once. It holds back
+/// the reply and the pushes until all that they show is durable.
+class LocalWriter final : public Writer, public std::enable_shared_from_this<LocalWriter> {
  public:
-  /// The references must outlive the owner.
-  struct Surroundings {
+  /// The references must outlive the writer.
+  struct Dependencies {
     asio::io_context& loop;
     const Config& config;
     SessionRegistry& sessions;
     /// Null if there is none.
     Policy* policy;
-    /// Whether no other node can have become the owner yet.
-    std::function<bool()> is_entitled;
-    /// Told once why the owner has stopped, unless it was asked to.
+    /// Whether no other node can have become the writer yet.
+    std::function<bool()> holds_lease;
+    /// Called once if the writer stops by itself.
     std::function<void(const StoreError&)> on_failure;
   };
 
   /// `replica` is at the end of `log`. Throws `StoreError`.
   static std::shared_ptr<LocalWriter> start(const std::shared_ptr<Log>& log, Replica replica,
-                                            Surroundings surroundings);
+                                            Dependencies dependencies);
 
-  Task<Reply> serve(Call call);
-  /// For the host's own requests, which are valid.
+  Task<Reply> call(Call call) override { return serve(shared_from_this(), std::move(call)); }
+  bool can_serve() const override { return pipeline_ && uses_.holds_lease(); }
+  std::optional<EngineStats> stats() const override {
+    return can_serve() ? std::optional{pipeline_->stats()} : std::nullopt;
+  }
+  void close() override;
+  void abandon() override;
+
+  /// For the server's own requests, which are valid.
   void run(Request request);
-
-  bool is_serving() const { return pipeline_ && surroundings_.is_entitled(); }
-  /// These two only while it is serving.
+  /// Only while it can serve.
   const State& state() const { return *pipeline_->state(); }
-  EngineStats stats() const { return pipeline_->stats(); }
+  /// The last commit whose pushes the sockets have had.
+  Position last_pushed() const { return last_pushed_; }
 
-  /// The last commit that the sockets have heard of.
-  Position told() const { return told_; }
-
-  /// Stores and answers what it has decided, and serves no more. Throws `StoreError`.
-  void close();
-  /// Serves no more. What is not yet answered has an unknown outcome.
-  void abandon();
-
-  LocalWriter(TicketHistory history, Surroundings surroundings);
+  LocalWriter(TicketHistory history, Dependencies dependencies);
 
  private:
   struct Waiter {
@@ -65,22 +64,22 @@ class LocalWriter : public std::enable_shared_from_this<LocalWriter> {
   static Task<Reply> serve(std::shared_ptr<LocalWriter> self, Call call);
   void observe(const Commit& commit);
   /// From any thread.
-  void settle_soon();
-  void settle();
+  void poll_soon();
+  void poll();
   void release(Position durable);
-  void keep_time();
+  void schedule_deadline();
   void match_soon();
-  /// Runs `work` unless the owner has stopped, and stops it if the log fails.
-  void attempt(const std::function<void()>& work);
+  /// Runs `work` unless the writer has stopped, and stops it if the log fails.
+  void unless_stopped(const std::function<void()>& work);
   void after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)());
   void on_deadline();
   void match();
 
-  Surroundings surroundings_;
+  Dependencies uses_;
   TicketHistory history_;
   std::deque<Held> held_;
-  Position told_{};
-  std::atomic<bool> will_settle_ = false;
+  Position last_pushed_{};
+  std::atomic<bool> will_poll_ = false;
   asio::steady_timer deadline_timer_;
   Deadline next_deadline_;
   asio::steady_timer match_timer_;

@@ -14,8 +14,8 @@ class Policy {
   /// Both must outlive it. Throws `InputError`.
   Policy(Client& client, const Config& config);
 
-  /// Empty if `actor` has too many questions open. The ruling lacks the facts that the service
-  /// fails to give, and for those the rules' defaults hold.
+  /// Empty if `actor` has too many questions open. The answer lacks any fact that the service
+  /// failed to give, and the engine then uses its default.
   Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
 
   std::int64_t failures() const { return failures_; }

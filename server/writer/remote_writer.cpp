@@ -4,10 +4,17 @@
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/format.h>
 
+#include "server/api/problems.hpp"
 #include "server/net/addresses.hpp"
 
 namespace partylog::server {
 namespace {
+
+constexpr std::string_view forwarding_path = "/v1/node";
+
+/// Does nothing, but shows that the writer can be reached.
+constexpr Service ping_service{
+    "ping", [](const Call& /*call*/, const ReadContext& /*context*/) -> Plan { return Reply{}; }};
 
 std::string encoded(std::string_view text) {
   return boost::urls::encode(text, boost::urls::unreserved_chars);
@@ -22,6 +29,12 @@ Task<Reply> reply_from(Task<Client::Outcome> coming) {
   co_return *std::move(outcome.reply);
 }
 
+const Service* service_named(std::string_view name, const std::vector<const Service*>& services) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(services, std::back_inserter(names), &Service::name);
+  return services.at(choose(name, names, "service"));
+}
+
 }  // namespace
 
 RemoteWriter::RemoteWriter(Client& client, const Config& config, std::string node,
@@ -31,12 +44,20 @@ RemoteWriter::RemoteWriter(Client& client, const Config& config, std::string nod
       node_(std::move(node)),
       authority_(HostAndPort::parse(address).authority) {}
 
-Task<Reply> RemoteWriter::forward(Call call) const {
+std::shared_ptr<RemoteWriter> RemoteWriter::start(asio::io_context& loop, Client& client,
+                                                  const Config& config, std::string node,
+                                                  std::string_view address) {
+  auto writer = std::make_shared<RemoteWriter>(client, config, std::move(node), address);
+  spawn(loop, ping_until_answered(loop, writer));
+  return writer;
+}
+
+Task<Reply> RemoteWriter::call(Call call) {
   const Duration for_policy =
       config_.policy_url.empty() ? Duration::zero() : config_.policy_timeout;
   return reply_from(client_.post(
       {.url = fmt::format("http://{}{}?node={}&service={}&player={}&operation={}&key={}&source={}",
-                          authority_, node_route, encoded(node_), enum_name(call.service),
+                          authority_, forwarding_path, encoded(node_), call.service->name,
                           encoded(call.player), encoded(call.operation), encoded(call.key),
                           encoded(call.source)),
        .body = std::move(call.body),
@@ -44,18 +65,39 @@ Task<Reply> RemoteWriter::forward(Call call) const {
        .key = config_.keys.cluster}));
 }
 
-Forwarded Forwarded::read(const boost::urls::url_view& url, std::string body) {
-  std::map<std::string, std::string> given;
-  for (const auto& parameter : url.params()) given[parameter.key] = parameter.value;
-  const auto service =
-      static_cast<Service>(choose(given["service"], enum_names<Service>, "service"));
-  return {given["node"],
-          {service, given["player"], given["operation"], given["key"], given["source"],
-           std::move(body)}};
+Task<> RemoteWriter::ping_until_answered(asio::io_context& loop, std::weak_ptr<RemoteWriter> weak) {
+  constexpr Duration between_tries{50};
+  const Steady::time_point began = Steady::now();
+  for (bool has_reported = false; !weak.expired();) {
+    const Call ping{.service = &ping_service};
+    Task<Reply> coming = weak.lock()->call(ping);
+    const Reply reply = co_await std::move(coming);
+    if (const auto self = weak.lock()) {
+      self->has_answered_ = reply.succeeded();
+      if (self->has_answered_) break;
+      // An owner that has only just come or gone is not worth a report.
+      if (Steady::now() >= began + self->config_.lease && !std::exchange(has_reported, true))
+        self->config_.report(fmt::format("This node cannot serve. {}", reply.message()));
+    }
+    co_await pause(loop, between_tries);
+  }
 }
 
-Reply unknown_node() {
-  return problem(Status::unauthorized, "unauthorized", "This route is for the nodes of a cluster.");
+Route forwarding_route(const Writer& writer, std::string node,
+                       std::vector<const Service*> services) {
+  services.push_back(&ping_service);
+  auto to_call = [&writer, node = std::move(node),
+                  services = std::move(services)](RouteRequest& request) -> Action {
+    std::map<std::string, std::string> given;
+    for (const auto& parameter : request.url.params()) given[parameter.key] = parameter.value;
+    const Service* service = service_named(given["service"], services);
+    // The address may have passed to another node, or to another realm.
+    if (given["node"] != node || !writer.stats())
+      return Response{unavailable("the log is changing its owner")};
+    return Call{service,      given["player"], given["operation"],
+                given["key"], given["source"], std::move(request.body)};
+  };
+  return {"POST", forwarding_path, Credential::node, std::move(to_call)};
 }
 
 }  // namespace partylog::server

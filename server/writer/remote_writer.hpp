@@ -1,43 +1,45 @@
 #pragma once
 
-#include <boost/url/url_view.hpp>
-
+#include "server/api/protocol.hpp"
 #include "server/config.hpp"
 #include "server/net/client.hpp"
+#include "server/writer/writer.hpp"
 
 namespace partylog::server {
 
-inline constexpr std::string_view node_route = "/v1/node";
-
-/// Hands calls to the node that owns the log.
-class RemoteWriter {
+/// The writer on another node. Calls are forwarded to it over HTTP, and may outlive this.
+class RemoteWriter final : public Writer {
  public:
-  /// The references must outlive it. Throws `InputError` if `address` is none.
-  RemoteWriter(Client& client, const Config& config, std::string node, std::string_view address);
+  /// The references must outlive the running of `loop`. Throws `InputError` if `address` is not
+  /// `HOST:PORT`.
+  static std::shared_ptr<RemoteWriter> start(asio::io_context& loop, Client& client,
+                                             const Config& config, std::string node,
+                                             std::string_view address);
 
   const std::string& node() const { return node_; }
 
-  /// May outlive the forwarder.
-  Task<Reply> forward(Call call) const;
+  Task<Reply> call(Call call) override;
+  /// Once the node has answered a ping.
+  bool can_serve() const override { return has_answered_; }
+  std::optional<EngineStats> stats() const override { return std::nullopt; }
+  void close() override {}
+  void abandon() override {}
+
+  RemoteWriter(Client& client, const Config& config, std::string node, std::string_view address);
 
  private:
+  static Task<> ping_until_answered(asio::io_context& loop, std::weak_ptr<RemoteWriter> weak);
+
   Client& client_;
   const Config& config_;
   std::string node_;
   std::string authority_;
+  bool has_answered_ = false;
 };
 
-/// What a forwarder has sent.
-struct Forwarded {
-  /// Whom it was meant for: an address may have passed to another node, or another realm.
-  std::string node;
-  Call call;
-
-  /// Throws `InputError`.
-  static Forwarded read(const boost::urls::url_view& url, std::string body);
-};
-
-/// The answer to one who lacks the cluster's key.
-Reply unknown_node();
+/// The other end: the route on which `writer` takes the calls that are forwarded to `node`. They
+/// may name any of `services`.
+Route forwarding_route(const Writer& writer, std::string node,
+                       std::vector<const Service*> services);
 
 }  // namespace partylog::server

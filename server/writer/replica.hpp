@@ -1,7 +1,7 @@
 #pragma once
 
 #include "projections/snapshot/rebuild.hpp"
-#include "server/writer/ticket_history.hpp"
+#include "server/api/ticket_history.hpp"
 
 namespace partylog::server {
 

@@ -16,7 +16,7 @@ class Partylog final : public Contender {
     to_requests(orders, requests_);
     untimed_ = orders;
     const auto count = [&](const Result& result) { accepted += result ? 1 : 0; };
-    if (pipeline_.submit_batch(requests_, count) < orders.size())
+    if (submit_batch(pipeline_, requests_, count) < orders.size())
       throw std::runtime_error("the backlog is full");
     pipeline_.flush();
     return accepted;

@@ -160,7 +160,7 @@ test('the commands that the manual starts with work as pasted', () => {
 
 test('a server whose directory is removed stops, even if nobody writes', async () => {
   const server = await Server.start(newLog('casual'));
-  fs.rmSync(server.log[0], {recursive: true});
+  spawnSync('rm', ['-r', ...server.log]);
   assert.equal(await server.exited, 3);
   assert.match(server.stderr, /removed, moved or replaced/);
 });

@@ -1,6 +1,7 @@
 #include "server/writer/local_writer.hpp"
 
 #include "server/api/http/events.hpp"
+#include "server/api/http/protocol.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/gated_log.hpp"
 
@@ -9,7 +10,6 @@ namespace {
 
 using server::Call;
 using server::Reply;
-using server::Service;
 using server::Status;
 
 struct Ear final : server::Sink {
@@ -50,12 +50,13 @@ struct GatedOwner {
   GatedOwner& operator=(const GatedOwner&) = delete;
 
   void call(const std::string& route, const std::string& body = {}) {
-    co_spawn(loop,
-             owner->serve(
-                 {.service = Service::route, .player = "ann", .operation = route, .body = body}),
-             [this](const std::exception_ptr& /*failure*/, const Reply& reply) {
-               replies.push_back(reply.status);
-             });
+    co_spawn(
+        loop,
+        owner->call(
+            {.service = &server::http::service, .player = "ann", .operation = route, .body = body}),
+        [this](const std::exception_ptr& /*failure*/, const Reply& reply) {
+          replies.push_back(reply.status);
+        });
   }
 
   void await_replies(std::size_t count) {

@@ -17,12 +17,9 @@ Notice party_changed(PartyId party, Version version, PartyState state) {
 }
 
 /// Of the party that the commit took `player` out of, if it did.
-std::vector<Notice> farewell(const PlayerId& player, const CommitContext& context) {
-  const auto removes = [&](const auto* departure) {
-    return departure != nullptr && departure->player == player;
-  };
+std::vector<Notice> notices_of_removal(const PlayerId& player, const CommitContext& context) {
   for (const Event& event : context.commit.events) {
-    if (!removes(event.as<Left>()) && !removes(event.as<Kicked>())) continue;
+    if (!removes(event, player)) continue;
     const Party* party = context.state.parties.find(event.party.value());
     return {party_changed(*event.party, event.version.value(),
                           party != nullptr ? party->state : PartyState::closed)};
@@ -30,9 +27,9 @@ std::vector<Notice> farewell(const PlayerId& player, const CommitContext& contex
   return {};
 }
 
-std::vector<Notice> tell_event(const Push& push, const CommitContext& context) {
+std::vector<Notice> notices_for(const Push& push, const CommitContext& context) {
   if (const auto* sync = push.as<push::Sync>()) {
-    std::vector<Notice> notices = farewell(push.to, context);
+    std::vector<Notice> notices = notices_of_removal(push.to, context);
     if (const auto& party = sync->party)
       notices.push_back(party_changed(party->id, party->version, party->state));
     return notices;
@@ -54,12 +51,12 @@ std::vector<Notice> tell_event(const Push& push, const CommitContext& context) {
   return {};
 }
 
-std::vector<Notice> resync_events(const PartyRecord& party, const CommitContext& /*occasion*/) {
+std::vector<Notice> resync(const PartyRecord& party, const CommitContext& /*context*/) {
   return {party_changed(party.id, party.version, party.state)};
 }
 
 }  // namespace
 
-const Dialect events{tell_event, resync_events};
+const SocketProtocol events{notices_for, resync};
 
 }  // namespace partylog::server::http

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "server/api/notice.hpp"
+#include "server/api/socket_protocol.hpp"
 
 namespace partylog::server::http {
 
 /// What `/v1/ws` sends.
-extern const Dialect events;
+extern const SocketProtocol events;
 
 }  // namespace partylog::server::http

@@ -6,7 +6,7 @@
 namespace partylog::server::http {
 namespace {
 
-Order order(Request request, std::function<Reply(const Result&)> accepted) {
+CommandPlan command_plan(Request request, std::function<Reply(const Result&)> accepted) {
   return {std::move(request), std::move(accepted), refusal};
 }
 
@@ -16,25 +16,26 @@ Reply party_reply(const Party* party, const ReadContext& context) {
 }
 
 /// Answers with the actor's party.
-Order showing_party(const Exchange& exchange, Request request) {
-  return order(std::move(request), [&context = exchange.context](const Result& result) {
+CommandPlan showing_party(const Exchange& exchange, Request request) {
+  return command_plan(std::move(request), [&context = exchange.context](const Result& result) {
     return party_reply(result.party.get(), context);
   });
 }
 
 /// Answers with what is left of the party that the actor is taken out of.
-Order showing_remains(const Exchange& exchange, Request request) {
+CommandPlan showing_remains(const Exchange& exchange, Request request) {
   const Party* own = exchange.context.state.player(request.actor).party;
   Party closed = own != nullptr ? *own : Party{};
   closed.state = PartyState::closed;
   closed.version = closed.version + 1;
   closed.members.clear();
   closed.entry.reset();
-  return order(std::move(request), [&context = exchange.context, closed](const Result& result) {
-    const Party* left = context.state.parties.find(closed.id);
-    if (result.repeated) return refusal(Reason::party_not_found);
-    return party_reply(left != nullptr ? left : &closed, context);
-  });
+  return command_plan(std::move(request),
+                      [&context = exchange.context, closed](const Result& result) {
+                        const Party* left = context.state.parties.find(closed.id);
+                        if (result.repeated) return refusal(Reason::party_not_found);
+                        return party_reply(left != nullptr ? left : &closed, context);
+                      });
 }
 
 const Party* own_party(const Exchange& exchange) {
@@ -83,8 +84,8 @@ Plan heartbeat(Exchange& exchange) {
 
 Plan invite(Exchange& exchange) {
   const auto target = exchange.body.require<PlayerId>("player_id");
-  return order(exchange.to_party(Invite{target}), [&context = exchange.context,
-                                                   target](const Result& result) {
+  return command_plan(exchange.to_party(Invite{target}), [&context = exchange.context,
+                                                          target](const Result& result) {
     const PendingInvite made{.id = result.invite.value(),
                              .to = target,
                              .expires_at = after(result.at, context.state.rules.invite_ttl)};
@@ -114,20 +115,21 @@ Plan end_invite(Exchange& exchange) {
   // Once the invite is gone, nothing tells which of the two a retry repeats.
   if (pending == nullptr && state.receipt(request, exchange.context.now()) != nullptr)
     return done({});
-  return order(std::move(request), done);
+  return command_plan(std::move(request), done);
 }
 
 Plan create_code(Exchange& exchange) {
   CreateCode command;
   if (exchange.body.take("max_uses", command.max_uses) && command.max_uses == 0)
     command.max_uses.reset();
-  return order(exchange.to_party(command), [&context = exchange.context](const Result& result) {
-    json::object code{{"id", as_json(result.code_id)},
-                      {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
-                      {"party_version", number(result.party->version)}};
-    if (!result.repeated) code["code"] = result.code;
-    return json_reply(code);
-  });
+  return command_plan(
+      exchange.to_party(command), [&context = exchange.context](const Result& result) {
+        json::object code{{"id", as_json(result.code_id)},
+                          {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
+                          {"party_version", number(result.party->version)}};
+        if (!result.repeated) code["code"] = result.code;
+        return json_reply(code);
+      });
 }
 
 Plan revoke_code(Exchange& exchange) {
@@ -174,10 +176,11 @@ Reply ticket_reply(TicketId ticket, const PlayerId& player, const ReadContext& c
 Plan create_ticket(Exchange& exchange) {
   QueueSolo command{.settings = take_settings(exchange.body),
                     .properties = take_properties(exchange.body)};
-  return order(exchange.request(std::move(command)),
-               [&context = exchange.context, &player = exchange.call.player](const Result& result) {
-                 return ticket_reply(result.ticket.value(), player, context, Status::created);
-               });
+  return command_plan(
+      exchange.request(std::move(command)),
+      [&context = exchange.context, &player = exchange.call.player](const Result& result) {
+        return ticket_reply(result.ticket.value(), player, context, Status::created);
+      });
 }
 
 Plan get_ticket(Exchange& exchange) {
@@ -185,8 +188,8 @@ Plan get_ticket(Exchange& exchange) {
 }
 
 Plan cancel_ticket(Exchange& exchange) {
-  return order(exchange.request(CancelTicket{exchange.id<TicketId>()}),
-               [](const Result& /*result*/) { return Reply{Status::no_content}; });
+  return command_plan(exchange.request(CancelTicket{exchange.id<TicketId>()}),
+                      [](const Result& /*result*/) { return Reply{Status::no_content}; });
 }
 
 constexpr auto all_operations = std::to_array<Operation>({

@@ -38,12 +38,12 @@ Reply error_for(const Result& result) {
   return failure(result.reason() == Reason::invalid ? result.message : wording_of(result.reason()));
 }
 
-Order answering(Request request, const json::object& answer) {
+CommandPlan answering(Request request, const json::object& answer) {
   return {std::move(request), [answer](const Result& /*result*/) { return json_reply(answer); },
           error_for};
 }
 
-Order showing_snapshot(const Payload& payload, Request request) {
+CommandPlan showing_snapshot(const Payload& payload, Request request) {
   const auto show = [&context = payload.context](const Result& result) {
     if (!result.party) return failure(wording_of(Reason::party_not_found));
     return json_reply(snapshot_shape(
@@ -136,13 +136,13 @@ Plan matchmaker_add(Payload& payload) {
   fields.take("count_multiple", settings.count_multiple);
   fields.take("query", settings.query);
   const Duration ttl{fields.require<std::int64_t>("ttl_ms")};
-  return Order{payload.has("party_id")
-                   ? payload.to_party(Queue{settings, ttl})
-                   : payload.request(QueueSolo{settings, ttl, take_mixed_properties(fields)}),
-               [](const Result& result) {
-                 return json_reply({{"ticket_id", opaque(result.ticket.value())}});
-               },
-               error_for};
+  return CommandPlan{payload.has("party_id")
+                         ? payload.to_party(Queue{settings, ttl})
+                         : payload.request(QueueSolo{settings, ttl, take_mixed_properties(fields)}),
+                     [](const Result& result) {
+                       return json_reply({{"ticket_id", opaque(result.ticket.value())}});
+                     },
+                     error_for};
 }
 
 bool ticket_stands(const Payload& payload, const Receipt& receipt) {

@@ -26,7 +26,9 @@ Notice presence_of(const Party& party, std::string_view type) {
                            notification("party.presence.snapshot", fields)}};
 }
 
-std::vector<Notice> notify(const Push& push, const CommitContext& context) {
+}  // namespace
+
+std::vector<Notice> notices_for(const Push& push, const CommitContext& context) {
   const Player& player = context.state.player(push.to);
   const bool is_sync = push.as<push::Sync>() != nullptr;
   std::vector<Notice> notices;
@@ -46,7 +48,7 @@ std::vector<Notice> notify(const Push& push, const CommitContext& context) {
   return notices;
 }
 
-std::vector<Notice> notify_of_takeover(const PartyRecord& party, const CommitContext& context) {
+std::vector<Notice> resync(const PartyRecord& party, const CommitContext& context) {
   json::object barrier{{"party_id", opaque(party.id)},
                        {"party_revision", number(party.version)},
                        {"generation", number(context.commit.generation)}};
@@ -54,9 +56,5 @@ std::vector<Notice> notify_of_takeover(const PartyRecord& party, const CommitCon
           notice::Message{notification("party.snapshot",
                                        snapshot_shape(party, invited_to(party, context.state)))}};
 }
-
-}  // namespace
-
-const Dialect notifications{notify, notify_of_takeover};
 
 }  // namespace partylog::server::rpc

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "server/api/notice.hpp"
+#include "server/api/socket_protocol.hpp"
 
 namespace partylog::server::rpc {
 
-/// What `/v1/rpc` sends unasked.
-extern const Dialect notifications;
+// What `/v1/rpc` sends unasked. `SocketProtocol` has the contracts.
+std::vector<Notice> notices_for(const Push& push, const CommitContext& context);
+std::vector<Notice> resync(const PartyRecord& party, const CommitContext& context);
 
 }  // namespace partylog::server::rpc

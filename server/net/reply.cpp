@@ -1,4 +1,4 @@
-#include "server/api/call.hpp"
+#include "server/net/reply.hpp"
 
 #include <fmt/format.h>
 

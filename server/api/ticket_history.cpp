@@ -1,4 +1,4 @@
-#include "server/writer/ticket_history.hpp"
+#include "server/api/ticket_history.hpp"
 
 #include "server/limits.hpp"
 

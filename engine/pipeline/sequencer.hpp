@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/pipeline/budget.hpp"
+#include "engine/pipeline/committer.hpp"
+#include "engine/pipeline/delivery_queue.hpp"
+#include "engine/pipeline/state_machine.hpp"
+
+namespace partylog {
+
+/// All that one request led to, before any of it is durable.
+struct Effects {
+  Result result;
+  /// The events of the timers that came due first.
+  std::vector<Event> fired;
+  /// Those of the timers and of the request.
+  std::vector<Push> pushes;
+};
+
+/// The middle stage of the pipeline. It puts timers and requests in the order of the log, has the
+/// state machine decide each, and hands the outcome to the committer and the delivery queue.
+class Sequencer {
+ public:
+  /// The references must outlive it. `wake` is called when there is a delivery that no write will
+  /// announce.
+  Sequencer(const State& state, StateMachine& machine, Committer& committer,
+            DeliveryQueue& deliveries, std::function<void()> wake);
+
+  /// Writes the first commit of a new log.
+  void start_log(const Rules& rules, Time at);
+
+  /// Fires the timers that are due at `at`. False if the budget ran out first.
+  bool fire_timers(Time at, Budget budget, Effects* effects = nullptr);
+  /// Moves the time to `at` for `request`, firing what has to come before it. False if the budget
+  /// ran out first.
+  bool advance_for(const Request& request, Time at, Budget budget, Effects* effects = nullptr);
+  /// Whether `advance_for` might have timers to fire.
+  bool has_timers_due_by(Time at) const { return machine_.is_due_by(at); }
+
+  /// Decides a valid request, for which `advance_for` has just succeeded.
+  void decide(Request&& request, const Facts& facts, Engine::Done done, Effects* effects = nullptr);
+  /// Answers a request that is not valid, in its turn.
+  void reject(const InputError& error, Engine::Done done);
+
+  /// Records the refusals that have only been counted so far.
+  void record_counts();
+
+  /// `observer` sees each commit with the state just after it, before it is durable.
+  void on_fold(std::function<void(const Commit&)> observer) { observer_ = std::move(observer); }
+
+  /// Only the counts of commands and timers are filled in.
+  const EngineStats& counts() const { return counts_; }
+  void reset_counts() { counts_ = {}; }
+
+ private:
+  /// Passes on `deliveries_.next()`.
+  Delivery& emit(bool has_commit, Effects* effects = nullptr);
+
+  const State& state_;
+  StateMachine& machine_;
+  Committer& committer_;
+  DeliveryQueue& deliveries_;
+  std::function<void()> wake_;
+  std::function<void(const Commit&)> observer_;
+  EngineStats counts_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,97 @@
+#pragma once
+
+// The description of each command. Its name, JSON, stored form, validation and erasure all follow
+// from it, and a command without one does not compile.
+
+#include <partylog/log/commands.hpp>
+
+#include "log/describe/values.hpp"
+
+/// All the command's fields in order, who may send it, and the kinds of its text fields.
+#define PARTYLOG_COMMAND(Type, fields, sender, ...) \
+  PARTYLOG_VALUE(Type, fields, __VA_ARGS__)         \
+  constexpr Sender sender_of(std::type_identity<Type> /*type*/) { return sender; }
+
+namespace partylog {
+
+enum class Sender : std::uint8_t {
+  /// The request's actor, who is refused while offline.
+  online_player,
+  /// The request's actor, online or not.
+  any_player,
+  /// The game's server. The request has no actor and no conditions.
+  host,
+  /// An operator. The request has no actor, but may name the party and the version that it expects.
+  admin,
+  /// Nobody outside the engine.
+  engine,
+};
+
+PARTYLOG_DESCRIBE_ENUM(TimerKind, invite, code, entry, handoff, grace, heartbeat, abandonment)
+
+// Presence.
+PARTYLOG_COMMAND(Connect, (session, name), Sender::any_player,
+                 text_kind::client_id(&Connect::session), text_kind::name(&Connect::name))
+PARTYLOG_COMMAND(Disconnect, (session), Sender::any_player,
+                 text_kind::client_id(&Disconnect::session))
+PARTYLOG_COMMAND(Heartbeat, (), Sender::online_player)
+
+// Invites.
+PARTYLOG_COMMAND(Invite, (target), Sender::online_player)
+PARTYLOG_COMMAND(Accept, (invite, from, party), Sender::online_player)
+PARTYLOG_COMMAND(Decline, (invite, from, party), Sender::online_player)
+PARTYLOG_COMMAND(Revoke, (invite, target), Sender::online_player)
+PARTYLOG_COMMAND(Suggest, (target), Sender::online_player)
+PARTYLOG_COMMAND(Dismiss, (target), Sender::online_player)
+
+// The roster.
+PARTYLOG_COMMAND(Create, (settings, max_size), Sender::online_player)
+PARTYLOG_COMMAND(Leave, (), Sender::online_player)
+PARTYLOG_COMMAND(Kick, (target), Sender::online_player)
+PARTYLOG_COMMAND(Promote, (target), Sender::online_player)
+PARTYLOG_COMMAND(Disband, (), Sender::online_player)
+
+// Join codes.
+PARTYLOG_COMMAND(CreateCode, (max_uses), Sender::online_player)
+PARTYLOG_COMMAND(RevokeCode, (code_id), Sender::online_player)
+PARTYLOG_COMMAND(Join, (code, source), Sender::online_player, text_kind::join_code(&Join::code),
+                 text_kind::source(&Join::source))
+
+// The queue.
+PARTYLOG_COMMAND(SetSettings, (settings), Sender::online_player)
+PARTYLOG_COMMAND(SetReady, (ready, properties), Sender::online_player,
+                 text_kind::properties(&SetReady::properties))
+PARTYLOG_COMMAND(Queue, (settings, ttl), Sender::online_player)
+PARTYLOG_COMMAND(Rematch, (match, ttl), Sender::online_player,
+                 text_kind::required_label(&Rematch::match))
+PARTYLOG_COMMAND(CancelQueue, (), Sender::online_player)
+PARTYLOG_COMMAND(QueueSolo, (settings, ttl, properties), Sender::online_player,
+                 text_kind::properties(&QueueSolo::properties))
+PARTYLOG_COMMAND(CancelTicket, (ticket), Sender::online_player)
+PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player,
+                 text_kind::required_label(&AcceptMatch::token))
+
+// The host and its operators.
+PARTYLOG_COMMAND(Tick, (), Sender::host)
+PARTYLOG_COMMAND(Resume, (), Sender::host)
+PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
+PARTYLOG_COMMAND(Match, (entries, match), Sender::host, text_kind::required_label(&Match::match))
+PARTYLOG_COMMAND(FailQueue, (entry), Sender::host)
+PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin, text_kind::note(&ForceRemove::note))
+PARTYLOG_COMMAND(ForcePromote, (target, note), Sender::admin, text_kind::note(&ForcePromote::note))
+PARTYLOG_COMMAND(ForceDisband, (party, note), Sender::admin, text_kind::note(&ForceDisband::note))
+
+// The engine.
+PARTYLOG_COMMAND(Init, (), Sender::engine)
+PARTYLOG_COMMAND(Timeout, (timer, id, player), Sender::engine)
+PARTYLOG_COMMAND(CountRefusals, (), Sender::engine)
+PARTYLOG_COMMAND(TakeOver, (node), Sender::engine, text_kind::label(&TakeOver::node))
+
+template <class Kind>
+inline constexpr Sender sender_for = sender_of(std::type_identity<Kind>{});
+
+inline Sender sender_of(const Command& command) {
+  return std::visit([]<class Kind>(const Kind& /*command*/) { return sender_for<Kind>; }, command);
+}
+
+}  // namespace partylog

@@ -1,0 +1,147 @@
+#pragma once
+
+// The description of each event. An event without one does not compile.
+
+#include <partylog/log/events.hpp>
+
+#include "log/describe/event_traits.hpp"
+#include "log/describe/values.hpp"
+
+/// All the event's fields in order, its `EventTraits`, and the kinds of its text fields.
+#define PARTYLOG_EVENT(Type, fields, traits, ...)                      \
+  PARTYLOG_VALUE(Type, fields, __VA_ARGS__)                            \
+  constexpr EventTraits traits_of(std::type_identity<Type> /*type*/) { \
+    using enum VersionEffect;                                          \
+    using enum RosterEffect;                                           \
+    using enum ReadinessEffect;                                        \
+    using enum PushEffect;                                             \
+    return EventTraits traits;                                         \
+  }
+
+namespace partylog {
+
+PARTYLOG_DESCRIBE_ENUM(InviteEnd, accepted, declined, revoked, expired, superseded, party_closed,
+                       player_gone)
+PARTYLOG_DESCRIBE_ENUM(SuggestionEnd, approved, dismissed, joined, suggester_left)
+PARTYLOG_DESCRIBE_ENUM(Departure, left, moved, disconnected, expired, timed_out, party_closed,
+                       removed)
+PARTYLOG_DESCRIBE_ENUM(Succession, chosen, inherited)
+PARTYLOG_DESCRIBE_ENUM(CodeEnd, revoked, replaced, expired, used_up, party_closed)
+PARTYLOG_DESCRIBE_ENUM(QueueEnd, cancelled, failed, expired, member_left, party_closed, player_gone)
+PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued)
+
+constexpr bool is_voluntary(Departure cause) {
+  switch (cause) {
+    case Departure::left:
+    case Departure::moved: return true;
+    case Departure::disconnected:
+    case Departure::expired:
+    case Departure::timed_out:
+    case Departure::party_closed:
+    case Departure::removed: break;
+  }
+  return false;
+}
+
+// The log and its host.
+PARTYLOG_EVENT(Started, (log, parent), (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(RulesChanged, (rules), (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Resumed, (offline, gone_at, abandon_at),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(GraceReset, (gone_at), (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_VALUE(RefusalCount, (reason, count))
+PARTYLOG_EVENT(RefusalsCounted, (player, since, counts),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+
+// Presence.
+PARTYLOG_EVENT(Connected, (player, session, name),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::client_id(&Connected::session), text_kind::name(&Connected::name))
+PARTYLOG_EVENT(Disconnected, (player, session),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::client_id(&Disconnected::session))
+PARTYLOG_EVENT(WentOffline, (player, gone_at, abandon_at),
+               (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(Returned, (player), (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(Gone, (player), (keeps_version, same_roster, keeps_readiness, no_own_push))
+
+// Invites.
+PARTYLOG_EVENT(Invited, (invite, from, to, expires_at, repeat),
+               (may_raise_version, same_roster, keeps_readiness, own_push))
+constexpr bool moves_version(const Invited& invited) { return !invited.repeat; }
+PARTYLOG_EVENT(InviteRenewed, (invite, from, to, expires_at),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(InviteEnded, (invite, from, to, cause),
+               (may_raise_version, same_roster, keeps_readiness, own_push))
+constexpr bool moves_version(const InviteEnded& ended) {
+  return ended.cause == InviteEnd::declined || ended.cause == InviteEnd::revoked;
+}
+PARTYLOG_EVENT(Suggested, (player, by), (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(SuggestionEnded, (player, by, cause),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+
+// The roster.
+PARTYLOG_EVENT(Created, (player, max_size, own_max_size, provisional),
+               (raises_version, player_arrives, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Joined, (player), (raises_version, player_arrives, clears_readiness, no_own_push))
+PARTYLOG_EVENT(Left, (player, cause),
+               (raises_version, player_departs, clears_readiness, no_own_push))
+inline Removal removal_in(const Left& left) {
+  return {&left.player, enum_name(left.cause), is_voluntary(left.cause)};
+}
+PARTYLOG_EVENT(Kicked, (player, by),
+               (raises_version, player_departs, clears_readiness, no_own_push))
+inline Removal removal_in(const Kicked& kicked) { return {&kicked.player, "kicked", false}; }
+PARTYLOG_EVENT(Promoted, (player, cause),
+               (raises_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Disbanded, (), (raises_version, same_roster, keeps_readiness, no_own_push))
+
+// Join codes.
+PARTYLOG_EVENT(CodeCreated, (code_id, hash, max_uses, expires_at),
+               (raises_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::label(&CodeCreated::hash))
+PARTYLOG_EVENT(CodeUsed, (code_id, player),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(CodeEnded, (code_id, cause),
+               (may_raise_version, same_roster, keeps_readiness, no_own_push))
+constexpr bool moves_version(const CodeEnded& ended) { return ended.cause == CodeEnd::revoked; }
+PARTYLOG_VALUE(Misses, (count, until, blocked))
+PARTYLOG_EVENT(CodeMissed, (player, by_player, source, by_source),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::source(&CodeMissed::source))
+
+// The queue.
+PARTYLOG_EVENT(SettingsChanged, (settings),
+               (raises_version, same_roster, clears_readiness, no_own_push))
+PARTYLOG_EVENT(ReadinessChanged, (player, ready, properties),
+               (raises_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::properties(&ReadinessChanged::properties))
+PARTYLOG_VALUE(TicketHolder, (ticket, player))
+PARTYLOG_EVENT(Queued, (entry, tickets, settings, properties, expires_at),
+               (raises_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::properties(&Queued::properties))
+PARTYLOG_EVENT(QueueEnded, (entry, players, cause),
+               (raises_version, same_roster, clears_readiness, own_push))
+PARTYLOG_VALUE(Handoff, (ticket, player, token), text_kind::label(&Handoff::token))
+PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held),
+               (raises_version, same_roster, clears_readiness, own_push),
+               text_kind::label(&Matched::match))
+PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))
+
+template <class Kind>
+inline constexpr EventTraits traits_for = traits_of(std::type_identity<Kind>{});
+
+// What the descriptions say of any event.
+
+/// Whether it raises the version of its party.
+bool raises_version(const Event& event);
+bool clears_readiness(const Event& event);
+/// Who takes a seat; null if nobody does.
+const PlayerId* arrival_by(const Event& event);
+std::optional<Removal> removal_by(const Event& event);
+/// Whether it takes `player` out of a party.
+bool removes(const Event& event, const PlayerId& player);
+
+}  // namespace partylog

@@ -1,0 +1,139 @@
+#pragma once
+
+// Every text field of a command, an event or the state names its kind, which says how long it may
+// be, how it is stored, and what `erase` does with it. A field without one does not compile.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <tuple>
+
+#include <boost/mp11/tuple.hpp>
+
+#include <partylog/log/limits.hpp>
+#include <partylog/log/settings.hpp>
+
+#include "log/describe/reflect.hpp"
+
+/// Gives each text field of a described struct its kind: `text_kind::name(&Connect::name)`.
+#define PARTYLOG_DESCRIBE_TEXT(Type, ...)                         \
+  constexpr auto text_fields(std::type_identity<Type> /*type*/) { \
+    return std::make_tuple(__VA_ARGS__);                          \
+  }                                                               \
+  static_assert(describes_all_text<Type>(Fields<Type>{}),         \
+                "each text field of " #Type " needs a kind from text_kinds.hpp");
+
+namespace partylog {
+
+enum class TextPresence : std::uint8_t { optional, not_empty, not_blank };
+
+enum class TextStorage : std::uint8_t { as_given, hash_of_code, hash_of_source };
+
+/// Text is a player's *own* if they sent the command, or if the event or record names them.
+enum class TextErasure : std::uint8_t {
+  keep,
+  /// The player's id and names are blanked wherever they stand in it.
+  redact,
+  /// Replaced by a keyed hash, whoever it belongs to.
+  disguise,
+  disguise_own,
+  drop_own,
+  /// As `drop_own`, and `redact` looks for it from then on.
+  drop_own_name,
+};
+
+template <class Member>
+struct TextField;
+
+struct TextKind {
+  /// Of one string. A map or JSON has limits of its own, in engine/validation.cpp.
+  std::size_t max_bytes = limits::label_bytes;
+  TextErasure erasure = TextErasure::keep;
+  TextPresence presence = TextPresence::optional;
+  TextStorage storage = TextStorage::as_given;
+
+  template <class Member>
+  constexpr TextField<Member> operator()(Member member) const {
+    return {member, *this};
+  }
+};
+
+template <class Member>
+struct TextField {
+  Member member;
+  TextKind kind;
+};
+
+namespace text_kind {
+
+/// Made by the engine or the host, with nothing personal in it.
+inline constexpr TextKind label{};
+inline constexpr TextKind required_label{.presence = TextPresence::not_empty};
+/// A session or a request id, which a client may build from who or where the player is.
+inline constexpr TextKind client_id{.erasure = TextErasure::disguise_own};
+inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own_name};
+inline constexpr TextKind note{limits::note_bytes, TextErasure::redact, TextPresence::not_blank};
+inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
+inline constexpr TextKind setting{limits::setting_bytes};
+inline constexpr TextKind query{limits::query_bytes};
+inline constexpr TextKind join_code{.presence = TextPresence::not_empty,
+                                    .storage = TextStorage::hash_of_code};
+/// Players share a source, and an address can be found from its plain hash.
+inline constexpr TextKind source{.erasure = TextErasure::disguise,
+                                 .storage = TextStorage::hash_of_source};
+
+}  // namespace text_kind
+
+/// Whether a field of this type holds free text. A `PlayerId` is known by its type instead.
+template <class T>
+inline constexpr bool is_text =
+    std::is_same_v<T, std::string> || std::is_same_v<T, Properties> ||
+    (is_a<T, Text> && !std::is_same_v<T, PlayerId>) || is_a<T, std::map>;
+template <class T>
+inline constexpr bool is_text<std::optional<T>> = is_text<T>;
+template <class T>
+inline constexpr bool is_text<std::shared_ptr<const T>> = is_text<T>;
+template <class T>
+inline constexpr bool is_text<std::vector<T>> = is_text<T>;
+
+/// Empty for a text field that has been given no kind. Any other field gets the default.
+template <class T, class Field>
+constexpr std::optional<TextKind> kind_of_field() {
+  using Member = std::remove_const_t<decltype(Field::pointer)>;
+  std::optional<TextKind> kind;
+  if constexpr (!is_text<std::remove_cvref_t<decltype(std::declval<T>().*Field::pointer)>>) {
+    kind = TextKind{};
+  } else if constexpr (requires { text_fields(std::type_identity<T>{}); }) {
+    boost::mp11::tuple_for_each(text_fields(std::type_identity<T>{}), [&](auto text) {
+      if constexpr (std::is_same_v<decltype(text.member), Member>) {
+        if (text.member == Field::pointer) kind = text.kind;
+      }
+    });
+  }
+  return kind;
+}
+
+template <class T, template <class...> class List, class... Field>
+constexpr bool describes_all_text(List<Field...> /*fields*/) {
+  return (kind_of_field<T, Field>().has_value() && ...);
+}
+
+/// A `TextKind` that can be used in `if constexpr`, as `Kind::value`.
+template <TextKind Kind>
+struct KindOfField {
+  static constexpr TextKind value = Kind;
+};
+
+/// Calls `visit(name, field, KindOfField<...>{})` for each field, in the order described.
+template <class T, class Visit>
+void for_each_field_and_kind(T& value, Visit visit) {
+  using Plain = std::remove_const_t<T>;
+  static_assert(describes_all_text<Plain>(Fields<Plain>{}), "use PARTYLOG_DESCRIBE_TEXT on it");
+  [&]<template <class...> class List, class... Field>(List<Field...> /*fields*/) {
+    (visit(std::string_view{Field::name}, value.*Field::pointer,
+           KindOfField<*kind_of_field<Plain, Field>()>{}),
+     ...);
+  }(Fields<Plain>{});
+}
+
+}  // namespace partylog

@@ -1,0 +1,52 @@
+#pragma once
+
+// The descriptions of what commands and events are made of.
+
+#include <partylog/log/reason.hpp>
+#include <partylog/log/rules.hpp>
+
+#include "log/describe/text_kinds.hpp"
+
+/// Describes a struct that is recorded whole: all its fields in order, then the kinds of those that
+/// are text.
+#define PARTYLOG_VALUE(Type, fields, ...)                                           \
+  PARTYLOG_DESCRIBE_AS(Type, fields)                                                \
+  static_assert(lists_every_field<Type>(Fields<Type>{}),                            \
+                "the description of " #Type " must list all its fields, in order"); \
+  PARTYLOG_DESCRIBE_TEXT(Type, __VA_ARGS__)
+
+namespace partylog {
+
+PARTYLOG_DESCRIBE_ENUM(Reason, invalid, rate_limited, forbidden, request_id_reused, not_connected,
+                       party_not_found, not_in_party, not_leader, stale_version, party_busy,
+                       already_in_party, ticket_already_active, self, no_target, already_invited,
+                       party_full, already_member, vetoed, not_friends, attitude, too_many_invites,
+                       no_invite, not_allowed, no_suggestion, not_member, invalid_code,
+                       code_redemption_cooldown, party_enqueue_disabled,
+                       party_exceeds_mode_capacity, not_ready, party_member_must_leave, no_ticket,
+                       party_ticket_requires_leader_cancel, no_handoff)
+PARTYLOG_DESCRIBE_ENUM(FormsOn, accept, invite, create)
+PARTYLOG_DESCRIBE_ENUM(WhoInvites, member, leader)
+PARTYLOG_DESCRIBE_ENUM(RepeatInvite, resend, refresh, refuse)
+PARTYLOG_DESCRIBE_ENUM(LeaderLeaves, inherit, close)
+PARTYLOG_DESCRIBE_ENUM(Attitude, hostile, neutral, friendly)
+PARTYLOG_DESCRIBE_ENUM(Mode, match_only, game_session, fleet_allocation)
+
+PARTYLOG_VALUE(Rules, (max_size, forms_on, who_invites, invite_ttl, invites_hold_seats,
+                       invite_offline, invite_partied, repeat_invite, notify_decline, friends_only,
+                       min_attitude, accept_moves, leader_leaves, allow_promote, require_connection,
+                       offline_grace, heartbeat_timeout, require_ready, freeze_while_queued,
+                       hold_after_match, reconnect_grace, code_ttl, code_player_failures,
+                       code_source_failures, code_cooldown, queue_enabled, ticket_ttl, handoff_ttl,
+                       request_window, max_invites, abandon_after, client_rate))
+PARTYLOG_VALUE(Settings,
+               (mode, fleet, region, game_mode, min_count, max_count, count_multiple,
+                allow_cross_region, query),
+               text_kind::setting(&Settings::fleet), text_kind::setting(&Settings::region),
+               text_kind::setting(&Settings::game_mode), text_kind::query(&Settings::query))
+PARTYLOG_VALUE(Properties, (string_properties, numeric_properties, attributes),
+               text_kind::properties(&Properties::string_properties),
+               text_kind::properties(&Properties::numeric_properties),
+               text_kind::properties(&Properties::attributes))
+
+}  // namespace partylog

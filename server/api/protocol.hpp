@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include <boost/url/url_view.hpp>
+
+#include "server/api/plan.hpp"
+#include "server/api/socket_protocol.hpp"
+
+namespace partylog::server {
+
+/// What the router demands of a request before its route sees it.
+enum class Credential : std::uint8_t {
+  none,
+  /// The API key and a player's token.
+  player,
+  /// Those, or else `?ticket=`, since a browser cannot give headers to a WebSocket.
+  player_or_ticket,
+  admin,
+  /// The cluster's key.
+  node,
+};
+
+/// A request that has its route's credential.
+struct RouteRequest {
+  /// `GET` for a `HEAD`.
+  std::string_view method;
+  const boost::urls::url_view& url;
+  /// Gives an empty view for a header that is missing.
+  std::function<std::string_view(std::string_view name)> header;
+  std::string body;
+
+  // These three only under a player's credential.
+  PlayerId player{};
+  std::optional<Secret> ticket{};
+  /// As in `Call`.
+  std::string source{};
+};
+
+/// Makes the connection a WebSocket. Without a player or a ticket, the client signs in later.
+struct Upgrade {
+  const SocketProtocol* protocol;
+  PlayerId player{};
+  std::optional<Secret> ticket{};
+};
+
+/// What is to be done about a request: answer it here, ask the writer, or open a socket.
+using Action = std::variant<Response, Call, Upgrade>;
+
+struct Route {
+  std::string_view method;
+  /// Each `{}` stands for one segment. Where two patterns fit a path, the first is meant.
+  std::string_view path;
+  Credential credential;
+  /// It may move from the request.
+  std::function<Action(RouteRequest&)> handle;
+};
+
+/// All that one folder adds to the server. server.cpp has the list of them.
+struct Protocol {
+  std::vector<Route> routes;
+  /// Those that its calls name, so that a node can find them when such a call is forwarded to it.
+  std::vector<const Service*> services{};
+};
+
+/// What stands for each `{}` of `pattern`, decoded; empty unless `path` fits it.
+std::optional<std::vector<std::string>> match_path(std::string_view pattern, std::string_view path);
+
+}  // namespace partylog::server

@@ -1,0 +1,61 @@
+#include "server/api/rpc/protocol.hpp"
+
+#include "server/api/rpc/frames.hpp"
+#include "server/api/rpc/methods.hpp"
+#include "server/api/rpc/notifications.hpp"
+
+namespace partylog::server::rpc {
+namespace {
+
+inbound::Invoke invocation_in(std::string_view body) {
+  Invocation invocation = Invocation::parse(body);
+  const RequestId id = invocation.id;
+  return {{.service = &service,
+           .operation = std::move(invocation.method),
+           .key = std::to_string(static_cast<std::uint64_t>(id)),
+           .body = std::move(invocation.payload)},
+          [id](const Reply& reply) {
+            return response_frame(id, reply.succeeded(),
+                                  reply.succeeded() ? reply.body : reply.message());
+          }};
+}
+
+class FrameDecoder final : public Decoder {
+ public:
+  void feed(std::string_view message) override { parser_.feed(message); }
+
+  std::optional<Inbound> next() override {
+    try {
+      while (std::optional<Envelope> frame = parser_.next()) {
+        if ((frame->kind == Kind::sign_in) == std::exchange(has_read_a_frame_, true))
+          throw InputError("the first frame, and no other, signs in");
+        if (frame->kind == Kind::request) return invocation_in(frame->body);
+        if (frame->kind == Kind::sign_in)
+          return inbound::SignIn{std::move(frame->body), welcome_frame,
+                                 rejection_frame(Rejection::bad_token)};
+      }
+      return std::nullopt;
+    } catch (const InputError& error) {
+      return inbound::Violation{rejection_frame(Rejection::protocol), error.what()};
+    }
+  }
+
+ private:
+  FrameParser parser_;
+  bool has_read_a_frame_ = false;
+};
+
+constexpr SocketProtocol socket{notices_for, resync, []() -> std::unique_ptr<Decoder> {
+                                  return std::make_unique<FrameDecoder>();
+                                }};
+
+}  // namespace
+
+const Service service{"rpc", plan};
+
+Protocol protocol() {
+  const auto to_upgrade = [](RouteRequest& /*request*/) { return Upgrade{&socket}; };
+  return {{{"GET", "/v1/rpc", Credential::none, to_upgrade}}, {&service}};
+}
+
+}  // namespace partylog::server::rpc

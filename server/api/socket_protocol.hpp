@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <partylog/engine/push.hpp>
+
+#include "server/api/call.hpp"
+#include "server/api/ticket_history.hpp"
+#include "server/net/reply.hpp"
+#include "server/net/send_queue.hpp"
+
+namespace partylog::server {
+
+/// What a commit means for one socket.
+namespace notice {
+
+/// Its session is now in the log. Notices that come before this are not for it.
+struct Opened {};
+/// The log has ended its session.
+struct Ended {};
+struct Message {
+  std::string bytes;
+};
+using Presence = DroppableMessage;
+
+}  // namespace notice
+
+using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Presence>;
+
+/// A commit, with the state just after it.
+struct CommitContext {
+  const Commit& commit;
+  const State& state;
+  const TicketHistory& history;
+};
+
+/// What a client's message asks for.
+namespace inbound {
+
+struct SignIn {
+  /// Empty for a guest.
+  std::string token;
+  /// The message for a client who gets in. A guest's `player` is empty.
+  std::string (*welcome)(std::string_view player);
+  /// The message for one whose token is refused.
+  std::string rejection;
+};
+struct Invoke {
+  /// The session fills in its player.
+  Call call;
+  std::function<std::string(const Reply&)> encode_reply;
+};
+/// The client has broken the protocol. It is sent `message`, and its socket is closed.
+struct Violation {
+  std::string message;
+  std::string reason;
+};
+
+}  // namespace inbound
+
+using Inbound = std::variant<inbound::SignIn, inbound::Invoke, inbound::Violation>;
+
+/// Reads the messages of one socket.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  virtual void feed(std::string_view message) = 0;
+  /// Empty until more has been fed.
+  virtual std::optional<Inbound> next() = 0;
+};
+
+/// How a protocol uses a WebSocket. All of it is translation, without input or output.
+struct SocketProtocol {
+  std::vector<Notice> (*notices_for)(const Push& push, const CommitContext& context);
+  /// For a member of `party`, when the log has a new writer.
+  std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context);
+  /// Null if clients only listen.
+  std::unique_ptr<Decoder> (*make_decoder)() = nullptr;
+};
+
+}  // namespace partylog::server

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <boost/beast/http/status.hpp>
+
+#include "log/json/json.hpp"
+
+namespace partylog::server {
+
+using Status = boost::beast::http::status;
+
+/// The outcome of a request, in any protocol. The body of a failure is problem JSON (RFC 9457).
+struct Reply {
+  Status status = Status::ok;
+  std::string body{};
+  std::optional<Duration> retry_after{};
+
+  bool succeeded() const { return status < Status::bad_request; }
+  /// What a failure says, for people.
+  std::string message() const;
+};
+
+/// A reply as it is sent over HTTP.
+struct Response {
+  Reply reply;
+  /// JSON, if this is empty.
+  std::string_view content_type{};
+  /// For a 405: the methods that the route takes.
+  std::string allow{};
+};
+
+Reply json_reply(const json::value& value, Status status = Status::ok);
+Reply problem(Status status, std::string_view code, std::string_view message,
+              std::optional<Duration> retry_after = {});
+
+/// The request was not run, for the reason given.
+Reply unavailable(std::string_view reason);
+/// The request may or may not have taken effect.
+Reply outcome_unknown();
+
+}  // namespace partylog::server

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+
+#include <partylog/log/time.hpp>
+
+#include "server/net/live_counter.hpp"
+#include "server/net/reply.hpp"
+
+namespace partylog::server {
+
+class WebSocket;
+
+/// What all of a server's connections share. It outlives the running of the loop.
+struct Traffic {
+  /// For a whole request, for the wait before one, and for a WebSocket that answers no ping.
+  Duration idle_timeout;
+  bool is_stopping = false;
+
+  LiveCounter connections{};
+  /// Those that have been read and not yet answered.
+  LiveCounter requests{};
+  std::set<WebSocket*> sockets{};
+
+  // Totals, for the metrics.
+  std::map<Status, std::int64_t> responses{};
+  std::int64_t socket_requests = 0;
+  std::int64_t slow_sockets = 0;
+};
+
+}  // namespace partylog::server

@@ -1,0 +1,165 @@
+#include "server/sessions/session.hpp"
+
+#include "log/text/system_time.hpp"
+#include "server/api/problems.hpp"
+#include "server/net/web_socket.hpp"
+#include "server/sessions/session_services.hpp"
+
+namespace partylog::server {
+namespace {
+
+/// Ties a WebSocket to its player's session in the log.
+class Session final : public Sink, public std::enable_shared_from_this<Session> {
+ public:
+  Session(const ServerContext& context, const SocketProtocol& protocol)
+      : context_(context),
+        protocol_(protocol),
+        socket_(std::make_shared<WebSocket>(context.loop, context.traffic)),
+        name_(context.sessions.new_name()) {}
+
+  /// Whatever comes of it, `sign_out` must follow.
+  Task<Reply> sign_in(PlayerId player) {
+    player_ = std::move(player);
+    state_ = InLog::awaited;
+    context_.sessions.add(player_, {name_, &protocol_, weak_from_this()});
+    Call connect{.service = &connect_service, .player = player_, .key = name_};
+    Reply reply = co_await context_.call(std::move(connect));
+    if (reply.succeeded() && state_ == InLog::awaited) {
+      // Another node has written the commit, and this one has yet to read it.
+      if (!co_await opened_.emplace(context_.loop, Steady::now() + limits::handshake_timeout)
+               .wait())
+        reply = outcome_unknown();
+    }
+    if (!reply.succeeded() && reply.status != Status::gateway_timeout) state_ = InLog::none;
+    co_return reply;
+  }
+
+  Task<> sign_out() {
+    constexpr std::chrono::milliseconds between_tries{250};
+    context_.sessions.remove(player_, name_);
+    // At a stop the sessions stay in the log, so that a restart gives their players a fresh grace.
+    while ((state_ == InLog::awaited || state_ == InLog::open) && !context_.traffic.is_stopping) {
+      Call disconnect{.service = &disconnect_service, .player = player_, .key = name_};
+      const Reply reply = co_await context_.call(std::move(disconnect));
+      if (!reply.retry_after) break;
+      co_await pause(context_.loop, between_tries);
+    }
+  }
+
+  /// Until the socket has closed.
+  Task<> run(Connection& connection) {
+    WebSocket::Receiver receiver;
+    if (protocol_.make_decoder != nullptr) {
+      decoder_ = protocol_.make_decoder();
+      receiver = std::bind_front(&Session::on_message, this);
+    }
+    if (player_.empty()) socket_->set_deadline();
+    co_await socket_->run(connection.upgrade(), connection.request(), std::move(receiver));
+  }
+
+  void receive(Notice notice) override {
+    if (std::holds_alternative<notice::Opened>(notice) && state_ == InLog::awaited) {
+      state_ = InLog::open;
+      if (opened_) opened_->open();
+      if (!welcome_.empty()) socket_->send(std::exchange(welcome_, {}));
+    }
+    if (state_ != InLog::open || socket_->is_closing()) return;
+    if (auto* message = std::get_if<notice::Message>(&notice)) {
+      socket_->send(std::move(message->bytes));
+    } else if (auto* presence = std::get_if<notice::Presence>(&notice)) {
+      socket_->send(std::move(*presence));
+    } else if (std::holds_alternative<notice::Ended>(notice)) {
+      state_ = InLog::ended;
+      socket_->close(CloseCode::going_away, "the session has ended");
+    }
+  }
+
+ private:
+  /// Whether the log has this session. It is `awaited` while the `Connect` may or may not be there.
+  enum class InLog : std::uint8_t { none, awaited, open, ended };
+
+  Task<> on_message(std::string message) {
+    decoder_->feed(message);
+    for (std::optional<Inbound> next; !socket_->is_closing() && (next = decoder_->next());) {
+      if (auto* sign_in = std::get_if<inbound::SignIn>(&*next)) {
+        co_await on_sign_in(std::move(*sign_in));
+      } else if (auto* invoke = std::get_if<inbound::Invoke>(&*next)) {
+        co_await on_invoke(std::move(*invoke));
+      } else {
+        auto& violation = std::get<inbound::Violation>(*next);
+        socket_->send(std::move(violation.message));
+        socket_->close(CloseCode::protocol_error, violation.reason);
+      }
+    }
+  }
+
+  Task<> on_sign_in(inbound::SignIn request) {
+    socket_->lift_deadline();
+    if (request.token.empty()) {
+      socket_->send(request.welcome({}));
+      co_return;
+    }
+    PlayerId player;
+    try {
+      player = player_of_token(request.token, context_.config.keys.token, system_time());
+    } catch (const InputError&) {
+      socket_->send(std::move(request.rejection));
+      socket_->close(CloseCode::policy_error, "the token is refused");
+      co_return;
+    }
+    welcome_ = request.welcome(player);
+    const Reply reply = co_await sign_in(std::move(player));
+    if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
+  }
+
+  Task<> on_invoke(inbound::Invoke invoke) {
+    const LiveCounter::Mark under_way = context_.traffic.requests.mark();
+    ++context_.traffic.socket_requests;
+    if (player_.empty()) {
+      socket_->send(invoke.encode_reply(unauthorized("authentication required")));
+      co_return;
+    }
+    invoke.call.player = player_;
+    const Reply reply = co_await context_.call(std::move(invoke.call));
+    socket_->send(invoke.encode_reply(reply));
+  }
+
+  const ServerContext& context_;
+  const SocketProtocol& protocol_;
+  std::shared_ptr<WebSocket> socket_;
+  std::unique_ptr<Decoder> decoder_;
+  std::string name_;
+  /// Empty for a guest, and until the client has signed in.
+  PlayerId player_;
+  /// Is sent when the session opens, ahead of its pushes.
+  std::string welcome_;
+  InLog state_ = InLog::none;
+  std::optional<Latch> opened_;
+};
+
+Task<> run_session(const ServerContext& context, Connection& connection, Upgrade upgrade) {
+  Response response;
+  if (upgrade.ticket) {
+    Call redeem{.service = &redeem_service, .key = upgrade.ticket->str()};
+    response.reply = co_await context.call(std::move(redeem));
+    upgrade.player = response.reply.body;
+  }
+  const auto session = std::make_shared<Session>(context, *upgrade.protocol);
+  // Before the handshake, so that a client whose socket is open is online.
+  if (response.reply.succeeded() && !upgrade.player.empty())
+    response.reply = co_await session->sign_in(upgrade.player);
+  if (response.reply.succeeded()) {
+    co_await session->run(connection);
+  } else {
+    co_await connection.respond(std::move(response), false);
+  }
+  co_await session->sign_out();
+}
+
+}  // namespace
+
+Task<> serve_socket(const ServerContext& context, Connection& connection, Upgrade upgrade) {
+  return run_session(context, connection, std::move(upgrade));
+}
+
+}  // namespace partylog::server

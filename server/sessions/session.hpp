@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/api/protocol.hpp"
+#include "server/context.hpp"
+#include "server/net/connection.hpp"
+
+namespace partylog::server {
+
+/// Makes `connection` a WebSocket and serves it until it closes. Its player has a session in the
+/// log meanwhile. Its requests are run one at a time, in order.
+Task<> serve_socket(const ServerContext& context, Connection& connection, Upgrade upgrade);
+
+}  // namespace partylog::server

@@ -1,0 +1,34 @@
+#include "server/sessions/session_services.hpp"
+
+#include "server/api/problems.hpp"
+
+namespace partylog::server {
+namespace {
+
+CommandPlan with_empty_reply(Request request) {
+  return {std::move(request), [](const Result& /*result*/) { return Reply{}; }, refusal};
+}
+
+Plan plan_connect(const Call& call, const ReadContext& /*context*/) {
+  return with_empty_reply({.actor = call.player, .command = Connect{call.key}, .client = true});
+}
+
+Plan plan_disconnect(const Call& call, const ReadContext& /*context*/) {
+  return with_empty_reply({call.player, Disconnect{call.key}});
+}
+
+Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
+  return [&call](const WriterTools& tools) {
+    const std::optional<PlayerId> player = tools.tickets.redeem(call.key, tools.now);
+    return player ? Reply{.body = player->str()}
+                  : unauthorized("The ticket is unknown, used or expired.");
+  };
+}
+
+}  // namespace
+
+const Service connect_service{"connect", plan_connect};
+const Service disconnect_service{"disconnect", plan_disconnect};
+const Service redeem_service{"redeem_pass", plan_redeem};
+
+}  // namespace partylog::server

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "server/api/plan.hpp"
+
+// The calls that sockets make, whatever their protocol.
+namespace partylog::server {
+
+/// For both, the call's `key` is the session.
+extern const Service connect_service;
+extern const Service disconnect_service;
+
+/// The call's `key` is a socket ticket, and the reply's body is the ticket's player.
+extern const Service redeem_service;
+
+}  // namespace partylog::server
