@@ -20,7 +20,7 @@ namespace codec {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie");
 
-/// `text` must come from a `std::string`, whose closing zero Cap'n Proto expects.
+/// `text` must come from a `std::string`, since Cap'n Proto expects a terminating zero.
 inline capnp::Text::Reader text_of(std::string_view text) { return {text.data(), text.size()}; }
 
 template <Number T>
@@ -34,7 +34,7 @@ std::int64_t to_number(T value) {
   }
 }
 
-/// Nothing that the engine writes is so large that arithmetic on it could overflow.
+/// Rejects a number so large that arithmetic on it could overflow. The engine never writes one.
 template <Number T>
 T from_number(std::int64_t number) {
   constexpr std::int64_t most = std::is_same_v<T, int> ? 1'000'000'000 : 500'000'000'000'000;
@@ -220,7 +220,7 @@ class Reader {
     }
   }
 
-  // Grows element by element, since a forged size must not be able to ask for memory.
+  // Grows the vector element by element, so that a forged size cannot force a large allocation.
   template <class T>
   static void get_list(std::vector<T>& values, const Layout& layout,
                        capnp::AnyPointer::Reader pointer) {

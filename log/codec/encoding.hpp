@@ -16,11 +16,11 @@ void encode(const Commit& commit, std::string& out);
 /// Overwrites all of `commit` but its position. Throws `Undecodable`.
 void decode(std::string_view bytes, Commit& commit);
 
-/// Adds all of `commit` but its position, the same in this release and all later ones.
+/// Adds all of `commit` but its position to `hasher`, in a form that no later release will change.
 void add_content(const Commit& commit, Sha256& hasher);
 
-/// Equal, in this release and all later ones, for requests that differ at most in how they came:
-/// in `client`, or a join's `source`.
+/// A hash of `request` that ignores how it arrived: its `client` flag and a join's `source`. No
+/// later release will change it.
 Hash fingerprint(const Request& request);
 
 }  // namespace partylog

@@ -28,7 +28,7 @@ class Sha256 {
   std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
 };
 
-/// The hash of `parts` end to end.
+/// The hash of the concatenation of `parts`.
 Hash sha256(std::initializer_list<std::string_view> parts);
 
 inline std::string_view as_text(std::span<const std::uint8_t> bytes) {
@@ -44,9 +44,9 @@ std::string to_hex(std::span<const std::uint8_t> bytes);
 /// Throws `InputError` unless `text` fills `bytes` exactly.
 void from_hex(std::string_view text, std::span<std::uint8_t> bytes);
 
-/// From the operating system, fit for secrets.
+/// Fills `bytes` from the operating system's random source, which is fit for secrets.
 void random_bytes(std::span<std::uint8_t> bytes);
-/// 256 such bits in hexadecimal.
+/// 256 bits from `random_bytes`, in hexadecimal.
 Secret random_secret();
 
 }  // namespace partylog

@@ -53,7 +53,7 @@ class SchemaField {
  public:
   explicit SchemaField(capnp::StructSchema root);
 
-  /// Of a list, this describes the elements.
+  /// Requires a list, and returns the description of its elements.
   SchemaField expect_list() const;
   SchemaField expect_member(std::string_view name) const;
   Layout expect(capnp::schema::Type::Which type) const;

@@ -12,7 +12,7 @@ namespace {
 
 using Scratch = std::array<capnp::word, 512>;
 
-// MallocMessageBuilder wants zeroes, and leaves zeroes when it is destroyed.
+// MallocMessageBuilder needs zeroed scratch space, and zeroes it again when it is destroyed.
 kj::ArrayPtr<capnp::word> zeroed_scratch() {
   static thread_local Scratch words{};
   return {words.data(), words.size()};
@@ -34,7 +34,8 @@ void MessageBuilder::pack_onto(std::string& out) {
 
 void read_packed(std::string_view& bytes, kj::FunctionParam<void(capnp::AnyStruct::Reader)> read) {
   static thread_local Scratch words;
-  // Packing shrinks a run of zeroes 1,024 times at best; a larger claim is forged.
+  // Packing shrinks a run of zeroes by at most 1,024 times, so a message that claims more is
+  // forged.
   constexpr std::size_t largest_message = std::size_t{1} << 30;
   const std::size_t most_bytes = std::min(largest_message, bytes.size() * 1024);
   kj::ArrayInputStream in{{as_bytes(bytes).data(), bytes.size()}};

@@ -4,7 +4,7 @@
 
 namespace partylog {
 
-/// Bytes that are not the message they should be. The caller knows where they were, and says so.
+/// Bytes that do not decode as the expected message. The caller adds where they came from.
 class Undecodable : public Error {
  public:
   using Error::Error;

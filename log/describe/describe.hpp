@@ -15,7 +15,7 @@ PARTYLOG_VALUE(Facts, (veto, friends, attitude, forbidden, throttled, code_hash,
                text_kind::label(&Facts::code_hash), text_kind::label(&Facts::seed))
 PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, origin, client),
                text_kind::client_id(&Request::request_id), text_kind::client_id(&Request::origin))
-// A commit's position is given by its frame.
+// A commit's position is not stored with it, but comes from its frame.
 PARTYLOG_DESCRIBE(Commit, at, generation, release, request, facts, events, refusal, retry_until)
 
 }  // namespace partylog

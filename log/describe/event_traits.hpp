@@ -1,7 +1,7 @@
 #pragma once
 
-// What the description of an event has to say. Versions, pushes, heartbeats, searches, `why` and
-// the server all read it, and none of them keeps a list of events.
+// The traits that each event's description must give. Versions, pushes, heartbeats, searches, `why`
+// and the server all read them, so none of those keeps its own list of events.
 
 #include <cstdint>
 #include <string_view>
@@ -32,12 +32,12 @@ enum class ReadinessEffect : std::uint8_t { keeps_readiness, clears_readiness };
 
 enum class PushEffect : std::uint8_t {
   no_own_push,
-  /// Somebody needs more than the `sync`s above. Needs a handler in engine/push/pushes.cpp.
+  /// The event sends a push besides the `sync`s above. Needs a handler in engine/push/pushes.cpp.
   own_push,
 };
 
 struct EventTraits {
-  /// So that none can be left out.
+  /// The constructor makes every trait mandatory.
   constexpr EventTraits(VersionEffect version, RosterEffect roster, ReadinessEffect readiness,
                         PushEffect push)
       : version(version), roster(roster), readiness(readiness), push(push) {}

@@ -133,7 +133,7 @@ PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_
 template <class Kind>
 inline constexpr EventTraits traits_for = traits_of(std::type_identity<Kind>{});
 
-// What the descriptions say of any event.
+// These look up the traits of any event.
 
 /// Whether it raises the version of its party.
 bool raises_version(const Event& event);

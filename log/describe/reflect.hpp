@@ -80,7 +80,8 @@ Held<T>& fill(T& holder) {
 template <class T>
 using Fields = boost::describe::describe_members<T, boost::describe::mod_public>;
 
-/// Whether the fields described are enough to initialise a `T`, and leave no room for another.
+/// Whether the described fields are all the fields of `T`: they initialise it, and one more would
+/// not compile.
 template <class T, template <class...> class List, class... Field>
 constexpr bool lists_every_field(List<Field...> /*fields*/) {
   return requires(T value) { T{value.*Field::pointer...}; } &&

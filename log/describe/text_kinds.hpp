@@ -34,11 +34,11 @@ enum class TextErasure : std::uint8_t {
   keep,
   /// The player's id and names are blanked wherever they stand in it.
   redact,
-  /// Replaced by a keyed hash, whoever it belongs to.
+  /// The text is replaced by a keyed hash, whoever it belongs to.
   disguise,
   disguise_own,
   drop_own,
-  /// As `drop_own`, and `redact` looks for it from then on.
+  /// As `drop_own`. From then on, `redact` also blanks this name.
   drop_own_name,
 };
 
@@ -46,7 +46,7 @@ template <class Member>
 struct TextField;
 
 struct TextKind {
-  /// Of one string. A map or JSON has limits of its own, in engine/validation.cpp.
+  /// The limit for one string. A map or JSON has limits of its own, in engine/validation.cpp.
   std::size_t max_bytes = limits::label_bytes;
   TextErasure erasure = TextErasure::keep;
   TextPresence presence = TextPresence::optional;
@@ -78,7 +78,8 @@ inline constexpr TextKind setting{limits::setting_bytes};
 inline constexpr TextKind query{limits::query_bytes};
 inline constexpr TextKind join_code{.presence = TextPresence::not_empty,
                                     .storage = TextStorage::hash_of_code};
-/// Players share a source, and an address can be found from its plain hash.
+/// A source is always disguised, since players share sources and an address can be recovered from
+/// its plain hash.
 inline constexpr TextKind source{.erasure = TextErasure::disguise,
                                  .storage = TextStorage::hash_of_source};
 

@@ -9,8 +9,9 @@
 namespace partylog {
 namespace {
 
-/// Builds values as Boost.JSON's own parser does, but for numbers: that one rounds long integers,
-/// which may be player ids, and can miss a double by its last bit, which would change a digest.
+/// Builds values as Boost.JSON's own parser does, except for numbers. That parser rounds long
+/// integers, which may be player ids. It can also get a double's last bit wrong, which would change
+/// a digest.
 class ExactNumbers {
  public:
   static constexpr std::size_t max_object_size = json::object::max_size();
@@ -22,7 +23,7 @@ class ExactNumbers {
   using Failure = boost::system::error_code;
 
   json::value release() { return stack_.release(); }
-  /// Counting a key each time that it was given.
+  /// The number of keys parsed, including duplicates.
   std::size_t keys() const { return keys_; }
 
   bool on_document_begin(Failure&) { return stack_.reset(), true; }

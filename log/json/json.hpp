@@ -39,7 +39,7 @@ json::value number_json(double value);
 /// A boolean or a number if that is what the text spells.
 json::value rule_value_json(const RuleValue& value);
 
-/// Adds `ok` and, for a refusal, `reason` and any wait.
+/// Adds `ok` and, for a refusal, `reason` and any retry delay.
 void add_outcome(json::object& object, const std::optional<Refusal>& refusal);
 
 /// `{"type":"Left","player":…,"party":…}`

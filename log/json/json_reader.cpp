@@ -24,7 +24,8 @@ const auto& command_words() {
   return words;
 }
 
-/// A command's other fields may be left out. Where text must not be empty, validation says so.
+/// Whether a command's field must be present. Text may be left out here, since validation rejects
+/// it where it must not be empty.
 template <class Field>
 constexpr bool is_required =
     !Nullable<Field> && !std::is_same_v<Field, std::string> && !std::is_same_v<Field, Secret> &&
@@ -52,7 +53,7 @@ Request JsonReader::take_request() {
   Request request;
   std::string_view missing;
   const std::size_t index = choose(require<std::string>("do"), command_words(), "command");
-  // The command goes first, since some have a `party` of their own.
+  // Read the command's fields first, since some commands have a `party` of their own.
   emplace_alternative(request.command, index, [&](auto& command) {
     for_each_field(command, [&]<class Field>(std::string_view name, Field& field) {
       if (!take(name, field) && is_required<Field>) missing = name;
@@ -60,7 +61,7 @@ Request JsonReader::take_request() {
   });
   take_fields(request);
   if (!missing.empty()) {
-    finish();  // A misspelt field explains a missing one best.
+    finish();  // Report an unknown field first: it may be the missing one, misspelt.
     fail_missing(missing);
   }
   return request;
@@ -82,7 +83,7 @@ Commit JsonReader::read_commit(const json::value& value) {
   commit.request = reader.require<Request>("command");
   if (!reader.require<bool>("ok")) {
     commit.refusal = Refusal{reader.require<Reason>("reason")};
-    reader.take_raw("retry_after");  // The same, rounded.
+    reader.take_raw("retry_after");  // Ignored: it is `retry_after_ms`, rounded.
     if (Duration::rep wait = 0; reader.take("retry_after_ms", wait))
       commit.refusal->retry_after = Duration{wait};
   }

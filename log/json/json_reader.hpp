@@ -11,8 +11,8 @@
 
 namespace partylog {
 
-/// Takes the fields of one JSON object, and objects to any that nobody took.
-/// Every failure is an `InputError` that names the field.
+/// Reads the fields of one JSON object, and rejects any that were not read. Every failure is an
+/// `InputError` that names the field.
 class JsonReader {
  public:
   /// `value` and `zone` must outlive the reader. Times without an offset are in `zone`.

@@ -11,8 +11,8 @@
 namespace partylog {
 namespace {
 
-// A reader in another process can be briefly short of the writer, so it looks again before it
-// calls that damage.
+// A reader in another process can briefly lag behind the writer, so it retries before it reports a
+// short log as damage.
 constexpr int looks = 4;
 constexpr std::chrono::milliseconds between_looks{10};
 
@@ -66,7 +66,8 @@ bool CommitReader::load_frame() {
 
 std::optional<Frame> CommitReader::fetch_frame() {
   if (!frames_) {
-    // Before the frames, or a writer could move it past all that the cursor can see.
+    // Read the known head before the frames. Otherwise a writer could move it past the last frame
+    // that the cursor can see.
     try {
       known_head_ = log_.known_head();
     } catch (const Undecodable&) {

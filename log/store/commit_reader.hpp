@@ -11,15 +11,15 @@
 
 namespace partylog {
 
-/// Reads commits in order, and yields none before its whole frame has passed the hash chain.
-/// Throws `DamageError` at a gap, a broken chain, or an end short of what the log vouches for.
-/// After any other `StoreError` it can be called again, and goes on from where it was.
+/// Reads commits in order, and yields none before its whole frame has passed the hash chain check.
+/// Throws `DamageError` at a gap, at a broken chain, or if the log ends before its `known_head`.
+/// After any other `StoreError` the call can be retried, and continues from where it was.
 class CommitReader {
  public:
   /// Starts with the commit after `after`. `log` must outlive the reader.
   CommitReader(Log& log, const Head& after);
 
-  /// Good until the next call. Null at the end, though a later call may find more.
+  /// The commit is valid until the next call. Null at the end, though a later call may find more.
   const Commit* next();
 
   /// As `next`, for callers that decode few of the commits: `stored` is all that is available
@@ -27,17 +27,18 @@ class CommitReader {
   bool advance();
   std::string_view stored() const;
   const Commit& commit();
-  /// As `commit`, but over the caller's, whose memory is used again.
+  /// As `commit`, but decodes into the caller's object to reuse its memory.
   void decode_into(Commit& commit) const;
 
-  /// After the commit last read.
+  /// The head after the last commit read.
   const Head& head() const { return head_; }
 
  private:
   bool load_frame();
   std::optional<Frame> fetch_frame();
   void check_chain(const Frame& frame);
-  /// A chain also breaks, without damage, if the log is pruned or restored under its reader.
+  /// Throws if the chain broke because the log was pruned or restored during the read, which is not
+  /// damage.
   void rule_out_rewriting() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
@@ -57,7 +58,7 @@ Base base_of(const Log& log);
 /// The head at `position`, which must lie between the log's base and its end. Throws `DamageError`.
 Head head_at(Log& log, Position position);
 
-/// Whether the log has been through `head`. Derived data that fails this is ignored.
+/// Whether `head` is part of this log's history. Derived data whose head is not is ignored.
 bool passes_through(const Log& log, const Head& head);
 
 }  // namespace partylog

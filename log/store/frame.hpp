@@ -13,17 +13,17 @@
 
 namespace partylog {
 
-/// Says that a log is in a format that this release does not read.
+/// The error for a log in a format that this release cannot read.
 StoreError newer_format(int format);
 
-/// Consecutive commits that are stored as one value, all or none.
+/// Consecutive commits that are stored atomically, as one value.
 class Frame {
  public:
   /// An empty frame, to follow `head`.
   Frame(const Head& head, Generation generation) : head_(head), generation_(generation) {}
 
-  /// Throws `Undecodable`, or a `StoreError` that names the format if it is a newer one.
-  /// The chain is not checked: that takes the head before the frame.
+  /// Throws `Undecodable`, or a `StoreError` that names the format if it is a newer one. It does
+  /// not check the hash chain, which needs the head before the frame.
   static Frame parse(std::string_view bytes);
   std::string bytes() const;
 
@@ -36,7 +36,7 @@ class Frame {
   bool empty() const { return ends_.empty(); }
   bool full() const;
   Position first() const { return head_.position - static_cast<std::int64_t>(ends_.size()) + 1; }
-  /// After the last commit.
+  /// The head after the frame's last commit.
   const Head& head() const { return head_; }
   Generation generation() const { return generation_; }
   std::string_view stored(Position position) const;

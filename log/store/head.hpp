@@ -8,7 +8,7 @@
 
 namespace partylog {
 
-/// Names a log's whole content up to a position. The default is the head of an empty log.
+/// Identifies a log's whole content up to a position. The default is the head of an empty log.
 struct Head {
   LogId log{};
   Position position{};

@@ -11,7 +11,7 @@ Location Location::postgres(std::string url, std::string realm) {
   url = std::string{trimmed(url)};
   if (!url.starts_with("postgresql://") && !url.starts_with("postgres://"))
     throw InputError("the only URLs that name a log begin with postgresql://");
-  // Otherwise a piece of the password is taken for a host, and repeated in messages.
+  // With an unescaped @ or /, part of the password would be parsed as a host and shown in messages.
   const std::size_t last_at = url.rfind('@');
   if (last_at != std::string::npos && url.find_first_of("@/", url.find("//") + 2) != last_at)
     throw InputError("in the URL, write an @ of a password or parameter as %40, and a / as %2F");

@@ -23,7 +23,7 @@ const std::filesystem::path& directory_of(const Location& location) {
 }  // namespace
 
 bool is_meant_for_a_database(std::string_view text) {
-  // A URL with a slip in it or without its scheme, or a connection string of libpq or of .NET.
+  // Matches a URL with a typo or without its scheme, or a libpq or .NET connection string.
   static const std::regex beginning{
       R"(^["']?((jdbc:)?postgres(ql)?(:|//)|[^/:@]+:[^/]*@|)"
       R"((host|hostaddr|port|dbname|user|password|service|sslmode|server|database|username) *=))"};

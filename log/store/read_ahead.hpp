@@ -11,7 +11,7 @@ namespace partylog {
 
 struct ChainedCommit {
   Commit commit;
-  /// After the commit.
+  /// The head after the commit.
   Head head;
 };
 
@@ -22,8 +22,8 @@ class ReadAhead {
   /// Reads nothing past `last`.
   ReadAhead(Log& log, const Head& after, Position last, std::launch launch);
 
-  /// Up to `most` commits, good until the next call; none at the end. Damage is thrown only once
-  /// all the commits before it have been yielded.
+  /// Returns up to `most` commits, valid until the next call, or none at the end. Damage is thrown
+  /// only after all the commits before it have been returned.
   std::span<const ChainedCommit> next(std::size_t most);
 
  private:
@@ -36,7 +36,7 @@ class ReadAhead {
   std::launch launch_;
   std::exception_ptr failure_;
   std::vector<ChainedCommit> filled_;
-  std::span<const ChainedCommit> unread_;  // Of `filled_`.
+  std::span<const ChainedCommit> unread_;  // Points into `filled_`.
   std::vector<ChainedCommit> filling_;
   // Last, so that its thread has ended before the rest is destroyed.
   std::future<std::size_t> coming_;

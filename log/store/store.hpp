@@ -26,7 +26,7 @@ enum class Access : std::uint8_t {
   write_or_create,
 };
 
-/// The store cannot serve just now. What it was asked may or may not have been done.
+/// The store is temporarily unavailable. The operation may or may not have taken effect.
 class Outage : public StoreError {
  public:
   using StoreError::StoreError;
@@ -58,8 +58,8 @@ class FrameCursor {
  public:
   virtual ~FrameCursor() = default;
 
-  /// Good until the next call; empty at the end. Throws `Undecodable` at bytes that are bad or
-  /// missing. After a `StoreError`, which says nothing about the bytes, it can be called again.
+  /// The next frame, valid until the next call; empty at the end. Throws `Undecodable` if bytes are
+  /// bad or missing. A `StoreError` says nothing about the bytes, and the call can be retried.
   virtual std::optional<std::string_view> next() = 0;
 };
 
@@ -77,15 +77,15 @@ class DerivedData {
   virtual void remove(const std::string& name) = 0;
 };
 
-/// A store of frames. It gives back bytes as it finds them; `CommitReader` checks them.
-/// Reading is safe from any thread, beside one thread that writes. A read that fails for another
-/// cause than bad data throws `StoreError`.
+/// A store of frames. It returns bytes unchecked; `CommitReader` checks them. Any number of threads
+/// may read while one writes. A read that fails for a reason other than bad data throws
+/// `StoreError`.
 class Log {
  public:
   virtual ~Log() = default;
 
-  /// Makes the caller the only writer. Check the log first: a store may tidy away the evidence of
-  /// damage here. Throws `StoreError`.
+  /// Makes the caller the only writer. Check the log first, since a store's recovery may remove the
+  /// evidence of damage here. Throws `StoreError`.
   virtual Generation claim(Generation at_least) = 0;
 
   /// Stores `frame` if the log ends at `expected` and the frame's generation is the last claimed.
@@ -116,12 +116,12 @@ class Log {
   /// checks this too.
   virtual void require_in_place() const {}
 
-  /// What has gone wrong in the background without harm to the log, if anything; once.
+  /// Returns a background failure that has not harmed the log, if there is one, and clears it.
   virtual std::optional<std::string> take_warning() { return std::nullopt; }
 };
 
-/// A place where a log is built out of sight. What is there is removed unless it is published, at
-/// the latest by the next staging for the same destination. Its calls throw `StoreError`.
+/// A hidden place in which a log is built. Unless the log is published it is removed, at the latest
+/// by the next staging for the same destination. Its calls throw `StoreError`.
 class Staging {
  public:
   virtual ~Staging() = default;

@@ -11,7 +11,7 @@ namespace partylog {
 struct Line {
   /// From 1, counting blank lines too.
   std::size_t number;
-  /// Of a line past the limit, only enough to show that it is.
+  /// A line that is too long is truncated, but stays longer than the limit.
   std::string_view text;
 };
 
@@ -24,7 +24,7 @@ class LineReader {
   LineReader(const LineReader&) = delete;
   LineReader& operator=(const LineReader&) = delete;
 
-  /// Good until the next call; empty at the end. Throws `InputError` if reading fails.
+  /// The line is valid until the next call; empty at the end. Throws `InputError` if reading fails.
   std::optional<Line> next();
 
   /// Whether `next` would return without waiting for the other end of a pipe.
@@ -39,11 +39,11 @@ class LineReader {
   int descriptor_ = 0;
   std::size_t max_line_bytes_;
   std::string buffer_;
-  std::size_t start_ = 0;     // Of the first line not yet cut.
+  std::size_t start_ = 0;     // Where the first unconsumed line begins.
   std::size_t searched_ = 0;  // No newline lies between `start_` and here.
   std::size_t number_ = 0;
   std::optional<Line> line_;
-  bool skipping_ = false;  // Through the rest of a line past the limit.
+  bool skipping_ = false;  // True while discarding the rest of a line that is too long.
   bool ended_ = false;
 };
 

@@ -32,7 +32,7 @@ std::string snake_case(std::string_view name);
 std::size_t choose(std::string_view word, std::span<const std::string_view> choices,
                    std::string_view kind);
 
-/// What `read` returns. An `InputError` that it throws is prefixed with `name`.
+/// Returns what `read` returns. If that throws an `InputError`, prefixes the message with `name`.
 auto naming(std::string_view name, const auto& read) {
   try {
     return read();

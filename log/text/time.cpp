@@ -45,7 +45,8 @@ InputError unknown_zone(std::string_view name) {
                                 quoted_input(name))};
 }
 
-/// Abseil follows the rule at the end of a zone's file, which in a slim file covers the present.
+/// Abseil applies the rule at the end of a zone file, which a slim file relies on for present-day
+/// times.
 absl::TimeZone find_zone(const std::string& name) {
   if (name == machine_zone) return absl::LocalTimeZone();
   absl::TimeZone zone;
@@ -62,7 +63,7 @@ struct WrittenTime {
   std::optional<std::chrono::minutes> offset;
 };
 
-/// A library's parser takes one pattern, and people write a time in many ways.
+/// This uses a regex because library parsers take one format, and people write a time in many ways.
 std::optional<WrittenTime> read_time(std::string_view text) {
   static const std::regex shape{R"((\d{4})-(\d\d?)-(\d\d?)[t ]([01]?\d|2[0-3]):([0-5]?\d))"
                                 R"((?::([0-5]?\d|60)(?:\.(\d{1,3})\d{0,6})?)?)"
@@ -142,7 +143,7 @@ Duration parse_duration(std::string_view text) {
 TimeZone TimeZone::local() { return TimeZone{""}; }
 
 TimeZone TimeZone::named(std::string_view name) {
-  // A path would be opened, whatever is there.
+  // Reject paths, since Abseil would open any file that one names.
   static const std::regex shape{"[A-Za-z][-+/0-9A-Z_a-z]{0,63}"};
   const std::string meant{lower_case(name) == "utc" ? "UTC" : name};
   if (!std::regex_match(meant, shape)) throw unknown_zone(name);
@@ -163,7 +164,7 @@ Time TimeZone::parse(std::string_view text) const {
   const auto second = std::chrono::floor<std::chrono::seconds>(as_utc);
   const absl::CivilSecond civil = absl::CivilSecond{} + second.time_since_epoch().count();
   const absl::TimeZone zone = find_zone(name());
-  // Each reading is checked, since for a rule in TZ Abseil offers some that are not.
+  // Check each candidate, since Abseil offers some wrong ones when TZ holds a rule.
   const absl::TimeZone::TimeInfo readings = zone.At(civil);
   std::set moments{readings.pre, readings.post};
   std::erase_if(moments, [&](absl::Time moment) { return zone.At(moment).cs != civil; });

@@ -19,7 +19,7 @@ using std::chrono::steady_clock;
 using Parameters = std::map<std::string, std::string>;
 using Options = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
 
-/// How long one host has to itself before the next is tried beside it.
+/// How long to wait for one host before also trying the next.
 constexpr Duration head_start = 200ms;
 constexpr std::array per_host{"host", "hostaddr", "port"};
 
@@ -30,7 +30,7 @@ void add_options(const Options& options, Parameters& parameters) {
 }
 
 Parameters parameters_of(const std::string& url, Target target) {
-  // What libpq says of a URL that it cannot read quotes it.
+  // Discard libpq's error message, since it quotes the URL.
   const Options given{PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
   if (!given) {
     throw InputError(
@@ -46,7 +46,8 @@ Parameters parameters_of(const std::string& url, Target target) {
   return parameters;
 }
 
-/// `parameters` once for each host that they list. As they are, if libpq has to see all hosts.
+/// Returns one copy of `parameters` for each host that they list. Returns them unsplit if libpq has
+/// to see all the hosts.
 std::vector<Parameters> split_by_host(const Parameters& parameters) {
   const auto attribute = parameters.find("target_session_attrs");
   if (attribute != parameters.end() && attribute->second == "prefer-standby") return {parameters};
@@ -61,7 +62,7 @@ std::vector<Parameters> split_by_host(const Parameters& parameters) {
   std::vector each(hosts, parameters);
   for (const auto& [name, list] : lists) {
     if (list.size() < 2) continue;
-    if (list.size() != hosts) return {parameters};  // libpq has the words for that mistake.
+    if (list.size() != hosts) return {parameters};  // Let libpq report the mismatch.
     for (std::size_t index = 0; index < hosts; ++index) each[index][name] = list[index];
   }
   return each;
@@ -79,7 +80,8 @@ Handle open_with(const Parameters& parameters, decltype(&PQconnectdbParams) open
   return {open(keys.data(), values.data(), 0), PQfinish};
 }
 
-/// Connects to several hosts at once, since libpq waits out each before it tries the next.
+/// Connects to several hosts at once, since libpq waits for each to time out before it tries the
+/// next.
 class Race {
  public:
   explicit Race(std::vector<Parameters> hosts) : hosts_(std::move(hosts)) {

@@ -9,11 +9,11 @@
 
 namespace partylog::postgres {
 
-/// A non-blocking connection to the first of the URL's hosts that takes it. A host that is silent
-/// delays the next by only a moment. Throws `InputError` for a malformed URL, and `Outage`.
+/// Opens a non-blocking connection to the first of the URL's hosts that accepts it. An unresponsive
+/// host delays the next only briefly. Throws `InputError` for a malformed URL, and `Outage`.
 Handle connect_to(const std::string& url, Target target);
 
-/// One line, from what libpq or the server has said.
+/// Turns a message from libpq or the server into one line.
 std::string message_from(const char* text);
 
 }  // namespace partylog::postgres

@@ -25,16 +25,17 @@ constexpr int binary_format = 1;
 
 using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-/// Goes ahead of every statement, in its transaction: a session's settings do not outlast a pooler
-/// or a reload. `off`, `local` and `remote_write` each let a commit return before it is safe. The
-/// second setting lets through the warning that `note_warning` looks for.
+/// Runs before every statement, in the same transaction, because session settings do not survive a
+/// pooler or a reload. It overrides `off`, `local` and `remote_write`, which each let a commit
+/// return before it is safe. The second setting enables the warning that `note_warning` looks for.
 constexpr Statement::Sql durably{
     "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
     "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
     "set_config('client_min_messages', 'warning', true)"};
 
-/// A commit that is cancelled while it waits for the replica succeeds, with only a warning. That
-/// has no code of its own and is translated, so it is known by the file that raises it.
+/// A commit that is cancelled while it waits for the replica succeeds, with only a warning. The
+/// warning has no code of its own and its text is localised, so it is recognised by its source
+/// file.
 void note_warning(void* is_unreplicated, const PGresult* notice) {
   const char* file = PQresultErrorField(notice, PG_DIAG_SOURCE_FILE);
   if (file != nullptr && std::string_view{file} == "syncrep.c")
@@ -42,7 +43,8 @@ void note_warning(void* is_unreplicated, const PGresult* notice) {
 }
 
 /// Cancels the running statement and closes the connection. Closing alone would leave the backend
-/// waiting, with its locks. Cancelling can hang on a silent host, so it has a thread to itself.
+/// waiting, with its locks. Cancelling can hang on an unresponsive host, so it runs on its own
+/// thread.
 void abandon(Handle connection) {
   constexpr std::chrono::milliseconds usual_time{100};
   std::packaged_task<void()> cancel{[connection = std::move(connection)] {
@@ -53,7 +55,7 @@ void abandon(Handle connection) {
   }};
   std::future<void> done = cancel.get_future();
   std::thread{std::move(cancel)}.detach();
-  // So that a process which is about to exit has sent it.
+  // Wait briefly, so that the cancel request is sent even if the process is about to exit.
   done.wait_for(usual_time);
 }
 
@@ -95,7 +97,7 @@ class Silence : public Outage {
   using Outage::Outage;
 };
 
-/// Null between the answers of two statements.
+/// Returns the next result, or null at the boundary between two statements' results.
 Answer receive(PGconn* connection, Duration timeout) {
   for (int unsent = 0; (unsent = PQflush(connection)) != 0 || PQisBusy(connection) != 0;) {
     if (unsent >= 0 && !wait_for(connection, unsent > 0, timeout))
@@ -135,7 +137,8 @@ std::vector<Row> rows_of(const PGresult* answer) {
   return rows;
 }
 
-/// Sends both statements in one round trip, as one transaction unless one is open.
+/// Sends `durably` and `statement` in one round trip, as one transaction unless one is already
+/// open.
 Answer exchange(PGconn* connection, const Statement& statement, Duration timeout) {
   if (PQenterPipelineMode(connection) != 1 || !send(connection, {durably}) ||
       !send(connection, statement) || PQpipelineSync(connection) != 1)
@@ -175,7 +178,7 @@ std::vector<Row> Connection::run(const Statement& statement, Duration timeout) {
 }
 
 bool Connection::is_ready() const {
-  // All that an idle connection ever hears is a farewell.
+  // The server sends to an idle connection only when it is closing it.
   return PQtransactionStatus(connection_.get()) == PQTRANS_IDLE &&
          !wait_for(connection_.get(), false, Duration::zero());
 }

@@ -45,7 +45,7 @@ struct Statement {
   std::vector<std::variant<std::int64_t, std::string_view, Bytes>> parameters{};
 };
 
-/// A `BIGINT` as such, and any other column as its bytes.
+/// A `BIGINT` column is an integer, and any other column is its raw bytes.
 using Row = std::vector<std::variant<std::int64_t, std::string>>;
 
 inline std::int64_t integer_at(const Row& row, std::size_t column) {
@@ -55,21 +55,21 @@ inline const std::string& text_at(const Row& row, std::size_t column) {
   return std::get<std::string>(row.at(column));
 }
 
-/// Which of a URL's hosts will do, unless the URL says.
+/// Which of a URL's hosts are acceptable, unless the URL itself specifies that.
 enum class Target : std::uint8_t { any, primary };
 
 using Handle = std::unique_ptr<pg_conn, void (*)(pg_conn*)>;
 
-/// A session with the database. No message holds a password.
+/// A session with the database. Its error messages never contain a password.
 class Connection {
  public:
   /// Throws `InputError` for a malformed URL, and `Outage`.
   Connection(const std::string& url, Target target);
 
-  /// If it returns, what the statement has committed is on the disk, and on the synchronous
-  /// replica if the database has one. Throws `Rejected`; or `Outage`, after which the statement may
-  /// or may not take effect and the connection is of no more use. A statement that is silent for
-  /// as long as `timeout` is cancelled, and is an outage.
+  /// On return, whatever the statement committed is on disk, and on the synchronous replica if the
+  /// database has one. Throws `Rejected` or `Outage`. After an `Outage` the statement may or may
+  /// not take effect, and the connection is unusable. A statement that sends nothing for `timeout`
+  /// is cancelled, and counts as an outage.
   std::vector<Row> run(const Statement& statement, Duration timeout);
 
   /// Whether it is outside any transaction, and the database has not hung up.

@@ -7,7 +7,7 @@ namespace partylog::postgres {
 auto Database::on_a_connection(const auto& work) {
   constexpr int attempts = 20;
   for (int attempt = 1;; ++attempt) {
-    // If the work fails it is closed, which also ends any transaction.
+    // If the work throws, the connection is closed, which also ends any transaction.
     Connection connection = take();
     try {
       auto outcome = work(connection);
@@ -18,7 +18,7 @@ auto Database::on_a_connection(const auto& work) {
       if (!rejected.is_conflict()) throw;
       if (attempt == attempts) throw Outage(rejected.what());
     } catch (const Outage&) {
-      // The others may lead to a server that has been replaced.
+      // Drop the idle connections too, since they may lead to a server that has been replaced.
       const std::scoped_lock lock{mutex_};
       idle_.clear();
       throw;

@@ -11,8 +11,8 @@ namespace partylog::postgres {
 /// For statements that move much data before they answer.
 inline constexpr Duration long_timeout = std::chrono::minutes{10};
 
-/// Runs statements from any thread, on as many connections as are needed at once. Those that lose
-/// a race are run again. Throws as `Connection` does.
+/// Runs statements from any thread, on as many connections as are needed at once. A statement that
+/// conflicts with another transaction is retried. Throws as `Connection` does.
 class Database {
  public:
   Database(std::string url, Duration timeout, Target target = Target::primary)
@@ -20,7 +20,8 @@ class Database {
 
   std::vector<Row> run(const Statement& statement, std::optional<Duration> timeout = {});
 
-  /// As one transaction, which counts only if the last statement gives a row. Returns whether so.
+  /// Runs `statements` as one transaction, and commits it only if the last one returns a row.
+  /// Returns whether it committed.
   bool run_together(std::span<const Statement> statements);
 
  private:

@@ -8,7 +8,7 @@ std::vector<std::string> DerivedRows::names() const {
   std::vector<std::string> names;
   for (const Row& row : run({"SELECT name FROM partylog_derived WHERE realm = $1", {realm_.id}}))
     names.push_back(text_at(row, 0));
-  // Not by the database, whose order depends on its locale.
+  // Sort here, since the database's order depends on its locale.
   std::ranges::sort(names);
   return names;
 }

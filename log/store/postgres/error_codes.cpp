@@ -11,7 +11,7 @@ struct ErrorClass {
   ErrorKind kind;
 };
 
-// The first prefix that fits decides. The classes that are left out are permanent. They are about
+// The first matching prefix decides. The classes that are left out are permanent. They are about
 // the statement and its data (03, 0A, 20 to 24, 27, 42, 44), about rights and names (0L, 0P, 28,
 // 2B, 3D, 3F), or come from routines and triggers, of which partylog has none (09, 0F, 0Z, 2D, 2F,
 // 38, 39, 3B, HV, P0).
@@ -24,13 +24,14 @@ constexpr auto error_classes = std::to_array<ErrorClass>({
     {"25", ErrorKind::transient},
     {"26", ErrorKind::transient},
     {"34", ErrorKind::transient},
-    // A rollback: for a constraint, with an unknown outcome, or else for a race.
+    // Rollbacks. 40002 is a violated constraint, 40003 has an unknown outcome, and the rest are
+    // races.
     {"40002", ErrorKind::permanent},
     {"40003", ErrorKind::transient},
     {"40", ErrorKind::conflict},
     // Disk, memory and connections.
     {"53", ErrorKind::transient},
-    // Also a database that takes no writes until it has been vacuumed.
+    // This code also covers a database that takes no writes until it has been vacuumed.
     {"54000", ErrorKind::transient},
     // Locks, objects in use, and a server in recovery.
     {"55", ErrorKind::transient},
@@ -41,7 +42,7 @@ constexpr auto error_classes = std::to_array<ErrorClass>({
     {"58", ErrorKind::transient},
     {"72", ErrorKind::transient},
     {"F0", ErrorKind::transient},
-    // A race with a change to the catalog ends as this. The rest of its class is corruption.
+    // A race with a change to the catalog gives this code. The rest of its class is corruption.
     {"XX000", ErrorKind::transient},
 });
 

@@ -5,7 +5,7 @@
 
 namespace partylog::postgres {
 
-/// What an error of the database calls for.
+/// Whether, and when, a database error is worth a retry.
 enum class ErrorKind : std::uint8_t {
   /// The statement lost a race with another transaction, and can be run again at once.
   conflict,
@@ -15,7 +15,7 @@ enum class ErrorKind : std::uint8_t {
   permanent,
 };
 
-/// `state` is a SQLSTATE. One of an unknown class is permanent.
+/// `state` is a SQLSTATE. An unknown class counts as permanent.
 ErrorKind kind_of_error(std::string_view state);
 
 }  // namespace partylog::postgres

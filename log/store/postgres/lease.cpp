@@ -33,7 +33,7 @@ Lease::~Lease() {
          {realm_.id, holder_}},
         period_);
   } catch (const std::exception&) {
-    return;  // It lapses by itself.
+    return;  // The lease will expire by itself.
   }
 }
 
@@ -57,7 +57,7 @@ bool Lease::renew() {
 }
 
 Lease::Steady::time_point Lease::end_of_period(Steady::time_point asked) const {
-  // Two clocks need not run at quite the same rate.
+  // Leave a margin, since this machine's clock may run slower than the database's.
   constexpr int margin_share = 50;
   return asked + period_ - period_ / margin_share;
 }

@@ -21,18 +21,19 @@ class LeaseTaken : public StoreError {
   using StoreError::StoreError;
 };
 
-/// The right to write a realm, which is renewed for as long as this lives, and then given back.
+/// The right to write a realm. It is renewed while this object lives, and released on destruction.
 class Lease {
  public:
-  /// From its return on, no earlier holder can write. Throws `LeaseTaken`, or another `StoreError`.
+  /// Once this returns, no earlier holder can write. Throws `LeaseTaken`, or another `StoreError`.
   Lease(Realm realm, const LeaseHolder& holder);
   ~Lease();
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
 
-  /// By this machine's clock, which gives up no later than the database's. Once false, for good.
+  /// Judged by this machine's clock, on which the lease expires no later than on the database's.
+  /// Once false, it stays false.
   bool is_held() const;
-  /// Is in the realm's row until another lease takes its place.
+  /// Identifies this lease in the realm's row, until another lease replaces it.
   std::string_view holder() const { return holder_; }
   Duration period() const { return period_; }
 

@@ -66,7 +66,8 @@ Position Membership::durable_end() {
 }
 
 bool Membership::is_on_time() const {
-  // Renewals are a third of a period apart, so another node's can lapse after two thirds.
+  // Renewals are a third of a period apart, so another node's lease can expire after two thirds of
+  // a period without any.
   const std::scoped_lock lock{mutex_};
   return Steady::now() < renewed_at_ + self_.period * 3 / 5;
 }

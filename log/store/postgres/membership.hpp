@@ -8,45 +8,46 @@
 
 namespace partylog::postgres {
 
-/// How things stand with a realm.
+/// A realm's current owner, and the end of its log.
 struct RealmStatus {
   bool is_vacant;
-  /// Of the owner; empty unless that is a server.
+  /// The owner's node and address; empty unless the owner is a server.
   std::string node;
   std::string address;
-  /// It may not have reached the database's replica yet; see `Membership::durable_end`.
+  /// The log's end, which may not have reached the database's replica yet; see
+  /// `Membership::durable_end`.
   Position end;
 };
 
 enum class LeaseStatus : std::uint8_t {
   lapsed,
-  /// Its lease runs, but it has missed a renewal or has stopped.
+  /// The lease has not expired, but its node has missed a renewal or has stopped.
   fading,
   steady,
 };
 
-/// By node. One that lapsed more than a day ago may be left out.
+/// Keyed by node. A lease that expired more than a day ago may be left out.
 using NodeLeases = std::map<std::string, LeaseStatus>;
 
-/// The nodes that serve a realm. Each holds a lease on its connections, and this renews one's.
-/// Its calls throw `StoreError`.
+/// The nodes that serve a realm. Each node holds a lease on its client connections, and this class
+/// renews the local node's lease. Its calls throw `StoreError`.
 class Membership {
  public:
   Membership(Realm realm, LeaseHolder self);
 
-  /// Also throws `Outage` while this node's renewals fail, since a database that can only be read
-  /// is of no use to it.
+  /// Also throws `Outage` while this node's renewals fail, since a node cannot work with a
+  /// read-only database.
   RealmStatus status() const;
 
-  /// The log's end, once no failover of the database can take it back. A row can be read before
-  /// the replica has it, so this renews the lease too: a write waits for the replica.
+  /// The log's end, as far as no database failover can undo it. A row can be read before the
+  /// replica has it, but a write waits for the replica, so this call also renews the lease.
   Position durable_end();
 
   NodeLeases leases() const;
-  /// Whether this node's renewals have gone through on time. If not, those of others may not have.
+  /// Whether this node's renewals have succeeded on time. If not, other nodes' may have failed too.
   bool is_on_time() const;
 
-  /// Says that this node is stopping. Its lease runs on, so that its players can move.
+  /// Marks this node as stopping. Its lease stays valid, so that its players have time to move.
   void leave() const;
 
  private:
@@ -58,7 +59,7 @@ class Membership {
   mutable std::mutex mutex_;
   /// When the last renewal that succeeded was sent.
   Steady::time_point renewed_at_{};
-  /// Of the last renewal.
+  /// The error of the last renewal, if it failed.
   std::exception_ptr failure_;
 
   std::jthread renewal_;

@@ -16,7 +16,8 @@ class FrameRows final : public FrameCursor {
   }
 
  private:
-  /// Many readers want one frame, and the others all.
+  /// Fetches the next page. Pages start small and grow, since a reader wants either one frame or
+  /// all.
   void turn_page() {
     constexpr std::int64_t most_frames = 256;
     page_ =
@@ -56,12 +57,13 @@ AppendResult PostgresLog::append(const Head& expected, const Frame& frame) {
   constexpr std::chrono::milliseconds between_tries{20};
   AppendResult failure{Appended::fenced,
                        "this writer's lease has lapsed, or another has taken over the log"};
-  // Renewals can go on while appends fail, and then it is for another node to try.
+  // Retry for at most one lease period. Renewals can succeed while appends fail, and then another
+  // node should get to try.
   const auto began = std::chrono::steady_clock::now();
   while (holds_lease() && std::chrono::steady_clock::now() < began + lease_->period()) {
     try {
       if (try_append(expected, frame)) return {Appended::committed};
-      // Unless an earlier try went through, and only its answer was lost.
+      // Nothing was appended, but an earlier attempt may have succeeded with only its reply lost.
       const bool was_stored = failure.outcome == Appended::unknown && confirm(frame);
       return was_stored ? AppendResult{Appended::committed} : failure;
     } catch (const Outage& outage) {
@@ -74,7 +76,7 @@ AppendResult PostgresLog::append(const Head& expected, const Frame& frame) {
   return failure;
 }
 
-// One statement, so that a writer who is paused holds no lock.
+// The append is one statement, so that a paused writer holds no lock.
 bool PostgresLog::try_append(const Head& expected, const Frame& frame) {
   const Head& head = frame.head();
   const std::string bytes = frame.bytes();
@@ -91,8 +93,8 @@ bool PostgresLog::try_append(const Head& expected, const Frame& frame) {
               .empty();
 }
 
-// A write and not a query: the earlier try can be visible without having reached the replica, and
-// the replica cannot have this write without that one.
+// This is a write, not a query, because the earlier attempt can be visible before it has reached
+// the replica. Once the replica has this write, it has that one too.
 bool PostgresLog::confirm(const Frame& frame) {
   return !realm_.database
               ->run({"UPDATE partylog_realms SET generation = generation "
@@ -126,7 +128,7 @@ void PostgresLog::prune(const Base& base) {
         {"UPDATE partylog_frames SET bytes = $3 WHERE realm = $1 AND last_position = $2",
          {realm_.id, number(straddling.head().position), Bytes{rest}}});
   }
-  // Last, since the lock on this row holds up the lease.
+  // Update this row last, since its lock blocks the renewal of the lease.
   steps.push_back(
       {"UPDATE partylog_realms SET log_id = $3, head_position = greatest(head_position, $4), "
        "head_hash = CASE WHEN head_position < $4 THEN $5 ELSE head_hash END "

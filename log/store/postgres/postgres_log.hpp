@@ -5,17 +5,17 @@
 
 namespace partylog::postgres {
 
-/// A log in a realm. Reading throws `Outage` while the database is away.
+/// A log in a realm. Reading throws `Outage` while the database is unavailable.
 class PostgresLog final : public Log {
  public:
   /// Any access but `read` takes the lease. Throws `StoreError`.
   PostgresLog(Realm realm, Access access, const LeaseHolder& holder = {});
 
-  /// Whether nobody else can have written since it was opened.
+  /// If true, no other writer can have written since this log was opened.
   bool holds_lease() const { return lease_ && lease_->is_held(); }
 
   Generation claim(Generation at_least) override;
-  /// Rides out an outage for up to one period of the lease.
+  /// Retries through an outage for up to one lease period.
   AppendResult append(const Head& expected, const Frame& frame) override;
   void prune(const Base& base) override;
   std::unique_ptr<FrameCursor> read(Position from) const override;
@@ -23,7 +23,7 @@ class PostgresLog final : public Log {
   Head known_head() const override { return realm_.head(); }
   void catch_up() override {}
   DerivedData& derived() override { return derived_; }
-  /// The database's, so that no node's clock can shorten a grace.
+  /// The database's time, so that no node's clock can shorten a grace.
   Time now() const override;
 
  private:

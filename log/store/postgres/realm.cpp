@@ -56,13 +56,13 @@ std::optional<std::int64_t> id_of(Database& database, std::string_view name) {
 
 void make_tables(Database& database) {
   for (const auto& [name, definition] : tables) {
-    // Along the search path, as every query finds it. IF NOT EXISTS looks in only the first schema,
-    // and needs the right to create tables there.
+    // Look for the table along the search path, as every query does. IF NOT EXISTS looks in only
+    // the first schema, and needs the right to create tables there.
     if (!database.run({"SELECT 1 WHERE to_regclass($1) IS NOT NULL", {name}}).empty()) continue;
     try {
       database.run({definition});
     } catch (const Rejected& rejected) {
-      // Somebody else has made it in the same moment.
+      // Another process may have created the table concurrently.
       if (!rejected.is_duplicate()) throw;
     }
   }

@@ -20,7 +20,7 @@ struct Realm {
   std::string name;
 
   Head head() const;
-  /// To be thrown when its row is gone.
+  /// The error to throw when the realm's row is gone.
   StoreError removed() const;
   /// Throws `StoreError` if it holds a log.
   void require_vacant() const;

@@ -53,7 +53,7 @@ StagedRealm::~StagedRealm() {
   try {
     discard(staged_, hidden(name_));
   } catch (const std::exception&) {
-    return;  // The next staging does it.
+    return;  // The next staging will discard it.
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace partylog::postgres {
 
-/// A realm under a name that no user can give, until it takes that of its destination.
+/// A realm under a hidden name that no user can give. Publishing renames it to the destination.
 class StagedRealm final : public Staging {
  public:
   explicit StagedRealm(const Location& destination);

@@ -22,14 +22,15 @@ using Handle = std::unique_ptr<rocksdb::DB>;
 using Handle = rocksdb::DB*;
 #endif
 
-/// In place of RocksDB's own log file, whose writer aborts the process on a full disk.
+/// Replaces RocksDB's own info log, whose writer aborts the process on a full disk.
 class Silence final : public rocksdb::Logger {
  public:
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-/// After a failed write the engine stops, so nothing may be tried again behind its back.
+/// Disables RocksDB's automatic recovery. The engine stops after a failed write, so RocksDB must
+/// not retry anything in the background.
 class NoRecovery final : public rocksdb::EventListener {
  public:
   void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
@@ -54,7 +55,7 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   // Every reader replays the write-ahead log when it opens, so keep that short.
   options.write_buffer_size = 16 * mebibyte;
-  // These hold no descriptor, but each has its index in memory and takes time to load.
+  // Open tables hold no descriptor, but each has its index in memory and takes time to load.
   options.max_open_files = 64;
   options.table_cache_numshardbits = 0;
   options.max_file_opening_threads = 1;

@@ -10,7 +10,7 @@
 
 namespace partylog::rocks {
 
-/// If `status` is not ok, `db` is null or holds what could be scavenged.
+/// If `status` is not ok, `db` is null or holds what a repair could recover.
 struct Opened {
   std::shared_ptr<rocksdb::DB> db;
   rocksdb::Status status;
@@ -25,15 +25,16 @@ Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
 /// Rebuilds the database from its tables and write-ahead logs, dropping what cannot be read.
 Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path);
 
-/// Big-endian, so that keys sort as positions do. A frame is under its last position, so a seek
-/// finds the frame that holds a commit; the base of a pruned log is under 0.
+/// Keys are big-endian, so that they sort as positions do. A frame is keyed by its last position,
+/// so a seek finds the frame that holds a commit. The base of a pruned log has key 0.
 std::string key_of(Position position);
 Position position_of(const rocksdb::Slice& key);
 
 /// Takes the frames that end at or before `last` off the disk.
 rocksdb::Status discard_through(rocksdb::DB& db, Position last);
 
-/// Leaves a closing database with no write-ahead log to lose, and few files.
+/// Call before closing. It leaves the database with few files, and no write-ahead log that could be
+/// lost.
 void flush_and_merge(rocksdb::DB& db);
 
 }  // namespace partylog::rocks

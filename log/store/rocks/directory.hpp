@@ -5,7 +5,7 @@
 
 namespace partylog::rocks {
 
-/// What is where in a log's directory.
+/// The layout of a log's directory.
 struct Directory {
   std::filesystem::path root;
 

@@ -40,7 +40,7 @@ class SequentialFile final : public rocksdb::FSSequentialFile {
   std::uint64_t left_;
 };
 
-/// Opening costs little beside unpacking a block.
+/// Opens the file for each read, which costs little compared with decompressing a block.
 class TableFile final : public rocksdb::FSRandomAccessFile {
  public:
   TableFile(LogFileSystem& files, std::string path) : files_(files), path_(std::move(path)) {}

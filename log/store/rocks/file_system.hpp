@@ -9,8 +9,8 @@
 
 namespace partylog::rocks {
 
-/// Whether `status` says that the disk or the system failed, and so nothing about the data.
-/// A file that does not exist is a fact about the data.
+/// Whether `status` reports a failure of the disk or the system, which says nothing about the data.
+/// A missing file does not count, since that is a fact about the data.
 inline bool is_io_failure(const rocksdb::Status& status) {
   return status.IsIOError() && !status.IsPathNotFound();
 }
@@ -28,7 +28,7 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
     std::int64_t count = 0;
     rocksdb::Status last{};
   };
-  /// On any thread, so far.
+  /// The I/O failures so far, on all threads.
   Failures failures() const;
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);

@@ -8,7 +8,7 @@ namespace partylog::rocks {
 
 rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
                              std::string_view content) {
-  // One name a directory, so that crashes leave one stray file at most.
+  // Each directory has one draft name, so that crashes leave at most one stray file.
   const std::filesystem::path draft = file.parent_path() / Directory::draft;
   const rocksdb::Status status = rocksdb::WriteStringToFile(&env, content, draft, true);
   return status.ok() ? env.RenameFile(draft, file) : status;
@@ -21,7 +21,7 @@ rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& dir
     return status.ok() ? handle->Fsync() : status;
   };
   const rocksdb::Status status = sync(directory);
-  // A parent that may not be read was not made by us.
+  // Skip an unreadable parent, since this process cannot have created it.
   const std::filesystem::path parent = directory / "..";
   return status.ok() && ::access(parent.c_str(), R_OK) == 0 ? sync(parent) : status;
 }

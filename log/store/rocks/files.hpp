@@ -10,14 +10,15 @@
 
 namespace partylog::rocks {
 
-/// Readers, and whoever comes after a crash, see the old content or the new, never a mixture.
+/// Replaces `file` atomically. Readers see the old content or the new, even after a crash.
 rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
                              std::string_view content);
 
-/// Makes the names in `directory`, and its own, outlast a loss of power.
+/// Syncs `directory` and its parent, so that their entries survive a power loss.
 rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& directory);
 
-/// Derived data as one file a blob, outside the database, so that no harm to it can harm the log.
+/// Stores each blob of derived data as a file outside the database, so that damage to it cannot
+/// harm the log.
 class DerivedFiles final : public DerivedData {
  public:
   /// `files` must outlive it.

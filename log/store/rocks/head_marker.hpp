@@ -8,8 +8,8 @@
 #include "log/store/head.hpp"
 #include "log/store/rocks/log_files.hpp"
 
-// RocksDB opens a log whose last records were deleted or zeroed without a word. The head marker, a
-// file beside the database, says how far the log must reach at least.
+// RocksDB reports no error when it opens a log whose last records were deleted or zeroed. The head
+// marker, a file beside the database, says how far the log must reach at least.
 namespace partylog::rocks {
 
 /// Throws `Undecodable` if it is missing or garbled, and `StoreError` if it cannot be read.
@@ -17,8 +17,8 @@ Head read_marker(const LogFiles& files);
 
 rocksdb::Status write_marker(const LogFiles& files, const Head& head);
 
-/// Brings the marker up to date shortly after each append, on its own thread so that an append
-/// costs one sync, and a last time when destroyed.
+/// Updates the marker shortly after each append, and once more on destruction. It uses its own
+/// thread, so that an append costs only one sync.
 class MarkerWriter {
  public:
   /// `files` must outlive it.
@@ -27,7 +27,7 @@ class MarkerWriter {
   /// `head` must be durable.
   void reached(const Head& head);
 
-  /// Why writing the marker has begun to fail, if it has; once.
+  /// Returns why writing the marker has started to fail, once for each run of failures.
   std::optional<std::string> take_failure();
 
  private:

@@ -14,8 +14,8 @@
 
 namespace partylog::rocks {
 
-/// The way to the files of one open log, from any thread. Its paths never lead into another
-/// directory that takes the log's name.
+/// Gives any thread access to the files of one open log. Its paths stay with the original
+/// directory, even if another takes the log's name.
 class LogFiles {
  public:
   /// The directory must exist, and `disk` must outlive this. Throws `StoreError`.
@@ -31,13 +31,13 @@ class LogFiles {
   std::optional<std::filesystem::path> database();
   std::filesystem::path make_database();
 
-  /// Notes which database is in the directory, once it has opened.
+  /// Records which database is in the directory. Call it once the database has opened.
   void remember_database();
   /// Throws `StoreError` unless the log's name still leads to this directory and that database.
   void require_in_place() const;
   StoreError displaced() const;
 
-  /// `message` with the paths that the user knows.
+  /// `message` with internal paths replaced by the ones that the user gave.
   std::string with_names(std::string message) const;
   /// Each throws `StoreError` unless `status` is ok.
   void check_read(const rocksdb::Status& status) const;
@@ -62,7 +62,7 @@ class LogFiles {
   std::optional<FileStamp> stamp_of(const std::filesystem::path& file) const;
 
   Directory named_;
-  /// The host may change its working directory.
+  /// Kept as an absolute path, since the host may change its working directory.
   Directory absolute_;
   PinnedDirectory root_;
   std::shared_ptr<LogFileSystem> file_system_;

@@ -19,9 +19,10 @@ PinnedDirectory::PinnedDirectory(const std::filesystem::path& path, std::filesys
     const std::string cause = std::generic_category().message(errno);
     throw StoreError(fmt::format("cannot open {}: {}", name_.string(), cause));
   }
-  // RocksDB takes paths and not descriptors. The dot keeps one such path from starting another.
+  // RocksDB takes paths, not descriptors. The final dot keeps one such path from being a prefix of
+  // another.
   path_ = fmt::format("/proc/self/fd/{}/.", descriptor_);
-  // Without /proc, the checks of `LogFiles` are all that notices a swap.
+  // Without /proc, only the checks in `LogFiles` can detect a swapped directory.
   if (std::error_code failure; !std::filesystem::exists(path_, failure))
     path_ = std::filesystem::absolute(path, failure);
 }

@@ -9,7 +9,7 @@ namespace partylog::rocks {
 /// swapped for another.
 class PinnedDirectory {
  public:
-  /// `name` is how messages call it. Throws `StoreError`.
+  /// `name` is what messages call the directory. Throws `StoreError`.
   PinnedDirectory(const std::filesystem::path& path, std::filesystem::path name);
   explicit PinnedDirectory(const std::filesystem::path& path) : PinnedDirectory(path, path) {}
   ~PinnedDirectory();

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Outlives the database that it holds.
+/// A repaired database and its temporary directory, which is removed after the database closes.
 struct RepairedCopy {
   fs::path directory;
   std::shared_ptr<rocksdb::DB> db;

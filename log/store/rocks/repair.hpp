@@ -8,9 +8,9 @@
 
 namespace partylog::rocks {
 
-/// Whatever can be found in the files of a database that does not open. They are left as they are:
-/// RocksDB repairs a temporary directory of links to them. Null if they hold nothing. Throws
-/// `StoreError` after any I/O failure, since more might have been found without it.
+/// Recovers what it can from the files of a database that does not open. The files are not changed,
+/// since RocksDB repairs a temporary directory of links to them. Null if they hold nothing. Throws
+/// `StoreError` after any I/O failure, since the result might then be incomplete.
 std::shared_ptr<rocksdb::DB> open_repaired_copy(LogFiles& files);
 
 }  // namespace partylog::rocks

@@ -18,10 +18,12 @@ rocksdb::WriteOptions durably() {
   return options;
 }
 
-/// A secondary until it is claimed, so that the log can be checked before RocksDB recovers it.
+/// The database is open as a RocksDB secondary until the log is claimed, so that the log can be
+/// checked before RocksDB recovers it.
 class RocksLog final : public Log {
  public:
-  /// For `Access::create` the directory has been made, and for any other it holds a log.
+  /// For `Access::create` the directory must already exist. For any other access it must hold a
+  /// log.
   RocksLog(const Directory& directory, Access access, rocksdb::Env& disk)
       : files_(directory, disk), derived_(files_), may_write_(access != Access::read) {
     if (may_write_) files_.lock();
@@ -37,7 +39,7 @@ class RocksLog final : public Log {
     if (!has_failed_ && !displacement()) {
       flush_and_merge(*primary_);
     } else {
-      // The files are evidence now, or somebody else's.
+      // Keep the files: they are now evidence of a failure, or belong to another log.
       primary_->DisableFileDeletions().PermitUncheckedError();
     }
   }
@@ -58,7 +60,7 @@ class RocksLog final : public Log {
     if (has_failed_) return {Appended::unknown, "an earlier write failed"};
     if (const auto cause = displacement()) return {Appended::fenced, *cause};
     const auto status = primary_->Put(durably(), key_of(frame.head().position), frame.bytes());
-    // Again, since a write to a file that has just been removed succeeds too.
+    // Check the location again, since a write to a file that has just been removed also succeeds.
     const auto cause = status.ok() ? displacement() : files_.with_names(status.ToString());
     has_failed_ = cause.has_value();
     if (has_failed_) return {Appended::unknown, *cause};
@@ -166,13 +168,13 @@ class RocksLog final : public Log {
     return secondary_ ? secondary_->opened() : Opened{primary_, {}};
   }
 
-  /// What was scavenged has no sound end.
+  /// Throws for a damaged view, since the end of a repaired copy may not be the end of the log.
   void check_is_whole(const Opened& view) const {
     if (!view.status.ok()) throw Undecodable(files_.with_names(view.status.ToString()));
   }
 
-  /// A read from `view` has failed with `status`. The writer may have replaced the file since, and
-  /// then this returns a view to read from instead. Otherwise it throws the right error.
+  /// Handles a read from `view` that failed with `status`. If the writer has replaced the file
+  /// since, returns a newer view to read from. Otherwise throws the appropriate error.
   Opened view_after_failure(const Opened& view, const rocksdb::Status& status,
                             std::int64_t failures_before) const {
     files_.check_no_failure_since(failures_before);
@@ -227,8 +229,8 @@ class RocksLog final : public Log {
   bool may_write_;
 
   mutable std::mutex mutex_;
-  mutable std::optional<Secondary> secondary_;  // Until the log is claimed.
-  std::shared_ptr<rocksdb::DB> primary_;        // These three from then on.
+  mutable std::optional<Secondary> secondary_;  // Used until the log is claimed.
+  std::shared_ptr<rocksdb::DB> primary_;        // These three are used after the claim.
   Head claimed_at_;
   std::optional<MarkerWriter> marker_;
 

@@ -10,7 +10,7 @@
 namespace partylog::rocks {
 namespace {
 
-/// A secondary that misses a table opens without a word, and without any of the tables.
+/// A secondary that is missing one table opens without an error, and without any of its tables.
 bool lacks_its_beginning(rocksdb::DB& db, Position known_head) {
   const std::unique_ptr<rocksdb::Iterator> first{db.NewIterator({})};
   first->SeekToFirst();
@@ -19,7 +19,7 @@ bool lacks_its_beginning(rocksdb::DB& db, Position known_head) {
     return first->key() != key_of(Position{}) &&
            Frame::parse(first->value().ToStringView()).first() > Position{1};
   } catch (const Undecodable&) {
-    return false;  // Whoever reads it will say so.
+    return false;  // Reading the frame will report the damage.
   }
 }
 
@@ -40,7 +40,7 @@ const Opened& Secondary::opened() {
 
 void Secondary::catch_up() {
   files_.require_in_place();
-  // The marker first: the frames that are seen next cannot then be short of it.
+  // Read the marker first, so that the frames seen afterwards reach at least as far.
   const std::optional<Head> marker = marker_unless_lost(files_);
   if (!has_followed_the_write_ahead_log()) reopen(marker);
   marker_ = marker;
@@ -62,7 +62,8 @@ Secondary::Listing Secondary::list_files() const {
   return listing;
 }
 
-// RocksDB can follow changes to the manifest too, but then keeps values that have been replaced.
+// Catches up in place, unless the set of files has changed. RocksDB can follow changes to the
+// manifest too, but it then keeps values that have been replaced.
 bool Secondary::has_followed_the_write_ahead_log() {
   std::optional<Listing> before = std::exchange(listing_, std::nullopt);
   if (!before || before != list_files()) return false;
@@ -85,7 +86,7 @@ void Secondary::reopen(const std::optional<Head>& marker) {
     Opened opened = open_once(marker);
     files_.check_no_failure_since(failures);
     if (is_io_failure(opened.status)) files_.check_read(opened.status);
-    // If the writer has removed a file meanwhile, its commits may be missing without a word.
+    // If the writer has removed a file meanwhile, that file's commits may be silently missing.
     const Listing after = list_files();
     steady_failures = before == after ? steady_failures + 1 : 0;
     const bool is_settled = opened.status.ok() ? std::ranges::includes(after.names, before.names)

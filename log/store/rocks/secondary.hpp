@@ -6,9 +6,9 @@
 
 namespace partylog::rocks {
 
-/// A read-only view of a log's database, which another process may be writing. For one thread at
-/// a time. Its calls throw `StoreError` if a file cannot be read or the log has been replaced, and
-/// can then be made again.
+/// A read-only view of a log's database, which another process may be writing. It is not
+/// thread-safe. Its calls throw `StoreError` if a file cannot be read or the log has been replaced,
+/// and can then be retried.
 class Secondary {
  public:
   /// `files` must outlive it.
@@ -39,7 +39,8 @@ class Secondary {
   LogFiles& files_;
   Opened opened_;
   std::optional<Head> marker_;
-  /// From just before `opened_` was opened. Empty after a failure, which may have left it halfway.
+  /// The listing from just before `opened_` was opened. Empty after a failure, which may have left
+  /// `opened_` half updated.
   std::optional<Listing> listing_;
 };
 

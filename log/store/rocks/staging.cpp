@@ -42,7 +42,7 @@ std::shared_ptr<Log> StagedDirectory::open(Access access) {
 void StagedDirectory::publish() {
   const Directory own{pinned_.path()};
   const Directory staged{own.staging()};
-  // The commits last: until they are there, the directory counts as vacant.
+  // Move the commits last, since the directory counts as vacant until they are there.
   for (const auto part : {&Directory::marker, &Directory::derived, &Directory::database}) {
     if (part == &Directory::derived && disk_.FileExists(staged.derived()).IsNotFound()) continue;
     rocksdb::Status status = disk_.RenameFile((staged.*part)(), (own.*part)());

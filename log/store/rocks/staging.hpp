@@ -8,7 +8,8 @@
 
 namespace partylog::rocks {
 
-/// A folder inside a vacant directory, which is no log until that folder's content moves up.
+/// Builds a log in a subfolder of a vacant directory. The directory becomes a log only when
+/// publishing moves the subfolder's content up.
 class StagedDirectory final : public Staging {
  public:
   /// Tests pass a `disk` to inject faults.

@@ -17,7 +17,7 @@ constexpr std::size_t type_offset = 6;
 constexpr std::size_t header_bytes = 7;
 
 constexpr std::uint64_t sector_bytes = 512;
-/// A sound record can end in padding, but not in this much.
+/// A valid record can end in zero padding, but never in this many zeros.
 constexpr std::uint64_t telling_zeros = 16;
 
 bool has_sound_checksum(std::string_view record) {
@@ -29,14 +29,14 @@ bool has_sound_checksum(std::string_view record) {
          std::rotr(static_cast<std::uint32_t>(crc.checksum()), 15) + mask;
 }
 
-/// Where the sound records of `block` end, if what follows them reaches into the zeros that begin
-/// at `zeros`. A bad record that ends before the zeros is damage, and gives nothing.
+/// Returns where the valid records of `block` end, provided that what follows them reaches into the
+/// zeros that begin at `zeros`. Empty if a bad record ends before the zeros, since that is damage.
 std::optional<std::size_t> end_of_sound_records(std::string_view block, std::size_t zeros) {
   std::size_t start = 0;
   while (start < zeros && start + header_bytes <= block.size()) {
     const std::size_t size =
         header_bytes + boost::endian::load_little_u16(&as_bytes(block)[start + length_offset]);
-    if (start + size > block.size()) return std::nullopt;  // RocksDB judges a record cut short.
+    if (start + size > block.size()) return std::nullopt;  // Leave a truncated record to RocksDB.
     if (!has_sound_checksum(block.substr(start, size)))
       return start + size > zeros ? std::optional{start} : std::nullopt;
     start += size;
@@ -53,7 +53,7 @@ rocksdb::IOStatus find_torn_tail(rocksdb::FileSystem& files, const std::string& 
   rocksdb::IOStatus status = files.GetFileSize(path, {}, &size, nullptr);
   if (status.ok()) status = files.NewRandomAccessFile(path, {}, &file, nullptr);
 
-  // Back to the last block that is not all zeros.
+  // Scan back to the last block that is not all zeros.
   std::string scratch(block_bytes, '\0');
   rocksdb::Slice block;
   std::uint64_t offset = size;
@@ -69,7 +69,8 @@ rocksdb::IOStatus find_torn_tail(rocksdb::FileSystem& files, const std::string& 
   const bool last_sector_is_zero = zero_bytes > (size - 1) % sector_bytes;
   if (!status.ok() || (zero_bytes < telling_zeros && !last_sector_is_zero)) return status;
   const auto end = end_of_sound_records(block.ToStringView(), zeros);
-  // Less than a header is only the padding of a block, in a file that may still grow.
+  // A remainder shorter than a header is only the padding of a block, in a file that may still
+  // grow.
   if (end && offset + *end + header_bytes <= size) sound_bytes = offset + *end;
   return status;
 }

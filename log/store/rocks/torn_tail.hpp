@@ -9,7 +9,7 @@
 namespace partylog::rocks {
 
 /// A power cut can leave a file that RocksDB was appending to with its new length, but with zeros
-/// in place of the last bytes. That record was never synced, so nobody was told of it.
+/// in place of the last bytes. That record was never synced, so it was never acknowledged.
 ///
 /// `path` is a write-ahead log or a manifest. If it ends in such zeros, this sets `sound_bytes` to
 /// the length of the records before them.
