@@ -14,7 +14,7 @@ enum class Audience : std::uint8_t { member, invitee };
 boost::json::value party_json(const Party* party, Audience audience = Audience::member);
 boost::json::value invite_json(const PendingInvite& invite);
 boost::json::value invites_json(const std::vector<PendingInvite>& invites);
-/// With its token, so only for its owner.
+/// Includes the ticket's token, so it may be shown only to the ticket's owner.
 boost::json::value ticket_json(const Ticket* ticket);
 /// `position` and `at`, which is null before the log began.
 boost::json::object moment_json(const View& view);

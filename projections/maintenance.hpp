@@ -12,7 +12,7 @@ struct MaintenancePlan {
   /// The least distance between snapshots. A large state widens it, so that snapshots stay a small
   /// part of the disk and of the work.
   std::int64_t snapshot_commits = 50'000;
-  /// If not, the work waits for `close`.
+  /// If false, the work is put off until `close`.
   bool in_background = true;
 };
 
@@ -25,10 +25,10 @@ class Maintenance {
   /// `catch_up` has nothing to do before the log reaches this.
   Position next_due() const { return std::min(index_due_, snapshot_due_); }
 
-  /// Throws `StoreError`, and can then be called again.
+  /// Brings the snapshots and index up to `last`. Throws `StoreError`, and can then be retried.
   void catch_up(Position last, const std::stop_token& stop = {});
 
-  /// Spares the next open a long replay, if there would be one. `last` is the log's end.
+  /// Saves a snapshot if the next open would otherwise need a long replay. `last` is the log's end.
   void leave_snapshot(const Projection& last);
 
   /// Drops the commits from before `before`, but never the one at `last`. Returns the position of

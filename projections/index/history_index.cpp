@@ -20,7 +20,7 @@ PARTYLOG_DESCRIBE(Run, after, head, first_at, last_at, mentions)
 
 namespace {
 
-/// Raise it when a run comes to mention more, or to be stored in another way.
+/// Increase this when runs index more kinds of mention, or their stored form changes.
 constexpr int index_layout = 1;
 constexpr std::string_view page_prefix = "index-";
 constexpr std::size_t bits_per_mention = 10;
@@ -132,7 +132,7 @@ bool Run::may_have(const Mention& mention) const {
 }
 
 std::vector<Run> load_index(Log& log) {
-  // Newest first, since a page that ends where a sound one begins needs no other check.
+  // Go from newest to oldest, since a page that ends where a valid one begins needs no other check.
   std::vector<Run> runs;
   const std::vector<std::string> names = page_names(log);
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
@@ -154,7 +154,7 @@ std::int64_t unused_pages(Log& log, const std::vector<Run>& runs) {
   log.catch_up();
   std::set<std::string> unused{names.begin(), names.end()};
   for (const Run& run : runs) unused.erase(page_name(run.after.position));
-  // Not one that a writer has added since, or has just removed.
+  // Do not count a page that a writer has added since, or has just removed.
   std::erase_if(unused, [&](const std::string& name) {
     const std::vector<Run> page = read_page(log, name);
     return !page.empty() && passes_through(log, page.back().head);

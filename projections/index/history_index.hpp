@@ -13,7 +13,7 @@
 
 namespace partylog {
 
-/// Something that commits name, in the form in which runs are searched for it.
+/// A player, party or code that commits refer to, hashed for lookup in a run's Bloom filter.
 struct Mention {
   Hash hash;
 
@@ -31,7 +31,7 @@ struct Run {
   /// A Bloom filter.
   std::vector<std::int64_t> mentions{};
 
-  /// Wrongly true for about one in a hundred; never wrongly false.
+  /// Gives about one false positive in a hundred, and no false negatives.
   bool may_have(const Mention& mention) const;
 
   friend bool operator==(const Run&, const Run&) = default;
@@ -45,11 +45,12 @@ struct IndexShape {
   std::int64_t page_commits() const { return run_commits * page_runs; }
 };
 
-/// The runs that are whole and fit the log, in order. There may be gaps between them. Throws
-/// `StoreError`.
+/// The runs that are undamaged and belong to this log, in order. There may be gaps between them.
+/// Throws `StoreError`.
 std::vector<Run> load_index(Log& log);
 
-/// How many pages are stored beside those that `runs` came from.
+/// Counts the stored pages that `runs` did not come from, because they are damaged or of another
+/// log.
 std::int64_t unused_pages(Log& log, const std::vector<Run>& runs);
 
 /// Reads the commits of a run and summarises them. Throws `DamageError`.

@@ -21,7 +21,8 @@ std::string compress(std::string_view bytes) {
 }
 
 std::string decompress(std::string_view bytes) {
-  // Far above what records compress by, so that a damaged size cannot ask for much memory.
+  // This is far above any real compression ratio. It keeps a damaged size from forcing a large
+  // allocation.
   constexpr std::size_t best_ratio = 4096;
   const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
   if (size > bytes.size() * best_ratio) throw Undecodable("not compressed data");

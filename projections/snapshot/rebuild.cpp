@@ -35,7 +35,7 @@ Projection nearest_to(Log& log, const Bound& bound) {
   } catch (const Outage&) {
     throw;
   } catch (const StoreError&) {
-    return beginning_of(log);  // The commits give the same state, if they can be read.
+    return beginning_of(log);  // Replaying the commits gives the same state.
   }
   return beginning_of(log);
 }

@@ -24,10 +24,12 @@ struct Bound {
 /// The state where the log's commits begin: empty, unless it was pruned. Throws `DamageError`.
 Projection beginning_of(const Log& log);
 
-/// The latest snapshot within `bound` that is whole and fits the log. Throws `StoreError`.
+/// The latest snapshot within `bound` that is undamaged and belongs to this log. Throws
+/// `StoreError`.
 std::optional<Projection> latest_snapshot(Log& log, const Bound& bound);
 
-/// That snapshot; or the beginning, if there is none or it cannot be read.
+/// As `latest_snapshot`, but falls back to the log's beginning if there is none or it cannot be
+/// read.
 Projection nearest_to(Log& log, const Bound& bound = {});
 
 /// Folds in the commits within `bound`. If that throws a `DamageError`, `projection` holds all that
@@ -36,7 +38,7 @@ void fold(Projection& projection, Log& log, const Bound& bound = {},
           const std::function<void(const Commit&)>& before_each = {},
           std::launch reading = std::launch::async);
 
-/// A snapshot among a log's derived data, as far as its name tells.
+/// A snapshot in a log's derived data. The position and time come from its name alone.
 struct SnapshotFile {
   std::string name;
   Position position;

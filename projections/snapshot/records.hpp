@@ -50,7 +50,7 @@ PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
                        text_kind::client_id(&StoredPlayer::sessions))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
-/// In an order that depends on the state alone, and in which `restore` can take them.
+/// Visits the records in an order that depends only on the state, and that `restore` accepts.
 void for_each_record(const State& state, const std::function<void(Record)>& visit);
 
 /// `state.time` must be set first. Throws `DamageError`.

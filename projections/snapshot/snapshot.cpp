@@ -9,7 +9,7 @@
 namespace partylog {
 namespace {
 
-/// Raise it when records change so that an older release would read them wrongly.
+/// Increase this when records change so that an older release would misread them.
 constexpr int snapshot_layout = 1;
 
 struct SnapshotHeader {

@@ -26,7 +26,7 @@ class Editor {
   /// Null if the player is in no party.
   static Member* member(const Player& player);
 
-  /// Who is not away.
+  /// The player must have no absence; `set_absence` adds one.
   Player& add(Player record);
   void add(PartyRecord record);
   void add(PendingInvite record);
@@ -47,8 +47,8 @@ class Editor {
   /// Empty means that the player is no longer away.
   void set_absence(Player& player, const std::optional<Absence>& absence);
 
-  /// Forgets the players who were touched and are left with nothing. Only after a whole commit,
-  /// since one event may take a player's last thing and the next give them another.
+  /// Drops the records of the edited players who have nothing left. Call it only after a whole
+  /// commit, since one event may leave a player with nothing and the next give them something.
   void forget_idle_players();
 
  private:

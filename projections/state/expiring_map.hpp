@@ -11,8 +11,8 @@
 
 namespace partylog {
 
-/// Values that end with time alone, without an event. A lapsed one is never seen, so when its
-/// memory is freed makes no difference to any decision.
+/// A map whose values expire with time alone, without an event. An expired value is never found, so
+/// the moment at which its memory is freed cannot affect a decision.
 template <class Value>
 class ExpiringMap {
  public:
@@ -21,7 +21,8 @@ class ExpiringMap {
     return record != nullptr && now < record->until ? &record->value : nullptr;
   }
 
-  /// The value for `key`, which may be a fresh or a lapsed one, to last until `until`.
+  /// Sets `key` to expire at `until`, and returns its value. That is a new value if the key was
+  /// absent, but may be an expired one that has not been freed yet.
   Value& keep(std::string_view key, Time until) {
     Record* record = records_.find(key);
     if (record == nullptr) {
@@ -42,7 +43,8 @@ class ExpiringMap {
     records_.erase(key);
   }
 
-  /// Frees a bounded number, so that the first commit after a lull is not a slow one.
+  /// Frees a bounded number of expired values, so that the first commit after a quiet period is not
+  /// slow.
   void sweep(Time now) {
     constexpr int most = 64;
     for (int freed = 0; freed < most && !by_time_.empty() && by_time_.begin()->first <= now;

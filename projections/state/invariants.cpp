@@ -13,7 +13,7 @@ class Checker {
  public:
   explicit Checker(const State& state) : state_(state) {}
 
-  /// What can be seen in the record alone.
+  /// Checks the invariants that involve only this record.
   void check_shape(const PartyRecord& party) const {
     require(party.has(party.leader), party, "its leader is no member");
     require((party.state == PartyState::queued) == party.entry.has_value(), party,

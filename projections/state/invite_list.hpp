@@ -12,8 +12,8 @@ namespace partylog {
 /// Oldest first.
 using Invites = std::span<const PendingInvite* const>;
 
-/// Every player has two of these, and they mostly hold one invite or none, which takes no memory
-/// of its own.
+/// A list that holds zero or one invite without allocating. Every player has two lists, and most
+/// are that short.
 class InviteList {
  public:
   const PendingInvite* const* begin() const { return several_ ? several_->data() : &only_; }

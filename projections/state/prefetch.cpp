@@ -3,7 +3,7 @@
 namespace partylog {
 namespace {
 
-/// The invite that an answer is most likely to; null if there is none.
+/// The invite that an accept or decline most likely refers to; null if there is none.
 const InviteRecord* oldest_received(const Player& player) {
   return player.received.empty() ? nullptr
                                  : static_cast<const InviteRecord*>(player.received.front());

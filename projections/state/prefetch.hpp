@@ -17,11 +17,13 @@ void prefetch_memory(const Record* records, std::size_t count = 1) {
   if (!bytes.empty()) __builtin_prefetch(&bytes.back());
 }
 
-/// Collects requests, and then brings what they will probably touch into the processor's cache. A
-/// large state is mostly out of cache, and this way the waits for it overlap. It changes nothing.
+/// Collects requests, and then prefetches the records that they will probably touch. A large state
+/// is mostly out of the processor's cache, and prefetching lets the cache misses overlap. It does
+/// not change the state.
 class Prefetcher {
  public:
-  /// How many requests to add before a `run`. Of many more, the first would be out of cache again.
+  /// How many requests to add before a `run`. With many more, the first records would be evicted
+  /// before use.
   static constexpr std::size_t group = 32;
 
   /// `request` must last until `run`.

@@ -7,8 +7,8 @@
 
 namespace partylog {
 
-/// A player's open sessions, oldest first. They share one string, so that the usual single short
-/// one takes no memory of its own.
+/// A player's open sessions, oldest first. They share one string, so that the usual case of one
+/// short session needs no allocation.
 class Sessions {
  public:
   bool empty() const { return text_.empty(); }
@@ -24,7 +24,7 @@ class Sessions {
     return sessions;
   }
 
-  /// As the newest, also if it was open.
+  /// Adds `session` as the newest, moving it if it is already open.
   void add(std::string_view session) {
     remove(session);
     text_.append(session).push_back(end);
@@ -36,7 +36,7 @@ class Sessions {
   }
 
  private:
-  /// Follows each session, and is in none, since UTF-8 never has it.
+  /// Terminates each session. No session contains this byte, since it never occurs in UTF-8.
   static constexpr char end = '\xff';
 
   std::size_t find(std::string_view session) const {

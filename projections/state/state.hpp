@@ -26,17 +26,17 @@ struct JoinCode {
   std::string hash{};
   int uses_left{};
   Deadline expires_at{};
-  /// Kicked while it was live.
+  /// The players who were kicked while this code was live, and so may not use it.
   std::vector<PlayerId> barred{};
 };
 
 struct Player;
 
 struct InviteRecord : PendingInvite {
-  // Kept here because invites end often, and looking these up was most of the cost.
+  // Cached here because invites end often, and looking up the two players was most of the cost.
   Player* sender = nullptr;
   Player* target = nullptr;
-  /// If it expires.
+  /// Valid only if the invite expires.
   std::set<Timer>::iterator timer{};
 };
 
@@ -61,14 +61,15 @@ inline int size_limit(std::optional<int> own_max_size, const Rules& rules) {
   return std::min(own_max_size.value_or(rules.max_size), rules.max_size);
 }
 
-/// Of a player who is offline but not gone.
+/// The deadlines of a player who is offline but not yet gone.
 struct Absence {
   Time since{};
   Deadline gone_at{};
   Deadline abandon_at{};
 };
 
-/// Exists only while the player has a session, a running grace, or something to hold.
+/// This record exists only while the player has a session, a running grace, a party, an invite or a
+/// ticket.
 struct Player {
   PlayerId id{};
   std::string name{};
@@ -90,12 +91,12 @@ struct Player {
   }
 };
 
-/// What a command made, as its result names it.
+/// The ids of what a command created, as its result reports them.
 struct Made {
   std::optional<InviteId> invite{};
   std::optional<CodeId> code_id{};
   std::optional<EntryId> entry{};
-  /// The actor's own.
+  /// The actor's own ticket.
   std::optional<TicketId> ticket{};
 };
 
@@ -126,14 +127,14 @@ struct State {
   std::optional<LogId> parent{};
   Position position{};
   Time time{};
-  /// Of the last commit's writer.
+  /// The generation of the last commit's writer.
   Generation generation{};
   Rules rules{};
   LastIds last{};
 
   Table<Player> players;
   Table<PartyRecord> parties;
-  /// Here `party` is the owner; an invite without one follows its inviter.
+  /// An invite's `party` is the party that owns it. An invite without one follows its inviter.
   Table<InviteRecord> invites;
   Table<JoinCode> codes;
   Table<Entry> entries;
@@ -147,7 +148,7 @@ struct State {
   boost::unordered_flat_map<std::string_view, const JoinCode*> codes_by_hash;
   std::set<Timer> timers;
 
-  /// A blank record for a player who is not known, which is just what they amount to.
+  /// Returns a blank record for an unknown player, who is equivalent to one with nothing.
   const Player& player(std::string_view id) const;
 
   /// Where accepting `invite` would lead; null if it would form a new party.
@@ -155,7 +156,7 @@ struct State {
 
   const Receipt* receipt(const Request& request, Time now) const;
 
-  /// Of the timer that `timeout` names; empty if there is none.
+  /// The deadline of the timer that `timeout` names; empty if there is none.
   Deadline deadline(const Timeout& timeout) const;
 
   /// Whether what `timeout` would end is still there, with or without a deadline.
@@ -167,7 +168,8 @@ struct State {
 
 Made made_by(const Commit& commit);
 
-/// What `player` of `entry` is matched on. `party` is theirs, or null if they queue alone.
+/// The properties on which `player` of `entry` is matched. `party` is the player's party, or null
+/// if they queue alone.
 std::shared_ptr<const Properties> queued_properties(const Entry& entry, const PlayerId& player,
                                                     const Party* party);
 

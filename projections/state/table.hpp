@@ -15,7 +15,8 @@
 
 namespace partylog {
 
-/// Records by their `id`. A record keeps its address until it is erased, when a later one takes it.
+/// Stores records by their `id`. A record keeps its address until it is erased. A later record may
+/// then reuse that address.
 template <class Record>
 class Table {
   using Id = decltype(Record::id);
@@ -29,7 +30,7 @@ class Table {
   struct Hashed {
     std::uint32_t hash;
   };
-  /// With its hash, so that growing a shard reads no record.
+  /// A slot stores its record's hash, so that growing a shard reads no record.
   struct Slot {
     std::uint32_t place;
     std::uint32_t hash;
@@ -57,7 +58,8 @@ class Table {
   }
   Record* find(Key key) { return const_cast<Record*>(std::as_const(*this).find(key)); }
 
-  /// As `find`, but it reads no record, and so now and then gives the wrong one.
+  /// As `find`, but compares only hashes. It reads no record, and so occasionally returns the wrong
+  /// one.
   const Record* guess(Key key) const {
     const Hashed hashed{HashedKey{*this, key}.hash};
     const Shard& shard = shards_[hashed.hash % shard_count];
@@ -89,7 +91,7 @@ class Table {
 
   std::size_t size() const { return blocks_.size() * block_size - vacant_.size(); }
 
-  /// In no particular order, which must not reach an event or a digest.
+  /// Visits the records in an unspecified order, which must not affect an event or a digest.
   void for_each(auto visit) const {
     for (const Shard& shard : shards_) {
       for (const Slot slot : shard) visit(std::as_const(at(slot.place)));
@@ -110,7 +112,8 @@ class Table {
   }
 
  private:
-  /// A hash table grows all at once, which in one large table would stall a frame.
+  /// The table is sharded because a hash table rehashes all at once, and one large rehash would
+  /// stall a game frame.
   static constexpr std::size_t shard_count = 64;
   static constexpr std::size_t block_size = 64;
   using Block = std::array<Record, block_size>;

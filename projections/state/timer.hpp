@@ -11,7 +11,7 @@ namespace partylog {
 struct Timer {
   Time due{};
   TimerKind kind{};
-  // One of these says whose it is.
+  // Either `id` or `player` identifies what the timer is for.
   std::int64_t id = 0;
   PlayerId player{};
 
