@@ -15,7 +15,7 @@ Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
 Engine Engine::open(const Location& location, Options options) {
-  validate(options.rules);  // Before a directory is made for them.
+  validate(options.rules);  // Before a directory is created.
   return open(open_log(location, Access::write_or_create), std::move(options));
 }
 
@@ -89,7 +89,8 @@ EngineStats Engine::stats() const { return pipeline().stats(); }
 void Engine::close() {
   if (!pipeline_) return;
   pipeline_->require_outside("close");
-  // Taken first, so that the log is let go even if this throws, and no callback adds to it.
+  // Move the pipeline out first, so that the log is released even if closing throws, and no
+  // callback can submit more.
   std::exchange(pipeline_, nullptr)->close();
 }
 

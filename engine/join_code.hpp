@@ -10,10 +10,10 @@ namespace partylog {
 /// 16 Crockford Base32 characters, which hold 80 bits of `random`.
 std::string make_join_code(const Hash& random);
 
-/// What the log keeps of a code. The ways in which people mistype one do not change it.
+/// The hash that the log stores in place of a code. Common typing mistakes do not change it.
 std::string hash_join_code(std::string_view typed);
 
-/// What the log keeps of a join's `source`; empty stays empty.
+/// The hash that the log stores in place of a join's `source`. An empty source stays empty.
 std::string hash_source(std::string_view source);
 
 }  // namespace partylog

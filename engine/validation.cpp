@@ -68,7 +68,7 @@ void check_attributes(const JsonText& attributes) {
   naming("attributes", [&] { parse_json(attributes, limits::attributes_depth); });
 }
 
-/// What holds for every value of its type, whichever command it is in.
+/// The checks that apply to every value of a type, whichever command it is in.
 template <class T>
 void check_value(std::string_view name, const T& value, const TextKind& kind = {}) {
   if constexpr (Nullable<T>) {
@@ -104,7 +104,8 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
   }
 }
 
-// What is particular to one command. A command with a number or a list must have one of these.
+// The checks that are specific to one command. A command with a number or a list must have an
+// overload.
 
 void check_command(const Revoke& command, const Request& /*request*/, const State& /*state*/) {
   require(command.invite || command.target, "give 'invite' or 'target'");

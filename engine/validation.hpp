@@ -4,20 +4,20 @@
 
 #include "projections/state/state.hpp"
 
-// What makes input `invalid`. Each throws an `InputError` that names the field.
+// The checks that make input `invalid`. Each throws an `InputError` that names the field.
 namespace partylog {
 
 void validate(const Rules& rules);
 
 void validate_player(std::string_view field, const PlayerId& player);
 
-/// One mistyped year must not expire everything.
+/// Rejects a time far in the future, so that one mistyped year cannot expire everything.
 void check_not_far_ahead(Time at);
 
-/// A request from the host. `state` gives the limits that depend on the rules.
+/// Validates a request from the host. `state` gives the limits that depend on the rules.
 void validate(const Request& request, const State& state);
 
-/// Of the commands that a host can give.
+/// The names of the commands that a host can submit.
 std::vector<std::string_view> public_command_names();
 
 /// Whether players give this command, rather than the host or the engine.

@@ -25,7 +25,8 @@ T* given(T* argument, const char* name) {
   return argument;
 }
 
-/// The one place where C++ ends: turns what `call` returns or throws into a status and a string.
+/// The only boundary between C++ and C. Turns what `call` returns or throws into a status and a
+/// string.
 int reply(char** text, const auto& call) noexcept {
   const auto tell = [&](int status, const char* message) {
     if (text == nullptr) return status;

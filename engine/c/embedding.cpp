@@ -74,7 +74,7 @@ Options Embedding::options_for(const Choices& choices) {
                   .resume = choices.resume,
                   .max_backlog = max_backlog_,
                   .max_clock_leap = choices.max_clock_leap};
-  // The engine's time never goes back, so a clock that stands still leaves it to the lines.
+  // The engine's time never goes back, so with a fixed clock only the lines' own times advance it.
   if (choices.clock) options.clock = [start = *choices.clock] { return start; };
   options.on_error = [this](std::string_view message) { post({{"warning", message}}); };
   return options;
@@ -98,7 +98,7 @@ std::optional<std::string> Embedding::poll() {
   try {
     pipeline_.poll();
   } catch (const StoreError&) {
-    // What became durable before the fault is told first; the next call meets the fault again.
+    // Return what became durable before the failure first. The next call throws the failure again.
     if (messages_.empty()) throw;
   }
   return take_messages();

@@ -8,8 +8,8 @@
 
 namespace partylog {
 
-/// An engine for a host that cannot be called back: what it has to tell waits until it is polled.
-/// `partylog.h` has the contracts; this throws where that returns a negative status.
+/// An engine for a host that cannot take callbacks: its messages are queued until the host polls.
+/// `partylog.h` has the contracts. This class throws where the C API returns a negative status.
 class Embedding {
  public:
   Embedding(std::string_view directory, std::string_view options);
@@ -31,7 +31,7 @@ class Embedding {
   void post(const json::object& message);
   std::optional<std::string> take_messages();
 
-  /// A JSON array, less its closing bracket; or empty.
+  /// A JSON array without its closing bracket, or empty.
   std::string messages_;
   std::size_t unpolled_ = 0;
   std::size_t max_backlog_;

@@ -61,8 +61,8 @@ std::string toml_text(std::string_view name, const toml::node& node) {
                   node.source().begin.line, quoted_input(name)));
 }
 
-/// toml++ follows each dot of a key with a nested call, so enough of them overflow the stack. A
-/// sound rules file has dots only in comments, and reads the same with another sign in their place.
+/// toml++ recurses once for each dot in a key, so enough dots overflow the stack. A valid rules
+/// file has dots only in comments, so replacing them does not change its meaning.
 toml::table parse_toml(std::string_view text) {
   constexpr std::ptrdiff_t harmless_dots = 64;
   std::string safe{text};

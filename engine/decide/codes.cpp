@@ -15,7 +15,7 @@ Misses one_more(const Draft& draft, const Misses* earlier, int limit) {
   return {count, starts_now ? draft.now + draft.rules.code_cooldown : earlier->until, blocked};
 }
 
-/// Null if there is no such code, or it is closed to the actor.
+/// Null if there is no such code, or the actor is barred from it.
 const JoinCode* usable_code(const Draft& draft, const std::string& hash) {
   const auto found = draft.state.codes_by_hash.find(hash);
   if (found == draft.state.codes_by_hash.end()) return nullptr;

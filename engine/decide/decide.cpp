@@ -28,7 +28,7 @@ Verdict run_command(Draft& draft) {
   if (auto refusal = check_player(draft)) return refusal;
   const Verdict verdict = std::visit(
       [&]<class Kind>(const Kind& command) -> Verdict {
-        // The engine writes the events of these itself, if they have any.
+        // The engine itself writes the events of these commands, if they have any.
         if constexpr (std::is_same_v<Kind, Tick> || std::is_same_v<Kind, Init> ||
                       std::is_same_v<Kind, CountRefusals> || std::is_same_v<Kind, TakeOver>) {
           return accepted;

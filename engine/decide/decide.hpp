@@ -26,14 +26,14 @@ class Oracle {
 struct Decision {
   std::vector<Event> events{};
   std::optional<Refusal> refusal{};
-  /// What the oracle was asked, and answered.
+  /// The oracle's answers to the questions that were asked.
   Facts facts{};
   /// If not null, the request is a retry of this one and there is nothing to record.
   const Receipt* repeats = nullptr;
 };
 
-/// What `request`, which is valid, leads to at `now`. Depends on nothing but its arguments, and
-/// takes only memory from `spare`.
+/// Decides a valid `request` at time `now`. The result depends only on the arguments. `spare` is
+/// passed only so that its memory can be reused.
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,
                 Oracle& oracle, std::vector<Event> spare = {});
 

@@ -19,7 +19,8 @@ enum class Role : std::uint8_t { anyone, member, leader };
 /// `freeze_while_queued`.
 enum class Phase : std::uint8_t { any, thawed, idle };
 
-/// A decision in the making. `state` stays as it was before the command, whatever is emitted.
+/// A decision under construction. Emitting events does not change `state`, which stays as it was
+/// before the command.
 class Draft {
  public:
   Draft(const State& state, const Rules& rules, const Request& request, Time now, Oracle& oracle,
@@ -40,10 +41,10 @@ class Draft {
   const Time now;
   const PlayerId& actor;
   const Player& self;
-  /// The actor's; null if they are in none.
+  /// The actor's party; null if they are in none.
   const PartyRecord* const party;
 
-  /// The checks of the actor's role, then of their party's version, then of its phase.
+  /// Checks the actor's role, then their party's version, then its phase.
   Verdict admit(Role role, Phase phase = Phase::any) const;
   Verdict check_version(const Party* of) const;
   Verdict check_phase(const Party* of, Phase phase) const;

@@ -16,9 +16,9 @@ const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) 
 /// What differs between an invite and a suggestion when their target is checked.
 struct Approach {
   bool is_duplicate;
-  /// Whose attitude to the target counts.
+  /// The player whose attitude to the target counts.
   const PlayerId& redecider;
-  /// Others of its kind that the actor has pending.
+  /// How many other invites, or suggestions, the actor has pending.
   std::ptrdiff_t pending;
 };
 

@@ -10,7 +10,7 @@ void end_holdings(Draft& draft, const PartyRecord& party) {
   if (party.entry) end_entry(draft, *party.entry, QueueEnd::party_closed);
 }
 
-/// Sends everyone home but `departed`, who has gone already.
+/// Removes every member except `departed`, who has already left.
 void dissolve(Draft& draft, const PartyRecord& party, const PlayerId& departed) {
   for (const Member& member : party.members) {
     if (member.id == departed) continue;

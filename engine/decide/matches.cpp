@@ -4,7 +4,7 @@
 namespace partylog {
 namespace {
 
-/// One token tells nothing of the others that come from its seed.
+/// A token reveals nothing about the other tokens derived from the same seed.
 Secret token_for(const Secret& seed, TicketId ticket) {
   constexpr std::size_t token_bytes = 16;
   const Hash hash = sha256({seed, "/", std::to_string(number(ticket))});

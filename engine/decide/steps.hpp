@@ -6,7 +6,7 @@
 
 namespace partylog {
 
-// Coming.
+// Joining a party.
 
 /// Seats that are not free for `player`: members, and others' invites if those hold seats.
 int seats_taken(const Draft& draft, const PartyRecord& party, const PlayerId& player);
@@ -20,7 +20,7 @@ void join(Draft& draft, const PartyRecord* party, const PlayerId& founder);
 /// Emits `created` with its size worked out, and returns the new party's id.
 PartyId create_party(Draft& draft, Created created);
 
-// Going.
+// Leaving a party.
 
 /// Removes `player`, and settles who leads or whether the party goes on.
 void depart(Draft& draft, const PartyRecord& party, const PlayerId& player, Departure cause);
@@ -31,7 +31,7 @@ void close(Draft& draft, const PartyRecord& party);
 /// Closes each party that an invite formed, that nobody joined, and whose last invite just ended.
 void close_unjoined_parties(Draft& draft);
 
-/// Takes away all that an offline player holds.
+/// Ends an offline player's invites, party membership and solo queue entry, and marks them gone.
 void let_go(Draft& draft, const Player& player, Departure cause);
 
 // The queue.

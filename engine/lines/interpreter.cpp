@@ -24,7 +24,7 @@ std::optional<Time> take_time(JsonReader& reader, Time log_time) {
   return at;
 }
 
-/// How many members' graces end by `now`, or their whole party's.
+/// Counts the members whose own grace, or whose party's abandonment timer, expires by `now`.
 std::size_t members_due(const State& state, Time now) {
   std::set<std::string_view> members;
   for (const Timer& timer : state.timers) {
@@ -38,7 +38,7 @@ std::size_t members_due(const State& state, Time now) {
   return members.size();
 }
 
-/// Objects to a word that is no command of the host's or a player's, naming those that are.
+/// Rejects a word that is not a host or player command, and lists the valid ones.
 void check_command_word(const json::value& word) {
   static const std::vector<std::string_view> words = public_command_names();
   if (!word.is_string()) return;
@@ -79,7 +79,7 @@ json::object Interpreter::answer(const Line& line) {
 }
 
 bool Interpreter::submit(const Line& line, std::function<void(json::object)> done) {
-  // Set for all but a command, whose answer is its result.
+  // Stays empty for a command, whose answer is built from its result.
   const auto answer = std::make_shared<std::optional<json::object>>();
   ParsedLine parsed;
   try {

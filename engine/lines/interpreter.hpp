@@ -9,7 +9,7 @@
 
 namespace partylog {
 
-/// What to do about the time for which a log lay closed, when the first valid line comes.
+/// How to treat the time for which the log was closed. It is applied at the first valid line.
 enum class Downtime : std::uint8_t {
   /// Carry on as if the host had never stopped.
   ignore,
@@ -19,7 +19,7 @@ enum class Downtime : std::uint8_t {
   ask,
 };
 
-/// Whether a line may give `at`. Where players are live, a time ahead would fire their timers.
+/// Whether a line may give `at`. With live players, a future time would fire their timers early.
 enum class Timing : std::uint8_t { by_line, by_clock };
 
 class WouldEvict : public InputError {
@@ -35,10 +35,11 @@ class Interpreter {
               Timing timing = Timing::by_line)
       : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime), timing_(timing) {}
 
-  /// Show the answer to nobody before the pipeline's next `flush`.
+  /// Runs one line. The answer must not be shown to anyone before the pipeline's next `flush`.
   json::object answer(const Line& line);
 
-  /// As `Engine::submit`. The answer has no `fired` or `pushes`. This takes no note of downtime.
+  /// As `Engine::submit`. The answer has no `fired` or `pushes`, and the `Downtime` setting is
+  /// ignored.
   bool submit(const Line& line, std::function<void(json::object)> done);
 
  private:

@@ -14,7 +14,8 @@ void Admission::admit(Request&& request, const Facts& facts, Engine::Done&& done
   if (waiting_.size() == 1) {
     drain_briefly();
   } else {
-    // Each request does the work of one, or a busy host with a small budget would never catch up.
+    // Each new request advances the backlog by one step. Otherwise a busy host with a small budget
+    // would never catch up.
     drain(Budget::one_step());
   }
 }

@@ -14,18 +14,18 @@ class Admission {
   Admission(const State& state, Sequencer& sequencer, std::function<void()> wake)
       : state_(state), sequencer_(sequencer), wake_(std::move(wake)) {}
 
-  /// Passes the request on now if nothing is ahead of it, and otherwise queues it and does a little
-  /// of the work ahead. `after_deciding` may be empty.
+  /// Passes the request to the sequencer now if nothing is ahead of it. Otherwise queues it, and
+  /// does a little of the work ahead of it. `after_deciding` may be empty.
   void admit(Request&& request, const Facts& facts, Engine::Done&& done, Time at,
              std::function<void()>&& after_deciding);
 
-  /// Passes on the requests that wait. False if the budget ran out first.
+  /// Passes the queued requests to the sequencer. False if the budget ran out first.
   bool drain(Budget budget = Budget::unlimited());
-  /// As `drain`, for so short a time that a frame does not notice.
+  /// As `drain`, with a budget too small to delay a game frame noticeably.
   void drain_briefly();
 
   std::size_t size() const { return waiting_.size(); }
-  /// When the first request that waits was submitted; empty if there is none.
+  /// When the oldest queued request was submitted; empty if there is none.
   Deadline oldest() const { return waiting_.empty() ? Deadline{} : waiting_.front().at; }
 
  private:
@@ -37,7 +37,8 @@ class Admission {
     std::function<void()> after_deciding;
   };
 
-  /// False, and the arguments are as they were, if the budget ran out before the request's turn.
+  /// Returns false, and leaves the arguments untouched, if the budget ran out before the request
+  /// could be decided.
   bool pass_on(Request& request, const Facts& facts, Engine::Done& done, Time at,
                const std::function<void()>& after_deciding, Budget budget);
 

@@ -10,10 +10,10 @@
 
 namespace partylog {
 
-/// Runs the host's code, which may throw, and knows whether the engine is being called from it.
+/// Runs the host's hooks and callbacks, catches what they throw, and tracks whether one is running.
 class CallbackGuard {
  public:
-  /// Each allows less than the one before.
+  /// Each value allows fewer calls into the engine than the one before.
   enum class Inside : std::uint8_t { nothing, callback, hook };
 
   explicit CallbackGuard(std::function<void(std::string_view)> on_error)

@@ -5,12 +5,14 @@
 namespace partylog {
 namespace {
 
-/// A host submits in bursts, and a write that starts with the first of one makes the rest wait. So
-/// a commit that nobody hurries waits for one of these beats, and at most two.
+/// A host submits in bursts, and a write that starts at a burst's first commit makes the rest wait.
+/// So, unless it is hurried, a commit waits between one and two of these intervals to be written.
 constexpr std::chrono::milliseconds beat{1};
-/// So many take about as long to encode as to sync, and do not wait for a beat.
+/// A batch this large takes about as long to encode as to sync, so write it without waiting for
+/// more.
 constexpr std::size_t enough_for_a_write = 128;
-/// Waking a thread costs more than a command, so it keeps its beat this long before it sleeps.
+/// Waking a thread costs more than a command, so the thread polls for this many idle intervals
+/// before it sleeps.
 constexpr int idle_beats = 4;
 
 }  // namespace

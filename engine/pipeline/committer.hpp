@@ -12,13 +12,13 @@
 
 namespace partylog {
 
-/// Group commit: encodes and stores the commits that it is handed, many to a write, on its own
-/// thread or on the one that asks for a `flush`.
+/// Group commit: encodes and stores commits, many in one write. Writes run on the committer's own
+/// thread, or on the thread that calls `flush`.
 class Committer {
  public:
-  /// `log` must outlive the committer. After a write, on either thread, it calls `reached` with
-  /// what is now durable, before any `flush` can return. Then, and after a failure, it calls `wake`
-  /// with no lock held.
+  /// `log` must outlive the committer. After each write, the writing thread calls `reached` with
+  /// the new durable position, before any `flush` can return. It then calls `wake` with no lock
+  /// held, which it also does after a failure.
   Committer(Log& log, const Head& head, Generation generation,
             std::function<void(Position)> reached, std::function<void()> wake);
 
@@ -31,7 +31,7 @@ class Committer {
   /// Returns once all that was added is durable, or has failed.
   void flush();
 
-  /// Of the last write.
+  /// The log's head after the last write.
   Head head();
   Position durable() const { return durable_.load(std::memory_order_acquire); }
   std::int64_t writes() const { return writes_.load(std::memory_order_relaxed); }

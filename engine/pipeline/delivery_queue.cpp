@@ -57,7 +57,7 @@ void DeliveryQueue::call_back(Delivery& delivery) {
   constexpr auto callback = CallbackGuard::Inside::callback;
   if (delivery.has_commit) subscribers_.notify(delivery.commit);
   for (const Push& push : delivery.pushes) {
-    const auto receiver = receiver_;  // It may replace itself.
+    const auto receiver = receiver_;  // A copy, since the callback may replace itself.
     if (receiver) guard_.run(callback, "the push receiver", [&] { (*receiver)(push); });
   }
   delivery.pushes.clear();

@@ -11,11 +11,11 @@
 
 namespace partylog {
 
-/// All that the host is to hear of one command or timer.
+/// Everything that the host receives for one command or timer.
 struct Delivery {
-  /// It is held back until the log is durable up to here.
+  /// The delivery is held back until the log is durable up to this position.
   Position needs{};
-  /// If not, `commit` is only spare memory.
+  /// If false, `commit` is only memory kept for reuse.
   bool has_commit = false;
   Commit commit{};
   std::vector<Push> pushes{};
@@ -31,18 +31,20 @@ class DeliveryQueue {
   DeliveryQueue(Log& log, const State& state, CallbackGuard& guard)
       : state_(state), guard_(guard), subscribers_(log, guard, state.position) {}
 
-  /// The one that `push` will add. Its commit keeps its address until it has been delivered.
+  /// The delivery that `push` will add. Its commit keeps its address until it has been delivered.
   Delivery& next() { return queue_.next(); }
-  /// Adds `next()`, whose commit is the last one folded into the state, if it has one.
+  /// Queues `next()`. If it has a commit, that must be the last one folded into the state.
   Delivery& push(bool has_commit);
-  /// Works out the pushes of the delivery just added, if they have a receiver or `even_unheard`.
+  /// Computes the pushes of the delivery just added, if there is a push receiver or `even_unheard`
+  /// is set.
   void add_pushes(Delivery& delivery, bool even_unheard);
   /// A copy of `party` for a result. It is shared with the delivery's pushes if they have one.
   std::shared_ptr<const Party> copy_of(const Party& party, const Delivery& delivery);
 
   std::size_t size() const { return queue_.size(); }
   bool has_any_within(Position durable);
-  /// Only those that are queued now, so that a callback which submits cannot keep it going.
+  /// Delivers what is durable. It handles only deliveries that are already queued, so a callback
+  /// that submits cannot keep it running forever.
   void deliver(Position durable);
 
   // As in `Engine`.

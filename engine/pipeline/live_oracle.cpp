@@ -66,7 +66,7 @@ Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
                           ? given_->attitude
                           : consult(guard_, "the attitude hook", options_.hooks.attitude, from, to);
   if (!answer) unanswered_ = Reason::attitude;
-  // A number cast to the enum could not be read back from the log.
+  // Clamp the answer, since an out-of-range enum value could not be read back from the log.
   return std::min(answer.value_or(Attitude::neutral), Attitude::friendly);
 }
 

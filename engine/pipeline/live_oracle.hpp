@@ -18,13 +18,14 @@ class LiveOracle final : public Oracle {
   LiveOracle(const State& state, const Options& options, CallbackGuard& guard)
       : state_(state), options_(options), guard_(guard) {}
 
-  /// What the questions that follow are about. Both must last until those are answered.
+  /// Sets the request that the following questions are about. `request` and `given` must stay alive
+  /// until those are answered.
   void begin_request(const Request& request, const Facts& given, Time now);
 
-  /// The code behind the last `code_hash`, once.
+  /// Returns the plain code behind the last `code_hash`, and forgets it.
   std::string take_code() { return std::exchange(code_, {}); }
 
-  /// Whether a refusal for `reason` would rest on a default, and not on an answer of the game's.
+  /// Whether a refusal for `reason` would be based on a default, because the game gave no answer.
   bool lacked_answer_for(Reason reason) const { return unanswered_ == reason; }
 
   /// Differs for each commit, even if the host's random source repeats itself.

@@ -17,8 +17,9 @@ class LogClock {
   /// `max_leap` behind. The references must outlive the clock.
   LogClock(Time now, const State& state, Duration max_leap, const CallbackGuard& guard);
 
-  /// The first call warns if what it returns would move the log's time by more than a year. That
-  /// waits until now because a script that gives its own times never reads the clock.
+  /// The first call warns if its result would move the log's time by more than a year. The
+  /// constructor does not check this, because a script that gives its own times never reads the
+  /// clock.
   Time operator()();
 
  private:
@@ -29,7 +30,8 @@ class LogClock {
   bool has_been_read_ = false;
 };
 
-/// What to tell the operator if `log_time` is well ahead of `now`. It lacks its first word, "the".
+/// A warning for the operator if `log_time` is well ahead of `now`. The caller adds its first word,
+/// "the".
 std::optional<std::string> warning_if_ahead(Time log_time, Time now);
 
 }  // namespace partylog

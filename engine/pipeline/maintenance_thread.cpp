@@ -46,8 +46,8 @@ std::optional<std::string> MaintenanceThread::take_failure() {
 
 void MaintenanceThread::run(const std::stop_token& stop) {
 #ifdef __linux__
-  // There, a niceness belongs to one thread. This one yields to the host's, but not so far that it
-  // starves while it holds a lock.
+  // On Linux, niceness is per thread. This thread yields to the host's threads, but not so much
+  // that it starves while it holds a lock.
   constexpr int niceness = 5;
   ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + niceness);
 #endif

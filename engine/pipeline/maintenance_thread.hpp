@@ -10,31 +10,32 @@
 
 namespace partylog {
 
-/// Does a log's upkeep on a thread of its own, so that no command waits for a snapshot.
+/// Runs a log's `Maintenance` on a background thread, so that no command waits for a snapshot.
 class MaintenanceThread {
  public:
-  /// `log` must outlive the caretaker.
+  /// `log` must outlive this object.
   MaintenanceThread(Log& log, MaintenancePlan plan);
 
-  /// Says that the log is durable up to `position`. From any thread.
+  /// Reports that the log is durable up to `position`. Safe to call from any thread.
   void reached(Position position);
 
-  /// As `Maintenance::prune`. Waits for the work in hand.
+  /// As `Maintenance::prune`. Waits for any work in progress.
   Position prune(Time before);
 
   /// Returns once there is nothing to do.
   void await() { work({}); }
 
-  /// Ends the thread, and does on the caller's what is still to do. `last` is the log's end.
+  /// Stops the thread, and does the remaining work on the caller's thread. `last` is the log's end.
   void finish(const Projection& last);
 
-  /// Why the upkeep has begun to fail, if it has; once. It is tried again unless it met damage.
+  /// Returns why maintenance has started to fail, once for each run of failures. Failed work is
+  /// retried unless it found damage.
   std::optional<std::string> take_failure();
 
  private:
   void run(const std::stop_token& stop);
   void work(const std::stop_token& stop);
-  /// With `mutex_` held.
+  /// The caller must hold `mutex_`.
   void note_failure(const std::exception& error);
 
   std::mutex work_mutex_;

@@ -121,7 +121,7 @@ void Pipeline::flush() {
   require_outside("flush");
   if (!committer_.has_failed()) admission_.drain();
   if (deliveries_.has_any_within(committer_.durable())) {
-    // The disk works on the rest meanwhile.
+    // Start the next write now, so that it overlaps with the callbacks.
     committer_.hurry();
     deliver();
   }

@@ -10,18 +10,19 @@
 
 namespace partylog {
 
-/// What only partylog's own hosts can ask of `Pipeline::submit`.
+/// Options of `Pipeline::submit` that only partylog's own hosts use.
 struct SubmitOptions {
-  /// In place of the clock.
+  /// Used instead of the clock's time.
   std::optional<Time> at{};
   /// Called just after the request is decided, to read the state for an answer that `done` gives.
   std::function<void()> after_deciding{};
-  /// For a caller that flushes straight away.
+  /// Skips the backlog limit, for a caller that flushes straight away.
   bool ignores_backlog = false;
 };
 
-/// What is behind `Engine`, whose contracts hold here. It opens and closes the log, and drives the
-/// stages that a request passes through: `Admission`, `Sequencer`, `Committer`, `DeliveryQueue`.
+/// The implementation of `Engine`, with the same contracts. It opens and closes the log, and drives
+/// the stages that a request passes through: `Admission`, `Sequencer`, `Committer`,
+/// `DeliveryQueue`.
 class Pipeline {
  public:
   /// `folded` is what the caller has read of the log already, if anything.
@@ -34,16 +35,17 @@ class Pipeline {
   std::shared_ptr<const State> state() const { return opened_.state; }
   /// Throws `UsageError` if the host's clock gives a time that the log cannot hold.
   Time clock() const;
-  /// The latest time that a request or a tick has had.
+  /// The latest time of any request or tick so far.
   Time now() const { return machine_.now(); }
   /// Empty unless `member` has to send heartbeats.
   Deadline heartbeat_due(std::string_view member) const { return machine_.heartbeat_due(member); }
 
-  /// The way in for a caller that wants the result once it is durable.
+  /// Submits a request, and calls `done` with the result once that is durable.
   bool submit(Request&& request, Engine::Done done, const Facts& facts,
               SubmitOptions&& options = {});
-  /// The way in for a caller that wants the effects at once, and shows them to nobody before they
-  /// are durable. `request` must be valid. All that is ahead of it runs first, without a budget.
+  /// Decides a request and returns its effects at once. The caller must not show them to anyone
+  /// before they are durable. `request` must be valid. Queued requests and due timers run first,
+  /// without a budget.
   Effects run(Request request, const Facts& facts, Time at);
 
   /// `submit`, then `flush`.
@@ -72,9 +74,9 @@ class Pipeline {
   /// As `close`, but it stores and delivers nothing more.
   void abandon() { is_closed_ = true; }
 
-  /// Throws unless the host itself is calling, and the log can be written.
+  /// Throws if called from a hook or callback, or if the log can no longer be written.
   void require_host(std::string_view call) const;
-  /// Throws if a hook or callback is calling.
+  /// Throws if called from a hook or callback.
   void require_outside(std::string_view call) const;
 
  private:
@@ -101,8 +103,8 @@ class Pipeline {
   Admission admission_;
 };
 
-/// `Pipeline::submit` on each in turn, as `Engine::submit_batch`. It first fetches the records of a
-/// group of them into the processor's cache.
+/// Calls `Pipeline::submit` on each request in order, as `Engine::submit_batch` does. It prefetches
+/// the state's records into the processor's cache for a group of requests at a time.
 std::size_t submit_batch(Pipeline& pipeline, std::span<Request> requests, const Engine::Done& done);
 
 }  // namespace partylog

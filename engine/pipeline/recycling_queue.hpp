@@ -7,11 +7,12 @@
 
 namespace partylog {
 
-/// A queue whose elements keep their address, and are used again with the memory that they hold.
+/// A queue whose elements have stable addresses. Popped elements are reused, along with the memory
+/// that they own.
 template <class Element>
 class RecyclingQueue {
  public:
-  /// What `push` will add: a new element, or one as it was when it was popped.
+  /// The element that `push` will add. A reused one still has the contents that it was popped with.
   Element& next() { return spare_.empty() ? spare_.emplace_front() : spare_.front(); }
   /// `next` must have been called since the last `push` or `pop`.
   void push() {
@@ -29,7 +30,7 @@ class RecyclingQueue {
   bool empty() const { return queued_.empty(); }
 
  private:
-  /// So that one burst does not hold on to its memory for good.
+  /// Limits the spare elements, so that one burst does not hold on to its memory forever.
   static constexpr std::size_t most_spare = 4096;
 
   std::list<Element> queued_;

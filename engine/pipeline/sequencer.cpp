@@ -30,7 +30,7 @@ bool Sequencer::fire_timers(Time at, Budget budget, Effects* effects) {
 
 bool Sequencer::advance_for(const Request& request, Time at, Budget budget, Effects* effects) {
   if (!std::holds_alternative<Resume>(request.command)) return fire_timers(at, budget, effects);
-  // It goes ahead of the timers, since it renews the graces that ran out during the downtime.
+  // A `Resume` runs before the timers, since it renews the graces that expired during the downtime.
   machine_.reach(at);
   return true;
 }

@@ -12,7 +12,7 @@ struct Effects {
   Result result;
   /// The events of the timers that came due first.
   std::vector<Event> fired;
-  /// Those of the timers and of the request.
+  /// The pushes of both the timers and the request.
   std::vector<Push> pushes;
 };
 
@@ -20,8 +20,8 @@ struct Effects {
 /// state machine decide each, and hands the outcome to the committer and the delivery queue.
 class Sequencer {
  public:
-  /// The references must outlive it. `wake` is called when there is a delivery that no write will
-  /// announce.
+  /// The references must outlive it. `wake` is called for a delivery that waits for no write, since
+  /// the committer will not wake the host for it.
   Sequencer(const State& state, StateMachine& machine, Committer& committer,
             DeliveryQueue& deliveries, std::function<void()> wake);
 
@@ -38,7 +38,7 @@ class Sequencer {
 
   /// Decides a valid request, for which `advance_for` has just succeeded.
   void decide(Request&& request, const Facts& facts, Engine::Done done, Effects* effects = nullptr);
-  /// Answers a request that is not valid, in its turn.
+  /// Answers an invalid request, in order with the other results.
   void reject(const InputError& error, Engine::Done done);
 
   /// Records the refusals that have only been counted so far.
@@ -52,7 +52,7 @@ class Sequencer {
   void reset_counts() { counts_ = {}; }
 
  private:
-  /// Passes on `deliveries_.next()`.
+  /// Queues `deliveries_.next()`, and hands its commit to the committer if it has one.
   Delivery& emit(bool has_commit, Effects* effects = nullptr);
 
   const State& state_;

@@ -35,7 +35,8 @@ void normalise(Request& request) {
   std::visit(
       [&](auto& command) {
         hash_secrets(command);
-        // In a command with a `party` of its own, the request's means that one.
+        // If the command has its own `party` field, the request's `party` is only a default for
+        // that field.
         if constexpr (requires { command.party.has_value(); }) {
           if (!command.party) command.party = request.party;
         }

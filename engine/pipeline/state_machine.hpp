@@ -8,15 +8,15 @@
 
 namespace partylog {
 
-/// Gives a request the one form in which it is decided and stored.
+/// Puts a request into the canonical form in which it is decided and stored.
 void normalise(Request& request);
 
-/// Turns requests and the passing of time into commits, each of which it folds into the state.
-/// It does no input or output: the caller has to store the commits, in order. They are written over
-/// the caller's, whose memory is used again.
+/// Turns requests and the passing of time into commits, and folds each into the state. It does no
+/// I/O: the caller must store the commits, in order. Each call overwrites a `Commit` that the
+/// caller supplies, so that its memory is reused.
 class StateMachine {
  public:
-  /// The references must outlive the sequencer.
+  /// The references must outlive the state machine.
   StateMachine(State& state, Generation generation, const Options& options, CallbackGuard& guard);
 
   /// The first commit of a new log.
@@ -25,21 +25,22 @@ class StateMachine {
   /// Moves the time on to `at`, or leaves it if it is later already.
   void reach(Time at);
   Time now() const { return now_; }
-  /// Heartbeats are timed from the first `reach`.
+  /// Whether `reach` has been called. Heartbeats are timed from its first call.
   bool has_started() const { return has_started_; }
 
   Deadline next_deadline() const;
   Deadline heartbeat_due(std::string_view member) const { return heartbeats_.due(member); }
-  /// Whether a timer is due at `at`, or now if that is later.
+  /// Whether a timer is due by the later of `at` and `now()`.
   bool is_due_by(Time at) const;
   /// Fires the earliest timer, which must be due.
   void fire(Commit& commit);
 
-  /// Runs `commit.request`, which is valid, now. Fills in `result`, which is blank, but for its
-  /// events and party. False if there is nothing to record.
+  /// Runs `commit.request`, which must be valid, at `now()`. `result` must be blank, and is filled
+  /// in except for its events and party. False if there is nothing to record.
   bool run(Commit& commit, const Facts& given, Result& result);
 
-  /// Records one actor's refusals that were counted, ahead of time. False if there are none.
+  /// Records one actor's counted refusals without waiting for their window to end. False if there
+  /// are none.
   bool flush_counts(Commit& commit);
 
  private:

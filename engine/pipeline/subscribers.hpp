@@ -9,10 +9,11 @@
 
 namespace partylog {
 
-/// Who is told of each commit. A subscriber may add or remove any, itself too, while being told.
+/// The subscribers that are notified of each commit. From its callback, a subscriber may add or
+/// remove any subscriber, including itself.
 class Subscribers {
  public:
-  /// Both must outlive it. `told` is the last commit that will not come through `notify`.
+  /// The references must outlive it. `told` is the last commit that will not come through `notify`.
   Subscribers(Log& log, CallbackGuard& guard, Position told)
       : log_(log), guard_(guard), notified_(told) {}
 

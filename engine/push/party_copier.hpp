@@ -6,8 +6,8 @@
 
 namespace partylog {
 
-/// Makes the copies of parties that results and pushes carry, in the memory of those that have been
-/// dropped. A copy may be dropped on any thread, and may outlive the copier.
+/// Makes the copies of parties that results and pushes carry, reusing the memory of released
+/// copies. A copy may be released on any thread, and may outlive the copier.
 class PartyCopier {
  public:
   PartyCopier();

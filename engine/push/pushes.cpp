@@ -59,7 +59,7 @@ class Notifier {
     if constexpr (traits_for<Kind>.push == PushEffect::own_push) on(change);
   }
 
-  // One for each event whose description says `own_push`.
+  // There is one handler for each event whose description says `own_push`.
   void on(const WentOffline& /*went*/) { tell_presence(); }
   void on(const Returned& /*returned*/) { tell_presence(); }
   void on(const Invited& invited) { offer(*state_.invites.find(invited.invite)); }
@@ -93,7 +93,7 @@ class Notifier {
   const State& state_;
   PartyCopier& copier_;
   std::vector<Push>& pushes_;
-  const Party* party_ = nullptr;  // Of the event at hand, unless it has closed.
+  const Party* party_ = nullptr;  // The current event's party, unless it has closed.
   std::shared_ptr<const Party> copy_;
   boost::container::small_flat_set<std::string_view, 8> synced_;
 };

@@ -9,7 +9,7 @@
 
 namespace partylog {
 
-/// Whom to tell what about `commit`, the last one folded into `state`.
+/// Appends the pushes for `commit`, which must be the last one folded into `state`.
 void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
                 std::vector<Push>& pushes);
 

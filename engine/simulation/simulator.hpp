@@ -17,7 +17,7 @@ namespace partylog {
 
 class Pipeline;
 
-/// For `Options::random`, so that codes and tokens repeat too. They are then no secret.
+/// A source for `Options::random` that makes codes and tokens reproducible, and so not secret.
 std::function<void(std::span<std::uint8_t>)> seeded_random(std::uint64_t seed);
 
 struct Move {
@@ -31,16 +31,16 @@ struct Move {
 /// platform, except for the codes and tokens in them, which are the engine's.
 class Simulator {
  public:
-  /// `state` must outlive the simulator, and move on with each move that is run.
+  /// `state` must outlive the simulator, and must be updated by each move that is run.
   Simulator(const State& state, std::int64_t players, std::uint64_t seed);
 
   Time next_time() const;
   Move next();
 
-  /// Tells the players what came of the last move. Only join codes depend on it.
+  /// Gives the simulated players the result of the last move. Only join codes depend on it.
   void saw(const Result& result);
 
-  /// Runs the next move through `pipeline`, whose state it must be.
+  /// Runs the next move through `pipeline`, which must own the simulator's `state`.
   void play(Pipeline& pipeline);
 
   static PlayerId player_named(std::int64_t index);

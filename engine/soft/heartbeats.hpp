@@ -8,7 +8,8 @@
 
 namespace partylog {
 
-/// When each member's seat is lost for want of a heartbeat. Not logged, so every open starts anew.
+/// Tracks when each member will lose their seat unless they send a heartbeat. These deadlines are
+/// not logged, so they restart each time the log is opened.
 class Heartbeats {
  public:
   /// Gives every member the full timeout from `now`.
@@ -16,7 +17,7 @@ class Heartbeats {
 
   void beat(const PlayerId& member, const Rules& rules, Time now);
 
-  /// Follows `commit`, the last one folded into `state`.
+  /// Updates the deadlines for `commit`, the last one folded into `state`.
   void observe(const Commit& commit, const State& state);
 
   Deadline due(std::string_view member) const;

@@ -12,7 +12,7 @@ namespace partylog {
 /// Lets each player send each kind of command `rate` times a second, in bursts of as many.
 class RateLimiter {
  public:
-  /// Zero, and counts the request, if it may pass; else how long until one could.
+  /// If the request is allowed, counts it and returns zero. Otherwise returns how long to wait.
   Duration take(const Request& request, int rate, Time now);
 
  private:

@@ -19,7 +19,7 @@ class RefusalCap {
   /// When the next counts are to be recorded.
   Deadline next_deadline() const;
 
-  /// The counts that `next_deadline` is for, which must exist.
+  /// Removes and returns the counts that are due at `next_deadline`. There must be some.
   RefusalsCounted take_next();
 
  private:
@@ -29,7 +29,7 @@ class RefusalCap {
   };
 
   ExpiringMap<Window> windows_;
-  /// By the start of the window, and its actor.
+  /// Keyed by the window's start and its actor.
   std::map<std::pair<Time, PlayerId>, std::map<Reason, int>> counts_;
 };
 
