@@ -28,7 +28,7 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
              Keep keep, const Progress& progress) {
   NewLog copy{stage(destination)};
   const Start start = keep == Keep::latest ? Start::latest_snapshot : Start::beginning;
-  // Only a fold tells whether a commit is sound, and by then it must not have been copied.
+  // Fold the whole log before copying, since only a fold shows whether a commit is valid.
   const Past sound = rebuild(log, {}, start, progress);
   const Cursor end = sound.state.cursor();
   if (sound.damage && (on_damage == OnDamage::fail || end.position == Position{}))
@@ -48,7 +48,7 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
     edits.commit(commit);
     copy.add(commit);
   }
-  // A log is never without a commit.
+  // A log must have at least one commit.
   if (beginning.head.position == end.position) {
     copy.add({.at = sound.state.time(),
               .generation = beginning.state->generation,

@@ -41,7 +41,7 @@ class Eraser {
   }
 
  private:
-  /// The same text always gets the same disguise, so that the copy still decides the same.
+  /// Equal texts get equal disguises, so that the copy still leads to the same decisions.
   std::string disguised(std::string_view text) const {
     constexpr std::size_t kept_bytes = 8;
     const Hash hash = sha256({as_text(key_), text});
@@ -75,7 +75,7 @@ class Eraser {
     } else if constexpr (is_a<T, std::optional>) {
       if (value) scrub(*value, is_theirs);
     } else if constexpr (is_a<T, std::vector>) {
-      // Such as a party's members, each of whom has text of their own.
+      // Each element, such as a party's member, belongs to the player that it names.
       for (auto& element : value) scrub(element, names(element, player_));
     } else if constexpr (Described<T>) {
       for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view /*name*/,
@@ -107,7 +107,7 @@ class Eraser {
   PlayerId player_;
   PlayerId pseudonym_;
   Hash key_{};
-  /// Their id, and the names that they have gone by so far.
+  /// The player's id, and the names that they have used so far.
   std::set<std::string> words_;
 };
 

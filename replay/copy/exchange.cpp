@@ -57,7 +57,7 @@ class ExportLines {
   Sha256 checksum_;
 };
 
-/// What the last line says of the state, and of the lines that lead to it.
+/// The export's last line carries a digest of the state and a checksum of the lines.
 struct Trailer {
   std::string digest;
   std::string checksum;
@@ -69,7 +69,7 @@ class Importer {
  public:
   explicit Importer(const Location& destination) : copy_(stage(destination)) {}
 
-  /// Returns why, if the line is not JSON at all.
+  /// Imports one line. If the line is not JSON at all, returns the parse error instead of throwing.
   std::optional<std::string> take(std::string_view text) {
     if (text.size() > limits::exported_line_bytes) {
       throw InputError(fmt::format("it is longer than {} bytes", limits::exported_line_bytes));
@@ -161,7 +161,7 @@ Copy import_log(const std::filesystem::path& file, const Location& destination, 
   LineReader lines{file, limits::exported_line_bytes};
   Importer importer{destination};
   std::size_t number = 0;
-  std::optional<std::string> unreadable;  // In the last line, that may be a cut.
+  std::optional<std::string> unreadable;  // In the last line, this may mean truncation.
   const auto bad_line = [&](const std::exception& error) {
     return InputError(fmt::format("line {}: {}", number, error.what()));
   };

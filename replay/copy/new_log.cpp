@@ -25,7 +25,7 @@ void NewLog::add(const Commit& commit, std::string_view stored, const LogId& log
 
 Frame& NewLog::frame_for(const Commit& commit) {
   if (frame_ && (frame_->full() || commit.generation > generation_)) store_frame();
-  // The copy's next writer has to outrank every writer of the original.
+  // The copy's next writer needs a higher generation than every writer of the original.
   if (commit.generation > generation_) generation_ = log_->claim(commit.generation);
   return frame_ ? *frame_ : frame_.emplace(head_, generation_);
 }

@@ -9,7 +9,7 @@
 
 namespace partylog {
 
-/// A log that is being written out of sight. Unless it is published, nothing is left of it.
+/// A log that is being written in a staging area. Unless it is published, it is removed.
 class NewLog {
  public:
   explicit NewLog(std::unique_ptr<Staging> staging);

@@ -11,7 +11,7 @@ class Retimer {
  public:
   Retimer(Time now, Time end) : now_(now), lead_(end - now) {}
 
-  /// A commit and its deadlines move together, but never to before the commit ahead of it.
+  /// A commit and its deadlines move by the same amount, but never to before the previous commit.
   void edit_time(Time& at) {
     shift_ = at <= now_ ? Duration::zero() : std::min(lead_, at - previous_);
     previous_ = at -= shift_;

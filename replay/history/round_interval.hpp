@@ -6,7 +6,7 @@
 
 namespace partylog {
 
-/// The shortest interval that people would choose, of which `most` are longer than `span`.
+/// The shortest round interval that fits into `span` fewer than `most` times.
 constexpr Duration round_interval(Duration span, std::int64_t most) {
   using namespace std::chrono_literals;
   for (const Duration interval : std::array<Duration, 15>{1s, 2s, 5s, 10s, 30s, 1min, 2min, 5min,

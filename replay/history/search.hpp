@@ -17,7 +17,7 @@ using Index = std::shared_ptr<const std::vector<Run>>;
 /// Empty if it cannot be read, which makes a search slower and changes no answer.
 Index shared_index(Log& log);
 
-/// What is behind `History`, whose contracts hold here.
+/// The implementation of `History`, with the same contracts.
 class Search {
  public:
   /// With a `code_hash`, it keeps only the commit that created that code.
@@ -31,7 +31,8 @@ class Search {
   void skip_runs(Position end);
   bool may_matter(const Run& run) const;
   bool keeps(const Commit& commit) const;
-  /// Whether the commit is part of the player's history. Must see each one that names them.
+  /// Whether the commit is part of the player's history. It must be called for every commit that
+  /// names the player.
   bool follow_player(const Commit& commit);
   void set_party_of_player(std::optional<PartyId> party);
 

@@ -14,7 +14,8 @@ using namespace std::chrono_literals;
 /// Noon is never skipped or repeated, whatever the length of the day.
 Time noon_of(Time day, const TimeZone& zone) { return zone.parse(zone.format(day, "%F 12:00")); }
 
-/// A time on the last day with a commit, up to that of `day`; `day` itself if there is none.
+/// Finds the last day with a commit, no later than the day of `day`, and returns a time on it.
+/// Returns `day` itself if there is none.
 Time last_day_with_commits(Time day, Log& log, const TimeZone& zone) {
   const Time end_of_day = noon_of(day, zone) + 12h - 1ms;
   if (end_of_day < extent_of(log).first_at) return day;

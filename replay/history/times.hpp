@@ -10,18 +10,19 @@ namespace partylog {
 bool is_bare_date(std::string_view text);
 bool is_time_of_day(std::string_view text);
 
-/// Where a time of day is looked for.
+/// The period against which a bare time of day is resolved.
 struct Period {
   Time first{};
   Time last{};
-  /// If given, its days without a commit are passed over.
+  /// If this is set, days on which the log has no commit are skipped.
   Log* log = nullptr;
 };
 
 Period period_of(Log& log);
 
-/// Reads what `zone` does, and also a bare date as its midnight, `now`, `15m ago`, and `21:40`,
-/// which is the latest such time within `period` or, if there is none, the nearest to it.
+/// Accepts what `zone` parses, and also `now`, `15m ago`, a bare date and a time of day. A bare
+/// date means its midnight. A time of day such as `21:40` means the latest such time within
+/// `period`, or the nearest to it if there is none.
 Time parse_time(std::string_view text, const TimeZone& zone, const Period& period, Time now);
 
 /// A position, as `48211` or `#48211`, or else a time.

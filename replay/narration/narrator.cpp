@@ -7,7 +7,7 @@
 namespace partylog {
 namespace {
 
-/// Events that another one in the same commit implies.
+/// Whether another event in the same commit implies `event`.
 bool goes_without_saying(const Event& event, const std::vector<Event>& events) {
   const auto* left = event.as<Left>();
   if (left != nullptr && left->cause == Departure::party_closed) return true;

@@ -9,7 +9,7 @@ namespace partylog {
 /// Puts commits into English. Players' text passes through as it is: escape the result.
 class Narrator {
  public:
-  /// `zone` must outlive the narrator. Times on the day of `today` are told without their date.
+  /// `zone` must outlive the narrator. Times on the day of `today` are written without their date.
   Narrator(const TimeZone& zone, Time today) : zone_(zone), today_(today) {}
 
   std::string sentence(const Commit& commit) const;
@@ -31,7 +31,7 @@ class Narrator {
 /// `invite bob`: what follows "tried to".
 std::string attempt(const Request& request);
 
-/// The actor, or else who speaks for the host.
+/// The actor's id, or "the host" if the request has no actor.
 std::string sender(const Request& request);
 
 }  // namespace partylog

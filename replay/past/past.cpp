@@ -65,7 +65,7 @@ Past replay(Log& log, const Moment& moment, const Progress& progress) {
 
 Extent extent_of(Log& log) {
   Extent extent{.first = Position{1}};
-  // False if it meets damage.
+  // Returns false if it finds damage.
   const auto read = [&](const auto& start, std::int64_t most) {
     try {
       CommitReader reader{log, start()};

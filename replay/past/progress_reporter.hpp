@@ -6,7 +6,7 @@
 
 namespace partylog {
 
-/// Tells a `Progress` of every few thousandth position.
+/// Calls a `Progress` callback once every `stride` positions.
 class ProgressReporter {
  public:
   static constexpr std::int64_t stride = 8192;

@@ -12,7 +12,8 @@ namespace partylog {
 enum class Start : std::uint8_t {
   beginning,
   nearest_snapshot,
-  /// As `nearest_snapshot`, but one that cannot be read is a `StoreError` and not passed over.
+  /// As `nearest_snapshot`, but an unreadable snapshot throws `StoreError` instead of being
+  /// skipped.
   latest_snapshot,
 };
 

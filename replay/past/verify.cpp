@@ -53,7 +53,8 @@ Verification verify(Log& log, const Progress& progress) {
   Projection projection;
   std::vector<std::string> notes;
   try {
-    // First, so that none is of commits that a writer has added since.
+    // List the snapshots before catching up, so that none covers commits that this reader cannot
+    // see.
     const std::vector<SnapshotFile> snapshots = snapshots_of(log);
     log.catch_up();
     const ProgressReporter reporter{log, progress};

@@ -30,7 +30,8 @@ void keep_commits(Timeline& timeline, Log& log, const Filter& filter) {
   }
 }
 
-/// Where not all fit, those with the most trouble. Players of one party stand together.
+/// Chooses the players to show. If not all fit, it keeps those with the most trouble. Players of
+/// one party get adjacent lanes.
 void choose_lanes(Timeline& timeline, const Filter& filter) {
   struct Candidate {
     std::int64_t trouble = 0;
@@ -64,7 +65,7 @@ void choose_lanes(Timeline& timeline, const Filter& filter) {
   });
 }
 
-/// Turns samples of the state into one lane's stretches.
+/// Turns samples of the state into one lane's spans.
 class Tracker {
  public:
   explicit Tracker(Lane& lane) : lane_(&lane) {}
@@ -115,7 +116,7 @@ class Tracker {
   std::array<std::optional<Span>, 4> open_;
 };
 
-/// From the state itself, so that a lane is right whatever the filter hides.
+/// Builds the spans from the state itself, so that a lane is right whatever the filter hides.
 void trace_lanes(Timeline& timeline, Log& log, const Progress& progress) {
   std::vector<Tracker> trackers{timeline.lanes.begin(), timeline.lanes.end()};
   std::vector<Tracker*> moved;

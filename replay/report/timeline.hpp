@@ -13,7 +13,7 @@ enum class Condition : std::uint8_t { member, leader, offline, queued };
 
 struct Span {
   Condition condition{};
-  /// Of a member or leader.
+  /// Set only for `member` and `leader`.
   PartyId party{};
   Time from{};
   Time to{};
@@ -24,11 +24,12 @@ struct Lane {
   std::vector<Span> spans{};
 };
 
-/// What a report shows, without its looks.
+/// The data that a report shows, without its presentation.
 struct Timeline {
   Time from{};
   Time to{};
-  /// If the filter keeps too many: those in the middle of its window, or without one the latest.
+  /// If the filter matches too many commits, these are the ones in the middle of its window, or the
+  /// latest if it has no window.
   std::deque<Commit> commits{};
   std::vector<Lane> lanes{};
   std::int64_t commits_left_out = 0;

@@ -4,7 +4,8 @@
 
 namespace partylog {
 
-/// Answers from the facts of a commit. What it says to a question that was never asked is made up.
+/// Answers from the facts recorded in a commit. It guesses the answer to a question that was not
+/// asked at the time.
 class RecordedOracle final : public Oracle {
  public:
   /// `facts` must outlive the oracle.

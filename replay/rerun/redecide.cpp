@@ -18,7 +18,8 @@ std::string stored_form(Outcome outcome) {
   return bytes;
 }
 
-/// Without what merely restates a rule, and matters only once it has an effect.
+/// Strips the parts of an outcome that only restate a rule, such as deadlines. A difference in
+/// those matters only once it has an effect.
 Outcome in_essence(Outcome outcome) {
   if (outcome.refusal) outcome.refusal->retry_after.reset();
   std::erase_if(outcome.events, [](const Event& event) {
@@ -80,15 +81,16 @@ class Redecider {
   }
 
  private:
-  /// What no decision made.
+  /// Whether the commit is input to the replay, rather than a decision to check.
   bool is_input(const Commit& commit) const {
     const Command& command = commit.request.command;
     return std::holds_alternative<CountRefusals>(command) ||
            (!changes_.empty() && std::holds_alternative<SetRules>(command));
   }
 
-  /// Heartbeats and the commands that a rate limit let through are not all in the log. So nothing
-  /// tells whether a player who takes a seat would have kept it under a shorter timeout.
+  /// Whether the outcome depends on what the log does not fully record: heartbeats, and the
+  /// commands that a rate limit let through. For example, the log cannot show whether a player who
+  /// takes a seat would have kept it under a shorter timeout.
   static bool hangs_on_soft_state(const Commit& commit, const Rules& recorded, const Rules& rules) {
     const auto* timeout = std::get_if<Timeout>(&commit.request.command);
     const bool missed_heartbeat = timeout != nullptr && timeout->timer == TimerKind::heartbeat;
@@ -140,7 +142,7 @@ Comparison redecide(Log& log, const RuleChanges& changes, const Moment& until,
       rebuild(log, until, Start::beginning, progress,
               [&](const State& state, const Commit& commit) { redecider.review(state, commit); });
   if (past.state.cursor().position != Position{})
-    with_changes(past.state.rules(), changes);  // Valid, even if unused.
+    with_changes(past.state.rules(), changes);  // Validate even unused changes.
   return redecider.conclude(std::move(past));
 }
 

@@ -25,7 +25,7 @@ const PlayerId* evicted_by(const std::vector<Event>& events) {
 /// The deadlines that events set, by their timers. Each event with a `Deadline` needs an `add`.
 struct Deadlines {
   std::map<Timer, Deadline> by_timer{};
-  /// Of the event at hand.
+  /// The party of the current event.
   std::optional<PartyId> party{};
 
   void add(const Invited& invited) {

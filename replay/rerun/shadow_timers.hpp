@@ -18,14 +18,14 @@ class ShadowTimers {
   /// Call with each commit, the state before it, and its outcome under `rules`.
   void observe(const State& state, const Rules& rules, const Commit& commit, const Outcome& anew);
 
-  /// Tallies the evictions whose end the log does not show.
+  /// Tallies the evictions that are still unresolved at the end of the log.
   void finish();
 
  private:
   /// A timer without its time.
   using Subject = Timer;
 
-  /// An eviction that would have come at another time. What it amounts to depends on whether the
+  /// An eviction that would have come at another time. How it is tallied depends on whether the
   /// player comes back.
   struct Eviction {
     Divergence divergence;
@@ -42,9 +42,9 @@ class ShadowTimers {
   void hold(const PlayerId& player, Eviction eviction);
 
   Tally& tally_;
-  /// Only those that differ from the recorded ones.
+  /// Only the deadlines that differ from the recorded ones.
   std::map<Subject, Deadline> would_be_;
-  /// Each at the earlier of its two deadlines.
+  /// Each timer is due at the earlier of its recorded and its would-be deadline.
   std::set<Timer> watched_;
   std::map<PlayerId, Eviction> evictions_;
 };

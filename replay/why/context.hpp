@@ -9,7 +9,8 @@
 
 namespace partylog {
 
-/// An event in the past, if one was found. Good until the archive is next read for a later commit.
+/// An event in the past, if one was found. It is valid until the `HistoryCache` is next read for a
+/// later commit.
 struct PastEvent {
   const Commit* commit = nullptr;
   const Event* event = nullptr;
@@ -19,7 +20,7 @@ struct PastEvent {
 
 using EventTest = std::function<bool(const Event&)>;
 
-/// Passes the events of one kind for which `test` holds.
+/// A test that matches the events of type `Kind` for which `test` holds.
 template <class Kind>
 EventTest where(auto test) {
   return
@@ -31,7 +32,7 @@ bool is_any(const Event& event) {
   return ((event.as<Kinds>() != nullptr) || ...);
 }
 
-/// One commit that went against a player, with all that was known when it was decided.
+/// A commit that refused or removed a player, with all that was known when it was decided.
 class ExplanationContext {
  public:
   ExplanationContext(HistoryCache& cache, const Commit& commit, const PlayerId& player,
@@ -45,7 +46,7 @@ class ExplanationContext {
 
   const Commit& commit;
   const PlayerId& player;
-  /// Just before the commit.
+  /// The state just before the commit.
   const State& state;
   const Rules& rules;
   const Narrator say;
@@ -64,7 +65,7 @@ class ExplanationContext {
     return cache_.restart_between(since, commit.position);
   }
 
-  /// `; erin joined party 3 at 21:40:20 (#48230)`, or nothing if nothing was seen.
+  /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
   std::string cite(const PastEvent& past) const;
 
  private:

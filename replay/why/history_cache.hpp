@@ -9,11 +9,11 @@
 
 namespace partylog {
 
-/// The histories and past states that explanations draw on, each read only as far as is needed.
-/// The positions asked for must not go back.
+/// Caches the histories and past states that explanations use, and reads each only as far as is
+/// needed. The positions asked for must never decrease.
 class HistoryCache {
  public:
-  /// `log` must outlive the archive.
+  /// `log` must outlive the cache.
   explicit HistoryCache(Log& log);
 
   // The commits before `end`, oldest first.
@@ -21,7 +21,7 @@ class HistoryCache {
   const std::vector<Commit>& of_party(PartyId party, Position end);
   const std::vector<Commit>& of_code(const std::string& hash, Position end);
 
-  /// Just before the commit at `position`.
+  /// The state just before the commit at `position`.
   const State& state_before(Position position);
 
   /// The last restart from `since` to just before `end`.

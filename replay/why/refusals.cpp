@@ -3,7 +3,7 @@
 namespace partylog {
 namespace {
 
-/// Who and what a refused command was aimed at.
+/// Explains a refused command, after working out which player, party and invite it was aimed at.
 class RefusalExplainer {
  public:
   explicit RefusalExplainer(const ExplanationContext& context)
@@ -255,7 +255,7 @@ class RefusalExplainer {
            others;
   }
 
-  /// Those that the refused command may have been meant for.
+  /// Describes the pending invites that the refused command may have been meant for.
   std::string pending_invites() const {
     const auto* revoke = context_.command<Revoke>();
     Invites pending =

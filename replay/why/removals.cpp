@@ -3,7 +3,7 @@
 namespace partylog {
 namespace {
 
-/// How `who` came to be offline until their grace ended, in the commit at hand.
+/// Explains how `who` went offline and stayed so until their grace ended in the current commit.
 std::string lost_connection(const ExplanationContext& context, const PlayerId& who) {
   const std::string end = context.say.when(context.commit);
   const auto& absence = context.state.player(who).absence;
@@ -15,7 +15,7 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
   const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
   const std::optional<Commit> restart =
       as_first_set ? std::nullopt : context.restart_since(absence->since);
-  // Pruning may have taken the drop.
+  // The commit that recorded the disconnect may have been pruned.
   if (as_first_set || (!dropped && !restart)) {
     return fmt::format("the connection dropped at {} and {} of grace ran out {}",
                        context.say.time(absence->since),
@@ -74,7 +74,7 @@ std::string closing(const ExplanationContext& context, PartyId party) {
                      context.say.clause(*last_invite), when);
 }
 
-// One for each event whose description says `player_departs`.
+// There is one overload for each event whose description says `player_departs`.
 
 std::string departure(const ExplanationContext& context, PartyId party, const Kicked& kicked) {
   return fmt::format("{} was kicked from party {} by {}, its leader, {}", kicked.player, party,

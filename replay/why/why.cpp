@@ -6,7 +6,7 @@
 namespace partylog {
 namespace {
 
-/// Collects explanations, and tells a run of like refusals as one.
+/// Collects explanations, and merges consecutive similar refusals into one.
 class ExplanationCollector {
  public:
   ExplanationCollector(HistoryCache& cache, const PlayerId& player, const TimeZone& zone,
