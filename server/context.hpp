@@ -7,8 +7,8 @@
 
 namespace partylog::server {
 
-/// The parts of a server that requests and sessions work with. They outlive the running of the
-/// loop.
+/// The parts of a server that requests and sessions work with. They live until the loop has
+/// stopped.
 struct ServerContext {
   asio::io_context& loop;
   const Config& config;
@@ -16,8 +16,8 @@ struct ServerContext {
   SessionRegistry& sessions;
   Writer& writer;
 
-  /// As `Writer::call`, except that a stopping server takes no calls, and that a bug fails only
-  /// this one.
+  /// As `Writer::call`, except that a stopping server refuses calls, and that a bug fails only the
+  /// call that hit it.
   Task<Reply> call(Call call) const;
 };
 

@@ -6,7 +6,7 @@
 /// Every fixed limit of the server, as docs/server.md lists them.
 namespace partylog::limits {
 
-/// A shorter key draws a warning. It is what RFC 7518 asks of one that signs with HS256.
+/// A shorter key causes a warning. RFC 7518 requires this length of an HS256 signing key.
 inline constexpr std::size_t safe_key_bytes = 32;
 
 // What a client sends.
@@ -19,21 +19,21 @@ inline constexpr std::size_t message_bytes = 2 * body_bytes;
 inline constexpr std::size_t method_bytes = 128;
 inline constexpr std::size_t idempotency_key_bytes = 128;
 
-// What waits for a socket, beside as much again in the kernel.
+// The bytes queued for one socket. The kernel buffers as much again.
 inline constexpr std::size_t send_queue_bytes = std::size_t{128} << 10;
-/// Presence is dropped from here on.
+/// Presence messages are dropped once the queue holds this much.
 inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 
 // What the server holds.
 inline constexpr std::size_t socket_tickets_per_player = 8;
 inline constexpr int policy_questions_per_player = 8;
-/// Under way to the policy service or to the owner.
+/// Requests in flight to the policy service or to the owner.
 inline constexpr std::size_t outgoing_requests = 512;
-/// What comes back from either, which may be a ticket with all of a large match.
+/// A reply from either of those, which may be a ticket that lists all of a large match.
 inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;
-/// Open files that clients cannot take from the log and from outgoing requests.
+/// File descriptors reserved for the log and for outgoing requests, which clients cannot use up.
 inline constexpr std::size_t reserved_files = 2048;
-/// Of those, what the log and the process itself may need.
+/// How many of the reserved descriptors the log and the process itself may need.
 inline constexpr std::size_t log_files = 28;
 /// Players in a match of the built-in matcher.
 inline constexpr int match_players = 256;
@@ -41,7 +41,8 @@ inline constexpr int match_players = 256;
 // Times.
 inline constexpr std::chrono::seconds socket_ticket_life{30};
 inline constexpr std::chrono::minutes finished_ticket_life{10};
-/// For a handshake, a first frame, a goodbye, and the answers that are under way at a stop.
+/// The timeout for a handshake, for a first frame, for closing a connection, and for the responses
+/// in flight at shutdown.
 inline constexpr std::chrono::seconds handshake_timeout{5};
 
 }  // namespace partylog::limits

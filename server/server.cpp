@@ -19,7 +19,7 @@ namespace partylog::server {
 namespace {
 
 std::vector<Route> all_routes(const ServerContext& context, const Policy* policy) {
-  // A new protocol is a folder, and an entry here.
+  // To add a protocol, give it a folder and an entry here.
   const std::vector protocols{monitoring::protocol(context, policy), admin::protocol(),
                               http::protocol(), rpc::protocol()};
 
@@ -77,7 +77,7 @@ class Server {
     throw InputError("give --advertise HOST:PORT, at which the other nodes can reach this one");
   }
 
-  /// Ends the loop if the log is taken away, even if nobody writes.
+  /// Ends the loop if the log is removed or replaced, even while nothing is being written.
   Task<> watch(std::shared_ptr<Log> log) {
     constexpr std::chrono::milliseconds between_checks{250};
     for (;;) {

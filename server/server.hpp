@@ -12,7 +12,8 @@ namespace partylog::server {
 /// config that cannot work, and `StoreError` when the log fails.
 void serve(const std::shared_ptr<Log>& log, const Config& config);
 
-/// As `serve`, as one node of those that share a realm. It rides out a failure of the database.
+/// As `serve`, but as one of the nodes that share a realm. It keeps running through a database
+/// outage.
 void serve_in_cluster(const Location& realm, const Config& config);
 
 }  // namespace partylog::server

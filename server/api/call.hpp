@@ -8,15 +8,15 @@ namespace partylog::server {
 
 struct Service;
 
-/// What an authenticated client wants of the writer. It is still in its protocol's terms, because
-/// translating it takes the writer's state, and the writer may be on another node.
+/// An authenticated client's request to the writer. It is still in its protocol's terms, because
+/// translating it needs the writer's state, and the writer may be on another node.
 struct Call {
-  /// Says what the other fields mean.
+  /// The service defines what the other fields mean.
   const Service* service = nullptr;
   PlayerId player{};
   std::string operation{};
   std::string key{};
-  /// The client's address, in the form in which wrong codes are counted.
+  /// The client's address, in the form under which wrong join codes are counted.
   std::string source{};
   std::string body{};
 };

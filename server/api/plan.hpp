@@ -29,7 +29,7 @@ struct CommandPlan {
   Reply (*refused)(const Result&);
 };
 
-/// The rest of what the writer has, for the few calls that are no single command.
+/// The writer's other facilities, for the few calls that are not a single command.
 struct WriterTools {
   Interpreter& interpreter;
   SocketTickets& tickets;
@@ -42,13 +42,15 @@ using Plan = std::variant<Reply, CommandPlan, WriterTask>;
 
 /// One kind of call, and its translation.
 struct Service {
-  /// How nodes name it to one another, so it stays the same in every release.
+  /// Nodes use this name when they forward a call, so it must stay the same in every release.
   std::string_view name;
-  /// Changes nothing, so it can be called again after a wait. Both arguments outlive the plan.
+  /// It has no side effects, so it can be called again after a wait. Both arguments outlive the
+  /// plan.
   Plan (*plan)(const Call& call, const ReadContext& context);
 };
 
-/// An id that a client gave as text; 0, which names nothing, if it is not a number.
+/// Parses an id that a client gave as text. If it is not a number, returns 0, which is never a
+/// valid id.
 std::int64_t id_from(std::string_view text);
 
 /// A number if `text` is exactly how a 64-bit integer is written, else a string.

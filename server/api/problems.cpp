@@ -22,7 +22,7 @@ Reply refusal(const Result& result) {
     case Reason::vetoed:
     case Reason::not_friends:
     case Reason::attitude:
-      // In the same words, so that nobody learns who has blocked them.
+      // These use the same message as a veto, so that nobody learns who has blocked them.
       return problem(Status::not_found, "invalid_invite", message_for(Reason::vetoed));
     case Reason::no_ticket: return as(Status::not_found, "not found");
     case Reason::request_id_reused: return as(Status::conflict, "stale_version");

@@ -6,12 +6,12 @@
 
 namespace partylog::server {
 
-/// The status and code by which clients know a refusal.
+/// Maps a refusal to the HTTP status and error code that clients expect.
 Reply refusal(const Result& result);
 Reply refusal(Reason reason);
 
 Reply unauthorized(std::string_view message);
-/// For a request to the nodes' own route that lacks the cluster's key.
+/// The reply to a request on the node-to-node route that lacks the cluster's key.
 Reply unknown_node();
 Reply no_such_route();
 

@@ -17,7 +17,8 @@ enum class Credential : std::uint8_t {
   none,
   /// The API key and a player's token.
   player,
-  /// Those, or else `?ticket=`, since a browser cannot give headers to a WebSocket.
+  /// As `player`, or else a socket ticket in `?ticket=`, since a browser cannot set headers on a
+  /// WebSocket.
   player_or_ticket,
   admin,
   /// The cluster's key.
@@ -33,7 +34,7 @@ struct RouteRequest {
   std::function<std::string_view(std::string_view name)> header;
   std::string body;
 
-  // These three only under a player's credential.
+  // These three are set only on routes that take a player's credential.
   PlayerId player{};
   std::optional<Secret> ticket{};
   /// As in `Call`.
@@ -52,21 +53,23 @@ using Action = std::variant<Response, Call, Upgrade>;
 
 struct Route {
   std::string_view method;
-  /// Each `{}` stands for one segment. Where two patterns fit a path, the first is meant.
+  /// Each `{}` stands for one segment. If two patterns match a path, the first wins.
   std::string_view path;
   Credential credential;
   /// It may move from the request.
   std::function<Action(RouteRequest&)> handle;
 };
 
-/// All that one folder adds to the server. server.cpp has the list of them.
+/// Everything that one protocol adds to the server. server.cpp lists the protocols.
 struct Protocol {
   std::vector<Route> routes;
-  /// Those that its calls name, so that a node can find them when such a call is forwarded to it.
+  /// The services that its calls use, so that a node can find them when such a call is forwarded to
+  /// it.
   std::vector<const Service*> services{};
 };
 
-/// What stands for each `{}` of `pattern`, decoded; empty unless `path` fits it.
+/// The decoded segments of `path` that match each `{}` of `pattern`; empty if `path` does not
+/// match.
 std::optional<std::vector<std::string>> match_path(std::string_view pattern, std::string_view path);
 
 }  // namespace partylog::server

@@ -18,9 +18,9 @@ namespace partylog::server {
 /// What a commit means for one socket.
 namespace notice {
 
-/// Its session is now in the log. Notices that come before this are not for it.
+/// The socket's session is now in the log. Earlier notices are not meant for this socket.
 struct Opened {};
-/// The log has ended its session.
+/// The log has ended the socket's session.
 struct Ended {};
 struct Message {
   std::string bytes;
@@ -44,9 +44,9 @@ namespace inbound {
 struct SignIn {
   /// Empty for a guest.
   std::string token;
-  /// The message for a client who gets in. A guest's `player` is empty.
+  /// Builds the message for a client who is accepted. A guest's `player` is empty.
   std::string (*welcome)(std::string_view player);
-  /// The message for one whose token is refused.
+  /// The message for a client whose token is refused.
   std::string rejection;
 };
 struct Invoke {
@@ -74,10 +74,10 @@ class Decoder {
   virtual std::optional<Inbound> next() = 0;
 };
 
-/// How a protocol uses a WebSocket. All of it is translation, without input or output.
+/// How a protocol uses a WebSocket. These functions only translate, and do no I/O.
 struct SocketProtocol {
   std::vector<Notice> (*notices_for)(const Push& push, const CommitContext& context);
-  /// For a member of `party`, when the log has a new writer.
+  /// The notices that bring a member of `party` up to date when the log has a new writer.
   std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context);
   /// Null if clients only listen.
   std::unique_ptr<Decoder> (*make_decoder)() = nullptr;

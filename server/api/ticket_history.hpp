@@ -36,25 +36,26 @@ struct EntryHistory {
   std::shared_ptr<const FormedMatch> match{};
 
   bool is_queued() const { return !end && !match; }
-  /// Null for an outsider.
+  /// Null if `player` is not in this entry.
   const QueuedPlayer* share_of(const PlayerId& player) const;
 };
 
-/// What clients may still ask about when the state has let go of it. It is folded from the log, so
-/// every node knows the same, also after a restart.
+/// Keeps what clients may still ask about after the state has dropped it. It is folded from the
+/// log, so it is the same on every node and after a restart.
 class TicketHistory {
  public:
-  /// Knows the entries that are queued in `state`.
+  /// Starts with the entries that are queued in `state`.
   explicit TicketHistory(const State& state);
 
-  /// Follows `commit`, the last one folded into `state`.
+  /// Updates the history for `commit`, the last one folded into `state`.
   void observe(const Commit& commit, const State& state);
 
-  // Null unless it is queued or has ended of late.
+  // Null unless the entry is queued or ended recently.
   const EntryHistory* entry_with(TicketId ticket, Time now) const;
   const EntryHistory* last_entry_of(PartyId party, Time now) const;
 
-  /// Who was invited to the actor's party just after a request that may be retried.
+  /// The players who were invited to the actor's party just after the commit at `position`. This is
+  /// kept only for requests that may be retried.
   std::vector<PlayerId> invited_after(Position position) const;
 
  private:

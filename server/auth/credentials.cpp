@@ -15,7 +15,7 @@ namespace {
 using Token = std::unique_ptr<jwt_t, decltype(&jwt_free)>;
 using TokenText = std::unique_ptr<char, decltype(&std::free)>;
 
-/// Null unless `secret` signed it, in the one way that is accepted.
+/// Decodes a token. Null unless `secret` signed it with HS256, the only accepted algorithm.
 Token verified(std::string_view text, const Secret& secret) {
   const auto key = as_bytes(secret);
   jwt_t* decoded = nullptr;

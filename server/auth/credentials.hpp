@@ -9,22 +9,24 @@
 namespace partylog::server {
 
 struct Keys {
-  /// Of the game's clients.
+  /// The key that the game's clients present.
   Secret api{};
   /// Signs player tokens.
   Secret token{};
   Secret admin{};
-  /// Of the other nodes.
+  /// The key that the other nodes present.
   Secret cluster{};
 };
 
-/// Whether an `Authorization` header gives `key`, in a time that tells nothing about it.
+/// Whether an `Authorization` header carries `key`. The comparison's timing reveals nothing about
+/// the key.
 bool bears(std::string_view authorization, const Secret& key);
 
 /// Throws an `InputError` unless the header gives `key`, which the message calls `name`.
 void require_key(std::string_view authorization, const Secret& key, std::string_view name);
 
-/// The player of a request with these two headers. Throws an `InputError` that says what is wrong.
+/// Returns the player that these two headers authenticate. Throws an `InputError` that says what is
+/// wrong.
 PlayerId require_player(std::string_view authorization, std::string_view token, const Keys& keys);
 
 /// An HS256 JWT.

@@ -11,7 +11,7 @@ namespace partylog::server {
 /// Short-lived secrets, each of which opens one socket. They are not logged.
 class SocketTickets {
  public:
-  /// Past a player's limit, their oldest one is void.
+  /// If the player is at their limit of tickets, their oldest one is revoked.
   Secret issue(const PlayerId& player, Time now);
   std::optional<PlayerId> redeem(std::string_view ticket, Time now);
 

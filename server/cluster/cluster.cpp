@@ -9,9 +9,9 @@
 namespace partylog::server {
 namespace {
 
-/// How late a standby may hear of a commit.
+/// The polling interval, and so how late a standby may see a commit.
 constexpr Duration between_steps{20};
-/// As many as the loop folds without tending its sockets.
+/// The most commits that the loop folds before it serves its sockets again.
 constexpr std::size_t batch_commits = 256;
 
 class LoopEnded : public std::exception {};
@@ -39,7 +39,8 @@ Cluster::Cluster(asio::io_context& loop, Node& node, const Config& config, const
   if (std::get<Position>(progress_) == Position{})
     throw StoreError(
         fmt::format("{} was never fully started; run 'partylog init' again", to_string(location)));
-  // Nodes that have just died still look alive, and their players would get no fresh grace.
+  // Wait before trusting the leases. Nodes that have just died still look alive, and their players
+  // would get no fresh grace.
   const auto looks_alive = [&](const auto& other) {
     return other.first != self_.node && other.second == LeaseStatus::steady;
   };
@@ -109,7 +110,8 @@ void Cluster::step_as_owner() {
     writer_.reset();
     return;
   }
-  // A pooler may have sent the first question to a replica that lags; it cannot do so with a write.
+  // A pooler may have sent the `status` query to a lagging replica. Confirm with `durable_end`,
+  // which writes and so cannot go to a replica.
   if (membership_.status().end < last_pushed) {
     if (const Position end = membership_.durable_end(); end < last_pushed)
       throw lost_commits(end, last_pushed);
@@ -121,7 +123,8 @@ void Cluster::step_as_owner() {
   postgres::sleep_for(config_.lease / 20, stop_);
 }
 
-// From the log, since the state of an owner who was ousted may hold commits that are not in it.
+// Rebuilds the state from the log, since an owner that lost its lease may have folded in commits
+// that were never stored.
 void Cluster::rebuild(Position last_pushed) {
   Replica replica{reader_, {last_pushed}};
   const Head head = replica.projection.head;
@@ -157,7 +160,7 @@ void Cluster::feed_standby(Head& head, Position end) {
 void Cluster::take_over() {
   try {
     auto writer = std::make_shared<postgres::PostgresLog>(realm_, Access::write, self_);
-    // Nobody else can write now, so this end is the last.
+    // No other node can write now, so this end is final.
     follow(writer->known_head().position);
     const NodeLeases leases = membership_.leases();
     writer_ = std::move(writer);

@@ -9,16 +9,17 @@
 
 namespace partylog::server {
 
-/// Keeps a node in step with its realm, from a thread that may wait for the database: it feeds a
-/// standby, tells it who the owner is, and makes it the owner when there is none.
+/// Keeps a node in step with its realm, on a thread that may block on the database. It feeds
+/// commits to a standby, notifies it of the current owner, and makes it the owner when there is
+/// none.
 class Cluster {
  public:
-  /// The references must outlive it, and it must outlive the running of `loop`. `on_joined` is
-  /// called on the loop, once the node knows where it stands. Throws `StoreError`.
+  /// The references must outlive it, and it must live until `loop` has stopped running. `on_joined`
+  /// is called on the loop, once the node knows its role. Throws `StoreError`.
   Cluster(asio::io_context& loop, Node& node, const Config& config, const Location& location,
           std::string address, std::function<void()> on_joined);
 
-  /// Gives back the lease soon, if it holds it. The node must have closed.
+  /// Asks the thread to release the lease, if this node holds it. The node must have closed.
   void leave() { is_leaving_ = true; }
 
  private:
@@ -26,12 +27,12 @@ class Cluster {
   void step();
   void step_as_owner();
   void rebuild(Position last_pushed);
-  /// `end` must be durable, since the standby tells its sockets of what it reads.
+  /// `end` must be durable, since the standby sends its sockets pushes for what it reads.
   void follow(Position end);
   void feed_standby(Head& head, Position end);
   void take_over();
   void announce_leaving();
-  /// Waits for it, and throws what it throws.
+  /// Runs `work` on the loop, waits for it, and rethrows what it throws.
   void on_loop(const std::function<void()>& work);
 
   asio::io_context& loop_;
@@ -45,9 +46,11 @@ class Cluster {
 
   /// Null unless the node is the owner, or was until just now.
   std::shared_ptr<postgres::PostgresLog> writer_;
-  /// Where the standby is; or, while it has no state, how far its sockets have heard.
+  /// The standby's head. While it has no state, this is instead the last position pushed to its
+  /// sockets.
   std::variant<Head, Position> progress_;
-  /// After a break, the other nodes have until then to renew their leases before they are judged.
+  /// After an outage or a stall, the other nodes have until this time to renew their leases before
+  /// their sessions are ended.
   Steady::time_point leases_trusted_from_{};
   std::atomic<bool> is_leaving_ = false;
   std::stop_token stop_;

@@ -63,7 +63,7 @@ void Node::take_over(const std::shared_ptr<Log>& log, std::function<bool()> hold
   }
   local_ = LocalWriter::start(log, std::move(replica),
                               {loop_, config_, sessions_, policy_, std::move(holds_lease), report});
-  // With nobody left online it is a restart like any other, which evicts nobody.
+  // If no player is left online, treat this as an ordinary restart, which evicts nobody.
   if (!has_survivors) local_->run({.command = Resume{}});
   local_->run({.command = TakeOver{id()}});
   end_lapsed_sessions(known);

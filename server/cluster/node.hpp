@@ -12,7 +12,7 @@ using postgres::NodeLeases;
 
 /// The writer as one node of a cluster sees it. While the node owns the log, that is a
 /// `LocalWriter`. Otherwise the node is a standby: it replays the log, and calls go to a
-/// `RemoteWriter`. `Cluster` tells it when to change, on the loop's thread.
+/// `RemoteWriter`. `Cluster` switches it between these roles, on the loop's thread.
 class Node final : public Writer {
  public:
   /// All must outlive the node. `policy` may be null.
@@ -25,13 +25,13 @@ class Node final : public Writer {
   Task<Reply> call(Call call) override;
   bool can_serve() const override { return is_owner() || (remote_ && remote_->can_serve()); }
   std::optional<EngineStats> stats() const override;
-  /// It takes over no more after this.
+  /// After this, the node never takes over the log.
   void close() override;
   void abandon() override;
 
   // As a standby.
 
-  /// The sockets have had the pushes of all that is in `replica`.
+  /// The sockets must already have been sent the pushes for every commit in `replica`.
   void stand_by(Replica replica) { replica_ = std::move(replica); }
   void follow(std::span<const ChainedCommit> commits);
   /// `node` is empty if there is no owner.
@@ -44,9 +44,9 @@ class Node final : public Writer {
 
   /// Disconnects the players of the nodes whose lease has lapsed.
   void end_lapsed_sessions(const NodeLeases& leases);
-  /// Whether it has ceased to be the owner.
+  /// Returns true if the node is no longer the owner.
   bool step_down_if_ousted();
-  /// The last commit whose pushes its sockets have had, since it took over.
+  /// The last commit whose pushes were sent to the node's sockets since it took over.
   Position last_pushed() const { return local_ ? local_->last_pushed() : last_pushed_; }
 
  private:

@@ -12,7 +12,7 @@
 namespace partylog::server {
 namespace {
 
-/// Empty if there is nothing in `settings` that takes another matchmaker.
+/// Names what `settings` ask for that the built-in matcher cannot do; empty if there is nothing.
 std::string beyond_us(const Settings& settings) {
   if (!settings.query.empty() && settings.query != "*") return "evaluate a query";
   if (settings.mode == Mode::fleet_allocation) return "allocate from a fleet";
@@ -36,15 +36,17 @@ struct Candidate {
   }
 };
 
-/// Seekers, oldest first, any of whom may play together if their counts agree.
+/// Candidates, oldest first, any of whom may play together if their player counts agree.
 class Pool {
  public:
   void add(Candidate& candidate) { seekers_.push_back(&candidate); }
 
-  /// `first` with younger ones who make it `total` players; empty if there are none.
+  /// Returns `first` and enough newer candidates to make exactly `total` players; empty if that is
+  /// impossible.
   std::vector<Candidate*> gather(Candidate& first, int total) {
     const int seats = total - first.size;
-    // Whoever comes later has only fewer to choose from.
+    // A search that failed once would fail again, since a later `first` has only fewer to choose
+    // from.
     if (hopeless_.contains({seats, total})) return {};
     std::vector<Candidate*> match{&first};
     const std::vector<Candidate*> completing = fill(first.entry, seats, total);
@@ -58,8 +60,8 @@ class Pool {
   }
 
  private:
-  /// For each number of seats, the first seeker after `oldest` with whom exactly so many are
-  /// filled.
+  /// For each number of seats, finds the first candidate after `oldest` who fills exactly that
+  /// many, alone or with earlier candidates.
   std::vector<Candidate*> fill(EntryId oldest, int seats, int total) const {
     std::vector<Candidate*> completing(static_cast<std::size_t>(seats) + 1);
     std::map<int, int> offered_by_size;
@@ -84,7 +86,7 @@ class Pool {
 
 class Pools {
  public:
-  /// That of the seeker's region and, if they allow it, that of all regions.
+  /// The pool of the candidate's region and, if they allow it, the cross-region pool.
   std::vector<Pool*> of(const Candidate& candidate) {
     const Settings& settings = candidate.settings;
     std::vector pools{&pools_[{settings.mode, settings.game_mode, settings.region}]};

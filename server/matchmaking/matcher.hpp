@@ -10,9 +10,9 @@ namespace partylog::server {
 /// Throws an `InputError` if `request` would queue an entry that this matcher could never match.
 void check_matchable(const Request& request, const State& state);
 
-/// The matches that `entries` allow, which come oldest first. Each entry in turn gets the largest
-/// one that it can, with the oldest company, from its own region if that is enough. A match is
-/// named by the id of its oldest entry.
+/// Finds the matches among `entries`, which must be oldest first. Each entry in turn gets the
+/// largest match that it can, with the oldest partners, from its own region if that has enough. A
+/// match is named by the id of its oldest entry.
 std::vector<Match> find_matches(const std::vector<const Entry*>& entries);
 
 }  // namespace partylog::server

@@ -84,8 +84,8 @@ Proxies::Proxies(const std::vector<std::string>& trusted) {
 
 std::string Proxies::source_of(const ip::address& peer, std::string_view forwarded_for) const {
   ip::address_v6 source = widened(peer);
-  // From the right, since each proxy appends, and what is left of the first is the client's own
-  // word.
+  // Read from the right, since each proxy appends. Anything to the left of the first untrusted
+  // address comes from the client, and may be forged.
   while (!forwarded_for.empty() && trusts(source)) {
     const std::size_t start = forwarded_for.rfind(',') + 1;
     const auto hop = hop_address(trimmed(forwarded_for.substr(start)));

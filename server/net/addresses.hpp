@@ -13,7 +13,7 @@ namespace partylog::server {
 struct HostAndPort {
   std::string host;
   std::string port;
-  /// Both, as in a URL.
+  /// The host and port together, as in a URL.
   std::string authority;
 
   /// From `HOST:PORT`. Throws `InputError`.
@@ -27,14 +27,14 @@ std::string checked_url(std::string_view text);
 /// As `HOST:PORT`.
 std::string address_of(const Tcp::endpoint& endpoint);
 
-/// The reverse proxies whose word on a client's address is taken.
+/// The reverse proxies that are trusted to report a client's address.
 class Proxies {
  public:
   /// Each is an address, or a network such as `10.0.0.0/8`. Throws `InputError`.
   explicit Proxies(const std::vector<std::string>& trusted);
 
-  /// The nearest address that is no trusted proxy's. An IPv6 one stands for its whole /64, which
-  /// one customer can choose from at will.
+  /// The nearest address that is not a trusted proxy's. An IPv6 address is reduced to its /64,
+  /// since one customer can use any address in that.
   std::string source_of(const asio::ip::address& peer, std::string_view forwarded_for) const;
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
-// GCC 12 destroys an aggregate twice if it is a temporary in a `co_await` expression. So what is
-// passed to a coroutine here has a name.
+// GCC 12 destroys an aggregate twice if it is a temporary in a `co_await` expression. So the server
+// passes named variables to coroutines.
 
 #include <utility>
 
@@ -25,7 +25,7 @@ using NetError = boost::system::system_error;
 template <class Value = void>
 using Task = asio::awaitable<Value>;
 
-/// Runs `task` beside its caller. What it throws ends the loop.
+/// Runs `task` concurrently with its caller. An exception from it ends the loop.
 inline void spawn(asio::io_context& loop, Task<> task) {
   asio::co_spawn(loop, std::move(task), [](const std::exception_ptr& failure) {
     if (failure) std::rethrow_exception(failure);
@@ -43,7 +43,7 @@ class Latch {
   explicit Latch(asio::io_context& loop, Steady::time_point until = Steady::time_point::max())
       : timer_(loop, until) {}
 
-  /// Those who wait go on later, never within this call.
+  /// Waiting coroutines resume later, never within this call.
   // NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer cannot fail.
   void open() noexcept {
     is_open_ = true;

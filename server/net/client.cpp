@@ -11,13 +11,13 @@
 
 namespace partylog::server {
 
-/// One post. The worker's thread has it from `Worker::start` until `done` opens.
+/// One POST request. It belongs to the worker's thread from `Worker::start` until `done` opens.
 class Client::Transfer {
  public:
   Transfer(asio::io_context& loop, Post post)
       : done(loop, Steady::now() + post.timeout), post_(std::move(post)) {}
 
-  /// On the loop's thread. Its deadline holds even while libcurl waits for a name server.
+  /// Used on the loop's thread. Its deadline applies even while libcurl waits for a name server.
   Latch done;
 
   /// Null if memory has run out.
@@ -34,7 +34,8 @@ class Client::Transfer {
     set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(post_.body.size()));
     set(CURLOPT_TIMEOUT_MS, static_cast<long>(post_.timeout.count()));
     set(CURLOPT_NOSIGNAL, 1L);
-    // Shorter than any service waits before it closes a connection, which would fail a request.
+    // Reuse a connection only briefly. If the service closed an idle one first, a request could
+    // fail.
     set(CURLOPT_MAXAGE_CONN, 1L);
     set(CURLOPT_PREREQFUNCTION, &Transfer::before_sending);
     set(CURLOPT_PREREQDATA, this);
@@ -62,7 +63,7 @@ class Client::Transfer {
     handle_.reset();
   }
 
-  /// After `done` has opened.
+  /// Call only after `done` has opened.
   Outcome take_outcome() { return std::move(outcome_); }
   /// From any thread. Nothing is sent after this.
   Outcome give_up() {
@@ -80,7 +81,8 @@ class Client::Transfer {
     headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
   }
 
-  /// Left to itself, libcurl sends a request again if a kept connection closes under it.
+  /// Prevents unwanted retries: by default, libcurl resends a request if a reused connection
+  /// closes.
   static int before_sending(void* data, char* /*peer*/, char* /*own*/, int /*peer_port*/,
                             int /*own_port*/) {
     Transfer& self = *static_cast<Transfer*>(data);
@@ -168,7 +170,7 @@ class Client::Worker {
 
 Client::Client(asio::io_context& loop)
     : loop_(loop), most_connections_(open_file_budget().outgoing_requests) {
-  // While the process has one thread.
+  // This must run while the process still has only one thread.
   if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Error("libcurl cannot start");
 }
 

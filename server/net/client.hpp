@@ -19,14 +19,14 @@ class Client {
     Secret key{};
     /// A PEM file of the authorities to trust; empty for the system's.
     std::string certificates{};
-    /// Whether it may be sent again when a kept connection closes without an answer.
+    /// Whether the request may be retried when a reused connection closes without an answer.
     bool may_repeat = false;
   };
 
   struct Outcome {
     /// Empty if none came in time.
     std::optional<Reply> reply{};
-    /// If not, the service cannot have acted on it.
+    /// If false, the service cannot have acted on the request.
     bool was_sent = false;
     std::string failure{};
   };

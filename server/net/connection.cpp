@@ -30,7 +30,7 @@ WebResponse to_http(Response answer) {
   return response;
 }
 
-/// Empty if the client has gone, or is out of time.
+/// The reply to a failed read. Empty if the client has disconnected or timed out.
 std::optional<Reply> refusal_for(const boost::system::error_code& failure) {
   if (failure == web::error::body_limit) {
     return problem(Status::payload_too_large, "too large",
@@ -124,7 +124,7 @@ void turn_away(Tcp::socket socket) {
   response.keep_alive(false);
   std::ostringstream text;
   text << response;
-  // An empty send buffer takes it whole.
+  // This does not block, since the whole response fits in the empty send buffer.
   boost::system::error_code gone;
   std::ignore = socket.send(asio::buffer(text.view()), 0, gone);
 }

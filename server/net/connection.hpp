@@ -19,7 +19,7 @@ class Connection {
   /// Gives each request to `handle`, until the client has gone. Throws `NetError`.
   Task<> serve(const Handler& handle);
 
-  /// The one being handled.
+  /// The request that is being handled.
   WebRequest& request() { return request_; }
   const asio::ip::address& peer() const { return peer_; }
 
@@ -29,7 +29,7 @@ class Connection {
   Tcp::socket upgrade();
 
  private:
-  /// Returns why the request is refused, if it cannot be read with certainty.
+  /// Reads the next request. Returns a refusal if the request cannot be read unambiguously.
   Task<std::optional<Reply>> read();
   Task<> refuse_and_close(Reply refusal);
 
@@ -41,7 +41,7 @@ class Connection {
   bool is_kept_alive_ = true;
 };
 
-/// Tells a client that there is no room for it, without waiting.
+/// Refuses a client because there are too many connections. It does not block.
 void turn_away(Tcp::socket socket);
 
 }  // namespace partylog::server

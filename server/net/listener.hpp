@@ -12,7 +12,7 @@ class Listener {
 
   Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
 
-  /// Until `close`.
+  /// Accepts connections until `close` is called.
   Task<> accept_all(Connection::Handler handler);
   void close() { acceptor_.close(); }
 

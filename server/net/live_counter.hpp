@@ -5,7 +5,7 @@
 
 namespace partylog::server {
 
-/// Counts things by the marks that they hold, which may outlive it.
+/// Counts live objects. Each holds a `Mark`, which may outlive the counter.
 class LiveCounter {
  public:
   using Mark = std::shared_ptr<const std::monostate>;

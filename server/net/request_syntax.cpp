@@ -12,7 +12,8 @@ namespace {
 
 constexpr unsigned http_1_1 = 11;
 
-/// Each takes one value, and a proxy may go by another line of it than this server would.
+/// These headers take one value. If one is repeated, a proxy may use a different line than this
+/// server would.
 constexpr std::array single_fields{"Host", "Authorization", "X-Session-Token", "Idempotency-Key"};
 
 Reply invalid_http(std::string_view message) {

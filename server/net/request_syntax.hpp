@@ -8,12 +8,12 @@
 #include "server/net/beast.hpp"
 #include "server/net/reply.hpp"
 
-// What RFC 9110 and 9112 ask of a server beyond what Beast does. A proxy in front must read a
-// request in the same way, or its rules can be got round.
+// The checks that RFC 9110 and 9112 require of a server and that Beast does not make. A proxy in
+// front must read a request in the same way as the server, or its rules can be bypassed.
 namespace partylog::server {
 
-/// The refusal of a header that can be read in two ways, or that frames its body in an unknown
-/// one. The connection must then be closed.
+/// Returns a refusal if the header is ambiguous, or frames its body in an unknown way. The
+/// connection must then be closed.
 std::optional<Reply> check_header(const web::request_header<>& header);
 
 bool expects_continue(const web::request_header<>& header);

@@ -7,9 +7,10 @@
 
 namespace partylog::server {
 
-/// A message that a later one makes up for, so that a slow socket can do without it.
+/// A message that a later one supersedes, so it can be dropped for a slow socket.
 struct DroppableMessage {
-  /// May be empty, which only clears the recovery of earlier ones.
+  /// May be empty. The message then sends nothing, and only replaces the `recovery` of earlier
+  /// dropped ones.
   std::string bytes{};
   /// What to send instead, if this is the last of several that were dropped.
   std::vector<std::string> recovery{};
@@ -18,9 +19,11 @@ struct DroppableMessage {
 /// The messages that wait for one socket.
 class SendQueue {
  public:
-  /// False if the queue is full. It is judged without `message`, so one of any size can pass.
+  /// False if the queue is already full. The size of `message` is not counted, so a message of any
+  /// size can be sent.
   [[nodiscard]] bool add(std::string message);
-  /// Once one has been dropped, all are, until the queue is empty and has sent the recovery.
+  /// Once one droppable message has been dropped, so are all later ones, until the queue has
+  /// drained and sent the recovery.
   void add(DroppableMessage message);
 
   /// Empty if nothing waits.

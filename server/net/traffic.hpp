@@ -13,14 +13,15 @@ namespace partylog::server {
 
 class WebSocket;
 
-/// What all of a server's connections share. It outlives the running of the loop.
+/// What all of a server's connections share. It lives until the loop has stopped.
 struct Traffic {
-  /// For a whole request, for the wait before one, and for a WebSocket that answers no ping.
+  /// The timeout for reading a whole request, for the wait before one, and for a WebSocket that
+  /// answers no ping.
   Duration idle_timeout;
   bool is_stopping = false;
 
   LiveCounter connections{};
-  /// Those that have been read and not yet answered.
+  /// The requests that have been read and not yet answered.
   LiveCounter requests{};
   std::set<WebSocket*> sockets{};
 

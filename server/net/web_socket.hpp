@@ -10,7 +10,8 @@ namespace partylog::server {
 
 using CloseCode = beast::websocket::close_code;
 
-/// A WebSocket with a bounded send queue. What is sent before the handshake waits for it.
+/// A WebSocket with a bounded send queue. Messages sent before the handshake are queued until it
+/// completes.
 class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
   using Receiver = std::function<Task<>(std::string message)>;
@@ -18,15 +19,15 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   WebSocket(asio::io_context& loop, Traffic& traffic)
       : loop_(loop), traffic_(traffic), deadline_(loop) {}
 
-  /// Answers `upgrade`, and gives each message to `receive` until the socket has closed. With a
-  /// receiver all messages are binary. Without one, those sent are text and those received are
-  /// ignored.
+  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed. With a
+  /// receiver, all messages are binary. Without one, outgoing messages are text and incoming ones
+  /// are ignored.
   Task<> run(Tcp::socket connection, const WebRequest& upgrade, Receiver receive);
 
   /// Closes the socket instead if its queue is full.
   void send(std::string message);
   void send(DroppableMessage message);
-  /// Takes effect after what has been sent.
+  /// Closes the socket after the queued messages have been sent.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }
 

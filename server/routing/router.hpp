@@ -20,7 +20,7 @@ class Router {
   Action action_for(Connection& connection) const;
   /// Throws `InputError` unless the request has the route's credential.
   void authenticate(const Route& route, Connection& connection, RouteRequest& request) const;
-  /// `upgrade` itself, if the request may become a WebSocket now.
+  /// Returns `upgrade` if the request may become a WebSocket now, and otherwise an error response.
   Action checked(Upgrade upgrade, const WebRequest& request) const;
 
   const ServerContext& context_;

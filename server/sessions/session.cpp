@@ -17,7 +17,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
         socket_(std::make_shared<WebSocket>(context.loop, context.traffic)),
         name_(context.sessions.new_name()) {}
 
-  /// Whatever comes of it, `sign_out` must follow.
+  /// `sign_out` must be called afterwards, whatever the outcome.
   Task<Reply> sign_in(PlayerId player) {
     player_ = std::move(player);
     state_ = InLog::awaited;
@@ -37,7 +37,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   Task<> sign_out() {
     constexpr std::chrono::milliseconds between_tries{250};
     context_.sessions.remove(player_, name_);
-    // At a stop the sessions stay in the log, so that a restart gives their players a fresh grace.
+    // At shutdown the sessions stay in the log, so that a restart gives their players a fresh
+    // grace.
     while ((state_ == InLog::awaited || state_ == InLog::open) && !context_.traffic.is_stopping) {
       Call disconnect{.service = &disconnect_service, .player = player_, .key = name_};
       const Reply reply = co_await context_.call(std::move(disconnect));
@@ -46,7 +47,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     }
   }
 
-  /// Until the socket has closed.
+  /// Returns once the socket has closed.
   Task<> run(Connection& connection) {
     WebSocket::Receiver receiver;
     if (protocol_.make_decoder != nullptr) {
@@ -131,7 +132,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   std::string name_;
   /// Empty for a guest, and until the client has signed in.
   PlayerId player_;
-  /// Is sent when the session opens, ahead of its pushes.
+  /// This is sent when the session opens, before any push.
   std::string welcome_;
   InLog state_ = InLog::none;
   std::optional<Latch> opened_;
@@ -145,7 +146,7 @@ Task<> run_session(const ServerContext& context, Connection& connection, Upgrade
     upgrade.player = response.reply.body;
   }
   const auto session = std::make_shared<Session>(context, *upgrade.protocol);
-  // Before the handshake, so that a client whose socket is open is online.
+  // Sign in before the handshake, so that a client is online as soon as its socket is open.
   if (response.reply.succeeded() && !upgrade.player.empty())
     response.reply = co_await session->sign_in(upgrade.player);
   if (response.reply.succeeded()) {

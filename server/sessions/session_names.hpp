@@ -12,11 +12,11 @@ namespace partylog::server {
 std::string new_node_id();
 std::string session_name(std::string_view node, std::int64_t count);
 
-/// Empty for a session that is no socket's.
+/// Empty if the session does not belong to a socket.
 std::string_view node_of(std::string_view session);
 
-/// For each node that has sessions in `state`, what would end them, in an order that depends on the
-/// state alone.
+/// For each node that has sessions in `state`, the `Disconnect` requests that would end them. Their
+/// order depends only on the state.
 std::map<std::string, std::vector<Request>> disconnects_by_node(const State& state);
 
 }  // namespace partylog::server

@@ -38,9 +38,9 @@ class SessionRegistry {
     std::weak_ptr<Sink> sink;
   };
 
-  /// Random, and new with each process.
+  /// This node's id, which is random and new for each process.
   const std::string& node() const { return node_; }
-  /// For a session. No other has it, on any node.
+  /// Returns a session name that is unique across all nodes.
   std::string new_name() { return session_name(node_, ++names_given_); }
 
   void add(const PlayerId& player, Registration registration) {

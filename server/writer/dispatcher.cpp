@@ -6,7 +6,8 @@
 namespace partylog::server {
 namespace {
 
-/// For deciding a request without effect, to see which players the game would be asked about.
+/// An oracle for a dry run of a decision, which finds the players that the policy would be asked
+/// about.
 class DryRunOracle final : public Oracle {
  public:
   std::optional<PolicyQuery> asked;
@@ -15,7 +16,7 @@ class DryRunOracle final : public Oracle {
     asked = {from, to};
     return true;
   }
-  // A veto is asked first, and ends the decision.
+  // Never reached: `veto` is asked first, and its answer ends the decision.
   bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return false; }
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return {}; }
   Duration throttled() override { return {}; }

@@ -17,8 +17,8 @@ struct PolicyAnswer {
   Facts facts;
 };
 
-/// Has each call's service make a plan, and carries that out on a pipeline. It does no input or
-/// output, and knows no protocol.
+/// Asks each call's service for a plan, and carries the plan out on a pipeline. It does no I/O, and
+/// knows no protocol.
 class Dispatcher {
  public:
   struct Features {
@@ -31,8 +31,8 @@ class Dispatcher {
   /// Both references must outlive it.
   Dispatcher(Pipeline& pipeline, const TicketHistory& history, Features features);
 
-  /// The reply must wait until the log is durable as far as it now goes. A query means that nothing
-  /// was done: call again with its answer. Throws `StoreError`.
+  /// The caller must hold the reply back until the log is durable up to its current end. A
+  /// `PolicyQuery` means that nothing was done: call again with its answer. Throws `StoreError`.
   std::variant<Reply, PolicyQuery> serve(const Call& call,
                                          const std::optional<PolicyAnswer>& answer = {});
 

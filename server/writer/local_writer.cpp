@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long timers may keep the loop from its sockets.
+/// How long firing timers may block the loop from serving its sockets.
 constexpr auto timer_slice = 2ms;
 /// Entries that come within this time are matched together.
 constexpr Duration match_interval = 100ms;
@@ -105,7 +105,8 @@ void LocalWriter::observe(const Commit& commit) {
 
 void LocalWriter::poll_soon() {
   if (will_poll_.exchange(true)) return;
-  // Behind all that is ready now, so that the requests of many connections share a write.
+  // Poll after all the handlers that are ready now, so that requests from many connections share a
+  // write.
   asio::post(uses_.loop, [weak = weak_from_this()] {
     if (const auto self = weak.lock()) self->poll();
   });

@@ -24,7 +24,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
     SessionRegistry& sessions;
     /// Null if there is none.
     Policy* policy;
-    /// Whether no other node can have become the writer yet.
+    /// True as long as no other node can have become the writer.
     std::function<bool()> holds_lease;
     /// Called once if the writer stops by itself.
     std::function<void(const StoreError&)> on_failure;
@@ -44,9 +44,9 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
 
   /// For the server's own requests, which are valid.
   void run(Request request);
-  /// Only while it can serve.
+  /// Call only while `can_serve` is true.
   const State& state() const { return *pipeline_->state(); }
-  /// The last commit whose pushes the sockets have had.
+  /// The last commit whose pushes were sent to the sockets.
   Position last_pushed() const { return last_pushed_; }
 
   LocalWriter(TicketHistory history, Dependencies dependencies);
@@ -84,7 +84,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   Deadline next_deadline_;
   asio::steady_timer match_timer_;
   bool will_match_ = false;
-  // Null once it has stopped. Last, since its threads call the rest.
+  // Null once the writer has stopped. Declared last, since its threads use the other members.
   std::unique_ptr<Pipeline> pipeline_;
   std::unique_ptr<Dispatcher> dispatcher_;
 };

@@ -10,8 +10,8 @@
 namespace partylog::server {
 namespace {
 
-/// Throws `InputError` for any flaw, but first takes what is sound: a veto must not be lost to a
-/// mistake beside it.
+/// Throws `InputError` for any flaw in the answer, but first takes the valid facts, so that a
+/// mistake in another field cannot lose a veto.
 void read_facts(const Client::Outcome& outcome, Facts& facts) {
   if (!outcome.reply) throw InputError(outcome.failure);
   if (outcome.reply->status != Status::ok)

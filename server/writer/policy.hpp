@@ -14,7 +14,7 @@ class Policy {
   /// Both must outlive it. Throws `InputError`.
   Policy(Client& client, const Config& config);
 
-  /// Empty if `actor` has too many questions open. The answer lacks any fact that the service
+  /// Empty if `actor` has too many queries in flight. The answer lacks any fact that the service
   /// failed to give, and the engine then uses its default.
   Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
 

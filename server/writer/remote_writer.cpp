@@ -75,7 +75,7 @@ Task<> RemoteWriter::ping_until_answered(asio::io_context& loop, std::weak_ptr<R
     if (const auto self = weak.lock()) {
       self->has_answered_ = reply.succeeded();
       if (self->has_answered_) break;
-      // An owner that has only just come or gone is not worth a report.
+      // Report only a lasting failure, since a brief one is normal while the owner changes.
       if (Steady::now() >= began + self->config_.lease && !std::exchange(has_reported, true))
         self->config_.report(fmt::format("This node cannot serve. {}", reply.message()));
     }

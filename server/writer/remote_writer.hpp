@@ -7,10 +7,10 @@
 
 namespace partylog::server {
 
-/// The writer on another node. Calls are forwarded to it over HTTP, and may outlive this.
+/// The writer on another node. Calls are forwarded to it over HTTP, and may outlive this object.
 class RemoteWriter final : public Writer {
  public:
-  /// The references must outlive the running of `loop`. Throws `InputError` if `address` is not
+  /// The references must live until `loop` has stopped. Throws `InputError` if `address` is not
   /// `HOST:PORT`.
   static std::shared_ptr<RemoteWriter> start(asio::io_context& loop, Client& client,
                                              const Config& config, std::string node,
@@ -19,7 +19,7 @@ class RemoteWriter final : public Writer {
   const std::string& node() const { return node_; }
 
   Task<Reply> call(Call call) override;
-  /// Once the node has answered a ping.
+  /// True once the node has answered a ping.
   bool can_serve() const override { return has_answered_; }
   std::optional<EngineStats> stats() const override { return std::nullopt; }
   void close() override {}
@@ -37,8 +37,8 @@ class RemoteWriter final : public Writer {
   bool has_answered_ = false;
 };
 
-/// The other end: the route on which `writer` takes the calls that are forwarded to `node`. They
-/// may name any of `services`.
+/// The receiving end of `RemoteWriter`: the route that passes the calls forwarded to `node` on to
+/// `writer`. They may name any of `services`.
 Route forwarding_route(const Writer& writer, std::string node,
                        std::vector<const Service*> services);
 

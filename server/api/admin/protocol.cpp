@@ -8,7 +8,7 @@ Plan apply_line(const Call& call, const ReadContext& /*context*/) {
     json::object answer = tools.interpreter.answer({1, call.body});
     const bool is_invalid = answer.erase("line") > 0;
     if (!is_invalid) return json_reply(answer);
-    // So that it is both an answer of `apply` and problem JSON.
+    // These fields make the body valid both as an `apply` answer and as problem JSON.
     answer.insert(
         {{"status", static_cast<int>(Status::bad_request)}, {"detail", name_of(Reason::invalid)}});
     return json_reply(answer, Status::bad_request);

@@ -16,7 +16,7 @@ Notice party_changed(PartyId party, Version version, PartyState state) {
       {{"party_id", number(party)}, {"version", number(version)}, {"state", enum_name(state)}});
 }
 
-/// Of the party that the commit took `player` out of, if it did.
+/// If the commit removed `player` from a party, returns a notice that this party has changed.
 std::vector<Notice> notices_of_removal(const PlayerId& player, const CommitContext& context) {
   for (const Event& event : context.commit.events) {
     if (!removes(event, player)) continue;

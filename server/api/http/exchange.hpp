@@ -8,17 +8,18 @@
 
 namespace partylog::server::http {
 
-/// A value that fits the schema and still makes no sense. Any other `InputError` breaks the schema.
+/// A value that fits the schema but makes no sense. Any other `InputError` means a schema
+/// violation.
 class BadValue : public InputError {
  public:
   using InputError::InputError;
 };
 
-/// One request to a route, as its handler reads it. Taking from it throws `InputError`.
+/// One request to a route, as its handler reads it. Reading a bad value throws `InputError`.
 struct Exchange {
   const Call& call;
   const ReadContext& context;
-  /// What stood for each `{}` of the route.
+  /// The path segments that matched each `{}` of the route.
   std::vector<std::string> path;
   JsonReader body;
 
@@ -27,19 +28,20 @@ struct Exchange {
     return Id{id_from(path.at(index))};
   }
 
-  /// The player's `command`, which any `Idempotency-Key` makes safe to retry.
+  /// A request for the player's `command`. An `Idempotency-Key`, if given, makes it safe to retry.
   Request request(Command command) const;
-  /// As `request`, on condition of the body's `expected_version`.
+  /// As `request`, but conditional on the body's `expected_version`.
   Request versioned(Command command);
-  /// As `versioned`, to the party in the path.
+  /// As `versioned`, but addressed to the party in the path.
   Request to_party(Command command);
 };
 
-/// Zero and empty mean the default, as clients in languages without optional fields send it.
+/// Zero and empty values mean the default, since clients in languages without optional fields send
+/// those.
 Settings take_settings(JsonReader& reader);
 Properties take_properties(JsonReader& reader);
 
-/// Those of the body's `settings`.
+/// Reads the body's `settings` object, which must be present.
 Settings require_settings(JsonReader& body);
 
 }  // namespace partylog::server::http

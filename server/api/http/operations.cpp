@@ -22,7 +22,7 @@ CommandPlan showing_party(const Exchange& exchange, Request request) {
   });
 }
 
-/// Answers with what is left of the party that the actor is taken out of.
+/// Answers with the party that the actor is removed from, as it is after the removal.
 CommandPlan showing_remains(const Exchange& exchange, Request request) {
   const Party* own = exchange.context.state.player(request.actor).party;
   Party closed = own != nullptr ? *own : Party{};
@@ -112,7 +112,7 @@ Plan end_invite(Exchange& exchange) {
   const PendingInvite* pending = state.invites.find(id);
   const bool declines = pending != nullptr && pending->to == exchange.call.player;
   Request request = exchange.versioned(declines ? Command{Decline{id}} : Command{Revoke{id}});
-  // Once the invite is gone, nothing tells which of the two a retry repeats.
+  // Once the invite is gone, there is no way to know whether a retry repeats a decline or a revoke.
   if (pending == nullptr && state.receipt(request, exchange.context.now()) != nullptr)
     return done({});
   return command_plan(std::move(request), done);
@@ -143,7 +143,8 @@ Plan join(Exchange& exchange) {
 
 // The queue.
 
-/// A key that is known is good for as long as its entry is queued, whatever comes with it.
+/// A retry with a known `Idempotency-Key` succeeds for as long as its entry is queued, even if its
+/// body differs.
 Plan enter_queue(Exchange& exchange, Command command) {
   Request request = exchange.to_party(std::move(command));
   if (request.request_id.empty()) throw InputError("the header Idempotency-Key is missing");

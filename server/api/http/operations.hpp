@@ -13,7 +13,7 @@ struct Operation {
   Plan (*plan)(Exchange&);
 };
 
-/// Where two paths fit, the first is meant.
+/// If two paths match a request, the first wins.
 std::span<const Operation> operations();
 
 }  // namespace partylog::server::http

@@ -27,7 +27,7 @@ std::optional<TicketId> ticket_of(const Member& member, const Party& party,
   return share != nullptr ? std::optional{share->ticket} : std::nullopt;
 }
 
-/// When the member was last heard of, and when they will lose their seat if that stays so.
+/// When the member was last seen, and when they will lose their seat unless they are seen again.
 std::pair<Time, Deadline> presence_times_of(const Member& member, const ReadContext& context) {
   if (const Absence* absence = context.state.player(member.id).absence.get())
     return {absence->since, absence->gone_at};

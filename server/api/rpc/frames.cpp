@@ -65,7 +65,7 @@ Invocation Invocation::parse(std::string_view body) {
   const auto id = take_integer<RequestId>(body);
   const auto length = take_integer<std::uint16_t>(body);
   const std::string_view method = take_bytes(body, length);
-  // No method is that long, so the rest makes no difference to the answer.
+  // No valid method reaches the limit, so truncating the name does not change the answer.
   return {id, std::string{method.substr(0, limits::method_bytes)}, std::string{body}};
 }
 

@@ -19,7 +19,7 @@ enum class Kind : std::uint16_t {
 };
 
 struct Envelope {
-  /// May be one that has no name here.
+  /// May hold a value that `Kind` does not list.
   Kind kind;
   std::string body;
 

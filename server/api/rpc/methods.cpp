@@ -25,7 +25,7 @@ std::string_view wording_of(Reason reason) {
     case Reason::stale_version: return "party revision changed; retry with a fresh snapshot";
     case Reason::no_ticket: return "ticket not found";
     case Reason::no_handoff: return "match handoff not found or expired";
-    // In the same words, so that nobody learns who has blocked them.
+    // These use the same message as a veto, so that nobody learns who has blocked them.
     case Reason::not_friends:
     case Reason::attitude: return message_for(Reason::vetoed);
     default: return message_for(reason);
@@ -108,7 +108,7 @@ bool removal_stands(const Payload& payload, const Receipt& /*receipt*/) {
 
 // The matchmaker.
 
-/// They come as one object, of strings and numbers.
+/// Clients send the properties as one object that mixes strings and numbers.
 std::optional<Properties> take_mixed_properties(JsonReader& reader) {
   const json::value* given = reader.take_raw("properties");
   if (given == nullptr) return std::nullopt;
@@ -150,7 +150,8 @@ bool ticket_stands(const Payload& payload, const Receipt& receipt) {
   return ticket != nullptr && ticket->id == receipt.made.ticket;
 }
 
-/// These clients know one ticket a party, so any of an entry's stands for the player's own.
+/// These clients expect one ticket per party, so any ticket of an entry stands for the player's
+/// own.
 struct TicketLookup {
   const EntryHistory* entry_history = nullptr;
   /// Null if the player has no such ticket, or it ended long ago.

@@ -4,7 +4,8 @@
 
 namespace partylog::server::rpc {
 
-/// The message of a failure is the error that clients know. Both must outlive the plan.
+/// A failed reply's message is the error text that clients expect. Both arguments must outlive the
+/// plan.
 Plan plan(const Call& call, const ReadContext& context);
 
 }  // namespace partylog::server::rpc

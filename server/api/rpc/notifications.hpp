@@ -4,7 +4,7 @@
 
 namespace partylog::server::rpc {
 
-// What `/v1/rpc` sends unasked. `SocketProtocol` has the contracts.
+// The notifications that `/v1/rpc` sends. `SocketProtocol` has the contracts.
 std::vector<Notice> notices_for(const Push& push, const CommitContext& context);
 std::vector<Notice> resync(const PartyRecord& party, const CommitContext& context);
 

@@ -47,8 +47,9 @@ Request Payload::to_party(Command command) {
   return made;
 }
 
-// Clients count from the start on each connection, so their id alone does not tell a retry. It is
-// one if the content is the same too, and what the first did has not been undone.
+// Clients restart their request ids on each connection, so the id alone does not identify a retry.
+// A request is a retry if its content is also the same, and the first one's effect has not been
+// undone.
 void Payload::choose_request_id(Stands stands) {
   constexpr std::size_t digest_bytes = 8;
   const Hash digest = sha256({call.operation, " ", call.body});

@@ -5,11 +5,11 @@
 
 namespace partylog::server::rpc {
 
-/// One request to a method, as its handler reads it. Taking from it throws `InputError`; fields
-/// that nobody takes are passed over.
+/// One request to a method, as its handler reads it. Reading a bad value throws `InputError`.
+/// Fields that are never read are ignored.
 class Payload {
  public:
-  /// Whether what an earlier request like this one did is still so.
+  /// Whether the effect of an earlier, identical request still holds.
   using Stands = bool (*)(const Payload&, const Receipt&);
 
   /// `call` and `context` must outlive it. Without `stands`, only a change of party undoes a
@@ -32,12 +32,12 @@ class Payload {
     return Id{id_from(text(name))};
   }
 
-  /// Whether an earlier request that this one repeats has succeeded.
+  /// Whether this request repeats an earlier one that succeeded.
   bool is_retry() const { return is_retry_; }
 
-  /// The player's `command`, on condition of any `revision`.
+  /// A request for the player's `command`, conditional on `revision` if the payload has one.
   Request request(Command command);
-  /// As `request`, to the party of `party_id`.
+  /// As `request`, but addressed to the party that `party_id` names.
   Request to_party(Command command);
 
  private:

@@ -5,12 +5,13 @@
 // The JSON of the RPC protocol: fields may be added, never changed.
 namespace partylog::server::rpc {
 
-/// These clients take party and ticket ids for opaque strings.
+/// These clients treat party and ticket ids as opaque strings.
 std::string opaque(Counter auto id) { return std::to_string(number(id)); }
 
 json::object snapshot_shape(const Party& party, const std::vector<PlayerId>& invited);
 
-/// With its token, so only for the owner of `ticket`, which is matched.
+/// `ticket` must be matched. The result includes its token, so it may be shown only to the ticket's
+/// owner.
 json::object handoff_shape(const Ticket& ticket);
 
 }  // namespace partylog::server::rpc
