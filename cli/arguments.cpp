@@ -132,7 +132,8 @@ Filter Arguments::filter() const {
   forbid_together("--around", "--since");
   forbid_together("--around", "--until");
   Filter filter{player(), party(), time("--since"), std::nullopt, has("--refused")};
-  // A window may reach past the log's end, and is then still on the log's last day.
+  // An `--around` window may reach past the log's end. A time of day then still refers to the log's
+  // last day.
   Period reach = period_of(log());
   reach.first = filter.since.value_or(reach.first);
   reach.last = std::max(reach.first, reach.last + (has("--around") ? around : 0min));

@@ -15,7 +15,8 @@
 
 namespace partylog::cli {
 
-/// What was given to a subcommand. A value that cannot be read is an `InputError` that names it.
+/// The arguments of a subcommand. A value that cannot be parsed throws an `InputError` that names
+/// it.
 class Arguments {
  public:
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
@@ -25,7 +26,7 @@ class Arguments {
   bool has(std::string_view name) const { return values_.contains(name); }
   /// Empty if it was not given.
   std::string text(std::string_view name) const;
-  /// Of an option that can be repeated.
+  /// All the values of a repeatable option.
   std::vector<std::string> texts(std::string_view name) const;
   std::optional<std::int64_t> number(std::string_view name, std::int64_t least,
                                      std::int64_t most = INT64_MAX) const;
@@ -36,7 +37,7 @@ class Arguments {
 
   bool json() const { return has("--json"); }
   const TimeZone& zone() const { return zone_; }
-  /// Of `LOG` or `DEST`, with its realm if it is a URL.
+  /// The location that `LOG` or `DEST` names, with its realm if it is a URL.
   Location location(std::string_view name = "LOG") const;
   /// `LOG`, opened for reading on the first call.
   Log& log() const;
@@ -45,7 +46,7 @@ class Arguments {
   std::optional<PartyId> party() const;
   /// From each `--set`.
   RuleChanges changes() const;
-  /// A time of day is looked for in `LOG`, or else in `within`.
+  /// A bare time of day is resolved against `within` if that is given, and otherwise against `LOG`.
   std::optional<Time> time(std::string_view name, std::optional<Period> within = {}) const;
   /// A time or a position.
   Moment moment(std::string_view name) const;

@@ -10,7 +10,7 @@ namespace partylog::cli {
 inline constexpr Parameter destination_parameter{"DEST", "", "A new or empty directory, or a URL",
                                                  Need::required};
 
-/// Says where a copy is and how far it goes; `more` is added to the JSON.
+/// Prints where a copy is and how far it goes. `more` is added to the JSON output.
 void say_copy(const Arguments& arguments, std::string_view destination, const Copy& copy,
               json::object more = {});
 

@@ -6,7 +6,8 @@ namespace partylog::cli {
 
 inline constexpr const char* token_secret_variable = "PARTYLOG_TOKEN_SECRET";
 
-/// Without the white space that a file of secrets tends to add. Empty if it is not set.
+/// The key in an environment variable, trimmed of the white space that a secrets file tends to add.
+/// Empty if the variable is not set.
 Secret key_from(const char* variable);
 
 }  // namespace partylog::cli

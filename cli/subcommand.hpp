@@ -25,7 +25,7 @@ struct Parameter {
 struct Subcommand {
   std::string_view name;
   std::string_view summary;
-  /// Beside `--json`, `--tz`, and the realms of any `LOG` and `DEST`.
+  /// In addition to `--json`, `--tz`, and the realm options of any `LOG` and `DEST`.
   std::vector<Parameter> parameters;
   std::string_view example;
   Exit (*run)(const Arguments&);
@@ -48,7 +48,7 @@ inline constexpr Parameter leap_parameter{
     "--max-clock-leap", "DURATION",
     "Refuse if the clock is further than this past the last commit"};
 
-// One file each.
+// Each subcommand is defined in a file of its own.
 Subcommand demo_command();
 Subcommand init_command();
 Subcommand apply_command();

@@ -17,19 +17,20 @@ enum class Tone : std::uint8_t { plain, quiet, strong, good, warning, bad };
 /// In colour only on a terminal, and never under `NO_COLOR`.
 std::string toned(Tone tone, std::string_view text);
 
-/// With the URL of any database cut short, since it may hold a password.
+/// Truncates any database URL in `text`, since it may hold a password.
 std::string without_urls(std::string_view text);
 
-/// One line on standard output. Throws `StoreError` if that cannot be written, as does the flush.
+/// Prints one line on standard output. This and `flush_output` throw `StoreError` if the write
+/// fails.
 void say(std::string_view line = {});
 void flush_output();
 
-/// On standard error, which is for all that is not the answer. Both escape their text, and show no
-/// URL.
+/// Both print on standard error, which takes everything but the command's answer. They escape their
+/// text and hide URLs.
 void remark(std::string_view message);
 void complain(std::string_view message);
 
-/// Says so if there is damage, and returns the exit status.
+/// Reports the damage, if there is any, and returns the exit status.
 Exit report_damage(const std::optional<DamageError>& damage);
 
 /// Says where the log begins, if it was pruned and `filter` reaches back before that.
@@ -38,7 +39,8 @@ void remark_on_pruning(const Arguments& arguments, const Filter& filter);
 /// Aligns columns, the first row being their headings. Numbers go to the right.
 void say_table(const std::vector<std::vector<std::string>>& rows);
 
-/// Appears on standard error if that is a terminal and the work takes a while, and clears itself.
+/// A progress bar on standard error. It appears only on a terminal, once the work has taken a
+/// while, and clears itself afterwards.
 class ProgressBar {
  public:
   explicit ProgressBar(std::string_view doing) : doing_(doing) {}
@@ -47,7 +49,8 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
 
   void show(std::int64_t done, std::int64_t all);
-  /// Empty where no bar would be shown. The bar must outlive it.
+  /// A callback that updates the bar, or an empty one if no bar would be shown. The bar must
+  /// outlive it.
   Progress progress();
 
  private:

@@ -7,12 +7,12 @@
 
 namespace partylog::cli {
 
-/// Gives `use` the existing `LOG`, open for writing. Throws `StoreError`, for damage too: to a
-/// writer that is no finding but a log that cannot be opened.
+/// Opens the existing `LOG` for writing and passes it to `use`. Throws `StoreError`, even for
+/// damage: a writer treats damage as a failure to open the log, not as a finding.
 void as_writer(const Arguments& arguments,
                const std::function<void(const std::shared_ptr<Log>&)>& use);
 
-/// Through `as_writer`. It issues no `Resume`.
+/// Opens a pipeline through `as_writer`. It issues no `Resume`.
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {},
                                       MaintenancePlan plan = {});
 

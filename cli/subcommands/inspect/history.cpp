@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::chrono::milliseconds between_looks{100};
 
-/// Calls `read` until the database is there to answer it, if the history is being followed.
+/// Calls `read`. With `--follow`, retries it for as long as the database is unavailable.
 auto through_outages(const Arguments& arguments, const auto& read) {
   for (bool has_told = false;; std::this_thread::sleep_for(between_looks)) {
     try {

@@ -11,7 +11,7 @@
 namespace partylog::cli {
 namespace {
 
-/// Answers that wait for one write, at most.
+/// The most answers that wait for one write.
 constexpr std::size_t batch_lines = 4096;
 
 /// Holds answers back until what they show is durable.
@@ -52,7 +52,7 @@ class Answers {
     bool is_complaint;
   };
 
-  /// What the sentences of the line's commits leave unsaid.
+  /// The parts of an answer that the printed commits do not already show.
   static std::string for_people(const Line& line, json::object answer) {
     const auto text_of = [&](std::string_view field) {
       return std::string_view{answer.at(field).as_string()};

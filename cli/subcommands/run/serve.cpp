@@ -15,7 +15,7 @@ constexpr Duration shortest_lease{500};
 
 using Variables = std::vector<std::pair<const char*, Secret*>>;
 
-/// Fills in `variables` from the environment. Returns those that `--dev` had to make up.
+/// Fills in `variables` from the environment. Returns those that `--dev` had to generate.
 Variables read_keys(const Variables& variables, bool is_dev) {
   Variables made_up;
   std::vector<std::string_view> missing;
@@ -37,7 +37,8 @@ Variables read_keys(const Variables& variables, bool is_dev) {
       fmt::join(missing, ", "), missing.size() > 1 ? ", each" : ""));
 }
 
-/// Not a refusal, since a login service that already signs with such a key cannot change at once.
+/// A short key is only a warning, since a login service that already signs with one cannot change
+/// it at once.
 void warn_of_short_keys(const Variables& variables) {
   for (const auto& [name, key] : variables) {
     if (key->str().size() < limits::safe_key_bytes) {
