@@ -44,7 +44,7 @@ Position Maintenance::prune(Time before, Position last) {
   const Position end = projection.head.position;
   if (end == base_of(log_).head.position) return end;
 
-  // Remove the derived data first, so that a crash cannot leave any that refers to pruned commits.
+  // Remove the derived data first, since it holds what the pruned commits said about players.
   trim_index(log_, end);
   for (const SnapshotFile& file : snapshots_of(log_)) {
     if (file.position <= end) log_.derived().remove(file.name);

@@ -21,7 +21,7 @@ Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
   if (invite == nullptr) return refuse(Reason::no_invite);
   const Party* party = draft.state.destination(*invite);
   if (auto refusal = draft.check_version(party)) return refusal;
-  if (auto refusal = draft.check_phase(party, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_phase(party, Phase::unfrozen)) return refusal;
   draft.end_invite(*invite, cause);
   return accepted;
 }

@@ -25,7 +25,7 @@ const JoinCode* usable_code(const Draft& draft, const std::string& hash) {
 }  // namespace
 
 Verdict decide(Draft& draft, const CreateCode& command) {
-  if (auto refusal = draft.admit(Role::leader, Phase::idle)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   const PartyRecord& party = *draft.party;
   if (party.code != nullptr) draft.emit(CodeEnded{party.code->id, CodeEnd::replaced}, party.id);
   draft.emit(
@@ -37,7 +37,7 @@ Verdict decide(Draft& draft, const CreateCode& command) {
 }
 
 Verdict decide(Draft& draft, const RevokeCode& command) {
-  if (auto refusal = draft.admit(Role::leader)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   const JoinCode* code = draft.party->code;
   if (code == nullptr || code->id != command.code_id) return refuse(Reason::invalid_code);
   draft.emit(CodeEnded{code->id, CodeEnd::revoked}, code->party);

@@ -4,7 +4,7 @@
 
 namespace partylog {
 
-Verdict Draft::admit(Role role, Phase phase) const {
+Verdict Draft::check_preconditions(Role role, Phase phase) const {
   if (role == Role::member && party == nullptr) return refuse(Reason::not_in_party);
   if (role == Role::leader && (party == nullptr || party->leader != actor)) {
     return refuse(Reason::not_leader);
@@ -22,7 +22,8 @@ Verdict Draft::check_version(const Party* of) const {
 Verdict Draft::check_phase(const Party* of, Phase phase) const {
   if (of == nullptr || of->state == PartyState::idle) return accepted;
   const bool frozen = rules.freeze_while_queued && of->state == PartyState::queued;
-  if (phase == Phase::idle || (phase == Phase::thawed && frozen)) return refuse(Reason::party_busy);
+  if (phase == Phase::idle || (phase == Phase::unfrozen && frozen))
+    return refuse(Reason::party_busy);
   return accepted;
 }
 

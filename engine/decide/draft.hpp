@@ -15,9 +15,9 @@ inline constexpr std::nullopt_t accepted = std::nullopt;
 inline Verdict refuse(Reason reason) { return Refusal{reason}; }
 
 enum class Role : std::uint8_t { anyone, member, leader };
-/// What a command needs of its party. A party is thawed unless it is queued under
+/// What a command needs of its party. A party is unfrozen unless it is queued under
 /// `freeze_while_queued`.
-enum class Phase : std::uint8_t { any, thawed, idle };
+enum class Phase : std::uint8_t { any, unfrozen, idle };
 
 /// A decision under construction. Emitting events does not change `state`, which stays as it was
 /// before the command.
@@ -45,7 +45,7 @@ class Draft {
   const PartyRecord* const party;
 
   /// Checks the actor's role, then their party's version, then its phase.
-  Verdict admit(Role role, Phase phase = Phase::any) const;
+  Verdict check_preconditions(Role role, Phase phase = Phase::any) const;
   Verdict check_version(const Party* of) const;
   Verdict check_phase(const Party* of, Phase phase) const;
 

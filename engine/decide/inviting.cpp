@@ -17,7 +17,7 @@ const PendingInvite* earlier_invite(const Draft& draft, const PlayerId& target) 
 struct Approach {
   bool is_duplicate;
   /// The player whose attitude to the target counts.
-  const PlayerId& redecider;
+  const PlayerId& attitude_of;
   /// How many other invites, or suggestions, the actor has pending.
   std::ptrdiff_t pending;
 };
@@ -41,7 +41,7 @@ Verdict check_target(Draft& draft, const PlayerId& target, const Approach& appro
     return refuse(Reason::not_friends);
   }
   if (rules.min_attitude != Attitude::hostile &&
-      draft.ask(&Facts::attitude, &Oracle::attitude, approach.redecider, target) <
+      draft.ask(&Facts::attitude, &Oracle::attitude, approach.attitude_of, target) <
           rules.min_attitude) {
     return refuse(Reason::attitude);
   }
@@ -75,14 +75,14 @@ Verdict decide(Draft& draft, const Invite& command) {
   const Rules& rules = draft.rules;
   if (!draft.may_invite(draft.actor)) return refuse(Reason::not_leader);
   const Role role = rules.forms_on == FormsOn::create ? Role::member : Role::anyone;
-  if (auto refusal = draft.admit(role, Phase::idle)) return refusal;
+  if (auto refusal = draft.check_preconditions(role, Phase::idle)) return refusal;
   if (rules.forms_on == FormsOn::invite && draft.self.is_queued_alone()) {
     return refuse(Reason::ticket_already_active);
   }
   const PendingInvite* earlier = earlier_invite(draft, command.target);
   const Approach approach{
       .is_duplicate = earlier != nullptr && rules.repeat_invite == RepeatInvite::refuse,
-      .redecider = draft.actor,
+      .attitude_of = draft.actor,
       .pending = earlier != nullptr ? 0 : std::ssize(draft.self.sent)};
   if (auto refusal = check_target(draft, command.target, approach)) return refusal;
 
@@ -96,7 +96,7 @@ Verdict decide(Draft& draft, const Invite& command) {
 }
 
 Verdict decide(Draft& draft, const Suggest& command) {
-  if (auto refusal = draft.admit(Role::member, Phase::idle)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::member, Phase::idle)) return refusal;
   if (draft.may_invite(draft.actor)) return refuse(Reason::not_allowed);
   const PartyRecord& party = *draft.party;
   const bool is_invited = std::ranges::any_of(
@@ -104,7 +104,7 @@ Verdict decide(Draft& draft, const Suggest& command) {
       [&](const PendingInvite* invite) { return draft.state.destination(*invite) == &party; });
   const Approach approach{
       .is_duplicate = is_invited || party.suggestion_of(command.target) != nullptr,
-      .redecider = draft.is_online(draft.state.player(party.leader)) ? party.leader : draft.actor,
+      .attitude_of = draft.is_online(draft.state.player(party.leader)) ? party.leader : draft.actor,
       .pending = std::ranges::count(party.suggested, draft.actor, &Suggestion::by)};
   if (auto refusal = check_target(draft, command.target, approach)) return refusal;
   draft.emit(Suggested{command.target, draft.actor}, party.id);
@@ -112,7 +112,7 @@ Verdict decide(Draft& draft, const Suggest& command) {
 }
 
 Verdict decide(Draft& draft, const Dismiss& command) {
-  if (auto refusal = draft.admit(Role::leader)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   const Suggestion* suggestion = draft.party->suggestion_of(command.target);
   if (suggestion == nullptr) return refuse(Reason::no_suggestion);
   draft.emit(SuggestionEnded{command.target, suggestion->by, SuggestionEnd::dismissed},

@@ -31,7 +31,7 @@ int seats_taken(const Draft& draft, const PartyRecord& party, const PlayerId& pl
 
 Verdict check_joining(const Draft& draft, const PartyRecord* party, const PlayerId& founder) {
   if (auto refusal = draft.check_phase(party, Phase::idle)) return refusal;
-  if (auto refusal = draft.check_phase(draft.party, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_phase(draft.party, Phase::unfrozen)) return refusal;
   if (party != nullptr && seats_taken(draft, *party, draft.actor) >= draft.limit_of(*party)) {
     return refuse(Reason::party_full);
   }

@@ -85,7 +85,7 @@ void close_unjoined_parties(Draft& draft) {
   }
 }
 
-void let_go(Draft& draft, const Player& player, Departure cause) {
+void remove_offline_player(Draft& draft, const Player& player, Departure cause) {
   for (const PendingInvite* invite : player.sent) draft.end_invite(*invite, InviteEnd::player_gone);
   for (const PendingInvite* invite : player.received)
     draft.end_invite(*invite, InviteEnd::player_gone);

@@ -38,7 +38,7 @@ Verdict decide(Draft& draft, const FailQueue& command) {
 }
 
 Verdict decide(Draft& draft, const AcceptMatch& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   const Ticket* ticket = draft.self.ticket;
   if (ticket == nullptr || ticket->state != TicketState::matched ||
       ticket->token != command.token) {

@@ -6,7 +6,7 @@
 namespace partylog {
 
 Verdict decide(Draft& draft, const Connect& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   const Player& self = draft.self;
   if (self.sessions.size() == limits::sessions_per_player && !self.sessions.has(command.session)) {
     draft.emit(Disconnected{draft.actor, self.sessions.front()});
@@ -17,13 +17,13 @@ Verdict decide(Draft& draft, const Connect& command) {
 }
 
 Verdict decide(Draft& draft, const Disconnect& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   if (!draft.self.sessions.has(command.session)) return accepted;
   draft.emit(Disconnected{draft.actor, command.session});
   if (draft.self.sessions.size() > 1 || !draft.rules.require_connection) return accepted;
 
   if (draft.rules.offline_grace == Duration::zero()) {
-    let_go(draft, draft.self, Departure::disconnected);
+    remove_offline_player(draft, draft.self, Departure::disconnected);
   } else {
     draft.emit(WentOffline{draft.actor, after(draft.now, draft.rules.offline_grace),
                            after(draft.now, draft.rules.abandon_after)},

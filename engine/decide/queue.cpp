@@ -50,13 +50,13 @@ void return_to_idle(Draft& draft, const Party& party, QueueEnd cause) {
 }
 
 Verdict decide(Draft& draft, const SetSettings& command) {
-  if (auto refusal = draft.admit(Role::leader, Phase::idle)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   draft.emit(SettingsChanged{std::make_shared<Settings>(command.settings)}, draft.party->id);
   return accepted;
 }
 
 Verdict decide(Draft& draft, const SetReady& command) {
-  if (auto refusal = draft.admit(Role::member)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::member)) return refusal;
   if (draft.party->state == PartyState::queued) return refuse(Reason::party_busy);
   draft.emit(ReadinessChanged{draft.actor, command.ready, shared(command.properties)},
              draft.party->id);
@@ -64,27 +64,27 @@ Verdict decide(Draft& draft, const SetReady& command) {
 }
 
 Verdict decide(Draft& draft, const Queue& command) {
-  if (auto refusal = draft.admit(Role::leader, Phase::idle)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   return queue_party(draft, command.settings ? shared(command.settings) : draft.party->settings,
                      command.ttl);
 }
 
 Verdict decide(Draft& draft, const Rematch& command) {
-  if (auto refusal = draft.admit(Role::leader)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   if (draft.party->state == PartyState::queued) return refuse(Reason::party_busy);
   if (draft.party->last_match != command.match) return refuse(Reason::stale_version);
   return queue_party(draft, draft.party->settings, command.ttl);
 }
 
 Verdict decide(Draft& draft, const CancelQueue& /*command*/) {
-  if (auto refusal = draft.admit(Role::leader)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   if (draft.party->state == PartyState::idle) return refuse(Reason::party_busy);
   return_to_idle(draft, *draft.party, QueueEnd::cancelled);
   return accepted;
 }
 
 Verdict decide(Draft& draft, const QueueSolo& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   if (draft.party != nullptr) return refuse(Reason::party_member_must_leave);
   if (draft.self.is_queued()) return refuse(Reason::ticket_already_active);
   enqueue(draft, {.settings = shared(command.settings), .properties = shared(command.properties)},
@@ -93,7 +93,7 @@ Verdict decide(Draft& draft, const QueueSolo& command) {
 }
 
 Verdict decide(Draft& draft, const CancelTicket& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   if (!draft.self.is_queued() || draft.self.ticket->id != command.ticket)
     return refuse(Reason::no_ticket);
   if (draft.party != nullptr) return refuse(Reason::party_ticket_requires_leader_cancel);

@@ -4,7 +4,7 @@
 namespace partylog {
 
 Verdict decide(Draft& draft, const Create& command) {
-  if (auto refusal = draft.admit(Role::anyone)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   if (draft.party != nullptr) return refuse(Reason::already_in_party);
   if (draft.self.is_queued_alone()) return refuse(Reason::ticket_already_active);
   const PartyId id = create_party(draft, {.player = draft.actor, .own_max_size = command.max_size});
@@ -13,13 +13,13 @@ Verdict decide(Draft& draft, const Create& command) {
 }
 
 Verdict decide(Draft& draft, const Leave& /*command*/) {
-  if (auto refusal = draft.admit(Role::member, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::member, Phase::unfrozen)) return refusal;
   depart(draft, *draft.party, draft.actor, Departure::left);
   return accepted;
 }
 
 Verdict decide(Draft& draft, const Kick& command) {
-  if (auto refusal = draft.admit(Role::leader, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::unfrozen)) return refusal;
   if (command.target == draft.actor) return refuse(Reason::not_leader);
   if (!draft.party->has(command.target)) return refuse(Reason::not_member);
   depart(draft, *draft.party, Kicked{command.target, draft.actor});
@@ -27,7 +27,7 @@ Verdict decide(Draft& draft, const Kick& command) {
 }
 
 Verdict decide(Draft& draft, const Promote& command) {
-  if (auto refusal = draft.admit(Role::leader, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::unfrozen)) return refusal;
   if (!draft.rules.allow_promote) return refuse(Reason::not_allowed);
   if (!draft.party->has(command.target)) return refuse(Reason::not_member);
   if (command.target != draft.actor) {
@@ -37,7 +37,7 @@ Verdict decide(Draft& draft, const Promote& command) {
 }
 
 Verdict decide(Draft& draft, const Disband& /*command*/) {
-  if (auto refusal = draft.admit(Role::leader, Phase::thawed)) return refusal;
+  if (auto refusal = draft.check_preconditions(Role::leader, Phase::unfrozen)) return refusal;
   close(draft, *draft.party);
   return accepted;
 }

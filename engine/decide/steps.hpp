@@ -32,7 +32,7 @@ void close(Draft& draft, const PartyRecord& party);
 void close_unjoined_parties(Draft& draft);
 
 /// Ends an offline player's invites, party membership and solo queue entry, and marks them gone.
-void let_go(Draft& draft, const Player& player, Departure cause);
+void remove_offline_player(Draft& draft, const Player& player, Departure cause);
 
 // The queue.
 

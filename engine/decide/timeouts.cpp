@@ -21,7 +21,7 @@ Verdict decide(Draft& draft, const Timeout& command) {
       draft.emit(HandoffEnded{TicketId{id}, state.tickets.find(TicketId{id})->player,
                               HandoffEnd::expired});
       break;
-    case TimerKind::grace: let_go(draft, player, Departure::expired); break;
+    case TimerKind::grace: remove_offline_player(draft, player, Departure::expired); break;
     case TimerKind::heartbeat: depart(draft, *player.party, player.id, Departure::timed_out); break;
     case TimerKind::abandonment: close(draft, *state.parties.find(PartyId{id})); break;
   }

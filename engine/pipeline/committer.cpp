@@ -7,13 +7,13 @@ namespace {
 
 /// A host submits in bursts, and a write that starts at a burst's first commit makes the rest wait.
 /// So, unless it is hurried, a commit waits between one and two of these intervals to be written.
-constexpr std::chrono::milliseconds beat{1};
+constexpr std::chrono::milliseconds batch_interval{1};
 /// A batch this large takes about as long to encode as to sync, so write it without waiting for
 /// more.
 constexpr std::size_t enough_for_a_write = 128;
 /// Waking a thread costs more than a command, so the thread polls for this many idle intervals
 /// before it sleeps.
-constexpr int idle_beats = 4;
+constexpr int idle_intervals = 4;
 
 }  // namespace
 
@@ -76,15 +76,15 @@ void Committer::check() const {
 
 void Committer::run(const std::stop_token& stop) {
   std::unique_lock lock{mutex_};
-  for (int idle = idle_beats; !stop.stop_requested();) {
-    if (idle >= idle_beats) {
+  for (int idle = idle_intervals; !stop.stop_requested();) {
+    if (idle >= idle_intervals) {
       is_asleep_ = true;
       changed_.wait(lock, stop, [&] { return !added_.empty(); });
       is_asleep_ = false;
     }
     const bool was_waiting = !added_.empty();
     const std::int64_t flushes = flushes_;
-    changed_.wait_for(lock, stop, beat, [&] { return hurried_; });
+    changed_.wait_for(lock, stop, batch_interval, [&] { return hurried_; });
     idle = added_.empty() && flushes == flushes_ ? idle + 1 : 0;
     if (!hurried_ && (!was_waiting || flushes != flushes_)) continue;
     lock.unlock();
@@ -102,7 +102,7 @@ void Committer::write(const std::vector<const Commit*>& commits) {
     if (outcome == Appended::unknown) {
       throw StoreError(
           "a write to the log failed (" + cause +
-          "), so the last commands may or may not be stored; mend the cause, reopen the "
+          "), so the last commands may or may not be stored; fix the cause, reopen the "
           "log, and retry them with their request ids");
     }
     head_ = frame.head();

@@ -14,8 +14,8 @@ Delivery& DeliveryQueue::push(bool has_commit) {
   return delivery;
 }
 
-void DeliveryQueue::add_pushes(Delivery& delivery, bool even_unheard) {
-  if (receiver_ || even_unheard)
+void DeliveryQueue::add_pushes(Delivery& delivery, bool even_without_receiver) {
+  if (receiver_ || even_without_receiver)
     partylog::add_pushes(delivery.commit, state_, copier_, delivery.pushes);
 }
 

@@ -35,9 +35,9 @@ class DeliveryQueue {
   Delivery& next() { return queue_.next(); }
   /// Queues `next()`. If it has a commit, that must be the last one folded into the state.
   Delivery& push(bool has_commit);
-  /// Computes the pushes of the delivery just added, if there is a push receiver or `even_unheard`
-  /// is set.
-  void add_pushes(Delivery& delivery, bool even_unheard);
+  /// Computes the pushes of the delivery just added, if there is a push receiver or
+  /// `even_without_receiver` is set.
+  void add_pushes(Delivery& delivery, bool even_without_receiver);
   /// A copy of `party` for a result. It is shared with the delivery's pushes if they have one.
   std::shared_ptr<const Party> copy_of(const Party& party, const Delivery& delivery);
 

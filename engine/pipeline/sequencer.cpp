@@ -16,7 +16,7 @@ void Sequencer::start_log(const Rules& rules, Time at) {
 }
 
 bool Sequencer::fire_timers(Time at, Budget budget, Effects* effects) {
-  machine_.reach(at);
+  machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
     machine_.fire(deliveries_.next().commit);
     const Delivery& delivery = emit(true, effects);
@@ -31,7 +31,7 @@ bool Sequencer::fire_timers(Time at, Budget budget, Effects* effects) {
 bool Sequencer::advance_for(const Request& request, Time at, Budget budget, Effects* effects) {
   if (!std::holds_alternative<Resume>(request.command)) return fire_timers(at, budget, effects);
   // A `Resume` runs before the timers, since it renews the graces that expired during the downtime.
-  machine_.reach(at);
+  machine_.advance_to(at);
   return true;
 }
 

@@ -59,7 +59,7 @@ void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
   record(commit, {.events = {{started}, {RulesChanged{rules}}}}, at);
 }
 
-void StateMachine::reach(Time at) {
+void StateMachine::advance_to(Time at) {
   now_ = std::max(now_, at);
   if (!std::exchange(has_started_, true)) heartbeats_.restart(state_, now_);
 }

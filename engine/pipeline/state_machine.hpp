@@ -23,7 +23,7 @@ class StateMachine {
   void start(const Rules& rules, Time at, Commit& commit);
 
   /// Moves the time on to `at`, or leaves it if it is later already.
-  void reach(Time at);
+  void advance_to(Time at);
   Time now() const { return now_; }
   /// Whether `reach` has been called. Heartbeats are timed from its first call.
   bool has_started() const { return has_started_; }

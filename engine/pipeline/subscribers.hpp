@@ -14,8 +14,8 @@ namespace partylog {
 class Subscribers {
  public:
   /// The references must outlive it. `told` is the last commit that will not come through `notify`.
-  Subscribers(Log& log, CallbackGuard& guard, Position told)
-      : log_(log), guard_(guard), notified_(told) {}
+  Subscribers(Log& log, CallbackGuard& guard, Position last_notified)
+      : log_(log), guard_(guard), notified_(last_notified) {}
 
   /// Reads from the log what `subscriber` has missed since `seen`. Throws `InputError` if that has
   /// been pruned.

@@ -43,7 +43,7 @@ class Notifier {
     send(invite.to, std::move(invited));
   }
 
-  void tell_presence() {
+  void push_presence() {
     if (party_ == nullptr) return;
     push::Presence presence{party_->id, party_->version, party_->presence_sequence};
     for (const Member& member : party_->members) {
@@ -60,8 +60,8 @@ class Notifier {
   }
 
   // There is one handler for each event whose description says `own_push`.
-  void on(const WentOffline& /*went*/) { tell_presence(); }
-  void on(const Returned& /*returned*/) { tell_presence(); }
+  void on(const WentOffline& /*went*/) { push_presence(); }
+  void on(const Returned& /*returned*/) { push_presence(); }
   void on(const Invited& invited) { offer(*state_.invites.find(invited.invite)); }
   void on(const Suggested& suggested) {
     send(party_->leader, push::Suggested{suggested.player, suggested.by});

@@ -13,8 +13,17 @@ namespace {
 
 // A reader in another process can briefly lag behind the writer, so it retries before it reports a
 // short log as damage.
-constexpr int looks = 4;
-constexpr std::chrono::milliseconds between_looks{10};
+constexpr int attempts = 4;
+constexpr std::chrono::milliseconds retry_delay{10};
+
+/// An interrupted prune can leave frames from before the base, with gaps between them.
+bool is_pruned(const Log& log, Position position) {
+  try {
+    return position < base_of(log).head.position;
+  } catch (const DamageError&) {
+    return false;  // A snapshot is then the only way to salvage the log.
+  }
+}
 
 }  // namespace
 
@@ -46,7 +55,7 @@ void CommitReader::decode_into(Commit& commit) const {
 }
 
 bool CommitReader::load_frame() {
-  for (int look = 1;; ++look) {
+  for (int attempt = 1;; ++attempt) {
     try {
       frame_ = fetch_frame();
       if (frame_) check_chain(*frame_);
@@ -54,12 +63,12 @@ bool CommitReader::load_frame() {
       return frame_.has_value();
     } catch (const DamageError&) {
       frames_.reset();
-      if (look == looks) {
-        rule_out_rewriting();
+      if (attempt == attempts) {
+        throw_if_rewritten();
         throw;
       }
     }
-    std::this_thread::sleep_for(between_looks * (look - 1));
+    std::this_thread::sleep_for(retry_delay * (attempt - 1));
     log_.catch_up();
   }
 }
@@ -115,8 +124,8 @@ void CommitReader::check_chain(const Frame& frame) {
   hashes_.assign(hashes.rbegin(), hashes.rend());
 }
 
-void CommitReader::rule_out_rewriting() const {
-  if (!has_read_ || passes_through(log_, head_)) return;
+void CommitReader::throw_if_rewritten() const {
+  if (!has_read_ || contains_head(log_, head_)) return;
   const Position base = base_of(log_).head.position;
   if (base > head_.position) throw Pruned{};
   if (base == head_.position) return;
@@ -159,13 +168,13 @@ Head head_at(Log& log, Position position) {
   throw DamageError(position, "the commit is missing");
 }
 
-bool passes_through(const Log& log, const Head& head) {
+bool contains_head(const Log& log, const Head& head) {
   try {
     const auto frames = log.read(head.position);
     const auto bytes = frames->next();
     if (!bytes) return false;
     const Frame frame = Frame::parse(*bytes);
-    if (frame.first() > head.position) return false;
+    if (frame.first() > head.position || is_pruned(log, head.position)) return false;
     Head reached = head;
     while (reached.position < frame.head().position) {
       reached.advance(frame.stored(reached.position + 1));

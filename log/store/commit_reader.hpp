@@ -39,7 +39,7 @@ class CommitReader {
   void check_chain(const Frame& frame);
   /// Throws if the chain broke because the log was pruned or restored during the read, which is not
   /// damage.
-  void rule_out_rewriting() const;
+  void throw_if_rewritten() const;
   [[noreturn]] void fail(const std::string& cause) const;
 
   Log& log_;
@@ -58,7 +58,8 @@ Base base_of(const Log& log);
 /// The head at `position`, which must lie between the log's base and its end. Throws `DamageError`.
 Head head_at(Log& log, Position position);
 
-/// Whether `head` is part of this log's history. Derived data whose head is not is ignored.
-bool passes_through(const Log& log, const Head& head);
+/// Whether `head` is part of this log's history, and not before its base. Derived data whose head
+/// is not is ignored.
+bool contains_head(const Log& log, const Head& head);
 
 }  // namespace partylog

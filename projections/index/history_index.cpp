@@ -141,7 +141,7 @@ std::vector<Run> load_index(Log& log) {
     const Head& head = page.back().head;
     const bool adjoins = !runs.empty() && head == runs.back().after;
     const bool overlaps = !runs.empty() && head.position > runs.back().after.position;
-    if (adjoins || (!overlaps && passes_through(log, head))) {
+    if (adjoins || (!overlaps && contains_head(log, head))) {
       runs.insert(runs.end(), std::move_iterator{page.rbegin()}, std::move_iterator{page.rend()});
     }
   }
@@ -152,12 +152,14 @@ std::vector<Run> load_index(Log& log) {
 std::int64_t unused_pages(Log& log, const std::vector<Run>& runs) {
   const std::vector<std::string> names = page_names(log);
   log.catch_up();
-  std::set<std::string> unused{names.begin(), names.end()};
+  // Pages from before the base are left by an interrupted prune.
+  const std::string first = page_name(base_of(log).head.position);
+  std::set<std::string> unused{std::ranges::lower_bound(names, first), names.end()};
   for (const Run& run : runs) unused.erase(page_name(run.after.position));
   // Do not count a page that a writer has added since, or has just removed.
   std::erase_if(unused, [&](const std::string& name) {
     const std::vector<Run> page = read_page(log, name);
-    return !page.empty() && passes_through(log, page.back().head);
+    return !page.empty() && contains_head(log, page.back().head);
   });
   return std::ranges::count_if(page_names(log),
                                [&](const std::string& name) { return unused.contains(name); });
@@ -173,7 +175,7 @@ Position extend_index(Log& log, Position last, IndexShape shape, const std::stop
   std::optional<Head> end;
   for (auto name = names.rbegin(); name != names.rend() && !end; ++name) {
     const std::vector<Run> page = read_page(log, *name);
-    if (!page.empty() && passes_through(log, page.back().head)) {
+    if (!page.empty() && contains_head(log, page.back().head)) {
       end = page.back().head;
     } else {
       log.derived().remove(*name);

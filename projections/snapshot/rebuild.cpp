@@ -93,7 +93,7 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
     Projection projection = decode_snapshot(log.derived().get(file.name));
     const bool as_named =
         projection.head.position == file.position && projection.state->time == file.time;
-    if (as_named && passes_through(log, projection.head)) return projection;
+    if (as_named && contains_head(log, projection.head)) return projection;
     return std::nullopt;
   } catch (const Undecodable&) {
     return std::nullopt;

@@ -26,7 +26,7 @@ void Prefetcher::add(const Request& request) {
 // Each loop reads only what the one before it has fetched.
 void Prefetcher::run(const State& state) {
   for (const std::string_view id : ids_) {
-    if (const Player* player = state.players.guess(id))
+    if (const Player* player = state.players.find_by_hash(id))
       prefetch_memory(players_.emplace_back(player));
   }
   for (const Player* player : players_) {
@@ -36,11 +36,11 @@ void Prefetcher::run(const State& state) {
   for (const Player* player : players_) {
     if (const Party* party = player->party) {
       prefetch_memory(party->members.data(), party->members.size());
-      __builtin_prefetch(state.parties.guess(party->id));
+      __builtin_prefetch(state.parties.find_by_hash(party->id));
     }
     if (const InviteRecord* invite = oldest_received(*player)) {
       if (invite->expires_at) prefetch_memory(&*invite->timer);
-      __builtin_prefetch(state.invites.guess(invite->id));
+      __builtin_prefetch(state.invites.find_by_hash(invite->id));
     }
   }
   ids_.clear();

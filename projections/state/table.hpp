@@ -60,7 +60,7 @@ class Table {
 
   /// As `find`, but compares only hashes. It reads no record, and so occasionally returns the wrong
   /// one.
-  const Record* guess(Key key) const {
+  const Record* find_by_hash(Key key) const {
     const Hashed hashed{HashedKey{*this, key}.hash};
     const Shard& shard = shards_[hashed.hash % shard_count];
     const auto found = shard.find(hashed);

@@ -8,7 +8,7 @@ namespace partylog {
 namespace {
 
 /// Whether another event in the same commit implies `event`.
-bool goes_without_saying(const Event& event, const std::vector<Event>& events) {
+bool is_implied(const Event& event, const std::vector<Event>& events) {
   const auto* left = event.as<Left>();
   if (left != nullptr && left->cause == Departure::party_closed) return true;
   if (event.as<CodeMissed>() != nullptr) return !event.as<CodeMissed>()->by_player.blocked;
@@ -52,7 +52,7 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
     const auto* left = event.as<Left>();
     if (left != nullptr && left->cause == Departure::party_closed)
       sent_home.push_back(left->player.str());
-    if (goes_without_saying(event, events)) continue;
+    if (is_implied(event, events)) continue;
     clauses.push_back(clause(event));
     if (event.as<Disbanded>() == nullptr || sent_home.empty()) continue;
     if (std::holds_alternative<Disband>(request.command)) {

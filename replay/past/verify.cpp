@@ -62,6 +62,7 @@ Verification verify(Log& log, const Progress& progress) {
     projection = beginning_of(log);
     const Position first = projection.head.position + 1;
     for (const SnapshotFile& file : snapshots) {
+      if (file.position < first) continue;  // Left by an interrupted prune.
       fold(projection, log, {file.position}, report_progress);
       check_snapshot(log, file, projection, notes);
     }

@@ -20,7 +20,7 @@ std::string stored_form(Outcome outcome) {
 
 /// Strips the parts of an outcome that only restate a rule, such as deadlines. A difference in
 /// those matters only once it has an effect.
-Outcome in_essence(Outcome outcome) {
+Outcome without_rule_echoes(Outcome outcome) {
   if (outcome.refusal) outcome.refusal->retry_after.reset();
   std::erase_if(outcome.events, [](const Event& event) {
     return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr;
@@ -65,7 +65,7 @@ class Redecider {
     const Outcome recorded{commit.events, commit.refusal};
     Outcome anew{std::move(decision.events), decision.refusal};
     const bool is_undecidable =
-        oracle.has_guessed() || hangs_on_soft_state(commit, state.rules, rules);
+        oracle.has_guessed() || depends_on_soft_state(commit, state.rules, rules);
     ++(is_undecidable ? undecidable_ : decided_);
 
     if (!changes_.empty()) shadows_.observe(state, rules, commit, is_undecidable ? recorded : anew);
@@ -91,7 +91,8 @@ class Redecider {
   /// Whether the outcome depends on what the log does not fully record: heartbeats, and the
   /// commands that a rate limit let through. For example, the log cannot show whether a player who
   /// takes a seat would have kept it under a shorter timeout.
-  static bool hangs_on_soft_state(const Commit& commit, const Rules& recorded, const Rules& rules) {
+  static bool depends_on_soft_state(const Commit& commit, const Rules& recorded,
+                                    const Rules& rules) {
     const auto* timeout = std::get_if<Timeout>(&commit.request.command);
     const bool missed_heartbeat = timeout != nullptr && timeout->timer == TimerKind::heartbeat;
     return (missed_heartbeat && rules.heartbeat_timeout != recorded.heartbeat_timeout) ||
@@ -103,7 +104,7 @@ class Redecider {
     if (changes_.empty()) return stored_form(recorded) == stored_form(anew);
     // The shadow timers have tallied this one.
     if (evicts_at_once(recorded) != evicts_at_once(anew)) return true;
-    return stored_form(in_essence(recorded)) == stored_form(in_essence(anew));
+    return stored_form(without_rule_echoes(recorded)) == stored_form(without_rule_echoes(anew));
   }
 
   const Rules& rules_for(const Rules& recorded) {

@@ -264,15 +264,16 @@ class RefusalExplainer {
                                      ? context_.state.invites.find(*revoke->invite)
                                      : nullptr;
     if (named != nullptr) pending = {&named, 1};
-    std::vector<std::string> told;
+    std::vector<std::string> phrases;
     for (const PendingInvite* invite : pending) {
       const Party* party = context_.state.destination(*invite);
-      told.push_back(fmt::format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
-                                 party != nullptr ? fmt::format(" for party {}", party->id) : ""));
+      phrases.push_back(
+          fmt::format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
+                      party != nullptr ? fmt::format(" for party {}", party->id) : ""));
     }
-    if (told.empty()) return {};
+    if (phrases.empty()) return {};
     return fmt::format(
-        ". Pending then: {}{}", listed(told),
+        ". Pending then: {}{}", listed(phrases),
         revoke != nullptr
             ? "; only its inviter, or the leader of a party that owns it, can revoke one"
             : "");

@@ -4,7 +4,7 @@
 
 namespace partylog::server {
 
-const QueuedPlayer* EntryHistory::share_of(const PlayerId& player) const {
+const QueuedPlayer* EntryHistory::find_player(const PlayerId& player) const {
   const auto found = std::ranges::find(players, player, &QueuedPlayer::player);
   return found == players.end() ? nullptr : &*found;
 }

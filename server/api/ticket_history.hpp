@@ -37,7 +37,7 @@ struct EntryHistory {
 
   bool is_queued() const { return !end && !match; }
   /// Null if `player` is not in this entry.
-  const QueuedPlayer* share_of(const PlayerId& player) const;
+  const QueuedPlayer* find_player(const PlayerId& player) const;
 };
 
 /// Keeps what clients may still ask about after the state has dropped it. It is folded from the

@@ -28,14 +28,14 @@ Token verified(std::string_view text, const Secret& secret) {
 
 }  // namespace
 
-bool bears(std::string_view authorization, const Secret& key) {
+bool has_bearer_key(std::string_view authorization, const Secret& key) {
   constexpr std::string_view scheme = "bearer ";
   return !key.empty() && lower_case(authorization.substr(0, scheme.size())) == scheme &&
          sha256({trimmed(authorization.substr(scheme.size()))}) == sha256({key});
 }
 
 void require_key(std::string_view authorization, const Secret& key, std::string_view name) {
-  if (!bears(authorization, key))
+  if (!has_bearer_key(authorization, key))
     throw InputError(
         fmt::format("The header 'Authorization: Bearer KEY' must give the {} key.", name));
 }

@@ -20,7 +20,7 @@ struct Keys {
 
 /// Whether an `Authorization` header carries `key`. The comparison's timing reveals nothing about
 /// the key.
-bool bears(std::string_view authorization, const Secret& key);
+bool has_bearer_key(std::string_view authorization, const Secret& key);
 
 /// Throws an `InputError` unless the header gives `key`, which the message calls `name`.
 void require_key(std::string_view authorization, const Secret& key, std::string_view name);

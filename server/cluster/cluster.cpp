@@ -83,8 +83,7 @@ void Cluster::announce_leaving() {
   try {
     membership_.leave();
   } catch (const StoreError& error) {
-    config_.report(
-        fmt::format("The other nodes could not be told of this stop: {}", error.what()));
+    config_.report(fmt::format("The other nodes were not notified of this stop: {}", error.what()));
   }
 }
 
@@ -139,7 +138,7 @@ void Cluster::follow(Position end) {
   try {
     feed_standby(head, end);
   } catch (const DamageError&) {
-    if (passes_through(reader_, head)) throw;
+    if (contains_head(reader_, head)) throw;
     throw StoreError{
         fmt::format("the database has lost the commits up to {}, and has others in their place; {}",
                     number(head.position), failover_advice)};

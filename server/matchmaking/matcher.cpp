@@ -13,7 +13,7 @@ namespace partylog::server {
 namespace {
 
 /// Names what `settings` ask for that the built-in matcher cannot do; empty if there is nothing.
-std::string beyond_us(const Settings& settings) {
+std::string unsupported_feature(const Settings& settings) {
   if (!settings.query.empty() && settings.query != "*") return "evaluate a query";
   if (settings.mode == Mode::fleet_allocation) return "allocate from a fleet";
   if (settings.min_count > limits::match_players)
@@ -39,7 +39,7 @@ struct Candidate {
 /// Candidates, oldest first, any of whom may play together if their player counts agree.
 class Pool {
  public:
-  void add(Candidate& candidate) { seekers_.push_back(&candidate); }
+  void add(Candidate& candidate) { candidates_.push_back(&candidate); }
 
   /// Returns `first` and enough newer candidates to make exactly `total` players; empty if that is
   /// impossible.
@@ -47,12 +47,12 @@ class Pool {
     const int seats = total - first.size;
     // A search that failed once would fail again, since a later `first` has only fewer to choose
     // from.
-    if (hopeless_.contains({seats, total})) return {};
+    if (failed_searches_.contains({seats, total})) return {};
     std::vector<Candidate*> match{&first};
     const std::vector<Candidate*> completing = fill(first.entry, seats, total);
     for (auto left = static_cast<std::size_t>(seats); left > 0;) {
       if (completing[left] == nullptr)
-        return hopeless_.emplace(seats, total), std::vector<Candidate*>{};
+        return failed_searches_.emplace(seats, total), std::vector<Candidate*>{};
       match.push_back(completing[left]);
       left -= static_cast<std::size_t>(match.back()->size);
     }
@@ -65,8 +65,8 @@ class Pool {
   std::vector<Candidate*> fill(EntryId oldest, int seats, int total) const {
     std::vector<Candidate*> completing(static_cast<std::size_t>(seats) + 1);
     std::map<int, int> offered_by_size;
-    for (auto next = std::ranges::upper_bound(seekers_, oldest, {}, &Candidate::entry);
-         seats > 0 && next != seekers_.end() && completing.back() == nullptr; ++next) {
+    for (auto next = std::ranges::upper_bound(candidates_, oldest, {}, &Candidate::entry);
+         seats > 0 && next != candidates_.end() && completing.back() == nullptr; ++next) {
       Candidate& candidate = **next;
       if (candidate.is_matched || !candidate.takes(total)) continue;
       offered_by_size[candidate.size] += candidate.size;
@@ -80,8 +80,8 @@ class Pool {
     return completing;
   }
 
-  std::vector<Candidate*> seekers_;
-  std::set<std::pair<int, int>> hopeless_;
+  std::vector<Candidate*> candidates_;
+  std::set<std::pair<int, int>> failed_searches_;
 };
 
 class Pools {
@@ -122,7 +122,8 @@ void check_matchable(const Request& request, const State& state) {
         return queues_party && party != nullptr ? party->settings.get() : nullptr;
       },
       request.command);
-  if (const std::string task = settings != nullptr ? beyond_us(*settings) : ""; !task.empty()) {
+  if (const std::string task = settings != nullptr ? unsupported_feature(*settings) : "";
+      !task.empty()) {
     throw InputError(fmt::format(
         "the built-in matcher cannot {}; that takes an external matchmaker, and 'partylog serve "
         "--no-matcher'",
@@ -135,7 +136,7 @@ std::vector<Match> find_matches(const std::vector<const Entry*>& entries) {
   std::vector<Candidate> candidates;
   for (const Entry* entry : entries) {
     const Settings& settings = entry->settings ? *entry->settings : usual;
-    if (beyond_us(settings).empty())
+    if (unsupported_feature(settings).empty())
       candidates.push_back({entry->id, static_cast<int>(entry->tickets.size()), settings});
   }
   Pools pools;

@@ -119,7 +119,7 @@ Task<> Connection::refuse_and_close(Reply refusal) {
     co_await stream_.async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
 }
 
-void turn_away(Tcp::socket socket) {
+void reject_connection(Tcp::socket socket) {
   WebResponse response = to_http({unavailable("there are too many connections")});
   response.keep_alive(false);
   std::ostringstream text;

@@ -42,6 +42,6 @@ class Connection {
 };
 
 /// Refuses a client because there are too many connections. It does not block.
-void turn_away(Tcp::socket socket);
+void reject_connection(Tcp::socket socket);
 
 }  // namespace partylog::server

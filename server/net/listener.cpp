@@ -42,7 +42,7 @@ Task<> Listener::accept_all(Connection::Handler handler) {
       co_await pause(loop_, after_failure);
     } else if (traffic_.connections.count() >= room) {
       ++traffic_.responses[Status::service_unavailable];
-      turn_away(std::move(socket));
+      reject_connection(std::move(socket));
     } else {
       spawn(loop_, serve(std::move(socket), traffic_.connections.mark()));
     }

@@ -95,7 +95,7 @@ void Router::authenticate(const Route& route, Connection& connection, RouteReque
     case Credential::none: return;
     case Credential::admin: require_key(authorization, keys.admin, "admin"); return;
     case Credential::node:
-      if (!bears(authorization, keys.cluster)) throw InputError(unknown_node().message());
+      if (!has_bearer_key(authorization, keys.cluster)) throw InputError(unknown_node().message());
       return;
     case Credential::player_or_ticket:
       if (const auto ticket = request.url.params().find("ticket");

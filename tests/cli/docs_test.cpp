@@ -1,6 +1,11 @@
 #include <cstdlib>
+#include <regex>
 #include <sstream>
 
+#include <fmt/format.h>
+
+#include "engine/validation.hpp"
+#include "log/describe/describe.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
 
@@ -35,6 +40,33 @@ TEST_CASE("the output in the documentation is what the program prints") {
     const std::string page = with_real_output(read_file(file));
     if (std::getenv("PARTYLOG_REWRITE") != nullptr) write_file(file, page);
     CHECK(page == read_file(file));
+  }
+}
+
+TEST_CASE("the rules name every command, event and reason") {
+  const std::string page =
+      read_file(std::filesystem::path{PARTYLOG_TESTS_DIR} / "../docs/rules.md");
+  std::vector<std::string_view> names = public_command_names();
+  names.insert(names.end(), alternative_names<Change>.begin(), alternative_names<Change>.end());
+  names.insert(names.end(), enum_names<Reason>.begin(), enum_names<Reason>.end());
+  for (const std::string_view name : names) {
+    INFO(name);
+    CHECK(page.find(fmt::format("`{}`", name)) != std::string::npos);
+  }
+}
+
+TEST_CASE("each file that the documentation links to is there") {
+  const std::filesystem::path root = std::filesystem::path{PARTYLOG_TESTS_DIR} / "..";
+  std::map<std::filesystem::path, std::string> pages = files_in(root / "docs");
+  std::erase_if(pages, [](const auto& page) { return page.first.extension() != ".md"; });
+  pages[root / "README.md"] = read_file(root / "README.md");
+  const std::regex link{R"(\]\(([^:#)]+)[#)])"};
+  for (const auto& [file, text] : pages) {
+    for (std::sregex_iterator found{text.begin(), text.end(), link};
+         found != std::sregex_iterator{}; ++found) {
+      INFO(file << ": " << found->str(1));
+      CHECK(exists(file.parent_path() / found->str(1)));
+    }
   }
 }
 

@@ -14,6 +14,7 @@
 #include "projections/snapshot/rebuild.hpp"
 #include "replay/history/empty_history.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/faulty_disk.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/shell.hpp"
 
@@ -78,6 +79,35 @@ TEST_CASE("an eviction is explained rightly when its beginning has been pruned")
   world.pipeline->prune(start + 1min);
   CHECK_THAT(why(*world.log, "bob", utc()).setbacks.at(0).text,
              mentions("dropped at 21:00:00 and 2m of grace ran out"));
+}
+
+TEST_CASE("what an interrupted prune leaves from before the base is ignored") {
+  const Scratch scratch;
+  FaultyDisk disk;
+  World world{{}, open_rocks_log(scratch / "log", Access::create, disk.env()), eager_maintenance};
+  for (int player = 0; number(world.state().position) < 15; ++player)
+    world.run(std::to_string(player), Connect{});
+  world.pipeline->await_maintenance();
+  // One frame, so that a base within it leaves a gap after the snapshot and the index page.
+  for (int left = 2; left > 0; --left) REQUIRE(world.pipeline->submit({"ann", Connect{}}, {}, {}));
+  world.pipeline->flush();
+  Projection base = beginning_of(*world.log);
+  fold(base, *world.log, {Position{16}});
+  const std::string digest = world.view().digest();
+
+  // The base reaches the disk, but the frames and the derived data from before it stay.
+  disk.plan(Fault::failed_sync, 0, ".log");
+  CHECK_THROWS_AS(world.log->prune({base.head, encode_snapshot(base)}), StoreError);
+  const auto log = read_log(scratch / "log");
+  REQUIRE(base_of(*log).head == base.head);
+  REQUIRE(snapshots_of(*log).back().position < base.head.position);
+
+  const Verification verification = verify(*log);
+  CHECK_FALSE(verification.damage);
+  CHECK(verification.notes.empty());
+  CHECK(state_at(*log).state.digest() == digest);
+  CHECK_THROWS_WITH(state_at(*log, {Position{12}}), mentions("pruned"));
+  CHECK(load_index(*log).empty());
 }
 
 TEST_CASE("a running host prunes, and the commits leave the disk", "[threads]") {

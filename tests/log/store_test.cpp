@@ -105,8 +105,8 @@ TEST_CASE("the hash chain does not depend on the framing") {
   store.append({"a"});
   store.append({"b", "c"});
   CHECK(store.head == in_one);
-  CHECK(passes_through(*store.log, head_at(*store.log, Position{2})));
-  CHECK_FALSE(passes_through(*store.log, {.position = Position{2}}));
+  CHECK(contains_head(*store.log, head_at(*store.log, Position{2})));
+  CHECK_FALSE(contains_head(*store.log, {.position = Position{2}}));
 }
 
 TEST_CASE("a reader beside a writer sees each durable commit and changes no file", "[threads]") {

@@ -9,16 +9,16 @@
 namespace partylog::cli {
 namespace {
 
-constexpr std::chrono::milliseconds between_looks{100};
+constexpr std::chrono::milliseconds poll_interval{100};
 
 /// Calls `read`. With `--follow`, retries it for as long as the database is unavailable.
-auto through_outages(const Arguments& arguments, const auto& read) {
-  for (bool has_told = false;; std::this_thread::sleep_for(between_looks)) {
+auto retry_on_outage(const Arguments& arguments, const auto& read) {
+  for (bool has_warned = false;; std::this_thread::sleep_for(poll_interval)) {
     try {
       return read();
     } catch (const Outage& outage) {
       if (!arguments.has("--follow")) throw;
-      if (!std::exchange(has_told, true))
+      if (!std::exchange(has_warned, true))
         remark(fmt::format("Waiting for the database. {}", outage.what()));
     }
   }
@@ -31,14 +31,14 @@ Exit history(const Arguments& arguments) {
   CommitPrinter printer{arguments.zone()};
   bool is_empty = true;
   while (true) {
-    while (const Commit* commit = through_outages(arguments, [&] { return history.next(); })) {
+    while (const Commit* commit = retry_on_outage(arguments, [&] { return history.next(); })) {
       if (std::exchange(is_empty, false))
-        through_outages(arguments, [&] { remark_on_pruning(arguments, filter); });
+        retry_on_outage(arguments, [&] { remark_on_pruning(arguments, filter); });
       arguments.json() ? say(to_json(*commit)) : printer.print(*commit);
     }
     if (!follows || history.is_over()) break;
     flush_output();
-    std::this_thread::sleep_for(between_looks);
+    std::this_thread::sleep_for(poll_interval);
   }
   if (is_empty)
     arguments.json() ? remark(explain_empty_history(arguments.log(), filter, arguments.zone()))

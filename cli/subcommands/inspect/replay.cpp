@@ -50,12 +50,12 @@ void say_rebuilt(const View& state) {
 void say_both_outcomes(const Divergence& divergence, const TimeZone& zone) {
   const Narrator narrator{zone, divergence.at};
   const bool is_timer = std::holds_alternative<Timeout>(divergence.request.command);
-  const auto told = [&](const Outcome& outcome) {
+  const auto describe = [&](const Outcome& outcome) {
     if (is_timer && outcome.events.empty()) return std::string{"nothing, at that time"};
     return printable(narrator.outcome(divergence.request, outcome.events, outcome.refusal));
   };
-  std::string recorded = told(divergence.recorded);
-  std::string anew = told(divergence.anew);
+  std::string recorded = describe(divergence.recorded);
+  std::string anew = describe(divergence.anew);
   if (recorded == anew) {  // They differ in a field that sentences leave out.
     recorded = json_line(outcome_json(divergence.recorded));
     anew = json_line(outcome_json(divergence.anew));

@@ -92,7 +92,7 @@ bool wait_for(const PGconn* connection, bool also_to_write, Duration timeout) {
   return ::poll(&watched, 1, milliseconds) != 0;
 }
 
-class Silence : public Outage {
+class StatementTimeout : public Outage {
  public:
   using Outage::Outage;
 };
@@ -101,7 +101,7 @@ class Silence : public Outage {
 Answer receive(PGconn* connection, Duration timeout) {
   for (int unsent = 0; (unsent = PQflush(connection)) != 0 || PQisBusy(connection) != 0;) {
     if (unsent >= 0 && !wait_for(connection, unsent > 0, timeout))
-      throw Silence(fmt::format("PostgreSQL has not answered for {}", to_string(timeout)));
+      throw StatementTimeout(fmt::format("PostgreSQL has not answered for {}", to_string(timeout)));
     if (unsent < 0 || PQconsumeInput(connection) == 0)
       throw Outage(message_from(PQerrorMessage(connection)));
   }
@@ -168,7 +168,7 @@ std::vector<Row> Connection::run(const Statement& statement, Duration timeout) {
   PQsetNoticeReceiver(connection_.get(), note_warning, &is_unreplicated);
   try {
     answer = exchange(connection_.get(), statement, timeout);
-  } catch (const Silence&) {
+  } catch (const StatementTimeout&) {
     abandon(std::move(connection_));
     throw;
   }

@@ -22,7 +22,7 @@ struct RealmStatus {
 enum class LeaseStatus : std::uint8_t {
   lapsed,
   /// The lease has not expired, but its node has missed a renewal or has stopped.
-  fading,
+  expiring,
   steady,
 };
 

@@ -8,7 +8,7 @@ class FrameRows final : public FrameCursor {
   FrameRows(Realm realm, Position from) : realm_(std::move(realm)), from_(from) {}
 
   std::optional<std::string_view> next() override {
-    if (read_ == page_.size()) turn_page();
+    if (read_ == page_.size()) fetch_page();
     if (page_.empty()) return std::nullopt;
     const Row& row = page_[read_++];
     from_ = Position{integer_at(row, 0)} + 1;
@@ -18,7 +18,7 @@ class FrameRows final : public FrameCursor {
  private:
   /// Fetches the next page. Pages start small and grow, since a reader wants either one frame or
   /// all.
-  void turn_page() {
+  void fetch_page() {
     constexpr std::int64_t most_frames = 256;
     page_ =
         realm_.database->run({"SELECT last_position, bytes FROM partylog_frames WHERE realm = $1 "

@@ -23,7 +23,7 @@ using Handle = rocksdb::DB*;
 #endif
 
 /// Replaces RocksDB's own info log, whose writer aborts the process on a full disk.
-class Silence final : public rocksdb::Logger {
+class NullLogger final : public rocksdb::Logger {
  public:
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
@@ -59,7 +59,7 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.max_open_files = 64;
   options.table_cache_numshardbits = 0;
   options.max_file_opening_threads = 1;
-  options.info_log = std::make_shared<Silence>();
+  options.info_log = std::make_shared<NullLogger>();
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
   return options;

@@ -80,7 +80,7 @@ class RocksLog final : public Log {
     const std::scoped_lock lock{write_mutex_};
     require_in_place();
     rocksdb::Status status = primary_->Write(durably(), &batch);
-    // Nothing reads the frames before a base, so a crash here only leaves them for the next prune.
+    // Readers ignore the frames before a base, so a crash here only leaves them for the next prune.
     if (status.ok()) status = discard_through(*primary_, base.head.position);
     has_failed_ = has_failed_ || !status.ok();
     files_.check_write(status);

@@ -18,7 +18,7 @@ constexpr std::size_t header_bytes = 7;
 
 constexpr std::uint64_t sector_bytes = 512;
 /// A valid record can end in zero padding, but never in this many zeros.
-constexpr std::uint64_t telling_zeros = 16;
+constexpr std::uint64_t min_torn_zeros = 16;
 
 bool has_sound_checksum(std::string_view record) {
   constexpr std::uint32_t castagnoli = 0x1EDC6F41;
@@ -67,7 +67,7 @@ rocksdb::IOStatus find_torn_tail(rocksdb::FileSystem& files, const std::string& 
 
   const std::uint64_t zero_bytes = size - offset - zeros;
   const bool last_sector_is_zero = zero_bytes > (size - 1) % sector_bytes;
-  if (!status.ok() || (zero_bytes < telling_zeros && !last_sector_is_zero)) return status;
+  if (!status.ok() || (zero_bytes < min_torn_zeros && !last_sector_is_zero)) return status;
   const auto end = end_of_sound_records(block.ToStringView(), zeros);
   // A remainder shorter than a header is only the padding of a block, in a file that may still
   // grow.

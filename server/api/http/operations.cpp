@@ -23,7 +23,7 @@ CommandPlan showing_party(const Exchange& exchange, Request request) {
 }
 
 /// Answers with the party that the actor is removed from, as it is after the removal.
-CommandPlan showing_remains(const Exchange& exchange, Request request) {
+CommandPlan showing_former_party(const Exchange& exchange, Request request) {
   const Party* own = exchange.context.state.player(request.actor).party;
   Party closed = own != nullptr ? *own : Party{};
   closed.state = PartyState::closed;
@@ -60,9 +60,13 @@ Plan set_settings(Exchange& exchange) {
   return showing_party(exchange, exchange.to_party(SetSettings{require_settings(exchange.body)}));
 }
 
-Plan disband(Exchange& exchange) { return showing_remains(exchange, exchange.to_party(Disband{})); }
+Plan disband(Exchange& exchange) {
+  return showing_former_party(exchange, exchange.to_party(Disband{}));
+}
 
-Plan leave(Exchange& exchange) { return showing_remains(exchange, exchange.to_party(Leave{})); }
+Plan leave(Exchange& exchange) {
+  return showing_former_party(exchange, exchange.to_party(Leave{}));
+}
 
 Plan kick(Exchange& exchange) {
   const PlayerId target = exchange.path.at(1);
@@ -169,7 +173,8 @@ Plan cancel_queue(Exchange& exchange) {
 Reply ticket_reply(TicketId ticket, const PlayerId& player, const ReadContext& context,
                    Status status) {
   const EntryHistory* entry_history = context.history.entry_with(ticket, context.now());
-  const QueuedPlayer* share = entry_history != nullptr ? entry_history->share_of(player) : nullptr;
+  const QueuedPlayer* share =
+      entry_history != nullptr ? entry_history->find_player(player) : nullptr;
   if (share == nullptr || share->ticket != ticket) return refusal(Reason::no_ticket);
   return json_reply(ticket_shape(*entry_history, ticket), status);
 }

@@ -23,7 +23,7 @@ std::optional<TicketId> ticket_of(const Member& member, const Party& party,
                                           ? context.history.last_entry_of(party.id, context.now())
                                           : nullptr;
   const QueuedPlayer* share =
-      entry_history != nullptr ? entry_history->share_of(member.id) : nullptr;
+      entry_history != nullptr ? entry_history->find_player(member.id) : nullptr;
   return share != nullptr ? std::optional{share->ticket} : std::nullopt;
 }
 

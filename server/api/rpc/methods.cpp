@@ -92,17 +92,17 @@ bool has_target(const Payload& payload) {
   return payload.context.view().same_party(payload.call.player, payload.text("target_user_id"));
 }
 
-bool invite_stands(const Payload& payload, const Receipt& receipt) {
+bool invite_still_holds(const Payload& payload, const Receipt& receipt) {
   const std::optional<InviteId> invite = receipt.made.invite;
   return has_target(payload) || (invite && payload.context.state.invites.find(*invite) != nullptr);
 }
 
-bool promotion_stands(const Payload& payload, const Receipt& /*receipt*/) {
+bool promotion_still_holds(const Payload& payload, const Receipt& /*receipt*/) {
   const Party* party = payload.caller().party;
   return party != nullptr && party->leader.str() == payload.text("target_user_id");
 }
 
-bool removal_stands(const Payload& payload, const Receipt& /*receipt*/) {
+bool removal_still_holds(const Payload& payload, const Receipt& /*receipt*/) {
   return !has_target(payload);
 }
 
@@ -145,7 +145,7 @@ Plan matchmaker_add(Payload& payload) {
                      error_for};
 }
 
-bool ticket_stands(const Payload& payload, const Receipt& receipt) {
+bool ticket_still_holds(const Payload& payload, const Receipt& receipt) {
   const Ticket* ticket = payload.caller().ticket;
   return ticket != nullptr && ticket->id == receipt.made.ticket;
 }
@@ -162,7 +162,7 @@ struct TicketLookup {
   explicit TicketLookup(const Payload& payload) {
     const auto named = payload.id<TicketId>("ticket_id");
     entry_history = payload.context.history.entry_with(named, payload.context.now());
-    if (entry_history != nullptr) share = entry_history->share_of(payload.call.player);
+    if (entry_history != nullptr) share = entry_history->find_player(payload.call.player);
     const Ticket* own = payload.caller().ticket;
     const TicketId meant = share != nullptr ? share->ticket : named;
     if (own != nullptr && own->id == meant && own->state == TicketState::matched) handoff = own;
@@ -203,19 +203,19 @@ Plan matchmaker_accept(Payload& payload) {
 struct Method {
   std::string_view name;
   Plan (*plan)(Payload&);
-  Payload::Stands stands = nullptr;
+  Payload::StillHolds still_holds = nullptr;
 };
 
 constexpr auto methods = std::to_array<Method>({
     {"party.create", party_create},
-    {"party.invite", party_targeting<Invite>, invite_stands},
+    {"party.invite", party_targeting<Invite>, invite_still_holds},
     {"party.accept", party_accept},
     {"party.leave", party_leave},
-    {"party.promote", party_targeting<Promote>, promotion_stands},
-    {"party.remove", party_targeting<Kick>, removal_stands},
+    {"party.promote", party_targeting<Promote>, promotion_still_holds},
+    {"party.remove", party_targeting<Kick>, removal_still_holds},
     {"party.close", party_close},
     {"party.status", party_status},
-    {"matchmaker.add", matchmaker_add, ticket_stands},
+    {"matchmaker.add", matchmaker_add, ticket_still_holds},
     {"matchmaker.cancel", matchmaker_cancel},
     {"matchmaker.status", matchmaker_status},
     {"matchmaker.accept", matchmaker_accept},
@@ -230,7 +230,7 @@ Plan plan(const Call& call, const ReadContext& context) {
     return failure(fmt::format("unknown {} method: {}", family, printable(call.operation)));
   }
   try {
-    Payload payload{call, context, method->stands};
+    Payload payload{call, context, method->still_holds};
     return method->plan(payload);
   } catch (const InputError& error) {
     return failure(error.what());

@@ -16,9 +16,9 @@ json::value object_in(std::string_view payload) {
 
 }  // namespace
 
-Payload::Payload(const Call& call, const ReadContext& context, Stands stands)
+Payload::Payload(const Call& call, const ReadContext& context, StillHolds still_holds)
     : call(call), context(context), value_(object_in(call.body)), reader_(value_, zone_) {
-  choose_request_id(stands);
+  choose_request_id(still_holds);
 }
 
 bool Payload::has(std::string_view name) const {
@@ -50,7 +50,7 @@ Request Payload::to_party(Command command) {
 // Clients restart their request ids on each connection, so the id alone does not identify a retry.
 // A request is a retry if its content is also the same, and the first one's effect has not been
 // undone.
-void Payload::choose_request_id(Stands stands) {
+void Payload::choose_request_id(StillHolds still_holds) {
   constexpr std::size_t digest_bytes = 8;
   const Hash digest = sha256({call.operation, " ", call.body});
   const std::string stem =
@@ -63,7 +63,7 @@ void Payload::choose_request_id(Stands stands) {
     if (!receipt.request_id.starts_with(stem) || receipt.until <= context.now()) continue;
     const bool has_stayed =
         receipt.party ? party != nullptr && party->id == receipt.party->id : party == nullptr;
-    is_retry_ = has_stayed && (stands == nullptr || stands(*this, receipt));
+    is_retry_ = has_stayed && (still_holds == nullptr || still_holds(*this, receipt));
     request_id_ = is_retry_ ? receipt.request_id : stem + std::to_string(number(receipt.position));
   }
 }

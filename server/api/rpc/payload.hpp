@@ -10,11 +10,11 @@ namespace partylog::server::rpc {
 class Payload {
  public:
   /// Whether the effect of an earlier, identical request still holds.
-  using Stands = bool (*)(const Payload&, const Receipt&);
+  using StillHolds = bool (*)(const Payload&, const Receipt&);
 
-  /// `call` and `context` must outlive it. Without `stands`, only a change of party undoes a
+  /// `call` and `context` must outlive it. Without `still_holds`, only a change of party undoes a
   /// request.
-  Payload(const Call& call, const ReadContext& context, Stands stands);
+  Payload(const Call& call, const ReadContext& context, StillHolds still_holds);
   Payload(const Payload&) = delete;
   Payload& operator=(const Payload&) = delete;
   ~Payload() = default;
@@ -41,7 +41,7 @@ class Payload {
   Request to_party(Command command);
 
  private:
-  void choose_request_id(Stands stands);
+  void choose_request_id(StillHolds still_holds);
 
   json::value value_;
   TimeZone zone_ = TimeZone::local();
