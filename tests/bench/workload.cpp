@@ -37,7 +37,7 @@ std::vector<Order> Workload::take(std::int64_t count) {
 
 Order Workload::next() {
   const Time at = first_moment + Duration{taken_ / 10};
-  machine_.reach(at);
+  machine_.advance_to(at);
   while (machine_.is_due_by(at)) machine_.fire(commit_);
   std::optional<Order> order;
   if (taken_ < players_) order = {at, Verb::connect, player_id(taken_), {}};

@@ -83,7 +83,7 @@ TEST_CASE("every write is synchronous, whatever the session has been set to") {
 
 TEST_CASE("a statement that is given up on leaves no backend waiting", "[threads]") {
   const Postgres database;
-  RealmWriter writer{database.realm("eu"), 1h};
+  const RealmWriter writer{database.realm("eu"), 1h};
   set_replica_missing(database, true);
   postgres::Database sql{database.url(), 50ms};
   for (int attempt = 0; attempt < 5; ++attempt)

@@ -238,7 +238,8 @@ class FaultyDisk::Files final : public rocksdb::FileSystemWrapper {
     const std::scoped_lock lock{mutex_};
     if (!can_strike(operation) || path.find(part_) == std::string::npos) return IOStatus::OK();
     const std::string name = std::filesystem::path{path}.filename();
-    const bool strikes = countdown_ >= 0 && countdown_-- == 0;
+    const bool strikes = countdown_ == 0;
+    if (countdown_ >= 0) --countdown_;
     if (strikes) {
       has_struck_ = true;
       struck_name_ = name;

@@ -53,7 +53,7 @@ void abandon(Handle connection) {
     std::array<char, 256> failure{};
     if (request) PQcancel(request.get(), failure.data(), failure.size());
   }};
-  std::future<void> done = cancel.get_future();
+  const std::future<void> done = cancel.get_future();
   std::thread{std::move(cancel)}.detach();
   // Wait briefly, so that the cancel request is sent even if the process is about to exit.
   done.wait_for(usual_time);
