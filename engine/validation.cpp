@@ -170,6 +170,8 @@ void check_fields(const Kind& command, const Request& request, const State& stat
                                                                const Field& field, Text /*kind*/) {
     static_assert(has_own_check || !needs_limit<Field>,
                   "limit this command's numbers and lists in a check_command");
+    static_assert(Text::value.erasure != TextErasure::redact || sender_for<Kind> == Sender::admin,
+                  "erase must drop what a player wrote, so give this field a kind that does");
     if constexpr (Text::value.presence == TextPresence::not_empty)
       require(!field.empty(), "the field '{}' is missing", name);
     if constexpr (Text::value.presence == TextPresence::not_blank)

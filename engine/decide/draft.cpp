@@ -1,7 +1,5 @@
 #include "engine/decide/draft.hpp"
 
-#include "log/describe/events.hpp"
-
 namespace partylog {
 
 Verdict Draft::check_preconditions(Role role, Phase phase) const {

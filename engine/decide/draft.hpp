@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "engine/decide/decide.hpp"
+#include "log/describe/events.hpp"
 
 namespace partylog {
 
@@ -64,7 +65,14 @@ class Draft {
 
   template <class Kind>
   void emit(Kind change, std::optional<PartyId> in = {}) {
+    static_assert(traits_for<Kind>.roster != RosterEffect::player_departs,
+                  "a departure must go through an overload of depart(), in leaving.cpp");
     decision_.events.emplace_back(std::move(change), in);
+  }
+
+  /// Only for `depart` and `close`, which also settle the queue, the suggestions and the leader.
+  void emit_departure(Change change, PartyId from) {
+    decision_.events.emplace_back(std::move(change), from);
   }
 
   /// Does nothing if this draft has ended the invite already.

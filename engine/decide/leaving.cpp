@@ -17,7 +17,7 @@ void dissolve(Draft& draft, const PartyRecord& party, const PlayerId& departed) 
     for (const PendingInvite* invite : draft.state.player(member.id).sent) {
       if (!invite->party) draft.end_invite(*invite, InviteEnd::party_closed);
     }
-    draft.emit(Left{member.id, Departure::party_closed}, party.id);
+    draft.emit_departure(Left{member.id, Departure::party_closed}, party.id);
   }
   draft.emit(Disbanded{}, party.id);
 }
@@ -35,12 +35,12 @@ void remove_member(Draft& draft, const PartyRecord& party, const auto& departure
   const bool led = player == party.leader;
   if (party.members.size() == 1 || (led && draft.rules.leader_leaves == LeaderLeaves::close)) {
     end_holdings(draft, party);
-    draft.emit(departure, party.id);
+    draft.emit_departure(departure, party.id);
     dissolve(draft, party, player);
     return;
   }
   return_to_idle(draft, party, QueueEnd::member_left);
-  draft.emit(departure, party.id);
+  draft.emit_departure(departure, party.id);
   for (const Suggestion& suggestion : party.suggested) {
     if (suggestion.by != player) continue;
     draft.emit(SuggestionEnded{suggestion.player, player, SuggestionEnd::suggester_left}, party.id);

@@ -77,9 +77,12 @@ PARTYLOG_COMMAND(Resume, (), Sender::host)
 PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
 PARTYLOG_COMMAND(Match, (entries, match), Sender::host, text_kind::required_label(&Match::match))
 PARTYLOG_COMMAND(FailQueue, (entry), Sender::host)
-PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin, text_kind::note(&ForceRemove::note))
-PARTYLOG_COMMAND(ForcePromote, (target, note), Sender::admin, text_kind::note(&ForcePromote::note))
-PARTYLOG_COMMAND(ForceDisband, (party, note), Sender::admin, text_kind::note(&ForceDisband::note))
+PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
+                 text_kind::operator_note(&ForceRemove::note))
+PARTYLOG_COMMAND(ForcePromote, (target, note), Sender::admin,
+                 text_kind::operator_note(&ForcePromote::note))
+PARTYLOG_COMMAND(ForceDisband, (party, note), Sender::admin,
+                 text_kind::operator_note(&ForceDisband::note))
 
 // The engine.
 PARTYLOG_COMMAND(Init, (), Sender::engine)

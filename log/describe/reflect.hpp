@@ -29,6 +29,13 @@
   BOOST_DESCRIBE_STRUCT(Type, (), fields)  \
   constexpr std::string_view type_name(std::type_identity<Type> /*type*/) { return #Type; }
 
+/// As `PARTYLOG_DESCRIBE`, but fails to compile if a field is left out.
+#define PARTYLOG_DESCRIBE_ALL(Type, ...) PARTYLOG_DESCRIBE_ALL_AS(Type, (__VA_ARGS__))
+#define PARTYLOG_DESCRIBE_ALL_AS(Type, fields)           \
+  PARTYLOG_DESCRIBE_AS(Type, fields)                     \
+  static_assert(lists_every_field<Type>(Fields<Type>{}), \
+                "the description of " #Type " must list all its fields, in order");
+
 /// Lists all the values of an enum, in order. The switch fails to compile if one is left out.
 #define PARTYLOG_DESCRIBE_ENUM(Enum, ...)                                                    \
   BOOST_DESCRIBE_ENUM(Enum, __VA_ARGS__)                                                     \
@@ -87,6 +94,21 @@ constexpr bool lists_every_field(List<Field...> /*fields*/) {
   return requires(T value) { T{value.*Field::pointer...}; } &&
          !requires(T value) { T{value.*Field::pointer..., {}}; };
 }
+
+struct AnyValue {
+  template <class T>
+  operator T() const&;
+};
+
+template <class T, std::size_t... Index>
+constexpr bool accepts_values(std::index_sequence<Index...> /*count*/) {
+  return requires { T{(static_cast<void>(Index), AnyValue{})...}; };
+}
+
+/// Whether the aggregate `T` has exactly `Count` fields. A base class counts as one.
+template <class T, std::size_t Count>
+inline constexpr bool has_field_count = accepts_values<T>(std::make_index_sequence<Count>{}) &&
+                                        !accepts_values<T>(std::make_index_sequence<Count + 1>{});
 
 template <class Wanted, class T, template <class...> class List, class... Field>
 constexpr bool has_field_of(List<Field...> /*fields*/) {

@@ -72,7 +72,9 @@ inline constexpr TextKind required_label{.presence = TextPresence::not_empty};
 /// A session or a request id, which a client may build from who or where the player is.
 inline constexpr TextKind client_id{.erasure = TextErasure::disguise_own};
 inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own_name};
-inline constexpr TextKind note{limits::note_bytes, TextErasure::redact, TextPresence::not_blank};
+/// The reason for an operator's command. `erase` keeps it, with the player's id and names blanked.
+inline constexpr TextKind operator_note{limits::note_bytes, TextErasure::redact,
+                                        TextPresence::not_blank};
 inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
 inline constexpr TextKind setting{limits::setting_bytes};
 inline constexpr TextKind query{limits::query_bytes};

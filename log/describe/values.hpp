@@ -9,10 +9,8 @@
 
 /// Describes a struct that is recorded whole: all its fields in order, then the kinds of those that
 /// are text.
-#define PARTYLOG_VALUE(Type, fields, ...)                                           \
-  PARTYLOG_DESCRIBE_AS(Type, fields)                                                \
-  static_assert(lists_every_field<Type>(Fields<Type>{}),                            \
-                "the description of " #Type " must list all its fields, in order"); \
+#define PARTYLOG_VALUE(Type, fields, ...) \
+  PARTYLOG_DESCRIBE_ALL_AS(Type, fields)  \
   PARTYLOG_DESCRIBE_TEXT(Type, __VA_ARGS__)
 
 namespace partylog {

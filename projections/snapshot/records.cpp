@@ -2,6 +2,10 @@
 
 namespace partylog {
 
+static_assert(has_field_count<State, 18> && has_field_count<Player, 8> &&
+                  has_field_count<PartyRecord, 6> && has_field_count<InviteRecord, 4>,
+              "store and restore the new field below, unless it is derived, and update the count");
+
 void for_each_record(const State& state, const std::function<void(Record)>& visit) {
   const auto visit_all = [&](const auto& table) {
     for (const auto* record : table.sorted()) visit({*record});

@@ -40,12 +40,12 @@ struct Record {
       content{};
 };
 
-PARTYLOG_DESCRIBE(Globals, rules, last)
-PARTYLOG_DESCRIBE(StoredPlayer, id, name, sessions, absence)
-PARTYLOG_DESCRIBE(StoredParty, party, own_max_size, provisional)
-PARTYLOG_DESCRIBE(PlayerMisses, player, misses)
-PARTYLOG_DESCRIBE(SourceMisses, source, misses)
-PARTYLOG_DESCRIBE(Record, content)
+PARTYLOG_DESCRIBE_ALL(Globals, rules, last)
+PARTYLOG_DESCRIBE_ALL(StoredPlayer, id, name, sessions, absence)
+PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional)
+PARTYLOG_DESCRIBE_ALL(PlayerMisses, player, misses)
+PARTYLOG_DESCRIBE_ALL(SourceMisses, source, misses)
+PARTYLOG_DESCRIBE_ALL(Record, content)
 PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
                        text_kind::client_id(&StoredPlayer::sessions))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))

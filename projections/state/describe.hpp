@@ -11,19 +11,19 @@ namespace partylog {
 PARTYLOG_DESCRIBE_ENUM(PartyState, idle, queued, matched, closed)
 PARTYLOG_DESCRIBE_ENUM(TicketState, queued, matched)
 
-PARTYLOG_DESCRIBE(Member, id, name, online, ready, joined_at, properties)
-PARTYLOG_DESCRIBE(Suggestion, player, by)
-PARTYLOG_DESCRIBE(Party, id, leader, state, max_size, version, roster_version, presence_sequence,
-                  members, suggested, settings, entry, last_match)
-PARTYLOG_DESCRIBE(PendingInvite, id, from, to, party, expires_at)
-PARTYLOG_DESCRIBE(Entry, id, party, tickets, settings, properties, queued_at, expires_at)
-PARTYLOG_DESCRIBE(Ticket, id, entry, player, state, match, token, handoff_until)
-PARTYLOG_DESCRIBE(JoinCode, id, party, hash, uses_left, expires_at, barred)
-PARTYLOG_DESCRIBE(Absence, since, gone_at, abandon_at)
-PARTYLOG_DESCRIBE(Made, invite, code_id, entry, ticket)
-PARTYLOG_DESCRIBE(Receipt, actor, request_id, fingerprint, until, position, at, made, party)
-PARTYLOG_DESCRIBE(LastIds, party, invite, code, entry, ticket)
-PARTYLOG_DESCRIBE(Head, log, position, hash)
+PARTYLOG_DESCRIBE_ALL(Member, id, name, online, ready, joined_at, properties)
+PARTYLOG_DESCRIBE_ALL(Suggestion, player, by)
+PARTYLOG_DESCRIBE_ALL(Party, id, leader, state, max_size, version, roster_version,
+                      presence_sequence, members, suggested, settings, entry, last_match)
+PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at)
+PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at)
+PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_until)
+PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred)
+PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at)
+PARTYLOG_DESCRIBE_ALL(Made, invite, code_id, entry, ticket)
+PARTYLOG_DESCRIBE_ALL(Receipt, actor, request_id, fingerprint, until, position, at, made, party)
+PARTYLOG_DESCRIBE_ALL(LastIds, party, invite, code, entry, ticket)
+PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)
 
 // For `erase`.
 PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),

@@ -19,8 +19,8 @@ bool is_implied(const Event& event, const std::vector<Event>& events) {
 
 std::string signature(const Request& request) {
   const std::string note = std::visit(
-      [](const auto& command) -> std::string {
-        if constexpr (requires { command.note; }) return command.note;
+      []<class Kind>(const Kind& command) -> std::string {
+        if constexpr (sender_for<Kind> == Sender::admin) return command.note;
         return {};
       },
       request.command);

@@ -31,8 +31,22 @@ Reply refusal(const Result& result) {
     case Reason::rate_limited:
     case Reason::code_redemption_cooldown: return as(Status::too_many_requests);
     case Reason::party_enqueue_disabled: return as(Status::service_unavailable);
-    default: return as(Status::conflict);
+    case Reason::not_connected:
+    case Reason::stale_version:
+    case Reason::party_busy:
+    case Reason::ticket_already_active:
+    case Reason::already_invited:
+    case Reason::party_full:
+    case Reason::too_many_invites:
+    case Reason::not_allowed:
+    case Reason::no_suggestion:
+    case Reason::party_exceeds_mode_capacity:
+    case Reason::not_ready:
+    case Reason::party_member_must_leave:
+    case Reason::party_ticket_requires_leader_cancel:
+    case Reason::no_handoff: break;
   }
+  return as(Status::conflict);
 }
 
 Reply refusal(Reason reason) {

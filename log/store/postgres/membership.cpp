@@ -14,7 +14,10 @@ Membership::Membership(Realm realm, LeaseHolder self)
 }
 
 RealmStatus Membership::status() const {
-  if (const std::scoped_lock lock{mutex_}; failure_) std::rethrow_exception(failure_);
+  if (const std::scoped_lock lock{mutex_}; failure_) {
+    if (failure_->is_outage) throw Outage(failure_->message);
+    throw StoreError(failure_->message);
+  }
   const auto rows =
       realm_.database->run({"SELECT (lease_until <= now())::TEXT, node, address, head_position "
                             "FROM partylog_realms WHERE id = $1",
@@ -56,11 +59,11 @@ Position Membership::durable_end() {
     if (rows.empty()) throw realm_.removed();
     const std::scoped_lock lock{mutex_};
     renewed_at_ = std::max(renewed_at_, asked);
-    failure_ = nullptr;
+    failure_.reset();
     return Position{integer_at(rows[0], 0)};
-  } catch (const StoreError&) {
+  } catch (const StoreError& error) {
     const std::scoped_lock lock{mutex_};
-    failure_ = std::current_exception();
+    failure_ = Failure{error.what(), dynamic_cast<const Outage*>(&error) != nullptr};
     throw;
   }
 }

@@ -53,14 +53,19 @@ class Membership {
  private:
   using Steady = std::chrono::steady_clock;
 
+  struct Failure {
+    std::string message;
+    bool is_outage;
+  };
+
   Realm realm_;
   LeaseHolder self_;
 
   mutable std::mutex mutex_;
   /// When the last renewal that succeeded was sent.
   Steady::time_point renewed_at_{};
-  /// The error of the last renewal, if it failed.
-  std::exception_ptr failure_;
+  /// The error of the last renewal, if it failed. Each thread that throws it throws its own copy.
+  std::optional<Failure> failure_;
 
   std::jthread renewal_;
 };

@@ -28,8 +28,25 @@ std::string_view wording_of(Reason reason) {
     // These use the same message as a veto, so that nobody learns who has blocked them.
     case Reason::not_friends:
     case Reason::attitude: return message_for(Reason::vetoed);
-    default: return message_for(reason);
+    case Reason::invalid:
+    case Reason::rate_limited:
+    case Reason::forbidden:
+    case Reason::request_id_reused:
+    case Reason::not_connected:
+    case Reason::ticket_already_active:
+    case Reason::no_target:
+    case Reason::already_invited:
+    case Reason::vetoed:
+    case Reason::too_many_invites:
+    case Reason::not_allowed:
+    case Reason::no_suggestion:
+    case Reason::invalid_code:
+    case Reason::code_redemption_cooldown:
+    case Reason::party_enqueue_disabled:
+    case Reason::party_exceeds_mode_capacity:
+    case Reason::party_ticket_requires_leader_cancel: break;
   }
+  return message_for(reason);
 }
 
 Reply failure(std::string_view text) { return problem(Status::conflict, "refused", text); }
