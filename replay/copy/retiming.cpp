@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "log/describe/describe.hpp"
+#include "log/store/store.hpp"
 #include "replay/copy/rewriting.hpp"
 
 namespace partylog {
