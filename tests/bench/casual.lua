@@ -1,10 +1,12 @@
--- One command of the casual rules. ARGV: verb, time in ms, actor, other. Returns "ok" or the reason.
+-- One command of the casual rules. ARGV: verb, time in ms, actor, other, request id.
+-- Returns "ok" or the reason.
 --   online: set   seat: hash, player to party   leader: hash, party to player
 --   m:PARTY: list of members   to:PLAYER: hash, inviter to expiry   from:PLAYER: set of targets
----@type string, number, string, string
-local verb, now, actor, other = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
+--   done:PLAYER:REQUEST: what was asked, for as long as it can be retried
+---@type string, number, string, string, string
+local verb, now, actor, other, request = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4], ARGV[5]
 local call = redis.call
-local max_size, invite_ttl = 4, 60000
+local max_size, invite_ttl, request_window = 4, 60000, 600000
 
 ---@param from string
 ---@param to string
@@ -90,6 +92,10 @@ function verbs.promote(own)
   call('HSET', 'leader', own, other)
 end
 
+local receipt, asked = 'done:' .. actor .. ':' .. request, verb .. other
+local earlier = call('GET', receipt)
+if earlier then return earlier == asked and 'ok' or 'request_id_reused' end
+
 local outcome = 'ok'
 if verb == 'connect' then
   call('SADD', 'online', actor)
@@ -98,5 +104,7 @@ elseif call('SISMEMBER', 'online', actor) == 0 then
 else
   outcome = verbs[verb](call('HGET', 'seat', actor)) or 'ok'
 end
-call('XADD', 'audit', '*', 'at', ARGV[2], 'do', verb, 'actor', actor, 'other', other, 'outcome', outcome)
+if outcome == 'ok' then call('SET', receipt, asked, 'PX', request_window) end
+call('XADD', 'audit', '*', 'at', ARGV[2], 'do', verb, 'actor', actor, 'other', other, 'request', request,
+  'outcome', outcome)
 return outcome

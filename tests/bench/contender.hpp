@@ -9,7 +9,8 @@
 
 namespace partylog::bench {
 
-/// One way to keep parties durably, with an audit record of each command.
+/// One way to keep parties durably, with an audit record of each command. It remembers each
+/// request id for ten minutes, and runs no order twice.
 class Contender {
  public:
   virtual ~Contender() = default;
@@ -18,7 +19,7 @@ class Contender {
   /// durable.
   virtual std::int64_t run(Orders orders) = 0;
 
-  /// Finishes work in the background, so that it does not slow the next contender.
+  /// Finishes the work that it has left to other threads.
   virtual void settle() {}
 
   /// `ID LEADER MEMBER...` for each party, by id.

@@ -21,17 +21,16 @@ class Crowd {
 
   double seconds_a_command(std::int64_t commands) {
     const std::vector<Order> orders = workload_.take(commands);
-    const double seconds = seconds_for([&] { play(orders); });
-    partylog_->settle();
+    const double seconds = seconds_for([&] {
+      play(orders);
+      partylog_->settle();
+    });
     return seconds / static_cast<double>(commands);
   }
 
  private:
   void play(Orders orders) {
-    for (std::size_t batch = 0; !orders.empty(); orders = orders.subspan(batch)) {
-      batch = std::min<std::size_t>(1024, orders.size());
-      partylog_->run(orders.first(batch));
-    }
+    for_each_batch(orders, 1024, [&](Orders batch) { partylog_->run(batch); });
   }
 
   Workload workload_;
@@ -60,7 +59,7 @@ void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory
   for (std::int64_t index = 0; index < scale.many_players; ++index)
     online += state.is_online(player_id(index)) ? 1 : 0;
   for (const Party* party : state.parties()) seated += party->members.size();
-  const Reopening reopened = reopen_elsewhere(directory / "many");
+  const Reopening reopened = current.reopen(directory / "many");
   results.record("bytes_a_player", reopened.resident / static_cast<double>(online),
                  fmt::format("resident, with {} online, {} in parties and {} invites", online,
                              seated, state.invites().size()));

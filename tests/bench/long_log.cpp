@@ -35,13 +35,6 @@ void scan_and_decode(Log& log) {
   }
 }
 
-double bytes_in(const fs::path& directory) {
-  std::uintmax_t bytes = 0;
-  for (const auto& entry : fs::recursive_directory_iterator{directory})
-    bytes += entry.is_regular_file() ? entry.file_size() : 0;
-  return static_cast<double>(bytes);
-}
-
 void compare_readers(const Scale& scale, const fs::path& log, const Extent& extent,
                      Results& results) {
   constexpr int samples = 3;
@@ -81,8 +74,8 @@ void compare_reopens(const Scale& scale, const fs::path& short_log, const fs::pa
   std::vector<double> peaks;
   Reopening after_long{};
   for (int round = 0; round < scale.rounds; ++round) {
-    const Reopening after_short = reopen_elsewhere(short_log);
-    after_long = reopen_elsewhere(long_log);
+    const Reopening after_short = current.reopen(short_log);
+    after_long = current.reopen(long_log);
     times.push_back(after_long.seconds / after_short.seconds);
     peaks.push_back(after_long.peak / after_short.peak);
   }

@@ -12,34 +12,30 @@ constexpr Scale full{.rounds = 5,
                      .players = 100'000,
                      .many_players = 1'000'000,
                      .round_commands = 200'000,
+.commands = 1'500'000,
                      .long_log = 10'000'000,
                      .frames = 3600};
 constexpr Scale quick{.rounds = 3,
                       .players = 100'000,
                       .many_players = 200'000,
                       .round_commands = 40'000,
+.commands = 400'000,
                       .long_log = 1'000'000,
                       .frames = 1200};
 
 int run(int count, char** words) {
   using Part = void (*)(const Scale&, const std::filesystem::path&, Results&);
   const std::vector<std::pair<std::string, Part>> parts{
-      {"peers", race_the_peers},   {"speeds", time_other_paths}, {"log", read_a_long_log},
+      {"baseline", race_the_baseline}, {"peers", race_the_peers},   {"speeds", time_other_paths}, {"log", read_a_long_log},
       {"crowd", crowd_the_engine}, {"frames", run_a_game_loop},  {"server", load_the_server},
       {"cluster", load_a_cluster}};
   CLI::App program{"Benchmarks of partylog. They write to TMPDIR, which should be on a real disk."};
   std::vector<std::string> chosen;
-  std::string log;
   program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));
   program.add_flag("--json")->description("Print one object of ratios");
   program.add_flag("--quick")->description(
       "Shorter rounds and smaller sizes, and by default only peers and speeds: under a minute");
-  program.add_option("--reopen", log)->group("");
   CLI11_PARSE(program, count, words);
-  if (!log.empty()) {
-    reopen_and_print(log);
-    return 0;
-  }
 
   const bool is_quick = program.count("--quick") > 0;
   if (is_quick && chosen.empty()) chosen = {"peers", "speeds"};

@@ -5,19 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <partylog/engine/engine.hpp>
-
-#include "tests/support/files.hpp"
-
 namespace partylog::bench {
-namespace {
-
-double memory_status(const std::string& field) {
-  const std::string status = test::read_file("/proc/self/status");
-  return 1024 * std::stod(status.substr(status.find(field) + field.size()));
-}
-
-}  // namespace
 
 void Results::note(const std::string& line) const {
   std::FILE* out = as_json_ ? stderr : stdout;
@@ -44,22 +32,45 @@ void run_program(const std::string& command) {
   if (std::system(command.c_str()) != 0) throw std::runtime_error("this failed: " + command);
 }
 
-Reopening reopen_elsewhere(const std::filesystem::path& log) {
+double bytes_in(const std::filesystem::path& directory) {
+  std::uintmax_t bytes = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator{directory})
+    bytes += entry.is_regular_file() ? entry.file_size() : 0;
+  return static_cast<double>(bytes);
+}
+
+Playing Build::play(const std::filesystem::path& log, const std::filesystem::path& orders) const {
+  const std::string answer = log.string() + ".played";
+  run_program(fmt::format("'{}' '{}' '{}' > '{}'", driver, log.string(), orders.string(), answer));
+  Playing measured{};
+  std::ifstream{answer} >> measured.cpu_seconds >> measured.seconds;
+  return measured;
+}
+
+Reopening Build::reopen(const std::filesystem::path& log) const {
   const std::string answer = log.string() + ".reopened";
-  run_program(fmt::format("'{}' --reopen '{}' > '{}'",
-                          std::filesystem::read_symlink("/proc/self/exe").string(), log.string(),
-                          answer));
+  run_program(fmt::format("'{}' '{}' > '{}'", driver, log.string(), answer));
   Reopening measured{};
   std::ifstream{answer} >> measured.seconds >> measured.peak >> measured.resident;
   return measured;
 }
 
-void reopen_and_print(const std::filesystem::path& log) {
-  const double before = memory_status("VmRSS:");
-  std::optional<Engine> engine;
-  const double seconds = seconds_for([&] { engine = Engine::open(log, {.resume = false}); });
-  fmt::print("{} {} {}\n", seconds, memory_status("VmHWM:") - before,
-             memory_status("VmRSS:") - before);
+double Build::apply(const std::filesystem::path& log, const std::filesystem::path& lines) const {
+  run_program(fmt::format("'{}' init '{}' --at {} > /dev/null", program, log.string(),
+                          to_string(first_moment)));
+  return seconds_for([&] {
+    run_program(fmt::format("'{}' apply '{}' '{}' --json > /dev/null", program, log.string(),
+                            lines.string()));
+  });
+}
+
+void write_apply_lines(Orders orders, const std::filesystem::path& path) {
+  std::ofstream file{path};
+  for (const Order& order : orders) {
+    json::object line = request_json(order.request());
+    line["at"] = as_json(order.at);
+    file << json_line(line) << '\n';
+  }
 }
 
 }  // namespace partylog::bench

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "log/json/json.hpp"
+#include "tests/bench/driver/order.hpp"
 
 namespace partylog::bench {
 
@@ -18,6 +19,8 @@ struct Scale {
   std::int64_t many_players;
   /// Commands in one round of the race at 1,024 in flight.
   std::int64_t round_commands;
+  /// Commands in the comparison with the baseline.
+  std::int64_t commands;
   std::int64_t long_log;
   int frames;
 };
@@ -52,6 +55,14 @@ void run_program(const std::string& command);
 double percentile(std::vector<double> samples, double share);
 inline double median(std::vector<double> samples) { return percentile(std::move(samples), 0.5); }
 
+double bytes_in(const std::filesystem::path& directory);
+
+struct Playing {
+  /// Of all threads.
+  double cpu_seconds;
+  double seconds;
+};
+
 struct Reopening {
   double seconds;
   // Bytes that it added to the process.
@@ -59,12 +70,24 @@ struct Reopening {
   double resident;
 };
 
-/// In a process of its own, whose memory owes nothing to earlier work.
-Reopening reopen_elsewhere(const std::filesystem::path& log);
-/// What that process runs.
-void reopen_and_print(const std::filesystem::path& log);
+/// The programs of one version of partylog. Each call runs in a process of its own.
+struct Build {
+  const char* driver;
+  const char* program;
+
+  /// From opening a new log to closing it.
+  Playing play(const std::filesystem::path& log, const std::filesystem::path& orders) const;
+  Reopening reopen(const std::filesystem::path& log) const;
+  /// The seconds that `apply --json` takes on a new log.
+  double apply(const std::filesystem::path& log, const std::filesystem::path& lines) const;
+};
+
+inline constexpr Build current{PARTYLOG_DRIVER, PARTYLOG_PROGRAM};
+
+void write_apply_lines(Orders orders, const std::filesystem::path& path);
 
 // Each takes an empty directory on the disk that is to be measured.
+void race_the_baseline(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void race_the_peers(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void read_a_long_log(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory, Results& results);

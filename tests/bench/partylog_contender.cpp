@@ -9,12 +9,13 @@ class Partylog final : public Contender {
  public:
   explicit Partylog(const std::filesystem::path& directory)
       : pipeline_(open_rocks_log(directory, Access::write_or_create),
-                  {.resume = false, .clock = [this] { return next_time(); }}) {}
+                  {.resume = false, .clock = std::ref(clock_)}) {
+    pipeline_.on_push([](const Push& /*push*/) {});
+  }
 
   std::int64_t run(Orders orders) override {
     std::int64_t accepted = 0;
-    to_requests(orders, requests_);
-    untimed_ = orders;
+    to_requests(clock_.untimed = orders, requests_);
     const auto count = [&](const Result& result) { accepted += result ? 1 : 0; };
     if (submit_batch(pipeline_, requests_, count) < orders.size())
       throw std::runtime_error("the backlog is full");
@@ -34,13 +35,7 @@ class Partylog final : public Contender {
   }
 
  private:
-  /// The engine reads its clock once a command, and each order has a time of its own.
-  Time next_time() {
-    if (untimed_.empty()) return first_moment;
-    return std::exchange(untimed_, untimed_.subspan(1)).front().at;
-  }
-
-  Orders untimed_;
+  OrderClock clock_;
   std::vector<Request> requests_;
   Pipeline pipeline_;
 };

@@ -28,7 +28,7 @@ class BarePut final : public Contender {
   std::shared_ptr<rocksdb::DB> db_;
   rocksdb::WriteOptions options_;
   Position last_{};
-  std::string value_ = std::string(200, 'x');
+  std::string value_ = std::string(400, 'x');
 };
 
 struct Lane {
@@ -36,31 +36,25 @@ struct Lane {
   std::unique_ptr<Contender> contender;
   std::int64_t accepted = 0;
   // Of the batch size at hand.
-  std::vector<double> rates{};
+  double commands = 0;
+  double seconds = 0;
   std::vector<double> latencies{};
 
+  double rate() const { return commands / seconds; }
+
   void run(Orders orders, std::size_t in_flight) {
-    rates.push_back(static_cast<double>(orders.size()) / seconds_for([&] {
-                      for (Orders rest = orders; !rest.empty();) {
-                        const Orders batch = rest.first(std::min(in_flight, rest.size()));
-                        latencies.push_back(
-                            seconds_for([&] { accepted += contender->run(batch); }));
-                        rest = rest.subspan(batch.size());
-                      }
-                    }));
-    contender->settle();
+    commands += static_cast<double>(orders.size());
+    seconds += seconds_for([&] {
+      for_each_batch(orders, in_flight, [&](Orders batch) {
+        latencies.push_back(seconds_for([&] { accepted += contender->run(batch); }));
+      });
+      contender->settle();
+    });
   }
 };
 
-/// The median over the rounds of our rate against the best of `rivals` in that round.
 double ratio(const Lane& ours, std::span<const Lane> rivals) {
-  std::vector<double> ratios = ours.rates;
-  for (std::size_t round = 0; round < ratios.size(); ++round) {
-    double best = 0;
-    for (const Lane& rival : rivals) best = std::max(best, rival.rates[round]);
-    ratios[round] /= best;
-  }
-  return median(ratios);
+  return ours.rate() / std::ranges::max_element(rivals, {}, &Lane::rate)->rate();
 }
 
 }  // namespace
@@ -77,7 +71,7 @@ void race_the_peers(const Scale& scale, const std::filesystem::path& directory, 
 
   for (const auto& [in_flight, share] : {std::pair<std::size_t, int>{1024, 1}, {64, 4}, {1, 100}}) {
     const std::span<Lane> lanes = in_flight == 1 ? std::span<Lane>{all} : systems;
-    for (Lane& lane : lanes) lane.rates = lane.latencies = {};
+    for (Lane& lane : lanes) lane = {lane.name, std::move(lane.contender), lane.accepted};
     for (int round = 0; round < scale.rounds; ++round) {
       const std::vector<Order> orders = workload.take(scale.round_commands / share);
       for (Lane& lane : lanes) lane.run(orders, in_flight);
@@ -87,7 +81,7 @@ void race_the_peers(const Scale& scale, const std::filesystem::path& directory, 
         in_flight == 1024 ? " (Redis pays for a Unix socket; the others are in process)" : ""));
     for (const Lane& lane : lanes) {
       results.note(fmt::format("    {:<12}{:>9.0f} a second, p50 {:.2f} ms, p99 {:.2f} ms",
-                               lane.name, median(lane.rates), 1000 * median(lane.latencies),
+                               lane.name, lane.rate(), 1000 * median(lane.latencies),
                                1000 * percentile(lane.latencies, 0.99)));
     }
     results.record(fmt::format("vs_faster_peer_{}", in_flight), ratio(all[0], systems.subspan(1)),
@@ -95,6 +89,13 @@ void race_the_peers(const Scale& scale, const std::filesystem::path& directory, 
   }
   results.record("vs_bare_put_1", ratio(all[0], std::span{all}.last(1)),
                  "times a bare synced put's rate");
+
+  const std::vector<Order> resent = workload.take(scale.round_commands / 100);
+  for (Lane& lane : systems) {
+    lane.run(resent, resent.size());
+    if (lane.contender->run(resent) != std::ssize(resent))
+      throw std::runtime_error(fmt::format("{} refused a retry", lane.name));
+  }
 
   const std::vector<std::string> rosters = all[0].contender->rosters();
   for (const Lane& peer : systems.subspan(1)) {

@@ -60,9 +60,9 @@ class Redis final : public Contender {
     constexpr std::array verbs{"connect", "disconnect", "invite", "accept",
                                "decline", "leave",      "kick",   "promote"};
     for (const Order& order : orders) {
-      send<7>({"EVALSHA", script_, "0", verbs.at(static_cast<std::size_t>(order.verb)),
+      send<8>({"EVALSHA", script_, "0", verbs.at(static_cast<std::size_t>(order.verb)),
                fmt::format_int{order.at.time_since_epoch().count()}.c_str(), order.actor,
-               order.other});
+               order.other, order.request_id});
     }
     return std::ranges::count_if(
         orders, [&](const Order& /*order*/) { return std::string_view{receive()->str} == "ok"; });

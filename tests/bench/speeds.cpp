@@ -1,5 +1,3 @@
-#include <fstream>
-
 #include <fmt/format.h>
 
 #include <partylog/engine/engine.hpp>
@@ -43,21 +41,9 @@ void time_memory_log(const Scale& scale, Results& results) {
 
 void time_apply(const Scale& scale, const std::filesystem::path& directory, Results& results) {
   const std::vector<Order> orders = Workload{scale.players}.take(5 * scale.round_commands);
-  const std::string commands = directory / "commands.jsonl";
-  const std::string log = directory / "log";
-  {
-    std::ofstream file{commands};
-    for (const Order& order : orders) {
-      json::object line = request_json(order.request());
-      line["at"] = as_json(order.at);
-      file << json_line(line) << '\n';
-    }
-  }
-  run_program(fmt::format("'{}' init '{}' --at {} > /dev/null", PARTYLOG_PROGRAM, log,
-                          to_string(first_moment)));
-  const std::string apply =
-      fmt::format("'{}' apply '{}' '{}' --json > /dev/null", PARTYLOG_PROGRAM, log, commands);
-  results.record("apply_a_second", per_second(orders.size(), [&] { run_program(apply); }),
+  write_apply_lines(orders, directory / "lines");
+  results.record("apply_a_second",
+                 static_cast<double>(orders.size()) / current.apply(directory / "log", directory / "lines"),
                  fmt::format("lines, of a file of {}, from start to exit", orders.size()));
 }
 

@@ -15,7 +15,8 @@ constexpr const char* tables = R"sql(
   CREATE TABLE parties(id INTEGER PRIMARY KEY, leader TEXT);
   CREATE TABLE invites(target TEXT, inviter TEXT, expires INTEGER, PRIMARY KEY(target, inviter)) WITHOUT ROWID;
   CREATE INDEX sent ON invites(inviter);
-  CREATE TABLE events(id INTEGER PRIMARY KEY, at INTEGER, verb INTEGER, actor TEXT, other TEXT, outcome TEXT);
+  CREATE TABLE events(id INTEGER PRIMARY KEY, at INTEGER, verb INTEGER, actor TEXT, other TEXT, request TEXT, outcome TEXT);
+  CREATE TABLE receipts(actor TEXT, request TEXT, event INTEGER, PRIMARY KEY(actor, request)) WITHOUT ROWID;
 )sql";
 
 class Database {
@@ -77,10 +78,7 @@ class Sqlite final : public Contender {
     db_.run("BEGIN");
     for (const Order& order : orders) {
       now_ = order.at.time_since_epoch().count();
-      const std::string_view outcome = decide(order);
-      accepted += outcome == "ok" ? 1 : 0;
-      db_.run("INSERT INTO events VALUES(NULL, ?, ?, ?, ?, ?)", now_, static_cast<int>(order.verb),
-              order.actor, order.other, outcome);
+      accepted += run_once(order) ? 1 : 0;
     }
     db_.run("COMMIT");
     return accepted;
@@ -108,9 +106,25 @@ class Sqlite final : public Contender {
  private:
   static constexpr std::int64_t max_size = 4;
   static constexpr std::int64_t invite_ttl = 60'000;
+  static constexpr std::int64_t request_window = 600'000;
+
+  bool run_once(const Order& order) {
+    const auto& [at, verb, actor, other, request] = order;
+    const std::optional<std::int64_t> is_retry = db_.run(
+        "SELECT verb = ? AND other = ? FROM receipts JOIN events ON id = event "
+        "WHERE receipts.actor = ? AND receipts.request = ? AND at > ?",
+        static_cast<int>(verb), other, actor, request, now_ - request_window);
+    if (is_retry) return *is_retry != 0;
+    const std::string_view outcome = decide(order);
+    db_.run("INSERT INTO events VALUES(?, ?, ?, ?, ?, ?, ?)", ++events_, now_,
+            static_cast<int>(verb), actor, other, request, outcome);
+    if (outcome != "ok") return false;
+    db_.run("REPLACE INTO receipts VALUES(?, ?, ?)", actor, request, events_);
+    return true;
+  }
 
   std::string_view decide(const Order& order) {
-    const auto& [at, verb, actor, other] = order;
+    const auto& [at, verb, actor, other, request] = order;
     if (verb == Verb::connect)
       return db_.run("INSERT OR IGNORE INTO players(id) VALUES(?)", actor), "ok";
     const std::optional<std::int64_t> own = party_of(actor);
@@ -210,6 +224,7 @@ class Sqlite final : public Contender {
 
   Database db_;
   std::int64_t now_ = 0;
+  std::int64_t events_ = 0;
   std::int64_t joins_ = 0;
   std::int64_t parties_ = 0;
 };

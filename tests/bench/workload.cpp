@@ -1,30 +1,23 @@
 #include "tests/bench/workload.hpp"
 
+#include <fmt/format.h>
+
 namespace partylog::bench {
+namespace {
 
-Request Order::request() const {
-  switch (verb) {
-    case Verb::connect: return {actor, Connect{}};
-    case Verb::disconnect: return {actor, Disconnect{}};
-    case Verb::invite: return {actor, Invite{other}};
-    case Verb::accept: return {actor, Accept{.from = other}};
-    case Verb::decline: return {actor, Decline{.from = other}};
-    case Verb::leave: return {actor, Leave{}};
-    case Verb::kick: return {actor, Kick{other}};
-    case Verb::promote: return {actor, Promote{other}};
-  }
-  return {};
+/// A version 4 UUID that depends only on `seed`.
+std::string uuid(const std::string& seed) {
+  const std::string hex = to_hex(sha256({seed}));
+  return fmt::format("{}-{}-4{}-{}{}-{}", hex.substr(0, 8), hex.substr(8, 4), hex.substr(12, 3),
+                     "89ab"[hex[15] % 4], hex.substr(16, 3), hex.substr(19, 12));
 }
 
-void to_requests(Orders orders, std::vector<Request>& requests) {
-  requests.clear();
-  for (const Order& order : orders) requests.push_back(order.request());
-}
+}  // namespace
 
-std::string player_id(std::int64_t index) { return std::to_string(1'000'000'000 + index * 7919); }
+std::string player_id(std::int64_t index) { return uuid(fmt::format("player {}", index)); }
 
-Workload::Workload(std::int64_t players)
-    : players_(players), random_(static_cast<std::uint64_t>(players)) {
+Workload::Workload(std::int64_t players) : random_(static_cast<std::uint64_t>(players)) {
+  while (std::ssize(players_) < players) players_.push_back(player_id(std::ssize(players_)));
   machine_.start(Rules::casual(), first_moment, commit_);
 }
 
@@ -39,19 +32,25 @@ Order Workload::next() {
   const Time at = first_moment + Duration{taken_ / 10};
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) machine_.fire(commit_);
-  std::optional<Order> order;
-  if (taken_ < players_) order = {at, Verb::connect, player_id(taken_), {}};
-  while (!order) order = act(static_cast<std::int64_t>(random_() >> 1U) % players_, at);
-  ++taken_;
-  Result ignored;
-  commit_.request = order->request();
-  machine_.run(commit_, {}, ignored);
-  return *order;
+  for (;;) {
+    const auto index = static_cast<std::size_t>(taken_);
+    std::optional<Order> order = act(index < players_.size() ? index : random_() % players_.size(), at);
+    if (!order || !is_accepted(*order)) continue;
+    order->request_id = uuid(fmt::format("request {}", taken_++));
+    return *order;
+  }
 }
 
-std::optional<Order> Workload::act(std::int64_t index, Time at) {
-  constexpr std::int64_t circle = 16;
-  const std::string id = player_id(index);
+bool Workload::is_accepted(const Order& order) {
+  Result result;
+  commit_.request = order.request();
+  machine_.run(commit_, {}, result);
+  return !result.refusal;
+}
+
+std::optional<Order> Workload::act(std::size_t index, Time at) {
+  constexpr std::size_t circle = 16;
+  const std::string& id = players_[index];
   const Player& self = state_.player(id);
   const auto order = [&](Verb verb, std::string_view other = {}) {
     return Order{at, verb, id, std::string{other}};
@@ -67,8 +66,7 @@ std::optional<Order> Workload::act(std::int64_t index, Time at) {
       return order(chance(50) ? Verb::kick : Verb::promote, fellow);
     if (std::ssize(party->members) == party->max_size && chance(95)) return std::nullopt;
   }
-  const std::string target = player_id(
-      (index / circle * circle + static_cast<std::int64_t>(random_() % circle)) % players_);
+  const std::string& target = players_[(index / circle * circle + random_() % circle) % players_.size()];
   if (target == id || (state_.player(target).party != nullptr && chance(75))) return std::nullopt;
   return order(Verb::invite, target);
 }

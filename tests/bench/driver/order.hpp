@@ -1,0 +1,96 @@
+#pragma once
+
+// The benchmarks' commands, and how they are played. This uses only the public API of the first
+// release, so that the driver can be built against that too.
+
+#include <cstdint>
+#include <iostream>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+
+namespace partylog::bench {
+
+inline constexpr Time first_moment = std::chrono::sys_days{std::chrono::March / 1 / 2026};
+
+/// The commands of `casual` that every home-made party layer has.
+enum class Verb : std::uint8_t {
+  connect,
+  disconnect,
+  invite,
+  accept,
+  decline,
+  leave,
+  kick,
+  promote
+};
+
+/// A command as it comes off the network, in plain strings.
+struct Order {
+  Time at{};
+  Verb verb{};
+  std::string actor{};
+  /// The target, or the inviter; else empty.
+  std::string other{};
+  std::string request_id{};
+
+  Command command() const {
+    switch (verb) {
+      case Verb::connect: return Connect{};
+      case Verb::disconnect: return Disconnect{};
+      case Verb::invite: return Invite{other};
+      case Verb::accept: return Accept{.from = other};
+      case Verb::decline: return Decline{.from = other};
+      case Verb::leave: return Leave{};
+      case Verb::kick: return Kick{other};
+      case Verb::promote: return Promote{other};
+    }
+    return {};
+  }
+
+  Request request() const { return {.actor = actor, .command = command(), .request_id = request_id}; }
+
+  friend std::ostream& operator<<(std::ostream& out, const Order& order) {
+    return out << order.at.time_since_epoch().count() << ' ' << static_cast<int>(order.verb) << ' '
+               << order.actor << ',' << order.other << ',' << order.request_id << '\n';
+  }
+
+  friend std::istream& operator>>(std::istream& in, Order& order) {
+    Duration::rep at = 0;
+    int verb = 0;
+    in >> at >> verb >> std::ws;
+    order.at = Time{Duration{at}};
+    order.verb = static_cast<Verb>(verb);
+    return std::getline(std::getline(std::getline(in, order.actor, ','), order.other, ','),
+                        order.request_id);
+  }
+};
+
+using Orders = std::span<const Order>;
+
+/// Calls `take` with consecutive parts of `orders`.
+void for_each_batch(Orders orders, std::size_t size, const auto& take) {
+  for (std::size_t first = 0; first < orders.size(); first += size)
+    take(orders.subspan(first, std::min(size, orders.size() - first)));
+}
+
+/// Replaces `requests`.
+inline void to_requests(Orders orders, std::vector<Request>& requests) {
+  requests.clear();
+  for (const Order& order : orders) requests.push_back(order.request());
+}
+
+/// The engine reads its clock once a command, and each order has a time of its own.
+struct OrderClock {
+  Orders untimed{};
+
+  Time operator()() {
+    if (untimed.empty()) return first_moment;
+    return std::exchange(untimed, untimed.subspan(1)).front().at;
+  }
+};
+
+}  // namespace partylog::bench
