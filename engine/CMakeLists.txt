@@ -25,6 +25,7 @@ partylog_library(engine
   pipeline/delivery_queue.cpp
   pipeline/live_oracle.cpp
   pipeline/log_clock.cpp
+  pipeline/maintenance_feed.cpp
   pipeline/maintenance_thread.cpp
   pipeline/pipeline.cpp
   pipeline/sequencer.cpp

@@ -53,6 +53,10 @@ std::size_t Engine::submit_batch(std::span<Request> requests, const Done& done) 
 
 std::size_t Engine::poll() { return pipeline().poll(); }
 
+std::size_t Engine::poll_for(std::chrono::microseconds budget) {
+  return pipeline().poll(Budget::of(budget));
+}
+
 void Engine::flush() { pipeline().flush(); }
 
 bool Engine::tick(std::chrono::microseconds budget) { return pipeline().tick(budget); }
@@ -77,9 +81,9 @@ void Engine::unsubscribe(Subscription subscription) {
 
 std::string Engine::apply_line(std::string_view line) {
   pipeline().require_host("apply_line");
-  const json::object answer = Interpreter{pipeline(), TimeZone::local()}.answer({1, line});
+  const Answer answer = Interpreter{pipeline(), TimeZone::local()}.answer({1, line});
   flush();
-  return json_line(answer);
+  return json_line(answer_json(answer));
 }
 
 Position Engine::prune(Time before) { return pipeline().prune(before); }

@@ -7,6 +7,7 @@ std::string_view message_for(Reason reason) {
     case Reason::invalid: return "The command is not valid.";
     case Reason::rate_limited: return "Too many tries at once. Wait a moment.";
     case Reason::forbidden: return "You are not allowed to do that.";
+    case Reason::too_many_request_ids: return "Too many commands in a short time. Try again later.";
     case Reason::request_id_reused: return "That request id was already used for another command.";
     case Reason::not_connected: return "You are not connected.";
     case Reason::party_not_found: return "That party was not found.";

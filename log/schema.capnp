@@ -33,6 +33,7 @@ struct Frame {
 }
 
 # What stands in for the commits that were pruned.
+# Its `format` is as a frame's.
 struct Base { format @0 :UInt16; head @1 :Head; snapshot @2 :Data; }
 
 struct Commit {
@@ -44,6 +45,7 @@ struct Commit {
   events @5 :List(Event);
   refusal @6 :Refusal;
   retryUntil @7 :Int64 = .absent;
+  format @8 :Int64 = 1;
 }
 
 struct Facts {
@@ -67,7 +69,7 @@ enum Reason {
   noInvite @22; notAllowed @23; noSuggestion @24; notMember @25; invalidCode @26;
   codeRedemptionCooldown @27; partyEnqueueDisabled @28; partyExceedsModeCapacity @29;
   notReady @30; partyMemberMustLeave @31; noTicket @32; partyTicketRequiresLeaderCancel @33;
-  noHandoff @34;
+  noHandoff @34; tooManyRequestIds @35;
 }
 
 # Rules, settings and properties

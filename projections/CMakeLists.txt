@@ -2,6 +2,8 @@ partylog_library(projections
   index/history_index.cpp
   json.cpp
   maintenance.cpp
+  receipts/receipts.cpp
+  snapshot/capture.cpp
   snapshot/compression.cpp
   snapshot/rebuild.cpp
   snapshot/records.cpp
@@ -11,7 +13,8 @@ partylog_library(projections
   state/invariants.cpp
   state/prefetch.cpp
   state/state.cpp
+  state/timers.cpp
   view.cpp
 )
 partylog_schema(partylog_projections schema.capnp)
-target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE zstd::libzstd_shared)
+target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash zstd::libzstd_shared)

@@ -1,55 +1,75 @@
 #include "projections/maintenance.hpp"
 
+#include "log/codec/encoding.hpp"
+#include "projections/receipts/receipts.hpp"
 #include "projections/snapshot/rebuild.hpp"
 
 namespace partylog {
+namespace {
 
-Maintenance::Maintenance(Log& log, MaintenancePlan plan)
-    : log_(log),
-      plan_(plan),
-      index_due_{plan.index.page_commits()},
-      snapshot_due_{plan.snapshot_commits} {}
-
-void Maintenance::catch_up(Position last, const std::stop_token& stop) {
-  if (last >= index_due_) {
-    index_due_ = extend_index(log_, last, plan_.index, stop) + plan_.index.page_commits();
+/// Gives the state a receipt for each commit after `start`, up to its own position, that can still
+/// be retried at `now`. `projection` must have been folded from `start`.
+void keep_receipts(Log& log, const Head& start, Projection& projection, Time now) {
+  State& state = *projection.state;
+  std::erase_if(state.pruned_receipts, [&](const Receipt& kept) { return kept.until <= now; });
+  // From here on the state holds all the receipts that matter.
+  if (std::exchange(state.retries_end, std::nullopt) <= now) return;
+  for (CommitReader reader{log, start};
+       reader.head().position < state.position && reader.advance();) {
+    const Commit& commit = reader.commit();
+    if (commit.retry_until <= now) continue;
+    const Request& request = commit.request;
+    Receipt receipt = projection.receipts->find(request.actor, request.request_id, now).value();
+    receipt.fingerprint = fingerprint(request);
+    receipt.is_pruned = true;
+    state.pruned_receipts.push_back(std::move(receipt));
   }
-  if (last >= snapshot_due_) take_snapshots(last, stop);
+  std::ranges::stable_sort(state.pruned_receipts, {}, &Receipt::until);
 }
 
-void Maintenance::take_snapshots(Position last, const std::stop_token& stop) {
-  Projection projection = nearest_to(log_, {last});
+}  // namespace
+
+Position last_snapshot(Log& log, Position last) {
+  std::vector<SnapshotFile> files = snapshots_of(log);
+  std::erase_if(files, [&](const SnapshotFile& file) { return file.position > last; });
+  return files.empty() ? base_of(log).head.position : files.back().position;
+}
+
+void fill_in_snapshots(Log& log, Position last, const MaintenancePlan& plan,
+                       const std::stop_token& stop) {
+  if (last < Position{plan.snapshot_commits}) return;
+  Projection projection = nearest_to(log, {last});
   while (!stop.stop_requested()) {
-    snapshot_due_ = projection.head.position + distance_after(*projection.state);
-    if (snapshot_due_ > last) return;
-    fold(projection, log_, {snapshot_due_}, {}, std::launch::deferred);
-    save_snapshot(log_, projection);
+    const Position due = projection.head.position + plan.distance_after(*projection.state);
+    if (due > last) return;
+    fold(projection, log, {due}, {}, std::launch::deferred);
+    save_snapshot(log, projection);
   }
 }
 
-void Maintenance::leave_snapshot(const Projection& last) {
-  const std::vector<SnapshotFile> files = snapshots_of(log_);
-  const Position newest = files.empty() ? base_of(log_).head.position : files.back().position;
-  if (last.head.position > newest + distance_after(*last.state) / 8) save_snapshot(log_, last);
+void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan) {
+  const Position last = end.head.position;
+  if (last > last_snapshot(log, last) + plan.distance_after(*end.state) / 8)
+    save_snapshot(log, end);
 }
 
-std::int64_t Maintenance::distance_after(const State& state) const {
-  return std::max(plan_.snapshot_commits, 2 * static_cast<std::int64_t>(state.size()));
-}
-
-Position Maintenance::prune(Time before, Position last) {
-  const Bound dropped{last - 1, before - Duration{1}};
-  Projection projection = nearest_to(log_, dropped);
-  fold(projection, log_, dropped);
+Position prune_log(Log& log, Time before, Position last) {
+  const Time now = time_near(log, last);
+  const Bound dropped{last - 1, before - Duration{1}, now};
+  Projection projection = nearest_to(log, dropped);
+  projection.receipts = std::make_shared<Receipts>(*projection.state);
+  const Head start = projection.head;
+  fold(projection, log, dropped);
   const Position end = projection.head.position;
-  if (end == base_of(log_).head.position) return end;
+  if (end == base_of(log).head.position) return end;
+  keep_receipts(log, start, projection, now);
 
   // Remove the derived data first, since it holds what the pruned commits said about players.
-  trim_index(log_, end);
-  for (const SnapshotFile& file : snapshots_of(log_)) {
-    if (file.position <= end) log_.derived().remove(file.name);
+  trim_index(log, end);
+  for (const SnapshotFile& file : snapshots_of(log)) {
+    if (file.position <= end) log.derived().remove(file.name);
   }
-  log_.prune({projection.head, encode_snapshot(projection)});
+  log.prune(as_base(projection));
   return end;
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// The upkeep of a log's snapshots, for its writer only. Each function throws `StoreError`, and can
+// then be called again.
+
 #include <stop_token>
 
 #include "projections/index/history_index.hpp"
@@ -9,40 +12,31 @@ namespace partylog {
 
 struct MaintenancePlan {
   IndexShape index{};
-  /// The least distance between snapshots. A large state widens it, so that snapshots stay a small
-  /// part of the disk and of the work.
+  /// The least distance between snapshots.
   std::int64_t snapshot_commits = 50'000;
   /// If false, the work is put off until `close`.
   bool in_background = true;
+
+  /// A large state widens the distance, so that snapshots stay a small part of the disk and of the
+  /// work.
+  std::int64_t distance_after(const State& state) const {
+    return std::max(snapshot_commits, 2 * static_cast<std::int64_t>(state.size()));
+  }
 };
 
-/// Keeps a log's snapshots and index up to date by reading the log. For its writer only.
-class Maintenance {
- public:
-  /// `log` must outlive it.
-  Maintenance(Log& log, MaintenancePlan plan);
+/// Where the newest snapshot up to `last` is, going by its name, or else the log's base.
+Position last_snapshot(Log& log, Position last);
 
-  /// `catch_up` has nothing to do before the log reaches this.
-  Position next_due() const { return std::min(index_due_, snapshot_due_); }
+/// Saves the snapshots that are due after the newest, up to `last`, by folding the log again. It
+/// holds a second copy of the state while it does.
+void fill_in_snapshots(Log& log, Position last, const MaintenancePlan& plan,
+                       const std::stop_token& stop = {});
 
-  /// Brings the snapshots and index up to `last`. Throws `StoreError`, and can then be retried.
-  void catch_up(Position last, const std::stop_token& stop = {});
+/// Saves a snapshot if the next open would otherwise need a long replay. `end` is the log's end.
+void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan);
 
-  /// Saves a snapshot if the next open would otherwise need a long replay. `last` is the log's end.
-  void leave_snapshot(const Projection& last);
-
-  /// Drops the commits from before `before`, but never the one at `last`. Returns the position of
-  /// the last commit that the log no longer has. Throws `StoreError`.
-  Position prune(Time before, Position last);
-
- private:
-  std::int64_t distance_after(const State& state) const;
-  void take_snapshots(Position last, const std::stop_token& stop);
-
-  Log& log_;
-  MaintenancePlan plan_;
-  Position index_due_;
-  Position snapshot_due_;
-};
+/// Drops the commits from before `before`, but never the one at `last`, which is the log's end.
+/// Returns the position of the last commit that the log no longer has.
+Position prune_log(Log& log, Time before, Position last);
 
 }  // namespace partylog

@@ -10,6 +10,7 @@ using Log = import "../log/schema.capnp";
 # A snapshot is one zstd frame around packed messages: this header, then the records.
 struct SnapshotHeader {
   layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; generation @4 :Int64;
+  retriesEnd @5 :Int64 = Log.absent;
 }
 
 struct Record {
@@ -90,7 +91,7 @@ struct Made {
 
 struct Receipt {
   actor @0 :Text; requestId @1 :Text; fingerprint @2 :Data; until @3 :Int64; position @4 :Int64;
-  at @5 :Int64; made @6 :Made; party @7 :Party;
+  at @5 :Int64; made @6 :Made; party @7 :Party; isPruned @8 :Bool;
 }
 
 # A page of the index is one zstd frame around one packed message.

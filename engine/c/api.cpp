@@ -57,11 +57,17 @@ int reply(partylog_engine* engine, char** text, const auto& call) noexcept {
   });
 }
 
+std::chrono::microseconds budget_of(std::int64_t microseconds) {
+  return microseconds < 0 ? std::chrono::microseconds::max()
+                          : std::chrono::microseconds{microseconds};
+}
+
 Reply done_or_again(bool is_done) { return {is_done ? PARTYLOG_OK : PARTYLOG_AGAIN}; }
 
 }  // namespace
 }  // namespace partylog
 
+using partylog::budget_of;
 using partylog::done_or_again;
 using partylog::Embedding;
 using partylog::given;
@@ -90,15 +96,25 @@ int partylog_submit(partylog_engine* engine, const char* line, int64_t tag, char
   });
 }
 
+int partylog_query(partylog_engine* engine, const char* line, char** text) {
+  return reply(engine, text, [&](const Embedding& embedding) {
+    return Reply{.text = embedding.query(given(line, "line"))};
+  });
+}
+
 int partylog_poll(partylog_engine* engine, char** text) {
-  return reply(engine, text, [](Embedding& embedding) { return Reply{.text = embedding.poll()}; });
+  return partylog_poll_for(engine, -1, text);
+}
+
+int partylog_poll_for(partylog_engine* engine, int64_t budget_us, char** text) {
+  return reply(engine, text, [&](Embedding& embedding) {
+    return Reply{.text = embedding.poll(partylog::Budget::of(budget_of(budget_us)))};
+  });
 }
 
 int partylog_tick(partylog_engine* engine, int64_t budget_us, char** text) {
   return reply(engine, text, [&](Embedding& embedding) {
-    using std::chrono::microseconds;
-    return done_or_again(
-        embedding.tick(budget_us < 0 ? microseconds::max() : microseconds{budget_us}));
+    return done_or_again(embedding.tick(budget_of(budget_us)));
   });
 }
 

@@ -83,9 +83,9 @@ Options Embedding::options_for(const Choices& choices) {
 std::optional<std::string> Embedding::apply(std::string_view line) {
   pipeline_.require_host("apply");
   if (unpolled_ >= max_backlog_) return std::nullopt;
-  const json::object answer = interpreter_.answer({1, line});
+  const Answer answer = interpreter_.answer({1, line});
   pipeline_.flush();
-  return json_line(answer);
+  return json_line(answer_json(answer));
 }
 
 bool Embedding::submit(std::string_view line, std::int64_t tag) {
@@ -94,9 +94,9 @@ bool Embedding::submit(std::string_view line, std::int64_t tag) {
   });
 }
 
-std::optional<std::string> Embedding::poll() {
+std::optional<std::string> Embedding::poll(Budget budget) {
   try {
-    pipeline_.poll();
+    pipeline_.poll(budget);
   } catch (const StoreError&) {
     // Return what became durable before the failure first. The next call throws the failure again.
     if (messages_.empty()) throw;

@@ -17,7 +17,10 @@ class Embedding {
   /// Empty if too much is waiting to be polled.
   std::optional<std::string> apply(std::string_view line);
   bool submit(std::string_view line, std::int64_t tag);
-  std::optional<std::string> poll();
+  std::string query(std::string_view line) const {
+    return json_line(interpreter_.query({1, line}));
+  }
+  std::optional<std::string> poll(Budget budget);
   bool tick(std::chrono::microseconds budget) { return pipeline_.tick(budget); }
   std::optional<std::string> close();
 

@@ -2,7 +2,6 @@
 
 #include "engine/decide/commands.hpp"
 #include "engine/decide/steps.hpp"
-#include "log/codec/encoding.hpp"
 #include "log/describe/commands.hpp"
 
 namespace partylog {
@@ -49,10 +48,12 @@ Decision decide(const State& state, const Rules& rules, const Request& request, 
   Draft draft{state, rules, request, now, oracle, std::move(spare)};
   Verdict verdict = check_client(draft);
   if (!verdict) {
-    const Receipt* receipt = request.request_id.empty() ? nullptr : state.receipt(request, now);
-    if (receipt != nullptr && receipt->fingerprint == fingerprint(request))
-      return {.repeats = receipt};
-    verdict = receipt != nullptr ? refuse(Reason::request_id_reused) : run_command(draft);
+    switch (request.request_id.empty() ? RequestIdUse::first : oracle.request_id_use()) {
+      case RequestIdUse::first: verdict = run_command(draft); break;
+      case RequestIdUse::retry: return {.is_retry = true};
+      case RequestIdUse::reuse: verdict = refuse(Reason::request_id_reused); break;
+      case RequestIdUse::over_limit: verdict = refuse(Reason::too_many_request_ids); break;
+    }
   }
   return std::move(draft).finish(verdict);
 }

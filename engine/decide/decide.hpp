@@ -5,6 +5,7 @@
 
 #include <partylog/log/commit.hpp>
 
+#include "projections/receipts/request_id_use.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {
@@ -16,6 +17,8 @@ class Oracle {
 
   virtual Duration throttled() = 0;
   virtual bool forbidden() = 0;
+  /// This answer is no fact, since a commit's refusal shows it.
+  virtual RequestIdUse request_id_use() = 0;
   virtual bool veto(const PlayerId& from, const PlayerId& to) = 0;
   virtual bool friends(const PlayerId& from, const PlayerId& to) = 0;
   virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
@@ -28,8 +31,8 @@ struct Decision {
   std::optional<Refusal> refusal{};
   /// The oracle's answers to the questions that were asked.
   Facts facts{};
-  /// If not null, the request is a retry of this one and there is nothing to record.
-  const Receipt* repeats = nullptr;
+  /// There is nothing to record.
+  bool is_retry = false;
 };
 
 /// Decides a valid `request` at time `now`. The result depends only on the arguments. `spare` is

@@ -1,5 +1,7 @@
 #include "engine/lines/interpreter.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "engine/lines/json.hpp"
@@ -27,10 +29,9 @@ std::optional<Time> take_time(JsonReader& reader, Time log_time) {
 /// Counts the members whose own grace, or whose party's abandonment timer, expires by `now`.
 std::size_t members_due(const State& state, Time now) {
   std::set<std::string_view> members;
-  for (const Timer& timer : state.timers) {
-    if (timer.due > now) break;
+  for (const Timer& timer : state.timers.due_by(now)) {
     if (timer.kind == TimerKind::grace && state.player(timer.player).party != nullptr)
-      members.insert(timer.player);
+      members.insert(state.player(timer.player).id);
     if (timer.kind != TimerKind::abandonment) continue;
     for (const Member& member : state.parties.find(PartyId{timer.id})->members)
       members.insert(member.id);
@@ -49,13 +50,6 @@ void check_command_word(const json::value& word) {
   choose(word.get_string(), words, "command");
 }
 
-json::object with_timers(json::object answer, const Effects& effects) {
-  answer["fired"] = events_json(effects.fired);
-  json::array& pushes = answer["pushes"].emplace_array();
-  for (const Push& push : effects.pushes) pushes.emplace_back(push_json(push, Detail::plain));
-  return answer;
-}
-
 json::object invalid_line(const Line& line, const InputError& error) {
   return {{"ok", false},
           {"reason", name_of(Reason::invalid)},
@@ -65,17 +59,36 @@ json::object invalid_line(const Line& line, const InputError& error) {
 
 }  // namespace
 
-json::object Interpreter::answer(const Line& line) {
+json::object answer_json(const Answer& answer) {
+  json::object object = answer.reply ? *answer.reply : result_json(answer.effects.result);
+  if (answer.is_invalid) return object;
+  object["fired"] = events_json(answer.effects.fired);
+  json::array& pushes = object["pushes"].emplace_array();
+  for (const Push& push : answer.effects.pushes)
+    pushes.emplace_back(push_json(push, Detail::plain));
+  return object;
+}
+
+Answer Interpreter::answer(const Line& line) {
   ParsedLine parsed;
   try {
     parsed = read(line);
   } catch (const InputError& error) {
+    return {.reply = invalid_line(line, error), .is_invalid = true};
+  }
+  Answer answer{run(std::move(parsed.request), parsed.facts, parsed.at)};
+  if (parsed.query) answer.reply = parsed.query->answer(View{pipeline_.state()});
+  return answer;
+}
+
+json::object Interpreter::query(const Line& line) const {
+  try {
+    const ParsedLine parsed = read(line);
+    if (!parsed.query || parsed.at) throw InputError("give a query: a line with 'ask' and no 'at'");
+    return parsed.query->answer(View{pipeline_.state()});
+  } catch (const InputError& error) {
     return invalid_line(line, error);
   }
-  const Effects effects = run(std::move(parsed.request), parsed.facts, parsed.at);
-  return with_timers(
-      parsed.query ? parsed.query->answer(View{pipeline_.state()}) : result_json(effects.result),
-      effects);
 }
 
 bool Interpreter::submit(const Line& line, std::function<void(json::object)> done) {
@@ -133,6 +146,8 @@ Interpreter::ParsedLine Interpreter::read(const Line& line) const {
 }
 
 Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at) {
+  // A server has just ticked, and must not be held up by timers that have come due since.
+  if (timing_ == Timing::by_clock) at = pipeline_.now();
   const Time now = at ? *at : pipeline_.clock();
   const bool resumes_itself = std::holds_alternative<Resume>(request.command);
   if (downtime_ == Downtime::resume && !resumes_itself)

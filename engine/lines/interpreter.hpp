@@ -27,6 +27,16 @@ class WouldEvict : public InputError {
   using InputError::InputError;
 };
 
+/// What came of one line.
+struct Answer {
+  Effects effects{};
+  /// For a query or an invalid line, in place of the result.
+  std::optional<json::object> reply{};
+  bool is_invalid = false;
+};
+
+json::object answer_json(const Answer& answer);
+
 /// Runs the lines of `partylog apply`, which docs/cli.md describes.
 class Interpreter {
  public:
@@ -36,7 +46,10 @@ class Interpreter {
       : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime), timing_(timing) {}
 
   /// Runs one line. The answer must not be shown to anyone before the pipeline's next `flush`.
-  json::object answer(const Line& line);
+  Answer answer(const Line& line);
+
+  /// Answers a line that is a query from the state as it is, and fires no timer.
+  json::object query(const Line& line) const;
 
   /// As `Engine::submit`. The answer has no `fired` or `pushes`, and the `Downtime` setting is
   /// ignored.

@@ -2,35 +2,41 @@
 
 #include <partylog/log/errors.hpp>
 
+#include "log/codec/encoding.hpp"
+
 namespace partylog {
 namespace {
 
 /// A host submits in bursts, and a write that starts at a burst's first commit makes the rest wait.
 /// So, unless it is hurried, a commit waits between one and two of these intervals to be written.
 constexpr std::chrono::milliseconds batch_interval{1};
-/// A batch this large takes about as long to encode as to sync, so write it without waiting for
+/// A batch this large takes about as long to decide as to sync, so write it without waiting for
 /// more.
 constexpr std::size_t enough_for_a_write = 128;
 /// Waking a thread costs more than a command, so the thread polls for this many idle intervals
 /// before it sleeps.
 constexpr int idle_intervals = 4;
+/// So that one burst does not hold on to its memory forever.
+constexpr std::size_t most_spare_bytes = std::size_t{4} << 20;
 
 }  // namespace
 
-Committer::Committer(Log& log, const Head& head, Generation generation,
-                     std::function<void(Position)> reached, std::function<void()> wake)
+Committer::Committer(Log& log, const Head& head, Generation generation, Listeners listeners)
     : log_(log),
       generation_(generation),
-      reached_(std::move(reached)),
-      wake_(std::move(wake)),
+      listeners_(std::move(listeners)),
       durable_(head.position),
       head_(head),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 void Committer::add(const Commit& commit) {
+  encoded_.clear();
+  encode(commit, encoded_);
   std::unique_lock lock{mutex_};
-  added_.push_back(&commit);
-  const bool is_enough = added_.size() == enough_for_a_write;
+  added_.bytes += encoded_;
+  added_.items.push_back({encoded_.size(), commit.format});
+  if (commit.position == Position{1}) added_.log = commit.events.at(0).as<Started>()->log;
+  const bool is_enough = added_.items.size() == enough_for_a_write;
   hurried_ = hurried_ || is_enough;
   if (!std::exchange(is_asleep_, false) && !is_enough) return;
   lock.unlock();
@@ -39,7 +45,7 @@ void Committer::add(const Commit& commit) {
 
 void Committer::hurry() {
   std::unique_lock lock{mutex_};
-  if (added_.empty() || std::exchange(hurried_, true)) return;
+  if (added_.items.empty() || std::exchange(hurried_, true)) return;
   lock.unlock();
   changed_.notify_one();
 }
@@ -47,14 +53,16 @@ void Committer::hurry() {
 void Committer::flush() {
   {
     const std::scoped_lock write_lock{write_mutex_};
+    if (writing_.bytes.capacity() > most_spare_bytes) std::exchange(writing_, {});
+    writing_.bytes.clear();
+    writing_.items.clear();
     {
       const std::scoped_lock lock{mutex_};
-      writing_.clear();
-      writing_.swap(added_);
+      std::swap(writing_, added_);
       hurried_ = false;
       ++flushes_;
     }
-    if (writing_.empty() || has_failed()) return;
+    if (writing_.items.empty() || has_failed()) return;
     try {
       write(writing_);
     } catch (const std::exception& error) {
@@ -62,7 +70,7 @@ void Committer::flush() {
       failed_.store(true, std::memory_order_release);
     }
   }
-  wake_();
+  listeners_.wake();
 }
 
 Head Committer::head() {
@@ -79,13 +87,13 @@ void Committer::run(const std::stop_token& stop) {
   for (int idle = idle_intervals; !stop.stop_requested();) {
     if (idle >= idle_intervals) {
       is_asleep_ = true;
-      changed_.wait(lock, stop, [&] { return !added_.empty(); });
+      changed_.wait(lock, stop, [&] { return !added_.items.empty(); });
       is_asleep_ = false;
     }
-    const bool was_waiting = !added_.empty();
+    const bool was_waiting = !added_.items.empty();
     const std::int64_t flushes = flushes_;
     changed_.wait_for(lock, stop, batch_interval, [&] { return hurried_; });
-    idle = added_.empty() && flushes == flushes_ ? idle + 1 : 0;
+    idle = added_.items.empty() && flushes == flushes_ ? idle + 1 : 0;
     if (!hurried_ && (!was_waiting || flushes != flushes_)) continue;
     lock.unlock();
     flush();
@@ -93,10 +101,15 @@ void Committer::run(const std::stop_token& stop) {
   }
 }
 
-void Committer::write(const std::vector<const Commit*>& commits) {
-  for (auto next = commits.begin(); next != commits.end();) {
+void Committer::write(const Batch& batch) {
+  std::string_view bytes = batch.bytes;
+  for (auto next = batch.items.begin(); next != batch.items.end();) {
     Frame frame{head_, generation_};
-    while (next != commits.end() && !frame.full()) frame.add(**next++);
+    frame.reserve(bytes.size());
+    for (; next != batch.items.end() && !frame.full(); bytes.remove_prefix(next++->size)) {
+      frame.add_stored(bytes.substr(0, next->size), batch.log, next->format);
+      listeners_.hashed(frame.head());
+    }
     const auto [outcome, cause] = log_.append(head_, frame);
     if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
     if (outcome == Appended::unknown) {
@@ -108,7 +121,7 @@ void Committer::write(const std::vector<const Commit*>& commits) {
     head_ = frame.head();
     writes_.fetch_add(1, std::memory_order_relaxed);
     durable_.store(head_.position, std::memory_order_release);
-    reached_(head_.position);
+    listeners_.reached(head_.position);
   }
 }
 

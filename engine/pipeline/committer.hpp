@@ -12,17 +12,24 @@
 
 namespace partylog {
 
-/// Group commit: encodes and stores commits, many in one write. Writes run on the committer's own
+/// Group commit: hashes and stores commits, many in one write. Writes run on the committer's own
 /// thread, or on the thread that calls `flush`.
 class Committer {
  public:
-  /// `log` must outlive the committer. After each write, the writing thread calls `reached` with
-  /// the new durable position, before any `flush` can return. It then calls `wake` with no lock
-  /// held, which it also does after a failure.
-  Committer(Log& log, const Head& head, Generation generation,
-            std::function<void(Position)> reached, std::function<void()> wake);
+  /// The thread that writes calls these.
+  struct Listeners {
+    /// With the head after each commit, before it is written.
+    std::function<void(const Head&)> hashed;
+    /// With the new durable position after each write, before any `flush` can return.
+    std::function<void(Position)> reached;
+    /// After each write or failure, with no lock held.
+    std::function<void()> wake;
+  };
 
-  /// `commit` must stay as it is until it is durable or the committer is destroyed.
+  /// `log` must outlive the committer.
+  Committer(Log& log, const Head& head, Generation generation, Listeners listeners);
+
+  /// Encodes `commit` on the caller's thread, whose cache still holds it. One thread calls this.
   void add(const Commit& commit);
 
   /// Stops waiting for more commits to share the next write.
@@ -41,25 +48,38 @@ class Committer {
   bool has_failed() const { return failed_.load(std::memory_order_acquire); }
 
  private:
+  struct Batch {
+    struct Item {
+      std::size_t size;
+      int format;
+    };
+    /// The encoded commits, end to end.
+    std::string bytes;
+    std::vector<Item> items;
+    /// Set if the batch starts the log.
+    LogId log{};
+  };
+
   void run(const std::stop_token& stop);
-  void write(const std::vector<const Commit*>& commits);
+  void write(const Batch& batch);
 
   Log& log_;
   Generation generation_;
-  std::function<void(Position)> reached_;
-  std::function<void()> wake_;
+  Listeners listeners_;
   std::atomic<Position> durable_;
   std::atomic<std::int64_t> writes_ = 0;
   std::atomic<bool> failed_ = false;
   std::string failure_;  // Set once, before `failed_`.
 
+  std::string encoded_;  // Only `add` uses it.
+
   std::mutex write_mutex_;  // Held through a write, and taken before `mutex_`.
   Head head_;
-  std::vector<const Commit*> writing_;
+  Batch writing_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::vector<const Commit*> added_;
+  Batch added_;
   bool hurried_ = false;
   bool is_asleep_ = false;
   std::int64_t flushes_ = 0;

@@ -8,15 +8,16 @@
 #include "engine/decide/decide.hpp"
 #include "engine/pipeline/callback_guard.hpp"
 #include "engine/soft/rate_limiter.hpp"
+#include "projections/receipts/receipts.hpp"
 
 namespace partylog {
 
 /// Answers from the facts that came with a request, else from the host's hooks, else by default.
 class LiveOracle final : public Oracle {
  public:
-  /// All three must outlive the oracle.
-  LiveOracle(const State& state, const Options& options, CallbackGuard& guard)
-      : state_(state), options_(options), guard_(guard) {}
+  /// The references must outlive the oracle.
+  LiveOracle(const State& state, Receipts& receipts, const Options& options, CallbackGuard& guard)
+      : state_(state), receipts_(receipts), options_(options), guard_(guard) {}
 
   /// Sets the request that the following questions are about. `request` and `given` must stay alive
   /// until those are answered.
@@ -33,6 +34,7 @@ class LiveOracle final : public Oracle {
 
   Duration throttled() override;
   bool forbidden() override;
+  RequestIdUse request_id_use() override { return receipts_.use_by(*request_, now_); }
   bool veto(const PlayerId& from, const PlayerId& to) override;
   bool friends(const PlayerId& from, const PlayerId& to) override;
   Attitude attitude(const PlayerId& from, const PlayerId& to) override;
@@ -41,6 +43,7 @@ class LiveOracle final : public Oracle {
 
  private:
   const State& state_;
+  Receipts& receipts_;
   const Options& options_;
   CallbackGuard& guard_;
   RateLimiter limiter_;

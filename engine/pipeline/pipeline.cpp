@@ -18,7 +18,7 @@ Options checked(Options options) {
 }
 
 Projection rebuilt(Log& log, std::optional<Projection> folded) {
-  Projection projection = folded ? *std::move(folded) : nearest_to(log);
+  Projection projection = folded ? *std::move(folded) : nearest_with_receipts(log);
   fold(projection, log);
   return projection;
 }
@@ -35,15 +35,16 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, MaintenancePlan pl
                  ? options_.clock
                  : LogClock{log_->now(), *opened_.state, options_.max_clock_leap, guard_}),
       generation_(log_->claim(opened_.state->generation)),
-      machine_(*opened_.state, generation_, options_, guard_),
+      machine_(*opened_.state, *opened_.receipts, generation_, options_, guard_),
       deliveries_(*log_, *opened_.state, guard_),
-      maintenance_(*log_, plan),
-      committer_(
-          *log_, opened_.head, generation_,
-          [this](Position durable) { maintenance_.reached(durable); }, [this] { wake(); }),
-      sequencer_(*opened_.state, machine_, committer_, deliveries_, [this] { wake(); }),
+      maintenance_(*log_, opened_.head, plan),
+      committer_(*log_, opened_.head, generation_,
+                 {.hashed = std::bind_front(&MaintenanceThread::observe_head, &maintenance_),
+                  .reached = std::bind_front(&MaintenanceThread::reached, &maintenance_),
+                  .wake = [this] { wake(); }}),
+      feed_(*log_, *opened_.state, maintenance_, plan),
+      sequencer_(*opened_.state, machine_, committer_, deliveries_, feed_, [this] { wake(); }),
       admission_(*opened_.state, sequencer_, [this] { wake(); }) {
-  maintenance_.reached(opened_.head.position);
   if (opened_.head.position == Position{}) {
     sequencer_.start_log(options_.rules, clock());
   } else if (options_.resume) {
@@ -109,10 +110,10 @@ Result Pipeline::execute(Request&& request, const Facts& facts) {
   return std::move(*result);
 }
 
-std::size_t Pipeline::poll() {
+std::size_t Pipeline::poll(Budget budget) {
   require_outside("poll");
   if (!committer_.has_failed()) admission_.drain_briefly();
-  deliver();
+  deliver(budget);
   committer_.hurry();
   return backlog();
 }
@@ -148,6 +149,11 @@ Position Pipeline::prune(Time before) {
   return maintenance_.prune(before) + 1;
 }
 
+void Pipeline::await_maintenance() {
+  feed_.finish();
+  maintenance_.await();
+}
+
 EngineStats Pipeline::stats() const {
   const State& state = *opened_.state;
   EngineStats stats = sequencer_.counts();
@@ -180,9 +186,9 @@ void Pipeline::require_outside(std::string_view call) const {
   }
 }
 
-void Pipeline::deliver() {
+void Pipeline::deliver(Budget budget) {
   report_warnings();
-  deliveries_.deliver(committer_.durable());
+  deliveries_.deliver(committer_.durable(), budget);
   if (deliveries_.has_any_within(committer_.durable())) wake();
   committer_.check();
 }
@@ -197,6 +203,7 @@ void Pipeline::finish_maintenance() {
   if (committer_.has_failed()) return;
   // A command that has failed halfway leaves the live state ahead of the log, and unfit to save.
   const Head end = committer_.head();
+  feed_.finish();
   maintenance_.finish(end.position == opened_.state->position ? Projection{opened_.state, end}
                                                               : Projection{});
   report_warnings();
@@ -224,7 +231,7 @@ std::size_t submit_batch(Pipeline& pipeline, std::span<Request> requests,
     if (taken % Prefetcher::group == 0) {
       const std::size_t count = std::min(Prefetcher::group, requests.size() - taken);
       for (const Request& request : requests.subspan(taken, count)) prefetcher.add(request);
-      prefetcher.run(*state);
+      prefetcher.run(*state, &pipeline.receipts());
     }
     if (!pipeline.submit(std::move(requests[taken]), done, {})) return taken;
   }

@@ -25,7 +25,7 @@ struct SubmitOptions {
 /// `DeliveryQueue`.
 class Pipeline {
  public:
-  /// `folded` is what the caller has read of the log already, if anything.
+  /// `folded` is what the caller has read of the log already, if anything, with its receipts.
   Pipeline(std::shared_ptr<Log> log, Options options, MaintenancePlan plan = {},
            std::optional<Projection> folded = {});
   ~Pipeline();
@@ -33,6 +33,7 @@ class Pipeline {
   Pipeline& operator=(const Pipeline&) = delete;
 
   std::shared_ptr<const State> state() const { return opened_.state; }
+  const Receipts& receipts() const { return *opened_.receipts; }
   /// Throws `UsageError` if the host's clock gives a time that the log cannot hold.
   Time clock() const;
   /// The latest time of any request or tick so far.
@@ -50,7 +51,7 @@ class Pipeline {
 
   /// `submit`, then `flush`.
   Result execute(Request&& request, const Facts& facts);
-  std::size_t poll();
+  std::size_t poll(Budget budget = Budget::unlimited());
   void flush();
   bool tick(std::chrono::microseconds budget);
   Deadline next_deadline() const;
@@ -67,7 +68,8 @@ class Pipeline {
   void unsubscribe(Subscription subscription) { deliveries_.unsubscribe(subscription); }
 
   Position prune(Time before);
-  void await_maintenance() { maintenance_.await(); }
+  /// Returns once no snapshot or index page is due.
+  void await_maintenance();
   EngineStats stats() const;
   /// Only destruction may follow.
   void close();
@@ -81,7 +83,7 @@ class Pipeline {
 
  private:
   std::size_t backlog() const { return admission_.size() + deliveries_.size(); }
-  void deliver();
+  void deliver(Budget budget = Budget::unlimited());
   void store_the_rest();
   void finish_maintenance();
   void report_warnings();
@@ -99,6 +101,7 @@ class Pipeline {
   // These two run threads, which have to stop before anything above is destroyed.
   MaintenanceThread maintenance_;
   Committer committer_;
+  MaintenanceFeed feed_;
   Sequencer sequencer_;
   Admission admission_;
 };

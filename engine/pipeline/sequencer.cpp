@@ -1,28 +1,32 @@
 #include "engine/pipeline/sequencer.hpp"
 
+#include "engine/push/pushes.hpp"
+
 namespace partylog {
 
 Sequencer::Sequencer(const State& state, StateMachine& machine, Committer& committer,
-                     DeliveryQueue& deliveries, std::function<void()> wake)
+                     DeliveryQueue& deliveries, MaintenanceFeed& feed, std::function<void()> wake)
     : state_(state),
       machine_(machine),
       committer_(committer),
       deliveries_(deliveries),
+      feed_(feed),
       wake_(std::move(wake)) {}
 
 void Sequencer::start_log(const Rules& rules, Time at) {
-  machine_.start(rules, at, deliveries_.next().commit);
-  emit(true);
+  machine_.start(rules, at, commit_);
+  publish();
+  queue(true);
 }
 
 bool Sequencer::fire_timers(Time at, Budget budget, Effects* effects) {
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
-    machine_.fire(deliveries_.next().commit);
-    const Delivery& delivery = emit(true, effects);
+    machine_.fire(commit_);
+    publish(effects);
+    if (effects != nullptr) std::ranges::copy(commit_.events, std::back_inserter(effects->fired));
+    queue(true);
     ++counts_.timers_fired;
-    if (effects != nullptr)
-      std::ranges::copy(delivery.commit.events, std::back_inserter(effects->fired));
     if (budget.is_spent()) return !machine_.is_due_by(at);
   }
   return true;
@@ -36,45 +40,58 @@ bool Sequencer::advance_for(const Request& request, Time at, Budget budget, Effe
 }
 
 void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done done, Effects* effects) {
-  Delivery& delivery = deliveries_.next();
-  Result& result = delivery.result = {};
-  delivery.commit.request = std::move(request);
-  emit(machine_.run(delivery.commit, facts, result), effects);
+  Result result;
+  commit_.request = std::move(request);
+  const bool has_commit = machine_.run(commit_, facts, result);
+  if (has_commit) publish(effects);
   ++(result ? counts_.accepted : counts_.refused);
-  if (!done && effects == nullptr) return;
-
-  if (result.refusal) result.message = message_for(result.refusal->reason);
-  const Party* party = state_.player(delivery.commit.request.actor).party;
-  if (party != nullptr && !result.repeated) result.party = deliveries_.copy_of(*party, delivery);
-  delivery.done = std::move(done);
-  if (effects == nullptr) return;
-  effects->result = result;
-  if (delivery.has_commit) effects->result.events = delivery.commit.events;
+  if (done || effects != nullptr) {
+    if (result.refusal) result.message = message_for(result.refusal->reason);
+    const Party* party = state_.player(commit_.request.actor).party;
+    if (party != nullptr && !result.repeated) result.party = copy_of(*party);
+  }
+  if (effects != nullptr) {
+    effects->result = result;
+    if (has_commit) effects->result.events = commit_.events;
+  }
+  queue(has_commit, std::move(done), std::move(result));
 }
 
 void Sequencer::reject(const InputError& error, Engine::Done done) {
   ++counts_.refused;
-  Delivery& delivery = emit(false);
-  delivery.done = std::move(done);
-  delivery.result = {
-      .refusal = Refusal{Reason::invalid}, .message = error.what(), .at = machine_.now()};
+  queue(false, std::move(done),
+        {.refusal = Refusal{Reason::invalid}, .message = error.what(), .at = machine_.now()});
 }
 
 void Sequencer::record_counts() {
-  while (machine_.flush_counts(deliveries_.next().commit)) emit(true);
+  while (machine_.flush_counts(commit_)) {
+    publish();
+    queue(true);
+  }
 }
 
-Delivery& Sequencer::emit(bool has_commit, Effects* effects) {
-  Delivery& delivery = deliveries_.push(has_commit);
-  if (!has_commit) {
-    if (deliveries_.size() == 1) wake_();
-    return delivery;
+void Sequencer::publish(Effects* effects) {
+  feed_.observe(commit_);
+  committer_.add(commit_);
+  if (observer_) observer_(commit_);
+  if (effects != nullptr || deliveries_.wants_pushes())
+    add_pushes(commit_, state_, copier_, pushes_);
+  if (effects != nullptr) std::ranges::copy(pushes_, std::back_inserter(effects->pushes));
+}
+
+void Sequencer::queue(bool has_commit, Engine::Done&& done, Result&& result) {
+  if (!deliveries_.wants_pushes()) pushes_.clear();
+  deliveries_.add(has_commit ? &commit_ : nullptr, pushes_, std::move(done), std::move(result));
+  pushes_.clear();
+  if (!has_commit && deliveries_.size() == 1) wake_();
+}
+
+std::shared_ptr<const Party> Sequencer::copy_of(const Party& party) {
+  for (const Push& push : pushes_) {
+    const auto* sync = push.as<push::Sync>();
+    if (sync != nullptr && sync->party && sync->party->id == party.id) return sync->party;
   }
-  committer_.add(delivery.commit);
-  if (observer_) observer_(delivery.commit);
-  deliveries_.add_pushes(delivery, effects != nullptr);
-  if (effects != nullptr) std::ranges::copy(delivery.pushes, std::back_inserter(effects->pushes));
-  return delivery;
+  return copier_.copy(party);
 }
 
 }  // namespace partylog

@@ -3,7 +3,9 @@
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/committer.hpp"
 #include "engine/pipeline/delivery_queue.hpp"
+#include "engine/pipeline/maintenance_feed.hpp"
 #include "engine/pipeline/state_machine.hpp"
+#include "engine/push/party_copier.hpp"
 
 namespace partylog {
 
@@ -23,7 +25,7 @@ class Sequencer {
   /// The references must outlive it. `wake` is called for a delivery that waits for no write, since
   /// the committer will not wake the host for it.
   Sequencer(const State& state, StateMachine& machine, Committer& committer,
-            DeliveryQueue& deliveries, std::function<void()> wake);
+            DeliveryQueue& deliveries, MaintenanceFeed& feed, std::function<void()> wake);
 
   /// Writes the first commit of a new log.
   void start_log(const Rules& rules, Time at);
@@ -52,16 +54,25 @@ class Sequencer {
   void reset_counts() { counts_ = {}; }
 
  private:
-  /// Queues `deliveries_.next()`, and hands its commit to the committer if it has one.
-  Delivery& emit(bool has_commit, Effects* effects = nullptr);
+  /// Hands on `commit_`, which has just been folded in, and fills `pushes_`.
+  void publish(Effects* effects = nullptr);
+  /// Queues the delivery of `commit_`, if it is new, and of `pushes_`.
+  void queue(bool has_commit, Engine::Done&& done = {}, Result&& result = {});
+  /// A copy of `party`, shared with `pushes_` if they have one.
+  std::shared_ptr<const Party> copy_of(const Party& party);
 
   const State& state_;
   StateMachine& machine_;
   Committer& committer_;
   DeliveryQueue& deliveries_;
+  MaintenanceFeed& feed_;
   std::function<void()> wake_;
   std::function<void(const Commit&)> observer_;
   EngineStats counts_;
+  PartyCopier copier_;
+  // These two are reused for each request, so that they stay in the processor's cache.
+  Commit commit_;
+  std::vector<Push> pushes_;
 };
 
 }  // namespace partylog

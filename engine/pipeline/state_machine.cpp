@@ -4,7 +4,8 @@
 #include <partylog/log/log.hpp>
 
 #include "engine/join_code.hpp"
-#include "log/describe/commands.hpp"
+#include "log/codec/encoding.hpp"
+#include "log/describe/describe.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
 
@@ -16,6 +17,10 @@ void name_what_was_made(Result& result, const Made& made) {
   result.code_id = made.code_id;
   result.entry = made.entry;
   result.ticket = made.ticket;
+}
+
+Deadline earlier(Deadline one, Deadline other) {
+  return !one || (other && other < one) ? other : one;
 }
 
 /// Secrets are compared and stored only as hashes.
@@ -45,9 +50,13 @@ void normalise(Request& request) {
       request.command);
 }
 
-StateMachine::StateMachine(State& state, Generation generation, const Options& options,
-                           CallbackGuard& guard)
-    : state_(state), generation_(generation), now_(state.time), oracle_(state, options, guard) {}
+StateMachine::StateMachine(State& state, Receipts& receipts, Generation generation,
+                           const Options& options, CallbackGuard& guard)
+    : state_(state),
+      receipts_(receipts),
+      generation_(generation),
+      now_(state.time),
+      oracle_(state, receipts, options, guard) {}
 
 void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
   Started started;
@@ -64,16 +73,16 @@ void StateMachine::advance_to(Time at) {
   if (!std::exchange(has_started_, true)) heartbeats_.restart(state_, now_);
 }
 
-const Timer* StateMachine::earliest_timer() const {
-  const Timer* logged = state_.timers.empty() ? nullptr : &*state_.timers.begin();
+std::optional<Timer> StateMachine::earliest_timer() const {
+  std::optional<Timer> logged = state_.timers.earliest();
   const Timer* heartbeat = heartbeats_.earliest();
-  return logged == nullptr || (heartbeat != nullptr && *heartbeat < *logged) ? heartbeat : logged;
+  return heartbeat != nullptr && (!logged || *heartbeat < *logged) ? *heartbeat : logged;
 }
 
 Deadline StateMachine::next_deadline() const {
-  const Timer* timer = earliest_timer();
-  const Deadline counts = cap_.next_deadline();
-  return timer == nullptr || (counts && *counts < timer->due) ? counts : timer->due;
+  const Timer* heartbeat = heartbeats_.earliest();
+  return earlier(earlier(state_.timers.next_due(), cap_.next_deadline()),
+                 heartbeat != nullptr ? heartbeat->due : Deadline{});
 }
 
 bool StateMachine::is_due_by(Time at) const {
@@ -84,8 +93,8 @@ bool StateMachine::is_due_by(Time at) const {
 void StateMachine::fire(Commit& commit) {
   const Time due = next_deadline().value_or(now_);
   const Time at = std::max(due, state_.time);
-  const Timer* timer = earliest_timer();
-  if (timer == nullptr || timer->due != due) {
+  const std::optional<Timer> timer = earliest_timer();
+  if (!timer || timer->due != due) {
     record_counts(commit, at);
     return;
   }
@@ -97,15 +106,17 @@ void StateMachine::fire(Commit& commit) {
 bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   Request& request = commit.request;
   normalise(request);
+  // With the state's own copies of the ids, comparing two is comparing pointers.
+  for_each_of<PlayerId>(request, [&](PlayerId& id) {
+    if (const Player* player = state_.players.find(id)) id = player->id;
+  });
   oracle_.begin_request(request, given, now_);
   Decision decision =
       decide(state_, state_.rules, request, now_, oracle_, std::move(commit.events));
-  if (const Receipt* receipt = decision.repeats) {
-    result = {.position = receipt->position,
-              .at = receipt->at,
-              .repeated = true,
-              .party = receipt->party};
-    name_what_was_made(result, receipt->made);
+  if (decision.is_retry) {
+    const Receipt first = receipts_.find(request.actor, request.request_id, now_).value();
+    result = {.position = first.position, .at = first.at, .repeated = true, .party = first.party};
+    name_what_was_made(result, first.made);
     return false;
   }
   result.at = now_;
@@ -149,11 +160,13 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.events = std::move(decision.events);
   commit.refusal = decision.refusal;
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
+  commit.format = format_needed(commit);
 
   if (std::exchange(is_folding_, true))
     throw StoreError("an earlier command failed halfway; reopen the log");
   evolve(state_, commit);
   check_invariants(state_, commit);
+  receipts_.observe(commit, state_);
   is_folding_ = false;
   heartbeats_.observe(commit, state_);
 }

@@ -17,7 +17,8 @@ void normalise(Request& request);
 class StateMachine {
  public:
   /// The references must outlive the state machine.
-  StateMachine(State& state, Generation generation, const Options& options, CallbackGuard& guard);
+  StateMachine(State& state, Receipts& receipts, Generation generation, const Options& options,
+               CallbackGuard& guard);
 
   /// The first commit of a new log.
   void start(const Rules& rules, Time at, Commit& commit);
@@ -25,7 +26,7 @@ class StateMachine {
   /// Moves the time on to `at`, or leaves it if it is later already.
   void advance_to(Time at);
   Time now() const { return now_; }
-  /// Whether `reach` has been called. Heartbeats are timed from its first call.
+  /// Whether `advance_to` has been called. Heartbeats are timed from its first call.
   bool has_started() const { return has_started_; }
 
   Deadline next_deadline() const;
@@ -44,12 +45,13 @@ class StateMachine {
   bool flush_counts(Commit& commit);
 
  private:
-  const Timer* earliest_timer() const;
+  std::optional<Timer> earliest_timer() const;
   bool is_worth_recording(const Request& request, const Decision& decision);
   void record(Commit& commit, Decision&& decision, Time at);
   void record_counts(Commit& commit, Time at);
 
   State& state_;
+  Receipts& receipts_;
   Generation generation_;
   bool has_written_ = false;
   bool has_started_ = false;

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "log/store/commit_reader.hpp"
-
 namespace partylog {
 
 Subscription Subscribers::add(Position seen, Engine::Subscriber subscriber) {
@@ -24,10 +22,27 @@ void Subscribers::remove(Subscription subscription) {
     registration.removed = registration.removed || registration.id == subscription;
 }
 
-void Subscribers::notify(const Commit& commit) {
-  notified_ = commit.position;
+void Subscribers::notify(Position position, const Commit* commit) {
   registrations_.remove_if([](const Registration& registration) { return registration.removed; });
-  for (Registration& registration : registrations_) notify(registration, commit);
+  const auto is_behind = [&](const Registration& registration) {
+    return registration.seen < position;
+  };
+  if (std::ranges::none_of(registrations_, is_behind)) {
+    notified_ = position;
+    return;
+  }
+  if (commit != nullptr) reader_.reset();
+  const Commit& next = commit != nullptr ? *commit : read(position);
+  notified_ = position;
+  for (Registration& registration : registrations_) notify(registration, next);
+}
+
+const Commit& Subscribers::read(Position position) {
+  if (reader_ && reader_->head().position + 1 == position && reader_->advance())
+    return reader_->commit();
+  reader_.emplace(log_, head_at(log_, position - 1));
+  if (!reader_->advance()) throw DamageError(position, "the commit is missing");
+  return reader_->commit();
 }
 
 void Subscribers::notify(Registration& registration, const Commit& commit) {

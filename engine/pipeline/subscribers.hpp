@@ -5,7 +5,7 @@
 #include <partylog/engine/engine.hpp>
 
 #include "engine/pipeline/callback_guard.hpp"
-#include "log/store/store.hpp"
+#include "log/store/commit_reader.hpp"
 
 namespace partylog {
 
@@ -13,7 +13,8 @@ namespace partylog {
 /// remove any subscriber, including itself.
 class Subscribers {
  public:
-  /// The references must outlive it. `told` is the last commit that will not come through `notify`.
+  /// The references must outlive it. `last_notified` is the last commit that will not come through
+  /// `notify`.
   Subscribers(Log& log, CallbackGuard& guard, Position last_notified)
       : log_(log), guard_(guard), notified_(last_notified) {}
 
@@ -22,8 +23,11 @@ class Subscribers {
   Subscription add(Position seen, Engine::Subscriber subscriber);
   void remove(Subscription subscription);
 
-  /// `commit` is the next one, and is durable.
-  void notify(const Commit& commit);
+  bool empty() const { return registrations_.empty(); }
+
+  /// The commit at `position` is the next one, and is durable. If `commit` is null and a subscriber
+  /// wants it, it is read from the log, which may throw `StoreError`.
+  void notify(Position position, const Commit* commit);
 
  private:
   struct Registration {
@@ -33,6 +37,7 @@ class Subscribers {
     bool removed = false;
   };
 
+  const Commit& read(Position position);
   void notify(Registration& registration, const Commit& commit);
 
   Log& log_;
@@ -40,6 +45,7 @@ class Subscribers {
   Position notified_;
   std::int64_t added_ = 0;
   std::list<Registration> registrations_;
+  std::optional<CommitReader> reader_;
 };
 
 }  // namespace partylog

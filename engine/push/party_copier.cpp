@@ -3,6 +3,8 @@
 #include <mutex>
 #include <vector>
 
+#include "projections/state/cache_hints.hpp"
+
 namespace partylog {
 
 class PartyCopier::Pool {
@@ -14,10 +16,17 @@ class PartyCopier::Pool {
     if (spare_.empty()) return std::make_unique<Party>();
     std::unique_ptr<Party> party = std::move(spare_.back());
     spare_.pop_back();
+    if (spare_.size() > 1) {
+      prefetch_memory(spare_.back()->members.data(), spare_.back()->members.capacity());
+      prefetch_memory(spare_[spare_.size() - 2].get());
+    }
     return party;
   }
 
   void put(std::unique_ptr<Party> party) {
+    // Let go of the ids now, while the processor's cache is likely to hold them.
+    party->leader = {};
+    party->members.clear();
     const std::scoped_lock lock{mutex_};
     if (spare_.size() < most_spare) spare_.push_back(std::move(party));
   }

@@ -17,7 +17,7 @@ class Notifier {
     for (const Event& event : commit_.events) {
       party_ = event.party ? state_.parties.find(*event.party) : nullptr;
       if (party_ != nullptr && raises_version(event)) {
-        for (const Member& member : party_->members) sync(member.id);
+        for (const Member& member : party_->members) sync(member.id, party_);
       }
       std::visit([&](const auto& change) { notify_of(change); }, event.change);
     }
@@ -28,9 +28,10 @@ class Notifier {
     pushes_.push_back({to, commit_.position, std::move(content)});
   }
 
-  void sync(const PlayerId& player) {
-    if (!synced_.insert(std::string_view{player}).second) return;
-    const Party* party = state_.player(player).party;
+  void sync(const PlayerId& player) { sync(player, state_.player(player).party); }
+
+  void sync(const PlayerId& player, const Party* party) {
+    if (!synced_.insert({cached_hash(player), player}).second) return;
     if (party != nullptr && (!copy_ || copy_->id != party->id)) copy_ = copier_.copy(*party);
     send(player, push::Sync{party != nullptr ? copy_ : nullptr});
   }
@@ -95,7 +96,8 @@ class Notifier {
   std::vector<Push>& pushes_;
   const Party* party_ = nullptr;  // The current event's party, unless it has closed.
   std::shared_ptr<const Party> copy_;
-  boost::container::small_flat_set<std::string_view, 8> synced_;
+  /// The hash comes first, so that comparing seldom reads the text.
+  boost::container::small_flat_set<std::pair<std::uint32_t, std::string_view>, 8> synced_;
 };
 
 }  // namespace

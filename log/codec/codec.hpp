@@ -14,14 +14,23 @@
 #include "log/codec/hash.hpp"
 #include "log/codec/layout.hpp"
 #include "log/codec/message.hpp"
+#include "log/codec/player_ids.hpp"
 
 namespace partylog {
 namespace codec {
 
 static_assert(std::endian::native == std::endian::little, "numbers are copied as they lie");
 
-/// `text` must come from a `std::string`, since Cap'n Proto expects a terminating zero.
-inline capnp::Text::Reader text_of(std::string_view text) { return {text.data(), text.size()}; }
+/// Only commits have a format of their own, which is their first described field.
+template <class T>
+const int& format_of(const T& value) {
+  static constexpr int first = 1;
+  if constexpr (std::is_same_v<T, Commit>) {
+    return value.format;
+  } else {
+    return first;
+  }
+}
 
 template <Number T>
 std::int64_t to_number(T value) {
@@ -53,8 +62,8 @@ T from_number(std::int64_t number) {
 /// Fills one struct of a message.
 class Writer {
  public:
-  explicit Writer(capnp::AnyStruct::Builder target)
-      : data_(target.getDataSection()), pointers_(target.getPointerSection()) {}
+  Writer(capnp::AnyStruct::Builder target, IdWriter& ids)
+      : data_(target.getDataSection()), pointers_(target.getPointerSection()), ids_(ids) {}
 
   template <class T>
   void put_fields(const T& value, const Layout& layout) {
@@ -63,6 +72,14 @@ class Writer {
   }
 
  private:
+  /// Cap'n Proto expects a terminating zero, which each of these has.
+  template <Textual T>
+  capnp::Text::Reader text_of(const T& value) {
+    std::string_view text = value;
+    if constexpr (std::is_same_v<T, PlayerId>) text = value.empty() ? text : ids_.text_for(value);
+    return {text.data(), text.size()};
+  }
+
   template <class Bits>
   void put_bits(Bits bits, const Layout& layout) {
     bits ^= static_cast<Bits>(layout.default_bits);
@@ -111,14 +128,14 @@ class Writer {
     } else if constexpr (is_a<T, std::vector>) {
       put_list(value, layout, pointer());
     } else {
-      Writer{pointer().initAsAnyStruct(layout.data_words, layout.pointers)}.put_fields(value,
-                                                                                       layout);
+      Writer{pointer().initAsAnyStruct(layout.data_words, layout.pointers), ids_}.put_fields(
+          value, layout);
     }
   }
 
   template <class T>
-  static void put_list(const std::vector<T>& values, const Layout& layout,
-                       capnp::AnyPointer::Builder pointer) {
+  void put_list(const std::vector<T>& values, const Layout& layout,
+                capnp::AnyPointer::Builder pointer) {
     const auto size = static_cast<unsigned>(values.size());
     unsigned index = 0;
     if constexpr (Number<T>) {
@@ -129,19 +146,20 @@ class Writer {
       for (const T& value : values) list.set(index++, text_of(value));
     } else {
       auto list = pointer.initAsListOfAnyStruct(layout.data_words, layout.pointers, size);
-      for (const T& value : values) Writer{list[index++]}.put_fields(value, layout);
+      for (const T& value : values) Writer{list[index++], ids_}.put_fields(value, layout);
     }
   }
 
   kj::ArrayPtr<kj::byte> data_;
   capnp::List<capnp::AnyPointer>::Builder pointers_;
+  IdWriter& ids_;
 };
 
 /// Reads one struct of a message, which may be shorter than today's schema says.
 class Reader {
  public:
-  explicit Reader(capnp::AnyStruct::Reader source)
-      : data_(source.getDataSection()), pointers_(source.getPointerSection()) {}
+  Reader(capnp::AnyStruct::Reader source, IdReader& ids)
+      : data_(source.getDataSection()), pointers_(source.getPointerSection()), ids_(ids) {}
 
   template <class T>
   void get_fields(T& value, const Layout& layout) const {
@@ -199,11 +217,23 @@ class Reader {
     }
   }
 
+  template <Textual T>
+  T text_from(capnp::Text::Reader stored) const {
+    const std::string_view text{stored.begin(), stored.size()};
+    if constexpr (std::is_same_v<T, PlayerId>) {
+      return ids_.id_for(text);
+    } else {
+      return T{text};
+    }
+  }
+
   template <class T>
-  static void get_pointer(T& value, const Layout& layout, capnp::AnyPointer::Reader pointer) {
-    if constexpr (Textual<T>) {
+  void get_pointer(T& value, const Layout& layout, capnp::AnyPointer::Reader pointer) const {
+    if constexpr (std::is_same_v<T, std::string>) {
       const auto text = pointer.getAs<capnp::Text>();
-      value = std::string_view{text.begin(), text.size()};
+      value.assign(text.begin(), text.size());  // Keeps its memory.
+    } else if constexpr (Textual<T>) {
+      value = text_from<T>(pointer.getAs<capnp::Text>());
     } else if constexpr (is_bytes<T>) {
       const auto bytes = pointer.getAs<capnp::Data>();
       if (bytes.size() != value.size()) throw Undecodable("an id or hash of the wrong size");
@@ -216,14 +246,14 @@ class Reader {
     } else if constexpr (is_a<T, std::vector>) {
       get_list(value, layout, pointer);
     } else {
-      Reader{pointer.getAs<capnp::AnyStruct>()}.get_fields(value, layout);
+      Reader{pointer.getAs<capnp::AnyStruct>(), ids_}.get_fields(value, layout);
     }
   }
 
   // Grows the vector element by element, so that a forged size cannot force a large allocation.
   template <class T>
-  static void get_list(std::vector<T>& values, const Layout& layout,
-                       capnp::AnyPointer::Reader pointer) {
+  void get_list(std::vector<T>& values, const Layout& layout,
+                capnp::AnyPointer::Reader pointer) const {
     values.clear();
     if constexpr (Number<T>) {
       for (const auto number : pointer.getAs<capnp::List<std::int64_t>>()) {
@@ -231,18 +261,19 @@ class Reader {
       }
     } else if constexpr (Textual<T>) {
       for (const auto text : pointer.getAs<capnp::List<capnp::Text>>()) {
-        values.emplace_back(std::string_view{text.begin(), text.size()});
+        values.push_back(text_from<T>(text));
       }
     } else {
       for (const auto element :
            pointer.getAs<capnp::AnyList>().as<capnp::List<capnp::AnyStruct>>()) {
-        Reader{element}.get_fields(values.emplace_back(), layout);
+        Reader{element, ids_}.get_fields(values.emplace_back(), layout);
       }
     }
   }
 
   kj::ArrayPtr<const kj::byte> data_;
   capnp::List<capnp::AnyPointer>::Reader pointers_;
+  IdReader& ids_;
 };
 
 }  // namespace codec
@@ -254,7 +285,7 @@ class Codec {
   /// Appends one message to `out`.
   static void encode(const T& value, std::string& out) {
     MessageBuilder message;
-    build(value, message);
+    build(value, message, codec::IdWriter{codec::format_of(value) > 1});
     message.pack_onto(out);
   }
 
@@ -262,14 +293,15 @@ class Codec {
   /// Throws `Undecodable`.
   static void decode(std::string_view& bytes, T& value) {
     read_packed(bytes, [&](capnp::AnyStruct::Reader root) {
-      codec::Reader{root}.get_fields(value, layout());
+      codec::IdReader ids{codec::format_of(value)};
+      codec::Reader{root, ids}.get_fields(value, layout());
     });
   }
 
   /// Hashes the canonical form, which stays the same when the schema gains optional fields.
   static void hash(const T& value, Sha256& hasher) {
     MessageBuilder message;
-    const auto words = build(value, message).asReader().canonicalize();
+    const auto words = build(value, message, codec::IdWriter{false}).asReader().canonicalize();
     hasher.add({words.asChars().begin(), words.asChars().size()});
   }
 
@@ -279,10 +311,11 @@ class Codec {
     return layout;
   }
 
-  static capnp::AnyStruct::Builder build(const T& value, MessageBuilder& message) {
+  static capnp::AnyStruct::Builder build(const T& value, MessageBuilder& message,
+                                         codec::IdWriter ids) {
     auto root = message.getRoot<capnp::AnyPointer>().initAsAnyStruct(layout().data_words,
                                                                      layout().pointers);
-    codec::Writer{root}.put_fields(value, layout());
+    codec::Writer{root, ids}.put_fields(value, layout());
     return root;
   }
 };

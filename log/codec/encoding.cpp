@@ -5,6 +5,13 @@
 
 namespace partylog {
 
+int format_needed(const Commit& commit) {
+  // A reader of format 1 would forget a request id before its time.
+  bool needs_2 = commit.retry_until.has_value();
+  for_each_of<Reason>(commit, [&](Reason reason) { needs_2 |= reason > Reason::no_handoff; });
+  return needs_2 ? 2 : 1;
+}
+
 void encode(const Commit& commit, std::string& out) {
   Codec<Commit, schema::Commit>::encode(commit, out);
 }

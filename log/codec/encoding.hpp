@@ -10,6 +10,9 @@
 
 namespace partylog {
 
+/// The `format` for a new commit.
+int format_needed(const Commit& commit);
+
 /// Appends the stored form of `commit` to `out`.
 void encode(const Commit& commit, std::string& out);
 

@@ -22,7 +22,7 @@ PARTYLOG_DESCRIBE_ENUM(Reason, invalid, rate_limited, forbidden, request_id_reus
                        no_invite, not_allowed, no_suggestion, not_member, invalid_code,
                        code_redemption_cooldown, party_enqueue_disabled,
                        party_exceeds_mode_capacity, not_ready, party_member_must_leave, no_ticket,
-                       party_ticket_requires_leader_cancel, no_handoff)
+                       party_ticket_requires_leader_cancel, no_handoff, too_many_request_ids)
 PARTYLOG_DESCRIBE_ENUM(FormsOn, accept, invite, create)
 PARTYLOG_DESCRIBE_ENUM(WhoInvites, member, leader)
 PARTYLOG_DESCRIBE_ENUM(RepeatInvite, resend, refresh, refuse)

@@ -157,6 +157,7 @@ json::object commit_json(const Commit& commit, Detail detail) {
   if (commit.retry_until) object["retry_until"] = as_json(commit.retry_until);
   object["generation"] = number(commit.generation);
   if (!commit.release.empty()) object["release"] = commit.release;
+  if (commit.format > 1 && detail == Detail::exact) object["format"] = commit.format;
   return object;
 }
 

@@ -92,6 +92,7 @@ Commit JsonReader::read_commit(const json::value& value) {
   reader.take("retry_until", commit.retry_until);
   reader.take("generation", commit.generation);
   reader.take("release", commit.release);
+  reader.take("format", commit.format);
   reader.finish();
   return commit;
 }

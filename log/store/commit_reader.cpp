@@ -168,6 +168,18 @@ Head head_at(Log& log, Position position) {
   throw DamageError(position, "the commit is missing");
 }
 
+Time time_near(const Log& log, Position position) {
+  try {
+    const auto frames = log.read(position);
+    const Frame frame = Frame::parse(frames->next().value_or(""));
+    Commit commit;
+    decode(frame.stored(std::clamp(position, frame.first(), frame.head().position)), commit);
+    return commit.at;
+  } catch (const Undecodable&) {
+    return Time::min();
+  }
+}
+
 bool contains_head(const Log& log, const Head& head) {
   try {
     const auto frames = log.read(head.position);

@@ -5,6 +5,7 @@
 #include <capnp/message.h>
 #include <capnp/serialize.h>
 #include <fmt/format.h>
+#include <kj/io.h>
 
 #include <partylog/log/log.hpp>
 
@@ -13,6 +14,9 @@
 
 namespace partylog {
 namespace {
+
+constexpr std::size_t most_commits = 2048;
+constexpr std::size_t most_bytes = std::size_t{256} << 10;
 
 capnp::Data::Reader as_data(std::span<const std::uint8_t> bytes) {
   return {bytes.data(), bytes.size()};
@@ -38,16 +42,18 @@ Head read_head(schema::Head::Reader in) {
 
 /// `fill` writes the fields other than the format and the head.
 template <class Root>
-std::string serialize(const Head& head, std::size_t payload_bytes, auto fill) {
+std::string serialize(int format, const Head& head, std::size_t payload_bytes, auto fill) {
   constexpr std::size_t header_words = 32;
   capnp::MallocMessageBuilder message{
       static_cast<unsigned>(payload_bytes / sizeof(capnp::word) + header_words)};
   auto root = message.initRoot<Root>();
-  root.setFormat(format_version);
+  root.setFormat(static_cast<std::uint16_t>(format));
   write_head(head, root.initHead());
   fill(root);
-  const auto words = capnp::messageToFlatArray(message);
-  return {words.asChars().begin(), words.asChars().size()};
+  std::string bytes(capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word), '\0');
+  kj::ArrayOutputStream out{kj::arrayPtr(bytes.data(), bytes.size()).asBytes()};
+  capnp::writeMessage(out, message);
+  return bytes;
 }
 
 template <class Root>
@@ -78,6 +84,7 @@ StoreError newer_format(int format) {
 Frame Frame::parse(std::string_view bytes) {
   return deserialize<schema::Frame>(bytes, [](schema::Frame::Reader in, const Head& head) {
     Frame frame{head, Generation{in.getGeneration()}};
+    frame.format_ = in.getFormat();
     frame.commits_ = as_text(in.getCommits());
     std::size_t end = 0;
     for (const std::uint32_t size : in.getSizes()) frame.ends_.push_back(end += size);
@@ -91,7 +98,7 @@ Frame Frame::parse(std::string_view bytes) {
 
 std::string Frame::bytes() const {
   const std::size_t payload = commits_.size() + ends_.size() * sizeof(std::uint32_t);
-  return serialize<schema::Frame>(head_, payload, [&](schema::Frame::Builder out) {
+  return serialize<schema::Frame>(format_, head_, payload, [&](schema::Frame::Builder out) {
     out.setGeneration(number(generation_));
     auto sizes = out.initSizes(static_cast<unsigned>(ends_.size()));
     for (unsigned index = 0; index < sizes.size(); ++index) {
@@ -101,17 +108,21 @@ std::string Frame::bytes() const {
   });
 }
 
+void Frame::reserve(std::size_t bytes) { commits_.reserve(std::min(bytes, 2 * most_bytes)); }
+
 void Frame::add(const Commit& commit) {
   if (head_.position == Position{} && !commit.events.empty()) {
     if (const auto* started = commit.events.front().as<Started>()) head_.log = started->log;
   }
   const std::size_t start = commits_.size();
+  format_ = std::max(format_, commit.format);
   encode(commit, commits_);
   ends_.push_back(commits_.size());
   head_.advance(std::string_view{commits_}.substr(start));
 }
 
-void Frame::add_stored(std::string_view commit, const LogId& log) {
+void Frame::add_stored(std::string_view commit, const LogId& log, int format) {
+  format_ = std::max(format_, format);
   if (head_.position == Position{}) head_.log = log;
   commits_ += commit;
   ends_.push_back(commits_.size());
@@ -127,11 +138,7 @@ void Frame::drop_through(Position position) {
   for (std::size_t& end : ends_) end -= dropped_bytes;
 }
 
-bool Frame::full() const {
-  constexpr std::size_t most_commits = 2048;
-  constexpr std::size_t most_bytes = std::size_t{256} << 10;
-  return ends_.size() >= most_commits || commits_.size() >= most_bytes;
-}
+bool Frame::full() const { return ends_.size() >= most_commits || commits_.size() >= most_bytes; }
 
 std::string_view Frame::stored(Position position) const {
   const auto index = static_cast<std::size_t>(number(position) - number(first()));
@@ -141,12 +148,12 @@ std::string_view Frame::stored(Position position) const {
 
 Base Base::parse(std::string_view bytes) {
   return deserialize<schema::Base>(bytes, [](schema::Base::Reader in, const Head& head) {
-    return Base{head, std::string{as_text(in.getSnapshot())}};
+    return Base{head, std::string{as_text(in.getSnapshot())}, in.getFormat()};
   });
 }
 
 std::string Base::bytes() const {
-  return serialize<schema::Base>(head, snapshot.size(), [&](schema::Base::Builder out) {
+  return serialize<schema::Base>(format, head, snapshot.size(), [&](schema::Base::Builder out) {
     out.setSnapshot(as_data(as_bytes(snapshot)));
   });
 }

@@ -27,9 +27,11 @@ class Frame {
   static Frame parse(std::string_view bytes);
   std::string bytes() const;
 
+  /// Makes room for `bytes` of commits, or as many as fill a frame.
+  void reserve(std::size_t bytes);
   /// The first commit of a log gives the frame its log id.
   void add(const Commit& commit);
-  void add_stored(std::string_view commit, const LogId& log = {});
+  void add_stored(std::string_view commit, const LogId& log = {}, int format = 1);
   /// Forgets the commits up to and including `position`.
   void drop_through(Position position);
 
@@ -44,6 +46,7 @@ class Frame {
  private:
   Head head_;
   Generation generation_;
+  int format_ = 1;
   std::string commits_;
   std::vector<std::size_t> ends_;
 };
@@ -52,6 +55,8 @@ class Frame {
 struct Base {
   Head head;
   std::string snapshot;
+  /// The oldest log format that holds the snapshot.
+  int format = 1;
 
   /// Throws as `Frame::parse` does.
   static Base parse(std::string_view bytes);

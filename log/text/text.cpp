@@ -1,6 +1,7 @@
 #include "log/text/text.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/format.h>
@@ -29,29 +30,39 @@ bool breaks_layout(utf::code_point point) {
   return (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
-bool is_upper(char pending) { return pending >= 'A' && pending <= 'Z'; }
-char to_lower(char pending) {
-  return is_upper(pending) ? static_cast<char>(pending + 32) : pending;
+/// The usual case, tested eight bytes at a time.
+bool is_printable_ascii(std::string_view text) {
+  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+  std::uint64_t high_bits = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    high_bits |= (word - ' ' * each_byte) | (word + each_byte) | word;
+  }
+  return (high_bits & 0x80 * each_byte) == 0 &&
+         std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
 }
+
+bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
+char to_lower(char letter) { return is_upper(letter) ? static_cast<char>(letter + 32) : letter; }
 
 }  // namespace
 
 bool is_utf8(std::string_view text) {
+  if (is_printable_ascii(text)) return true;
   bool valid = true;
   for_each_character(text, [&](auto point, auto /*bytes*/) { valid &= point != utf::illegal; });
   return valid;
 }
 
 bool has_control_characters(std::string_view text) {
+  if (is_printable_ascii(text)) return false;
   bool found = false;
   for_each_character(text, [&](auto point, auto /*bytes*/) { found |= is_control(point); });
   return found;
 }
 
 std::string printable(std::string_view text) {
-  if (std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; })) {
-    return std::string{text};
-  }
+  if (is_printable_ascii(text)) return std::string{text};
   std::string safe;
   for_each_character(text, [&](utf::code_point point, std::string_view bytes) {
     if (point == utf::illegal) {
@@ -89,9 +100,9 @@ std::string_view without_byte_order_mark(std::string_view text) {
 
 std::string snake_case(std::string_view name) {
   std::string snake;
-  for (const char pending : name) {
-    if (is_upper(pending) && !snake.empty()) snake += '_';
-    snake += to_lower(pending);
+  for (const char letter : name) {
+    if (is_upper(letter) && !snake.empty()) snake += '_';
+    snake += to_lower(letter);
   }
   return snake;
 }

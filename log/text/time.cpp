@@ -6,6 +6,7 @@
 #include <set>
 
 #include <absl/time/time.h>
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <partylog/log/errors.hpp>
@@ -63,6 +64,20 @@ struct WrittenTime {
   std::optional<std::chrono::minutes> offset;
 };
 
+/// The form that `to_string` writes, which is nearly all that programs send.
+std::optional<Time> read_own_form(std::string_view text) {
+  if (text.size() != std::string_view{"2026-03-01T21:40:00.000Z"}.size()) return std::nullopt;
+  const auto number = [&](std::size_t at, std::size_t digits) {
+    unsigned value = 0;
+    std::from_chars(&text[at], &text[at + digits], value);
+    return static_cast<int>(value);
+  };
+  const Time time = std::chrono::sys_days{std::chrono::year{number(0, 4)} / number(5, 2) / 1} +
+                    std::chrono::days{number(8, 2) - 1} + number(11, 2) * 1h +
+                    number(14, 2) * 1min + number(17, 2) * 1s + number(20, 3) * 1ms;
+  return to_string(time) == text ? std::optional{time} : std::nullopt;
+}
+
 /// This uses a regex because library parsers take one format, and people write a time in many ways.
 std::optional<WrittenTime> read_time(std::string_view text) {
   static const std::regex shape{R"((\d{4})-(\d\d?)-(\d\d?)[t ]([01]?\d|2[0-3]):([0-5]?\d))"
@@ -105,7 +120,7 @@ std::string to_string(Time time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date{day};
   const std::chrono::hh_mm_ss clock{time - day};
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", int{date.year()},
+  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), int{date.year()},
                      unsigned{date.month()}, unsigned{date.day()}, clock.hours().count(),
                      clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
 }
@@ -152,6 +167,7 @@ TimeZone TimeZone::named(std::string_view name) {
 }
 
 Time TimeZone::parse(std::string_view text) const {
+  if (const std::optional<Time> time = read_own_form(text)) return *time;
   const std::optional<WrittenTime> written = read_time(text);
   if (!written) {
     throw InputError(

@@ -46,50 +46,6 @@ Bit probe(const Mention& mention, std::size_t index, std::size_t words) {
           std::bit_cast<std::int64_t>(std::uint64_t{1} << (bit % word_bits))};
 }
 
-class Mentions {
- public:
-  void add(const Commit& commit) {
-    for_each_of<PlayerId>(commit, [&](const PlayerId& player) { players_.insert(player.str()); });
-    for_each_of<PartyId>(commit, [&](PartyId party) { parties_.insert(party); });
-    if (!commit.facts.code_hash.empty()) codes_.push_back(commit.facts.code_hash);
-  }
-
-  std::vector<std::int64_t> filter() const {
-    const std::size_t count = players_.size() + parties_.size() + codes_.size();
-    std::vector<std::int64_t> words(count * bits_per_mention / word_bits + 1);
-    const auto set = [&](const Mention& mention) {
-      for (std::size_t index = 0; index < probes; ++index) {
-        const Bit bit = probe(mention, index, words.size());
-        words[bit.word] |= bit.mask;
-      }
-    };
-    for (const std::string& player : players_) set(Mention::of(player));
-    for (const PartyId party : parties_) set(Mention::of(party));
-    for (const std::string& code : codes_) set(Mention::of_code(code));
-    return words;
-  }
-
- private:
-  boost::unordered_flat_set<std::string> players_;
-  boost::unordered_flat_set<PartyId> parties_;
-  std::vector<std::string> codes_;
-};
-
-Run summarise(CommitReader& reader, Position last) {
-  Run run{.after = reader.head(), .first_at = Time::max()};
-  Mentions mentions;
-  while (reader.head().position < last) {
-    const Commit* commit = reader.next();
-    if (commit == nullptr) throw DamageError(reader.head().position + 1, "the log ends too soon");
-    mentions.add(*commit);
-    run.first_at = std::min(run.first_at, commit->at);
-    run.last_at = commit->at;
-  }
-  run.head = reader.head();
-  run.mentions = mentions.filter();
-  return run;
-}
-
 /// Oldest first.
 std::vector<std::string> page_names(Log& log) {
   std::vector<std::string> names = log.derived().names();
@@ -117,11 +73,53 @@ std::vector<Run> read_page(Log& log, const std::string& name) {
 
 }  // namespace
 
-Mention Mention::of(const PlayerId& player) { return {sha256({"player:", player})}; }
+Mention Mention::of(std::string_view player) { return {sha256({"player:", player})}; }
 
 Mention Mention::of(PartyId party) { return {sha256({"party:", std::to_string(number(party))})}; }
 
 Mention Mention::of_code(std::string_view code_hash) { return {sha256({"code:", code_hash})}; }
+
+void RunBuilder::add(const Commit& commit) {
+  // Most commits name one or two players several times each.
+  std::array<const std::string*, 2> last{};
+  for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
+    if (std::ranges::count(last, &player.str()) > 0) return;
+    last = {&player.str(), last[0]};
+    players_ += player.str();
+    player_sizes_.push_back(player.str().size());
+  });
+  for_each_of<PartyId>(commit, [&](PartyId party) { parties_.push_back(party); });
+  if (!commit.facts.code_hash.empty()) codes_.push_back(commit.facts.code_hash);
+  run_.first_at = std::min(run_.first_at, commit.at);
+  run_.last_at = commit.at;
+}
+
+void RunBuilder::set_heads(const Head& after, const Head& head) {
+  run_.after = after;
+  run_.head = head;
+}
+
+Run RunBuilder::run() const {
+  boost::unordered_flat_set<std::string_view> players{player_sizes_.size()};
+  for (std::size_t start = 0; const std::size_t size : player_sizes_)
+    players.insert(std::string_view{players_}.substr(std::exchange(start, start + size), size));
+  const boost::unordered_flat_set<PartyId> parties{parties_.begin(), parties_.end()};
+
+  Run run = run_;
+  std::vector<std::int64_t>& words = run.mentions;
+  words.resize((players.size() + parties.size() + codes_.size()) * bits_per_mention / word_bits +
+               1);
+  const auto set = [&](const Mention& mention) {
+    for (std::size_t index = 0; index < probes; ++index) {
+      const Bit bit = probe(mention, index, words.size());
+      words[bit.word] |= bit.mask;
+    }
+  };
+  for (const std::string_view player : players) set(Mention::of(player));
+  for (const PartyId party : parties) set(Mention::of(party));
+  for (const std::string& code : codes_) set(Mention::of_code(code));
+  return run;
+}
 
 bool Run::may_have(const Mention& mention) const {
   for (std::size_t index = 0; index < probes && !mentions.empty(); ++index) {
@@ -167,10 +165,18 @@ std::int64_t unused_pages(Log& log, const std::vector<Run>& runs) {
 
 Run summarise(Log& log, const Head& after, Position last) {
   CommitReader reader{log, after};
-  return summarise(reader, last);
+  RunBuilder builder;
+  while (reader.head().position < last) {
+    const Commit* commit = reader.next();
+    if (commit == nullptr) throw DamageError(reader.head().position + 1, "the log ends too soon");
+    builder.add(*commit);
+  }
+  builder.set_heads(after, reader.head());
+  return builder.run();
 }
 
-Position extend_index(Log& log, Position last, IndexShape shape, const std::stop_token& stop) {
+Position extend_index(Log& log, Position last, IndexShape shape, std::span<const RunBuilder> built,
+                      const std::stop_token& stop) {
   const std::vector<std::string> names = page_names(log);
   std::optional<Head> end;
   for (auto name = names.rbegin(); name != names.rend() && !end; ++name) {
@@ -182,18 +188,20 @@ Position extend_index(Log& log, Position last, IndexShape shape, const std::stop
     }
   }
 
-  CommitReader reader{log, end ? *end : base_of(log).head};
-  while (reader.head().position + shape.page_commits() <= last && !stop.stop_requested()) {
-    const std::string name = page_name(reader.head().position);
+  Head head = end ? *end : base_of(log).head;
+  while (shape.page_end(head.position) <= last && !stop.stop_requested()) {
+    const std::string name = page_name(head.position);
     Page page{index_layout};
-    while (std::ssize(page.runs) < shape.page_runs) {
-      page.runs.push_back(summarise(reader, reader.head().position + shape.run_commits));
+    for (; std::ssize(page.runs) < shape.page_runs; head = page.runs.back().head) {
+      const auto ready = std::ranges::find(built, head, &RunBuilder::after);
+      page.runs.push_back(
+          ready != built.end() ? ready->run() : summarise(log, head, shape.run_end(head.position)));
     }
     std::string bytes;
     PageCodec::encode(page, bytes);
     log.derived().put(name, compress(bytes));
   }
-  return reader.head().position;
+  return head.position;
 }
 
 void trim_index(Log& log, Position position) {

@@ -12,6 +12,12 @@ std::string compress(std::string_view bytes) {
   const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context{ZSTD_createCCtx(),
                                                                      ZSTD_freeCCtx};
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  // A player's id recurs anywhere in a snapshot, and is otherwise random. So look far back, and
+  // only for long matches. zstd lowers these for a small input.
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, 26);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 21);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_minMatch, 7);
   std::string out(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =
       ZSTD_compress2(context.get(), out.data(), out.size(), bytes.data(), bytes.size());

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "log/store/read_ahead.hpp"
+#include "projections/receipts/receipts.hpp"
+#include "projections/snapshot/capture.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
 #include "projections/state/prefetch.hpp"
@@ -13,6 +15,26 @@ namespace partylog {
 namespace {
 
 constexpr std::string_view snapshot_prefix = "snapshot-";
+
+std::string name_of(const SnapshotHeader& header) {
+  const auto part = [](Time time) { return fmt::format("-{}", time.time_since_epoch().count()); };
+  return fmt::format("{}{:015}{}{}", snapshot_prefix, number(header.head.position),
+                     part(header.time), header.retries_end ? part(*header.retries_end) : "");
+}
+
+/// The log may be longer than this.
+Position known_end(const Log& log) {
+  try {
+    return log.known_head().position;
+  } catch (const Undecodable&) {
+    return {};
+  }
+}
+
+bool is_within(const SnapshotFile& file, const Bound& bound) {
+  return file.position <= bound.position && file.time <= bound.time &&
+         file.retries_end <= bound.retries_end;
+}
 
 }  // namespace
 
@@ -43,10 +65,24 @@ Projection nearest_to(Log& log, const Bound& bound) {
 std::optional<Projection> latest_snapshot(Log& log, const Bound& bound) {
   const std::vector<SnapshotFile> files = snapshots_of(log);
   for (auto file = files.rbegin(); file != files.rend(); ++file) {
-    if (!bound.admits(file->position, file->time)) continue;
+    if (!is_within(*file, bound)) continue;
     if (auto projection = load_snapshot(log, *file)) return projection;
   }
   return std::nullopt;
+}
+
+Projection nearest_with_receipts(Log& log, const Bound& bound) {
+  Projection projection = nearest_to(
+      log, {bound.position, bound.time, time_near(log, std::min(bound.position, known_end(log)))});
+  projection.receipts = std::make_shared<Receipts>(*projection.state);
+  return projection;
+}
+
+void advance(Projection& projection, const Commit& commit, const Head& head) {
+  evolve(*projection.state, commit);
+  check_invariants(*projection.state, commit);
+  if (projection.receipts) projection.receipts->observe(commit, *projection.state);
+  projection.head = head;
 }
 
 void fold(Projection& projection, Log& log, const Bound& bound,
@@ -55,13 +91,12 @@ void fold(Projection& projection, Log& log, const Bound& bound,
   Prefetcher prefetcher;
   for (std::span<const ChainedCommit> group; !(group = reader.next(Prefetcher::group)).empty();) {
     for (const ChainedCommit& read : group) prefetcher.add(read.commit.request);
-    prefetcher.run(*projection.state);
+    prefetcher.run(*projection.state, projection.receipts.get());
     for (const auto& [commit, head] : group) {
       if (commit.at > bound.time) return;
       if (before_each) before_each(commit);
       try {
-        evolve(*projection.state, commit);
-        check_invariants(*projection.state, commit);
+        advance(projection, commit, head);
       } catch (const DamageError&) {
         // The commit is half folded in, and only starting over undoes that.
         const Bound sound{commit.position - 1};
@@ -69,7 +104,6 @@ void fold(Projection& projection, Log& log, const Bound& bound,
         fold(projection, log, sound);
         throw;
       }
-      projection.head = head;
     }
   }
 }
@@ -80,10 +114,11 @@ std::vector<SnapshotFile> snapshots_of(Log& log) {
     std::int64_t position = 0;
     char separator = 0;
     std::int64_t time = 0;
-    if (name.starts_with(snapshot_prefix) &&
-        std::istringstream{name.substr(snapshot_prefix.size())} >> position >> separator >> time) {
-      files.push_back({name, Position{position}, Time{Duration{time}}});
-    }
+    if (!name.starts_with(snapshot_prefix)) continue;
+    std::istringstream parts{name.substr(snapshot_prefix.size())};
+    if (!(parts >> position >> separator >> time)) continue;
+    files.push_back({name, Position{position}, Time{Duration{time}}, {}});
+    if (parts >> separator >> time) files.back().retries_end = Time{Duration{time}};
   }
   return files;
 }
@@ -91,8 +126,7 @@ std::vector<SnapshotFile> snapshots_of(Log& log) {
 std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
   try {
     Projection projection = decode_snapshot(log.derived().get(file.name));
-    const bool as_named =
-        projection.head.position == file.position && projection.state->time == file.time;
+    const bool as_named = name_of(header_of(*projection.state, projection.head)) == file.name;
     if (as_named && contains_head(log, projection.head)) return projection;
     return std::nullopt;
   } catch (const Undecodable&) {
@@ -101,9 +135,15 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
 }
 
 void save_snapshot(Log& log, const Projection& projection) {
-  log.derived().put(fmt::format("{}{:015}-{}", snapshot_prefix, number(projection.head.position),
-                                projection.state->time.time_since_epoch().count()),
+  log.derived().put(name_of(header_of(*projection.state, projection.head)),
                     encode_snapshot(projection));
+}
+
+void save_snapshot(Log& log, const Capture& capture) {
+  const Position position = capture.header().head.position;
+  // A prune has overtaken it, and what was pruned must not come back.
+  if (position <= base_of(log).head.position) return;
+  log.derived().put(name_of(capture.header()), encode_snapshot(capture, head_at(log, position)));
 }
 
 }  // namespace partylog

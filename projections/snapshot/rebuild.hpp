@@ -15,10 +15,8 @@ namespace partylog {
 struct Bound {
   Position position{INT64_MAX};
   Time time = Time::max();
-
-  bool admits(Position at_position, Time at_time) const {
-    return at_position <= position && at_time <= time;
-  }
+  /// A snapshot is within the bound only if none of its commits can be retried at this time.
+  Time retries_end = Time::max();
 };
 
 /// The state where the log's commits begin: empty, unless it was pruned. Throws `DamageError`.
@@ -32,17 +30,26 @@ std::optional<Projection> latest_snapshot(Log& log, const Bound& bound);
 /// read.
 Projection nearest_to(Log& log, const Bound& bound = {});
 
+/// As `nearest_to`, but with `receipts`, and so early that folding up to `bound.position` gives
+/// them every request id that can still be retried then.
+Projection nearest_with_receipts(Log& log, const Bound& bound = {});
+
+/// Folds in one commit, which leads to `head`. Throws `DamageError`, after which `projection` is of
+/// no further use.
+void advance(Projection& projection, const Commit& commit, const Head& head);
+
 /// Folds in the commits within `bound`. If that throws a `DamageError`, `projection` holds all that
 /// came before the damage. `std::launch::deferred` keeps the reading on the caller's thread.
 void fold(Projection& projection, Log& log, const Bound& bound = {},
           const std::function<void(const Commit&)>& before_each = {},
           std::launch reading = std::launch::async);
 
-/// A snapshot in a log's derived data. The position and time come from its name alone.
+/// A snapshot in a log's derived data. All of this comes from its name alone.
 struct SnapshotFile {
   std::string name;
   Position position;
   Time time;
+  Deadline retries_end;
 };
 
 /// Oldest first.
@@ -52,5 +59,7 @@ std::vector<SnapshotFile> snapshots_of(Log& log);
 std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
 
 void save_snapshot(Log& log, const Projection& projection);
+/// The log must be durable up to the capture's position.
+void save_snapshot(Log& log, const Capture& capture);
 
 }  // namespace partylog

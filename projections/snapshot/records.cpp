@@ -2,38 +2,47 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 18> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 6> && has_field_count<InviteRecord, 4>,
+static_assert(has_field_count<State, 20> && has_field_count<Player, 8> &&
+                  has_field_count<PartyRecord, 6> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
-void for_each_record(const State& state, const std::function<void(Record)>& visit) {
-  const auto visit_all = [&](const auto& table) {
-    for (const auto* record : table.sorted()) visit({*record});
-  };
+StoredPlayer stored(const Player& player) {
+  return {player.id, player.name, player.sessions.all(),
+          player.absence ? std::optional{*player.absence} : std::nullopt};
+}
+
+StoredParty stored(const PartyRecord& party) {
+  return {static_cast<const Party&>(party), party.own_max_size, party.provisional};
+}
+
+void for_each_record(const State& state, const std::function<void(Record)>& visit,
+                     RecordOrder order) {
   visit({Globals{state.rules, state.last}});
-  for (const Player* player : state.players.sorted()) {
-    const auto absence = player->absence ? std::optional{*player->absence} : std::nullopt;
-    visit({StoredPlayer{player->id, player->name, player->sessions.all(), absence}});
-  }
-  for (const PartyRecord* party : state.parties.sorted()) {
-    visit(
-        {StoredParty{static_cast<const Party&>(*party), party->own_max_size, party->provisional}});
-  }
-  for (const PendingInvite* invite : state.invites.sorted()) visit({*invite});
-  visit_all(state.codes);
-  visit_all(state.entries);
-  visit_all(state.tickets);
+  for_each_table(state, [&]<class Kind>(const Table<Kind>& table) {
+    if (order == RecordOrder::restorable && std::is_same_v<Kind, Player>) {
+      table.for_each([&](const Kind& record) { visit({stored(record)}); });
+    } else {
+      for (const Kind* record : table.sorted()) visit({stored(*record)});
+    }
+  });
+  for_each_expiring_record(state, visit);
+}
+
+void for_each_expiring_record(const State& state, const std::function<void(Record)>& visit) {
   state.player_misses.for_each_live(state.time, [&](const std::string& player, Misses misses) {
     visit({PlayerMisses{player, misses}});
   });
   state.source_misses.for_each_live(state.time, [&](const std::string& source, Misses misses) {
     visit({SourceMisses{source, misses}});
   });
-  state.receipts.for_each_live(state.time, [&](const auto& /*actor*/, const auto& receipts) {
+  const auto visit_live = [&](const auto& receipts) {
     for (const Receipt& receipt : receipts) {
       if (state.time < receipt.until) visit({receipt});
     }
-  });
+  };
+  state.format_1_receipts.for_each_live(
+      state.time, [&](const auto& /*actor*/, const auto& receipts) { visit_live(receipts); });
+  visit_live(state.pruned_receipts);
 }
 
 void restore(State& state, Record record) {

@@ -50,8 +50,33 @@ PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
                        text_kind::client_id(&StoredPlayer::sessions))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
-/// Visits the records in an order that depends only on the state, and that `restore` accepts.
-void for_each_record(const State& state, const std::function<void(Record)>& visit);
+/// The stored form of a table's record.
+StoredPlayer stored(const Player& player);
+StoredParty stored(const PartyRecord& party);
+inline const PendingInvite& stored(const InviteRecord& invite) { return invite; }
+inline const JoinCode& stored(const JoinCode& code) { return code; }
+inline const Entry& stored(const Entry& entry) { return entry; }
+inline const Ticket& stored(const Ticket& ticket) { return ticket; }
+
+/// Calls `visit` with each table whose records are stored, in the order that `restore` needs.
+void for_each_table(auto& state, const auto& visit) {
+  std::apply([&](auto&... tables) { (visit(tables), ...); },
+             std::tie(state.players, state.parties, state.invites, state.codes, state.entries,
+                      state.tickets));
+}
+
+/// Visits the records that come after those of the tables. They all expire with time alone.
+void for_each_expiring_record(const State& state, const std::function<void(Record)>& visit);
+
+enum class RecordOrder : std::uint8_t {
+  /// One that `restore` accepts. It saves sorting the players, which is most of the work.
+  restorable,
+  /// One of those that depends only on the state.
+  canonical,
+};
+
+void for_each_record(const State& state, const std::function<void(Record)>& visit,
+                     RecordOrder order = RecordOrder::canonical);
 
 /// `state.time` must be set first. Throws `DamageError`.
 void restore(State& state, Record record);

@@ -2,37 +2,53 @@
 
 #include "log/codec/codec.hpp"
 #include "projections/schema.capnp.h"
+#include "projections/snapshot/capture.hpp"
 #include "projections/snapshot/compression.hpp"
 #include "projections/snapshot/records.hpp"
 #include "projections/state/invariants.hpp"
 
 namespace partylog {
+
+PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end)
+
 namespace {
 
 /// Increase this when records change so that an older release would misread them.
 constexpr int snapshot_layout = 1;
 
-struct SnapshotHeader {
-  int layout{};
-  Head head{};
-  Time time{};
-  std::optional<LogId> parent{};
-  Generation generation{};
-};
-BOOST_DESCRIBE_STRUCT(SnapshotHeader, (), (layout, head, time, parent, generation))
-
 using HeaderCodec = Codec<SnapshotHeader, schema::SnapshotHeader>;
 using RecordCodec = Codec<Record, schema::Record>;
 
+std::string encode_snapshot(const SnapshotHeader& header, const auto& for_each_record) {
+  std::string bytes;
+  HeaderCodec::encode(header, bytes);
+  for_each_record([&](const Record& record) { RecordCodec::encode(record, bytes); });
+  return compress(bytes);
+}
+
 }  // namespace
 
+SnapshotHeader header_of(const State& state, const Head& head) {
+  return {snapshot_layout, head, state.time, state.parent, state.generation, state.retries_end};
+}
+
 std::string encode_snapshot(const Projection& projection) {
-  std::string bytes;
   const State& state = *projection.state;
-  HeaderCodec::encode(
-      {snapshot_layout, projection.head, state.time, state.parent, state.generation}, bytes);
-  for_each_record(state, [&](const Record& record) { RecordCodec::encode(record, bytes); });
-  return compress(bytes);
+  return encode_snapshot(header_of(state, projection.head), [&](const auto& visit) {
+    for_each_record(state, visit, RecordOrder::restorable);
+  });
+}
+
+std::string encode_snapshot(const Capture& capture, const Head& head) {
+  SnapshotHeader header = capture.header();
+  header.head = head;
+  return encode_snapshot(header, [&](const auto& visit) { capture.for_each_record(visit); });
+}
+
+int format_needed(const State& state) { return state.pruned_receipts.empty() ? 1 : 2; }
+
+Base as_base(const Projection& projection) {
+  return {projection.head, encode_snapshot(projection), format_needed(*projection.state)};
 }
 
 Projection decode_snapshot(std::string_view bytes) {
@@ -49,6 +65,7 @@ Projection decode_snapshot(std::string_view bytes) {
   state.time = header.time;
   state.parent = header.parent;
   state.generation = header.generation;
+  state.retries_end = header.retries_end;
   try {
     while (!rest.empty()) {
       Record record;
@@ -64,7 +81,10 @@ Projection decode_snapshot(std::string_view bytes) {
 
 Hash digest_of(const State& state) {
   Sha256 hasher;
-  for_each_record(state, [&](const Record& record) { RecordCodec::hash(record, hasher); });
+  for_each_record(state, [&](const Record& record) {
+    const auto* receipt = std::get_if<Receipt>(&record.content);
+    if (receipt == nullptr || !receipt->is_pruned) RecordCodec::hash(record, hasher);
+  });
   return hasher.finish();
 }
 

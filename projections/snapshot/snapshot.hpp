@@ -5,18 +5,42 @@
 #include <string_view>
 
 #include "log/codec/undecodable.hpp"
+#include "log/store/frame.hpp"
 #include "log/store/head.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {
 
+class Capture;
+class Receipts;
+
 /// A state, and the log content that it was folded from.
 struct Projection {
   std::shared_ptr<State> state = std::make_shared<State>();
   Head head{};
+  /// Null unless it is for a writer.
+  std::shared_ptr<Receipts> receipts{};
 };
 
+/// What a snapshot holds besides the records.
+struct SnapshotHeader {
+  int layout{};
+  Head head{};
+  Time time{};
+  std::optional<LogId> parent{};
+  Generation generation{};
+  Deadline retries_end{};
+};
+
+SnapshotHeader header_of(const State& state, const Head& head);
+
 std::string encode_snapshot(const Projection& projection);
+/// `head` is the log's head at the capture's position.
+std::string encode_snapshot(const Capture& capture, const Head& head);
+
+/// The oldest log format in which `state` can be a base.
+int format_needed(const State& state);
+Base as_base(const Projection& projection);
 
 /// Throws `Undecodable`, also if the state in it breaks an invariant.
 Projection decode_snapshot(std::string_view bytes);

@@ -21,7 +21,8 @@ PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_un
 PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred)
 PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at)
 PARTYLOG_DESCRIBE_ALL(Made, invite, code_id, entry, ticket)
-PARTYLOG_DESCRIBE_ALL(Receipt, actor, request_id, fingerprint, until, position, at, made, party)
+PARTYLOG_DESCRIBE_ALL(Receipt, actor, request_id, fingerprint, until, position, at, made, party,
+                      is_pruned)
 PARTYLOG_DESCRIBE_ALL(LastIds, party, invite, code, entry, ticket)
 PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)
 

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include <partylog/log/errors.hpp>
-#include <partylog/log/limits.hpp>
 
 namespace partylog {
 namespace {
@@ -30,7 +29,7 @@ void Editor::move_timer(Deadline from, Deadline to, Timer timer) {
   }
   if (to) {
     timer.due = *to;
-    state_.timers.insert(state_.timers.end(), std::move(timer));
+    state_.timers.insert(std::move(timer));
   }
 }
 
@@ -40,37 +39,41 @@ void Editor::watch_abandonment(PartyRecord& party) {
 }
 
 Player& Editor::player(const PlayerId& id) {
-  Player* player = state_.players.find(id);
+  Player* player = state_.players.edit(id);
   if (player == nullptr) player = state_.players.insert({.id = id});
   touched_.push_back(player);
   return *player;
 }
 
 PartyRecord& Editor::party(std::optional<PartyId> id) {
-  return existing(id ? state_.parties.find(*id) : nullptr);
+  return existing(id ? state_.parties.edit(*id) : nullptr);
 }
 
 Member* Editor::member(const Player& player) {
   if (player.party == nullptr) return nullptr;
-  return &*std::ranges::find(player.party->members, player.id, &Member::id);
+  return &*std::ranges::find(party(player.party->id).members, player.id, &Member::id);
 }
 
 Player& Editor::add(Player record) { return insert(state_.players, std::move(record)); }
 
 void Editor::add(PartyRecord record) {
   PartyRecord& party = insert(state_.parties, std::move(record));
-  for (const Member& member : party.members) {
-    require(std::exchange(player(member.id).party, &party) == nullptr,
-            "a player is in two parties");
+  for (Member& member : party.members) {
+    Player& seated = player(member.id);
+    require(std::exchange(seated.party, &party) == nullptr, "a player is in two parties");
+    member.id = seated.id;
+    if (party.leader == seated.id) party.leader = seated.id;
   }
   watch_abandonment(party);
 }
 
 void Editor::add(PendingInvite record) {
   const Deadline expires_at = std::exchange(record.expires_at, std::nullopt);
-  InviteRecord& invite = insert(state_.invites, {std::move(record)});
+  InviteRecord& invite = insert(state_.invites, {{std::move(record)}});
   invite.sender = &player(invite.from);
   invite.target = &player(invite.to);
+  invite.from = invite.sender->id;
+  invite.to = invite.target->id;
   invite.sender->sent.add(&invite);
   invite.target->received.add(&invite);
   if (invite.party) party(invite.party).invites.add(&invite);
@@ -97,14 +100,18 @@ void Editor::add(Ticket record) {
 }
 
 void Editor::add(Receipt record) {
+  if (record.is_pruned) {
+    state_.pruned_receipts.push_back(std::move(record));
+    return;
+  }
   Time until = record.until;
-  if (const auto* earlier = state_.receipts.find(record.actor, state_.time)) {
+  if (const auto* earlier = state_.format_1_receipts.find(record.actor, state_.time)) {
     until = std::max(until, std::ranges::max_element(*earlier, {}, &Receipt::until)->until);
   }
-  std::list<Receipt>& kept = state_.receipts.keep(record.actor, until);
+  std::list<Receipt>& kept = state_.format_1_receipts.keep(record.actor, until);
   kept.remove_if([&](const Receipt& receipt) { return receipt.until <= state_.time; });
-  const auto most =
-      record.actor.empty() ? limits::requests_of_the_host : limits::requests_per_player;
+  // Format 1 had these limits, and its digests depend on them.
+  const std::size_t most = record.actor.empty() ? 4096 : 16;
   if (kept.size() == most) kept.pop_front();
   kept.push_back(std::move(record));
 }
@@ -118,7 +125,7 @@ void Editor::remove(PartyId id) {
 }
 
 void Editor::remove(InviteId id) {
-  InviteRecord& invite = existing(state_.invites.find(id));
+  InviteRecord& invite = existing(state_.invites.edit(id));
   invite.sender->sent.remove(&invite);
   invite.target->received.remove(&invite);
   touched_.insert(touched_.end(), {invite.sender, invite.target});
@@ -153,7 +160,7 @@ void Editor::seat(PartyRecord& party, const PlayerId& id) {
   Player& joiner = player(id);
   require(std::exchange(joiner.party, &party) == nullptr, "a player is in two parties");
   party.members.push_back(
-      {.id = id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
+      {.id = joiner.id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
   watch_abandonment(party);
 }
 
@@ -164,14 +171,13 @@ void Editor::unseat(PartyRecord& party, const PlayerId& id) {
 }
 
 void Editor::renew(InviteId id, Deadline expires_at) {
-  set_expiry(existing(state_.invites.find(id)), expires_at);
+  set_expiry(existing(state_.invites.edit(id)), expires_at);
 }
 
 void Editor::set_expiry(InviteRecord& invite, Deadline expires_at) {
-  if (std::exchange(invite.expires_at, expires_at)) state_.timers.erase(invite.timer);
-  if (expires_at)
-    invite.timer = state_.timers.insert(state_.timers.end(),
-                                        {*expires_at, TimerKind::invite, number(invite.id)});
+  if (invite.expires_at) state_.timers.erase(invite);
+  invite.expires_at = expires_at;
+  if (expires_at) state_.timers.insert(invite);
 }
 
 void Editor::set_absence(Player& player, const std::optional<Absence>& absence) {
@@ -183,8 +189,9 @@ void Editor::set_absence(Player& player, const std::optional<Absence>& absence) 
   player.absence = absence ? std::make_unique<Absence>(*absence) : nullptr;
   if (Member* seat = member(player)) {
     const bool online = !player.absence;
-    if (std::exchange(seat->online, online) != online) ++player.party->presence_sequence;
-    watch_abandonment(*player.party);
+    PartyRecord& own = party(player.party->id);
+    if (std::exchange(seat->online, online) != online) ++own.presence_sequence;
+    watch_abandonment(own);
   }
 }
 

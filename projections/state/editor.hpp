@@ -7,6 +7,7 @@
 namespace partylog {
 
 /// Adds and removes records, keeping the pointers, indexes and timers derived from them in step.
+/// A record gets the player's own copy of each player id, so that the text is in memory once.
 /// An edit that makes no sense, which only a forged log can ask for, throws `DamageError`.
 class Editor {
  public:
@@ -24,7 +25,7 @@ class Editor {
   Player& player(const PlayerId& id);
   PartyRecord& party(std::optional<PartyId> id);
   /// Null if the player is in no party.
-  static Member* member(const Player& player);
+  Member* member(const Player& player);
 
   /// The player must have no absence; `set_absence` adds one.
   Player& add(Player record);

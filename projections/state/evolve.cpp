@@ -28,9 +28,10 @@ class Fold {
       if (event.party && event.version && event.as<Disbanded>() == nullptr)
         party().version = *event.version;
     }
-    if (commit.retry_until) keep_receipt(commit);
+    state_.retries_end = std::max(state_.retries_end, commit.retry_until);
+    if (commit.retry_until && commit.format == 1) keep_receipt(commit);
     edit_.forget_idle_players();
-    state_.receipts.sweep(state_.time);
+    sweep_receipts();
     state_.player_misses.sweep(state_.time);
     state_.source_misses.sweep(state_.time);
   }
@@ -72,6 +73,15 @@ class Fold {
                       party != nullptr ? std::make_shared<Party>(*party) : nullptr});
   }
 
+  void sweep_receipts() {
+    state_.format_1_receipts.sweep(state_.time);
+    std::deque<Receipt>& pruned = state_.pruned_receipts;
+    constexpr int most = 64;
+    for (int freed = 0; freed < most && !pruned.empty() && pruned.front().until <= state_.time;
+         ++freed)
+      pruned.pop_front();
+  }
+
   // The log and its host.
 
   void on(const Started& started) {
@@ -82,13 +92,13 @@ class Fold {
 
   void on(const RulesChanged& changed) {
     if (std::exchange(state_.rules, changed.rules).max_size == changed.rules.max_size) return;
-    state_.parties.for_each([&](PartyRecord& party) {
+    state_.parties.edit_each([&](PartyRecord& party) {
       party.max_size = size_limit(party.own_max_size, changed.rules);
     });
   }
 
   void on(const Resumed& resumed) {
-    state_.players.for_each([&](Player& player) {
+    state_.players.edit_each([&](Player& player) {
       if (player.sessions.empty() && !player.absence) return;
       edit_.player(player.id).sessions = {};
       const Time since = player.absence ? player.absence->since : state_.time;
@@ -98,7 +108,7 @@ class Fold {
   }
 
   void on(const GraceReset& reset) {
-    state_.players.for_each([&](Player& player) {
+    state_.players.edit_each([&](Player& player) {
       if (!player.absence) return;
       edit_.set_absence(player,
                         Absence{player.absence->since, reset.gone_at, player.absence->abandon_at});
@@ -114,7 +124,7 @@ class Fold {
     player.sessions.add(connected.session);
     if (connected.name.empty()) return;
     player.name = connected.name;
-    if (Member* member = Editor::member(player)) member->name = connected.name;
+    if (Member* member = edit_.member(player)) member->name = connected.name;
   }
 
   void on(const Disconnected& closed) {
@@ -159,7 +169,7 @@ class Fold {
   void on(const Created& created) {
     PartyRecord record;
     record.id = fresh(event_->party.value_or(PartyId{}), state_.last.party);
-    record.leader = created.player;
+    record.leader = edit_.player(created.player).id;
     record.max_size = created.max_size;
     record.own_max_size = created.own_max_size;
     record.provisional = created.provisional;
@@ -178,10 +188,11 @@ class Fold {
 
   void on(const Kicked& kicked) {
     remove_member(kicked.player);
-    if (JoinCode* code = party().code) code->barred.push_back(kicked.player);
+    if (const JoinCode* code = party().code)
+      state_.codes.edit(code->id)->barred.push_back(kicked.player);
   }
 
-  void on(const Promoted& promoted) { party().leader = promoted.player; }
+  void on(const Promoted& promoted) { party().leader = edit_.player(promoted.player).id; }
 
   void on(const Disbanded& /*disbanded*/) { edit_.remove(party().id); }
 
@@ -193,7 +204,7 @@ class Fold {
   }
 
   void on(const CodeUsed& used) {
-    JoinCode& code = edit_.existing(state_.codes.find(used.code_id));
+    JoinCode& code = edit_.existing(state_.codes.edit(used.code_id));
     edit_.require(code.uses_left > 0, "a code is used too often");
     --code.uses_left;
     state_.player_misses.erase(used.player);
@@ -216,7 +227,7 @@ class Fold {
   }
 
   void on(const ReadinessChanged& changed) {
-    Member& member = edit_.existing(Editor::member(edit_.player(changed.player)));
+    Member& member = edit_.existing(edit_.member(edit_.player(changed.player)));
     member.ready = changed.ready;
     if (changed.properties) member.properties = changed.properties;
   }

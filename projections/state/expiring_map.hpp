@@ -24,7 +24,7 @@ class ExpiringMap {
   /// Sets `key` to expire at `until`, and returns its value. That is a new value if the key was
   /// absent, but may be an expired one that has not been freed yet.
   Value& keep(std::string_view key, Time until) {
-    Record* record = records_.find(key);
+    Record* record = records_.edit(key);
     if (record == nullptr) {
       record = records_.insert({std::string{key}, until, {}});
     } else if (record->until == until) {

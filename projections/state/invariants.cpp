@@ -32,10 +32,10 @@ class Checker {
     state_.codes.for_each([&](const auto& record) { check(record); });
     state_.entries.for_each([&](const auto& record) { check(record); });
     state_.tickets.for_each([&](const auto& record) { check(record); });
-    const bool timers_agree = std::ranges::all_of(state_.timers, [&](const Timer& timer) {
-      return state_.deadline(timer.command()) == timer.due;
-    });
-    if (!timers_agree || state_.timers.size() != deadlines_) {
+    const std::vector<Timer> timers = state_.timers.due_by();
+    const bool timers_agree = std::ranges::all_of(
+        timers, [&](const Timer& timer) { return state_.deadline(timer.command()) == timer.due; });
+    if (!timers_agree || timers.size() != deadlines_) {
       throw DamageError(state_.position, "the timers and the deadlines disagree");
     }
   }

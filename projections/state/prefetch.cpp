@@ -1,5 +1,9 @@
 #include "projections/state/prefetch.hpp"
 
+#include <ranges>
+
+#include "projections/receipts/receipts.hpp"
+
 namespace partylog {
 namespace {
 
@@ -12,39 +16,61 @@ const InviteRecord* oldest_received(const Player& player) {
 }  // namespace
 
 void Prefetcher::add(const Request& request) {
-  ids_.push_back(request.actor);
+  requests_.push_back(&request);
+  ids_.push_back(&request.actor);
   std::visit(
       [&](const auto& command) {
-        if constexpr (requires { command.target.str(); }) ids_.push_back(command.target);
+        if constexpr (requires { command.target.str(); }) ids_.push_back(&command.target);
         if constexpr (requires { command.from->str(); }) {
-          if (command.from) ids_.push_back(*command.from);
+          if (command.from) ids_.push_back(&*command.from);
         }
       },
       request.command);
 }
 
-// Each loop reads only what the one before it has fetched.
-void Prefetcher::run(const State& state) {
-  for (const std::string_view id : ids_) {
-    if (const Player* player = state.players.find_by_hash(id))
+void Prefetcher::run(const State& state, const Receipts* receipts) {
+  fetch_players(state, receipts);
+  fetch_holdings(state);
+  requests_.clear();
+  ids_.clear();
+  players_.clear();
+}
+
+// Each loop reads only what an earlier one has fetched.
+void Prefetcher::fetch_players(const State& state, const Receipts* receipts) {
+  for (const PlayerId* id : ids_) prefetch_id(*id);
+  for (const Request* request : requests_) prefetch_text(request->request_id);
+  for (const PlayerId* id : ids_) {
+    prefetch_text(*id);
+    state.players.prefetch(*id);
+  }
+  for (const PlayerId* id : ids_) {
+    if (const Player* player = state.players.find_by_hash(*id))
       prefetch_memory(players_.emplace_back(player));
   }
+  if (receipts == nullptr) return;
+  for (const Request* request : requests_) receipts->prefetch(*request);
+}
+
+void Prefetcher::fetch_holdings(const State& state) const {
   for (const Player* player : players_) {
+    prefetch_id(player->id);
     if (player->party != nullptr) prefetch_memory(player->party);
     if (const InviteRecord* invite = oldest_received(*player)) prefetch_memory(invite);
   }
   for (const Player* player : players_) {
+    prefetch_text(player->id);
     if (const Party* party = player->party) {
       prefetch_memory(party->members.data(), party->members.size());
-      __builtin_prefetch(state.parties.find_by_hash(party->id));
+      state.parties.prefetch(party->id);
     }
-    if (const InviteRecord* invite = oldest_received(*player)) {
-      if (invite->expires_at) prefetch_memory(&*invite->timer);
-      __builtin_prefetch(state.invites.find_by_hash(invite->id));
-    }
+    if (const InviteRecord* invite = oldest_received(*player)) state.invites.prefetch(invite->id);
   }
-  ids_.clear();
-  players_.clear();
+  for (const Player* player : players_) {
+    if (player->party == nullptr) continue;
+    for (const Member& member : player->party->members | std::views::take(8))
+      prefetch_id(member.id);
+  }
 }
 
 }  // namespace partylog

@@ -1,21 +1,12 @@
 #pragma once
 
-#include <span>
-#include <string_view>
 #include <vector>
 
 #include "projections/state/state.hpp"
 
 namespace partylog {
 
-/// Starts to bring `records` into the processor's cache, and does not wait for them.
-template <class Record>
-void prefetch_memory(const Record* records, std::size_t count = 1) {
-  constexpr std::size_t cache_line = 64;
-  const std::span bytes = std::as_bytes(std::span{records, count});
-  for (std::size_t at = 0; at < bytes.size(); at += cache_line) __builtin_prefetch(&bytes[at]);
-  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
-}
+class Receipts;
 
 /// Collects requests, and then prefetches the records that they will probably touch. A large state
 /// is mostly out of the processor's cache, and prefetching lets the cache misses overlap. It does
@@ -28,10 +19,15 @@ class Prefetcher {
 
   /// `request` must last until `run`.
   void add(const Request& request);
-  void run(const State& state);
+  /// `receipts` may be null.
+  void run(const State& state, const Receipts* receipts);
 
  private:
-  std::vector<std::string_view> ids_;
+  void fetch_players(const State& state, const Receipts* receipts);
+  void fetch_holdings(const State& state) const;
+
+  std::vector<const Request*> requests_;
+  std::vector<const PlayerId*> ids_;
   std::vector<const Player*> players_;
 };
 

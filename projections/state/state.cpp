@@ -10,23 +10,8 @@ Deadline field_of(const Record* record, Field field) {
 
 }  // namespace
 
-const Player& State::player(std::string_view id) const {
-  static const Player unknown;
-  const Player* known = players.find(id);
-  return known != nullptr ? *known : unknown;
-}
-
 const PartyRecord* State::destination(const PendingInvite& invite) const {
   return invite.party ? parties.find(*invite.party) : player(invite.from).party;
-}
-
-const Receipt* State::receipt(const Request& request, Time now) const {
-  const auto* kept = receipts.find(request.actor, now);
-  if (kept == nullptr) return nullptr;
-  const auto found = std::ranges::find_if(*kept, [&](const Receipt& receipt) {
-    return receipt.request_id == request.request_id && now < receipt.until;
-  });
-  return found == kept->end() ? nullptr : &*found;
 }
 
 Deadline State::deadline(const Timeout& timeout) const {
@@ -68,7 +53,8 @@ bool State::has_subject(const Timeout& timeout) const {
 
 std::size_t State::size() const {
   return players.size() + parties.size() + invites.size() + codes.size() + entries.size() +
-         tickets.size() + player_misses.size() + source_misses.size() + receipts.size();
+         tickets.size() + player_misses.size() + source_misses.size() + format_1_receipts.size() +
+         pruned_receipts.size();
 }
 
 Made made_by(const Commit& commit) {

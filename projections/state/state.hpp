@@ -1,8 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <list>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -16,7 +16,7 @@
 #include "projections/state/invite_list.hpp"
 #include "projections/state/sessions.hpp"
 #include "projections/state/table.hpp"
-#include "projections/state/timer.hpp"
+#include "projections/state/timers.hpp"
 
 namespace partylog {
 
@@ -32,12 +32,11 @@ struct JoinCode {
 
 struct Player;
 
-struct InviteRecord : PendingInvite {
+struct InviteRecord : TimedInvite {
   // Cached here because invites end often, and looking up the two players was most of the cost.
+  // Only their derived fields may be changed through these.
   Player* sender = nullptr;
   Player* target = nullptr;
-  /// Valid only if the invite expires.
-  std::set<Timer>::iterator timer{};
 };
 
 struct PartyRecord : Party {
@@ -47,8 +46,13 @@ struct PartyRecord : Party {
 
   // Derived from other records.
   InviteList invites{};
-  JoinCode* code = nullptr;
+  const JoinCode* code = nullptr;
   Deadline abandon_at{};
+
+  /// As `Party::has`, but it seldom has to read an id's text.
+  bool has(const PlayerId& player) const {
+    return std::ranges::find(members, player, &Member::id) != members.end();
+  }
 
   /// Null unless `player` is suggested.
   const Suggestion* suggestion_of(const PlayerId& player) const {
@@ -77,7 +81,7 @@ struct Player {
   std::unique_ptr<const Absence> absence{};
 
   // Derived from other records.
-  PartyRecord* party = nullptr;
+  const PartyRecord* party = nullptr;
   InviteList sent{};
   InviteList received{};
   const Ticket* ticket = nullptr;
@@ -110,6 +114,8 @@ struct Receipt {
   Time at{};
   Made made{};
   std::shared_ptr<const Party> party{};
+  /// It stands in for a commit that was pruned.
+  bool is_pruned = false;
 };
 
 struct LastIds {
@@ -141,20 +147,28 @@ struct State {
   Table<Ticket> tickets;
   ExpiringMap<Misses> player_misses;
   ExpiringMap<Misses> source_misses;
-  /// By actor, oldest first.
-  ExpiringMap<std::list<Receipt>> receipts;
+
+  // The state has few receipts. A writer keeps all of them beside it, in `Receipts`.
+  /// No commit so far can be retried from this time on.
+  Deadline retries_end{};
+  /// The last few of each actor's commits in format 1, oldest first. Digests cover these.
+  ExpiringMap<std::list<Receipt>> format_1_receipts;
+  /// From the base of a pruned log, by `until`. Digests do not cover these.
+  std::deque<Receipt> pruned_receipts;
 
   // Derived from the records above.
   boost::unordered_flat_map<std::string_view, const JoinCode*> codes_by_hash;
-  std::set<Timer> timers;
+  Timers timers;
 
   /// Returns a blank record for an unknown player, who is equivalent to one with nothing.
-  const Player& player(std::string_view id) const;
+  const Player& player(const auto& id) const {
+    static const Player unknown;
+    const Player* known = players.find(id);
+    return known != nullptr ? *known : unknown;
+  }
 
   /// Where accepting `invite` would lead; null if it would form a new party.
   const PartyRecord* destination(const PendingInvite& invite) const;
-
-  const Receipt* receipt(const Request& request, Time now) const;
 
   /// The deadline of the timer that `timeout` names; empty if there is none.
   Deadline deadline(const Timeout& timeout) const;

@@ -3,103 +3,76 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include <boost/container_hash/hash.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
-
 #include <partylog/log/ids.hpp>
+
+#include "projections/state/hash_index.hpp"
 
 namespace partylog {
 
 /// Stores records by their `id`. A record keeps its address until it is erased. A later record may
-/// then reuse that address.
+/// then reuse that address. An id that is text can be looked up by any kind of string.
 template <class Record>
 class Table {
   using Id = decltype(Record::id);
-  using Key = std::conditional_t<Counter<Id>, Id, std::string_view>;
-
-  struct HashedKey {
-    const Table& table;
-    Key key;
-    std::uint32_t hash = static_cast<std::uint32_t>(boost::hash<Key>{}(key));
-  };
-  struct Hashed {
-    std::uint32_t hash;
-  };
-  /// A slot stores its record's hash, so that growing a shard reads no record.
-  struct Slot {
-    std::uint32_t place;
-    std::uint32_t hash;
-  };
-  struct Hasher {
-    using is_transparent = void;
-    std::size_t operator()(const auto& item) const { return item.hash; }
-  };
-  struct SameRecord {
-    using is_transparent = void;
-    bool operator()(const HashedKey& hashed, Slot slot) const {
-      return hashed.hash == slot.hash && hashed.key == Key{hashed.table.at(slot.place).id};
-    }
-    bool operator()(Hashed hashed, Slot slot) const { return hashed.hash == slot.hash; }
-    bool operator()(Slot one, Slot other) const { return one.place == other.place; }
-  };
-  using Shard = boost::unordered_flat_set<Slot, Hasher, SameRecord>;
 
  public:
-  const Record* find(Key key) const {
-    const HashedKey hashed{*this, key};
-    const Shard& shard = shards_[hashed.hash % shard_count];
-    const auto found = shard.find(hashed);
-    return found == shard.end() ? nullptr : &at(found->place);
+  const Record* find(const auto& key) const {
+    const std::uint32_t* place = place_of(key);
+    return place != nullptr ? &at(*place) : nullptr;
   }
-  Record* find(Key key) { return const_cast<Record*>(std::as_const(*this).find(key)); }
+  /// As `find`, for changing the record.
+  Record* edit(const auto& key) {
+    const std::uint32_t* place = place_of(key);
+    return place != nullptr ? &before_change(*place) : nullptr;
+  }
 
+  /// Prefetches what `find_by_hash` reads.
+  void prefetch(const auto& key) const { places_.prefetch(hash_of(key)); }
   /// As `find`, but compares only hashes. It reads no record, and so occasionally returns the wrong
   /// one.
-  const Record* find_by_hash(Key key) const {
-    const Hashed hashed{HashedKey{*this, key}.hash};
-    const Shard& shard = shards_[hashed.hash % shard_count];
-    const auto found = shard.find(hashed);
-    return found == shard.end() ? nullptr : &at(found->place);
+  const Record* find_by_hash(const auto& key) const {
+    const std::uint32_t* place = places_.find(hash_of(key), places_.any);
+    return place != nullptr ? &at(*place) : nullptr;
   }
 
   /// Null if the id is taken.
   Record* insert(Record&& record) {
-    const HashedKey hashed{*this, record.id};
-    Shard& shard = shards_[hashed.hash % shard_count];
-    if (shard.contains(hashed)) return nullptr;
+    if (place_of(record.id) != nullptr) return nullptr;
     if (vacant_.empty()) add_block();
     const std::uint32_t place = vacant_.back();
-    shard.insert({place, hashed.hash});
+    places_.insert(hash_of(record.id), place);
     vacant_.pop_back();
     return &(at(place) = std::move(record));
   }
 
   /// `key` must be in the table.
-  void erase(Key key) {
-    const HashedKey hashed{*this, key};
-    Shard& shard = shards_[hashed.hash % shard_count];
-    const auto found = shard.find(hashed);
-    vacant_.push_back(found->place);
-    at(found->place) = {};
-    shard.erase(found);
+  void erase(const auto& key) {
+    const std::uint32_t place = *place_of(key);
+    vacant_.push_back(place);
+    places_.erase(hash_of(key), place);
+    before_change(place) = {};
   }
 
-  std::size_t size() const { return blocks_.size() * block_size - vacant_.size(); }
+  std::size_t size() const { return capacity() - vacant_.size(); }
 
   /// Visits the records in an unspecified order, which must not affect an event or a digest.
   void for_each(auto visit) const {
-    for (const Shard& shard : shards_) {
-      for (const Slot slot : shard) visit(std::as_const(at(slot.place)));
+    const std::vector<bool> is_used = used_places();
+    for (std::uint32_t place = 0; place < is_used.size(); ++place) {
+      if (is_used[place]) visit(std::as_const(at(place)));
     }
   }
-  void for_each(auto visit) {
-    for (const Shard& shard : shards_) {
-      for (const Slot slot : shard) visit(at(slot.place));
+  /// As `for_each`, for changing the records.
+  void edit_each(auto visit) {
+    const std::vector<bool> is_used = used_places();
+    for (std::uint32_t place = 0; place < is_used.size(); ++place) {
+      if (is_used[place]) visit(before_change(place));
     }
   }
 
@@ -111,26 +84,82 @@ class Table {
     return records;
   }
 
+  /// Starts a scan, which visits each record that is in the table now, as it is now. A record is
+  /// visited by `scan`, or just before it is edited or erased, whichever comes first.
+  void begin_scan(std::function<void(const Record&)> visit) {
+    scan_ = {std::move(visit), used_places()};
+  }
+  /// Visits one more record. False if there was none left.
+  bool scan() {
+    for (std::vector<bool>& unvisited = scan_.unvisited; !unvisited.empty(); unvisited.pop_back()) {
+      if (!unvisited.back()) continue;
+      before_change(static_cast<std::uint32_t>(unvisited.size() - 1));
+      return true;
+    }
+    return false;
+  }
+  void end_scan() { scan_ = {}; }
+
  private:
-  /// The table is sharded because a hash table rehashes all at once, and one large rehash would
-  /// stall a game frame.
-  static constexpr std::size_t shard_count = 64;
   static constexpr std::size_t block_size = 64;
-  using Block = std::array<Record, block_size>;
+  /// Aligned, so that a record spans as few cache lines as it can.
+  struct alignas(64) Block : std::array<Record, block_size> {};
+
+  struct Scan {
+    std::function<void(const Record&)> visit;
+    /// By place.
+    std::vector<bool> unvisited;
+  };
+
+  template <class Key>
+  static std::uint32_t hash_of(const Key& key) {
+    if constexpr (Counter<Id>) {
+      return static_cast<std::uint32_t>(number(Id{key}));
+    } else if constexpr (std::is_same_v<Key, PlayerId>) {
+      return cached_hash(key);
+    } else {
+      return detail::hash_of(key);
+    }
+  }
+
+  template <class Key>
+  const std::uint32_t* place_of(const Key& key) const {
+    using Compared = std::conditional_t<std::is_same_v<Key, Id>, const Id&, std::string_view>;
+    return places_.find(hash_of(key), [&](std::uint32_t place) {
+      return static_cast<Compared>(key) == static_cast<Compared>(at(place).id);
+    });
+  }
 
   Record& at(std::uint32_t place) const {
     return (*blocks_[place / block_size])[place % block_size];
   }
 
+  Record& before_change(std::uint32_t place) {
+    if (place < scan_.unvisited.size() && scan_.unvisited[place]) {
+      scan_.visit(at(place));
+      scan_.unvisited[place] = false;
+    }
+    return at(place);
+  }
+
+  std::size_t capacity() const { return blocks_.size() * block_size; }
+
+  std::vector<bool> used_places() const {
+    std::vector<bool> is_used(capacity(), true);
+    for (const std::uint32_t place : vacant_) is_used[place] = false;
+    return is_used;
+  }
+
   void add_block() {
     blocks_.push_back(std::make_unique<Block>());
     for (std::size_t back = 1; back <= block_size; ++back)
-      vacant_.push_back(static_cast<std::uint32_t>(blocks_.size() * block_size - back));
+      vacant_.push_back(static_cast<std::uint32_t>(capacity() - back));
   }
 
-  std::array<Shard, shard_count> shards_;
+  HashIndex<64> places_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<std::uint32_t> vacant_;
+  Scan scan_;
 };
 
 }  // namespace partylog

@@ -19,7 +19,7 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
     edits.record(record);
     restore(*base.state, std::move(record));
   });
-  return {base.head, encode_snapshot(base)};
+  return as_base(base);
 }
 
 }  // namespace

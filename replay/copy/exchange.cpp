@@ -22,7 +22,9 @@ class ExportLines {
 
   void add(const Base& base) {
     checksum_.add(base.snapshot);
-    hold({{"position", number(base.head.position)}, {"base", to_hex(as_bytes(base.snapshot))}});
+    hold({{"position", number(base.head.position)},
+          {"base", to_hex(as_bytes(base.snapshot))},
+          {"format", base.format}});
   }
 
   void add(const Commit& commit) {
@@ -41,7 +43,7 @@ class ExportLines {
 
  private:
   void hold(json::object line) {
-    if (held_.empty()) line["format"] = format_version;
+    if (held_.empty()) line.emplace("format", 1);
     if (!held_.empty()) write();
     held_ = std::move(line);
   }
@@ -112,7 +114,7 @@ class Importer {
       take_base(base);
       return;
     }
-    for (const char* field : {"format", "digest", "checksum"}) line.get_object().erase(field);
+    for (const char* field : {"digest", "checksum"}) line.get_object().erase(field);
     take_commit(JsonReader::read_commit(line));
   }
 
@@ -122,7 +124,8 @@ class Importer {
     from_hex(hex, bytes);
     checksum_.add(as_text(bytes));
     projection_ = decode_snapshot(as_text(bytes));
-    copy_.begin_with({projection_.head, std::string{as_text(bytes)}});
+    copy_.begin_with(
+        {projection_.head, std::string{as_text(bytes)}, format_needed(*projection_.state)});
   }
 
   void take_commit(const Commit& commit) {
@@ -130,6 +133,7 @@ class Importer {
       throw InputError(
           fmt::format("expected position {}, not {}", number(next), number(commit.position)));
     }
+    if (commit.format < 1) throw InputError("the format is out of range");
     if (commit.generation > Generation{INT32_MAX})
       throw InputError("the generation is out of range");
     evolve(*projection_.state, commit);

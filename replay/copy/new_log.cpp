@@ -20,7 +20,7 @@ void NewLog::begin_with(const Base& base) {
 void NewLog::add(const Commit& commit) { frame_for(commit).add(commit); }
 
 void NewLog::add(const Commit& commit, std::string_view stored, const LogId& log) {
-  frame_for(commit).add_stored(stored, log);
+  frame_for(commit).add_stored(stored, log, commit.format);
 }
 
 Frame& NewLog::frame_for(const Commit& commit) {
@@ -40,7 +40,8 @@ void NewLog::store_frame() {
 
 View NewLog::publish() && {
   store_frame();
-  Maintenance{*log_, {}}.catch_up(head_.position);
+  extend_index(*log_, head_.position, {});
+  fill_in_snapshots(*log_, head_.position, {});
   log_.reset();
   const Verification verification = verify(*staging_->open(Access::read));
   if (verification.damage) throw DamageError(*verification.damage);

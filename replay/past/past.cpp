@@ -15,8 +15,9 @@ Bound bound_of(const Moment& moment) {
 }
 
 void check_covers(Log& log, const State& state, const Moment& moment) {
+  const Bound bound = bound_of(moment);
   const bool is_before_base =
-      !bound_of(moment).admits(state.position, state.time) && state.position != Position{};
+      (state.position > bound.position || state.time > bound.time) && state.position != Position{};
   if (is_before_base) {
     throw InputError(
         fmt::format("the log has been pruned: the earliest state it has is at position {}, {}",

@@ -8,14 +8,19 @@ namespace partylog {
 /// asked at the time.
 class RecordedOracle final : public Oracle {
  public:
-  /// `facts` must outlive the oracle.
-  explicit RecordedOracle(const Facts& facts) : facts_(facts) {}
+  /// `commit` must outlive the oracle.
+  explicit RecordedOracle(const Commit& commit) : facts_(commit.facts), refusal_(commit.refusal) {}
 
   /// Whether it has had to make up an answer that could change an outcome.
   bool has_guessed() const { return has_guessed_; }
 
   Duration throttled() override { return answer(facts_.throttled); }
   bool forbidden() override { return answer(facts_.forbidden); }
+  RequestIdUse request_id_use() override {
+    if (refusal_ == Refusal{Reason::request_id_reused}) return RequestIdUse::reuse;
+    if (refusal_ == Refusal{Reason::too_many_request_ids}) return RequestIdUse::over_limit;
+    return RequestIdUse::first;
+  }
   bool veto(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
     return answer(facts_.veto);
   }
@@ -36,6 +41,7 @@ class RecordedOracle final : public Oracle {
   }
 
   const Facts& facts_;
+  std::optional<Refusal> refusal_;
   bool has_guessed_ = false;
 };
 

@@ -60,7 +60,7 @@ class Redecider {
   void review(const State& state, const Commit& commit) {
     if (state.position == Position{} || is_input(commit)) return;
     const Rules& rules = rules_for(state.rules);
-    RecordedOracle oracle{commit.facts};
+    RecordedOracle oracle{commit};
     Decision decision = decide(state, rules, commit.request, commit.at, oracle);
     const Outcome recorded{commit.events, commit.refusal};
     Outcome anew{std::move(decision.events), decision.refusal};
@@ -69,7 +69,7 @@ class Redecider {
     ++(is_undecidable ? undecidable_ : decided_);
 
     if (!changes_.empty()) shadows_.observe(state, rules, commit, is_undecidable ? recorded : anew);
-    if (is_undecidable || (decision.repeats == nullptr && agree(recorded, anew))) return;
+    if (is_undecidable || agree(recorded, anew)) return;
     Divergence divergence{commit.position, commit.at, commit.request, recorded, std::move(anew)};
     const std::string kind = kind_of(divergence);
     tally_.add(kind, std::move(divergence));

@@ -94,7 +94,7 @@ void ShadowTimers::fire_sooner(const State& state, const Rules& rules, const Com
     would_be_.erase(shadowed);
     if (!is_alive) continue;
 
-    const Facts none;
+    const Commit none;
     RecordedOracle oracle{none};
     Divergence divergence{next.position,
                           timer.due,

@@ -61,9 +61,10 @@ class ExplanationContext {
   PastEvent last_of(const PlayerId& whose, const EventTest& test) const;
   PastEvent last_of(PartyId whose, const EventTest& test) const;
   PastEvent creation_of_code(const std::string& hash) const;
-  std::optional<Commit> restart_since(Time since) const {
-    return cache_.restart_between(since, commit.position);
-  }
+
+  // The last such commit before this one.
+  std::optional<Commit> restart_since(Time since) const;
+  std::optional<Commit> first_use_of_request_id() const;
 
   /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
   std::string cite(const PastEvent& past) const;

@@ -42,13 +42,14 @@ const State& HistoryCache::state_before(Position position) {
   return *projection_->state;
 }
 
-std::optional<Commit> HistoryCache::restart_between(Time since, Position end) {
-  std::optional<Commit> restart;
-  Search search{log_, index_, {.since = since}};
+std::optional<Commit> HistoryCache::last_before(Position end, const Filter& filter,
+                                                const std::function<bool(const Commit&)>& test) {
+  std::optional<Commit> last;
+  Search search{log_, index_, filter};
   while (const Commit* commit = search.next(end)) {
-    if (std::holds_alternative<Resume>(commit->request.command)) restart = *commit;
+    if (test(*commit)) last = *commit;
   }
-  return restart;
+  return last;
 }
 
 }  // namespace partylog

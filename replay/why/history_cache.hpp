@@ -24,8 +24,9 @@ class HistoryCache {
   /// The state just before the commit at `position`.
   const State& state_before(Position position);
 
-  /// The last restart from `since` to just before `end`.
-  std::optional<Commit> restart_between(Time since, Position end);
+  /// The last commit before `end` that passes both `filter` and `test`. It is not cached.
+  std::optional<Commit> last_before(Position end, const Filter& filter,
+                                    const std::function<bool(const Commit&)>& test);
 
   const Index& index() const { return index_; }
 

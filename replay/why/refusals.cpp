@@ -25,6 +25,10 @@ class RefusalExplainer {
                            counted(rules_.client_rate, "time"));
       case Reason::forbidden: return "The game's admission hook refused it";
       case Reason::request_id_reused: return reused_id();
+      case Reason::too_many_request_ids:
+        return fmt::format(
+            "They had used as many request ids as are allowed within {} (request_window)",
+            to_string(rules_.request_window));
       case Reason::not_connected: return "They had no open session" + offline_since(actor_);
       case Reason::party_not_found: return wrong_party();
       case Reason::not_in_party: return partyless();
@@ -146,12 +150,10 @@ class RefusalExplainer {
   }
 
   std::string reused_id() const {
-    const Receipt* first = context_.state.receipt(context_.commit.request, context_.commit.at);
+    const std::optional<Commit> first = context_.first_use_of_request_id();
     return fmt::format(
         "Request id \"{}\" belonged to another command{}", context_.commit.request.request_id,
-        first != nullptr
-            ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position)
-            : "");
+        first ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position) : "");
   }
 
   std::string not_leader() const {

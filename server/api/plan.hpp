@@ -19,6 +19,10 @@ struct ReadContext {
   const TicketHistory& history;
 
   Time now() const { return pipeline.now(); }
+  /// Empty unless `actor` has used `request_id`, and it can still be retried.
+  std::optional<Receipt> receipt(const PlayerId& actor, std::string_view request_id) const {
+    return pipeline.receipts().find(actor, request_id, now());
+  }
   View view() const { return View{pipeline.state()}; }
 };
 

@@ -29,6 +29,7 @@ Reply refusal(const Result& result) {
     case Reason::already_in_party:
     case Reason::already_member: return as(Status::conflict, "party_already_active");
     case Reason::rate_limited:
+    case Reason::too_many_request_ids:
     case Reason::code_redemption_cooldown: return as(Status::too_many_requests);
     case Reason::party_enqueue_disabled: return as(Status::service_unavailable);
     case Reason::not_connected:

@@ -3,6 +3,14 @@
 #include "server/limits.hpp"
 
 namespace partylog::server {
+namespace {
+
+/// No player id holds a line break.
+std::string key_of(const PlayerId& player, std::string_view stem) {
+  return (player.str() + '\n').append(stem);
+}
+
+}  // namespace
 
 const QueuedPlayer* EntryHistory::find_player(const PlayerId& player) const {
   const auto found = std::ranges::find(players, player, &QueuedPlayer::player);
@@ -32,7 +40,22 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
       !invited.empty()) {
     invitations_[commit.position] = {*commit.retry_until, std::move(invited)};
   }
+  if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
+}
+
+void TicketHistory::note_request_id(const Commit& commit) {
+  const std::string& id = commit.request.request_id;
+  const std::string_view stem =
+      std::string_view{id}.substr(0, id.find_last_not_of("0123456789") + 1);
+  if (!stem.ends_with('/') || stem == id) return;
+  request_ids_.keep(key_of(commit.request.actor, stem), commit.retry_until.value()) = id;
+}
+
+std::string TicketHistory::last_request_id(const PlayerId& player, const std::string& stem,
+                                           Time now) const {
+  const std::string* last = request_ids_.find(key_of(player, stem), now);
+  return last != nullptr ? *last : stem;
 }
 
 const EntryHistory* TicketHistory::find(const auto& index, auto key, Time now) const {
@@ -77,6 +100,7 @@ EntryHistory& TicketHistory::finish(EntryId entry, Time at) {
 }
 
 void TicketHistory::forget_by(Time now) {
+  request_ids_.sweep(now);
   for (; !finished_.empty() && entries_.at(finished_.front()).forgotten_at <= now;
        finished_.pop_front()) {
     const auto entry_history = entries_.extract(finished_.front());

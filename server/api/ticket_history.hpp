@@ -58,6 +58,10 @@ class TicketHistory {
   /// kept only for requests that may be retried.
   std::vector<PlayerId> invited_after(Position position) const;
 
+  /// The last request id of `player` that is `stem` followed by digits and can still be retried, or
+  /// else `stem`. A stem ends with a slash.
+  std::string last_request_id(const PlayerId& player, const std::string& stem, Time now) const;
+
  private:
   struct Invitations {
     Time until;
@@ -66,6 +70,7 @@ class TicketHistory {
 
   void begin(const Entry& entry, const State& state);
   EntryHistory& finish(EntryId entry, Time at);
+  void note_request_id(const Commit& commit);
   void forget_by(Time now);
   const EntryHistory* find(const auto& index, auto key, Time now) const;
 
@@ -74,6 +79,8 @@ class TicketHistory {
   std::map<PartyId, EntryId> by_party_;
   std::deque<EntryId> finished_;
   std::map<Position, Invitations> invitations_;
+  /// By player and stem.
+  ExpiringMap<std::string> request_ids_;
 };
 
 /// Sorted.

@@ -16,6 +16,7 @@ class DryRunOracle final : public Oracle {
     asked = {from, to};
     return true;
   }
+  RequestIdUse request_id_use() override { return RequestIdUse::first; }
   // Never reached: `veto` is asked first, and its answer ends the decision.
   bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return false; }
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return {}; }
@@ -26,6 +27,7 @@ class DryRunOracle final : public Oracle {
 };
 
 std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& context) {
+  if (context.receipt(request.actor, request.request_id)) return std::nullopt;
   DryRunOracle dry_run;
   normalise(request);
   decide(context.state, context.state.rules, request, context.now(), dry_run);
@@ -42,7 +44,6 @@ Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history, Feature
 
 std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
                                                    const std::optional<PolicyAnswer>& answer) {
-  pipeline_.tick(std::chrono::microseconds::max());
   Plan plan = call.service->plan(call, context_);
   if (auto* reply = std::get_if<Reply>(&plan)) return std::move(*reply);
   if (const auto* task = std::get_if<WriterTask>(&plan))

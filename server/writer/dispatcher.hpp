@@ -31,8 +31,9 @@ class Dispatcher {
   /// Both references must outlive it.
   Dispatcher(Pipeline& pipeline, const TicketHistory& history, Features features);
 
-  /// The caller must hold the reply back until the log is durable up to its current end. A
-  /// `PolicyQuery` means that nothing was done: call again with its answer. Throws `StoreError`.
+  /// Call just after a `tick` that left no timer due. The caller must hold the reply back until the
+  /// log is durable up to its current end. A `PolicyQuery` means that nothing was done: call again
+  /// with its answer. Throws `StoreError`.
   std::variant<Reply, PolicyQuery> serve(const Call& call,
                                          const std::optional<PolicyAnswer>& answer = {});
 

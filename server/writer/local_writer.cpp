@@ -46,6 +46,7 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
 Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
   std::variant<Reply, PolicyQuery> outcome;
   for (std::optional<PolicyAnswer> answer;;) {
+    while (const std::shared_ptr<Latch> fired = self->timers_in_the_way()) co_await fired->wait();
     outcome = unavailable("the log has no owner");
     self->unless_stopped([&] {
       outcome = outcome_unknown();
@@ -68,6 +69,24 @@ Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
   co_return std::get<Reply>(std::move(outcome));
 }
 
+std::shared_ptr<Latch> LocalWriter::timers_in_the_way() {
+  if (!timers_fired_) unless_stopped([&] { fire_timers(); });
+  return timers_fired_;
+}
+
+void LocalWriter::fire_timers() {
+  if (pipeline_->tick(timer_slice)) {
+    end_wait_for_timers();
+  } else if (!timers_fired_) {
+    timers_fired_ = std::make_shared<Latch>(uses_.loop);
+    poll_soon();
+  }
+}
+
+void LocalWriter::end_wait_for_timers() {
+  if (const auto fired = std::exchange(timers_fired_, nullptr)) fired->open();
+}
+
 void LocalWriter::run(Request request) {
   unless_stopped([&] { pipeline_->run(std::move(request), {}, pipeline_->clock()); });
   poll_soon();
@@ -79,6 +98,7 @@ void LocalWriter::close() {
     pipeline_->flush();
     release(pipeline_->stats().durable);
   });
+  end_wait_for_timers();
   dispatcher_.reset();
   if (const auto pipeline = std::move(pipeline_)) {
     pipeline->on_fold({});
@@ -88,6 +108,7 @@ void LocalWriter::close() {
 
 void LocalWriter::abandon() {
   if (pipeline_) pipeline_->abandon();
+  end_wait_for_timers();
   dispatcher_.reset();
   pipeline_.reset();
   for (const Held& held : std::exchange(held_, {})) {
@@ -136,7 +157,8 @@ void LocalWriter::release(Position durable) {
 }
 
 void LocalWriter::schedule_deadline() {
-  const Deadline next = pipeline_->next_deadline();
+  // Calls that wait need a tick, even if another call has fired the last timer.
+  const Deadline next = timers_fired_ ? pipeline_->now() : pipeline_->next_deadline();
   if (!next || (next_deadline_ && *next_deadline_ <= *next)) return;
   next_deadline_ = next;
   after(deadline_timer_, *next - pipeline_->clock(), &LocalWriter::on_deadline);
@@ -144,7 +166,7 @@ void LocalWriter::schedule_deadline() {
 
 void LocalWriter::on_deadline() {
   next_deadline_.reset();
-  pipeline_->tick(timer_slice);
+  fire_timers();
 }
 
 void LocalWriter::match_soon() {
@@ -154,7 +176,11 @@ void LocalWriter::match_soon() {
 
 void LocalWriter::match() {
   will_match_ = false;
-  pipeline_->tick(std::chrono::microseconds::max());
+  if (timers_in_the_way()) {
+    match_soon();
+    return;
+  }
+  if (!pipeline_) return;
   for (Match& match : find_matches(state().entries.sorted()))
     pipeline_->run({.command = std::move(match), .origin = "matcher"}, {}, pipeline_->now());
 }

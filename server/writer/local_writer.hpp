@@ -13,7 +13,8 @@
 
 namespace partylog::server {
 
-/// The writer in this process, on the loop's thread. It decides each call at once. It holds back
+/// The writer in this process, on the loop's thread. It decides each call at once, unless many
+/// timers are due first. It holds back
 /// the reply and the pushes until all that they show is durable.
 class LocalWriter final : public Writer, public std::enable_shared_from_this<LocalWriter> {
  public:
@@ -63,6 +64,11 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
 
   static Task<Reply> serve(std::shared_ptr<LocalWriter> self, Call call);
   void observe(const Commit& commit);
+  /// Fires a slice of the timers that are due. Null if none is left, and otherwise what to wait
+  /// for.
+  std::shared_ptr<Latch> timers_in_the_way();
+  void fire_timers();
+  void end_wait_for_timers();
   /// From any thread.
   void poll_soon();
   void poll();
@@ -82,6 +88,8 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   std::atomic<bool> will_poll_ = false;
   asio::steady_timer deadline_timer_;
   Deadline next_deadline_;
+  /// Not null while more timers are due than one slice has fired.
+  std::shared_ptr<Latch> timers_fired_;
   asio::steady_timer match_timer_;
   bool will_match_ = false;
   // Null once the writer has stopped. Declared last, since its threads use the other members.

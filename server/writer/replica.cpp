@@ -1,14 +1,13 @@
 #include "server/writer/replica.hpp"
 
 #include "log/store/read_ahead.hpp"
-#include "projections/state/evolve.hpp"
-#include "projections/state/invariants.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server {
 
 Replica::Replica(Log& log, const Bound& bound)
-    : projection(nearest_to(log, {bound.position, log.now() - limits::finished_ticket_life})),
+    : projection(
+          nearest_with_receipts(log, {bound.position, log.now() - limits::finished_ticket_life})),
       history(*projection.state) {
   ReadAhead reader{log, projection.head, bound.position, std::launch::async};
   for (std::span<const ChainedCommit> read; !(read = reader.next(SIZE_MAX)).empty();) {
@@ -17,9 +16,7 @@ Replica::Replica(Log& log, const Bound& bound)
 }
 
 void Replica::advance(const Commit& commit, const Head& head) {
-  evolve(*projection.state, commit);
-  check_invariants(*projection.state, commit);
-  projection.head = head;
+  partylog::advance(projection, commit, head);
   history.observe(commit, *projection.state);
 }
 

@@ -1,3 +1,4 @@
+#include <ctime>
 #include <thread>
 
 #include <fmt/format.h>
@@ -15,6 +16,26 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto frame = std::chrono::nanoseconds{1s} / 60;
+constexpr auto tick_budget = 2ms;
+
+double thread_seconds_for(const auto& work) {
+  const auto used = [] {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds{time.tv_sec} + std::chrono::nanoseconds{time.tv_nsec};
+  };
+  const auto before = used();
+  work();
+  return std::chrono::duration<double>{used() - before}.count();
+}
+
+void record_frames(std::string_view name, std::string_view what, const std::vector<double>& seconds,
+                   Results& results) {
+  results.record(
+      name, 1000 * percentile(seconds, 0.999),
+      fmt::format("ms of {}; p50 {:.2f}, p99 {:.2f}, longest {:.2f}", what, 1000 * median(seconds),
+                  1000 * percentile(seconds, 0.99), 1000 * std::ranges::max(seconds)));
+}
 
 void submit(Engine& engine, Request request) {
   if (!engine.submit(std::move(request))) throw std::runtime_error("the backlog is full");
@@ -22,7 +43,7 @@ void submit(Engine& engine, Request request) {
 
 /// Seats `count` more players in pairs, and drops them all with a grace that ends at one moment.
 void strand(Engine& engine, std::int64_t count, Duration grace) {
-  const auto stranded = [](std::int64_t index) { return "stranded" + std::to_string(index); };
+  const auto stranded = [](std::int64_t index) { return player_id(-1 - index); };
   engine.execute(SetRules{{{"offline_grace", to_string(grace)}}});
   for (std::int64_t index = 0; index < count; index += 2) {
     const std::array pair{stranded(index), stranded(index + 1)};
@@ -55,6 +76,7 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
   std::int64_t pushes = 0;
   engine.on_push([&](const Push& /*push*/) { ++pushes; });
   std::vector<double> work;
+  std::vector<double> cpu;
   std::vector<Request> arrived;
   Duration longest_wait{};
   const std::vector<Order> orders = workload.take(10'000 * scale.frames / 60);
@@ -66,28 +88,31 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
     now = orders[end - 1].at;
     to_requests(Orders{orders}.subspan(next, end - next), arrived);
     next = end;
+    const auto note_wait = [&, sent = now](const Result& /*result*/) {
+      longest_wait = std::max(longest_wait, now - sent);
+    };
     work.push_back(seconds_for([&] {
-      const auto note_wait = [&, sent = now](const Result& /*result*/) {
-        longest_wait = std::max(longest_wait, now - sent);
-      };
-      if (engine.submit_batch(arrived, note_wait) < arrived.size())
-        throw std::runtime_error("the backlog is full");
-      engine.tick(500us);
-      engine.poll();
+      double ticking = 0;
+      const double all = thread_seconds_for([&] {
+        if (engine.submit_batch(arrived, note_wait) < arrived.size())
+          throw std::runtime_error("the backlog is full");
+        ticking = thread_seconds_for([&] { engine.tick(tick_budget); });
+        engine.poll();
+      });
+      cpu.push_back(all - std::min(ticking, std::chrono::duration<double>{tick_budget}.count()));
     }));
   }
 
-  results.note(fmt::format(
-      "{} frames at 60 Hz, with {} timers, {} pushes and {} snapshots; the longest wait for a "
-      "result was {} ms",
-      scale.frames, engine.stats().timers_fired, pushes,
-      snapshots_of(*read_log(directory / "log")).size() - snapshots, longest_wait.count()));
-  const double worst = percentile(work, 0.999);
-  results.record(
-      "frame_share_p999", worst / std::chrono::duration<double>{frame}.count(),
-      fmt::format("of a frame: {:.2f} ms; p50 {:.2f} ms, p99 {:.2f} ms, longest {:.2f} ms",
-                  1000 * worst, 1000 * median(work), 1000 * percentile(work, 0.99),
-                  1000 * std::ranges::max(work)));
+  results.note(fmt::format("{} frames at 60 Hz, with {} timers, {} pushes and {} snapshots",
+                           scale.frames, engine.stats().timers_fired, pushes,
+                           snapshots_of(*read_log(directory / "log")).size() - snapshots));
+  record_frames("frame_cpu_p999", "the host thread's CPU beyond the budget", cpu, results);
+  record_frames("frame_wall_p999", "wall time, with the budget", work, results);
+  results.record("frame_share_p999",
+                 percentile(work, 0.999) / std::chrono::duration<double>{frame}.count(),
+                 "of a frame, in wall time");
+  results.record("longest_wait", std::chrono::duration<double>{longest_wait}.count(),
+                 "seconds for a result");
   if (engine.stats().timers_fired < scale.players)
     throw std::runtime_error("the graces did not all end within the run");
 }

@@ -12,23 +12,23 @@ constexpr Scale full{.rounds = 5,
                      .players = 100'000,
                      .many_players = 1'000'000,
                      .round_commands = 200'000,
-.commands = 1'500'000,
+                     .commands = 1'500'000,
                      .long_log = 10'000'000,
                      .frames = 3600};
 constexpr Scale quick{.rounds = 3,
                       .players = 100'000,
                       .many_players = 200'000,
                       .round_commands = 40'000,
-.commands = 400'000,
+                      .commands = 400'000,
                       .long_log = 1'000'000,
                       .frames = 1200};
 
 int run(int count, char** words) {
   using Part = void (*)(const Scale&, const std::filesystem::path&, Results&);
   const std::vector<std::pair<std::string, Part>> parts{
-      {"baseline", race_the_baseline}, {"peers", race_the_peers},   {"speeds", time_other_paths}, {"log", read_a_long_log},
-      {"crowd", crowd_the_engine}, {"frames", run_a_game_loop},  {"server", load_the_server},
-      {"cluster", load_a_cluster}};
+      {"baseline", race_the_baseline}, {"peers", race_the_peers},   {"speeds", time_other_paths},
+      {"log", read_a_long_log},        {"crowd", crowd_the_engine}, {"frames", run_a_game_loop},
+      {"server", load_the_server},     {"cluster", load_a_cluster}};
   CLI::App program{"Benchmarks of partylog. They write to TMPDIR, which should be on a real disk."};
   std::vector<std::string> chosen;
   program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));

@@ -87,7 +87,8 @@ inline constexpr Build current{PARTYLOG_DRIVER, PARTYLOG_PROGRAM};
 void write_apply_lines(Orders orders, const std::filesystem::path& path);
 
 // Each takes an empty directory on the disk that is to be measured.
-void race_the_baseline(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void race_the_baseline(const Scale& scale, const std::filesystem::path& directory,
+                       Results& results);
 void race_the_peers(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void read_a_long_log(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory, Results& results);

@@ -42,9 +42,10 @@ void time_memory_log(const Scale& scale, Results& results) {
 void time_apply(const Scale& scale, const std::filesystem::path& directory, Results& results) {
   const std::vector<Order> orders = Workload{scale.players}.take(5 * scale.round_commands);
   write_apply_lines(orders, directory / "lines");
-  results.record("apply_a_second",
-                 static_cast<double>(orders.size()) / current.apply(directory / "log", directory / "lines"),
-                 fmt::format("lines, of a file of {}, from start to exit", orders.size()));
+  results.record(
+      "apply_a_second",
+      static_cast<double>(orders.size()) / current.apply(directory / "log", directory / "lines"),
+      fmt::format("lines, of a file of {}, from start to exit", orders.size()));
 }
 
 }  // namespace

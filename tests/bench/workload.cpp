@@ -34,7 +34,8 @@ Order Workload::next() {
   while (machine_.is_due_by(at)) machine_.fire(commit_);
   for (;;) {
     const auto index = static_cast<std::size_t>(taken_);
-    std::optional<Order> order = act(index < players_.size() ? index : random_() % players_.size(), at);
+    std::optional<Order> order =
+        act(index < players_.size() ? index : random_() % players_.size(), at);
     if (!order || !is_accepted(*order)) continue;
     order->request_id = uuid(fmt::format("request {}", taken_++));
     return *order;
@@ -66,7 +67,8 @@ std::optional<Order> Workload::act(std::size_t index, Time at) {
       return order(chance(50) ? Verb::kick : Verb::promote, fellow);
     if (std::ssize(party->members) == party->max_size && chance(95)) return std::nullopt;
   }
-  const std::string& target = players_[(index / circle * circle + random_() % circle) % players_.size()];
+  const std::string& target =
+      players_[(index / circle * circle + random_() % circle) % players_.size()];
   if (target == id || (state_.player(target).party != nullptr && chance(75))) return std::nullopt;
   return order(Verb::invite, target);
 }

@@ -10,8 +10,8 @@
 
 namespace partylog::bench {
 
-/// A seeded stream of orders at 10,000 a simulated second, all of which are accepted. Player ids and
-/// request ids are UUIDs. It begins by connecting everyone.
+/// A seeded stream of orders at 10,000 a simulated second, all of which are accepted. Player ids
+/// and request ids are UUIDs. It begins by connecting everyone.
 class Workload {
  public:
   explicit Workload(std::int64_t players);
@@ -31,7 +31,8 @@ class Workload {
   State state_;
   Options options_;
   CallbackGuard guard_{{}};
-  StateMachine machine_{state_, Generation{1}, options_, guard_};
+  Receipts receipts_{state_};
+  StateMachine machine_{state_, receipts_, Generation{1}, options_, guard_};
   Commit commit_;
 };
 

@@ -19,7 +19,7 @@ TEST_CASE("a flush waits until a write of the other thread has been announced", 
     std::this_thread::sleep_for(100ms);
     announced = durable;
   };
-  Committer committer{*log, {}, log->claim({}), announce_late, [] {}};
+  Committer committer{*log, {}, log->claim({}), {[](const Head&) {}, announce_late, [] {}}};
   committer.add(first);
   written.wait();
   committer.flush();

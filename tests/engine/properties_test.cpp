@@ -303,7 +303,7 @@ TEST_CASE("property: once everyone has left and time has passed, nothing is kept
     world.wait(1h);
     world.run("nobody", Disconnect{});
     const State& state = world.state();
-    expect(state.size() == 0 && state.timers.empty() && state.codes_by_hash.empty(), world,
+    expect(state.size() == 0 && !state.timers.earliest() && state.codes_by_hash.empty(), world,
            "every map is empty");
   });
 }

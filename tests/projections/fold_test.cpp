@@ -69,8 +69,9 @@ TEST_CASE("property: a snapshot holds all of the state") {
     const State& live = world.state();
     const Projection read =
         decode_snapshot(encode_snapshot({std::const_pointer_cast<State>(world.pipeline->state())}));
-    expect(digest_of(*read.state) == digest_of(live) && read.state->timers == live.timers, world,
-           "it reads back the same");
+    expect(digest_of(*read.state) == digest_of(live) &&
+               read.state->timers.due_by() == live.timers.due_by(),
+           world, "it reads back the same");
   });
 }
 

@@ -115,7 +115,8 @@ class Stage {
     for (const std::string& word : std::span{words}.subspan(1)) {
       line[word.substr(0, word.find('='))] = value_of(head, word.substr(word.find('=') + 1));
     }
-    json::object answer = Interpreter{*world_->pipeline, utc()}.answer({1, json::serialize(line)});
+    json::object answer =
+        answer_json(Interpreter{*world_->pipeline, utc()}.answer({1, json::serialize(line)}));
     world_->pipeline->flush();
     if (const json::value* code = answer.if_contains("code")) code_ = code->as_string();
     if (answer.contains("repeated"))

@@ -1,4 +1,5 @@
 #include <deque>
+#include <future>
 
 #include <partylog/log/limits.hpp>
 
@@ -14,6 +15,34 @@ namespace {
 /// The most answers that wait for one write.
 constexpr std::size_t batch_lines = 4096;
 
+/// An answer that waits until what it shows is durable.
+struct Held {
+  std::size_t line;
+  /// The log's end once the line had run.
+  Position after;
+  Answer answer;
+};
+
+/// The parts of an answer that the printed commits do not already show.
+std::string for_people(const Held& held) {
+  const Result& result = held.answer.effects.result;
+  const auto about_line = [&](std::string_view message) {
+    return printable(fmt::format("line {}: {}", held.line, message));
+  };
+  if (std::optional<json::object> reply = held.answer.reply) {
+    if (const json::value* message = reply->if_contains("message"))
+      return about_line(message->as_string());
+    reply->erase("ok");
+    return json_line(*reply);
+  }
+  if (!result.code.empty())
+    return fmt::format("The code is {}; it is shown only this once.", result.code);
+  if (result.repeated)
+    return fmt::format("Line {} repeats #{} and changes nothing.", held.line,
+                       result.position.value());
+  return result.position || result ? "" : about_line(result.message);
+}
+
 /// Holds answers back until what they show is durable.
 class Answers {
  public:
@@ -24,51 +53,47 @@ class Answers {
                        [this](const Commit& commit) { commits_.push_back(commit); });
   }
 
-  void hold(const Line& line, json::object answer) {
-    const bool is_invalid = answer.contains("line");
-    invalid_ += is_invalid ? 1 : 0;
-    held_.push_back({pipeline_.state()->position,
-                     as_json_ ? json_line(answer) : for_people(line, std::move(answer)),
-                     is_invalid && !as_json_});
+  void hold(const Line& line, Answer answer) {
+    invalid_ += answer.is_invalid ? 1 : 0;
+    if (!as_json_) answer.effects.pushes = {};
+    held_.push_back({line.number, pipeline_.state()->position, std::move(answer)});
   }
 
+  /// Starts to print what is held. Writing JSON costs as much as running the lines, so another
+  /// thread does that.
   void release() {
     pipeline_.flush();
-    for (const auto& [after, text, is_complaint] : std::exchange(held_, {})) {
-      for (; !commits_.empty() && commits_.front().position <= after; commits_.pop_front())
-        printer_.print(commits_.front());
-      if (!text.empty()) is_complaint ? complain(text) : say(text);
+    finish_printing();
+    std::swap(held_, printed_);
+    if (as_json_) {
+      printing_ = std::async(std::launch::async, &Answers::print_json, this);
+    } else {
+      print_for_people();
     }
-    flush_output();
+  }
+
+  void finish_printing() {
+    if (printing_.valid()) printing_.get();
+    printed_.clear();
   }
 
   bool is_full() const { return held_.size() >= batch_lines; }
   std::int64_t invalid() const { return invalid_; }
 
  private:
-  struct Held {
-    Position after;
-    std::string text;
-    bool is_complaint;
-  };
+  void print_json() const {
+    for (const Held& held : printed_) say(json_line(answer_json(held.answer)));
+    flush_output();
+  }
 
-  /// The parts of an answer that the printed commits do not already show.
-  static std::string for_people(const Line& line, json::object answer) {
-    const auto text_of = [&](std::string_view field) {
-      return std::string_view{answer.at(field).as_string()};
-    };
-    if (answer.contains("code"))
-      return fmt::format("The code is {}; it is shown only this once.", text_of("code"));
-    if (answer.contains("repeated")) {
-      return fmt::format("Line {} repeats #{} and changes nothing.", line.number,
-                         answer.at("position").as_int64());
+  void print_for_people() {
+    for (const Held& held : printed_) {
+      for (; !commits_.empty() && commits_.front().position <= held.after; commits_.pop_front())
+        printer_.print(commits_.front());
+      if (const std::string text = for_people(held); !text.empty())
+        held.answer.is_invalid ? complain(text) : say(text);
     }
-    if (answer.contains("position")) return {};
-    if (answer.contains("message"))
-      return printable(fmt::format("line {}: {}", line.number, text_of("message")));
-    if (answer.contains("events")) return {};
-    for (const char* field : {"ok", "fired", "pushes"}) answer.erase(field);
-    return json_line(answer);
+    flush_output();
   }
 
   Pipeline& pipeline_;
@@ -76,7 +101,10 @@ class Answers {
   CommitPrinter printer_;
   std::deque<Commit> commits_;
   std::vector<Held> held_;
+  std::vector<Held> printed_;
   std::int64_t invalid_ = 0;
+  // Last, so that its thread has ended before the rest is destroyed.
+  std::future<void> printing_;
 };
 
 Exit apply(const Arguments& arguments) {
@@ -93,16 +121,20 @@ Exit apply(const Arguments& arguments) {
   try {
     while (const std::optional<Line> line = lines.next()) {
       answers.hold(*line, interpreter.answer(*line));
-      if (answers.is_full() || !lines.ready()) answers.release();
+      const bool is_waiting = !lines.ready();
+      if (is_waiting || answers.is_full()) answers.release();
+      if (is_waiting) answers.finish_printing();
     }
   } catch (const WouldEvict& error) {
     answers.release();
+    answers.finish_printing();
     throw InputError(
         fmt::format("{}. Pass --resume to give them a fresh grace, or --no-resume to let them go",
                     error.what()));
   }
   answers.release();
   pipeline->close();
+  answers.finish_printing();
   if (answers.invalid() == 0) return Exit::fine;
   complain(
       fmt::format("{} changed nothing; the rest ran", counted(answers.invalid(), "invalid line")));

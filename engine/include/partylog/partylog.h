@@ -61,6 +61,10 @@ int partylog_open(const char* directory, const char* options, partylog_engine** 
  * PARTYLOG_AGAIN, and nothing is run, if too much is waiting to be polled. */
 int partylog_apply(partylog_engine* engine, const char* line, char** text);
 
+/* Answers a line with "ask" at once. It does not wait for the disk and fires no timer, so it sees a
+ * command as soon as that is decided, which may be before it is durable. */
+int partylog_query(partylog_engine* engine, const char* line, char** text);
+
 /* Takes a line without waiting for the disk. `partylog_poll` gives its answer, less "fired" and
  * "pushes", beside your `tag`. PARTYLOG_AGAIN, and nothing is taken, if the backlog is full; there
  * is always room for a disconnect. */
@@ -74,6 +78,10 @@ int partylog_submit(partylog_engine* engine, const char* line, int64_t tag, char
  *   {"warning": "..."}   Upkeep failed without harm to the log, or the clock looks wrong.
  */
 int partylog_poll(partylog_engine* engine, char** text);
+
+/* As `partylog_poll`, but stops after about `budget_us` microseconds, and leaves the rest for the
+ * next call. A negative budget has no limit. */
+int partylog_poll_for(partylog_engine* engine, int64_t budget_us, char** text);
 
 /* Fires the timers that are due, for about `budget_us` microseconds at most; a negative budget has
  * no limit. Call it every frame. PARTYLOG_AGAIN if the budget ran out first. */

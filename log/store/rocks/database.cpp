@@ -46,6 +46,8 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // Pinned, so that an older RocksDB can open what a newer one wrote.
   options.compression = rocksdb::kZSTD;
+  // Most of a frame is random ids, which a higher level makes no smaller.
+  options.compression_opts.level = 1;
   rocksdb::BlockBasedTableOptions table;
   table.format_version = 5;
   table.checksum = rocksdb::kCRC32c;

@@ -5,7 +5,7 @@ namespace {
 
 Plan apply_line(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
-    json::object answer = tools.interpreter.answer({1, call.body});
+    json::object answer = answer_json(tools.interpreter.answer({1, call.body}));
     const bool is_invalid = answer.erase("line") > 0;
     if (!is_invalid) return json_reply(answer);
     // These fields make the body valid both as an `apply` answer and as problem JSON.

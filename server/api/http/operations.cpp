@@ -117,7 +117,7 @@ Plan end_invite(Exchange& exchange) {
   const bool declines = pending != nullptr && pending->to == exchange.call.player;
   Request request = exchange.versioned(declines ? Command{Decline{id}} : Command{Revoke{id}});
   // Once the invite is gone, there is no way to know whether a retry repeats a decline or a revoke.
-  if (pending == nullptr && state.receipt(request, exchange.context.now()) != nullptr)
+  if (pending == nullptr && exchange.context.receipt(request.actor, request.request_id))
     return done({});
   return command_plan(std::move(request), done);
 }
@@ -153,8 +153,8 @@ Plan enter_queue(Exchange& exchange, Command command) {
   Request request = exchange.to_party(std::move(command));
   if (request.request_id.empty()) throw InputError("the header Idempotency-Key is missing");
   const Party* party = own_party(exchange);
-  const Receipt* receipt = exchange.context.state.receipt(request, exchange.context.now());
-  if (receipt == nullptr) return showing_party(exchange, std::move(request));
+  const auto receipt = exchange.context.receipt(request.actor, request.request_id);
+  if (!receipt) return showing_party(exchange, std::move(request));
   if (party == nullptr || party->id != request.party) return refusal(Reason::party_not_found);
   const bool is_queued = party->entry && party->entry == receipt->made.entry;
   return is_queued ? party_reply(party, exchange.context) : refusal(Reason::stale_version);

@@ -32,6 +32,7 @@ std::string_view wording_of(Reason reason) {
     case Reason::rate_limited:
     case Reason::forbidden:
     case Reason::request_id_reused:
+    case Reason::too_many_request_ids:
     case Reason::not_connected:
     case Reason::ticket_already_active:
     case Reason::no_target:

@@ -55,17 +55,19 @@ void Payload::choose_request_id(StillHolds still_holds) {
   const Hash digest = sha256({call.operation, " ", call.body});
   const std::string stem =
       fmt::format("rpc/{}/{}/", call.key, to_hex(std::span{digest}.first(digest_bytes)));
-  request_id_ = stem;
-  const auto* receipts = context.state.receipts.find(call.player, context.now());
-  if (receipts == nullptr) return;
-  const Party* party = caller().party;
-  for (const Receipt& receipt : *receipts) {
-    if (!receipt.request_id.starts_with(stem) || receipt.until <= context.now()) continue;
-    const bool has_stayed =
-        receipt.party ? party != nullptr && party->id == receipt.party->id : party == nullptr;
-    is_retry_ = has_stayed && (still_holds == nullptr || still_holds(*this, receipt));
-    request_id_ = is_retry_ ? receipt.request_id : stem + std::to_string(number(receipt.position));
+  // Each time that it runs anew, the request gets the stem and the position of the time before.
+  request_id_ = context.history.last_request_id(call.player, stem, context.now());
+  std::optional<Receipt> last;
+  while (auto receipt = context.receipt(call.player, request_id_)) {
+    request_id_ = stem + std::to_string(number(receipt->position));
+    last = std::move(receipt);
   }
+  if (!last) return;
+  const Party* party = caller().party;
+  const bool has_stayed =
+      last->party ? party != nullptr && party->id == last->party->id : party == nullptr;
+  is_retry_ = has_stayed && (still_holds == nullptr || still_holds(*this, *last));
+  if (is_retry_) request_id_ = last->request_id;
 }
 
 }  // namespace partylog::server::rpc

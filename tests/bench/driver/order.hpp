@@ -51,7 +51,9 @@ struct Order {
     return {};
   }
 
-  Request request() const { return {.actor = actor, .command = command(), .request_id = request_id}; }
+  Request request() const {
+    return {.actor = actor, .command = command(), .request_id = request_id};
+  }
 
   friend std::ostream& operator<<(std::ostream& out, const Order& order) {
     return out << order.at.time_since_epoch().count() << ' ' << static_cast<int>(order.verb) << ' '

@@ -90,6 +90,9 @@ class Engine : public View {
 
   /// Delivers what has become durable, and does not wait. Returns how much is still on its way.
   std::size_t poll();
+  /// As `poll`, but stops after about `budget`, and leaves the rest for the next call. It always
+  /// delivers at least one command with its pushes, if one is durable.
+  std::size_t poll_for(std::chrono::microseconds budget);
 
   /// Waits until all that was submitted is durable, and delivers it.
   void flush();

@@ -62,6 +62,8 @@ struct Commit {
   std::optional<Refusal> refusal{};
   /// Until when a retry of `request.request_id` gets this outcome.
   Deadline retry_until{};
+  /// The oldest log format that holds this commit.
+  int format = 1;
 };
 
 /// One line of JSON, as `partylog history --json` prints it. Secrets are left out.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <compare>
 #include <concepts>
 #include <cstdint>
@@ -43,29 +44,84 @@ constexpr T operator-(T counter, std::int64_t steps) {
   return counter + -steps;
 }
 
-/// A string that cannot be mixed up with strings of another `Kind`.
+/// Not part of the API.
+namespace detail {
+
+inline const std::string no_text;  // NOLINT(cert-err58-cpp): it cannot throw.
+
+inline std::uint32_t hash_of(std::string_view text) {
+  return text.empty() ? 0 : static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
+}
+
+/// An immutable string with its hash, shared between copies. It is null while it is empty.
+class SharedString {
+ public:
+  SharedString() = default;
+  explicit SharedString(std::string text)
+      : node_(text.empty() ? nullptr : new Node{1, hash_of(text), std::move(text)}) {}
+  SharedString(const SharedString& other) noexcept : node_(other.node_) {
+    if (node_ != nullptr) node_->owners.fetch_add(1, std::memory_order_relaxed);
+  }
+  SharedString(SharedString&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
+  SharedString& operator=(SharedString other) noexcept {
+    std::swap(node_, other.node_);
+    return *this;
+  }
+  ~SharedString() {
+    if (node_ != nullptr && node_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      delete node_;
+  }
+
+  bool empty() const { return node_ == nullptr; }
+  const std::string& str() const { return empty() ? no_text : node_->text; }
+  std::uint32_t hash() const { return empty() ? 0 : node_->hash; }
+
+  friend bool operator==(const SharedString& one, const SharedString& other) {
+    return one.node_ == other.node_ || (one.hash() == other.hash() && one.str() == other.str());
+  }
+  friend std::strong_ordering operator<=>(const SharedString& one, const SharedString& other) {
+    return one.node_ == other.node_ ? std::strong_ordering::equal : one.str() <=> other.str();
+  }
+
+ private:
+  struct Node {
+    std::atomic<std::uint32_t> owners;
+    std::uint32_t hash;
+    std::string text;
+  };
+
+  Node* node_ = nullptr;
+};
+
+}  // namespace detail
+
+/// A string that cannot be mixed up with strings of another `Kind`. Copies share their text, so
+/// copying allocates nothing, and each copy can go to another thread.
 template <class Kind>
 class Text {
  public:
   Text() = default;
   Text(const char* text) : text_(text) {}
   Text(std::string text) : text_(std::move(text)) {}
-  explicit Text(std::string_view text) : text_(text) {}
+  explicit Text(std::string_view text) : text_(std::string{text}) {}
 
   Text& operator=(std::same_as<std::string_view> auto text) {
-    text_ = text;
+    *this = Text{text};
     return *this;
   }
 
-  const std::string& str() const { return text_; }
-  operator std::string_view() const { return text_; }
+  const std::string& str() const { return text_.str(); }
+  operator std::string_view() const { return str(); }
   bool empty() const { return text_.empty(); }
 
   friend bool operator==(const Text&, const Text&) = default;
   friend std::strong_ordering operator<=>(const Text&, const Text&) = default;
 
+  /// Not part of the API.
+  friend std::uint32_t cached_hash(const Text& text) { return text.text_.hash(); }
+
  private:
-  std::string text_;
+  detail::SharedString text_;
 };
 
 /// Opaque, case-sensitive UTF-8 of 1 to 128 bytes, without control characters.

@@ -30,8 +30,9 @@ inline constexpr int largest_count = 1'000'000;
 inline constexpr std::size_t entries_per_match = 1024;
 /// One more closes the player's oldest session.
 inline constexpr std::size_t sessions_per_player = 64;
-inline constexpr std::size_t requests_per_player = 16;
-inline constexpr std::size_t requests_of_the_host = 4096;
+/// Request ids within `request_window`. None is forgotten early: one more is refused.
+inline constexpr std::size_t requests_per_player = 100'000;
+inline constexpr std::size_t requests_of_the_host = 10'000'000;
 /// Further refusals of one actor within `refusal_window` are counted, not recorded one by one.
 inline constexpr int recorded_refusals = 20;
 

@@ -22,6 +22,6 @@ std::shared_ptr<Log> memory_log();
 std::string_view release();
 
 /// The newest log format that this release reads.
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 }  // namespace partylog

@@ -44,6 +44,7 @@ enum class Reason : std::uint8_t {
   no_ticket,
   party_ticket_requires_leader_cancel,
   no_handoff,
+  too_many_request_ids,
 };
 
 /// The enumerator's name, as JSON and the command line spell it.
