@@ -31,7 +31,6 @@ partylog_library(engine
   pipeline/sequencer.cpp
   pipeline/state_machine.cpp
   pipeline/subscribers.cpp
-  push/party_copier.cpp
   push/pushes.cpp
   simulation/simulator.cpp
   soft/heartbeats.cpp

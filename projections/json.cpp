@@ -8,7 +8,7 @@ namespace partylog {
 namespace {
 
 json::object member_json(const Member& member, Audience audience) {
-  json::object object;
+  json::object object = object_with_room();
   object["id"] = member.id.str();
   object["name"] = member.name.empty() ? json::value{} : json::value(member.name);
   if (audience == Audience::invitee) return object;
@@ -35,7 +35,7 @@ json::object entry_json(const Entry& entry, const View& view) {
 
 json::value party_json(const Party* party, Audience audience) {
   if (party == nullptr) return nullptr;
-  json::object object;
+  json::object object = object_with_room();
   object["id"] = number(party->id);
   object["leader"] = party->leader.str();
   object["state"] = enum_name(party->state);
@@ -45,6 +45,7 @@ json::value party_json(const Party* party, Audience audience) {
   for (const Suggestion& suggestion : party->suggested)
     suggested.emplace_back(suggestion.player.str());
   json::array& members = object["members"].emplace_array();
+  members.reserve(party->members.size());
   for (const Member& member : party->members) members.emplace_back(member_json(member, audience));
   if (party->settings) object["settings"] = as_json(party->settings);
   if (party->entry) object["entry"] = number(*party->entry);

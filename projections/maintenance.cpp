@@ -2,7 +2,6 @@
 
 #include "log/codec/encoding.hpp"
 #include "projections/receipts/receipts.hpp"
-#include "projections/snapshot/rebuild.hpp"
 
 namespace partylog {
 namespace {
@@ -53,16 +52,20 @@ void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan
     save_snapshot(log, end);
 }
 
-Position prune_log(Log& log, Time before, Position last) {
-  const Time now = time_near(log, last);
-  const Bound dropped{last - 1, before - Duration{1}, now};
-  Projection projection = nearest_to(log, dropped);
+Projection fold_for_base(Log& log, const Bound& bound, Time now) {
+  Projection projection = nearest_to(log, {bound.position, bound.time, now});
   projection.receipts = std::make_shared<Receipts>(*projection.state);
   const Head start = projection.head;
-  fold(projection, log, dropped);
+  fold(projection, log, bound);
+  keep_receipts(log, start, projection, std::max(now, projection.state->time));
+  return projection;
+}
+
+Position prune_log(Log& log, Time before, Position last) {
+  const Projection projection =
+      fold_for_base(log, {last - 1, before - Duration{1}}, time_near(log, last));
   const Position end = projection.head.position;
   if (end == base_of(log).head.position) return end;
-  keep_receipts(log, start, projection, now);
 
   // Remove the derived data first, since it holds what the pruned commits said about players.
   trim_index(log, end);

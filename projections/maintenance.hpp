@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "projections/index/history_index.hpp"
-#include "projections/snapshot/snapshot.hpp"
+#include "projections/snapshot/rebuild.hpp"
 
 namespace partylog {
 
@@ -20,7 +20,7 @@ struct MaintenancePlan {
   /// A large state widens the distance, so that snapshots stay a small part of the disk and of the
   /// work.
   std::int64_t distance_after(const State& state) const {
-    return std::max(snapshot_commits, 2 * static_cast<std::int64_t>(state.size()));
+    return std::max(snapshot_commits, 3 * static_cast<std::int64_t>(state.size()));
   }
 };
 
@@ -34,6 +34,9 @@ void fill_in_snapshots(Log& log, Position last, const MaintenancePlan& plan,
 
 /// Saves a snapshot if the next open would otherwise need a long replay. `end` is the log's end.
 void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan);
+
+/// The state at `bound`, holding the receipts of its commits that can still be retried at `now`.
+Projection fold_for_base(Log& log, const Bound& bound, Time now);
 
 /// Drops the commits from before `before`, but never the one at `last`, which is the log's end.
 /// Returns the position of the last commit that the log no longer has.

@@ -63,20 +63,18 @@ json::object answer_json(const Answer& answer) {
   json::object object = answer.reply ? *answer.reply : result_json(answer.effects.result);
   if (answer.is_invalid) return object;
   object["fired"] = events_json(answer.effects.fired);
-  json::array& pushes = object["pushes"].emplace_array();
-  for (const Push& push : answer.effects.pushes)
-    pushes.emplace_back(push_json(push, Detail::plain));
+  object["pushes"] = pushes_json(answer.effects.pushes.value());
   return object;
 }
 
-Answer Interpreter::answer(const Line& line) {
+Answer Interpreter::answer(const Line& line, Pushes pushes) {
   ParsedLine parsed;
   try {
     parsed = read(line);
   } catch (const InputError& error) {
     return {.reply = invalid_line(line, error), .is_invalid = true};
   }
-  Answer answer{run(std::move(parsed.request), parsed.facts, parsed.at)};
+  Answer answer{run(std::move(parsed.request), parsed.facts, parsed.at, pushes)};
   if (parsed.query) answer.reply = parsed.query->answer(View{pipeline_.state()});
   return answer;
 }
@@ -145,7 +143,8 @@ Interpreter::ParsedLine Interpreter::read(const Line& line) const {
   return parsed;
 }
 
-Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at) {
+Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at,
+                         Pushes pushes) {
   // A server has just ticked, and must not be held up by timers that have come due since.
   if (timing_ == Timing::by_clock) at = pipeline_.now();
   const Time now = at ? *at : pipeline_.clock();
@@ -160,7 +159,7 @@ Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time
     }
   }
   downtime_ = Downtime::ignore;
-  return pipeline_.run(std::move(request), facts, now);
+  return pipeline_.run(std::move(request), facts, now, pushes);
 }
 
 }  // namespace partylog

@@ -35,6 +35,7 @@ struct Answer {
   bool is_invalid = false;
 };
 
+/// Its pushes must have been listed.
 json::object answer_json(const Answer& answer);
 
 /// Runs the lines of `partylog apply`, which docs/cli.md describes.
@@ -46,7 +47,7 @@ class Interpreter {
       : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime), timing_(timing) {}
 
   /// Runs one line. The answer must not be shown to anyone before the pipeline's next `flush`.
-  Answer answer(const Line& line);
+  Answer answer(const Line& line, Pushes pushes = Pushes::listed);
 
   /// Answers a line that is a query from the state as it is, and fires no timer.
   json::object query(const Line& line) const;
@@ -66,7 +67,7 @@ class Interpreter {
 
   /// Throws `InputError`.
   ParsedLine read(const Line& line) const;
-  Effects run(Request request, const Facts& facts, std::optional<Time> at);
+  Effects run(Request request, const Facts& facts, std::optional<Time> at, Pushes pushes);
 
   Pipeline& pipeline_;
   TimeZone zone_;

@@ -16,11 +16,12 @@ PARTYLOG_DESCRIBE(Matched, ticket, match, token)
 }  // namespace push
 
 json::object push_json(const Push& push, Detail detail) {
-  json::object object;
+  json::object object = object_with_room();
   object["to"] = push.to.str();
   std::visit(
       [&]<class Kind>(const Kind& content) {
-        object["type"] = snake_case(type_name(std::type_identity<Kind>{}));
+        static const std::string type = snake_case(type_name(std::type_identity<Kind>{}));
+        object["type"] = type;
         if constexpr (std::is_same_v<Kind, push::Sync>) {
           object["party"] = party_json(content.party.get());
         } else if constexpr (std::is_same_v<Kind, push::Invited>) {
@@ -44,10 +45,17 @@ json::object push_json(const Push& push, Detail detail) {
   return object;
 }
 
+json::array pushes_json(std::span<const Push> pushes) {
+  json::array array;
+  array.reserve(pushes.size());
+  for (const Push& push : pushes) array.emplace_back(push_json(push, Detail::plain));
+  return array;
+}
+
 std::string to_json(const Push& push) { return json_line(push_json(push, Detail::secrets)); }
 
 json::object result_json(const Result& result) {
-  json::object object;
+  json::object object = object_with_room();
   const auto add = [&](std::string_view name, const auto& field) {
     if (field) object[name] = as_json(field);
   };

@@ -12,7 +12,7 @@ namespace {
 constexpr std::chrono::milliseconds batch_interval{1};
 /// A batch this large takes about as long to decide as to sync, so write it without waiting for
 /// more.
-constexpr std::size_t enough_for_a_write = 128;
+constexpr std::size_t enough_for_a_write = 256;
 /// Waking a thread costs more than a command, so the thread polls for this many idle intervals
 /// before it sleeps.
 constexpr int idle_intervals = 4;
@@ -85,11 +85,8 @@ void Committer::check() const {
 void Committer::run(const std::stop_token& stop) {
   std::unique_lock lock{mutex_};
   for (int idle = idle_intervals; !stop.stop_requested();) {
-    if (idle >= idle_intervals) {
-      is_asleep_ = true;
-      changed_.wait(lock, stop, [&] { return !added_.items.empty(); });
-      is_asleep_ = false;
-    }
+    is_asleep_ = idle >= idle_intervals && added_.items.empty();
+    changed_.wait(lock, stop, [&] { return !is_asleep_; });
     const bool was_waiting = !added_.items.empty();
     const std::int64_t flushes = flushes_;
     changed_.wait_for(lock, stop, batch_interval, [&] { return hurried_; });

@@ -18,7 +18,7 @@ MaintenanceFeed::MaintenanceFeed(Log& log, State& state, MaintenanceThread& main
 
 void MaintenanceFeed::observe(const Commit& commit) {
   maintenance_.observe(commit);
-  // Snapshots are at least twice as many commits apart as there are records, so this ends in time.
+  // Snapshots are more commits apart than there are records, so this ends in time.
   if (capture_ && !capture_->step()) finish();
   if (capture_ || state_.position < due_) return;
   due_ = state_.position + plan_.distance_after(state_);

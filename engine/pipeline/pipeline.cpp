@@ -92,9 +92,10 @@ bool Pipeline::submit(Request&& request, Engine::Done done, const Facts& facts,
   return true;
 }
 
-Effects Pipeline::run(Request request, const Facts& facts, Time at) {
+Effects Pipeline::run(Request request, const Facts& facts, Time at, Pushes pushes) {
   admission_.drain();
   Effects effects;
+  if (pushes == Pushes::listed) effects.pushes.emplace();
   sequencer_.advance_for(request, at, Budget::unlimited(), &effects);
   sequencer_.decide(std::move(request), facts, {}, &effects);
   return effects;

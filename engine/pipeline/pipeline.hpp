@@ -20,6 +20,9 @@ struct SubmitOptions {
   bool ignores_backlog = false;
 };
 
+/// Whether `Effects` list the pushes, which for a large party is most of the work.
+enum class Pushes : std::uint8_t { left_out, listed };
+
 /// The implementation of `Engine`, with the same contracts. It opens and closes the log, and drives
 /// the stages that a request passes through: `Admission`, `Sequencer`, `Committer`,
 /// `DeliveryQueue`.
@@ -47,7 +50,7 @@ class Pipeline {
   /// Decides a request and returns its effects at once. The caller must not show them to anyone
   /// before they are durable. `request` must be valid. Queued requests and due timers run first,
   /// without a budget.
-  Effects run(Request request, const Facts& facts, Time at);
+  Effects run(Request request, const Facts& facts, Time at, Pushes pushes = Pushes::left_out);
 
   /// `submit`, then `flush`.
   Result execute(Request&& request, const Facts& facts);

@@ -22,6 +22,7 @@ void Sequencer::start_log(const Rules& rules, Time at) {
 bool Sequencer::fire_timers(Time at, Budget budget, Effects* effects) {
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
+    if (counts_.timers_fired % std::int64_t{Prefetcher::group} == 0) prefetch_timers(at);
     machine_.fire(commit_);
     publish(effects);
     if (effects != nullptr) std::ranges::copy(commit_.events, std::back_inserter(effects->fired));
@@ -70,13 +71,19 @@ void Sequencer::record_counts() {
   }
 }
 
+void Sequencer::prefetch_timers(Time at) {
+  const std::vector<Timer> due = state_.timers.due_by(at, Prefetcher::group);
+  for (const Timer& timer : due) prefetcher_.add(timer.player);
+  prefetcher_.run(state_, nullptr);
+}
+
 void Sequencer::publish(Effects* effects) {
   feed_.observe(commit_);
   committer_.add(commit_);
   if (observer_) observer_(commit_);
-  if (effects != nullptr || deliveries_.wants_pushes())
-    add_pushes(commit_, state_, copier_, pushes_);
-  if (effects != nullptr) std::ranges::copy(pushes_, std::back_inserter(effects->pushes));
+  const bool shows_pushes = effects != nullptr && effects->pushes;
+  if (shows_pushes || deliveries_.wants_pushes()) add_pushes(commit_, state_, pushes_);
+  if (shows_pushes) std::ranges::copy(pushes_, std::back_inserter(*effects->pushes));
 }
 
 void Sequencer::queue(bool has_commit, Engine::Done&& done, Result&& result) {
@@ -86,12 +93,12 @@ void Sequencer::queue(bool has_commit, Engine::Done&& done, Result&& result) {
   if (!has_commit && deliveries_.size() == 1) wake_();
 }
 
-std::shared_ptr<const Party> Sequencer::copy_of(const Party& party) {
+std::shared_ptr<const Party> Sequencer::copy_of(const Party& party) const {
   for (const Push& push : pushes_) {
     const auto* sync = push.as<push::Sync>();
     if (sync != nullptr && sync->party && sync->party->id == party.id) return sync->party;
   }
-  return copier_.copy(party);
+  return std::make_shared<Party>(party);
 }
 
 }  // namespace partylog

@@ -5,7 +5,7 @@
 #include "engine/pipeline/delivery_queue.hpp"
 #include "engine/pipeline/maintenance_feed.hpp"
 #include "engine/pipeline/state_machine.hpp"
-#include "engine/push/party_copier.hpp"
+#include "projections/state/prefetch.hpp"
 
 namespace partylog {
 
@@ -14,8 +14,8 @@ struct Effects {
   Result result;
   /// The events of the timers that came due first.
   std::vector<Event> fired;
-  /// The pushes of both the timers and the request.
-  std::vector<Push> pushes;
+  /// The pushes of both the timers and the request, if they were asked for.
+  std::optional<std::vector<Push>> pushes;
 };
 
 /// The middle stage of the pipeline. It puts timers and requests in the order of the log, has the
@@ -54,12 +54,14 @@ class Sequencer {
   void reset_counts() { counts_ = {}; }
 
  private:
+  /// Prefetches the players of the next timers that are due by `at`.
+  void prefetch_timers(Time at);
   /// Hands on `commit_`, which has just been folded in, and fills `pushes_`.
   void publish(Effects* effects = nullptr);
   /// Queues the delivery of `commit_`, if it is new, and of `pushes_`.
   void queue(bool has_commit, Engine::Done&& done = {}, Result&& result = {});
   /// A copy of `party`, shared with `pushes_` if they have one.
-  std::shared_ptr<const Party> copy_of(const Party& party);
+  std::shared_ptr<const Party> copy_of(const Party& party) const;
 
   const State& state_;
   StateMachine& machine_;
@@ -69,7 +71,7 @@ class Sequencer {
   std::function<void()> wake_;
   std::function<void(const Commit&)> observer_;
   EngineStats counts_;
-  PartyCopier copier_;
+  Prefetcher prefetcher_;
   // These two are reused for each request, so that they stay in the processor's cache.
   Commit commit_;
   std::vector<Push> pushes_;

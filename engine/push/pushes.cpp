@@ -10,8 +10,8 @@ namespace {
 
 class Notifier {
  public:
-  Notifier(const Commit& commit, const State& state, PartyCopier& copier, std::vector<Push>& pushes)
-      : commit_(commit), state_(state), copier_(copier), pushes_(pushes) {}
+  Notifier(const Commit& commit, const State& state, std::vector<Push>& pushes)
+      : commit_(commit), state_(state), pushes_(pushes) {}
 
   void run() {
     for (const Event& event : commit_.events) {
@@ -32,7 +32,8 @@ class Notifier {
 
   void sync(const PlayerId& player, const Party* party) {
     if (!synced_.insert({cached_hash(player), player}).second) return;
-    if (party != nullptr && (!copy_ || copy_->id != party->id)) copy_ = copier_.copy(*party);
+    if (party != nullptr && (!copy_ || copy_->id != party->id))
+      copy_ = std::make_shared<Party>(*party);
     send(player, push::Sync{party != nullptr ? copy_ : nullptr});
   }
 
@@ -92,7 +93,6 @@ class Notifier {
 
   const Commit& commit_;
   const State& state_;
-  PartyCopier& copier_;
   std::vector<Push>& pushes_;
   const Party* party_ = nullptr;  // The current event's party, unless it has closed.
   std::shared_ptr<const Party> copy_;
@@ -102,9 +102,8 @@ class Notifier {
 
 }  // namespace
 
-void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
-                std::vector<Push>& pushes) {
-  Notifier{commit, state, copier, pushes}.run();
+void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes) {
+  Notifier{commit, state, pushes}.run();
 }
 
 }  // namespace partylog

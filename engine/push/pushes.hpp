@@ -4,13 +4,11 @@
 
 #include <partylog/engine/push.hpp>
 
-#include "engine/push/party_copier.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {
 
 /// Appends the pushes for `commit`, which must be the last one folded into `state`.
-void add_pushes(const Commit& commit, const State& state, PartyCopier& copier,
-                std::vector<Push>& pushes);
+void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes);
 
 }  // namespace partylog

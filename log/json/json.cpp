@@ -124,7 +124,8 @@ void add_outcome(json::object& object, const std::optional<Refusal>& refusal) {
 }
 
 json::object event_json(const Event& event, Detail detail) {
-  json::object object{{"type", name_of(event)}};
+  json::object object = object_with_room();
+  object.emplace("type", name_of(event));
   std::visit([&](const auto& change) { add_fields(object, change, detail); }, event.change);
   add_fields(object, event);
   return object;
@@ -132,6 +133,7 @@ json::object event_json(const Event& event, Detail detail) {
 
 json::array events_json(const std::vector<Event>& events, Detail detail) {
   json::array array;
+  array.reserve(events.size());
   for (const Event& event : events) array.emplace_back(event_json(event, detail));
   return array;
 }

@@ -34,6 +34,10 @@ enum class Detail : std::uint8_t {
   exact,
 };
 
+/// Growing an object field by field costs as much as filling it. Boost.JSON builds no hash table
+/// for one this small.
+inline json::object object_with_room() { return json::object(12); }
+
 /// `3` and not `3E0`.
 json::value number_json(double value);
 /// A boolean or a number if that is what the text spells.

@@ -80,6 +80,13 @@ Mention Mention::of(PartyId party) { return {sha256({"party:", std::to_string(nu
 Mention Mention::of_code(std::string_view code_hash) { return {sha256({"code:", code_hash})}; }
 
 void RunBuilder::add(const Commit& commit) {
+  if (players_.empty()) {
+    // About what a run of UUIDs takes. Growing to that in steps would cost as much as filling it.
+    constexpr std::size_t mentions = 2048;
+    players_.reserve(36 * mentions);
+    player_sizes_.reserve(mentions);
+    parties_.reserve(mentions);
+  }
   // Most commits name one or two players several times each.
   std::array<const std::string*, 2> last{};
   for_each_of<PlayerId>(commit, [&](const PlayerId& player) {

@@ -17,8 +17,10 @@ class Prefetcher {
   /// before use.
   static constexpr std::size_t group = 32;
 
-  /// `request` must last until `run`.
+  // The argument must last until `run`.
   void add(const Request& request);
+  void add(const PlayerId& player) { ids_.push_back(&player); }
+
   /// `receipts` may be null.
   void run(const State& state, const Receipts* receipts);
 

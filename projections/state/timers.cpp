@@ -42,15 +42,17 @@ std::optional<Timer> Timers::earliest() const {
   return others_.empty() ? invite : std::min(invite, *others_.begin());
 }
 
-std::vector<Timer> Timers::due_by(Time time) const {
+std::vector<Timer> Timers::due_by(Time time, std::size_t most) const {
   std::vector<Timer> due;
-  for (auto invite = invites_.begin(); invite != invites_.end() && invite->expires_at <= time;
-       ++invite)
-    due.push_back(expiry_of(*invite));
-  const auto invites = std::ssize(due);
-  for (auto other = others_.begin(); other != others_.end() && other->due <= time; ++other)
-    due.push_back(*other);
-  std::ranges::inplace_merge(due, due.begin() + invites);
+  auto invite = invites_.begin();
+  auto other = others_.begin();
+  while (due.size() < most && (invite != invites_.end() || other != others_.end())) {
+    const bool is_invite =
+        invite != invites_.end() && (other == others_.end() || expiry_of(*invite) < *other);
+    Timer next = is_invite ? expiry_of(*invite++) : *other++;
+    if (next.due > time) break;
+    due.push_back(std::move(next));
+  }
   return due;
 }
 

@@ -33,8 +33,8 @@ class Timers {
 
   Deadline next_due() const;
   std::optional<Timer> earliest() const;
-  /// Those that are due by `time`, in order.
-  std::vector<Timer> due_by(Time time = Time::max()) const;
+  /// The first `most` of those that are due by `time`, in order.
+  std::vector<Timer> due_by(Time time = Time::max(), std::size_t most = SIZE_MAX) const;
 
  private:
   boost::intrusive::list<

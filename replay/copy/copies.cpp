@@ -1,5 +1,5 @@
 #include "log/store/opening.hpp"
-#include "projections/snapshot/rebuild.hpp"
+#include "projections/maintenance.hpp"
 #include "replay/copy/new_log.hpp"
 #include "replay/copy/rewriting.hpp"
 #include "replay/past/progress_reporter.hpp"
@@ -22,6 +22,16 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
   return as_base(base);
 }
 
+/// A snapshot holds no receipts, so they come from the commits before it, unless those are damaged.
+Projection with_receipts(Log& log, Projection snapshot, Time now) {
+  if (snapshot.state->retries_end <= now) return snapshot;
+  try {
+    return fold_for_base(log, {snapshot.head.position}, now);
+  } catch (const DamageError&) {
+    return snapshot;
+  }
+}
+
 }  // namespace
 
 Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage on_damage,
@@ -36,7 +46,8 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
 
   LogId id{};
   random_bytes(id);
-  const Projection beginning = starting_point(log, start, {end.position});
+  const Projection beginning =
+      with_receipts(log, starting_point(log, start, {end.position}), sound.state.time());
   if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, edits));
   const ProgressReporter reporter{log, progress};

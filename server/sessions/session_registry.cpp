@@ -25,7 +25,7 @@ void SessionRegistry::remove(const PlayerId& player, std::string_view session) {
   if (entry != end) by_player_.erase(entry);
 }
 
-std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& context) {
+std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& context) const {
   const Commit& commit = context.commit;
   // Only a writer's first commit names its release.
   const bool has_new_writer = !commit.release.empty();
@@ -43,7 +43,7 @@ std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& contex
     }
   }
   std::vector<Push> pushes;
-  add_pushes(commit, context.state, copier_, pushes);
+  add_pushes(commit, context.state, pushes);
   for (const Push& push : pushes) {
     for_each_session_of(push.to, [&](const Registration& entry) {
       if (is_for(entry, push, commit.request))

@@ -4,7 +4,6 @@
 #include <memory>
 #include <vector>
 
-#include "engine/push/party_copier.hpp"
 #include "server/api/socket_protocol.hpp"
 #include "server/sessions/session_names.hpp"
 
@@ -48,7 +47,7 @@ class SessionRegistry {
   }
   void remove(const PlayerId& player, std::string_view session);
 
-  std::vector<PendingPush> pushes_for(const CommitContext& context);
+  std::vector<PendingPush> pushes_for(const CommitContext& context) const;
 
  private:
   void for_each_session_of(const PlayerId& player, const auto& visit) const;
@@ -58,7 +57,6 @@ class SessionRegistry {
   std::string node_ = new_node_id();
   std::int64_t names_given_ = 0;
   std::multimap<PlayerId, Registration> by_player_;
-  PartyCopier copier_;
 };
 
 }  // namespace partylog::server

@@ -47,11 +47,13 @@ Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
   std::variant<Reply, PolicyQuery> outcome;
   for (std::optional<PolicyAnswer> answer;;) {
     while (const std::shared_ptr<Latch> fired = self->timers_in_the_way()) co_await fired->wait();
-    outcome = unavailable("the log has no owner");
+    bool has_begun = false;
     self->unless_stopped([&] {
-      outcome = outcome_unknown();
+      has_begun = true;
       outcome = self->dispatcher_->serve(call, answer);
     });
+    if (!self->pipeline_)
+      co_return has_begun ? outcome_unknown() : unavailable("the log has no owner");
     if (std::holds_alternative<Reply>(outcome)) break;
     answer = co_await self->uses_.policy->ask(call.player, std::get<PolicyQuery>(outcome));
     if (!answer) {
@@ -59,7 +61,6 @@ Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
                         message_for(Reason::rate_limited), 1s);
     }
   }
-  if (!self->pipeline_) co_return std::get<Reply>(std::move(outcome));
 
   const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->uses_.loop}});
   self->held_.push_back({self->state().position, waiter});

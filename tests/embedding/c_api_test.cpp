@@ -97,6 +97,22 @@ TEST_CASE(
   CHECK(told.at_pointer("/4/tag") == INT64_MAX);
 }
 
+TEST_CASE("C: a query can be answered at once, and a poll can have a budget") {
+  const CHost host{R"({"pushes":false})"};
+  host.gather();
+  REQUIRE(host.submit(R"({"do":"leave","actor":"bob"})", 1) == PARTYLOG_OK);
+  REQUIRE(host.submit(R"({"do":"leave","actor":"ann"})", 2) == PARTYLOG_OK);
+  CHECK(call(partylog_query, host.engine, R"({"ask":"party_of","player":"bob"})").text ==
+        R"({"ok":true,"party":null})");
+  CHECK_THAT(call(partylog_query, host.engine, R"({"do":"disconnect","actor":"ann"})").text,
+             mentions("give a query"));
+
+  std::string first;
+  while (first.empty()) first = call(partylog_poll_for, host.engine, 0).text;
+  CHECK(json::parse(first).as_array().size() == 1);
+  CHECK(json::parse(first).at_pointer("/0/tag") == 1);
+}
+
 TEST_CASE("C: a polled push has the token that an answer and a commit hide") {
   const CHost host{R"({"commits":true})"};
   host.apply(R"({"do":"connect","actor":"ann"})");

@@ -62,7 +62,8 @@ TEST_CASE("the installed package runs the examples, wherever it is moved") {
       nm -D --defined-only --format=just-symbols "$(find prefix/ -name libpartylog.so)" |
         cut -d@ -f1 | grep -v ^PARTYLOG | sort | xargs)sh");
   CHECK(exported ==
-        "partylog_apply partylog_close partylog_free partylog_open partylog_poll partylog_release "
+        "partylog_apply partylog_close partylog_free partylog_open partylog_poll partylog_poll_for "
+        "partylog_query partylog_release "
         "partylog_same_party partylog_submit partylog_tick\n");
   const std::string leaks = must_run(shell, R"sh(
       grep -rlE '<(boost|rocksdb|capnp|kj|fmt)/' prefix/include || true

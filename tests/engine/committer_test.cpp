@@ -26,4 +26,23 @@ TEST_CASE("a flush waits until a write of the other thread has been announced", 
   CHECK(announced.load() == first.position);
 }
 
+TEST_CASE("a commit is written unasked, also if a flush took the one that woke the thread",
+          "[threads]") {
+  World world;
+  world.run("ann", Connect{});
+  for (int round = 0; round < 20; ++round) {
+    const auto log = memory_log();
+    Committer committer{*log, {}, log->claim({}), {[](const Head&) {}, [](Position) {}, [] {}}};
+    std::this_thread::sleep_for(1ms);
+    committer.add(world.commits.at(0));
+    committer.flush();
+    std::this_thread::sleep_for(1ms);
+    committer.add(world.commits.at(1));
+    // The limit only ends a hang.
+    for (auto left = 30s + 0ms; committer.durable() < Position{2} && left > 0ms; left -= 1ms)
+      std::this_thread::sleep_for(1ms);
+    REQUIRE(committer.durable() == Position{2});
+  }
+}
+
 }  // namespace partylog::test

@@ -169,6 +169,33 @@ TEST_CASE("a tick keeps to its budget, and commands wait behind the timers that 
   CHECK(world.pipeline->stats().timers_fired == 5000);
 }
 
+TEST_CASE("a poll keeps to its budget, and the next goes on where it stopped", "[threads]") {
+  Engine engine = Engine::open(memory_log(), at_start());
+  std::vector<std::string> heard;
+  for (const std::string player : {"ann", "bob", "cy"})
+    REQUIRE(
+        engine.submit(player, Connect{}, [&, player](const Result&) { heard.push_back(player); }));
+  while (engine.stats().durable < engine.cursor().position) std::this_thread::yield();
+  CHECK(engine.poll_for(0us) == 2);
+  CHECK(heard == std::vector<std::string>{"ann"});
+  CHECK(engine.poll_for(1h) == 0);
+  CHECK(heard == std::vector<std::string>{"ann", "bob", "cy"});
+}
+
+TEST_CASE("a callback can submit more than the queue has room for") {
+  Engine engine = Engine::open(memory_log(), at_start());
+  std::vector<std::string> heard;
+  engine.on_push([&](const Push& push) {
+    for (int player = 0; push.to.str() == "ann" && player < 100; ++player)
+      REQUIRE(engine.submit(std::to_string(player), Connect{}));
+    heard.push_back(push.to.str());
+  });
+  CHECK(engine.execute("ann", Connect{"phone"}).events.at(0).as<Connected>()->session == "phone");
+  engine.flush();
+  REQUIRE(heard.size() == 101);
+  CHECK((heard.front() == "ann" && heard.back() == "99"));
+}
+
 TEST_CASE("commands that wait behind timers work the queue off as they arrive") {
   World world{Rules::coop()};
   for (int player = 0; player < 5000; ++player)
@@ -360,16 +387,6 @@ TEST_CASE("a join code and its source never reach the log in clear") {
   CHECK(world.run("bob", Join{sloppy, "203.0.113.9"}));
   for (const std::string& line : exactly(world.commits))
     CHECK_THAT(line, !mentions(code) && !mentions("203.0.113.9"));
-}
-
-TEST_CASE("only an actor's latest requests can be retried") {
-  World world;
-  const auto connect = [&](int id) {
-    return world.run({.actor = "ann", .command = Connect{}, .request_id = std::to_string(id)});
-  };
-  for (int id = 0; id <= 16; ++id) connect(id);
-  CHECK(connect(1).repeated);
-  CHECK_FALSE(connect(0).repeated);
 }
 
 TEST_CASE("one session too many closes the oldest") {

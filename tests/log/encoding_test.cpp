@@ -120,6 +120,40 @@ TEST_CASE("a wait and a rule's value have one form in all JSON") {
                                   mentions(R"("retry_after":2,"retry_after_ms":1200)"));
 }
 
+TEST_CASE("from format 2 on, a commit spells out a player once") {
+  Commit commit{.request = {"player 0", Kick{"player 1"}}};
+  for (int round = 0; round < 2; ++round) {
+    for (int player = 0; player < 12; ++player)
+      commit.events.push_back({Gone{"player " + std::to_string(player)}});
+  }
+  std::array<std::string, 2> stored;
+  for (const int format : {1, 2}) {
+    commit.format = format;
+    encode(commit, stored.at(format - 1));
+    Commit read;
+    decode(stored.at(format - 1), read);
+    CHECK(exactly(read) == exactly(commit));
+  }
+  CHECK(stored[1].size() < stored[0].size());
+
+  std::string bytes;
+  CHECK_THROWS_AS(encode({.request = {"\1"}, .format = 2}, bytes), InputError);
+  encode({.request = {"ann", Kick{"ann"}}, .format = 2}, bytes = "");
+  // Packed, the reference is a tag for one byte, and that byte.
+  bytes.replace(bytes.rfind("\1\1"), 2, "\1\2");
+  CHECK_THROWS_WITH(decode(bytes, commit), mentions("a reference to no player"));
+}
+
+TEST_CASE("a player id is a value, although its copies share their text") {
+  const PlayerId original{"a long id, which a string keeps on the heap"};
+  PlayerId copy = original;
+  CHECK(copy == PlayerId{original.str()});
+  CHECK(std::hash<PlayerId>{}(copy) == std::hash<std::string>{}(original.str()));
+  copy = std::string_view{copy}.substr(2);
+  CHECK((copy.str().starts_with("long") && original.str().starts_with("a long")));
+  CHECK((PlayerId{} == PlayerId{""} && PlayerId{} < original && original < copy));
+}
+
 TEST_CASE("secrets are left out of a commit's JSON") {
   const Commit commit{.request = {"ann", AcceptMatch{"hush"}},
                       .facts = {.seed = "hush"},

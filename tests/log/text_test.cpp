@@ -73,6 +73,28 @@ TEST_CASE("printable text holds no control or direction character") {
   CHECK(is_utf8(printable("\xff\xc3")));
 }
 
+TEST_CASE("a bad byte is found wherever it is in a text") {
+  for (std::size_t at = 0; at < 19; ++at) {
+    for (int byte = 0; byte < 256; ++byte) {
+      std::string text(19, at % 2 == 0 ? ' ' : '~');
+      text[at] = static_cast<char>(byte);
+      if (is_utf8(text) != (byte < 0x80) ||
+          has_control_characters(text) != (byte < ' ' || byte == 0x7f))
+        FAIL("byte " << byte << " at " << at);
+    }
+  }
+  SUCCEED();
+}
+
+TEST_CASE("a time in the log's own form must be a real one") {
+  const TimeZone zone = TimeZone::named("Europe/Oslo");
+  CHECK(to_string(zone.parse("2028-02-29T23:59:59.999Z")) == "2028-02-29T23:59:59.999Z");
+  for (const char* text :
+       {"2026-02-29T21:40:00.000Z", "2026-13-01T21:40:00.000Z", "2026-00-00T21:40:00.000Z",
+        "2026-03-01T24:00:00.000Z", "2026-03-01T21:40:00.-10Z", "twenty-four letters long"})
+    CHECK_THROWS_WITH(zone.parse(text), mentions("is not a time"));
+}
+
 TEST_CASE("lines are the same however the file was saved") {
   const std::vector<std::string> clean{"1:a", "3:b"};
   CHECK(lines_of("a\n\nb\n") == clean);

@@ -77,6 +77,38 @@ TEST_CASE("no answer and no push leaves the server before what it shows is durab
   CHECK(gated.ear->heard == 1);
 }
 
+TEST_CASE("a call waits for many timers without holding up the loop", "[threads]") {
+  constexpr int players = 20'000;
+  const auto log = memory_log();
+  {
+    const Time long_ago = system_time() - std::chrono::hours{1};
+    Pipeline past{log, {.rules = Rules::coop(), .clock = [&] { return long_ago; }}};
+    for (int player = 0; player < players; ++player)
+      past.run({std::to_string(player), Connect{}}, {}, long_ago);
+    past.run({.command = Resume{}}, {}, long_ago);
+  }
+  server::asio::io_context loop;
+  const server::Config config;
+  server::SessionRegistry sessions;
+  const auto owner = server::LocalWriter::start(
+      log, server::Replica{*log}, {loop, config, sessions, nullptr, [] { return true; }, {}});
+  std::optional<Status> status;
+  co_spawn(
+      loop,
+      owner->call(
+          {.service = &server::http::service, .player = "ann", .operation = "GET /v1/parties/1"}),
+      [&](const std::exception_ptr& /*failure*/, const Reply& reply) { status = reply.status; });
+  while (owner->stats().value().timers_fired == 0) loop.run_one();
+  CHECK(owner->stats().value().timers_fired < players);
+
+  const bool stops = GENERATE(false, true);
+  if (stops) owner->abandon();
+  while (!status) loop.run_one();
+  CHECK(status == (stops ? Status::service_unavailable : Status::not_found));
+  if (!stops) CHECK(owner->stats().value().timers_fired == players);
+  owner->abandon();
+}
+
 TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more", "[threads]") {
   GatedOwner gated;
   const bool lapses = GENERATE(false, true);

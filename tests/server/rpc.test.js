@@ -165,6 +165,21 @@ test(
       }
     }));
 
+test(
+    'a request that ran anew is still a retry after its first run has expired',
+    serving('strict', {rules: {request_window: '1h'}}, async server => {
+      const [ann] = await connect(server, 'ann');
+      const setWindow = window => server.admin({do: 'set_rules', rules: {request_window: window}});
+      await setWindow('500ms');
+      await ann.call('party.create', {}, 1);
+      await setWindow('1h');
+      await ann.call('party.close', {party_id}, 2);
+      const second = await ann.call('party.create', {}, 1);
+      await new Promise(done => setTimeout(done, 500));
+      assert.equal(second.party_id, '2');
+      assert.deepEqual(await ann.call('party.create', {}, 1), second);
+    }));
+
 test('a party is queued with its own settings', serving('strict', {}, async server => {
        const [ann] = await gather(server, 'ann');
        await server.admin({do: 'set_settings', actor: 'ann', settings: {region: 'eu'}});

@@ -60,6 +60,8 @@ class Stage {
       world_->reopen();
       world_->pipeline->run({.command = TakeOver{rest.at(0)}}, {}, world_->now);
       world_->pipeline->flush();
+    } else if (head == "ids") {
+      use_up_request_ids(rest.at(0));
     } else if (head == "down") {
       world_->reopen();
       world_->now += parse_duration(rest.at(0));
@@ -98,6 +100,16 @@ class Stage {
       world_->run(player, Connect{});
     told_ = world_->commits.size();
     world_->pushes.clear();
+  }
+
+  /// Leaves the log out, which would be too long for a scenario.
+  void use_up_request_ids(const PlayerId& actor) const {
+    auto& receipts = const_cast<Receipts&>(world_->pipeline->receipts());
+    Commit commit{.at = world_->now, .request = {actor}, .retry_until = world_->now + 1min};
+    for (std::size_t id = 0; id < limits::requests_per_player; ++id) {
+      commit.request.request_id = std::to_string(id);
+      receipts.observe(commit, world_->state());
+    }
   }
 
   json::value value_of(const std::string& actor, const std::string& text) {

@@ -24,6 +24,7 @@ struct Performance {
 ///     wait 2m                    moves the clock and ticks
 ///     down 1h                    the host stops for that long, then resumes
 ///     takeover b                 another node becomes the writer
+///     ids ann                    uses up her request ids for a minute
 ///     pushes                     shows pushes from here on
 ///
 /// `$code` is the last join code made, and `$token` the actor's last handoff token.

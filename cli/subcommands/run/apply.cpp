@@ -55,7 +55,6 @@ class Answers {
 
   void hold(const Line& line, Answer answer) {
     invalid_ += answer.is_invalid ? 1 : 0;
-    if (!as_json_) answer.effects.pushes = {};
     held_.push_back({line.number, pipeline_.state()->position, std::move(answer)});
   }
 
@@ -118,9 +117,10 @@ Exit apply(const Arguments& arguments) {
       arguments, {.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never)});
   Interpreter interpreter{*pipeline, arguments.zone(), downtime};
   Answers answers{*pipeline, arguments};
+  const Pushes pushes = arguments.json() ? Pushes::listed : Pushes::left_out;
   try {
     while (const std::optional<Line> line = lines.next()) {
-      answers.hold(*line, interpreter.answer(*line));
+      answers.hold(*line, interpreter.answer(*line, pushes));
       const bool is_waiting = !lines.ready();
       if (is_waiting || answers.is_full()) answers.release();
       if (is_waiting) answers.finish_printing();

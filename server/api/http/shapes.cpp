@@ -36,7 +36,7 @@ std::pair<Time, Deadline> presence_times_of(const Member& member, const ReadCont
 }
 
 json::object member_shape(const Member& member, const Party& party, const ReadContext& context) {
-  json::object object;
+  json::object object = object_with_room();
   object["player_id"] = number_or_text(member.id);
   if (const auto ticket = ticket_of(member, party, context)) object["ticket_id"] = number(*ticket);
   object["ready_version"] = member.ready ? party.roster_version : 0;
@@ -58,7 +58,7 @@ std::string_view status_of(const EntryHistory& entry_history) {
 }  // namespace
 
 json::value party_shape(const Party& party, const ReadContext& context) {
-  json::object object;
+  json::object object = object_with_room();
   object["id"] = number(party.id);
   object["project_id"] = project_id;
   object["leader_id"] = number_or_text(party.leader);

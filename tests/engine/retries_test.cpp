@@ -1,0 +1,192 @@
+#include <fstream>
+
+#include <partylog/log/limits.hpp>
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/verify.hpp>
+
+#include "log/store/opening.hpp"
+#include "projections/snapshot/rebuild.hpp"
+#include "projections/state/describe.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/random_play.hpp"
+
+namespace partylog::test {
+namespace {
+
+Request numbered(int id, const PlayerId& actor = "ann") {
+  return {.actor = actor, .command = Connect{}, .request_id = std::to_string(id)};
+}
+
+void send_numbered(const World& world, int count) {
+  for (int id = 0; id < count; ++id) {
+    if (!world.pipeline->submit(numbered(id), {}, {})) FAIL("the backlog is full");
+  }
+  world.pipeline->flush();
+}
+
+int repeats_among(const World& world, int count) {
+  int repeats = 0;
+  for (int id = 0; id < count; ++id) repeats += world.run(numbered(id)).repeated ? 1 : 0;
+  return repeats;
+}
+
+/// All that a retry has to get right.
+json::value repeatable_part(const Result& result) {
+  return json::array{as_json(result.position), as_json(result.at),    as_json(result.party),
+                     as_json(result.invite),   as_json(result.entry), as_json(result.code_id),
+                     as_json(result.ticket)};
+}
+
+/// The format field of the log's last frame.
+int last_format(const Log& log) {
+  const auto frames = log.read(log.known_head().position);
+  constexpr std::size_t after_table_and_pointer = 16;
+  return frames->next().value().at(after_table_and_pointer);
+}
+
+}  // namespace
+
+TEST_CASE("property: every request is repeated for its whole window, and no longer") {
+  struct Sent {
+    Request request;
+    json::value first;
+    Time until;
+  };
+  check_property([] {
+    const Script script = draw_script();
+    World world{script.rules, memory_log(), eager_maintenance};
+    RandomPlay play{world};
+    std::vector<Sent> sent;
+    for (const std::uint64_t seed : script.steps) {
+      Step step = play.make(seed);
+      step.request.request_id = std::to_string(sent.size());
+      step.request.client = false;
+      if (const Result result = play.run(step); result && result.position) {
+        if (const Deadline until = world.commits.back().retry_until)
+          sent.push_back({step.request, repeatable_part(result), *until});
+      }
+      if (seed % 23 == 0) world.pipeline->prune(world.now - Duration{seed % 40'000});
+      if (seed % 7 != 0) continue;
+      if (seed % 2 == 0) world.reopen();
+      for (const auto& [request, first, until] : sent) {
+        const bool is_known = world.pipeline->receipts()
+                                  .find(request.actor, request.request_id, world.now)
+                                  .has_value();
+        expect(is_known == (world.now < until), world, "an id lasts exactly its window");
+        if (!is_known) continue;
+        const Result again = world.run(request);
+        // A limit may have been lowered since, and validation comes first.
+        if (again.refusal == Refusal{Reason::invalid}) continue;
+        expect(again.repeated && repeatable_part(again) == first, world,
+               "it gets the first result");
+      }
+    }
+  });
+}
+
+TEST_CASE("a burst is repeated in every kind of copy, also of a log that was pruned after it") {
+  constexpr int burst = 40;
+  World world{{}, memory_log(), eager_maintenance};
+  send_numbered(world, burst);
+  world.wait(1s);
+  world.run("bob", Connect{});
+  if (GENERATE(false, true)) REQUIRE(world.pipeline->prune(world.now) > Position{burst});
+  const std::string digest = world.view().digest();
+  world.pipeline->close();
+  CHECK(verify(*world.log).state.digest() == digest);
+
+  const Scratch scratch;
+  backup(*world.log, scratch / "backup");
+  salvage(*world.log, scratch / "latest", Keep::latest);
+  erase(*world.log, scratch / "erased", "bob");
+  {
+    std::ofstream file{scratch / "lines"};
+    export_log(*world.log, file);
+  }
+  import_log(scratch / "lines", scratch / "imported");
+  for (const char* name : {"backup", "latest", "erased", "imported"}) {
+    INFO(name);
+    World copy{{}, open_log(scratch / name, Access::write)};
+    CHECK(repeats_among(copy, burst) == burst);
+    CHECK(copy.run({.actor = "ann", .command = Leave{}, .request_id = "0"}).reason() ==
+          Reason::request_id_reused);
+  }
+}
+
+TEST_CASE("past the limit a new request id is refused, and no old one is forgotten") {
+  constexpr int most = limits::requests_per_player;
+  Time now = start;
+  Engine engine = Engine::open(memory_log(), {.clock = [&] { return now; }});
+  for (int id = 0; id < most; ++id) {
+    if (!engine.submit(numbered(id))) FAIL("the backlog is full");
+    now = start + 1s;
+  }
+  CHECK(engine.execute(numbered(most)).reason() == Reason::too_many_request_ids);
+  CHECK(engine.execute(numbered(0)).repeated);
+  CHECK(engine.execute(numbered(most, "bob")));
+  CHECK(engine.execute("ann", Connect{}));
+
+  now = start + engine.rules().request_window;
+  CHECK(engine.execute(numbered(most)));
+  CHECK(engine.execute(numbered(most + 1)).reason() == Reason::too_many_request_ids);
+  CHECK(engine.execute(numbered(1)).repeated);
+}
+
+TEST_CASE("expired request ids are freed, also behind some with a longer window") {
+  World world{{.request_window = 24h * 100}};
+  world.run(numbered(-1));
+  world.run({.command = SetRules{{{"request_window", "1m"}}}});
+  send_numbered(world, 3000);
+  world.wait(1min);
+  for (int left = 1000; left > 0; --left) world.run("bob", Connect{});
+  CHECK(world.pipeline->receipts().size() == 1);
+  CHECK(world.run(numbered(-1)).repeated);
+  CHECK(repeats_among(world, 3000) == 0);
+}
+
+TEST_CASE("a request that differs in any field is no retry, unless only in how it came") {
+  const World world{Rules::ranked()};
+  world.run("ann", Create{});
+  const Request first{"bob", Join{world.run("ann", CreateCode{}).code, "here"}, {}, {}, "r"};
+  REQUIRE(world.run(first));
+  const auto is_retry = [&](auto change) {
+    Request again = first;
+    change(again);
+    return world.run(again).repeated;
+  };
+  CHECK(is_retry([](Request& again) { again.client = true; }));
+  CHECK(is_retry([](Request& again) { std::get<Join>(again.command).source = "there"; }));
+  CHECK_FALSE(is_retry([](Request& again) { std::get<Join>(again.command).code = "OTHER"; }));
+  CHECK_FALSE(is_retry([](Request& again) { again.party = PartyId{1}; }));
+  CHECK_FALSE(is_retry([](Request& again) { again.expected_version = Version{1}; }));
+  CHECK_FALSE(is_retry([](Request& again) { again.origin = "trace"; }));
+  CHECK_FALSE(is_retry([](Request& again) { again.command = Leave{}; }));
+}
+
+TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
+  World world;
+  send_numbered(world, 20);
+  for (Commit& commit : world.commits) commit.format = 1;
+  const World upgraded{{}, log_of(world.commits)};
+  // As the first release computes it, over the last 16 receipts.
+  CHECK(upgraded.view().digest() ==
+        "ee6cbe9442600b2d747c782483dc76c9e4997832010782d2b49059a6d939f121");
+  CHECK(repeats_among(upgraded, 20) == 20);
+}
+
+TEST_CASE("a log stays in format 1 until it has to remember a request id") {
+  World world;
+  world.gather({"ann", "bob"});
+  CHECK(last_format(*world.log) == 1);
+  world.run(numbered(0));
+  CHECK(last_format(*world.log) == 2);
+
+  const bool is_within_window = GENERATE(false, true);
+  world.wait(is_within_window ? 1min : 10min);
+  world.run("cy", Connect{});
+  world.pipeline->prune(world.now);
+  CHECK(base_of(*world.log).format == (is_within_window ? 2 : 1));
+}
+
+}  // namespace partylog::test
