@@ -10,7 +10,7 @@
 namespace partylog::bench {
 
 /// One way to keep parties durably, with an audit record of each command. It remembers each
-/// request id for ten minutes, and runs no order twice.
+/// request id for its window, and runs no order twice.
 class Contender {
  public:
   virtual ~Contender() = default;
@@ -26,7 +26,8 @@ class Contender {
   virtual std::vector<std::string> rosters() = 0;
 };
 
-std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory);
+std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory,
+                                         const Rules& rules = {});
 std::unique_ptr<Contender> open_redis(const std::filesystem::path& directory);
 std::unique_ptr<Contender> open_sqlite(const std::filesystem::path& directory);
 

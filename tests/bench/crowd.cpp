@@ -8,11 +8,12 @@
 namespace partylog::bench {
 namespace {
 
-/// An engine whose players are all online, and have had time to gather.
+/// An engine whose players are all online, and have had time to gather. It remembers no request id,
+/// so that its memory is that of the players.
 class Crowd {
  public:
   Crowd(const std::filesystem::path& log, std::int64_t players)
-      : workload_(players), partylog_(open_partylog(log)) {
+      : workload_(players), partylog_(open_partylog(log, {.request_window = Duration::zero()})) {
     constexpr std::int64_t slice = 100'000;
     for (std::int64_t played = 0; played < 4 * players; played += slice)
       play(workload_.take(slice));

@@ -5,7 +5,7 @@
 
 #include <partylog/engine/engine.hpp>
 
-#include "log/store/store.hpp"
+#include "log/store/opening.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/workload.hpp"
@@ -62,16 +62,23 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
   Time now = first_moment;
   const Options options{.resume = false, .clock = [&] { return now; }};
   Workload workload{scale.players};
-  Engine engine = Engine::open(directory / "log", options);
-  for (const Order& order : workload.take(3 * scale.players)) {
-    now = order.at;
-    submit(engine, order.request());
-    if (engine.stats().backlog > 1024) engine.flush();
+  const std::shared_ptr<Log> log = open_log(directory / "log", Access::create);
+  Engine engine = Engine::open(log, options);
+  const auto has_snapshot_between = [&](Position after, Position before) {
+    return std::ranges::any_of(snapshots_of(*log), [&](const SnapshotFile& file) {
+      return after < file.position && file.position < before;
+    });
+  };
+  // Start just after a snapshot. Stranding then brings the next one near.
+  while (!has_snapshot_between(Position{3 * scale.players}, engine.cursor().position)) {
+    for (const Order& order : workload.take(1024)) {
+      now = order.at;
+      submit(engine, order.request());
+    }
+    engine.flush();
   }
   strand(engine, scale.players, std::chrono::floor<Duration>(frame * scale.frames / 10));
-  engine.close();
-  engine = Engine::open(directory / "log", options);
-  const std::size_t snapshots = snapshots_of(*read_log(directory / "log")).size();
+  const Position first = engine.cursor().position;
 
   std::int64_t pushes = 0;
   engine.on_push([&](const Push& /*push*/) { ++pushes; });
@@ -88,7 +95,7 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
     now = orders[end - 1].at;
     to_requests(Orders{orders}.subspan(next, end - next), arrived);
     next = end;
-    const auto note_wait = [&, sent = now](const Result& /*result*/) {
+    const auto note_wait = [&longest_wait, &now, sent = now](const Result& /*result*/) {
       longest_wait = std::max(longest_wait, now - sent);
     };
     work.push_back(seconds_for([&] {
@@ -103,9 +110,8 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
     }));
   }
 
-  results.note(fmt::format("{} frames at 60 Hz, with {} timers, {} pushes and {} snapshots",
-                           scale.frames, engine.stats().timers_fired, pushes,
-                           snapshots_of(*read_log(directory / "log")).size() - snapshots));
+  results.note(fmt::format("{} frames at 60 Hz, with {} timers and {} pushes", scale.frames,
+                           engine.stats().timers_fired, pushes));
   record_frames("frame_cpu_p999", "the host thread's CPU beyond the budget", cpu, results);
   record_frames("frame_wall_p999", "wall time, with the budget", work, results);
   results.record("frame_share_p999",
@@ -115,6 +121,9 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
                  "seconds for a result");
   if (engine.stats().timers_fired < scale.players)
     throw std::runtime_error("the graces did not all end within the run");
+  engine.close();
+  if (!has_snapshot_between(first, engine.cursor().position))
+    throw std::runtime_error("no snapshot began within the run");
 }
 
 }  // namespace partylog::bench

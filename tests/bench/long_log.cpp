@@ -16,7 +16,8 @@ namespace fs = std::filesystem;
 /// Returns the seconds that it took, closing included and making up the orders aside.
 double extend(const fs::path& log, Workload& workload, std::int64_t commands) {
   constexpr std::int64_t batch = 1024;
-  auto partylog = open_partylog(log);
+  // Opening replays one window, so it must be full in the short log too.
+  auto partylog = open_partylog(log, {.request_window = std::chrono::seconds{10}});
   double seconds = 0;
   for (; commands > 0; commands -= batch) {
     const std::vector<Order> orders = workload.take(std::min(batch, commands));

@@ -7,9 +7,9 @@ namespace {
 
 class Partylog final : public Contender {
  public:
-  explicit Partylog(const std::filesystem::path& directory)
+  Partylog(const std::filesystem::path& directory, const Rules& rules)
       : pipeline_(open_rocks_log(directory, Access::write_or_create),
-                  {.resume = false, .clock = std::ref(clock_)}) {
+                  {.rules = rules, .resume = false, .clock = std::ref(clock_)}) {
     pipeline_.on_push([](const Push& /*push*/) {});
   }
 
@@ -42,8 +42,9 @@ class Partylog final : public Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory) {
-  return std::make_unique<Partylog>(directory);
+std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory,
+                                         const Rules& rules) {
+  return std::make_unique<Partylog>(directory, rules);
 }
 
 }  // namespace partylog::bench

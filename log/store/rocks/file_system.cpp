@@ -87,6 +87,11 @@ LogFileSystem::Failures LogFileSystem::failures() const {
   return failures_;
 }
 
+std::string LogFileSystem::write_ahead_log() const {
+  const std::scoped_lock lock{mutex_};
+  return write_ahead_log_;
+}
+
 IOStatus LogFileSystem::record(IOStatus status) {
   if (is_io_failure(status)) {
     const std::scoped_lock lock{mutex_};
@@ -118,7 +123,12 @@ IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptio
                                         std::unique_ptr<rocksdb::FSWritableFile>* file,
                                         IODebugContext* debug) {
   IOStatus status = record(target()->NewWritableFile(path, options, file, debug));
-  if (status.ok()) *file = std::make_unique<WritableFile>(*this, std::move(*file));
+  if (!status.ok()) return status;
+  *file = std::make_unique<WritableFile>(*this, std::move(*file));
+  if (const std::filesystem::path name = path; name.extension() == ".log") {
+    const std::scoped_lock lock{mutex_};
+    write_ahead_log_ = name.filename();
+  }
   return status;
 }
 

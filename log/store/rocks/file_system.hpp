@@ -30,6 +30,8 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   };
   /// The I/O failures so far, on all threads.
   Failures failures() const;
+  /// The file name of the last one that was created; empty if there is none.
+  std::string write_ahead_log() const;
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);
 
@@ -55,6 +57,7 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
  private:
   mutable std::mutex mutex_;
   Failures failures_;
+  std::string write_ahead_log_;
 };
 
 }  // namespace partylog::rocks

@@ -12,6 +12,8 @@ namespace fs = std::filesystem;
 LogFiles::LogFiles(Directory directory, rocksdb::Env& disk)
     : named_(std::move(directory)),
       absolute_{fs::absolute(named_.root)},
+      absolute_database_(absolute_.database()),
+      absolute_identity_(absolute_.database() / Directory::identity),
       root_(named_.root),
       file_system_(std::make_shared<LogFileSystem>(disk.GetFileSystem())),
       env_(rocksdb::NewCompositeEnv(file_system_)) {}
@@ -37,10 +39,18 @@ void LogFiles::remember_database() {
 void LogFiles::require_in_place() const {
   const std::scoped_lock lock{mutex_};
   std::error_code gone;
-  const bool is_in_place = identity_
-                               ? stamp_of(absolute_.database() / Directory::identity) == identity_
-                               : fs::equivalent(absolute_.root, root(), gone);
+  const bool is_in_place = identity_ ? stamp_of(absolute_identity_) == identity_
+                                     : fs::equivalent(absolute_.root, root(), gone);
   if (!is_in_place) throw displaced();
+}
+
+void LogFiles::require_write_ahead_log() const {
+  // This runs with every write. Asking RocksDB instead would `stat` the file, which costs far more.
+  const std::string name = file_system_->write_ahead_log();
+  if (name.empty()) return;
+  const rocksdb::Status status = env_->FileExists(absolute_database_ + '/' + name);
+  if (status.IsNotFound()) throw displaced();
+  check_write(status);
 }
 
 StoreError LogFiles::displaced() const {

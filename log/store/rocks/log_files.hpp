@@ -35,6 +35,8 @@ class LogFiles {
   void remember_database();
   /// Throws `StoreError` unless the log's name still leads to this directory and that database.
   void require_in_place() const;
+  /// Throws `StoreError` if the file that the writer appends to has been removed.
+  void require_write_ahead_log() const;
   StoreError displaced() const;
 
   /// `message` with internal paths replaced by the ones that the user gave.
@@ -64,6 +66,8 @@ class LogFiles {
   Directory named_;
   /// Kept as an absolute path, since the host may change its working directory.
   Directory absolute_;
+  std::string absolute_database_;
+  std::filesystem::path absolute_identity_;
   PinnedDirectory root_;
   std::shared_ptr<LogFileSystem> file_system_;
   std::unique_ptr<rocksdb::Env> env_;

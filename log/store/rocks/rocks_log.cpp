@@ -116,11 +116,7 @@ class RocksLog final : public Log {
 
   void require_in_place() const override {
     files_.require_in_place();
-    std::unique_ptr<rocksdb::LogFile> write_ahead_log;
-    const auto status =
-        primary_ ? primary_->GetCurrentWalFile(&write_ahead_log) : rocksdb::Status{};
-    if (status.IsPathNotFound()) throw files_.displaced();
-    files_.check_write(status);
+    files_.require_write_ahead_log();
   }
 
   std::optional<std::string> take_warning() override {
