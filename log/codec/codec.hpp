@@ -72,11 +72,13 @@ class Writer {
   }
 
  private:
+  static std::string_view stored_text(std::string_view text) { return text; }
+  std::string_view stored_text(const std::same_as<PlayerId> auto& id) { return ids_.text_for(id); }
+
   /// Cap'n Proto expects a terminating zero, which each of these has.
   template <Textual T>
   capnp::Text::Reader text_of(const T& value) {
-    std::string_view text = value;
-    if constexpr (std::is_same_v<T, PlayerId>) text = value.empty() ? text : ids_.text_for(value);
+    const std::string_view text = stored_text(value);
     return {text.data(), text.size()};
   }
 

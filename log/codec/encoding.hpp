@@ -10,7 +10,7 @@
 
 namespace partylog {
 
-/// The `format` for a new commit.
+/// The oldest log format that holds the rest of `commit`.
 int format_needed(const Commit& commit);
 
 /// Appends the stored form of `commit` to `out`.

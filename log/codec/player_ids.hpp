@@ -28,7 +28,7 @@ class IdWriter {
   std::string_view text_for(const PlayerId& id) {
     static constexpr std::array<std::string_view, most_references> references{
         "\1", "\2", "\3", "\4", "\5", "\6", "\7", "\10"};
-    if (!refers_) return id;
+    if (!refers_ || id.empty()) return id;
     for (std::size_t index = 0; index < count_; ++index) {
       if (*ids_[index] == id) return references[index];
     }

@@ -36,7 +36,11 @@ enum class Detail : std::uint8_t {
 
 /// Growing an object field by field costs as much as filling it. Boost.JSON builds no hash table
 /// for one this small.
-inline json::object object_with_room() { return json::object(12); }
+inline json::object object_with_room() {
+  json::object object;
+  object.reserve(12);
+  return object;
+}
 
 /// `3` and not `3E0`.
 json::value number_json(double value);

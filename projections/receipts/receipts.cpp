@@ -138,7 +138,7 @@ const std::uint32_t* Receipts::place_of(Key key, Time now) const {
 }
 
 bool Receipts::is_at_limit(const PlayerId& actor) const {
-  const std::uint32_t* count = counts_.find(cached_hash(actor), counts_.any);
+  const std::uint32_t* count = counts_.find(cached_hash(actor), any_value);
   return count != nullptr &&
          *count >= (actor.empty() ? limits::requests_of_the_host : limits::requests_per_player);
 }
@@ -147,7 +147,7 @@ void Receipts::add(Key key, std::uint32_t fingerprint, const Receipt& receipt, c
   const std::size_t index = chunk_for(receipt);
   Chunk& chunk = chunks_[index];
   places_.insert(key.hash, static_cast<std::uint32_t>(index * chunk_items + chunk.items.size()));
-  if (std::uint32_t* count = counts_.find(key.actor_hash, counts_.any)) {
+  if (std::uint32_t* count = counts_.find(key.actor_hash, any_value)) {
     ++*count;
   } else {
     counts_.insert(key.actor_hash, 1);
@@ -196,7 +196,7 @@ void Receipts::sweep(Time now, std::size_t most) {
         break;
       }
       places_.erase(item.key.hash, static_cast<std::uint32_t>(index * chunk_items + chunk.expired));
-      if (--*counts_.find(item.key.actor_hash, counts_.any) == 0)
+      if (--*counts_.find(item.key.actor_hash, any_value) == 0)
         counts_.erase(item.key.actor_hash, 0);
       if (const std::size_t ahead = chunk.expired + 16; ahead < chunk.items.size()) {
         places_.prefetch(chunk.items[ahead].key.hash);

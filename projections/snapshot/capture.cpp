@@ -65,7 +65,7 @@ Capture::Capture(State& state)
       globals_{state.rules, state.last} {
   for_each_expiring_record(state, [&](Record record) { expiring_.push_back(std::move(record)); });
   for_each_table(state, [&]<class Kind>(Table<Kind>& table) {
-    using Stored = std::remove_cvref_t<decltype(stored(std::declval<const Kind&>()))>;
+    using Stored = decltype(stored(std::declval<const Kind&>()));
     auto section = std::make_unique<SectionOf<Stored>>(state.time);
     table.begin_scan([to = section.get()](const Kind& record) { to->add(stored(record)); });
     sections_.push_back(std::move(section));

@@ -53,10 +53,12 @@ PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 /// The stored form of a table's record.
 StoredPlayer stored(const Player& player);
 StoredParty stored(const PartyRecord& party);
-inline const PendingInvite& stored(const InviteRecord& invite) { return invite; }
-inline const JoinCode& stored(const JoinCode& code) { return code; }
-inline const Entry& stored(const Entry& entry) { return entry; }
-inline const Ticket& stored(const Ticket& ticket) { return ticket; }
+inline PendingInvite stored(const InviteRecord& invite) {
+  return static_cast<const PendingInvite&>(invite);
+}
+inline JoinCode stored(const JoinCode& code) { return code; }
+inline Entry stored(const Entry& entry) { return entry; }
+inline Ticket stored(const Ticket& ticket) { return ticket; }
 
 /// Calls `visit` with each table whose records are stored, in the order that `restore` needs.
 void for_each_table(auto& state, const auto& visit) {

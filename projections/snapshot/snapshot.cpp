@@ -1,5 +1,7 @@
 #include "projections/snapshot/snapshot.hpp"
 
+#include <partylog/log/log.hpp>
+
 #include "log/codec/codec.hpp"
 #include "projections/schema.capnp.h"
 #include "projections/snapshot/capture.hpp"
@@ -9,7 +11,7 @@
 
 namespace partylog {
 
-PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end)
+PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end, format)
 
 namespace {
 
@@ -29,7 +31,8 @@ std::string encode_snapshot(const SnapshotHeader& header, const auto& for_each_r
 }  // namespace
 
 SnapshotHeader header_of(const State& state, const Head& head) {
-  return {snapshot_layout, head, state.time, state.parent, state.generation, state.retries_end};
+  return {snapshot_layout,   head,        state.time, state.parent, state.generation,
+          state.retries_end, state.format};
 }
 
 std::string encode_snapshot(const Projection& projection) {
@@ -45,7 +48,9 @@ std::string encode_snapshot(const Capture& capture, const Head& head) {
   return encode_snapshot(header, [&](const auto& visit) { capture.for_each_record(visit); });
 }
 
-int format_needed(const State& state) { return state.pruned_receipts.empty() ? 1 : 2; }
+int format_needed(const State& state) {
+  return state.pruned_receipts.empty() ? state.format : std::max(state.format, 2);
+}
 
 Base as_base(const Projection& projection) {
   return {projection.head, encode_snapshot(projection), format_needed(*projection.state)};
@@ -56,7 +61,8 @@ Projection decode_snapshot(std::string_view bytes) {
   std::string_view rest = messages;
   SnapshotHeader header;
   HeaderCodec::decode(rest, header);
-  if (header.layout != snapshot_layout) throw Undecodable("a snapshot in another layout");
+  if (header.layout != snapshot_layout || header.format > format_version)
+    throw Undecodable("a snapshot in another layout");
 
   Projection projection{.head = header.head};
   State& state = *projection.state;
@@ -66,6 +72,7 @@ Projection decode_snapshot(std::string_view bytes) {
   state.parent = header.parent;
   state.generation = header.generation;
   state.retries_end = header.retries_end;
+  state.format = header.format;
   try {
     while (!rest.empty()) {
       Record record;

@@ -30,6 +30,7 @@ struct SnapshotHeader {
   std::optional<LogId> parent{};
   Generation generation{};
   Deadline retries_end{};
+  int format = 1;
 };
 
 SnapshotHeader header_of(const State& state, const Head& head);

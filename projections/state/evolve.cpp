@@ -16,6 +16,7 @@ class Fold {
                           (commit.at >= state_.time || commit.position == Position{1});
     state_.position = commit.position;
     state_.time = commit.at;
+    state_.format = std::max(state_.format, commit.format);
     edit_.require(in_order, "the commit is out of order");
     edit_.require(std::exchange(state_.generation, commit.generation) <= commit.generation,
                   "it comes from a writer that had been replaced");

@@ -9,6 +9,9 @@
 
 namespace partylog {
 
+/// For `HashIndex::find`.
+inline constexpr auto any_value = [](std::uint32_t /*value*/) { return true; };
+
 /// A multimap from 32-bit hashes to 32-bit values, with linear probing.
 ///
 /// Unlike a library's hash table, it can prefetch a look-up, which then costs no cache miss. It is
@@ -55,8 +58,6 @@ class HashIndex {
     slots[hole] = {};
     --shard.used;
   }
-
-  static constexpr auto any = [](std::uint32_t /*value*/) { return true; };
 
  private:
   static constexpr std::uint32_t vacant = UINT32_MAX;

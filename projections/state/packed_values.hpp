@@ -62,15 +62,17 @@ class PackedValues {
     bytes_.push_back(static_cast<char>(number));
   }
 
-  /// Whether a zero byte reads back as `value`.
+  /// Whether `value` is packed as the number zero.
   template <class T>
   static bool is_blank(const T& value) {
     if constexpr (std::is_same_v<T, PlayerId> || std::is_same_v<T, Time> || Described<T>) {
       return false;
     } else if constexpr (requires { value.empty(); }) {
       return value.empty();
+    } else if constexpr (Nullable<T>) {
+      return !value;
     } else {
-      return !static_cast<bool>(value);
+      return value == T{};
     }
   }
 
@@ -171,9 +173,12 @@ class PackedValues {
     void get_fields(T& value) {
       const char* const mask = std::exchange(next, next + mask_bytes<T>);
       std::size_t bit = 0;
-      for_each_field(value, [&](auto /*name*/, auto& field) {
-        const bool is_present = (mask[bit / 8] >> bit % 8 & 1) != 0;
-        is_present ? get(field) : Reader{from, "", first_id}.get(field);
+      for_each_field(value, [&]<class Field>(auto /*name*/, Field& field) {
+        if ((mask[bit / 8] >> bit % 8 & 1) != 0) {
+          get(field);
+        } else if constexpr (!Described<Field>) {
+          get_from(0, field);
+        }
         ++bit;
       });
     }

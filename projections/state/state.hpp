@@ -135,6 +135,8 @@ struct State {
   Time time{};
   /// The generation of the last commit's writer.
   Generation generation{};
+  /// The newest format of any commit so far.
+  int format = 1;
   Rules rules{};
   LastIds last{};
 

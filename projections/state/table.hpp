@@ -37,7 +37,7 @@ class Table {
   /// As `find`, but compares only hashes. It reads no record, and so occasionally returns the wrong
   /// one.
   const Record* find_by_hash(const auto& key) const {
-    const std::uint32_t* place = places_.find(hash_of(key), places_.any);
+    const std::uint32_t* place = places_.find(hash_of(key), any_value);
     return place != nullptr ? &at(*place) : nullptr;
   }
 

@@ -14,6 +14,7 @@ Base rewritten_base(const Projection& original, const LogId& id, const Edits& ed
   base.state->time = original.state->time;
   edits.base_time(base.state->time);
   base.state->generation = original.state->generation;
+  base.state->format = original.state->format;
   base.state->parent = original.head.log;
   for_each_record(*original.state, [&](Record record) {
     edits.record(record);
@@ -63,7 +64,8 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
   if (beginning.head.position == end.position) {
     copy.add({.at = sound.state.time(),
               .generation = beginning.state->generation,
-              .request = {.command = Tick{}}});
+              .request = {.command = Tick{}},
+              .format = beginning.state->format});
   }
   return {std::move(copy).publish(), sound.damage};
 }

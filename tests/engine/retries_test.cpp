@@ -38,6 +38,24 @@ json::value repeatable_part(const Result& result) {
                      as_json(result.ticket)};
 }
 
+struct Sent {
+  Request request;
+  json::value first;
+  Time until;
+};
+
+void check_retry(const World& world, const Sent& sent) {
+  const Request& request = sent.request;
+  const bool is_known =
+      world.pipeline->receipts().find(request.actor, request.request_id, world.now).has_value();
+  expect(is_known == (world.now < sent.until), world, "an id lasts exactly its window");
+  if (!is_known) return;
+  const Result again = world.run(request);
+  // A limit may have been lowered since, and validation comes first.
+  if (again.refusal == Refusal{Reason::invalid}) return;
+  expect(again.repeated && repeatable_part(again) == sent.first, world, "it gets the first result");
+}
+
 /// The format field of the log's last frame.
 int last_format(const Log& log) {
   const auto frames = log.read(log.known_head().position);
@@ -48,11 +66,6 @@ int last_format(const Log& log) {
 }  // namespace
 
 TEST_CASE("property: every request is repeated for its whole window, and no longer") {
-  struct Sent {
-    Request request;
-    json::value first;
-    Time until;
-  };
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
@@ -69,18 +82,7 @@ TEST_CASE("property: every request is repeated for its whole window, and no long
       if (seed % 23 == 0) world.pipeline->prune(world.now - Duration{seed % 40'000});
       if (seed % 7 != 0) continue;
       if (seed % 2 == 0) world.reopen();
-      for (const auto& [request, first, until] : sent) {
-        const bool is_known = world.pipeline->receipts()
-                                  .find(request.actor, request.request_id, world.now)
-                                  .has_value();
-        expect(is_known == (world.now < until), world, "an id lasts exactly its window");
-        if (!is_known) continue;
-        const Result again = world.run(request);
-        // A limit may have been lowered since, and validation comes first.
-        if (again.refusal == Refusal{Reason::invalid}) continue;
-        expect(again.repeated && repeatable_part(again) == first, world,
-               "it gets the first result");
-      }
+      for (const Sent& earlier : sent) check_retry(world, earlier);
     }
   });
 }
@@ -107,7 +109,7 @@ TEST_CASE("a burst is repeated in every kind of copy, also of a log that was pru
   import_log(scratch / "lines", scratch / "imported");
   for (const char* name : {"backup", "latest", "erased", "imported"}) {
     INFO(name);
-    World copy{{}, open_log(scratch / name, Access::write)};
+    const World copy{{}, open_log(scratch / name, Access::write)};
     CHECK(repeats_among(copy, burst) == burst);
     CHECK(copy.run({.actor = "ann", .command = Leave{}, .request_id = "0"}).reason() ==
           Reason::request_id_reused);
@@ -175,18 +177,35 @@ TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
   CHECK(repeats_among(upgraded, 20) == 20);
 }
 
-TEST_CASE("a log stays in format 1 until it has to remember a request id") {
-  World world;
+TEST_CASE("a log is in format 1 until it has to remember a request id, and then never again") {
+  World world{{}, memory_log(), eager_maintenance};
   world.gather({"ann", "bob"});
   CHECK(last_format(*world.log) == 1);
   world.run(numbered(0));
   CHECK(last_format(*world.log) == 2);
 
+  world.wait(1h);
+  for (int left = 30; left > 0; --left) world.run("cy", Connect{});
+  world.pipeline->prune(world.now);
+  world.reopen();
+  world.run("cy", Connect{});
+  CHECK((last_format(*world.log) == 2 && base_of(*world.log).format == 2));
+}
+
+TEST_CASE("a prune takes a log out of format 1 only if it cuts into the window") {
+  World world;
+  send_numbered(world, 20);
   const bool is_within_window = GENERATE(false, true);
   world.wait(is_within_window ? 1min : 10min);
   world.run("cy", Connect{});
-  world.pipeline->prune(world.now);
-  CHECK(base_of(*world.log).format == (is_within_window ? 2 : 1));
+  for (Commit& commit : world.commits) commit.format = 1;
+  World upgraded{{}, log_of(world.commits)};
+  const std::string digest = upgraded.view().digest();
+  upgraded.pipeline->prune(world.now);
+  upgraded.reopen();
+  CHECK(base_of(*upgraded.log).format == (is_within_window ? 2 : 1));
+  CHECK(upgraded.view().digest() == digest);
+  CHECK(repeats_among(upgraded, 20) == (is_within_window ? 20 : 0));
 }
 
 }  // namespace partylog::test

@@ -84,8 +84,8 @@ Plan party_targeting(Payload& payload) {
 }
 
 Plan party_accept(Payload& payload) {
-  return showing_snapshot(payload,
-                          payload.request(Accept{.party = payload.id<PartyId>("party_id")}));
+  const auto party = payload.id<PartyId>("party_id");
+  return showing_snapshot(payload, payload.request(Accept{.party = party}));
 }
 
 Plan party_leave(Payload& payload) {

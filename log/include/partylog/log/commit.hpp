@@ -62,7 +62,7 @@ struct Commit {
   std::optional<Refusal> refusal{};
   /// Until when a retry of `request.request_id` gets this outcome.
   Deadline retry_until{};
-  /// The oldest log format that holds this commit.
+  /// The oldest log format that holds this commit and all before it.
   int format = 1;
 };
 

@@ -110,6 +110,7 @@ class Text {
     return *this;
   }
 
+  /// Valid until this is assigned to or destroyed.
   const std::string& str() const { return text_.str(); }
   operator std::string_view() const { return str(); }
   bool empty() const { return text_.empty(); }
