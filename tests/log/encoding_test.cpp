@@ -51,6 +51,7 @@ TEST_CASE("every field of a commit survives its stored form and its JSON") {
   for (int round = 0; round < 3000; ++round) {
     Commit commit;
     scramble(dice, commit);
+    commit.format = 1 + round % format_version;
     // JSON has one `party`, and the engine never stores two.
     std::visit(
         [&](const auto& command) {
