@@ -1,9 +1,13 @@
 partylog_library(engine
   config/rule_text.cpp
+  decide/access.cpp
   decide/answering.cpp
   decide/codes.cpp
+  decide/cooldowns.cpp
+  decide/data.cpp
   decide/decide.cpp
   decide/draft.cpp
+  decide/entering.cpp
   decide/inviting.cpp
   decide/joining.cpp
   decide/leaving.cpp
@@ -11,6 +15,7 @@ partylog_library(engine
   decide/operators.cpp
   decide/presence.cpp
   decide/queue.cpp
+  decide/readiness.cpp
   decide/roster.cpp
   decide/timeouts.cpp
   engine.cpp
@@ -32,6 +37,7 @@ partylog_library(engine
   pipeline/state_machine.cpp
   pipeline/subscribers.cpp
   push/pushes.cpp
+  simulation/lobby_moves.cpp
   simulation/simulator.cpp
   soft/heartbeats.cpp
   soft/rate_limiter.cpp

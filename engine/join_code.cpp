@@ -15,11 +15,10 @@ std::string short_hash(std::string_view purpose, std::string_view text) {
 
 }  // namespace
 
-std::string make_join_code(const Hash& random) {
+std::string make_join_code(const Hash& random, int length) {
   constexpr std::string_view alphabet = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-  constexpr std::size_t length = 16;
   std::string code;
-  for (const std::uint8_t byte : std::span{random}.first(length))
+  for (const std::uint8_t byte : std::span{random}.first(static_cast<std::size_t>(length)))
     code += alphabet[byte % alphabet.size()];
   return code;
 }

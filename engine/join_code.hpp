@@ -7,8 +7,8 @@
 
 namespace partylog {
 
-/// 16 Crockford Base32 characters, which hold 80 bits of `random`.
-std::string make_join_code(const Hash& random);
+/// Crockford Base32: each character holds 5 bits of `random`.
+std::string make_join_code(const Hash& random, int length);
 
 /// The hash that the log stores in place of a code. Common typing mistakes do not change it.
 std::string hash_join_code(std::string_view typed);

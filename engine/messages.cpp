@@ -1,4 +1,4 @@
-#include <partylog/engine/result.hpp>
+#include "engine/messages.hpp"
 
 namespace partylog {
 
@@ -40,8 +40,49 @@ std::string_view message_for(Reason reason) {
     case Reason::party_ticket_requires_leader_cancel:
       return "The leader has to cancel for the whole party.";
     case Reason::no_handoff: return "That match is not waiting for you.";
+    case Reason::party_private: return "That party can only be joined by invite.";
+    case Reason::approval_needed: return "Ask the leader to let you in.";
+    case Reason::party_locked: return "The party is locked.";
+    case Reason::too_many_members: return "More seats than that are taken.";
+    case Reason::banned: return "That player is banned from the party.";
+    case Reason::not_banned: return "That player is not banned.";
+    case Reason::too_many_bans: return "The party cannot ban any more players.";
+    case Reason::cooldown: return "You were turned down a moment ago. Try again later.";
+    case Reason::already_asked: return "You have already asked to join that party.";
+    case Reason::too_many_requests: return "Too many requests to join are waiting.";
+    case Reason::no_request: return "There is no such request. It may have expired.";
+    case Reason::too_much_data: return "There is no room for that much data.";
   }
   return "The command was refused.";
+}
+
+namespace {
+
+template <class... Kinds>
+bool is_one_of(const Request& request) {
+  return (std::holds_alternative<Kinds>(request.command) || ...);
+}
+
+std::string_view message_for_not_leading(const Request& request, const Party* own) {
+  if (own == nullptr) return message_for(Reason::not_in_party);
+  if (own->leader != request.actor) return message_for(Reason::not_leader);
+  return is_one_of<Kick>(request) ? "You cannot kick yourself. Leave the party instead."
+                                  : "That player no longer leads the party that they would bring.";
+}
+
+}  // namespace
+
+std::string_view message_for(Reason reason, const Request& request, const Party* own) {
+  if (reason == Reason::not_leader) return message_for_not_leading(request, own);
+  if (reason == Reason::self && is_one_of<Ban, Unban>(request))
+    return "You cannot ban or unban yourself.";
+  if (is_one_of<Accept, Join, Enter, AskToJoin>(request)) {
+    if (reason == Reason::banned)
+      return "That party has banned you, or someone who would come with you.";
+    if (reason == Reason::already_member) return "You are already in that party.";
+    if (reason == Reason::not_friends) return "Only friends can join that party.";
+  }
+  return message_for(reason);
 }
 
 }  // namespace partylog

@@ -62,6 +62,21 @@ void check_properties(std::string_view name, const std::map<std::string, Value>&
   }
 }
 
+void check_data(std::string_view name, const TextMap& changes, const TextKind& kind) {
+  // Enough to replace every key of a full map.
+  constexpr std::size_t most = 2 * limits::data_keys;
+  require(changes.size() <= most, "{} names {} keys; a map holds {}", name, changes.size(),
+          limits::data_keys);
+  for (const auto& change : changes) {
+    const std::string& key = change.first;
+    require(!key.empty(), "{} has an empty key", name);
+    naming(name, [&] {
+      check_text("a key", key, limits::data_key_bytes);
+      naming(printable(key), [&] { check_text("its value", change.second, kind.max_bytes); });
+    });
+  }
+}
+
 void check_attributes(const JsonText& attributes) {
   if (attributes.empty()) return;
   check_text("attributes", attributes, limits::attributes_bytes);
@@ -84,6 +99,8 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
       check_text(name, rule, limits::label_bytes);
       check_text(name, text, limits::label_bytes);
     }
+  } else if constexpr (std::is_same_v<T, TextMap>) {
+    kind == text_kind::properties ? check_properties(name, value) : check_data(name, value, kind);
   } else if constexpr (is_a<T, std::map>) {
     check_properties(name, value);
   } else if constexpr (is_a<T, std::vector>) {
@@ -117,15 +134,37 @@ void check_command(const Answer& command, const Request& /*request*/, const Stat
   require(command.invite || command.from || command.party, "give 'invite', 'from' or 'party'");
 }
 
+void check_size(std::optional<int> max_size) {
+  if (max_size) check_range("max_size", *max_size, limits::smallest_party, limits::largest_party);
+}
+
 void check_command(const Create& command, const Request& /*request*/, const State& /*state*/) {
-  if (command.max_size)
-    check_range("max_size", *command.max_size, limits::smallest_party, limits::largest_party);
+  check_size(command.max_size);
+}
+
+void check_command(const Configure& command, const Request& /*request*/, const State& /*state*/) {
+  require(command.access || command.listed || command.max_size,
+          "give 'access', 'listed' or 'max_size'");
+  check_size(command.max_size);
+}
+
+template <class Approach>
+  requires std::same_as<Approach, Enter> || std::same_as<Approach, AskToJoin>
+void check_command(const Approach& command, const Request& request, const State& /*state*/) {
+  require(command.party || request.party || command.player, "give 'party' or 'player'");
+}
+
+void check_command(const StartReadyCheck& command, const Request& /*request*/,
+                   const State& /*state*/) {
+  require(command.ttl != Duration::zero() && command.ttl != never,
+          "ttl must be above 0s, and cannot be never");
 }
 
 void check_command(const CreateCode& command, const Request& request, const State& state) {
   const Party* party = state.player(request.actor).party;
   const int size = party != nullptr ? party->max_size : state.rules.max_size;
-  if (command.max_uses) check_range("max_uses", *command.max_uses, 1, size - 1);
+  const int most = state.rules.reusable_codes ? limits::largest_count : size - 1;
+  if (command.max_uses) check_range("max_uses", *command.max_uses, 1, most);
 }
 
 void check_command(const Match& command, const Request& /*request*/, const State& /*state*/) {
@@ -161,7 +200,7 @@ void check_fields(const Kind& command, const Request& request, const State& stat
     require(!own || !request.party || own == request.party,
             "the command and its request name different parties");
   }
-  if constexpr (requires { command.ttl; }) {
+  if constexpr (requires { command.ttl; } && !std::is_same_v<Kind, StartReadyCheck>) {
     const Duration most = state.rules.ticket_ttl;
     require(!command.ttl || (Duration::zero() < *command.ttl && *command.ttl <= most),
             "ttl must be above 0s and at most ticket_ttl, {}", to_string(most));
@@ -198,16 +237,19 @@ void check_sender(const Request& request) {
 
 void validate(const Rules& rules) {
   check_value("rules", rules);
+  check_size(rules.max_size);
+  check_range("code_length", rules.code_length, limits::shortest_code, limits::longest_code);
   for_each_field(rules, []<class Value>(std::string_view name, Value value) {
     if constexpr (std::is_same_v<Value, int>) {
-      name == "max_size" ? check_range(name, value, limits::smallest_party, limits::largest_party)
-                         : check_range(name, value, 1);
+      check_range(name, value, 1);
     } else if constexpr (std::is_same_v<Value, Duration>) {
-      const bool may_be_zero = name.ends_with("_grace") || name == "request_window";
+      const bool may_be_zero =
+          name.ends_with("_grace") || name == "request_window" || name == "invite_cooldown";
       require(may_be_zero || value > Duration::zero(), "{} must be above 0s", name);
     }
   });
   require(rules.code_cooldown != never, "code_cooldown cannot be never");
+  require(rules.invite_cooldown != never, "invite_cooldown cannot be never");
   require(rules.request_window != never, "request_window cannot be never");
   require(!rules.invites_hold_seats || rules.forms_on != FormsOn::accept,
           "invites_hold_seats needs forms_on = invite or create: before the first accept there is "

@@ -57,6 +57,8 @@ class Maker {
       const std::vector<RuleText> texts = rule_texts(make<Rules>());
       const RuleText& picked = texts.at(below(texts.size()));
       value[std::string{picked.name}] = picked.value;
+    } else if constexpr (std::is_same_v<T, TextMap>) {
+      while (below(3) == 1) value[make<PlayerId>().str()] = make<std::string>();
     } else if constexpr (is_a<T, std::vector>) {
       while (below(3) != 0) value.push_back(make<typename T::value_type>());
     } else if constexpr (is_a<T, std::variant>) {
@@ -78,9 +80,10 @@ void commands(std::string_view bytes) {
   Maker maker{bytes};
   const auto log = memory_log();
   Time now{};
-  const std::array presets{Rules::casual(), Rules::strict(), Rules::coop(), Rules::ranked()};
+  const std::array presets{Rules::casual(), Rules::strict(), Rules::coop(), Rules::ranked(),
+                           Rules::lobby()};
   Pipeline pipeline{log,
-                    {.rules = presets.at(maker.below(4)),
+                    {.rules = presets.at(maker.below(presets.size())),
                      .clock = [&] { return now; },
                      .random = seeded_random(1)}};
   const State& state = *pipeline.state();

@@ -4,6 +4,19 @@ namespace partylog {
 
 using namespace std::chrono_literals;
 
+Rules Rules::lobby() {
+  return {.repeat_invite = RepeatInvite::refresh,
+          .notify_decline = true,
+          .offline_grace = 2min,
+          .code_ttl = 1h,
+          .client_rate = 20,
+          .check_on_entry = true,
+          .leader_timeout = 20s,
+          .invite_cooldown = 30s,
+          .code_length = 8,
+          .reusable_codes = true};
+}
+
 Rules Rules::casual() { return {}; }
 
 Rules Rules::strict() {

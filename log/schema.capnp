@@ -69,7 +69,9 @@ enum Reason {
   noInvite @22; notAllowed @23; noSuggestion @24; notMember @25; invalidCode @26;
   codeRedemptionCooldown @27; partyEnqueueDisabled @28; partyExceedsModeCapacity @29;
   notReady @30; partyMemberMustLeave @31; noTicket @32; partyTicketRequiresLeaderCancel @33;
-  noHandoff @34; tooManyRequestIds @35;
+  noHandoff @34; tooManyRequestIds @35; partyPrivate @36; approvalNeeded @37; partyLocked @38;
+  tooManyMembers @39; banned @40; notBanned @41; tooManyBans @42; cooldown @43; alreadyAsked @44;
+  tooManyRequests @45; noRequest @46; tooMuchData @47;
 }
 
 # Rules, settings and properties
@@ -79,6 +81,7 @@ enum WhoInvites { none @0; member @1; leader @2; }
 enum RepeatInvite { none @0; resend @1; refresh @2; refuse @3; }
 enum LeaderLeaves { none @0; inherit @1; close @2; }
 enum Attitude { none @0; hostile @1; neutral @2; friendly @3; }
+enum PartyAccess { none @0; invite @1; request @2; friends @3; open @4; locked @5; }
 enum Mode { none @0; matchOnly @1; gameSession @2; fleetAllocation @3; }
 
 # A new rule needs a default here: it is the value that older logs read as.
@@ -115,6 +118,12 @@ struct Rules {
   maxInvites @29 :Int64;
   abandonAfter @30 :Int64;
   clientRate @31 :Int64;
+  checkOnEntry @32 :Bool;
+  leaderTimeout @33 :Int64 = 0x7fffffffffffffff;
+  inviteCooldown @34 :Int64;
+  codeLength @35 :Int64 = 16;
+  reusableCodes @36 :Bool;
+  matchOffline @37 :Bool = true;
 }
 
 struct Settings {
@@ -151,7 +160,7 @@ struct Request {
     connect @6 :Connect;
     disconnect @7 :Disconnect;
     heartbeat @8 :Nothing;
-    invite @9 :Target;
+    invite @9 :Invite;
     accept @10 :InviteChoice;
     decline @11 :InviteChoice;
     revoke @12 :Revoke;
@@ -185,15 +194,36 @@ struct Request {
     timeout @40 :Timeout;
     countRefusals @41 :Nothing;
     takeOver @42 :TakeOver;
+    configure @43 :Configure;
+    enter @44 :PartyChoice;
+    askToJoin @45 :PartyChoice;
+    approve @46 :Target;
+    reject @47 :Target;
+    withdraw @48 :Withdraw;
+    ban @49 :Target;
+    unban @50 :Target;
+    setData @51 :SetData;
+    setMemberData @52 :SetMemberData;
+    startReadyCheck @53 :StartReadyCheck;
   }
 }
 
 struct Connect { session @0 :Text; name @1 :Text; }
 struct Disconnect { session @0 :Text; }
 struct Target { target @0 :Text; }
+struct Invite { target @0 :Text; withParty @1 :Bool; }
 struct InviteChoice { invite @0 :Int64 = .absent; from @1 :Text; party @2 :Int64 = .absent; }
 struct Revoke { invite @0 :Int64 = .absent; target @1 :Text; }
-struct Create { settings @0 :Settings; maxSize @1 :Int64 = .absent; }
+struct Create {
+  settings @0 :Settings; maxSize @1 :Int64 = .absent; access @2 :PartyAccess; listed @3 :Bool;
+  data @4 :List(NamedText); tags @5 :List(NamedText);
+}
+struct Configure { access @0 :PartyAccess; listed @1 :Answer; maxSize @2 :Int64 = .absent; }
+struct PartyChoice { party @0 :Int64 = .absent; player @1 :Text; withParty @2 :Bool; }
+struct Withdraw { party @0 :Int64; }
+struct SetData { data @0 :List(NamedText); tags @1 :List(NamedText); keepReady @2 :Bool; }
+struct SetMemberData { data @0 :List(NamedText); }
+struct StartReadyCheck { ttl @0 :Int64 = .absent; }
 struct CreateCode { maxUses @0 :Int64 = .absent; }
 struct RevokeCode { codeId @0 :Int64; }
 struct Join { code @0 :Text; source @1 :Text; }
@@ -214,6 +244,7 @@ struct TakeOver { node @0 :Text; }
 
 enum TimerKind {
   none @0; invite @1; code @2; entry @3; handoff @4; grace @5; heartbeat @6; abandonment @7;
+  request @8; readyCheck @9; lead @10;
 }
 
 # Events
@@ -240,7 +271,7 @@ struct Event {
     created @17 :Created;
     joined @18 :Subject;
     left @19 :Left;
-    kicked @20 :SubjectAndAgent;
+    kicked @20 :Kicked;
     promoted @21 :Promoted;
     disbanded @22 :Nothing;
     codeCreated @23 :CodeCreated;
@@ -254,6 +285,17 @@ struct Event {
     matched @31 :Matched;
     handoffEnded @32 :HandoffEnded;
     released @33 :Nothing;
+    configured @34 :Configured;
+    joinRequested @35 :JoinRequest;
+    requestEnded @36 :RequestEnded;
+    cooldownStarted @37 :CooldownStarted;
+    banned @38 :SubjectAndAgent;
+    unbanned @39 :SubjectAndAgent;
+    dataChanged @40 :DataChanged;
+    memberDataChanged @41 :MemberDataChanged;
+    readyCheckStarted @42 :ReadyCheckStarted;
+    readyCheckEnded @43 :ReadyCheckEnded;
+    codeBarred @44 :CodeUsed;
   }
 }
 
@@ -264,8 +306,14 @@ enum InviteEnd {
 enum SuggestionEnd { none @0; approved @1; dismissed @2; joined @3; suggesterLeft @4; }
 enum Departure {
   none @0; left @1; moved @2; disconnected @3; expired @4; timedOut @5; partyClosed @6; removed @7;
+  merged @8;
 }
-enum Succession { none @0; chosen @1; inherited @2; }
+enum Succession { none @0; chosen @1; inherited @2; absent @3; }
+enum RequestEnd {
+  none @0; approved @1; rejected @2; withdrawn @3; expired @4; superseded @5; partyClosed @6;
+  playerGone @7;
+}
+enum ReadyCheckEnd { none @0; passed @1; declined @2; cancelled @3; expired @4; }
 enum CodeEnd { none @0; revoked @1; replaced @2; expired @3; usedUp @4; partyClosed @5; }
 enum QueueEnd {
   none @0; cancelled @1; failed @2; expired @3; memberLeft @4; partyClosed @5; playerGone @6;
@@ -277,19 +325,28 @@ struct SubjectAndAgent { player @0 :Text; by @1 :Text; }
 
 struct Started { log @0 :Data; parent @1 :Data; }
 struct RulesChanged { rules @0 :Rules; }
-struct Resumed { offline @0 :Bool; goneAt @1 :Int64 = .absent; abandonAt @2 :Int64 = .absent; }
+struct Resumed {
+  offline @0 :Bool; goneAt @1 :Int64 = .absent; abandonAt @2 :Int64 = .absent;
+  handOverAt @3 :Int64 = .absent;
+}
 struct GraceReset { goneAt @0 :Int64 = .absent; }
 struct RefusalCount { reason @0 :Reason; count @1 :Int64; }
 struct RefusalsCounted { player @0 :Text; since @1 :Int64; counts @2 :List(RefusalCount); }
 
 struct Connected { player @0 :Text; session @1 :Text; name @2 :Text; }
 struct Disconnected { player @0 :Text; session @1 :Text; }
-struct WentOffline { player @0 :Text; goneAt @1 :Int64 = .absent; abandonAt @2 :Int64 = .absent; }
+struct WentOffline {
+  player @0 :Text; goneAt @1 :Int64 = .absent; abandonAt @2 :Int64 = .absent;
+  handOverAt @3 :Int64 = .absent;
+}
 
 struct Invited {
   invite @0 :Int64; from @1 :Text; to @2 :Text; expiresAt @3 :Int64 = .absent; repeat @4 :Bool;
+  withParty @5 :Bool;
 }
-struct InviteRenewed { invite @0 :Int64; from @1 :Text; to @2 :Text; expiresAt @3 :Int64 = .absent; }
+struct InviteRenewed {
+  invite @0 :Int64; from @1 :Text; to @2 :Text; expiresAt @3 :Int64 = .absent; withParty @4 :Bool;
+}
 struct InviteEnded { invite @0 :Int64; from @1 :Text; to @2 :Text; cause @3 :InviteEnd; }
 struct SuggestionEnded { player @0 :Text; by @1 :Text; cause @2 :SuggestionEnd; }
 
@@ -297,7 +354,21 @@ struct Created {
   player @0 :Text; maxSize @1 :Int64; ownMaxSize @2 :Int64 = .absent; provisional @3 :Bool;
 }
 struct Left { player @0 :Text; cause @1 :Departure; }
+struct Kicked { player @0 :Text; by @1 :Text; banned @2 :Bool; }
 struct Promoted { player @0 :Text; cause @1 :Succession; }
+
+struct Configured {
+  access @0 :PartyAccess; listed @1 :Answer; maxSize @2 :Int64 = .absent;
+  ownMaxSize @3 :Int64 = .absent;
+}
+struct JoinRequest { player @0 :Text; withParty @1 :Bool; expiresAt @2 :Int64 = .absent; }
+struct RequestEnded { player @0 :Text; leader @1 :Text; cause @2 :RequestEnd; }
+struct CooldownStarted { player @0 :Text; target @1 :Text; until @2 :Int64; }
+
+struct DataChanged { data @0 :List(NamedText); tags @1 :List(NamedText); clearsReadiness @2 :Bool; }
+struct MemberDataChanged { player @0 :Text; data @1 :List(NamedText); }
+struct ReadyCheckStarted { player @0 :Text; endsAt @1 :Int64 = .absent; }
+struct ReadyCheckEnded { cause @0 :ReadyCheckEnd; waitingFor @1 :List(Text); }
 
 struct CodeCreated {
   codeId @0 :Int64; hash @1 :Text; maxUses @2 :Int64; expiresAt @3 :Int64 = .absent;

@@ -10,6 +10,7 @@ partylog_library(projections
   snapshot/snapshot.cpp
   state/editor.cpp
   state/evolve.cpp
+  state/finder.cpp
   state/invariants.cpp
   state/prefetch.cpp
   state/state.cpp

@@ -15,6 +15,7 @@ json::object member_json(const Member& member, Audience audience) {
   object["online"] = member.online;
   object["ready"] = member.ready;
   if (member.properties) object["properties"] = as_json(member.properties);
+  if (member.data) object["data"] = as_json(member.data);
   return object;
 }
 
@@ -47,16 +48,37 @@ json::value party_json(const Party* party, Audience audience) {
   json::array& members = object["members"].emplace_array();
   members.reserve(party->members.size());
   for (const Member& member : party->members) members.emplace_back(member_json(member, audience));
+  object["access"] = enum_name(party->access);
+  object["listed"] = party->listed;
+  json::array& requests = object["requests"].emplace_array();
+  for (const JoinRequest& request : party->requests) requests.emplace_back(request.player.str());
+  object["banned"] = as_json(party->banned);
+  if (party->data) object["data"] = as_json(party->data);
+  if (party->tags) object["tags"] = as_json(party->tags);
+  if (party->ready_check_ends_at)
+    object["ready_check"] = {{"ends_at", as_json(party->ready_check_ends_at)}};
   if (party->settings) object["settings"] = as_json(party->settings);
   if (party->entry) object["entry"] = number(*party->entry);
   if (!party->last_match.empty()) object["last_match"] = party->last_match;
   return object;
 }
 
+std::string to_json(const Party& party) { return json_line(party_json(&party)); }
+
+json::value listings_json(const std::vector<Listing>& listings) {
+  json::array array;
+  for (const Listing& listing : listings) {
+    json::object& object = array.emplace_back(as_json(listing)).get_object();
+    object.emplace("tags", json::object{});
+  }
+  return array;
+}
+
 json::value invite_json(const PendingInvite& invite) {
   json::object object;
   for_each_field(invite,
                  [&](std::string_view name, const auto& field) { object[name] = as_json(field); });
+  if (!invite.with_party) object.erase("with_party");
   return object;
 }
 

@@ -12,6 +12,7 @@ namespace partylog {
 enum class Audience : std::uint8_t { member, invitee };
 
 boost::json::value party_json(const Party* party, Audience audience = Audience::member);
+boost::json::value listings_json(const std::vector<Listing>& listings);
 boost::json::value invite_json(const PendingInvite& invite);
 boost::json::value invites_json(const std::vector<PendingInvite>& invites);
 /// Includes the ticket's token, so it may be shown only to the ticket's owner.

@@ -25,6 +25,7 @@ struct Record {
     playerMisses @7 :PlayerMisses;
     sourceMisses @8 :SourceMisses;
     receipt @9 :Receipt;
+    cooldown @10 :Cooldown;
   }
 }
 
@@ -32,13 +33,16 @@ struct Globals { rules @0 :Log.Rules; last @1 :LastIds; }
 struct LastIds { party @0 :Int64; invite @1 :Int64; code @2 :Int64; entry @3 :Int64; ticket @4 :Int64; }
 
 struct StoredPlayer { id @0 :Text; name @1 :Text; sessions @2 :List(Text); absence @3 :Absence; }
-struct Absence { since @0 :Int64; goneAt @1 :Int64 = Log.absent; abandonAt @2 :Int64 = Log.absent; }
+struct Absence {
+  since @0 :Int64; goneAt @1 :Int64 = Log.absent; abandonAt @2 :Int64 = Log.absent;
+  handOverAt @3 :Int64 = Log.absent;
+}
 
 enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; }
 
 struct Member {
   id @0 :Text; name @1 :Text; online @2 :Bool; ready @3 :Bool; joinedAt @4 :Int64;
-  properties @5 :Log.Properties;
+  properties @5 :Log.Properties; data @6 :List(Log.NamedText);
 }
 
 struct Party {
@@ -54,18 +58,25 @@ struct Party {
   settings @9 :Log.Settings;
   entry @10 :Int64 = Log.absent;
   lastMatch @11 :Text;
+  access @12 :Log.PartyAccess = invite;
+  listed @13 :Bool;
+  data @14 :List(Log.NamedText);
+  tags @15 :List(Log.NamedText);
+  requests @16 :List(Log.JoinRequest);
+  banned @17 :List(Text);
+  readyCheckEndsAt @18 :Int64 = Log.absent;
 }
 
 struct StoredParty { party @0 :Party; ownMaxSize @1 :Int64 = Log.absent; provisional @2 :Bool; }
 
 struct PendingInvite {
   id @0 :Int64; from @1 :Text; to @2 :Text; party @3 :Int64 = Log.absent;
-  expiresAt @4 :Int64 = Log.absent;
+  expiresAt @4 :Int64 = Log.absent; withParty @5 :Bool;
 }
 
 struct JoinCode {
   id @0 :Int64; party @1 :Int64; hash @2 :Text; usesLeft @3 :Int64;
-  expiresAt @4 :Int64 = Log.absent; barred @5 :List(Text);
+  expiresAt @4 :Int64 = Log.absent; barred @5 :List(Text); isUnlimited @6 :Bool;
 }
 
 struct Entry {
@@ -83,6 +94,8 @@ struct Ticket {
 
 struct PlayerMisses { player @0 :Text; misses @1 :Log.Misses; }
 struct SourceMisses { source @0 :Text; misses @1 :Log.Misses; }
+
+struct Cooldown { player @0 :Text; target @1 :Text; party @2 :Int64 = Log.absent; until @3 :Int64; }
 
 struct Made {
   invite @0 :Int64 = Log.absent; codeId @1 :Int64 = Log.absent; entry @2 :Int64 = Log.absent;

@@ -2,16 +2,15 @@
 
 #include "projections/snapshot/snapshot.hpp"
 #include "projections/state/state.hpp"
+#include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
 
 std::vector<PendingInvite> with_destinations(const State& state, const auto& invites) {
   std::vector<PendingInvite> shown;
-  for (const PendingInvite* invite : invites) {
-    shown.push_back(*invite);
-    if (const Party* party = state.destination(*invite)) shown.back().party = party->id;
-  }
+  shown.reserve(invites.size());
+  for (const PendingInvite* invite : invites) shown.push_back(state.shown(*invite));
   return shown;
 }
 
@@ -21,6 +20,10 @@ Party as_invitees_see(Party party) {
   }
   party.suggested.clear();
   party.presence_sequence = 0;
+  party.data.reset();
+  party.requests.clear();
+  party.banned.clear();
+  party.ready_check_ends_at.reset();
   return party;
 }
 
@@ -68,6 +71,22 @@ std::optional<Party> View::party_as_seen_by(std::string_view player, PartyId id)
   return std::nullopt;
 }
 
+std::vector<Listing> View::find(const PartySearch& search) const {
+  validate(search);
+  std::vector<Listing> found;
+  state_->finder.for_each_candidate(search, [&](PartyId id) {
+    const PartyRecord& party = *state_->parties.find(id);
+    const bool is_left_out =
+        search.player && (party.has(*search.player) || party.has_banned(*search.player));
+    if (!is_left_out && std::ranges::includes(or_empty(party.tags), search.tags)) {
+      found.push_back({id, party.leader, party.access, static_cast<int>(party.members.size()),
+                       party.max_size, party.tags});
+    }
+    return std::ssize(found) < search.limit;
+  });
+  return found;
+}
+
 std::vector<PendingInvite> View::invites_to(std::string_view player) const {
   return with_destinations(*state_, state_->player(player).received);
 }
@@ -85,7 +104,12 @@ std::vector<const Party*> View::parties() const {
   return {records.begin(), records.end()};
 }
 
-std::vector<const Entry*> View::entries() const { return state_->entries.sorted(); }
+std::vector<const Entry*> View::entries() const {
+  std::vector<const Entry*> entries = state_->entries.sorted();
+  if (!rules().match_offline)
+    std::erase_if(entries, [&](const Entry* entry) { return state_->lacks_a_player(*entry); });
+  return entries;
+}
 
 std::string View::digest() const { return to_hex(digest_of(*state_)); }
 

@@ -23,7 +23,9 @@ partylog_library(replay
   rerun/shadow_timers.cpp
   why/context.cpp
   why/history_cache.cpp
+  why/lobby_refusals.cpp
   why/refusals.cpp
+  why/refused_command.cpp
   why/removals.cpp
   why/why.cpp
 )

@@ -83,8 +83,9 @@ toml::table parse_toml(std::string_view text) {
 }  // namespace
 
 Rules preset(std::string_view name) {
-  constexpr std::array<std::string_view, 4> names{"casual", "strict", "coop", "ranked"};
-  constexpr std::array presets{Rules::casual, Rules::strict, Rules::coop, Rules::ranked};
+  constexpr std::array<std::string_view, 5> names{"lobby", "casual", "strict", "coop", "ranked"};
+  constexpr std::array presets{Rules::lobby, Rules::casual, Rules::strict, Rules::coop,
+                               Rules::ranked};
   return presets.at(choose(name, names, "preset"))();
 }
 

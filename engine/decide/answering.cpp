@@ -1,4 +1,5 @@
 #include "engine/decide/commands.hpp"
+#include "engine/decide/joining.hpp"
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
@@ -23,6 +24,8 @@ Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
   if (auto refusal = draft.check_version(party)) return refusal;
   if (auto refusal = draft.check_phase(party, Phase::unfrozen)) return refusal;
   draft.end_invite(*invite, cause);
+  if (cause == InviteEnd::declined)
+    start_cooldown(draft, {.player = invite->from, .target = invite->to});
   return accepted;
 }
 
@@ -35,11 +38,12 @@ Verdict decide(Draft& draft, const Accept& command) {
   });
   if (invite == nullptr) return refuse(Reason::no_invite);
   const PartyRecord* party = draft.state.destination(*invite);
-  const PlayerId& founder = party != nullptr ? party->leader : invite->from;
   if (auto refusal = draft.check_version(party)) return refusal;
-  if (auto refusal = check_joining(draft, party, founder)) return refusal;
+  const Joining joining{draft,
+                        {WayIn::invite, draft.actor, party, invite->from, invite->with_party}};
+  if (auto refusal = joining.check()) return refusal;
   draft.end_invite(*invite, InviteEnd::accepted);
-  join(draft, party, founder);
+  joining.join();
   return accepted;
 }
 

@@ -1,4 +1,5 @@
 #include "engine/decide/commands.hpp"
+#include "engine/decide/joining.hpp"
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
@@ -27,11 +28,12 @@ const JoinCode* usable_code(const Draft& draft, const std::string& hash) {
 Verdict decide(Draft& draft, const CreateCode& command) {
   if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   const PartyRecord& party = *draft.party;
+  if (party.access == PartyAccess::locked) return refuse(Reason::party_locked);
+  const int usual_uses = draft.rules.reusable_codes ? 0 : draft.limit_of(party) - 1;
   if (party.code != nullptr) draft.emit(CodeEnded{party.code->id, CodeEnd::replaced}, party.id);
   draft.emit(
       CodeCreated{draft.state.last.code + 1, draft.ask(&Facts::code_hash, &Oracle::code_hash),
-                  command.max_uses.value_or(draft.limit_of(party) - 1),
-                  after(draft.now, draft.rules.code_ttl)},
+                  command.max_uses.value_or(usual_uses), after(draft.now, draft.rules.code_ttl)},
       party.id);
   return accepted;
 }
@@ -62,12 +64,11 @@ Verdict decide(Draft& draft, const Join& command) {
   }
 
   const PartyRecord& party = *draft.state.parties.find(code->party);
-  if (draft.ask(&Facts::veto, &Oracle::veto, party.leader, draft.actor))
-    return refuse(Reason::vetoed);
-  if (auto refusal = check_joining(draft, &party, party.leader)) return refusal;
+  const Joining joining{draft, {WayIn::code, draft.actor, &party, party.leader}};
+  if (auto refusal = joining.check()) return refusal;
   draft.emit(CodeUsed{code->id, draft.actor}, party.id);
   if (code->uses_left == 1) draft.emit(CodeEnded{code->id, CodeEnd::used_up}, party.id);
-  join(draft, &party, party.leader);
+  joining.join();
   return accepted;
 }
 

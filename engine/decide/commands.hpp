@@ -30,6 +30,26 @@ Verdict decide(Draft& draft, const Kick& command);
 Verdict decide(Draft& draft, const Promote& command);
 Verdict decide(Draft& draft, const Disband& command);
 
+// access.cpp
+Verdict decide(Draft& draft, const Configure& command);
+Verdict decide(Draft& draft, const Ban& command);
+Verdict decide(Draft& draft, const Unban& command);
+
+// entering.cpp
+Verdict decide(Draft& draft, const Enter& command);
+Verdict decide(Draft& draft, const AskToJoin& command);
+Verdict decide(Draft& draft, const Approve& command);
+Verdict decide(Draft& draft, const Reject& command);
+Verdict decide(Draft& draft, const Withdraw& command);
+
+// data.cpp
+Verdict decide(Draft& draft, const SetData& command);
+Verdict decide(Draft& draft, const SetMemberData& command);
+
+// readiness.cpp
+Verdict decide(Draft& draft, const SetReady& command);
+Verdict decide(Draft& draft, const StartReadyCheck& command);
+
 // codes.cpp
 Verdict decide(Draft& draft, const CreateCode& command);
 Verdict decide(Draft& draft, const RevokeCode& command);
@@ -37,7 +57,6 @@ Verdict decide(Draft& draft, const Join& command);
 
 // queue.cpp
 Verdict decide(Draft& draft, const SetSettings& command);
-Verdict decide(Draft& draft, const SetReady& command);
 Verdict decide(Draft& draft, const Queue& command);
 Verdict decide(Draft& draft, const Rematch& command);
 Verdict decide(Draft& draft, const CancelQueue& command);

@@ -8,7 +8,9 @@ namespace partylog {
 namespace {
 
 Verdict check_client(Draft& draft) {
-  if (!draft.request.client) return accepted;
+  // A refused disconnect would leave a player who is gone holding a seat.
+  if (!draft.request.client || std::holds_alternative<Disconnect>(draft.request.command))
+    return accepted;
   const Duration wait = draft.ask(&Facts::throttled, &Oracle::throttled);
   if (wait > Duration::zero()) return Refusal{Reason::rate_limited, wait};
   return draft.ask(&Facts::forbidden, &Oracle::forbidden) ? refuse(Reason::forbidden) : accepted;
@@ -37,6 +39,7 @@ Verdict run_command(Draft& draft) {
       },
       draft.request.command);
   close_unjoined_parties(draft);
+  cancel_outdated_ready_checks(draft);
   return verdict;
 }
 

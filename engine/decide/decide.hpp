@@ -10,6 +10,14 @@
 
 namespace partylog {
 
+/// The two players of a question to a hook.
+struct PlayerPair {
+  PlayerId from;
+  PlayerId to;
+
+  friend bool operator==(const PlayerPair&, const PlayerPair&) = default;
+};
+
 /// The world outside the log, which a decision asks only when it needs to know.
 class Oracle {
  public:
@@ -20,6 +28,8 @@ class Oracle {
   /// This answer is no fact, since a commit's refusal shows it.
   virtual RequestIdUse request_id_use() = 0;
   virtual bool veto(const PlayerId& from, const PlayerId& to) = 0;
+  /// Unlike `veto`, it is also true if an answer cannot be had.
+  virtual bool veto_any(const std::vector<PlayerPair>& pairs) = 0;
   virtual bool friends(const PlayerId& from, const PlayerId& to) = 0;
   virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
   virtual std::string code_hash() = 0;

@@ -39,6 +39,16 @@ void Draft::end_invite(const PendingInvite& invite, InviteEnd cause) {
   emit(InviteEnded{invite.id, invite.from, invite.to, cause}, invite.party);
 }
 
+void Draft::end_request(const Party& asked, const PlayerId& player, RequestEnd cause) {
+  if (ended_requests_.emplace(asked.id, player).second)
+    emit(RequestEnded{player, asked.leader, cause}, asked.id);
+}
+
+void Draft::end_requests_of(const PlayerId& player, RequestEnd cause) {
+  for (const PartyId asked : state.parties_asked_by(player))
+    end_request(*state.parties.find(asked), player, cause);
+}
+
 Decision Draft::finish(Verdict verdict) && {
   boost::container::small_flat_set<PartyId, 4> moved;
   for (const Event& event : decision_.events) {

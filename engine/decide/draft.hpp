@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include <boost/container/flat_set.hpp>
 #include <boost/container/small_vector.hpp>
@@ -78,8 +79,19 @@ class Draft {
   /// Does nothing if this draft has ended the invite already.
   void end_invite(const PendingInvite& invite, InviteEnd cause);
   bool has_ended(const PendingInvite& invite) const { return ended_.contains(invite.id); }
+  /// Likewise for `player`'s request to join `asked`.
+  void end_request(const Party& asked, const PlayerId& player, RequestEnd cause);
+  /// Ends all the requests that `player` has made.
+  void end_requests_of(const PlayerId& player, RequestEnd cause);
 
   const std::vector<Event>& events() const { return decision_.events; }
+
+  template <class Kind>
+  bool has_emitted(PartyId in) const {
+    return std::ranges::any_of(events(), [&](const Event& event) {
+      return event.party == in && event.as<Kind>() != nullptr;
+    });
+  }
 
   /// Gives each event its party's resulting version.
   Decision finish(Verdict verdict) &&;
@@ -88,6 +100,7 @@ class Draft {
   Oracle& oracle_;
   Decision decision_;
   boost::container::small_flat_set<InviteId, 8> ended_;
+  std::set<std::pair<PartyId, PlayerId>> ended_requests_;
 };
 
 inline std::optional<PartyId> id_of(const Party* party) {

@@ -1,4 +1,5 @@
 #include "engine/decide/commands.hpp"
+#include "engine/decide/joining.hpp"
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
@@ -20,6 +21,7 @@ struct Approach {
   const PlayerId& attitude_of;
   /// How many other invites, or suggestions, the actor has pending.
   std::ptrdiff_t pending;
+  bool with_party = false;
 };
 
 Verdict check_target(Draft& draft, const PlayerId& target, const Approach& approach) {
@@ -27,15 +29,19 @@ Verdict check_target(Draft& draft, const PlayerId& target, const Approach& appro
   const Player& player = draft.state.player(target);
   const PartyRecord* party = draft.party;
   if (target == draft.actor) return refuse(Reason::self);
+  if (auto refusal = check_admissible(party, target)) return refusal;
   if (!rules.invite_offline && !draft.is_online(player)) return refuse(Reason::no_target);
-  if (!rules.invite_partied && player.party != nullptr && player.party != party) {
+  if (!rules.invite_partied && !approach.with_party && player.party != nullptr &&
+      player.party != party) {
     return refuse(Reason::already_in_party);
   }
   if (approach.is_duplicate) return refuse(Reason::already_invited);
-  if (party != nullptr && seats_taken(draft, *party, target) >= draft.limit_of(*party)) {
+  if (party != nullptr && is_full_for(draft, *party, target)) {
     return refuse(Reason::party_full);
   }
   if (party != nullptr && player.party == party) return refuse(Reason::already_member);
+  if (auto refusal = check_cooldown(draft, {.player = draft.actor, .target = target}))
+    return refusal;
   if (draft.ask(&Facts::veto, &Oracle::veto, draft.actor, target)) return refuse(Reason::vetoed);
   if (rules.friends_only && !draft.ask(&Facts::friends, &Oracle::friends, draft.actor, target)) {
     return refuse(Reason::not_friends);
@@ -48,24 +54,26 @@ Verdict check_target(Draft& draft, const PlayerId& target, const Approach& appro
   return approach.pending >= rules.max_invites ? refuse(Reason::too_many_invites) : accepted;
 }
 
-void repeat(Draft& draft, const PendingInvite& invite) {
+void repeat(Draft& draft, const PendingInvite& invite, bool with_party) {
   const Deadline expires_at = after(draft.now, draft.rules.invite_ttl);
   if (draft.rules.repeat_invite == RepeatInvite::resend) {
-    draft.emit(Invited{invite.id, invite.from, invite.to, expires_at, true}, invite.party);
+    draft.emit(Invited{invite.id, invite.from, invite.to, expires_at, true, with_party},
+               invite.party);
   } else {
-    draft.emit(InviteRenewed{invite.id, invite.from, invite.to, expires_at}, invite.party);
+    draft.emit(InviteRenewed{invite.id, invite.from, invite.to, expires_at, with_party},
+               invite.party);
   }
 }
 
-void send(Draft& draft, const PlayerId& target) {
+void send(Draft& draft, const Invite& command) {
   std::optional<PartyId> owner;
   if (draft.rules.forms_on != FormsOn::accept) {
     owner = draft.party != nullptr
                 ? draft.party->id
                 : create_party(draft, {.player = draft.actor, .provisional = true});
   }
-  draft.emit(Invited{draft.state.last.invite + 1, draft.actor, target,
-                     after(draft.now, draft.rules.invite_ttl)},
+  draft.emit(Invited{draft.state.last.invite + 1, draft.actor, command.target,
+                     after(draft.now, draft.rules.invite_ttl), false, command.with_party},
              owner);
 }
 
@@ -83,10 +91,11 @@ Verdict decide(Draft& draft, const Invite& command) {
   const Approach approach{
       .is_duplicate = earlier != nullptr && rules.repeat_invite == RepeatInvite::refuse,
       .attitude_of = draft.actor,
-      .pending = earlier != nullptr ? 0 : std::ssize(draft.self.sent)};
+      .pending = earlier != nullptr ? 0 : std::ssize(draft.self.sent),
+      .with_party = command.with_party};
   if (auto refusal = check_target(draft, command.target, approach)) return refusal;
 
-  earlier != nullptr ? repeat(draft, *earlier) : send(draft, command.target);
+  earlier != nullptr ? repeat(draft, *earlier, command.with_party) : send(draft, command);
   if (draft.party == nullptr) return accepted;
   if (const Suggestion* suggestion = draft.party->suggestion_of(command.target)) {
     draft.emit(SuggestionEnded{command.target, suggestion->by, SuggestionEnd::approved},

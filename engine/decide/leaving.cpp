@@ -8,6 +8,9 @@ void end_holdings(Draft& draft, const PartyRecord& party) {
     draft.end_invite(*invite, InviteEnd::party_closed);
   if (party.code != nullptr) draft.emit(CodeEnded{party.code->id, CodeEnd::party_closed}, party.id);
   if (party.entry) end_entry(draft, *party.entry, QueueEnd::party_closed);
+  for (const JoinRequest& request : party.requests)
+    draft.end_request(party, request.player, RequestEnd::party_closed);
+  end_ready_check(draft, party, ReadyCheckEnd::cancelled);
 }
 
 /// Removes every member except `departed`, who has already left.
@@ -50,13 +53,9 @@ void remove_member(Draft& draft, const PartyRecord& party, const auto& departure
 
 bool is_stranded(const Draft& draft, const PartyRecord& party) {
   const auto has_ended = [&](const PendingInvite* invite) { return draft.has_ended(*invite); };
-  const auto settles_it = [&](const Event& event) {
-    return event.party == party.id &&
-           (event.as<Joined>() != nullptr || event.as<Disbanded>() != nullptr);
-  };
   return party.provisional && party.state == PartyState::idle &&
-         std::ranges::all_of(party.invites, has_ended) &&
-         std::ranges::none_of(draft.events(), settles_it);
+         std::ranges::all_of(party.invites, has_ended) && !draft.has_emitted<Joined>(party.id) &&
+         !draft.has_emitted<Disbanded>(party.id);
 }
 
 }  // namespace
@@ -74,6 +73,13 @@ void close(Draft& draft, const PartyRecord& party) {
   dissolve(draft, party, {});
 }
 
+void close_for_merge(Draft& draft, const PartyRecord& party) {
+  end_holdings(draft, party);
+  for (const Member& member : party.members)
+    draft.emit_departure(Left{member.id, Departure::merged}, party.id);
+  draft.emit(Disbanded{}, party.id);
+}
+
 void close_unjoined_parties(Draft& draft) {
   // By index, since closing adds events.
   const std::size_t count = draft.events().size();
@@ -89,6 +95,7 @@ void remove_offline_player(Draft& draft, const Player& player, Departure cause) 
   for (const PendingInvite* invite : player.sent) draft.end_invite(*invite, InviteEnd::player_gone);
   for (const PendingInvite* invite : player.received)
     draft.end_invite(*invite, InviteEnd::player_gone);
+  draft.end_requests_of(player.id, RequestEnd::player_gone);
   if (player.party != nullptr) depart(draft, *player.party, player.id, cause);
   if (player.is_queued_alone()) end_entry(draft, player.ticket->entry, QueueEnd::player_gone);
   draft.emit(Gone{player.id});

@@ -29,6 +29,8 @@ Verdict decide(Draft& draft, const ForceRemove& command) {
   const PartyRecord* party = draft.state.player(command.target).party;
   if (auto refusal = check_target(draft, party)) return refusal;
   depart(draft, *party, command.target, Departure::removed);
+  if (party->code != nullptr && !draft.has_emitted<Disbanded>(party->id))
+    draft.emit(CodeBarred{party->code->id, command.target}, party->id);
   return accepted;
 }
 

@@ -1,3 +1,5 @@
+#include <boost/describe/operators.hpp>
+
 #include "engine/decide/commands.hpp"
 #include "engine/decide/steps.hpp"
 
@@ -20,6 +22,12 @@ void enqueue(Draft& draft, Queued queued, const std::vector<Member>& players,
   draft.emit(std::move(queued), id_of(draft.party));
 }
 
+/// Whether the members got ready under other settings than these.
+bool differ_from_agreed(const Draft& draft, const std::shared_ptr<const Settings>& settings) {
+  using boost::describe::operators::operator!=;
+  return draft.rules.require_ready && draft.party->settings && *settings != *draft.party->settings;
+}
+
 Verdict queue_party(Draft& draft, const std::shared_ptr<const Settings>& settings,
                     std::optional<Duration> ttl) {
   const std::vector<Member>& members = draft.party->members;
@@ -30,7 +38,7 @@ Verdict queue_party(Draft& draft, const std::shared_ptr<const Settings>& setting
   const bool all_set = std::ranges::all_of(members, [&](const Member& member) {
     return member.online && (member.ready || !draft.rules.require_ready);
   });
-  if (!all_set) return refuse(Reason::not_ready);
+  if (!all_set || differ_from_agreed(draft, settings)) return refuse(Reason::not_ready);
   enqueue(draft, {.settings = settings}, members, ttl);
   return accepted;
 }
@@ -52,14 +60,6 @@ void return_to_idle(Draft& draft, const Party& party, QueueEnd cause) {
 Verdict decide(Draft& draft, const SetSettings& command) {
   if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   draft.emit(SettingsChanged{std::make_shared<Settings>(command.settings)}, draft.party->id);
-  return accepted;
-}
-
-Verdict decide(Draft& draft, const SetReady& command) {
-  if (auto refusal = draft.check_preconditions(Role::member)) return refusal;
-  if (draft.party->state == PartyState::queued) return refuse(Reason::party_busy);
-  draft.emit(ReadinessChanged{draft.actor, command.ready, shared(command.properties)},
-             draft.party->id);
   return accepted;
 }
 

@@ -7,8 +7,14 @@ Verdict decide(Draft& draft, const Create& command) {
   if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
   if (draft.party != nullptr) return refuse(Reason::already_in_party);
   if (draft.self.is_queued_alone()) return refuse(Reason::ticket_already_active);
+  if (auto refusal = check_room({}, command.data)) return refusal;
+  if (auto refusal = check_room({}, command.tags)) return refusal;
   const PartyId id = create_party(draft, {.player = draft.actor, .own_max_size = command.max_size});
   if (command.settings) draft.emit(SettingsChanged{shared(command.settings)}, id);
+  if (command.access || command.listed)
+    draft.emit(Configured{command.access, command.listed ? std::optional{true} : std::nullopt}, id);
+  if (!command.data.empty() || !command.tags.empty())
+    draft.emit(DataChanged{command.data, command.tags}, id);
   return accepted;
 }
 

@@ -6,16 +6,7 @@
 
 namespace partylog {
 
-// Joining a party.
-
-/// Seats that are not free for `player`: members, and others' invites if those hold seats.
-int seats_taken(const Draft& draft, const PartyRecord& party, const PlayerId& player);
-
-/// Whether the actor can join `party`; null stands for a new party led by `founder`.
-Verdict check_joining(const Draft& draft, const PartyRecord* party, const PlayerId& founder);
-
-/// Moves the actor out of any old party and into `party`, or a new one led by `founder`.
-void join(Draft& draft, const PartyRecord* party, const PlayerId& founder);
+// Forming a party. Joining one is in joining.hpp.
 
 /// Emits `created` with its size worked out, and returns the new party's id.
 PartyId create_party(Draft& draft, Created created);
@@ -28,11 +19,31 @@ void depart(Draft& draft, const PartyRecord& party, const Kicked& kicked);
 
 void close(Draft& draft, const PartyRecord& party);
 
+/// Closes a party whose members are all about to join another.
+void close_for_merge(Draft& draft, const PartyRecord& party);
+
 /// Closes each party that an invite formed, that nobody joined, and whose last invite just ended.
 void close_unjoined_parties(Draft& draft);
 
-/// Ends an offline player's invites, party membership and solo queue entry, and marks them gone.
+/// Ends an offline player's invites, requests, party membership and solo queue entry, and marks
+/// them gone.
 void remove_offline_player(Draft& draft, const Player& player, Departure cause);
+
+// Cooldowns, data and ready checks.
+
+/// Starts `cooldown`, if the rules have one. Its `until` is filled in.
+void start_cooldown(Draft& draft, Cooldown cooldown);
+Verdict check_cooldown(const Draft& draft, const Cooldown& cooldown);
+
+/// Whether `map` stays within the limit on keys once `changes` are applied.
+Verdict check_room(const std::shared_ptr<const TextMap>& map, const TextMap& changes);
+
+/// Does nothing to a party without a ready check. The actor counts as ready if `cause` is `passed`,
+/// and as not ready if it is `declined`.
+void end_ready_check(Draft& draft, const Party& party, ReadyCheckEnd cause);
+
+/// Cancels the ready check of each party whose readiness was just cleared, or that just queued.
+void cancel_outdated_ready_checks(Draft& draft);
 
 // The queue.
 

@@ -24,6 +24,15 @@ Verdict decide(Draft& draft, const Timeout& command) {
     case TimerKind::grace: remove_offline_player(draft, player, Departure::expired); break;
     case TimerKind::heartbeat: depart(draft, *player.party, player.id, Departure::timed_out); break;
     case TimerKind::abandonment: close(draft, *state.parties.find(PartyId{id})); break;
+    case TimerKind::request:
+      draft.end_request(*state.parties.find(PartyId{id}), player.id, RequestEnd::expired);
+      break;
+    case TimerKind::ready_check:
+      end_ready_check(draft, *state.parties.find(PartyId{id}), ReadyCheckEnd::expired);
+      break;
+    case TimerKind::lead:
+      draft.emit(Promoted{player.party->first_online()->id, Succession::absent}, player.party->id);
+      break;
   }
   return accepted;
 }

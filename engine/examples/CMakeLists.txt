@@ -30,6 +30,12 @@ example(game_loop
   "vetoed.*alice shoots bob: no damage.*alice shoots carol: hit.*restarts.*alice shoots bob: no damage.*carol is sent to match"
   $<TARGET_FILE:game_loop>)
 
+add_executable(lobby lobby.cpp)
+target_link_libraries(lobby PRIVATE partylog::engine)
+example(lobby
+  "bob sees party 1.*mallory is out.*banned.*bob lets in dave.*ready check passed.*dave plays docks in match.*open again with 3 of 4"
+  $<TARGET_FILE:lobby>)
+
 add_executable(teammates teammates.cpp)
 target_link_libraries(teammates PRIVATE partylog::engine)
 example(teammates "alice and bob: 2.alice and carol: 1.bob and carol: 1" $<TARGET_FILE:teammates>)

@@ -1,19 +1,47 @@
 #include "engine/lines/json.hpp"
 
+#include "engine/push/describe.hpp"
 #include "projections/json.hpp"
+#include "projections/state/describe.hpp"
 
 namespace partylog {
-namespace push {
+namespace {
 
-PARTYLOG_DESCRIBE(Sync)
-PARTYLOG_DESCRIBE(Invited)
-PARTYLOG_DESCRIBE(InviteEnded)
-PARTYLOG_DESCRIBE(Suggested, player, by)
-PARTYLOG_DESCRIBE(Presence, party, version, sequence, online)
-PARTYLOG_DESCRIBE(QueueEnded, entry, cause)
-PARTYLOG_DESCRIBE(Matched, ticket, match, token)
+// The fields that a push's description leaves out.
 
-}  // namespace push
+void add_own_fields(json::object& /*object*/, const auto& /*content*/, Detail /*detail*/) {}
+
+void add_own_fields(json::object& object, const push::Sync& sync, Detail /*detail*/) {
+  object["party"] = party_json(sync.party.get());
+  if (sync.reset) object["reset"] = true;
+}
+
+void add_own_fields(json::object& object, const push::InviteSync& sync, Detail /*detail*/) {
+  object["invite"] = sync.invite ? invite_json(*sync.invite) : nullptr;
+}
+
+void add_own_fields(json::object& object, const push::TicketSync& sync, Detail detail) {
+  object["ticket"] = as_json(sync.ticket, detail);
+}
+
+void add_own_fields(json::object& object, const push::Invited& invited, Detail /*detail*/) {
+  object["invite"] = invite_json(invited.invite);
+  object["from_name"] = invited.from_name.empty() ? json::value{} : json::value(invited.from_name);
+  object["time_left_ms"] =
+      invited.time_left ? json::value(invited.time_left->count()) : json::value{};
+}
+
+void add_own_fields(json::object& object, const push::InviteEnded& ended, Detail /*detail*/) {
+  // A push's own `to` is its recipient, who may be the inviter.
+  object["invite"] = {
+      {"id", number(ended.invite)}, {"from", ended.from.str()}, {"to", ended.to.str()}};
+}
+
+void add_own_fields(json::object& object, const push::ReadyCheckEnded& ended, Detail /*detail*/) {
+  object["waiting_for"] = as_json(ended.waiting_for);
+}
+
+}  // namespace
 
 json::object push_json(const Push& push, Detail detail) {
   json::object object = object_with_room();
@@ -22,23 +50,8 @@ json::object push_json(const Push& push, Detail detail) {
       [&]<class Kind>(const Kind& content) {
         static const std::string type = snake_case(type_name(std::type_identity<Kind>{}));
         object["type"] = type;
-        if constexpr (std::is_same_v<Kind, push::Sync>) {
-          object["party"] = party_json(content.party.get());
-        } else if constexpr (std::is_same_v<Kind, push::Invited>) {
-          object["invite"] = invite_json(content.invite);
-          object["from_name"] =
-              content.from_name.empty() ? json::value{} : json::value(content.from_name);
-          object["time_left_ms"] =
-              content.time_left ? json::value(content.time_left->count()) : json::value{};
-        } else if constexpr (std::is_same_v<Kind, push::InviteEnded>) {
-          // A push's own `to` is its recipient, who may be the inviter.
-          object["invite"] = {{"id", number(content.invite)},
-                              {"from", content.from.str()},
-                              {"to", content.to.str()}};
-          object["cause"] = enum_name(content.cause);
-        } else {
-          add_fields(object, content, detail);
-        }
+        add_own_fields(object, content, detail);
+        add_fields(object, content, detail);
       },
       push.content);
   object["position"] = number(push.position);
@@ -53,6 +66,8 @@ json::array pushes_json(std::span<const Push> pushes) {
 }
 
 std::string to_json(const Push& push) { return json_line(push_json(push, Detail::secrets)); }
+
+std::string to_json(const Result& result) { return json_line(result_json(result)); }
 
 json::object result_json(const Result& result) {
   json::object object = object_with_room();

@@ -7,7 +7,7 @@
 
 namespace partylog {
 
-BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries)
+BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries, find)
 
 namespace {
 
@@ -15,6 +15,17 @@ PlayerId take_player(JsonReader& reader, std::string_view field) {
   auto player = reader.require<PlayerId>(field);
   validate_player(field, player);
   return player;
+}
+
+PartySearch take_search(JsonReader& reader) {
+  PartySearch search;
+  reader.take("tags", search.tags);
+  reader.take("seats", search.seats);
+  if (reader.take("player", search.player)) validate_player("player", search.player.value());
+  reader.take("limit", search.limit);
+  reader.take("after", search.after);
+  validate(search);
+  return search;
 }
 
 json::object party_for(const View& view, const PlayerId& player, PartyId id) {
@@ -36,6 +47,8 @@ bool Query::is_question(std::string_view word) {
 
 Query Query::take(JsonReader& reader) {
   Query query{reader.require<Question>("ask")};
+  if (query.question == Question::find)
+    return {.question = Question::find, .search = take_search(reader)};
   if (query.question != Question::entries) query.player = take_player(reader, "player");
   if (query.question == Question::same_party) query.other = take_player(reader, "other");
   if (query.question == Question::view) query.party = reader.require<PartyId>("party");
@@ -56,6 +69,7 @@ json::object Query::answer(const View& view) const {
     case Question::view: return party_for(view, player, party);
     case Question::ticket: object["ticket"] = ticket_json(view.ticket_of(player)); break;
     case Question::entries: object["entries"] = entries_json(view); break;
+    case Question::find: object["parties"] = listings_json(view.find(search)); break;
   }
   return object;
 }

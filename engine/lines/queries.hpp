@@ -15,7 +15,8 @@ enum class Question : std::uint8_t {
   invites,
   view,
   ticket,
-  entries
+  entries,
+  find,
 };
 
 /// An `ask` line.
@@ -24,6 +25,7 @@ struct Query {
   PlayerId player{};
   PlayerId other{};
   PartyId party{};
+  PartySearch search{};
 
   static bool is_question(std::string_view word);
 

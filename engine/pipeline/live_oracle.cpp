@@ -54,6 +54,17 @@ bool LiveOracle::veto(const PlayerId& from, const PlayerId& to) {
   return consult(guard_, "the veto hook", options_.hooks.veto, from, to).value_or(false);
 }
 
+bool LiveOracle::veto_any(const std::vector<PlayerPair>& pairs) {
+  if (given_->unanswered.value_or(false)) unanswered_ = Reason::vetoed;
+  if (given_->veto) return *given_->veto;
+  return options_.hooks.veto && std::ranges::any_of(pairs, [&](const PlayerPair& pair) {
+           const auto answer =
+               consult(guard_, "the veto hook", options_.hooks.veto, pair.from, pair.to);
+           if (!answer) unanswered_ = Reason::vetoed;
+           return answer.value_or(true);
+         });
+}
+
 bool LiveOracle::friends(const PlayerId& from, const PlayerId& to) {
   if (given_->friends) return *given_->friends;
   const auto answer = consult(guard_, "the friends hook", options_.hooks.friends, from, to);
@@ -71,8 +82,10 @@ Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
 }
 
 std::string LiveOracle::code_hash() {
-  code_ = make_join_code(random());
-  return hash_join_code(code_);
+  for (Hash bits = random();; bits = sha256({as_text(bits)})) {
+    code_ = make_join_code(bits, state_.rules.code_length);
+    if (std::string hash = hash_join_code(code_); !state_.codes_by_hash.contains(hash)) return hash;
+  }
 }
 
 Secret LiveOracle::seed() { return to_hex(random()); }

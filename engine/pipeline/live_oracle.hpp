@@ -36,6 +36,7 @@ class LiveOracle final : public Oracle {
   bool forbidden() override;
   RequestIdUse request_id_use() override { return receipts_.use_by(*request_, now_); }
   bool veto(const PlayerId& from, const PlayerId& to) override;
+  bool veto_any(const std::vector<PlayerPair>& pairs) override;
   bool friends(const PlayerId& from, const PlayerId& to) override;
   Attitude attitude(const PlayerId& from, const PlayerId& to) override;
   std::string code_hash() override;

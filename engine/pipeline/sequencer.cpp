@@ -1,5 +1,6 @@
 #include "engine/pipeline/sequencer.hpp"
 
+#include "engine/messages.hpp"
 #include "engine/push/pushes.hpp"
 
 namespace partylog {
@@ -47,8 +48,9 @@ void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done done,
   if (has_commit) publish(effects);
   ++(result ? counts_.accepted : counts_.refused);
   if (done || effects != nullptr) {
-    if (result.refusal) result.message = message_for(result.refusal->reason);
     const Party* party = state_.player(commit_.request.actor).party;
+    if (result.refusal)
+      result.message = message_for(result.refusal->reason, commit_.request, party);
     if (party != nullptr && !result.repeated) result.party = copy_of(*party);
   }
   if (effects != nullptr) {

@@ -161,7 +161,8 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.refusal = decision.refusal;
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
   // It never falls, or an older release could start from a snapshot and miss that it is too old.
-  commit.format = std::max(state_.format, format_needed(commit));
+  commit.format = state_.format == format_version ? format_version
+                                                  : std::max(state_.format, format_needed(commit));
 
   if (std::exchange(is_folding_, true))
     throw StoreError("an earlier command failed halfway; reopen the log");

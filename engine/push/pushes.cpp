@@ -3,10 +3,18 @@
 #include <boost/container/flat_set.hpp>
 #include <boost/container/small_vector.hpp>
 
+#include "engine/push/describe.hpp"
 #include "log/describe/events.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog {
 namespace {
+
+static_assert(std::ranges::all_of(enum_names<Departure>,
+                                  [](std::string_view cause) {
+                                    return std::ranges::count(enum_names<push::Cause>, cause) == 1;
+                                  }),
+              "each cause of Left must be a push::Cause");
 
 class Notifier {
  public:
@@ -15,11 +23,17 @@ class Notifier {
 
   void run() {
     for (const Event& event : commit_.events) {
+      event_ = &event;
       party_ = event.party ? state_.parties.find(*event.party) : nullptr;
-      if (party_ != nullptr && raises_version(event)) {
-        for (const Member& member : party_->members) sync(member.id, party_);
-      }
+      if (party_ != nullptr && raises_version(event)) sync_members(*party_);
       std::visit([&](const auto& change) { notify_of(change); }, event.change);
+    }
+    // A change of rules can resize every party, and sends no other `sync`. It need not remember
+    // them.
+    const bool is_only_sync = std::holds_alternative<SetRules>(commit_.request.command);
+    for (const PartyId id : state_.changed_within_version) {
+      if (is_only_sync) synced_.clear();
+      if (const Party* party = state_.parties.find(id)) sync_members(*party);
     }
   }
 
@@ -28,21 +42,41 @@ class Notifier {
     pushes_.push_back({to, commit_.position, std::move(content)});
   }
 
-  void sync(const PlayerId& player) { sync(player, state_.player(player).party); }
+  void sync_members(const Party& party) {
+    for (const Member& member : party.members) sync(member.id, &party);
+  }
 
-  void sync(const PlayerId& player, const Party* party) {
+  /// Does nothing if the commit has sent `player` a `sync` already.
+  void sync(const PlayerId& player, const Party* party, push::Sync content = {}) {
     if (!synced_.insert({cached_hash(player), player}).second) return;
     if (party != nullptr && (!copy_ || copy_->id != party->id))
       copy_ = std::make_shared<Party>(*party);
-    send(player, push::Sync{party != nullptr ? copy_ : nullptr});
+    if (party != nullptr) content.party = copy_;
+    send(player, std::move(content));
   }
 
   void offer(const PendingInvite& invite) {
-    push::Invited invited{invite, state_.player(invite.from).name};
-    if (const Party* destination = state_.destination(invite))
-      invited.invite.party = destination->id;
+    push::Invited invited{state_.shown(invite), state_.player(invite.from).name};
     if (invite.expires_at) invited.time_left = *invite.expires_at - commit_.at;
     send(invite.to, std::move(invited));
+  }
+
+  void sync_invite(const PlayerId& to, const PendingInvite& invite) {
+    send(to, push::InviteSync{invite.id, state_.shown(invite)});
+  }
+
+  /// An invite that follows its inviter leads elsewhere once they have moved.
+  void sync_invites_following(const Player& inviter) {
+    for (const PendingInvite* invite : inviter.sent) {
+      if (invite->party) continue;
+      sync_invite(invite->from, *invite);
+      sync_invite(invite->to, *invite);
+    }
+  }
+
+  void sync_ticket(const PlayerId& player) {
+    const Ticket* ticket = state_.player(player).ticket;
+    send(player, push::TicketSync{ticket != nullptr ? std::optional{*ticket} : std::nullopt});
   }
 
   void push_presence() {
@@ -54,46 +88,121 @@ class Notifier {
     for (const PlayerId& player : presence.online) send(player, presence);
   }
 
+  /// The other member whose command took `player` out of the party, if that is what it was for.
+  std::optional<PlayerId> remover_of(const PlayerId& player) const {
+    const Request& request = commit_.request;
+    const auto is_own_departure = [&](const Event& event) {
+      return event.party == event_->party && removes(event, request.actor);
+    };
+    const bool was_meant =
+        event_->as<Kicked>() != nullptr || (!std::holds_alternative<Disconnect>(request.command) &&
+                                            std::ranges::any_of(commit_.events, is_own_departure));
+    return was_meant && request.actor != player ? std::optional{request.actor} : std::nullopt;
+  }
+
+  void tell_of(const Removal& removal) {
+    const PlayerId& id = *removal.player;
+    const Player& player = state_.player(id);
+    if (player.party != nullptr) {
+      sync(id, player.party);
+      return;
+    }
+    const auto cause =
+        static_cast<push::Cause>(choose(removal.cause, enum_names<push::Cause>, "cause"));
+    sync(id, nullptr, {.cause = cause, .by = remover_of(id)});
+    sync_invites_following(player);
+  }
+
   template <class Kind>
   void notify_of(const Kind& change) {
     if constexpr (traits_for<Kind>.roster == RosterEffect::player_departs)
-      sync(*removal_in(change).player);
+      tell_of(removal_in(change));
+    if constexpr (traits_for<Kind>.roster == RosterEffect::player_arrives)
+      sync_invites_following(state_.player(change.player));
     if constexpr (traits_for<Kind>.push == PushEffect::own_push) on(change);
   }
 
   // There is one handler for each event whose description says `own_push`.
   void on(const WentOffline& /*went*/) { push_presence(); }
   void on(const Returned& /*returned*/) { push_presence(); }
-  void on(const Invited& invited) { offer(*state_.invites.find(invited.invite)); }
   void on(const Suggested& suggested) {
     send(party_->leader, push::Suggested{suggested.player, suggested.by});
   }
 
   void on(const Connected& connected) {
-    sync(connected.player);
-    for (const PendingInvite* invite : state_.player(connected.player).received) offer(*invite);
+    const Player& player = state_.player(connected.player);
+    sync(player.id, player.party, {.reset = true});
+    for (const PendingInvite* invite : player.received) offer(*invite);
+    for (const PendingInvite* invite : player.sent) sync_invite(player.id, *invite);
+    const Ticket* ticket = player.ticket;
+    if (ticket == nullptr) return;
+    sync_ticket(player.id);
+    if (!player.is_queued())
+      send(player.id, push::Matched{ticket->id, ticket->match, ticket->token});
+  }
+
+  void on(const Invited& invited) {
+    const PendingInvite& invite = *state_.invites.find(invited.invite);
+    offer(invite);
+    sync_invite(invite.from, invite);
+  }
+
+  void on(const InviteRenewed& renewed) {
+    const PendingInvite& invite = *state_.invites.find(renewed.invite);
+    sync_invite(invite.to, invite);
+    sync_invite(invite.from, invite);
   }
 
   void on(const InviteEnded& ended) {
     const push::InviteEnded news{ended.invite, ended.from, ended.to, ended.cause};
     send(ended.to, news);
-    if (ended.cause != InviteEnd::declined || state_.rules.notify_decline) send(ended.from, news);
+    const bool is_silent = ended.cause == InviteEnd::declined && !state_.rules.notify_decline;
+    is_silent ? send(ended.from, push::InviteSync{ended.invite}) : send(ended.from, news);
+  }
+
+  void on(const JoinRequested& asked) {
+    send(party_->leader, push::JoinRequested{asked.player, state_.player(asked.player).name,
+                                             asked.with_party, asked.expires_at});
+  }
+
+  void on(const RequestEnded& ended) {
+    const push::RequestEnded news{event_->party.value(), ended.player, ended.cause};
+    send(ended.player, news);
+    send(ended.leader, news);
+  }
+
+  void on(const ReadyCheckEnded& ended) {
+    if (party_ == nullptr) return;
+    for (const Member& member : party_->members)
+      send(member.id, push::ReadyCheckEnded{ended.cause, ended.waiting_for});
+  }
+
+  void on(const Queued& queued) {
+    for (const TicketHolder& holder : queued.tickets) sync_ticket(holder.player);
   }
 
   void on(const QueueEnded& ended) {
-    for (const PlayerId& player : ended.players)
+    for (const PlayerId& player : ended.players) {
       send(player, push::QueueEnded{ended.entry, ended.cause});
+      sync_ticket(player);
+    }
   }
 
   void on(const Matched& matched) {
     for (const auto& [ticket, player, token] : matched.handoffs) {
       send(player, push::Matched{ticket, matched.match, token});
+      sync_ticket(player);
     }
+  }
+
+  void on(const HandoffEnded& ended) {
+    if (ended.cause != HandoffEnd::requeued) sync_ticket(ended.player);
   }
 
   const Commit& commit_;
   const State& state_;
   std::vector<Push>& pushes_;
+  const Event* event_ = nullptr;
   const Party* party_ = nullptr;  // The current event's party, unless it has closed.
   std::shared_ptr<const Party> copy_;
   /// The hash comes first, so that comparing seldom reads the text.

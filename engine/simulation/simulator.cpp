@@ -82,7 +82,8 @@ Simulator::Choice Simulator::matchmaker() {
        id = id + 1) {
     const Entry* entry = state_.entries.find(id);
     if (entry == nullptr && match.entries.empty()) last_matched_ = id;
-    if (entry == nullptr) continue;
+    if (entry == nullptr || (!state_.rules.match_offline && state_.lacks_a_player(*entry)))
+      continue;
     if (state_.time < entry->queued_at + wait_for_a_match) break;
     match.entries.push_back(id);
   }
@@ -101,6 +102,9 @@ Simulator::Choice Simulator::choose(const Player& self, std::int64_t index) {
     const bool can_move = self.party == nullptr || state_.rules.accept_moves;
     return chance(can_move ? 85 : 10) ? Command{Accept{.invite = invite}}
                                       : Decline{.invite = invite};
+  }
+  if (state_.rules.check_on_entry) {
+    if (Choice move = lobby_move(self, index)) return move;
   }
   return self.party == nullptr ? alone(self, index) : in_party(self, index);
 }

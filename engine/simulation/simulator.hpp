@@ -66,6 +66,11 @@ class Simulator {
   Choice while_idle(const PartyRecord& party, std::int64_t index);
   Command try_code(std::int64_t index);
 
+  // lobby_moves.cpp. They are played under `check_on_entry`, as in the `lobby` preset.
+  Choice lobby_move(const Player& self, std::int64_t index);
+  Choice look_for_a_party(const Player& self, std::int64_t index);
+  Choice run_lobby(const PartyRecord& party);
+
   const State& state_;
   std::int64_t players_;
   std::mt19937_64 random_;

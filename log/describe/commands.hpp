@@ -27,7 +27,8 @@ enum class Sender : std::uint8_t {
   engine,
 };
 
-PARTYLOG_DESCRIBE_ENUM(TimerKind, invite, code, entry, handoff, grace, heartbeat, abandonment)
+PARTYLOG_DESCRIBE_ENUM(TimerKind, invite, code, entry, handoff, grace, heartbeat, abandonment,
+                       request, ready_check, lead)
 
 // Presence.
 PARTYLOG_COMMAND(Connect, (session, name), Sender::any_player,
@@ -37,7 +38,7 @@ PARTYLOG_COMMAND(Disconnect, (session), Sender::any_player,
 PARTYLOG_COMMAND(Heartbeat, (), Sender::online_player)
 
 // Invites.
-PARTYLOG_COMMAND(Invite, (target), Sender::online_player)
+PARTYLOG_COMMAND(Invite, (target, with_party), Sender::online_player)
 PARTYLOG_COMMAND(Accept, (invite, from, party), Sender::online_player)
 PARTYLOG_COMMAND(Decline, (invite, from, party), Sender::online_player)
 PARTYLOG_COMMAND(Revoke, (invite, target), Sender::online_player)
@@ -45,11 +46,29 @@ PARTYLOG_COMMAND(Suggest, (target), Sender::online_player)
 PARTYLOG_COMMAND(Dismiss, (target), Sender::online_player)
 
 // The roster.
-PARTYLOG_COMMAND(Create, (settings, max_size), Sender::online_player)
+PARTYLOG_COMMAND(Create, (settings, max_size, access, listed, data, tags), Sender::online_player,
+                 text_kind::party_data(&Create::data), text_kind::tags(&Create::tags))
 PARTYLOG_COMMAND(Leave, (), Sender::online_player)
 PARTYLOG_COMMAND(Kick, (target), Sender::online_player)
 PARTYLOG_COMMAND(Promote, (target), Sender::online_player)
 PARTYLOG_COMMAND(Disband, (), Sender::online_player)
+
+// Access, requests to join, and bans.
+PARTYLOG_COMMAND(Configure, (access, listed, max_size), Sender::online_player)
+PARTYLOG_COMMAND(Enter, (party, player, with_party), Sender::online_player)
+PARTYLOG_COMMAND(AskToJoin, (party, player, with_party), Sender::online_player)
+PARTYLOG_COMMAND(Approve, (target), Sender::online_player)
+PARTYLOG_COMMAND(Reject, (target), Sender::online_player)
+PARTYLOG_COMMAND(Withdraw, (party), Sender::online_player)
+PARTYLOG_COMMAND(Ban, (target), Sender::online_player)
+PARTYLOG_COMMAND(Unban, (target), Sender::online_player)
+
+// Data and ready checks.
+PARTYLOG_COMMAND(SetData, (data, tags, keep_ready), Sender::online_player,
+                 text_kind::party_data(&SetData::data), text_kind::tags(&SetData::tags))
+PARTYLOG_COMMAND(SetMemberData, (data), Sender::online_player,
+                 text_kind::member_data(&SetMemberData::data))
+PARTYLOG_COMMAND(StartReadyCheck, (ttl), Sender::online_player)
 
 // Join codes.
 PARTYLOG_COMMAND(CreateCode, (max_uses), Sender::online_player)

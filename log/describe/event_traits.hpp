@@ -28,7 +28,12 @@ enum class RosterEffect : std::uint8_t {
 };
 
 /// `why` names the last event that cleared readiness when it explains `not_ready`.
-enum class ReadinessEffect : std::uint8_t { keeps_readiness, clears_readiness };
+enum class ReadinessEffect : std::uint8_t {
+  keeps_readiness,
+  clears_readiness,
+  /// The event's field `clears_readiness` says whether it does.
+  may_clear_readiness,
+};
 
 enum class PushEffect : std::uint8_t {
   no_own_push,

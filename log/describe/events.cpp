@@ -15,7 +15,9 @@ bool raises_version(const Event& event) {
 
 bool clears_readiness(const Event& event) {
   return std::visit(
-      []<class Kind>(const Kind& /*change*/) {
+      []<class Kind>(const Kind& change) {
+        if constexpr (traits_for<Kind>.readiness == ReadinessEffect::may_clear_readiness)
+          return change.clears_readiness;
         return traits_for<Kind>.readiness == ReadinessEffect::clears_readiness;
       },
       event.change);

@@ -24,8 +24,11 @@ PARTYLOG_DESCRIBE_ENUM(InviteEnd, accepted, declined, revoked, expired, supersed
                        player_gone)
 PARTYLOG_DESCRIBE_ENUM(SuggestionEnd, approved, dismissed, joined, suggester_left)
 PARTYLOG_DESCRIBE_ENUM(Departure, left, moved, disconnected, expired, timed_out, party_closed,
-                       removed)
-PARTYLOG_DESCRIBE_ENUM(Succession, chosen, inherited)
+                       removed, merged)
+PARTYLOG_DESCRIBE_ENUM(Succession, chosen, inherited, absent)
+PARTYLOG_DESCRIBE_ENUM(RequestEnd, approved, rejected, withdrawn, expired, superseded, party_closed,
+                       player_gone)
+PARTYLOG_DESCRIBE_ENUM(ReadyCheckEnd, passed, declined, cancelled, expired)
 PARTYLOG_DESCRIBE_ENUM(CodeEnd, revoked, replaced, expired, used_up, party_closed)
 PARTYLOG_DESCRIBE_ENUM(QueueEnd, cancelled, failed, expired, member_left, party_closed, player_gone)
 PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued)
@@ -33,7 +36,8 @@ PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued)
 constexpr bool is_voluntary(Departure cause) {
   switch (cause) {
     case Departure::left:
-    case Departure::moved: return true;
+    case Departure::moved:
+    case Departure::merged: return true;
     case Departure::disconnected:
     case Departure::expired:
     case Departure::timed_out:
@@ -46,7 +50,7 @@ constexpr bool is_voluntary(Departure cause) {
 // The log and its host.
 PARTYLOG_EVENT(Started, (log, parent), (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(RulesChanged, (rules), (keeps_version, same_roster, keeps_readiness, no_own_push))
-PARTYLOG_EVENT(Resumed, (offline, gone_at, abandon_at),
+PARTYLOG_EVENT(Resumed, (offline, gone_at, abandon_at, hand_over_at),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(GraceReset, (gone_at), (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_VALUE(RefusalCount, (reason, count))
@@ -60,17 +64,17 @@ PARTYLOG_EVENT(Connected, (player, session, name),
 PARTYLOG_EVENT(Disconnected, (player, session),
                (keeps_version, same_roster, keeps_readiness, no_own_push),
                text_kind::client_id(&Disconnected::session))
-PARTYLOG_EVENT(WentOffline, (player, gone_at, abandon_at),
+PARTYLOG_EVENT(WentOffline, (player, gone_at, abandon_at, hand_over_at),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Returned, (player), (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Gone, (player), (keeps_version, same_roster, keeps_readiness, no_own_push))
 
 // Invites.
-PARTYLOG_EVENT(Invited, (invite, from, to, expires_at, repeat),
+PARTYLOG_EVENT(Invited, (invite, from, to, expires_at, repeat, with_party),
                (may_raise_version, same_roster, keeps_readiness, own_push))
 constexpr bool moves_version(const Invited& invited) { return !invited.repeat; }
-PARTYLOG_EVENT(InviteRenewed, (invite, from, to, expires_at),
-               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(InviteRenewed, (invite, from, to, expires_at, with_party),
+               (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(InviteEnded, (invite, from, to, cause),
                (may_raise_version, same_roster, keeps_readiness, own_push))
 constexpr bool moves_version(const InviteEnded& ended) {
@@ -89,18 +93,46 @@ PARTYLOG_EVENT(Left, (player, cause),
 inline Removal removal_in(const Left& left) {
   return {&left.player, enum_name(left.cause), is_voluntary(left.cause)};
 }
-PARTYLOG_EVENT(Kicked, (player, by),
+PARTYLOG_EVENT(Kicked, (player, by, banned),
                (raises_version, player_departs, clears_readiness, no_own_push))
-inline Removal removal_in(const Kicked& kicked) { return {&kicked.player, "kicked", false}; }
+inline Removal removal_in(const Kicked& kicked) {
+  return {&kicked.player, kicked.banned ? "banned" : "kicked", false};
+}
 PARTYLOG_EVENT(Promoted, (player, cause),
                (raises_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(Disbanded, (), (raises_version, same_roster, keeps_readiness, no_own_push))
+
+// Access, requests to join, and bans.
+PARTYLOG_EVENT(Configured, (access, listed, max_size, own_max_size),
+               (raises_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(JoinRequested, (player, with_party, expires_at),
+               (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(RequestEnded, (player, leader, cause),
+               (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(CooldownStarted, (player, target, until),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Banned, (player, by), (raises_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Unbanned, (player, by), (raises_version, same_roster, keeps_readiness, no_own_push))
+
+// Data and ready checks.
+PARTYLOG_EVENT(DataChanged, (data, tags, clears_readiness),
+               (raises_version, same_roster, may_clear_readiness, no_own_push),
+               text_kind::party_data(&DataChanged::data), text_kind::tags(&DataChanged::tags))
+PARTYLOG_EVENT(MemberDataChanged, (player, data),
+               (raises_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::member_data(&MemberDataChanged::data))
+PARTYLOG_EVENT(ReadyCheckStarted, (player, ends_at),
+               (raises_version, same_roster, clears_readiness, no_own_push))
+PARTYLOG_EVENT(ReadyCheckEnded, (cause, waiting_for),
+               (raises_version, same_roster, keeps_readiness, own_push))
 
 // Join codes.
 PARTYLOG_EVENT(CodeCreated, (code_id, hash, max_uses, expires_at),
                (raises_version, same_roster, keeps_readiness, no_own_push),
                text_kind::label(&CodeCreated::hash))
 PARTYLOG_EVENT(CodeUsed, (code_id, player),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(CodeBarred, (code_id, player),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(CodeEnded, (code_id, cause),
                (may_raise_version, same_roster, keeps_readiness, no_own_push))
@@ -118,7 +150,7 @@ PARTYLOG_EVENT(ReadinessChanged, (player, ready, properties),
                text_kind::properties(&ReadinessChanged::properties))
 PARTYLOG_VALUE(TicketHolder, (ticket, player))
 PARTYLOG_EVENT(Queued, (entry, tickets, settings, properties, expires_at),
-               (raises_version, same_roster, keeps_readiness, no_own_push),
+               (raises_version, same_roster, keeps_readiness, own_push),
                text_kind::properties(&Queued::properties))
 PARTYLOG_EVENT(QueueEnded, (entry, players, cause),
                (raises_version, same_roster, clears_readiness, own_push))
@@ -127,7 +159,7 @@ PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held),
                (raises_version, same_roster, clears_readiness, own_push),
                text_kind::label(&Matched::match))
 PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
-               (keeps_version, same_roster, keeps_readiness, no_own_push))
+               (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))
 
 template <class Kind>

@@ -40,13 +40,19 @@ enum class TextErasure : std::uint8_t {
   drop_own,
   /// As `drop_own`. From then on, `redact` also blanks this name.
   drop_own_name,
+  /// For a map that several players write. Own values are disguised, and all else is redacted, so
+  /// that later changes still find their keys.
+  disguise_own_values,
+  /// For a map that one player writes. An own one is disguised whole, and another is redacted.
+  disguise_own_map,
 };
 
 template <class Member>
 struct TextField;
 
 struct TextKind {
-  /// The limit for one string. A map or JSON has limits of its own, in engine/validation.cpp.
+  /// The limit for one string, or for one value of a `TextMap`. Properties and JSON have limits of
+  /// their own, in engine/validation.cpp.
   std::size_t max_bytes = limits::label_bytes;
   TextErasure erasure = TextErasure::keep;
   TextPresence presence = TextPresence::optional;
@@ -56,6 +62,8 @@ struct TextKind {
   constexpr TextField<Member> operator()(Member member) const {
     return {member, *this};
   }
+
+  friend bool operator==(const TextKind&, const TextKind&) = default;
 };
 
 template <class Member>
@@ -76,6 +84,9 @@ inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own_name};
 inline constexpr TextKind operator_note{limits::note_bytes, TextErasure::redact,
                                         TextPresence::not_blank};
 inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
+inline constexpr TextKind party_data{limits::data_value_bytes, TextErasure::disguise_own_values};
+inline constexpr TextKind tags{limits::tag_value_bytes, TextErasure::disguise_own_values};
+inline constexpr TextKind member_data{limits::data_value_bytes, TextErasure::disguise_own_map};
 inline constexpr TextKind setting{limits::setting_bytes};
 inline constexpr TextKind query{limits::query_bytes};
 inline constexpr TextKind join_code{.presence = TextPresence::not_empty,

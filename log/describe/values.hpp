@@ -2,6 +2,7 @@
 
 // The descriptions of what commands and events are made of.
 
+#include <partylog/log/lobby.hpp>
 #include <partylog/log/reason.hpp>
 #include <partylog/log/rules.hpp>
 
@@ -22,12 +23,16 @@ PARTYLOG_DESCRIBE_ENUM(Reason, invalid, rate_limited, forbidden, request_id_reus
                        no_invite, not_allowed, no_suggestion, not_member, invalid_code,
                        code_redemption_cooldown, party_enqueue_disabled,
                        party_exceeds_mode_capacity, not_ready, party_member_must_leave, no_ticket,
-                       party_ticket_requires_leader_cancel, no_handoff, too_many_request_ids)
+                       party_ticket_requires_leader_cancel, no_handoff, too_many_request_ids,
+                       party_private, approval_needed, party_locked, too_many_members, banned,
+                       not_banned, too_many_bans, cooldown, already_asked, too_many_requests,
+                       no_request, too_much_data)
 PARTYLOG_DESCRIBE_ENUM(FormsOn, accept, invite, create)
 PARTYLOG_DESCRIBE_ENUM(WhoInvites, member, leader)
 PARTYLOG_DESCRIBE_ENUM(RepeatInvite, resend, refresh, refuse)
 PARTYLOG_DESCRIBE_ENUM(LeaderLeaves, inherit, close)
 PARTYLOG_DESCRIBE_ENUM(Attitude, hostile, neutral, friendly)
+PARTYLOG_DESCRIBE_ENUM(PartyAccess, invite, request, friends, open, locked)
 PARTYLOG_DESCRIBE_ENUM(Mode, match_only, game_session, fleet_allocation)
 
 PARTYLOG_VALUE(Rules, (max_size, forms_on, who_invites, invite_ttl, invites_hold_seats,
@@ -36,7 +41,11 @@ PARTYLOG_VALUE(Rules, (max_size, forms_on, who_invites, invite_ttl, invites_hold
                        offline_grace, heartbeat_timeout, require_ready, freeze_while_queued,
                        hold_after_match, reconnect_grace, code_ttl, code_player_failures,
                        code_source_failures, code_cooldown, queue_enabled, ticket_ttl, handoff_ttl,
-                       request_window, max_invites, abandon_after, client_rate))
+                       request_window, max_invites, abandon_after, client_rate, check_on_entry,
+                       leader_timeout, invite_cooldown, code_length, reusable_codes, match_offline))
+/// What a log that is older than some rules has for them, as in schema.capnp.
+inline constexpr Rules format_1_rules{.match_offline = true};
+
 PARTYLOG_VALUE(Settings,
                (mode, fleet, region, game_mode, min_count, max_count, count_multiple,
                 allow_cross_region, query),

@@ -142,7 +142,18 @@ json::object request_json(const Request& request, Detail detail) {
   json::object object{{"do", name_of(request.command)}};
   add_fields(object, request);
   if (!request.client) object.erase("client");
-  std::visit([&](const auto& command) { add_fields(object, command, detail); }, request.command);
+  std::visit(
+      [&]<class Kind>(const Kind& command) {
+        add_fields(object, command, detail);
+        const Kind usual;
+        for_each_field(usual, [&]<class Field>(std::string_view name, const Field& by_default) {
+          // A flag that may be left out is shown only when it is set.
+          if constexpr (std::is_same_v<Field, bool>) {
+            if (!by_default && object.at(name) == false) object.erase(name);
+          }
+        });
+      },
+      request.command);
   return object;
 }
 

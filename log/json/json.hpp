@@ -38,7 +38,7 @@ enum class Detail : std::uint8_t {
 /// for one this small.
 inline json::object object_with_room() {
   json::object object;
-  object.reserve(12);
+  object.reserve(14);
   return object;
 }
 

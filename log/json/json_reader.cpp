@@ -25,11 +25,13 @@ const auto& command_words() {
 }
 
 /// Whether a command's field must be present. Text may be left out here, since validation rejects
-/// it where it must not be empty.
+/// it where it must not be empty. So may a flag that is false by default.
 template <class Field>
-constexpr bool is_required =
-    !Nullable<Field> && !std::is_same_v<Field, std::string> && !std::is_same_v<Field, Secret> &&
-    !is_a<Field, std::map> && !is_a<Field, std::vector>;
+bool is_required(const Field& by_default) {
+  if constexpr (std::is_same_v<Field, bool>) return by_default;
+  return !Nullable<Field> && !std::is_same_v<Field, std::string> &&
+         !std::is_same_v<Field, Secret> && !is_a<Field, std::map> && !is_a<Field, std::vector>;
+}
 
 }  // namespace
 
@@ -55,8 +57,8 @@ Request JsonReader::take_request() {
   const std::size_t index = choose(require<std::string>("do"), command_words(), "command");
   // Read the command's fields first, since some commands have a `party` of their own.
   emplace_alternative(request.command, index, [&](auto& command) {
-    for_each_field(command, [&]<class Field>(std::string_view name, Field& field) {
-      if (!take(name, field) && is_required<Field>) missing = name;
+    for_each_field(command, [&](std::string_view name, auto& field) {
+      if (!take(name, field) && is_required(field)) missing = name;
     });
   });
   take_fields(request);
@@ -64,6 +66,17 @@ Request JsonReader::take_request() {
     finish();  // Report an unknown field first: it may be the missing one, misspelt.
     fail_missing(missing);
   }
+  return request;
+}
+
+Request parse_request(std::string_view text) {
+  if (text.size() > limits::line_bytes)
+    throw InputError(fmt::format("a request is at most {} bytes", limits::line_bytes));
+  const json::value value = parse_json(without_byte_order_mark(text), limits::json_depth);
+  const TimeZone zone = TimeZone::local();
+  JsonReader reader{value, zone};
+  Request request = reader.take_request();
+  reader.finish();
   return request;
 }
 

@@ -107,6 +107,7 @@ class JsonReader {
     take_fields(target);
   }
   void take_struct(Request& request) { request = take_request(); }
+  void take_struct(Rules& rules) { take_fields(rules = format_1_rules); }
   void take_struct(Event& event);
 
   template <class T>

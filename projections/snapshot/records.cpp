@@ -2,8 +2,8 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 21> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 6> && has_field_count<InviteRecord, 3>,
+static_assert(has_field_count<State, 25> && has_field_count<Player, 8> &&
+                  has_field_count<PartyRecord, 7> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {
@@ -22,7 +22,12 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
     if (order == RecordOrder::restorable && std::is_same_v<Kind, Player>) {
       table.for_each([&](const Kind& record) { visit({stored(record)}); });
     } else {
-      for (const Kind* record : table.sorted()) visit({stored(*record)});
+      for (const Kind* record : table.sorted()) {
+        if constexpr (requires { record->until; }) {
+          if (record->until <= state.time) continue;
+        }
+        visit({stored(*record)});
+      }
     }
   });
   for_each_expiring_record(state, visit);

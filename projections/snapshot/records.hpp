@@ -36,7 +36,7 @@ struct SourceMisses {
 
 struct Record {
   std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
-               PlayerMisses, SourceMisses, Receipt>
+               PlayerMisses, SourceMisses, Receipt, Cooldown>
       content{};
 };
 
@@ -59,15 +59,17 @@ inline PendingInvite stored(const InviteRecord& invite) {
 inline JoinCode stored(const JoinCode& code) { return code; }
 inline Entry stored(const Entry& entry) { return entry; }
 inline Ticket stored(const Ticket& ticket) { return ticket; }
+inline Cooldown stored(const ExpiringMap<Cooldown>::Record& record) { return record.value; }
 
 /// Calls `visit` with each table whose records are stored, in the order that `restore` needs.
 void for_each_table(auto& state, const auto& visit) {
   std::apply([&](auto&... tables) { (visit(tables), ...); },
              std::tie(state.players, state.parties, state.invites, state.codes, state.entries,
-                      state.tickets));
+                      state.tickets, state.cooldowns.table()));
 }
 
-/// Visits the records that come after those of the tables. They all expire with time alone.
+/// Visits the records that come after those of the tables. They expire with time alone, as
+/// cooldowns do.
 void for_each_expiring_record(const State& state, const std::function<void(Record)>& visit);
 
 enum class RecordOrder : std::uint8_t {

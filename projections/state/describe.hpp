@@ -11,15 +11,19 @@ namespace partylog {
 PARTYLOG_DESCRIBE_ENUM(PartyState, idle, queued, matched, closed)
 PARTYLOG_DESCRIBE_ENUM(TicketState, queued, matched)
 
-PARTYLOG_DESCRIBE_ALL(Member, id, name, online, ready, joined_at, properties)
+PARTYLOG_DESCRIBE_ALL(Member, id, name, online, ready, joined_at, properties, data)
+PARTYLOG_DESCRIBE_ALL(JoinRequest, player, with_party, expires_at)
 PARTYLOG_DESCRIBE_ALL(Suggestion, player, by)
 PARTYLOG_DESCRIBE_ALL(Party, id, leader, state, max_size, version, roster_version,
-                      presence_sequence, members, suggested, settings, entry, last_match)
-PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at)
+                      presence_sequence, members, suggested, settings, entry, last_match, access,
+                      listed, data, tags, requests, banned, ready_check_ends_at)
+PARTYLOG_DESCRIBE_ALL(Listing, id, leader, access, size, max_size, tags)
+PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at, with_party)
 PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at)
 PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_until)
-PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred)
-PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at)
+PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred, is_unlimited)
+PARTYLOG_DESCRIBE_ALL(Cooldown, player, target, party, until)
+PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at, hand_over_at)
 PARTYLOG_DESCRIBE_ALL(Made, invite, code_id, entry, ticket)
 PARTYLOG_DESCRIBE_ALL(Receipt, actor, request_id, fingerprint, until, position, at, made, party,
                       is_pruned)
@@ -28,8 +32,10 @@ PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)
 
 // For `erase`.
 PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),
-                       text_kind::properties(&Member::properties))
-PARTYLOG_DESCRIBE_TEXT(Party, text_kind::label(&Party::last_match))
+                       text_kind::properties(&Member::properties),
+                       text_kind::member_data(&Member::data))
+PARTYLOG_DESCRIBE_TEXT(Party, text_kind::label(&Party::last_match),
+                       text_kind::party_data(&Party::data), text_kind::tags(&Party::tags))
 PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties))
 PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::label(&Ticket::match), text_kind::label(&Ticket::token))
 PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::label(&JoinCode::hash))

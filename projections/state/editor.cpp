@@ -9,6 +9,10 @@ namespace {
 
 Timer timer_of(TimerKind kind, Counter auto id) { return {.kind = kind, .id = number(id)}; }
 
+Timer timer_of(const Party& party, const JoinRequest& request) {
+  return {.kind = TimerKind::request, .id = number(party.id), .player = request.player};
+}
+
 }  // namespace
 
 void Editor::require(bool holds, const char* otherwise) const {
@@ -33,9 +37,18 @@ void Editor::move_timer(Deadline from, Deadline to, Timer timer) {
   }
 }
 
-void Editor::watch_abandonment(PartyRecord& party) {
+void Editor::watch_absences(PartyRecord& party) {
   const Deadline before = std::exchange(party.abandon_at, abandonment_of(state_, party));
   move_timer(before, party.abandon_at, timer_of(TimerKind::abandonment, party.id));
+
+  if (const auto timer = std::exchange(party.hand_over, nullptr)) state_.timers.erase(*timer);
+  const auto leader = std::ranges::find(party.members, party.leader, &Member::id);
+  if (leader == party.members.end() || leader->online) return;
+  if (const Deadline due = hand_over_of(state_.player(party.leader))) {
+    party.hand_over = std::make_unique<Timer>(
+        Timer{.due = *due, .kind = TimerKind::lead, .player = party.leader});
+    state_.timers.insert(*party.hand_over);
+  }
 }
 
 Player& Editor::player(const PlayerId& id) {
@@ -64,7 +77,11 @@ void Editor::add(PartyRecord record) {
     member.id = seated.id;
     if (party.leader == seated.id) party.leader = seated.id;
   }
-  watch_abandonment(party);
+  for (JoinRequest& request : std::exchange(party.requests, {}))
+    add_request(party, std::move(request));
+  set_ready_check(party, std::exchange(party.ready_check_ends_at, {}));
+  if (party.listed) index(party);
+  watch_absences(party);
 }
 
 void Editor::add(PendingInvite record) {
@@ -76,7 +93,11 @@ void Editor::add(PendingInvite record) {
   invite.to = invite.target->id;
   invite.sender->sent.add(&invite);
   invite.target->received.add(&invite);
-  if (invite.party) party(invite.party).invites.add(&invite);
+  if (invite.party) {
+    PartyRecord& owner = party(invite.party);
+    owner.invites.add(&invite);
+    if (owner.listed) index(owner);
+  }
   set_expiry(invite, expires_at);
 }
 
@@ -116,11 +137,17 @@ void Editor::add(Receipt record) {
   kept.push_back(std::move(record));
 }
 
+void Editor::add(const Cooldown& record) {
+  state_.cooldowns.keep(record.key(), record.until) = record;
+}
+
 void Editor::remove(PartyId id) {
-  const PartyRecord& closed = party(id);
-  require(
-      closed.members.empty() && closed.invites.empty() && closed.code == nullptr && !closed.entry,
-      "a party is disbanded while it holds something");
+  PartyRecord& closed = party(id);
+  require(closed.members.empty() && closed.invites.empty() && closed.code == nullptr &&
+              !closed.entry && closed.requests.empty(),
+          "a party is disbanded while it holds something");
+  set_ready_check(closed, {});
+  if (closed.listed) state_.finder.set(id, {});
   state_.parties.erase(id);
 }
 
@@ -161,17 +188,51 @@ void Editor::seat(PartyRecord& party, const PlayerId& id) {
   require(std::exchange(joiner.party, &party) == nullptr, "a player is in two parties");
   party.members.push_back(
       {.id = joiner.id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
-  watch_abandonment(party);
+  watch_absences(party);
 }
 
 void Editor::unseat(PartyRecord& party, const PlayerId& id) {
   require(std::exchange(player(id).party, nullptr) == &party, "an outsider leaves a party");
   party.members.erase(std::ranges::find(party.members, id, &Member::id));
-  watch_abandonment(party);
+  watch_absences(party);
 }
 
-void Editor::renew(InviteId id, Deadline expires_at) {
-  set_expiry(existing(state_.invites.edit(id)), expires_at);
+void Editor::promote(PartyRecord& party, const PlayerId& id) {
+  party.leader = player(id).id;
+  watch_absences(party);
+}
+
+void Editor::renew(InviteId id, Deadline expires_at, bool with_party) {
+  InviteRecord& invite = existing(state_.invites.edit(id));
+  invite.with_party = with_party;
+  set_expiry(invite, expires_at);
+}
+
+void Editor::add_request(PartyRecord& party, JoinRequest request) {
+  require(party.request_of(request.player) == nullptr, "a player asks to join twice");
+  request.player = player(request.player).id;
+  std::vector<PartyId>& asked = state_.asked[request.player];
+  asked.insert(std::ranges::upper_bound(asked, party.id), party.id);
+  move_timer({}, request.expires_at, timer_of(party, request));
+  party.requests.push_back(std::move(request));
+}
+
+void Editor::remove_request(PartyRecord& party, const PlayerId& id) {
+  const JoinRequest& request = existing(party.request_of(id));
+  move_timer(request.expires_at, {}, timer_of(party, request));
+  party.requests.erase(party.requests.begin() + (&request - party.requests.data()));
+  std::vector<PartyId>& asked = state_.asked.at(player(id).id);
+  std::erase(asked, party.id);
+  if (asked.empty()) state_.asked.erase(id);
+}
+
+void Editor::set_ready_check(PartyRecord& party, Deadline ends_at) {
+  move_timer(std::exchange(party.ready_check_ends_at, ends_at), ends_at,
+             timer_of(TimerKind::ready_check, party.id));
+}
+
+void Editor::index(const PartyRecord& party) {
+  state_.finder.set(party.id, finder_keys_of(party, state_.rules));
 }
 
 void Editor::set_expiry(InviteRecord& invite, Deadline expires_at) {
@@ -191,12 +252,13 @@ void Editor::set_absence(Player& player, const std::optional<Absence>& absence) 
     const bool online = !player.absence;
     PartyRecord& own = party(player.party->id);
     if (std::exchange(seat->online, online) != online) ++own.presence_sequence;
-    watch_abandonment(own);
+    watch_absences(own);
   }
 }
 
 void Editor::forget_idle_players() {
-  const auto holders = std::ranges::partition(touched_, &Player::is_forgettable);
+  const auto holders = std::ranges::partition(
+      touched_, [&](const Player* player) { return state_.is_forgettable(*player); });
   std::sort(touched_.begin(), holders.begin(), std::less{});
   std::for_each(touched_.begin(), std::unique(touched_.begin(), holders.begin()),
                 [&](const Player* idle) { state_.players.erase(idle->id); });

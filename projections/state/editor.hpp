@@ -35,6 +35,7 @@ class Editor {
   void add(Entry record);
   void add(Ticket record);
   void add(Receipt record);
+  void add(const Cooldown& record);
 
   void remove(PartyId id);
   void remove(InviteId id);
@@ -44,7 +45,14 @@ class Editor {
 
   void seat(PartyRecord& party, const PlayerId& id);
   void unseat(PartyRecord& party, const PlayerId& id);
-  void renew(InviteId id, Deadline expires_at);
+  void promote(PartyRecord& party, const PlayerId& id);
+  void renew(InviteId id, Deadline expires_at, bool with_party);
+  void add_request(PartyRecord& party, JoinRequest request);
+  void remove_request(PartyRecord& party, const PlayerId& id);
+  /// Empty ends the party's ready check.
+  void set_ready_check(PartyRecord& party, Deadline ends_at);
+  /// Brings the finder up to date with `party`.
+  void index(const PartyRecord& party);
   /// Empty means that the player is no longer away.
   void set_absence(Player& player, const std::optional<Absence>& absence);
 
@@ -57,7 +65,8 @@ class Editor {
   Record& insert(Table<Record>& table, Record&& record);
   void move_timer(Deadline from, Deadline to, Timer timer);
   void set_expiry(InviteRecord& invite, Deadline expires_at);
-  void watch_abandonment(PartyRecord& party);
+  /// Sets the timers that depend on who is in the party and online.
+  void watch_absences(PartyRecord& party);
 
   State& state_;
   boost::container::small_vector<const Player*, 8> touched_;

@@ -2,6 +2,7 @@
 
 #include "log/codec/encoding.hpp"
 #include "projections/state/editor.hpp"
+#include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
@@ -23,11 +24,14 @@ class Fold {
     edit_.require(commit.position != Position{1} ||
                       (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
                   "the first commit does not start a log");
+    state_.changed_within_version.clear();
     for (const Event& event : commit.events) {
       event_ = &event;
       std::visit([&](const auto& change) { on(change); }, event.change);
-      if (event.party && event.version && event.as<Disbanded>() == nullptr)
-        party().version = *event.version;
+      if (!event.party || event.as<Disbanded>() != nullptr) continue;
+      PartyRecord& party = this->party();
+      party.version = event.version.value_or(party.version);
+      if (party.listed) edit_.index(party);
     }
     state_.retries_end = std::max(state_.retries_end, commit.retry_until);
     if (commit.retry_until && commit.format == 1) keep_receipt(commit);
@@ -35,15 +39,26 @@ class Fold {
     sweep_receipts();
     state_.player_misses.sweep(state_.time);
     state_.source_misses.sweep(state_.time);
+    state_.cooldowns.sweep(state_.time);
   }
 
  private:
   PartyRecord& party() { return edit_.party(event_->party); }
 
+  /// For a change that members can see, and that does not raise the version.
+  PartyRecord& party_within_version() {
+    state_.changed_within_version.push_back(party().id);
+    return party();
+  }
+
   template <Counter Id>
   Id fresh(Id id, Id& last) {
     edit_.require(id == last + 1, "an id is out of order");
     return last = id;
+  }
+
+  Member& member_named(const PlayerId& id) {
+    return edit_.existing(edit_.member(edit_.player(id)));
   }
 
   void clear_readiness(Party& party) const {
@@ -92,10 +107,16 @@ class Fold {
   }
 
   void on(const RulesChanged& changed) {
-    if (std::exchange(state_.rules, changed.rules).max_size == changed.rules.max_size) return;
+    const Rules old = std::exchange(state_.rules, changed.rules);
+    const bool resizes = old.max_size != changed.rules.max_size;
+    if (!resizes && old.invites_hold_seats == changed.rules.invites_hold_seats) return;
     state_.parties.edit_each([&](PartyRecord& party) {
-      party.max_size = size_limit(party.own_max_size, changed.rules);
+      const int size = resizes ? size_limit(party.own_max_size, changed.rules) : party.max_size;
+      if (std::exchange(party.max_size, size) != size)
+        state_.changed_within_version.push_back(party.id);
+      if (party.listed) edit_.index(party);
     });
+    std::ranges::sort(state_.changed_within_version);
   }
 
   void on(const Resumed& resumed) {
@@ -104,15 +125,17 @@ class Fold {
       edit_.player(player.id).sessions = {};
       const Time since = player.absence ? player.absence->since : state_.time;
       if (resumed.offline)
-        edit_.set_absence(player, Absence{since, resumed.gone_at, resumed.abandon_at});
+        edit_.set_absence(
+            player, Absence{since, resumed.gone_at, resumed.abandon_at, resumed.hand_over_at});
     });
   }
 
   void on(const GraceReset& reset) {
     state_.players.edit_each([&](Player& player) {
       if (!player.absence) return;
-      edit_.set_absence(player,
-                        Absence{player.absence->since, reset.gone_at, player.absence->abandon_at});
+      Absence absence = *player.absence;
+      absence.gone_at = reset.gone_at;
+      edit_.set_absence(player, absence);
     });
   }
 
@@ -123,9 +146,12 @@ class Fold {
   void on(const Connected& connected) {
     Player& player = edit_.player(connected.player);
     player.sessions.add(connected.session);
-    if (connected.name.empty()) return;
+    if (connected.name.empty() || connected.name == player.name) return;
     player.name = connected.name;
-    if (Member* member = edit_.member(player)) member->name = connected.name;
+    if (Member* member = edit_.member(player)) {
+      member->name = connected.name;
+      state_.changed_within_version.push_back(player.party->id);
+    }
   }
 
   void on(const Disconnected& closed) {
@@ -134,7 +160,7 @@ class Fold {
 
   void on(const WentOffline& went) {
     edit_.set_absence(edit_.player(went.player),
-                      Absence{state_.time, went.gone_at, went.abandon_at});
+                      Absence{state_.time, went.gone_at, went.abandon_at, went.hand_over_at});
   }
 
   void on(const Returned& returned) { edit_.set_absence(edit_.player(returned.player), {}); }
@@ -145,23 +171,25 @@ class Fold {
 
   void on(const Invited& invited) {
     if (invited.repeat) {
-      edit_.renew(invited.invite, invited.expires_at);
+      edit_.renew(invited.invite, invited.expires_at, invited.with_party);
       return;
     }
     edit_.add(PendingInvite{fresh(invited.invite, state_.last.invite), invited.from, invited.to,
-                            event_->party, invited.expires_at});
+                            event_->party, invited.expires_at, invited.with_party});
   }
 
-  void on(const InviteRenewed& renewed) { edit_.renew(renewed.invite, renewed.expires_at); }
+  void on(const InviteRenewed& renewed) {
+    edit_.renew(renewed.invite, renewed.expires_at, renewed.with_party);
+  }
 
   void on(const InviteEnded& ended) { edit_.remove(ended.invite); }
 
   void on(const Suggested& suggested) {
-    party().suggested.push_back({suggested.player, suggested.by});
+    party_within_version().suggested.push_back({suggested.player, suggested.by});
   }
 
   void on(const SuggestionEnded& ended) {
-    std::erase_if(party().suggested,
+    std::erase_if(party_within_version().suggested,
                   [&](const Suggestion& open) { return open.player == ended.player; });
   }
 
@@ -193,22 +221,78 @@ class Fold {
       state_.codes.edit(code->id)->barred.push_back(kicked.player);
   }
 
-  void on(const Promoted& promoted) { party().leader = edit_.player(promoted.player).id; }
+  void on(const Promoted& promoted) { edit_.promote(party(), promoted.player); }
 
   void on(const Disbanded& /*disbanded*/) { edit_.remove(party().id); }
+
+  // Access, requests to join, and bans.
+
+  void on(const Configured& configured) {
+    PartyRecord& party = this->party();
+    party.access = configured.access.value_or(party.access);
+    party.listed = configured.listed.value_or(party.listed);
+    party.max_size = configured.max_size.value_or(party.max_size);
+    if (configured.max_size) party.own_max_size = configured.own_max_size;
+    party.provisional = false;
+    edit_.index(party);
+  }
+
+  void on(const JoinRequested& asked) {
+    edit_.add_request(party_within_version(), {asked.player, asked.with_party, asked.expires_at});
+  }
+
+  void on(const RequestEnded& ended) { edit_.remove_request(party_within_version(), ended.player); }
+
+  void on(const CooldownStarted& started) {
+    edit_.add(Cooldown{started.player, started.target, event_->party, started.until});
+  }
+
+  void on(const Banned& banned) { party().banned.push_back(banned.player); }
+
+  void on(const Unbanned& unbanned) { std::erase(party().banned, unbanned.player); }
+
+  // Data and ready checks.
+
+  void on(const DataChanged& changed) {
+    PartyRecord& party = this->party();
+    party.data = patched(party.data, changed.data);
+    party.tags = patched(party.tags, changed.tags);
+    if (changed.clears_readiness) clear_readiness(party);
+  }
+
+  void on(const MemberDataChanged& changed) {
+    Member& member = member_named(changed.player);
+    member.data = patched(member.data, changed.data);
+  }
+
+  void on(const ReadyCheckStarted& started) {
+    clear_readiness(party());
+    member_named(started.player).ready = true;
+    edit_.set_ready_check(party(), started.ends_at);
+  }
+
+  void on(const ReadyCheckEnded& /*ended*/) { edit_.set_ready_check(party(), {}); }
 
   // Join codes.
 
   void on(const CodeCreated& created) {
-    edit_.add(JoinCode{fresh(created.code_id, state_.last.code), party().id, created.hash,
-                       created.max_uses, created.expires_at});
+    edit_.add(JoinCode{fresh(created.code_id, state_.last.code),
+                       party().id,
+                       created.hash,
+                       created.max_uses,
+                       created.expires_at,
+                       {},
+                       created.max_uses == 0});
   }
 
   void on(const CodeUsed& used) {
     JoinCode& code = edit_.existing(state_.codes.edit(used.code_id));
-    edit_.require(code.uses_left > 0, "a code is used too often");
-    --code.uses_left;
+    edit_.require(code.is_unlimited || code.uses_left-- > 0, "a code is used too often");
     state_.player_misses.erase(used.player);
+  }
+
+  void on(const CodeBarred& barred) {
+    edit_.existing(state_.codes.edit(barred.code_id)).barred.push_back(barred.player);
   }
 
   void on(const CodeEnded& ended) { edit_.remove(ended.code_id); }
@@ -228,7 +312,7 @@ class Fold {
   }
 
   void on(const ReadinessChanged& changed) {
-    Member& member = edit_.existing(edit_.member(edit_.player(changed.player)));
+    Member& member = member_named(changed.player);
     member.ready = changed.ready;
     if (changed.properties) member.properties = changed.properties;
   }

@@ -16,6 +16,12 @@ namespace partylog {
 template <class Value>
 class ExpiringMap {
  public:
+  struct Record {
+    std::string id;
+    Time until;
+    Value value;
+  };
+
   const Value* find(std::string_view key, Time now) const {
     const Record* record = records_.find(key);
     return record != nullptr && now < record->until ? &record->value : nullptr;
@@ -62,13 +68,11 @@ class ExpiringMap {
 
   std::size_t size() const { return records_.size(); }
 
- private:
-  struct Record {
-    std::string id;
-    Time until;
-    Value value;
-  };
+  /// For scanning only. It also holds the expired values that have not been freed yet.
+  Table<Record>& table() { return records_; }
+  const Table<Record>& table() const { return records_; }
 
+ private:
   Table<Record> records_;
   std::set<std::pair<Time, std::string_view>> by_time_;
 };

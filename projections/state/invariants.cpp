@@ -23,6 +23,13 @@ class Checker {
       require(party.has(suggestion.by) && !party.has(suggestion.player), party,
               "a suggestion has outlived its point");
     }
+    require(!party.ready_check_ends_at || party.state == PartyState::idle, party,
+            "its ready check has outlived its point");
+    for (const JoinRequest& request : party.requests)
+      require(!party.has(request.player) && !party.has_banned(request.player), party,
+              "a request has outlived its point");
+    for (const Member& member : party.members)
+      require(!party.has_banned(member.id), party, "a member is banned");
   }
 
   void check_all() {
@@ -71,14 +78,19 @@ class Checker {
             "its entry is missing");
     require(party.abandon_at == abandonment_of(state_, party), party,
             "its abandonment is mistimed");
+    require(state_.finder.keys_of(party.id) == finder_keys_of(party, state_.rules), party,
+            "the finder is behind on it");
     count(party.abandon_at);
+    count(party.ready_check_ends_at);
+    count(hand_over_of(state_.player(party.leader)));
+    for (const JoinRequest& request : party.requests) count(request.expires_at);
   }
 
   void check(const Player& player) {
     require(player.party == nullptr || player.party->has(player.id), player,
             "is not on the roster");
     require(!player.absence || player.sessions.empty(), player, "is both online and away");
-    require(!player.is_forgettable(), player, "should have been forgotten");
+    require(!state_.is_forgettable(player), player, "should have been forgotten");
     if (player.absence) count(player.absence->gone_at);
   }
 
@@ -90,7 +102,7 @@ class Checker {
   }
 
   void check(const JoinCode& code) {
-    require(code.uses_left > 0, code, "it is used up");
+    require(code.is_unlimited || code.uses_left > 0, code, "it is used up");
     count(code.expires_at);
   }
 

@@ -8,7 +8,40 @@ Deadline field_of(const Record* record, Field field) {
   return record != nullptr ? record->*field : Deadline{};
 }
 
+const JoinRequest* request_in(const State& state, const Timeout& timeout) {
+  const PartyRecord* party = state.parties.find(PartyId{timeout.id.value_or(0)});
+  return party != nullptr && timeout.player ? party->request_of(*timeout.player) : nullptr;
+}
+
+bool can_hand_over(const Player& player) {
+  return player.absence && player.party != nullptr && player.party->leader == player.id &&
+         player.party->first_online() != nullptr;
+}
+
 }  // namespace
+
+const PartyRecord* State::party_meant(std::optional<PartyId> id,
+                                      const std::optional<PlayerId>& member) const {
+  const PartyRecord* party = member ? player(*member).party : parties.find(id.value_or(PartyId{}));
+  return party != nullptr && id.value_or(party->id) == party->id ? party : nullptr;
+}
+
+std::span<const PartyId> State::parties_asked_by(const PlayerId& player) const {
+  const auto found = asked.empty() ? asked.end() : asked.find(player);
+  return found == asked.end() ? std::span<const PartyId>{} : found->second;
+}
+
+bool State::lacks_a_player(const Entry& entry) const {
+  return std::ranges::any_of(entry.tickets, [&](const TicketHolder& holder) {
+    return player(holder.player).absence != nullptr;
+  });
+}
+
+PendingInvite State::shown(const PendingInvite& invite) const {
+  PendingInvite shown = invite;
+  if (const Party* party = destination(invite)) shown.party = party->id;
+  return shown;
+}
 
 const PartyRecord* State::destination(const PendingInvite& invite) const {
   return invite.party ? parties.find(*invite.party) : player(invite.from).party;
@@ -25,6 +58,10 @@ Deadline State::deadline(const Timeout& timeout) const {
       return field_of(parties.find(PartyId{id}), &PartyRecord::abandon_at);
     case TimerKind::grace:
       return field_of(player(timeout.player.value_or(PlayerId{})).absence.get(), &Absence::gone_at);
+    case TimerKind::request: return field_of(request_in(*this, timeout), &JoinRequest::expires_at);
+    case TimerKind::ready_check:
+      return field_of(parties.find(PartyId{id}), &Party::ready_check_ends_at);
+    case TimerKind::lead: return hand_over_of(player(timeout.player.value_or(PlayerId{})));
     case TimerKind::heartbeat: break;
   }
   return {};
@@ -47,14 +84,17 @@ bool State::has_subject(const Timeout& timeout) const {
       const Party* party = parties.find(PartyId{id});
       return party != nullptr && std::ranges::none_of(party->members, &Member::online);
     }
+    case TimerKind::request: return request_in(*this, timeout) != nullptr;
+    case TimerKind::ready_check: return deadline(timeout).has_value();
+    case TimerKind::lead: return can_hand_over(subject);
   }
   return false;
 }
 
 std::size_t State::size() const {
   return players.size() + parties.size() + invites.size() + codes.size() + entries.size() +
-         tickets.size() + player_misses.size() + source_misses.size() + format_1_receipts.size() +
-         pruned_receipts.size();
+         tickets.size() + player_misses.size() + source_misses.size() + cooldowns.size() +
+         format_1_receipts.size() + pruned_receipts.size();
 }
 
 Made made_by(const Commit& commit) {
@@ -76,6 +116,18 @@ Made made_by(const Commit& commit) {
 std::shared_ptr<const Properties> queued_properties(const Entry& entry, const PlayerId& player,
                                                     const Party* party) {
   return party != nullptr ? party->member(player)->properties : entry.properties;
+}
+
+std::optional<Finder::Keys> finder_keys_of(const PartyRecord& party, const Rules& rules) {
+  const bool is_public = party.access != PartyAccess::invite && party.access != PartyAccess::locked;
+  if (!party.listed || !is_public || party.state != PartyState::idle) return std::nullopt;
+  const std::size_t taken =
+      party.members.size() + (rules.invites_hold_seats ? party.invites.size() : 0);
+  return Finder::Keys{std::max(party.max_size - static_cast<int>(taken), 0), party.tags};
+}
+
+Deadline hand_over_of(const Player& player) {
+  return can_hand_over(player) ? player.absence->hand_over_at : Deadline{};
 }
 
 Deadline abandonment_of(const State& state, const Party& party) {

@@ -3,6 +3,7 @@
 #include <deque>
 #include <list>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,9 @@
 #include <partylog/projections/party.hpp>
 
 #include "log/codec/hash.hpp"
+#include "projections/state/cooldown.hpp"
 #include "projections/state/expiring_map.hpp"
+#include "projections/state/finder.hpp"
 #include "projections/state/invite_list.hpp"
 #include "projections/state/sessions.hpp"
 #include "projections/state/table.hpp"
@@ -26,8 +29,10 @@ struct JoinCode {
   std::string hash{};
   int uses_left{};
   Deadline expires_at{};
-  /// The players who were kicked while this code was live, and so may not use it.
+  /// The players who were kicked or removed while this code was live, and so may not use it.
   std::vector<PlayerId> barred{};
+  /// If so, `uses_left` means nothing.
+  bool is_unlimited = false;
 };
 
 struct Player;
@@ -48,6 +53,8 @@ struct PartyRecord : Party {
   InviteList invites{};
   const JoinCode* code = nullptr;
   Deadline abandon_at{};
+  /// The timer of its absent leader; null if none is running.
+  std::unique_ptr<const Timer> hand_over{};
 
   /// As `Party::has`, but it seldom has to read an id's text.
   bool has(const PlayerId& player) const {
@@ -58,6 +65,20 @@ struct PartyRecord : Party {
   const Suggestion* suggestion_of(const PlayerId& player) const {
     const auto found = std::ranges::find(suggested, player, &Suggestion::player);
     return found == suggested.end() ? nullptr : &*found;
+  }
+
+  /// Null unless `player` has asked to join.
+  const JoinRequest* request_of(const PlayerId& player) const {
+    const auto found = std::ranges::find(requests, player, &JoinRequest::player);
+    return found == requests.end() ? nullptr : &*found;
+  }
+
+  bool has_banned(const PlayerId& player) const { return std::ranges::count(banned, player) > 0; }
+
+  /// The member who joined first of those who are online; null if none is.
+  const Member* first_online() const {
+    const auto found = std::ranges::find_if(members, &Member::online);
+    return found == members.end() ? nullptr : &*found;
   }
 };
 
@@ -70,10 +91,11 @@ struct Absence {
   Time since{};
   Deadline gone_at{};
   Deadline abandon_at{};
+  Deadline hand_over_at{};
 };
 
-/// This record exists only while the player has a session, a running grace, a party, an invite or a
-/// ticket.
+/// This record exists only while the player has a session, a running grace, a party, an invite, a
+/// request to join or a ticket.
 struct Player {
   PlayerId id{};
   std::string name{};
@@ -88,11 +110,6 @@ struct Player {
 
   bool is_queued() const { return ticket != nullptr && ticket->state == TicketState::queued; }
   bool is_queued_alone() const { return party == nullptr && is_queued(); }
-
-  bool is_forgettable() const {
-    return sessions.empty() && !(absence && absence->gone_at) && party == nullptr && sent.empty() &&
-           received.empty() && ticket == nullptr;
-  }
 };
 
 /// The ids of what a command created, as its result reports them.
@@ -149,6 +166,7 @@ struct State {
   Table<Ticket> tickets;
   ExpiringMap<Misses> player_misses;
   ExpiringMap<Misses> source_misses;
+  ExpiringMap<Cooldown> cooldowns;
 
   // The state has few receipts. A writer keeps all of them beside it, in `Receipts`.
   /// No commit so far can be retried from this time on.
@@ -160,7 +178,14 @@ struct State {
 
   // Derived from the records above.
   boost::unordered_flat_map<std::string_view, const JoinCode*> codes_by_hash;
+  /// The parties that each player has asked to join, by id. Few players have any.
+  boost::unordered_flat_map<PlayerId, std::vector<PartyId>, std::hash<PlayerId>> asked;
   Timers timers;
+  Finder finder;
+
+  /// The parties that the last commit changed in a way that does not raise a version, presence
+  /// aside. Their members have to be told all the same.
+  std::vector<PartyId> changed_within_version;
 
   /// Returns a blank record for an unknown player, who is equivalent to one with nothing.
   const Player& player(const auto& id) const {
@@ -168,6 +193,25 @@ struct State {
     const Player* known = players.find(id);
     return known != nullptr ? *known : unknown;
   }
+
+  /// Whether the player holds nothing that needs their record.
+  bool is_forgettable(const Player& player) const {
+    return player.sessions.empty() && !(player.absence && player.absence->gone_at) &&
+           player.party == nullptr && player.sent.empty() && player.received.empty() &&
+           player.ticket == nullptr && parties_asked_by(player.id).empty();
+  }
+
+  /// The party that has this id and this member, of which either may be left out; null if none has.
+  const PartyRecord* party_meant(std::optional<PartyId> id,
+                                 const std::optional<PlayerId>& member) const;
+
+  std::span<const PartyId> parties_asked_by(const PlayerId& player) const;
+
+  /// Whether a player in `entry` is offline.
+  bool lacks_a_player(const Entry& entry) const;
+
+  /// `invite` as queries and pushes show it: with the party that accepting it would lead to.
+  PendingInvite shown(const PendingInvite& invite) const;
 
   /// Where accepting `invite` would lead; null if it would form a new party.
   const PartyRecord* destination(const PendingInvite& invite) const;
@@ -188,6 +232,13 @@ Made made_by(const Commit& commit);
 /// if they queue alone.
 std::shared_ptr<const Properties> queued_properties(const Entry& entry, const PlayerId& player,
                                                     const Party* party);
+
+/// What the finder must have for `party`; empty if it cannot be found.
+std::optional<Finder::Keys> finder_keys_of(const PartyRecord& party, const Rules& rules);
+
+/// When `player` has to hand over the lead; empty unless they are an absent leader and another
+/// member is online.
+Deadline hand_over_of(const Player& player);
 
 /// When all of the party will have been offline for too long; empty while any is online.
 Deadline abandonment_of(const State& state, const Party& party);

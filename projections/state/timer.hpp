@@ -11,7 +11,7 @@ namespace partylog {
 struct Timer {
   Time due{};
   TimerKind kind{};
-  // Either `id` or `player` identifies what the timer is for.
+  // `id`, `player` or both identify what the timer is for.
   std::int64_t id = 0;
   PlayerId player{};
 
@@ -20,8 +20,10 @@ struct Timer {
   }
 
   Timeout command() const {
-    return player.empty() ? Timeout{.timer = kind, .id = id}
-                          : Timeout{.timer = kind, .player = player};
+    Timeout timeout{.timer = kind};
+    if (id != 0) timeout.id = id;
+    if (!player.empty()) timeout.player = player;
+    return timeout;
   }
 
   friend std::strong_ordering operator<=>(const Timer&, const Timer&) = default;

@@ -35,7 +35,7 @@ class Eraser {
     auto* receipt = std::get_if<Receipt>(&record.content);
     if (receipt == nullptr || !receipt->party) return;
     Party party = *receipt->party;
-    scrub(party, false);
+    scrub(party, names(party, player_));
     rename(party);
     receipt->party = std::make_shared<Party>(std::move(party));
   }
@@ -89,9 +89,29 @@ class Eraser {
     }
   }
 
+  void scrub_map(TextMap& map, bool disguises_keys, bool disguises_values) const {
+    const auto scrubbed = [&](std::string text, bool disguises) {
+      if (disguises) return disguised(text);
+      redact(text);
+      return text;
+    };
+    for (const auto& [key, value] : std::exchange(map, {}))
+      map[scrubbed(key, disguises_keys)] = scrubbed(value, disguises_values);
+  }
+
+  void scrub_map(std::shared_ptr<const TextMap>& map, bool disguises_keys,
+                 bool disguises_values) const {
+    if (!map) return;
+    auto copy = std::make_shared<TextMap>(*map);
+    scrub_map(*copy, disguises_keys, disguises_values);
+    map = std::move(copy);
+  }
+
   template <TextErasure How, class Field>
   void scrub_text(Field& field, bool is_theirs) {
-    if constexpr (How == TextErasure::drop_own) {
+    if constexpr (How == TextErasure::disguise_own_values || How == TextErasure::disguise_own_map) {
+      scrub_map(field, is_theirs && How == TextErasure::disguise_own_map, is_theirs);
+    } else if constexpr (How == TextErasure::drop_own) {
       if (is_theirs) field = {};
     } else if constexpr (is_a<Field, std::vector>) {
       for (auto& element : field) scrub_text<How>(element, is_theirs);
@@ -116,7 +136,7 @@ bool is_in_base(Log& log, const PlayerId& player) {
   for_each_record(*beginning_of(log).state, [&](const Record& record) {
     const auto* receipt = std::get_if<Receipt>(&record.content);
     found = found || names(record, player) ||
-            (receipt != nullptr && receipt->party && receipt->party->has(player));
+            (receipt != nullptr && receipt->party && names(*receipt->party, player));
   });
   return found;
 }

@@ -14,10 +14,18 @@ std::string picked(const auto& answer) {
          (answer.party ? fmt::format(" to party {}", *answer.party) : "");
 }
 
+std::string party_sought(const auto& command) {
+  return (command.party ? fmt::format("party {}", *command.party)
+                        : fmt::format("the party of {}", command.player.value_or(PlayerId{}))) +
+         (command.with_party ? " with their own party" : "");
+}
+
 std::string phrase(const Connect& /*command*/) { return "connect"; }
 std::string phrase(const Disconnect& /*command*/) { return "disconnect"; }
 std::string phrase(const Heartbeat& /*command*/) { return "send a heartbeat"; }
-std::string phrase(const Invite& command) { return fmt::format("invite {}", command.target); }
+std::string phrase(const Invite& command) {
+  return fmt::format("invite {}{}", command.target, command.with_party ? " with their party" : "");
+}
 std::string phrase(const Accept& command) { return "accept " + picked(command); }
 std::string phrase(const Decline& command) { return "decline " + picked(command); }
 std::string phrase(const Revoke& command) {
@@ -33,6 +41,23 @@ std::string phrase(const Leave& /*command*/) { return "leave"; }
 std::string phrase(const Kick& command) { return fmt::format("kick {}", command.target); }
 std::string phrase(const Promote& command) { return fmt::format("promote {}", command.target); }
 std::string phrase(const Disband& /*command*/) { return "disband the party"; }
+std::string phrase(const Configure& /*command*/) { return "configure the party"; }
+std::string phrase(const Enter& command) { return "enter " + party_sought(command); }
+std::string phrase(const AskToJoin& command) { return "ask to join " + party_sought(command); }
+std::string phrase(const Approve& command) {
+  return fmt::format("approve the request of {}", command.target);
+}
+std::string phrase(const Reject& command) {
+  return fmt::format("reject the request of {}", command.target);
+}
+std::string phrase(const Withdraw& command) {
+  return fmt::format("withdraw their request to join party {}", command.party);
+}
+std::string phrase(const Ban& command) { return fmt::format("ban {}", command.target); }
+std::string phrase(const Unban& command) { return fmt::format("unban {}", command.target); }
+std::string phrase(const SetData& /*command*/) { return "change the party's data"; }
+std::string phrase(const SetMemberData& /*command*/) { return "change their own data"; }
+std::string phrase(const StartReadyCheck& /*command*/) { return "start a ready check"; }
 std::string phrase(const CreateCode& /*command*/) { return "create a code"; }
 std::string phrase(const RevokeCode& command) {
   return fmt::format("revoke code {}", command.code_id);

@@ -1,5 +1,7 @@
 // One clause for each event and cause.
 
+#include <fmt/ranges.h>
+
 #include "log/codec/hash.hpp"
 #include "replay/narration/narrator.hpp"
 #include "replay/narration/wording.hpp"
@@ -63,7 +65,8 @@ class Clause {
   // Invites.
 
   std::string operator()(const Invited& invited) const {
-    return fmt::format("{} invited {}{}{}", invited.from, invited.to,
+    return fmt::format("{} invited {}{}{}{}", invited.from, invited.to,
+                       invited.with_party ? " and their party" : "",
                        has_party_ ? " to " + party_ : "", invited.repeat ? " again" : "");
   }
   std::string operator()(const InviteRenewed& renewed) const {
@@ -116,27 +119,106 @@ class Clause {
       case Departure::party_closed:
         return fmt::format("{} was out of {} as it closed", left.player, party_);
       case Departure::removed: return fmt::format("{} was removed from {}", left.player, party_);
+      case Departure::merged: return fmt::format("{} left {} in a merge", left.player, party_);
     }
     return {};
   }
   std::string operator()(const Kicked& kicked) const {
-    return fmt::format("{} kicked {} from {}", kicked.by, kicked.player, party_);
+    return fmt::format("{} {} {} from {}", kicked.by, kicked.banned ? "banned" : "kicked",
+                       kicked.player, party_);
   }
   std::string operator()(const Promoted& promoted) const {
-    return promoted.cause == Succession::chosen
-               ? fmt::format("{} was made leader of {}", promoted.player, party_)
-               : fmt::format("{} inherited the lead of {}", promoted.player, party_);
+    switch (promoted.cause) {
+      case Succession::chosen:
+        return fmt::format("{} was made leader of {}", promoted.player, party_);
+      case Succession::inherited:
+        return fmt::format("{} inherited the lead of {}", promoted.player, party_);
+      case Succession::absent:
+        return fmt::format("{} took the lead of {} from its absent leader", promoted.player,
+                           party_);
+    }
+    return {};
   }
   std::string operator()(const Disbanded& /*disbanded*/) const { return party_ + " closed"; }
+
+  // Access, requests to join, and bans.
+
+  std::string operator()(const Configured& configured) const {
+    std::vector<std::string> changes;
+    if (configured.access) changes.push_back(fmt::format("access {}", *configured.access));
+    if (configured.listed) changes.emplace_back(*configured.listed ? "listed" : "unlisted");
+    if (configured.max_size) changes.push_back(counted(*configured.max_size, "seat"));
+    return fmt::format("{} was configured ({})", party_, fmt::join(changes, ", "));
+  }
+  std::string operator()(const JoinRequested& asked) const {
+    return fmt::format("{} asked to join {}{}", asked.player, party_,
+                       asked.with_party ? " with their own party" : "");
+  }
+  std::string operator()(const RequestEnded& ended) const {
+    const std::string request = fmt::format("{}'s request to join {}", ended.player, party_);
+    switch (ended.cause) {
+      case RequestEnd::approved: return fmt::format("{} approved {}", ended.leader, request);
+      case RequestEnd::rejected: return fmt::format("{} rejected {}", ended.leader, request);
+      case RequestEnd::withdrawn: return request + " was withdrawn";
+      case RequestEnd::expired: return request + " expired";
+      case RequestEnd::superseded: return request + " ended, as they came into a party another way";
+      case RequestEnd::party_closed: return request + " ended with the party";
+      case RequestEnd::player_gone: return request + " ended, as they had gone offline";
+    }
+    return {};
+  }
+  std::string operator()(const CooldownStarted& started) const {
+    return fmt::format("{} could not ask {} again {}", started.player,
+                       started.target ? started.target->str() : party_, until(started.until));
+  }
+  std::string operator()(const Banned& banned) const {
+    return fmt::format("{} banned {} from {}", banned.by, banned.player, party_);
+  }
+  std::string operator()(const Unbanned& unbanned) const {
+    return fmt::format("{} lifted the ban of {} from {}", unbanned.by, unbanned.player, party_);
+  }
+
+  // Data and ready checks.
+
+  std::string operator()(const DataChanged& changed) const {
+    std::vector<std::string> parts;
+    if (!changed.data.empty() || changed.tags.empty())
+      parts.push_back(fmt::format("data ({})", listed_data(changed.data)));
+    if (!changed.tags.empty()) parts.push_back(fmt::format("tags ({})", listed_data(changed.tags)));
+    return fmt::format("{} got new {}", party_, listed(parts));
+  }
+  std::string operator()(const MemberDataChanged& changed) const {
+    return fmt::format("{} changed their data ({})", changed.player, listed_data(changed.data));
+  }
+  std::string operator()(const ReadyCheckStarted& started) const {
+    return fmt::format("{} started a ready check in {}", started.player, party_);
+  }
+  std::string operator()(const ReadyCheckEnded& ended) const {
+    const std::string check = "the ready check of " + party_;
+    switch (ended.cause) {
+      case ReadyCheckEnd::passed: return check + " passed";
+      case ReadyCheckEnd::declined: return check + " was declined";
+      case ReadyCheckEnd::cancelled: return check + " was cancelled";
+      case ReadyCheckEnd::expired:
+        return fmt::format("{} ran out, waiting for {}", check,
+                           listed(ended.waiting_for, std::identity{}));
+    }
+    return {};
+  }
 
   // Join codes.
 
   std::string operator()(const CodeCreated& created) const {
-    return fmt::format("{} got code {}, good for {} {}", party_, created.code_id,
-                       counted(created.max_uses, "use"), until(created.expires_at));
+    return fmt::format(
+        "{} got code {}, good for {} {}", party_, created.code_id,
+        created.max_uses == 0 ? "any number of uses" : counted(created.max_uses, "use"),
+        until(created.expires_at));
   }
   std::string operator()(const CodeUsed& used) const {
     return fmt::format("{} used code {}", used.player, used.code_id);
+  }
+  std::string operator()(const CodeBarred& barred) const {
+    return fmt::format("code {} was closed to {}", barred.code_id, barred.player);
   }
   std::string operator()(const CodeEnded& ended) const {
     const std::string code = fmt::format("code {} of {}", ended.code_id, party_);

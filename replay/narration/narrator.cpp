@@ -11,6 +11,8 @@ namespace {
 bool is_implied(const Event& event, const std::vector<Event>& events) {
   const auto* left = event.as<Left>();
   if (left != nullptr && left->cause == Departure::party_closed) return true;
+  // The ban is told of instead.
+  if (const auto* kicked = event.as<Kicked>()) return kicked->banned;
   if (event.as<CodeMissed>() != nullptr) return !event.as<CodeMissed>()->by_player.blocked;
   if (event.as<Gone>() != nullptr)
     return events.size() > 1 && events.front().as<Disconnected>() != nullptr;

@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include "log/text/text.hpp"
+
 namespace partylog {
 
 using namespace std::chrono_literals;
@@ -15,6 +17,14 @@ std::string listed(const std::vector<std::string>& items) {
   const std::string rest =
       items.size() > most ? fmt::format("{} others", items.size() - shown) : items.back();
   return fmt::format("{} and {}", fmt::join(std::span{items}.first(shown), ", "), rest);
+}
+
+std::string listed_data(const TextMap& changes) {
+  std::vector<std::string> items;
+  for (const auto& [key, value] : changes)
+    items.push_back(value.empty() ? key + " removed"
+                                  : fmt::format("{}={}", key, quoted_input(value)));
+  return items.empty() ? "nothing" : listed(items);
 }
 
 std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {

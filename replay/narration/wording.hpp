@@ -44,6 +44,9 @@ std::string listed(const auto& items, auto pick) {
   return listed(names);
 }
 
+/// `map='docks' and note removed`. A long value is cut short.
+std::string listed_data(const TextMap& changes);
+
 /// `1 seat`, `1,024 seats`.
 std::string counted(std::int64_t count, std::string_view noun, std::string_view plural = {});
 

@@ -8,6 +8,7 @@
 #include "log/text/text.hpp"
 #include "projections/json.hpp"
 #include "projections/state/describe.hpp"
+#include "projections/state/text_map.hpp"
 #include "replay/narration/wording.hpp"
 #include "replay/past/differing_rules.hpp"
 
@@ -19,6 +20,43 @@ std::vector<PendingInvite> only_in(const View& one, const View& other) {
   std::ranges::set_difference(one.invites(), other.invites(), std::back_inserter(invites), {},
                               &PendingInvite::id, &PendingInvite::id);
   return invites;
+}
+
+/// The keys that differ, with their values in `after`. A key that is gone has an empty one.
+TextMap changed_keys(const std::shared_ptr<const TextMap>& before,
+                     const std::shared_ptr<const TextMap>& after) {
+  TextMap changes;
+  std::ranges::set_difference(or_empty(after), or_empty(before),
+                              std::inserter(changes, changes.end()));
+  for (const auto& old : or_empty(before)) {
+    if (!or_empty(after).contains(old.first)) changes[old.first];
+  }
+  return changes;
+}
+
+void add_lobby_changes(const Party& before, const Party& after, std::vector<std::string>& changes) {
+  const auto add_data = [&](std::string_view whose, const auto& was, const auto& is) {
+    if (const TextMap keys = changed_keys(was, is); !keys.empty())
+      changes.push_back(fmt::format("{}: {}", whose, listed_data(keys)));
+  };
+  if (after.access != before.access)
+    changes.push_back(fmt::format("its access is {}, no longer {}", after.access, before.access));
+  if (after.listed != before.listed)
+    changes.emplace_back(after.listed ? "it is listed" : "it is unlisted");
+  add_data("data", before.data, after.data);
+  add_data("tags", before.tags, after.tags);
+  for (const Member& is : after.members) {
+    if (const Member* was = before.member(is.id))
+      add_data(fmt::format("data of {}", is.id), was->data, is.data);
+  }
+  if (!std::ranges::equal(before.requests, after.requests, {}, &JoinRequest::player,
+                          &JoinRequest::player))
+    changes.push_back("asking to join: " + listed(after.requests, &JoinRequest::player));
+  if (after.banned != before.banned)
+    changes.push_back("banned: " + listed(after.banned, std::identity{}));
+  if (after.ready_check_ends_at != before.ready_check_ends_at)
+    changes.emplace_back(after.ready_check_ends_at ? "a ready check is running"
+                                                   : "the ready check has ended");
 }
 
 std::vector<std::string> changes_between(const Party& before, const Party& after) {
@@ -43,6 +81,7 @@ std::vector<std::string> changes_between(const Party& before, const Party& after
     changes.push_back(fmt::format("it is {}, no longer {}", after.state, before.state));
   if (after.max_size != before.max_size)
     changes.push_back(fmt::format("it has {}", counted(after.max_size, "seat")));
+  add_lobby_changes(before, after, changes);
   if (after.version != before.version)
     changes.push_back(fmt::format("version {} became {}", before.version, after.version));
   if (changes.empty()) changes.emplace_back("a name or a suggestion changed");

@@ -24,6 +24,7 @@ class RecordedOracle final : public Oracle {
   bool veto(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
     return answer(facts_.veto);
   }
+  bool veto_any(const std::vector<PlayerPair>& /*pairs*/) override { return answer(facts_.veto); }
   bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
     return answer(facts_.friends);
   }

@@ -23,12 +23,14 @@ std::string stored_form(Outcome outcome) {
 Outcome without_rule_echoes(Outcome outcome) {
   if (outcome.refusal) outcome.refusal->retry_after.reset();
   std::erase_if(outcome.events, [](const Event& event) {
-    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr;
+    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr ||
+           event.as<CooldownStarted>() != nullptr;
   });
   for (Event& event : outcome.events) {
     for_each_of<Deadline>(event, [](Deadline& deadline) { deadline.reset(); });
     for_each_of<Misses>(event, [](Misses& misses) { misses.until = {}; });
     for_each_of<Created>(event, [](Created& created) { created.max_size = 0; });
+    for_each_of<Configured>(event, [](Configured& configured) { configured.max_size.reset(); });
     for_each_of<CodeCreated>(event, [](CodeCreated& created) { created.max_uses = 0; });
   }
   return outcome;
@@ -64,8 +66,9 @@ class Redecider {
     Decision decision = decide(state, rules, commit.request, commit.at, oracle);
     const Outcome recorded{commit.events, commit.refusal};
     Outcome anew{std::move(decision.events), decision.refusal};
-    const bool is_undecidable =
-        oracle.has_guessed() || depends_on_soft_state(commit, state.rules, rules);
+    const bool is_undecidable = oracle.has_guessed() ||
+                                asks_other_vetoes(commit, state.rules, rules) ||
+                                depends_on_soft_state(commit, state.rules, rules);
     ++(is_undecidable ? undecidable_ : decided_);
 
     if (!changes_.empty()) shadows_.observe(state, rules, commit, is_undecidable ? recorded : anew);
@@ -98,6 +101,17 @@ class Redecider {
     return (missed_heartbeat && rules.heartbeat_timeout != recorded.heartbeat_timeout) ||
            (rules.heartbeat_timeout < recorded.heartbeat_timeout && seats_someone(commit)) ||
            (commit.request.client && rules.client_rate != recorded.client_rate);
+  }
+
+  /// Whether the recorded veto answers another question than the one that would be asked.
+  static bool asks_other_vetoes(const Commit& commit, const Rules& recorded, const Rules& rules) {
+    const Command& command = commit.request.command;
+    const bool is_uninvited = std::holds_alternative<Join>(command) ||
+                              std::holds_alternative<Enter>(command) ||
+                              std::holds_alternative<AskToJoin>(command);
+    // No veto of one pair says nothing of the others, and a veto of any may not be the leader's.
+    return is_uninvited && rules.check_on_entry != recorded.check_on_entry &&
+           commit.facts.veto == recorded.check_on_entry;
   }
 
   bool agree(const Outcome& recorded, const Outcome& anew) const {

@@ -10,6 +10,8 @@ Timer subject_of(TimerKind kind, Counter auto id) { return {.kind = kind, .id = 
 
 Timer grace_of(const PlayerId& player) { return {.kind = TimerKind::grace, .player = player}; }
 
+Timer lead_of(const PlayerId& player) { return {.kind = TimerKind::lead, .player = player}; }
+
 /// The member who loses their seat in `events` for being offline; null if none does.
 const PlayerId* evicted_by(const std::vector<Event>& events) {
   for (const Event& event : events) {
@@ -42,12 +44,21 @@ struct Deadlines {
   }
   void add(const WentOffline& went) {
     by_timer[grace_of(went.player)] = went.gone_at;
+    by_timer[lead_of(went.player)] = went.hand_over_at;
     // If all the party is offline by then, this member was the last to go.
     if (party) by_timer[subject_of(TimerKind::abandonment, *party)] = went.abandon_at;
   }
   void add(const Matched& matched) {
     for (const Handoff& handoff : matched.handoffs)
       by_timer[subject_of(TimerKind::handoff, handoff.ticket)] = matched.expires_at;
+  }
+  void add(const JoinRequested& asked) {
+    by_timer[{.kind = TimerKind::request,
+              .id = number(party.value_or(PartyId{})),
+              .player = asked.player}] = asked.expires_at;
+  }
+  void add(const ReadyCheckStarted& started) {
+    by_timer[subject_of(TimerKind::ready_check, party.value_or(PartyId{}))] = started.ends_at;
   }
   // These apply to many players. `set_deadlines` handles a restart, and a change of rules is input.
   static void add(const Resumed& /*resumed*/) {}
@@ -154,8 +165,10 @@ void ShadowTimers::set_deadlines(const State& state, const Rules& rules, const C
   if (resumed == nullptr || !resumed->offline) return;
   const Deadline gone_at = after(commit.at, std::max(rules.offline_grace, rules.reconnect_grace));
   state.players.for_each([&](const Player& player) {
-    if (player.absence || !player.sessions.empty())
-      shadow(grace_of(player.id), resumed->gone_at, gone_at);
+    if (!player.absence && player.sessions.empty()) return;
+    shadow(grace_of(player.id), resumed->gone_at, gone_at);
+    shadow(lead_of(player.id), resumed->hand_over_at,
+           after(commit.at, std::max(rules.leader_timeout, rules.reconnect_grace)));
   });
   state.parties.for_each([&](const Party& party) {
     shadow(subject_of(TimerKind::abandonment, party.id), resumed->abandon_at,

@@ -1,19 +1,14 @@
-#include "replay/why/context.hpp"
+#include <partylog/log/limits.hpp>
+
+#include "replay/why/refused_command.hpp"
 
 namespace partylog {
 namespace {
 
-/// Explains a refused command, after working out which player, party and invite it was aimed at.
 class RefusalExplainer {
  public:
   explicit RefusalExplainer(const ExplanationContext& context)
-      : context_(context),
-        rules_(context.rules),
-        actor_(context.commit.request.actor),
-        own_(context.state.player(actor_).party) {
-    std::visit([&](const auto& command) { find_subject(command); },
-               context_.commit.request.command);
-  }
+      : context_(context), refused_(context) {}
 
   std::string explain(const Refusal& refusal) const {
     const std::string wait = roughly(refusal.retry_after.value_or(Duration{}));
@@ -35,20 +30,21 @@ class RefusalExplainer {
       case Reason::not_leader: return not_leader();
       case Reason::stale_version: return stale();
       case Reason::party_busy: return busy();
-      case Reason::already_in_party: return seated(target_.empty() ? actor_ : target_);
+      case Reason::already_in_party: return seated(refused_.subject());
       case Reason::ticket_already_active: return queued_alone();
       case Reason::self: return "They named themselves";
       case Reason::no_target:
         return fmt::format("{} was offline{}", target_, offline_since(target_));
       case Reason::already_invited: return already_invited();
       case Reason::party_full: return full();
-      case Reason::already_member: return seated(target_);
+      case Reason::already_member: return seated(refused_.subject());
       case Reason::vetoed:
         return fmt::format(
-            "The game's veto hook, which answers for blocklists and gates, kept {} apart", pair());
+            "The game's veto hook, which answers for blocklists and gates, kept {} apart",
+            kept_apart());
       case Reason::not_friends:
-        return fmt::format(
-            "Invites were for friends only, and the game did not count {} as friends", pair());
+        return fmt::format("{}, and the game did not count {} as friends", for_friends_only(),
+                           pair());
       case Reason::attitude:
         return fmt::format("The game gave the attitude to {} as {}, and min_attitude was {}",
                            target_, context_.commit.facts.attitude.value_or(Attitude{}),
@@ -73,6 +69,19 @@ class RefusalExplainer {
       case Reason::party_ticket_requires_leader_cancel:
         return "It was their party's ticket, which only the leader's cancel_queue ends";
       case Reason::no_handoff: return no_handoff();
+      case Reason::party_private:
+      case Reason::approval_needed:
+      case Reason::party_locked: return explain_access(context_, refused_);
+      case Reason::too_many_members: return seats_held();
+      case Reason::banned: return explain_ban(context_, refused_);
+      case Reason::not_banned: return explain_no_ban(context_, refused_);
+      case Reason::too_many_bans:
+        return fmt::format("The party had {} bans, which is the limit", limits::bans_per_party);
+      case Reason::cooldown: return explain_cooldown(context_, refused_);
+      case Reason::already_asked:
+      case Reason::no_request: return explain_request(context_, refused_);
+      case Reason::too_many_requests: return explain_many_requests(context_, refused_);
+      case Reason::too_much_data: return explain_much_data(context_, refused_);
     }
     return {};
   }
@@ -80,45 +89,49 @@ class RefusalExplainer {
  private:
   std::string unanswered(Reason reason) const {
     if (reason == Reason::forbidden) return "The game's admission hook failed";
+    if (reason == Reason::vetoed) {
+      return fmt::format(
+          "check_on_entry was set, and the game's veto hook or policy service failed when asked "
+          "about {}",
+          kept_apart());
+    }
     const std::string question =
         reason == Reason::not_friends
-            ? fmt::format(
-                  "Invites were for friends only, and the game did not say whether {} were friends",
-                  pair())
+            ? fmt::format("{}, and the game did not say whether {} were friends",
+                          for_friends_only(), pair())
             : fmt::format("min_attitude was {}, and the game gave no attitude to {}",
                           rules_.min_attitude, target_);
     return question + ": its hook or policy service was missing, failed or left that out";
   }
 
-  template <class Kind>
-  void find_subject(const Kind& command) {
-    party_ = own_;
-    if constexpr (std::is_same_v<Kind, Join>) {
-      const auto code = context_.state.codes_by_hash.find(command.code);
-      party_ = code == context_.state.codes_by_hash.end()
-                   ? nullptr
-                   : context_.state.parties.find(code->second->party);
-    } else if constexpr (std::is_same_v<Kind, Accept> || std::is_same_v<Kind, Decline>) {
-      for (const PendingInvite* invite : context_.state.player(actor_).received) {
-        const Party* party = context_.state.destination(*invite);
-        if (picks(command, *invite) &&
-            (!command.party || (party != nullptr && party->id == command.party)))
-          invite_ = invite;
-      }
-      party_ = invite_ != nullptr ? context_.state.destination(*invite_) : nullptr;
-    } else if constexpr (requires { PlayerId{command.target}; }) {
-      target_ = command.target;
-    }
-  }
-
-  static bool picks(const auto& answer, const PendingInvite& invite) {
-    return (!answer.invite || answer.invite == invite.id) &&
-           (!answer.from || answer.from == invite.from);
-  }
-
   std::string pair() const {
+    const auto* enter = context_.command<Enter>();
+    const bool names_member = enter != nullptr && enter->player &&
+                              context_.commit.refusal == Refusal{Reason::not_friends};
+    if (names_member) return fmt::format("{} and {}", actor_, *enter->player);
     return fmt::format("{} and {}", actor_,
                        target_.empty() && party_ != nullptr ? party_->leader : target_);
+  }
+
+  /// Whom the veto hook was asked about.
+  std::string kept_apart() const {
+    const PlayerId& joiner = refused_.joiner;
+    if (joiner.empty() || (!rules_.check_on_entry && refused_.merging == nullptr)) return pair();
+    const auto one_of = [](const Party& party) {
+      return fmt::format("a member of party {} ({})", party.id, listed(party.members, &Member::id));
+    };
+    std::string host = invite_ != nullptr ? invite_->from.str() : "";
+    if (party_ != nullptr) host = rules_.check_on_entry ? one_of(*party_) : party_->leader.str();
+    return fmt::format(
+        "{} and {}", refused_.merging != nullptr ? one_of(*refused_.merging) : joiner.str(), host);
+  }
+
+  /// The player who would have joined a party, else the actor.
+  const PlayerId& mover() const { return refused_.joiner.empty() ? actor_ : refused_.joiner; }
+
+  std::string for_friends_only() const {
+    return context_.command<Enter>() != nullptr ? explain_access(context_, refused_)
+                                                : "Invites were for friends only";
   }
 
   std::string last_removal(const PlayerId& who) const {
@@ -141,6 +154,7 @@ class RefusalExplainer {
   std::string partyless() const { return "They were in no party" + last_removal(actor_); }
 
   std::string wrong_party() const {
+    if (std::string missing = explain_no_party(context_); !missing.empty()) return missing;
     const std::string named = fmt::format("The command named party {}, and ",
                                           context_.commit.request.party.value_or(PartyId{}));
     return named +
@@ -158,9 +172,10 @@ class RefusalExplainer {
 
   std::string not_leader() const {
     if (own_ == nullptr) return partyless();
-    if (own_->leader == actor_) return "A leader cannot kick themselves";
-    return fmt::format("{} led party {}{}", own_->leader, own_->id,
-                       context_.cite(context_.last_of(own_->id, is_any<Promoted>)));
+    const Party* party = own_->leader == actor_ ? refused_.merging : own_;
+    if (party == nullptr) return "A leader cannot kick themselves";
+    return fmt::format("{} led party {}{}", party->leader, party->id,
+                       context_.cite(context_.last_of(party->id, is_any<Promoted>)));
   }
 
   std::string stale() const {
@@ -179,8 +194,13 @@ class RefusalExplainer {
   }
 
   std::string busy() const {
-    const Party* party = party_ != nullptr && party_->state != PartyState::idle ? party_ : own_;
+    const Party* party = party_ != nullptr && party_->state != PartyState::idle
+                             ? party_
+                             : context_.state.player(mover()).party;
     if (party == nullptr) return "The party that the invite led to was queued";
+    if (party->ready_check_ends_at && context_.command<StartReadyCheck>() != nullptr)
+      return "One was running" +
+             context_.cite(context_.last_of(party->id, is_any<ReadyCheckStarted>));
     if (party->state == PartyState::idle) {
       return fmt::format(
           "Party {} was not queued{}", party->id,
@@ -200,7 +220,7 @@ class RefusalExplainer {
 
   std::string queued_alone() const {
     const bool is_inviter = invite_ != nullptr && !context_.state.player(actor_).is_queued_alone();
-    const PlayerId& who = is_inviter ? invite_->from : actor_;
+    const PlayerId& who = is_inviter ? invite_->from : mover();
     return fmt::format("{} was queueing alone{}", who,
                        context_.cite(context_.last_of(who, is_any<Queued>)));
   }
@@ -213,22 +233,41 @@ class RefusalExplainer {
                        context_.cite(context_.last_of(actor_, concerns_target)));
   }
 
-  std::string full() const {
-    if (party_ == nullptr) return "The party had no free seat";
+  bool invites_hold_seats() const { return rules_.invites_hold_seats && !party_->invites.empty(); }
+
+  std::string seats_held() const {
+    if (party_ == nullptr) return partyless();
     std::vector<std::string> holders;
     holders.reserve(party_->members.size());
     for (const Member& member : party_->members)
       holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
-    const bool held = rules_.invites_hold_seats && !party_->invites.empty();
-    for (const PendingInvite* invite : held ? Invites{party_->invites} : Invites{})
+    for (const PendingInvite* invite : invites_hold_seats() ? Invites{party_->invites} : Invites{})
       holders.push_back(invite->to.str() + " (invited)");
-    std::string seats = fmt::format("The {} of party {} were held by {}",
-                                    counted(party_->max_size, "seat"), party_->id, listed(holders));
-    if (held) return seats + context_.cite(context_.last_of(party_->id, is_any<Joined, Invited>));
-    const PastEvent last = context_.last_of(party_->id, is_any<Joined>);
-    if (!last) return seats;
-    return fmt::format("{}; {} had taken the last one {}", seats, last.event->as<Joined>()->player,
-                       context_.say.when(*last.commit));
+    const std::string part =
+        std::ssize(holders) < party_->max_size ? fmt::format("{} of the", holders.size()) : "The";
+    return fmt::format("{} {} of party {} {} held by {}", part, counted(party_->max_size, "seat"),
+                       party_->id, holders.size() == 1 ? "was" : "were", listed(holders));
+  }
+
+  std::string full() const {
+    if (const Party* merging = refused_.merging) {
+      return fmt::format("{}, and party {} had {} to bring",
+                         party_ != nullptr ? seats_held()
+                                           : fmt::format("A new party would have had {}",
+                                                         counted(rules_.max_size, "seat")),
+                         merging->id, counted(std::ssize(merging->members), "member"));
+    }
+    if (party_ == nullptr) return "The party had no free seat";
+    const auto fills_it = [&](const Event& event) {
+      const auto* configured = event.as<Configured>();
+      return is_any<Joined>(event) || (invites_hold_seats() && is_any<Invited>(event)) ||
+             (configured != nullptr && configured->max_size);
+    };
+    const PastEvent last = context_.last_of(party_->id, fills_it);
+    if (!last || invites_hold_seats() || !is_any<Joined>(*last.event))
+      return seats_held() + context_.cite(last);
+    return fmt::format("{}; {} had taken the last one {}", seats_held(),
+                       last.event->as<Joined>()->player, context_.say.when(*last.commit));
   }
 
   std::string no_invite() const {
@@ -299,11 +338,12 @@ class RefusalExplainer {
     }
     if (party_ != nullptr) {
       return fmt::format(
-          "The code was that of party {}, but it is closed to those kicked while it was live{}",
-          party_->id,
-          context_.cite(context_.last_of(party_->id, where<Kicked>([&](const auto& kicked) {
-                                           return kicked.player == actor_;
-                                         }))));
+          "The code was that of party {}, but it is closed to those kicked or removed while it was "
+          "live{}",
+          party_->id, context_.cite(context_.last_of(party_->id, [&](const Event& event) {
+            const auto* left = event.as<Left>();
+            return removes(event, actor_) && (left == nullptr || left->cause == Departure::removed);
+          })));
     }
     const auto* join = context_.command<Join>();
     const PastEvent created = join != nullptr ? context_.creation_of_code(join->code) : PastEvent{};
@@ -344,6 +384,10 @@ class RefusalExplainer {
         waiting.push_back(fmt::format("{} was {}", member.id, unready ? "not ready" : "offline"));
       if (unready && first_unready == nullptr) first_unready = &member.id;
     }
+    if (waiting.empty()) {
+      return "Its settings differed from those under which the members had got ready" +
+             context_.cite(context_.last_of(own_->id, is_any<SettingsChanged>));
+    }
     if (first_unready == nullptr) return listed(waiting);
     const PastEvent last = context_.last_of(own_->id, [&](const Event& event) {
       return clears_readiness(event) ||
@@ -375,13 +419,13 @@ class RefusalExplainer {
   }
 
   const ExplanationContext& context_;
-  const Rules& rules_;
-  const PlayerId& actor_;
-  const PartyRecord* own_;
-  /// The party that they were joining or answering, else their own.
-  const PartyRecord* party_ = nullptr;
-  const PendingInvite* invite_ = nullptr;
-  PlayerId target_;
+  const RefusedCommand refused_;
+  const Rules& rules_ = context_.rules;
+  const PlayerId& actor_ = refused_.actor;
+  const PlayerId& target_ = refused_.target;
+  const PartyRecord* own_ = refused_.own;
+  const PartyRecord* party_ = refused_.party;
+  const PendingInvite* invite_ = refused_.invite;
 };
 
 }  // namespace

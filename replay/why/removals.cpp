@@ -68,17 +68,31 @@ std::string closing(const ExplanationContext& context, PartyId party) {
     return fmt::format(
         "party {} closed {}, when all its members had been offline for abandon_after", party, when);
   }
-  const auto last_invite = std::ranges::find_if(
-      context.commit.events, [&](const Event& event) { return event.party == party; });
+  const auto last_invite = std::ranges::find_if(context.commit.events, [&](const Event& event) {
+    return event.party == party && is_any<InviteEnded>(event);
+  });
+  if (last_invite == context.commit.events.end())
+    return fmt::format("party {} closed {}", party, when);
   return fmt::format("nobody ever joined party {}, so it closed with its last invite: {} {}", party,
                      context.say.clause(*last_invite), when);
+}
+
+std::string merging(const ExplanationContext& context, PartyId party, const PlayerId& who) {
+  const auto joined = std::ranges::find_if(context.commit.events, is_any<Joined>);
+  const Party* old = context.state.parties.find(party);
+  if (joined == context.commit.events.end() || old == nullptr)
+    return fmt::format("{} left party {} in a merge", who, party);
+  return fmt::format(
+      "{} left party {} with all its members, when {}, its leader, merged it into party {} {}", who,
+      party, old->leader, joined->party.value_or(PartyId{}), context.say.when(context.commit));
 }
 
 // There is one overload for each event whose description says `player_departs`.
 
 std::string departure(const ExplanationContext& context, PartyId party, const Kicked& kicked) {
-  return fmt::format("{} was kicked from party {} by {}, its leader, {}", kicked.player, party,
-                     kicked.by, context.say.when(context.commit));
+  return fmt::format("{} was {} from party {} by {}, its leader, {}", kicked.player,
+                     kicked.banned ? "banned" : "kicked", party, kicked.by,
+                     context.say.when(context.commit));
 }
 
 std::string departure(const ExplanationContext& context, PartyId party, const Left& left) {
@@ -91,7 +105,12 @@ std::string departure(const ExplanationContext& context, PartyId party, const Le
   switch (cause) {
     case Departure::left:
       return fmt::format("{} left party {} by their own command {}", who, party, when);
+    case Departure::merged: return merging(context, party, who);
     case Departure::moved:
+      if (context.command<Approve>() != nullptr) {
+        return fmt::format("{} left party {} when {} approved their request to join another, {}",
+                           who, party, context.commit.request.actor, when);
+      }
       return fmt::format("{} left party {} by joining another {}", who, party, when);
     case Departure::disconnected:
     case Departure::expired: return fmt::format("{}: {}", lost_seat, lost_connection(context, who));

@@ -26,6 +26,11 @@ class ExplanationCollector {
         add(is_removed ? Setback::removal : Setback::dequeue,
             is_removed ? removal_by(event)->cause : cause_of(event), commit,
             explain_removal({cache_, commit, player_, zone_}, event));
+      } else if (const auto* ended = event.as<RequestEnded>();
+                 ended != nullptr && is_setback(*ended)) {
+        const Narrator say{zone_, commit.at};
+        add(Setback::request, cause_of(event), commit,
+            fmt::format("{} {}", say.clause(event), say.when(commit)));
       } else if (const auto* counted = event.as<RefusalsCounted>();
                  counted != nullptr && !counted->counts.empty()) {
         const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
@@ -35,6 +40,12 @@ class ExplanationCollector {
   }
 
  private:
+  bool is_setback(const RequestEnded& ended) const {
+    using enum RequestEnd;
+    return ended.player == player_ &&
+           (ended.cause == rejected || ended.cause == expired || ended.cause == party_closed);
+  }
+
   void add(Setback kind, std::string_view cause, const Commit& commit, const std::string& text) {
     setbacks_.push_back(
         {kind, std::string{cause}, commit.at, {commit.position}, printable(text + ".")});

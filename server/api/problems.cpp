@@ -11,10 +11,15 @@ Reply refusal(const Result& result) {
   switch (reason) {
     case Reason::invalid: return as(Status::bad_request);
     case Reason::forbidden:
+    case Reason::banned:
+    case Reason::approval_needed:
     case Reason::not_leader: return as(Status::forbidden);
     case Reason::party_not_found:
     case Reason::not_in_party:
     case Reason::not_member: return as(Status::not_found, "party_not_found");
+    case Reason::party_private:
+      // An outsider does not learn that the party exists.
+      return problem(Status::not_found, "party_not_found", message_for(Reason::party_not_found));
     case Reason::no_invite:
     case Reason::invalid_code:
     case Reason::self:
@@ -30,6 +35,7 @@ Reply refusal(const Result& result) {
     case Reason::already_member: return as(Status::conflict, "party_already_active");
     case Reason::rate_limited:
     case Reason::too_many_request_ids:
+    case Reason::cooldown:
     case Reason::code_redemption_cooldown: return as(Status::too_many_requests);
     case Reason::party_enqueue_disabled: return as(Status::service_unavailable);
     case Reason::not_connected:
@@ -45,6 +51,14 @@ Reply refusal(const Result& result) {
     case Reason::not_ready:
     case Reason::party_member_must_leave:
     case Reason::party_ticket_requires_leader_cancel:
+    case Reason::party_locked:
+    case Reason::too_many_members:
+    case Reason::not_banned:
+    case Reason::too_many_bans:
+    case Reason::already_asked:
+    case Reason::too_many_requests:
+    case Reason::no_request:
+    case Reason::too_much_data:
     case Reason::no_handoff: break;
   }
   return as(Status::conflict);

@@ -13,11 +13,15 @@ class DryRunOracle final : public Oracle {
   std::optional<PolicyQuery> asked;
 
   bool veto(const PlayerId& from, const PlayerId& to) override {
-    asked = {from, to};
+    asked = PolicyQuery{{{from, to}}};
+    return true;
+  }
+  bool veto_any(const std::vector<PlayerPair>& pairs) override {
+    asked = PolicyQuery{pairs, true};
     return true;
   }
   RequestIdUse request_id_use() override { return RequestIdUse::first; }
-  // Never reached: `veto` is asked first, and its answer ends the decision.
+  // No client's command gets this far: a veto is asked first, and its answer ends the decision.
   bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return false; }
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return {}; }
   Duration throttled() override { return {}; }

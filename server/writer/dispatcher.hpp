@@ -1,13 +1,15 @@
 #pragma once
 
+#include "engine/decide/decide.hpp"
 #include "server/api/plan.hpp"
 
 namespace partylog::server {
 
-/// Two players about whom the game's policy has to be asked before a command can be decided.
+/// The players about whom the game's policy has to be asked before a command can be decided.
 struct PolicyQuery {
-  PlayerId from;
-  PlayerId to;
+  std::vector<PlayerPair> pairs;
+  /// Whether a missing answer counts as a veto.
+  bool needs_answers = false;
 
   friend bool operator==(const PolicyQuery&, const PolicyQuery&) = default;
 };

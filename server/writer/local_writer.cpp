@@ -122,7 +122,12 @@ void LocalWriter::observe(const Commit& commit) {
   history_.observe(commit, state());
   std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});
   if (!pushes_due.empty()) held_.push_back({commit.position, std::move(pushes_due)});
-  if (std::ranges::any_of(commit.events, &Event::as<Queued>)) match_soon();
+  const auto can_be_matched_now = [&](const Event& event) {
+    const auto* returned = event.as<Returned>();
+    return event.as<Queued>() != nullptr || event.as<RulesChanged>() != nullptr ||
+           (returned != nullptr && state().player(returned->player).is_queued());
+  };
+  if (std::ranges::any_of(commit.events, can_be_matched_now)) match_soon();
 }
 
 void LocalWriter::poll_soon() {
@@ -182,7 +187,7 @@ void LocalWriter::match() {
     return;
   }
   if (!pipeline_) return;
-  for (Match& match : find_matches(state().entries.sorted()))
+  for (Match& match : find_matches(View{pipeline_->state()}.entries()))
     pipeline_->run({.command = std::move(match), .origin = "matcher"}, {}, pipeline_->now());
 }
 

@@ -52,21 +52,25 @@ Policy::Policy(Client& client, const Config& config)
 
 Task<std::optional<PolicyAnswer>> Policy::ask(PlayerId actor, PolicyQuery query) {
   if (open_questions_[actor] == limits::policy_questions_per_player) co_return std::nullopt;
-  Client::Post question{.url = url_,
-                        .body = json_line({{"from", query.from.str()}, {"to", query.to.str()}}),
-                        .timeout = config_.policy_timeout,
-                        .certificates = config_.policy_certificates,
-                        .may_repeat = true};
-  ++open_questions_[actor];
-  const Client::Outcome outcome = co_await client_.post(std::move(question));
-  if (--open_questions_[actor] == 0) open_questions_.erase(actor);
-
   PolicyAnswer answer{std::move(query), {}};
-  try {
-    read_facts(outcome, answer.facts);
-  } catch (const InputError& error) {
-    note_failure(error.what());
+  ++open_questions_[actor];
+  for (const PlayerPair& pair : answer.about.pairs) {
+    Client::Post question{.url = url_,
+                          .body = json_line({{"from", pair.from.str()}, {"to", pair.to.str()}}),
+                          .timeout = config_.policy_timeout,
+                          .certificates = config_.policy_certificates,
+                          .may_repeat = true};
+    const Client::Outcome outcome = co_await client_.post(std::move(question));
+    Facts& facts = answer.facts = {};
+    try {
+      read_facts(outcome, facts);
+    } catch (const InputError& error) {
+      note_failure(error.what());
+      if (answer.about.needs_answers && !facts.veto) facts = {.veto = true, .unanswered = true};
+    }
+    if (facts.veto.value_or(false) || facts.forbidden.value_or(false)) break;
   }
+  if (--open_questions_[actor] == 0) open_questions_.erase(actor);
   co_return answer;
 }
 
@@ -75,8 +79,10 @@ void Policy::note_failure(std::string_view cause) {
   ++failures_;
   if (Steady::now() < next_report_) return;
   next_report_ = Steady::now() + between_reports;
-  config_.report(fmt::format(
-      "The policy service failed ({}). Unless it says so, nobody is blocked or a friend.", cause));
+  config_.report(
+      fmt::format("The policy service failed ({}). Unless it says so, nobody is blocked or a "
+                  "friend. Under check_on_entry, nobody can join a party.",
+                  cause));
 }
 
 }  // namespace partylog::server

@@ -14,8 +14,9 @@ class Policy {
   /// Both must outlive it. Throws `InputError`.
   Policy(Client& client, const Config& config);
 
-  /// Empty if `actor` has too many queries in flight. The answer lacks any fact that the service
-  /// failed to give, and the engine then uses its default.
+  /// Empty if `actor` has too many queries in flight. It asks about one pair after another, up to
+  /// the first veto. The answer lacks any fact that the service failed to give, and the engine then
+  /// uses its default.
   Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
 
   std::int64_t failures() const { return failures_; }

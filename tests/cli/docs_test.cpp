@@ -35,7 +35,7 @@ std::string with_real_output(const std::string& page) {
 }  // namespace
 
 TEST_CASE("the output in the documentation is what the program prints") {
-  for (const char* name : {"README.md", "docs/incidents.md"}) {
+  for (const char* name : {"README.md", "docs/incidents.md", "docs/lobby.md"}) {
     const auto file = std::filesystem::path{PARTYLOG_TESTS_DIR} / ".." / name;
     const std::string page = with_real_output(read_file(file));
     if (std::getenv("PARTYLOG_REWRITE") != nullptr) write_file(file, page);
@@ -44,8 +44,8 @@ TEST_CASE("the output in the documentation is what the program prints") {
 }
 
 TEST_CASE("the rules name every command, event and reason") {
-  const std::string page =
-      read_file(std::filesystem::path{PARTYLOG_TESTS_DIR} / "../docs/rules.md");
+  const auto docs = std::filesystem::path{PARTYLOG_TESTS_DIR} / "../docs";
+  const std::string page = read_file(docs / "rules.md") + read_file(docs / "lobby.md");
   std::vector<std::string_view> names = public_command_names();
   names.insert(names.end(), alternative_names<Change>.begin(), alternative_names<Change>.end());
   names.insert(names.end(), enum_names<Reason>.begin(), enum_names<Reason>.end());

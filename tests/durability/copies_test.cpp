@@ -138,6 +138,10 @@ TEST_CASE("an erased player is nowhere in the copy, which still decides the same
              .command = Connect{"secret-phone", "secret name"},
              .request_id = "secret-request",
              .origin = "secret-trace"});
+  world.run("secret-id", SetMemberData{{{"secret-key", "secret-class"}}});
+  world.run("ann", SetData{{{"vote of secret-id", "for secret name"}, {"map", "docks"}}});
+  world.run("ann", Promote{"secret-id"});
+  world.run("secret-id", SetData{{{"title", "secret-title"}}, {{"motto", "secret-motto"}}});
   world.run("secret-id", SetReady{true, properties});
   world.run({.actor = "ann",
              .command = SetReady{true, Properties{.string_properties = {{"city", "kept"}}}},
@@ -157,6 +161,8 @@ TEST_CASE("an erased player is nowhere in the copy, which still decides the same
   CHECK(copy.state.ticket_of(pseudonym) != nullptr);
   CHECK(copy.state.party_of("ann")->members.at(0).properties->string_properties.at("city") ==
         "kept");
+  CHECK(copy.state.party_of("ann")->data->size() == 3);
+  if (!pruned) CHECK(copy.state.party_of("ann")->data->at("map") == "docks");
   CHECK(copy.state.cursor().log != world.view().cursor().log);
   CHECK(beginning_of(*log).state->parent.value_or(world.state().log) == world.state().log);
   CHECK(redecide(*log).divergences() == 0);
@@ -188,7 +194,7 @@ TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
        "has been changed"},
       {R"(sed '2s/"command":{/&"origin":"forged",/' export | partylog import new)", 2,
        "has been changed"},
-      {"sed '1s/\"format\":1/\"format\":7/' export | partylog import new", 3, "in format 7"},
+      {"sed '1s/\"format\":2/\"format\":7/' export | partylog import new", 3, "in format 7"},
       {"sed '3s/Connected/Teleported/' export | partylog import new", 2, "line 3"},
       {"partylog import new < /dev/null", 2, "no commits"},
       {"partylog export log > /dev/full", 3, "No space left"},

@@ -1,6 +1,8 @@
 #include <sstream>
 
 #include <partylog/engine/configuration.hpp>
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/redecide.hpp>
 #include <partylog/replay/verify.hpp>
 
 #include "log/json/json.hpp"
@@ -55,9 +57,53 @@ TEST_CASE("the logs of every released format open whole, and take new commits") 
   CHECK(logs >= 5);
 }
 
+TEST_CASE("the commits of format 1 decide the same again, and import as they were exported") {
+  const std::string name = GENERATE("casual", "strict", "coop", "ranked");
+  const auto golden = golden_directory() / ("1-" + name);
+  const Scratch scratch;
+  const Copy copy = import_log(golden / "history.jsonl", scratch / "log", Ending::partial);
+  CHECK(copy.state.digest() + "\n" == read_file(golden / "digest"));
+  CHECK(copy.state.rules().match_offline);
+  for (const DivergenceKind& kind : redecide(*read_log(scratch / "log")).kinds) {
+    // These are the results that have been corrected since.
+    CHECK_THAT(kind.name,
+               mentions("disconnect: forbidden -> ") || mentions("disconnect: rate_limited -> ") ||
+                   mentions("force_remove: other events") || mentions("queue: ok -> not_ready"));
+  }
+}
+
+TEST_CASE("a log stays in format 1 until a commit needs more") {
+  const auto [actor, command, format] = GENERATE(table<PlayerId, Command, int>({
+      {"ann", Invite{"cy"}, 1},
+      {"ann", Kick{"bob"}, 1},
+      {"cy", Create{.max_size = 2}, 1},
+      {"bob", Disconnect{}, 1},
+      {"", Resume{}, 1},
+      {"", SetRules{{{"max_size", 8}}}, 1},
+      {"ann", Invite{"cy", true}, 2},
+      {"ann", Invite{"ann", true}, 2},
+      {"ann", Create{.listed = true}, 2},
+      {"cy", Create{.tags = {{"mode", "raid"}}}, 2},
+      {"cy", Enter{PartyId{9}}, 2},
+      {"ann", Ban{"cy"}, 2},
+      {"ann", StartReadyCheck{}, 2},
+      {"", ForceRemove{"bob", "it bars the code"}, 2},
+      {"", SetRules{{{"code_length", 8}}}, 2},
+      {"", SetRules{{{"Match_Offline", true}}}, 2},
+  }));
+  World world{format_1_rules};
+  world.gather({"ann", "bob"});
+  world.run("ann", CreateCode{});
+  world.run("cy", Connect{});
+  world.run(actor, command);
+  INFO(name_of(command));
+  CHECK(world.commits.rbegin()[1].format == 1);
+  CHECK(world.commits.back().format == format);
+}
+
 // Run by name when the format version rises. It never touches a log that exists.
 TEST_CASE("write golden logs", "[.]") {
-  for (const std::string name : {"casual", "strict", "coop", "ranked", "pruned"}) {
+  for (const std::string name : {"lobby", "casual", "strict", "coop", "ranked", "pruned"}) {
     const auto golden = golden_directory() / (std::to_string(format_version) + "-" + name);
     World world{preset(name == "pruned" ? "coop" : name),
                 open_rocks_log(golden / "log", Access::create)};

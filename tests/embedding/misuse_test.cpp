@@ -78,7 +78,8 @@ TEST_CASE("no callback or hook can drive the engine") {
     engine.subscribe([&](const Commit&) { misuse(); });
     REQUIRE(engine.submit("ann", Invite{"bob"}, [&](const Result&) { misuse(); }));
     engine.flush();
-    CHECK(attempts == 4);
+    // The hook, two pushes, the subscriber and the result.
+    CHECK(attempts == 5);
     CHECK_FALSE(engine.is_online("eve"));
     host.check_log_is_sound();
   }

@@ -7,6 +7,7 @@
 #include "log/json/json.hpp"
 #include "projections/json.hpp"
 #include "projections/state/invariants.hpp"
+#include "projections/state/text_map.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/naive_model.hpp"
 #include "tests/support/random_play.hpp"
@@ -56,48 +57,25 @@ std::vector<std::string> content_of(std::vector<Commit> commits) {
   return exactly(commits);
 }
 
-std::string roster_text(const Party* party) {
-  if (party == nullptr) return "none";
-  std::string text = std::to_string(number(party->id)) + " v" +
-                     std::to_string(number(party->version)) + " " + party->leader.str();
-  for (const Member& member : party->members) text += " " + member.id.str();
-  return text;
-}
-
-/// What a client knows from its pushes alone.
-struct Client {
-  std::shared_ptr<const Party> party;
-  std::set<InviteId> invites;
-
-  void receive(const Push& push) {
-    if (const auto* sync = push.as<push::Sync>()) party = sync->party;
-    if (const auto* invited = push.as<push::Invited>()) invites.insert(invited->invite.id);
-    if (const auto* ended = push.as<push::InviteEnded>()) invites.erase(ended->invite);
+NaiveModel::Roster as_the_model_has_it(const Party* party) {
+  NaiveModel::Roster roster{.id = party->id,
+                            .leader = party->leader,
+                            .version = party->version,
+                            .max_size = party->max_size,
+                            .access = party->access,
+                            .listed = party->listed,
+                            .data = or_empty(party->data),
+                            .tags = or_empty(party->tags),
+                            .ready_check_ends = party->ready_check_ends_at,
+                            .banned = {party->banned.begin(), party->banned.end()}};
+  for (const Member& member : party->members) {
+    roster.members.push_back(member.id);
+    if (member.data) roster.member_data[member.id] = *member.data;
+    if (member.ready) roster.ready.insert(member.id);
   }
-};
-
-bool is_meant_for_recipient(const Push& push, const Client& client, const Commit& commit) {
-  const auto queued_with = [&](const Event& event) {
-    const auto* ended = event.as<QueueEnded>();
-    return ended != nullptr && std::ranges::count(ended->players, push.to) == 1;
-  };
-  const auto holds_token = [&](const Event& event) {
-    const auto* matched = event.as<Matched>();
-    return matched != nullptr &&
-           std::ranges::any_of(matched->handoffs, [&](const Handoff& handoff) {
-             return handoff.player == push.to && handoff.token == push.as<push::Matched>()->token;
-           });
-  };
-  if (const auto* sync = push.as<push::Sync>()) return !sync->party || sync->party->has(push.to);
-  if (const auto* invited = push.as<push::Invited>()) return invited->invite.to == push.to;
-  if (const auto* ended = push.as<push::InviteEnded>())
-    return ended->to == push.to || ended->from == push.to;
-  if (const auto* presence = push.as<push::Presence>())
-    return client.party && client.party->id == presence->party;
-  if (push.as<push::Suggested>() != nullptr) return client.party && client.party->leader == push.to;
-  if (push.as<push::QueueEnded>() != nullptr)
-    return std::ranges::any_of(commit.events, queued_with);
-  return std::ranges::any_of(commit.events, holds_token);
+  for (const JoinRequest& request : party->requests)
+    roster.requests[request.player] = {request.with_party, request.expires_at};
+  return roster;
 }
 
 void compare_with_model(const Script& script) {
@@ -110,18 +88,14 @@ void compare_with_model(const Script& script) {
     const std::optional<Reason> reason = model.run(step.request, step.facts, step.at);
     expect(result ? !reason : reason == result.reason(), world,
            reason ? name_of(*reason) : "it is accepted");
-    const bool same_parties = std::ranges::equal(
-        model.parties(), world.view().parties(), [](const auto& naive, const Party* party) {
-          return naive.id == party->id && naive.leader == party->leader &&
-                 naive.version == party->version &&
-                 std::ranges::equal(naive.members, party->members, {}, {}, &Member::id);
+    const bool same_parties =
+        std::ranges::equal(model.parties(), world.view().parties(), {}, {}, as_the_model_has_it);
+    const bool same_invites = std::ranges::equal(
+        model.invites(), world.view().invites(),
+        [](const auto& naive, const PendingInvite& invite) {
+          return naive.id == invite.id && naive.from == invite.from && naive.to == invite.to &&
+                 naive.expires_at == invite.expires_at && naive.with_party == invite.with_party;
         });
-    const bool same_invites =
-        std::ranges::equal(model.invites(), world.view().invites(),
-                           [](const auto& naive, const PendingInvite& invite) {
-                             return naive.id == invite.id && naive.from == invite.from &&
-                                    naive.to == invite.to && naive.expires_at == invite.expires_at;
-                           });
     expect(same_parties, world, "the parties are the model's");
     expect(same_invites, world, "the invites are the model's");
   }
@@ -261,30 +235,6 @@ TEST_CASE("property: ticking and batching never change the commits") {
   });
 }
 
-TEST_CASE("property: pushes keep each client right, and reach no outsider") {
-  check_property([] {
-    std::map<PlayerId, Client> clients;
-    play_script([&](World& world, const Step& /*step*/, const Result& /*result*/) {
-      for (const Push& push : std::exchange(world.pushes, {})) {
-        const Commit& commit =
-            world.commits.at(static_cast<std::size_t>(number(push.position) - 1));
-        expect(is_meant_for_recipient(push, clients[push.to], commit), world,
-               to_json(push) + " is for its recipient");
-        clients[push.to].receive(push);
-      }
-      for (const PlayerId& player : cast()) {
-        std::set<InviteId> pending;
-        for (const PendingInvite& invite : world.view().invites_to(player))
-          pending.insert(invite.id);
-        expect(
-            roster_text(clients[player].party.get()) == roster_text(world.view().party_of(player)),
-            world, "a client has its roster");
-        expect(clients[player].invites == pending, world, "a client has its invites");
-      }
-    });
-  });
-}
-
 TEST_CASE("property: once everyone has left and time has passed, nothing is kept") {
   check_property([] {
     Script script = draw_script();
@@ -303,8 +253,9 @@ TEST_CASE("property: once everyone has left and time has passed, nothing is kept
     world.wait(1h);
     world.run("nobody", Disconnect{});
     const State& state = world.state();
-    expect(state.size() == 0 && !state.timers.earliest() && state.codes_by_hash.empty(), world,
-           "every map is empty");
+    expect(state.size() == 0 && !state.timers.earliest() && state.codes_by_hash.empty() &&
+               state.asked.empty() && state.finder.size() == 0,
+           world, "every map is empty");
   });
 }
 

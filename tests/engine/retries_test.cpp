@@ -4,6 +4,7 @@
 #include <partylog/replay/copies.hpp>
 #include <partylog/replay/verify.hpp>
 
+#include "log/describe/values.hpp"
 #include "log/store/opening.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/state/describe.hpp"
@@ -167,7 +168,7 @@ TEST_CASE("a request that differs in any field is no retry, unless only in how i
 }
 
 TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
-  World world;
+  World world{format_1_rules};
   send_numbered(world, 20);
   for (Commit& commit : world.commits) commit.format = 1;
   const World upgraded{{}, log_of(world.commits)};
@@ -178,7 +179,7 @@ TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
 }
 
 TEST_CASE("a log is in format 1 until it has to remember a request id, and then never again") {
-  World world{{}, memory_log(), eager_maintenance};
+  World world{format_1_rules, memory_log(), eager_maintenance};
   world.gather({"ann", "bob"});
   CHECK(last_format(*world.log) == 1);
   world.run(numbered(0));
@@ -193,7 +194,7 @@ TEST_CASE("a log is in format 1 until it has to remember a request id, and then 
 }
 
 TEST_CASE("a prune takes a log out of format 1 only if it cuts into the window") {
-  World world;
+  World world{format_1_rules};
   send_numbered(world, 20);
   const bool is_within_window = GENERATE(false, true);
   world.wait(is_within_window ? 1min : 10min);

@@ -12,7 +12,7 @@
 namespace partylog::test {
 
 TEST_CASE("simulated traffic looks like play under every preset, and decides the same again") {
-  const std::string name = GENERATE("casual", "strict", "coop", "ranked");
+  const std::string name = GENERATE("lobby", "casual", "strict", "coop", "ranked");
   INFO(name);
   World world{preset(name)};
   simulate(world, 60, 8000);
@@ -31,9 +31,18 @@ TEST_CASE("simulated traffic looks like play under every preset, and decides the
     INFO(event);
     CHECK(happened.contains(event));
   }
+  for (const char* event : {"Configured", "RequestEnded", "Banned", "DataChanged",
+                            "MemberDataChanged", "ReadyCheckEnded"}) {
+    INFO(event);
+    CHECK(happened.contains(event) == (name == "lobby"));
+  }
   const Comparison comparison = redecide(*world.log);
   CHECK(comparison.divergences() == 0);
-  CHECK(comparison.decided == std::ssize(world.commits) - 1);
+  // The first commit and the counts of refusals are no decisions.
+  const auto counts = std::ranges::count(world.commits, "count_refusals", [](const Commit& commit) {
+    return name_of(commit.request.command);
+  });
+  CHECK(comparison.decided == std::ssize(world.commits) - 1 - counts);
 }
 
 TEST_CASE("the same seed simulates the same commits") {

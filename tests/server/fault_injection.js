@@ -125,15 +125,21 @@ function faults(cluster, database, load) {
 async function injectFaults(cluster, database, rounds) {
   const load = new Load(cluster);
   const outages = {};
-  for (let round = 0; round < rounds; ++round) {
-    for (const [kind, inject] of Object.entries(faults(cluster, database, load))) {
-      await cluster.serving();
-      const before = load.acknowledged.size;
-      await eventually(() => load.acknowledged.size > before + 100);
-      (outages[kind] ??= []).push(await inject(round));
+  try {
+    for (let round = 0; round < rounds; ++round) {
+      for (const [kind, inject] of Object.entries(faults(cluster, database, load))) {
+        await cluster.serving();
+        const before = load.acknowledged.size;
+        await eventually(() => load.acknowledged.size > before + 100);
+        (outages[kind] ??= []).push(await inject(round));
+      }
     }
+    return {outages, writes: await load.check()};
+  } catch (error) {
+    // The load and the nodes would keep the process alive, and the failure would look like a hang.
+    console.error(error);
+    process.exit(1);
   }
-  return {outages, writes: await load.check()};
 }
 
 const loadRules = {

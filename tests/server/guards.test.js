@@ -146,7 +146,7 @@ for (const [proxies, isBelieved] of [
 }
 
 /** A policy service that answers by who is asked about, or holds the question. */
-async function withPolicy(timeout, body) {
+async function withPolicy(timeout, body, rules = {}) {
   const policy = {asked: [], held: []};
   const answers = {
     friend: {friends: true},
@@ -167,7 +167,7 @@ async function withPolicy(timeout, body) {
     `--policy-url=http://127.0.0.1:${service.address().port}/ask?key=k`,
     `--policy-timeout=${timeout}`
   ];
-  await serving('ranked', {flags}, async server => {
+  await serving('ranked', {flags, rules}, async server => {
     await gather(server, ['ann']);
     const invite = (player_id, expected_version = 1) =>
         server.as('ann')('POST /v1/parties/1/invites', {expected_version, player_id});
@@ -199,6 +199,27 @@ test(
           /did not say whether ann and broken were friends/);
       assert.equal(await server.metric('policy_failures_total'), 2);
     }));
+
+test(
+    'under check_on_entry the policy is asked about each member, and has to answer',
+    () => withPolicy('30s', async (server, policy) => {
+      const {code} = await server.admin({do: 'create_code', actor: 'ann'});
+      const join = player => server.as(player)('POST /v1/parties/join', {code});
+      assert.equal((await join('bob')).status, 200);
+      assert.equal((await join('cy')).status, 200);
+      assertProblem(await join('blocker'), 404, 'invalid_invite');
+      assertProblem(await join('broken'), 404, 'invalid_invite');
+      assert.deepEqual(policy.asked, [
+        'ann bob', 'bob ann', 'ann cy', 'cy ann', 'bob cy', 'cy bob', 'ann blocker', 'ann broken'
+      ].map(pair => `/ask?key=k ${pair}`));
+      assert.match(run(['why', ...server.log, '--player', 'broken']), /policy service failed/);
+
+      await server.admin({do: 'ban', actor: 'ann', target: 'mal'});
+      assertProblem(await join('mal'), 403, 'banned');
+      await server.admin({do: 'configure', actor: 'ann', access: 'locked'});
+      assertProblem(await join('di'), 404, 'party_not_found');
+      assert.match(run(['why', ...server.log, '--player', 'di']), /party_locked/);
+    }, {check_on_entry: true}));
 
 test(
     'a flaw in a policy\'s answer is counted, and costs only that field',

@@ -71,9 +71,14 @@ class ReplicatedDatabase extends Database {
   }
 
   signalFrozen(signal) {
-    for (const pid of this.frozen.filter(pid => fs.existsSync(`/proc/${pid}`)))
-      process.kill(pid, signal);
-    if (signal !== 'SIGSTOP') this.frozen = [];
+    for (const pid of this.frozen) {
+      try {
+        process.kill(pid, signal);
+      } catch (error) {
+        if (error.code !== 'ESRCH') throw error;
+      }
+    }
+    if (signal === 'SIGCONT') this.frozen = [];
   }
 
   /** For `injectFaults`. */
@@ -111,7 +116,7 @@ class ReplicatedDatabase extends Database {
       silence: () => {
         this.freeze();
         return promoteAndServe(() => {
-          for (const pid of this.frozen) process.kill(pid, 'SIGQUIT');
+          this.signalFrozen('SIGQUIT');
           this.signalFrozen('SIGCONT');
         });
       },

@@ -67,7 +67,8 @@ test(
     }));
 
 test(
-    'the matchmaker methods and their errors', serving('strict', {}, async server => {
+    'the matchmaker methods and their errors',
+    serving('strict', {rules: {match_offline: true}}, async server => {
       let [ann, bob] = await gather(server, 'ann', 'bob');
       const sol = await server.rpc('sol');
       const wish = {min_count: 3, max_count: 3, ttl_ms: 60_000};
@@ -122,6 +123,23 @@ test(
             {accepted: true, match_id: bobs.match_id});
       assert.equal(await bob.call('matchmaker.accept', bobs), 'match handoff not found or expired');
     }));
+
+test('the matcher waits for a player who is offline', serving('strict', {}, async server => {
+       const [ann, bob] = await gather(server, 'ann', 'bob');
+       const wish = {min_count: 3, max_count: 3, ttl_ms: 60_000};
+       const ticket = await ann.call('matchmaker.add', {...wish, party_id});
+       await bob.close();
+       await ann.notification('party.presence.delta');
+       const isMatch = message => message.kind === 26;
+       const [sol, uno] = [await server.rpc('sol'), await server.rpc('uno')];
+       await sol.call('matchmaker.add', wish);
+       // Once this later entry is matched, the matcher has seen the others.
+       await uno.call('matchmaker.add', {...wish, min_count: 1, max_count: 1});
+       await uno.take(isMatch);
+       assert.deepEqual(await ann.call('matchmaker.status', ticket), {state: 'queued'});
+       await (await server.rpc('bob')).take(isMatch);
+       await sol.take(isMatch);
+     }));
 
 test(
     'a request id is a retry only with the same content and party, also after a crash',

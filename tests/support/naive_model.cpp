@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <iterator>
-#include <stdexcept>
 #include <variant>
 
 namespace partylog::test {
@@ -20,21 +19,21 @@ bool fits(const std::optional<T>& wanted, const T& actual) {
   return !wanted || *wanted == actual;
 }
 
-bool has(const NaiveModel::Roster& party, const PlayerId& player) {
-  return std::ranges::count(party.members, player) > 0;
-}
-
-bool stale(const Request& request, const NaiveModel::Roster* party) {
-  return request.expected_version &&
-         (party == nullptr || party->version != *request.expected_version);
-}
-
 template <class Map, class Predicate>
 void erase_values(Map& map, Predicate doomed) {
   std::erase_if(map, [&](const auto& entry) { return doomed(entry.second); });
 }
 
 }  // namespace
+
+bool NaiveModel::has(const Roster& party, const PlayerId& player) {
+  return std::ranges::count(party.members, player) > 0;
+}
+
+bool NaiveModel::stale(const Request& request, const Roster* party) {
+  return request.expected_version &&
+         (party == nullptr || party->version != *request.expected_version);
+}
 
 NaiveModel::NaiveModel(const Rules& rules) : rules_(rules) {}
 
@@ -76,14 +75,17 @@ NaiveModel::Verdict NaiveModel::check_actor(const Request& request) {
   const Group* party = party_of(actor);
   if (!is<Connect, Disconnect>(request) && !online(actor)) return Reason::not_connected;
   if (request.party && (!party || party->id != *request.party)) return Reason::party_not_found;
-  if (is<Leave, Heartbeat>(request) && !party) return Reason::not_in_party;
-  if (is<Kick, Promote, Disband>(request) && (!party || party->leader != actor)) {
+  if (is<Leave, Heartbeat, SetMemberData, SetReady>(request) && !party) return Reason::not_in_party;
+  if (is<Kick, Promote, Disband, Configure, Approve, Reject, Ban, Unban, SetData, StartReadyCheck>(
+          request) &&
+      (!party || party->leader != actor)) {
     return Reason::not_leader;
   }
   if (is<Invite>(request) && !may_invite(actor)) {
     return party ? Reason::not_leader : Reason::not_in_party;
   }
-  if (!is<Heartbeat, Accept, Decline, Revoke>(request) && stale(request, party)) {
+  if (!is<Heartbeat, Accept, Decline, Revoke, Enter, AskToJoin, Withdraw>(request) &&
+      stale(request, party)) {
     return Reason::stale_version;
   }
   return accepted;
@@ -95,10 +97,14 @@ NaiveModel::Verdict NaiveModel::dispatch(const Request& request, const Facts& fa
   if (const auto* given = std::get_if<Connect>(command)) return connect(actor, *given);
   if (const auto* given = std::get_if<Disconnect>(command)) return disconnect(actor, *given);
   if (const auto* given = std::get_if<Create>(command)) return create(actor, *given);
-  if (const auto* given = std::get_if<Invite>(command)) return invite(actor, given->target, facts);
-  if (const auto* given = std::get_if<Accept>(command)) return accept(request, *given);
+  if (const auto* given = std::get_if<Invite>(command)) return invite(actor, *given, facts);
+  if (const auto* given = std::get_if<Accept>(command)) return accept(request, *given, facts);
   if (const auto* given = std::get_if<Decline>(command)) {
-    return withdraw(request, newest_received(actor, {given->invite, given->from, given->party}));
+    const Pending* pending = newest_received(actor, {given->invite, given->from, given->party});
+    const PlayerId inviter = pending != nullptr ? pending->from : PlayerId{};
+    const Verdict verdict = withdraw(request, pending);
+    if (!verdict) declined_[{inviter, actor}] = now_ + rules_.invite_cooldown;
+    return verdict;
   }
   if (const auto* given = std::get_if<Revoke>(command)) {
     return withdraw(request, newest_revocable(actor, *given));
@@ -108,12 +114,19 @@ NaiveModel::Verdict NaiveModel::dispatch(const Request& request, const Facts& fa
   if (is<Heartbeat>(request)) return heartbeat(actor);
   if (is<Leave>(request)) return leave(actor);
   if (is<Disband>(request)) return disband(actor);
-  throw std::logic_error("the naive model does not cover this command");
+  return dispatch_lobby(request, facts);
 }
 
 NaiveModel::Verdict NaiveModel::connect(const PlayerId& actor, const Connect& command) {
+  Group* party = party_of(actor);
+  const bool is_first_back = party && !first_online(*party);
   players_[actor].sessions.insert(command.session);
   players_[actor].grace_ends.reset();
+  players_[actor].must_hand_over.reset();
+  if (is_first_back && players_[party->leader].must_hand_over.value_or(Time::max()) <= now_) {
+    party->leader = actor;
+    party->changed = true;
+  }
   return accepted;
 }
 
@@ -122,6 +135,7 @@ NaiveModel::Verdict NaiveModel::disconnect(const PlayerId& actor, const Disconne
   if (player.sessions.erase(command.session) == 0 || online(actor)) return accepted;
   player.offline_since = now_;
   player.grace_ends = after(now_, rules_.offline_grace);
+  player.must_hand_over = after(now_, rules_.leader_timeout);
   if (rules_.offline_grace == Duration::zero()) remove_gone(actor);
   return accepted;
 }
@@ -135,11 +149,16 @@ NaiveModel::Verdict NaiveModel::create(const PlayerId& actor, const Create& comm
   if (party_of(actor)) return Reason::already_in_party;
   Group& party = found_party(actor);
   if (command.max_size) party.max_size = std::min(party.max_size, *command.max_size);
+  party.access = command.access.value_or(PartyAccess::invite);
+  party.listed = command.listed;
+  patch(party.data, command.data);
+  patch(party.tags, command.tags);
   return accepted;
 }
 
-NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& target,
+NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const Invite& command,
                                        const Facts& facts) {
+  const PlayerId& target = command.target;
   const Group* party = party_of(actor);
   const Group* targets_party = party_of(target);
   Pending* repeat = nullptr;
@@ -151,26 +170,30 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const PlayerId& ta
       std::ranges::count(invites_, actor, [](const auto& entry) { return entry.second.from; });
 
   if (target == actor) return Reason::self;
+  if (party && party->banned.contains(target)) return Reason::banned;
+  if (party && party->access == PartyAccess::locked) return Reason::party_locked;
   if (!rules_.invite_offline && !online(target)) return Reason::no_target;
-  if (!rules_.invite_partied && targets_party && targets_party != party) {
+  if (!rules_.invite_partied && !command.with_party && targets_party && targets_party != party) {
     return Reason::already_in_party;
   }
   if (repeat && rules_.repeat_invite == RepeatInvite::refuse) return Reason::already_invited;
   if (party && full(*party, target)) return Reason::party_full;
   if (party && has(*party, target)) return Reason::already_member;
+  if (now_ < declined_[{actor, target}]) return Reason::cooldown;
   if (facts.veto.value_or(false)) return Reason::vetoed;
   if (rules_.friends_only && !facts.friends.value_or(false)) return Reason::not_friends;
   if (facts.attitude.value_or(Attitude::neutral) < rules_.min_attitude) return Reason::attitude;
   if (!repeat && sent >= rules_.max_invites) return Reason::too_many_invites;
-  return send(actor, target, repeat);
+  return send(actor, command, repeat);
 }
 
-NaiveModel::Verdict NaiveModel::send(const PlayerId& actor, const PlayerId& target,
+NaiveModel::Verdict NaiveModel::send(const PlayerId& actor, const Invite& command,
                                      Pending* repeat) {
   Group* party = party_of(actor);
   const Deadline expires_at = after(now_, rules_.invite_ttl);
   if (repeat) {
     repeat->expires_at = expires_at;
+    repeat->with_party = command.with_party;
     return accepted;
   }
   if (!party && rules_.forms_on == FormsOn::invite) {
@@ -178,7 +201,8 @@ NaiveModel::Verdict NaiveModel::send(const PlayerId& actor, const PlayerId& targ
     party->provisional = true;
   }
   last_invite_ = last_invite_ + 1;
-  invites_[last_invite_] = Pending{{last_invite_, actor, target, expires_at}};
+  invites_[last_invite_] =
+      Pending{{last_invite_, actor, command.target, expires_at, command.with_party}};
   if (rules_.forms_on != FormsOn::accept) {
     invites_[last_invite_].owner = party->id;
     party->changed = true;
@@ -186,25 +210,18 @@ NaiveModel::Verdict NaiveModel::send(const PlayerId& actor, const PlayerId& targ
   return accepted;
 }
 
-NaiveModel::Verdict NaiveModel::accept(const Request& request, const Accept& command) {
+NaiveModel::Verdict NaiveModel::accept(const Request& request, const Accept& command,
+                                       const Facts& facts) {
   const PlayerId& actor = request.actor;
   const Pending* pending = newest_received(actor, command, Dead::passed_over);
   if (!pending) return Reason::no_invite;
   Group* party = destination(*pending);
-  const Group* old_party = party_of(actor);
   if (stale(request, party)) return Reason::stale_version;
-  if (party && full(*party, actor)) return Reason::party_full;
-  if (old_party && (!rules_.accept_moves || old_party == party)) return Reason::already_in_party;
-
-  const PlayerId inviter = pending->from;
-  remove_from_party(actor);
-  if (!party) party = &found_party(inviter);
-  add_member(*party, actor);
-  party->provisional = false;
-  // Also ends the accepted invite, and those that the joiner now carries into the party.
-  erase_values(invites_, [&](const Pending& other) {
-    return destination(other) == party && has(*party, other.to);
-  });
+  const Pending taken = *pending;
+  const bool vetoed = rules_.check_on_entry && facts.veto.value_or(false);
+  if (const Verdict refusal = may_join(actor, taken.with_party, party, accepted, vetoed))
+    return refusal;
+  join(actor, taken.with_party, party, taken.from);
   return accepted;
 }
 
@@ -251,6 +268,8 @@ void NaiveModel::resume() {
       player.grace_ends = after(now_, grace);
     }
     player.sessions.clear();
+    if (rules_.require_connection)
+      player.must_hand_over = after(now_, std::max(rules_.leader_timeout, rules_.reconnect_grace));
     // Downtime must evict nobody, so it counts towards neither abandonment nor a missed heartbeat.
     player.offline_since = now_;
     player.last_heartbeat = now_;
@@ -279,6 +298,11 @@ std::optional<NaiveModel::Timer> NaiveModel::next_due() const {
       if (online(member)) anyone_online = true;
       last_seen = std::max(last_seen, player.offline_since);
     }
+    for (const auto& [asker, request] : party.requests)
+      consider(request.second, TimerKind::request, number(id), asker);
+    consider(party.ready_check_ends, TimerKind::ready_check, number(id), {});
+    if (anyone_online)
+      consider(players_.at(party.leader).must_hand_over, TimerKind::lead, 0, party.leader);
     if (!anyone_online) {
       consider(after(last_seen, rules_.abandon_after), TimerKind::abandonment, number(id), {});
     }
@@ -292,6 +316,16 @@ void NaiveModel::fire(const Timer& timer) {
   if (timer.kind == TimerKind::grace) remove_gone(timer.player);
   if (timer.kind == TimerKind::heartbeat) remove_from_party(timer.player);
   if (timer.kind == TimerKind::abandonment) close(PartyId{timer.id});
+  if (timer.kind == TimerKind::request) parties_.at(PartyId{timer.id}).requests.erase(timer.player);
+  if (timer.kind == TimerKind::ready_check) {
+    parties_.at(PartyId{timer.id}).ready_check_ends.reset();
+    parties_.at(PartyId{timer.id}).changed = true;
+  }
+  if (timer.kind == TimerKind::lead) {
+    Group& party = *party_of(timer.player);
+    party.leader = *first_online(party);
+    party.changed = true;
+  }
 }
 
 void NaiveModel::end_commit() {
@@ -320,6 +354,8 @@ NaiveModel::Group& NaiveModel::found_party(const PlayerId& leader) {
 
 void NaiveModel::add_member(Group& party, const PlayerId& player) {
   party.members.push_back(player);
+  clear_readiness(party);
+  for (auto& [id, asked] : parties_) asked.requests.erase(player);
   party.changed = true;
   players_[player].last_heartbeat = now_;
 }
@@ -328,19 +364,21 @@ void NaiveModel::remove_from_party(const PlayerId& player) {
   Group* party = party_of(player);
   if (!party) return;
   std::erase(party->members, player);
+  party->member_data.erase(player);
+  clear_readiness(*party);
   party->changed = true;
   if (party->leader != player) return;
   if (party->members.empty() || rules_.leader_leaves == LeaderLeaves::close) {
     close(party->id);
     return;
   }
-  const auto heir =
-      std::ranges::find_if(party->members, [&](const PlayerId& member) { return online(member); });
-  party->leader = heir != party->members.end() ? *heir : party->members.front();
+  const PlayerId* heir = first_online(*party);
+  party->leader = heir ? *heir : party->members.front();
 }
 
 void NaiveModel::remove_gone(const PlayerId& player) {
   players_[player].grace_ends.reset();
+  for (auto& [id, party] : parties_) party.requests.erase(player);
   erase_values(invites_, [&](const Pending& pending) {
     return pending.from == player || pending.to == player;
   });
@@ -366,12 +404,25 @@ bool NaiveModel::may_invite(const PlayerId& player) {
   return rules_.who_invites == WhoInvites::member || party->leader == player;
 }
 
-bool NaiveModel::full(const Group& party, const PlayerId& newcomer) const {
-  auto taken = std::ssize(party.members);
+int NaiveModel::seats_taken(const Group& party, const std::vector<PlayerId>& newcomers) const {
+  auto taken = static_cast<int>(party.members.size());
   for (const auto& [id, pending] : invites_) {
-    if (rules_.invites_hold_seats && pending.owner == party.id && pending.to != newcomer) ++taken;
+    if (rules_.invites_hold_seats && pending.owner == party.id &&
+        std::ranges::count(newcomers, pending.to) == 0)
+      ++taken;
   }
-  return taken >= party.max_size;
+  return taken;
+}
+
+bool NaiveModel::full(const Group& party, const PlayerId& newcomer) const {
+  return seats_taken(party, {newcomer}) >= party.max_size;
+}
+
+const PlayerId* NaiveModel::first_online(const Group& party) const {
+  for (const PlayerId& member : party.members) {
+    if (online(member)) return &member;
+  }
+  return nullptr;
 }
 
 NaiveModel::Group* NaiveModel::party_of(const PlayerId& player) {

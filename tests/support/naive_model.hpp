@@ -17,8 +17,9 @@
 
 namespace partylog::test {
 
-/// A slow second opinion on presence, invites and rosters, for comparing with the engine. It shares
-/// only value types with the engine, so that the two are unlikely to make the same mistake.
+/// A slow second opinion on presence, invites, rosters and the lobby, for comparing with the
+/// engine. It shares only value types with the engine, so that the two are unlikely to make the
+/// same mistake.
 ///
 /// Requests must be valid, with no request id and not from a client. Codes, suggestions, the queue,
 /// rule changes and operators' commands are not modelled and throw `std::logic_error`.
@@ -30,6 +31,17 @@ class NaiveModel {
     Version version{};
     /// In join order.
     std::vector<PlayerId> members{};
+    int max_size = 0;
+    PartyAccess access = PartyAccess::invite;
+    bool listed = false;
+    TextMap data{};
+    TextMap tags{};
+    std::map<PlayerId, TextMap> member_data{};
+    std::set<PlayerId> ready{};
+    Deadline ready_check_ends{};
+    std::set<PlayerId> banned{};
+    /// By asker: whether they bring their party, and when it expires.
+    std::map<PlayerId, std::pair<bool, Deadline>> requests{};
 
     friend bool operator==(const Roster&, const Roster&) = default;
   };
@@ -39,6 +51,7 @@ class NaiveModel {
     PlayerId from{};
     PlayerId to{};
     Deadline expires_at{};
+    bool with_party = false;
 
     friend bool operator==(const Offer&, const Offer&) = default;
   };
@@ -61,11 +74,11 @@ class NaiveModel {
     std::set<std::string> sessions{};
     Time offline_since{};
     Deadline grace_ends{};
+    Deadline must_hand_over{};
     Time last_heartbeat{};
   };
 
   struct Group : Roster {
-    int max_size = 0;
     /// An invite formed it and nobody has joined yet.
     bool provisional = false;
     /// Its version rises when the current commit ends.
@@ -94,15 +107,35 @@ class NaiveModel {
   Verdict disconnect(const PlayerId& actor, const Disconnect& command);
   Verdict heartbeat(const PlayerId& actor);
   Verdict create(const PlayerId& actor, const Create& command);
-  Verdict invite(const PlayerId& actor, const PlayerId& target, const Facts& facts);
-  Verdict send(const PlayerId& actor, const PlayerId& target, Pending* repeat);
-  Verdict accept(const Request& request, const Accept& command);
+  Verdict invite(const PlayerId& actor, const Invite& command, const Facts& facts);
+  Verdict send(const PlayerId& actor, const Invite& command, Pending* repeat);
+  Verdict accept(const Request& request, const Accept& command, const Facts& facts);
   Verdict withdraw(const Request& request, const Pending* pending);
   Verdict leave(const PlayerId& actor);
   Verdict kick(const PlayerId& actor, const PlayerId& target);
   Verdict promote(const PlayerId& actor, const PlayerId& target);
   Verdict disband(const PlayerId& actor);
   void resume();
+
+  // naive_lobby.cpp
+  Verdict dispatch_lobby(const Request& request, const Facts& facts);
+  Verdict configure(Group& party, const Configure& command);
+  Verdict enter(const Request& request, const Enter& command, const Facts& facts);
+  Verdict ask(const Request& request, const AskToJoin& command, const Facts& facts);
+  Verdict approve(Group& party, const PlayerId& target, const Facts& facts);
+  Verdict ban(Group& party, const PlayerId& target);
+  Verdict set_data(Group& party, const SetData& command);
+  Verdict set_ready(Group& party, const PlayerId& actor, bool ready);
+  /// `party` is null for a new one. `access` is the refusal that its access gives, if any.
+  Verdict may_join(const PlayerId& joiner, bool with_party, const Group* party, Verdict access,
+                   bool vetoed);
+  void join(const PlayerId& joiner, bool with_party, Group* party, const PlayerId& founder);
+  std::vector<PlayerId> movers(const PlayerId& joiner, bool with_party);
+  Group* sought(std::optional<PartyId> id, const std::optional<PlayerId>& member);
+  static void patch(TextMap& map, const TextMap& changes);
+  static void clear_readiness(Group& party);
+  static bool stale(const Request& request, const Roster* party);
+  static bool has(const Roster& party, const PlayerId& player);
 
   std::optional<Timer> next_due() const;
   void fire(const Timer& timer);
@@ -116,7 +149,10 @@ class NaiveModel {
 
   bool online(const PlayerId& player) const;
   bool may_invite(const PlayerId& player);
+  int seats_taken(const Group& party, const std::vector<PlayerId>& newcomers) const;
   bool full(const Group& party, const PlayerId& newcomer) const;
+  /// Null if nobody is online.
+  const PlayerId* first_online(const Group& party) const;
   Group* party_of(const PlayerId& player);
   Group* destination(const Pending& pending);
   /// An invite is dead while it follows an inviter who may not invite.
@@ -130,6 +166,8 @@ class NaiveModel {
   std::map<PlayerId, Player> players_;
   std::map<PartyId, Group> parties_;
   std::map<InviteId, Pending> invites_;
+  std::map<std::pair<PlayerId, PlayerId>, Time> declined_;
+  std::map<std::pair<PlayerId, PartyId>, Time> rejected_;
   PartyId last_party_{};
   InviteId last_invite_{};
 };

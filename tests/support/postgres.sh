@@ -27,7 +27,9 @@ case $1 in
     [[ -d data ]] || "${as_owner[@]}" initdb --pgdata data --no-sync --no-locale --encoding UTF8 \
       --username partylog --auth trust >/dev/null
     start ;;
-  crash) [[ ! -f data/postmaster.pid ]] || control --mode immediate stop ;;
+  crash)
+    # It may be on its way out already.
+    [[ ! -f data/postmaster.pid ]] || control --mode immediate stop || [[ ! -f data/postmaster.pid ]] ;;
   stop) control --mode fast stop ;;
   promote) control promote ;;
   replicate)

@@ -62,6 +62,8 @@ Rules random_rules(Dice& dice) {
   if (dice.chance(25)) rules.offline_grace = 0s;
   if (dice.chance(60)) rules.heartbeat_timeout = never;
   rules.code_cooldown = 20s;
+  rules.invite_cooldown = dice.one_of({0s, 0s, 5s});
+  rules.code_length = dice.one_of({6, 16});
   rules.request_window = 60s;
   return rules;
 }
@@ -88,10 +90,14 @@ Step RandomPlay::make(std::uint64_t seed) {
   } else if (self.sessions.empty() && dice.chance(75)) {
     step.request = {actor, Connect{.name = dice.one_of({"", "A name"})}};
   } else {
-    step.request = is_core || dice.chance(55) ? core_request(dice, self, actor)
-                                              : other_request(dice, self, actor);
-    const bool picks_by_party = std::holds_alternative<Accept>(step.request.command) ||
-                                std::holds_alternative<Decline>(step.request.command);
+    if (dice.chance(35)) {
+      step.request = lobby_request(dice, self, actor);
+    } else {
+      step.request = is_core || dice.chance(55) ? core_request(dice, self, actor)
+                                                : other_request(dice, self, actor);
+    }
+    const bool picks_by_party = std::visit(
+        [](const auto& command) { return requires { command.party; }; }, step.request.command);
     if (dice.chance(4) && !picks_by_party)
       step.request.party = history(dice, world_.state().last.party);
     if (dice.chance(6))
@@ -113,7 +119,7 @@ Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId&
   const auto is_outside = [&](const Player& other) {
     return !other.sessions.empty() && other.party == nullptr;
   };
-  if (dice.chance(50)) return {actor, Invite{pick(dice, state, is_outside)}};
+  if (dice.chance(50)) return {actor, Invite{pick(dice, state, is_outside), dice.chance(20)}};
   return {
       actor,
       dice.one_of<Command>(
@@ -121,6 +127,40 @@ Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId&
            random_answer<Accept>(dice, state, self), random_answer<Decline>(dice, state, self),
            Revoke{.target = dice.among(cast())}, Revoke{.invite = history(dice, state.last.invite)},
            Leave{}, Kick{fellow(dice, self)}, Promote{fellow(dice, self)}, Disband{}})};
+}
+
+Request RandomPlay::lobby_request(Dice& dice, const Player& self, const PlayerId& actor) const {
+  using enum PartyAccess;
+  const State& state = world_.state();
+  const PartyRecord* own = self.party;
+  const PlayerId& contact = pick(dice, state, [&](const Player& other) {
+    return other.party != nullptr && other.party != own;
+  });
+  const Party* other = state.player(contact).party;
+  Enter enter{.player = contact, .with_party = dice.chance(60)};
+  if (dice.chance(50))
+    enter = {other != nullptr ? other->id : history(dice, state.last.party), {}, enter.with_party};
+  const AskToJoin ask{enter.party, enter.player, enter.with_party};
+  const Withdraw withdraw{other != nullptr ? other->id : state.last.party};
+  const PartyAccess access =
+      dice.one_of({invite, request, request, friends, open, open, open, locked});
+  const TextMap tags{{dice.one_of({"mode", "map"}), dice.one_of({"a", "a", "b", ""})}};
+  const TextMap data{{dice.one_of({"x", "y"}), dice.one_of({"secret 1", "secret 2", ""})}};
+  if (own == nullptr) {
+    const Create create{.access = access, .listed = dice.chance(80), .data = data, .tags = tags};
+    return {actor, dice.one_of<Command>({enter, enter, ask, ask, withdraw, create, create})};
+  }
+  if (own->ready_check_ends_at && dice.chance(60)) return {actor, SetReady{dice.chance(85)}};
+  if (!own->requests.empty() && dice.chance(60)) {
+    const PlayerId& asker = dice.among(own->requests).player;
+    return {own->leader, dice.chance(70) ? Command{Approve{asker}} : Reject{asker}};
+  }
+  return {dice.chance(70) ? own->leader : actor,
+          dice.one_of<Command>(
+              {enter, enter, enter, ask, ask, Configure{access}, Configure{access, true},
+               Configure{.listed = dice.chance(50), .max_size = dice.one_of({2, 3, 9})},
+               Approve{dice.among(cast())}, Ban{dice.among(cast())}, Unban{dice.among(cast())},
+               SetData{data, tags, dice.chance(30)}, SetMemberData{data}, StartReadyCheck{5s}})};
 }
 
 Request RandomPlay::other_request(Dice& dice, const Player& self, const PlayerId& actor) const {
@@ -167,7 +207,9 @@ Script draw_script() {
   const auto seed =
       rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
   Dice dice{*seed};
-  return {random_rules(dice),
+  const auto presets = {Rules::lobby(), Rules::casual(), Rules::strict(), Rules::coop(),
+                        Rules::ranked()};
+  return {dice.chance(25) ? dice.among(presets) : random_rules(dice),
           *rc::gen::scale(4, rc::gen::container<std::vector<std::uint64_t>>(seed))};
 }
 

@@ -16,7 +16,7 @@ const std::vector<PlayerId>& cast();
 Rules random_rules(Dice& dice);
 
 enum class Repertoire : std::uint8_t {
-  /// Presence, invites and the roster.
+  /// Presence, invites, the roster and the lobby: what the naive model covers.
   core,
   everything,
 };
@@ -39,6 +39,7 @@ class RandomPlay {
 
  private:
   Request core_request(Dice& dice, const Player& self, const PlayerId& actor) const;
+  Request lobby_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request other_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request host_request(Dice& dice) const;
 
@@ -53,7 +54,7 @@ struct Script {
   std::vector<std::uint64_t> steps;
 };
 
-/// Only inside `check_property`.
+/// Only inside `check_property`. Its rules are a random mix, or now and then a preset.
 Script draw_script();
 
 /// Requires that `property` throws on none of its seeded cases, and shrinks one on which it does.

@@ -52,7 +52,7 @@ class Stage {
       begin(rest);
     } else if (head == "pushes") {
       shows_pushes_ = true;
-    } else if (head == "online" || head == "party") {
+    } else if (head == "online" || head == "party" || head == "bans") {
       set_up(head, rest);
     } else if (head == "wait") {
       world_->wait(parse_duration(rest.at(0)));
@@ -98,6 +98,8 @@ class Stage {
     if (how == "party") world_->gather({players.begin(), players.end()});
     for (const std::string& player : how == "online" ? players : Words{})
       world_->run(player, Connect{});
+    for (std::size_t ban = 0; how == "bans" && ban < limits::bans_per_party; ++ban)
+      world_->run(players.at(0), Ban{std::to_string(ban)});
     told_ = world_->commits.size();
     world_->pushes.clear();
   }

@@ -25,6 +25,7 @@ struct Performance {
 ///     down 1h                    the host stops for that long, then resumes
 ///     takeover b                 another node becomes the writer
 ///     ids ann                    uses up her request ids for a minute
+///     bans ann                   has her ban as many strangers as she may, silently
 ///     pushes                     shows pushes from here on
 ///
 /// `$code` is the last join code made, and `$token` the actor's last handoff token.

@@ -12,12 +12,15 @@ World::World(const Rules& rules, std::shared_ptr<Log> log, MaintenancePlan plan)
 }
 
 void World::open(const Rules& rules) {
-  pipeline = std::make_unique<Pipeline>(log,
-                                        Options{.rules = rules,
-                                                .resume = false,
-                                                .clock = [this] { return now; },
-                                                .random = seeded_random(1)},
-                                        plan_);
+  pipeline = std::make_unique<Pipeline>(
+      log,
+      Options{.rules = rules,
+              .resume = false,
+              .hooks = {.veto = [this](const PlayerId& from,
+                                       const PlayerId& to) { return veto && veto(from, to); }},
+              .clock = [this] { return now; },
+              .random = seeded_random(1)},
+      plan_);
   const Position seen = commits.empty() ? base_of(*log).head.position : commits.back().position;
   pipeline->subscribe({state().log, seen},
                       [this](const Commit& commit) { commits.push_back(commit); });

@@ -46,6 +46,8 @@ class World {
   View view() const { return View{pipeline->state()}; }
 
   Time now = start;
+  /// The game's veto hook, if it is set.
+  std::function<bool(const PlayerId& from, const PlayerId& to)> veto;
   std::shared_ptr<Log> log;
   /// From the first on.
   std::vector<Commit> commits;

@@ -26,6 +26,22 @@ Selection select(const View& state, const std::optional<PlayerId>& player,
   return selection;
 }
 
+/// What the party has besides its members, each after a semicolon.
+std::string notes_on(const Party& party) {
+  std::string notes;
+  if (party.access != PartyAccess::invite) notes += fmt::format("; access: {}", party.access);
+  if (party.listed) notes += "; listed";
+  if (party.ready_check_ends_at) notes += "; in a ready check";
+  if (!party.suggested.empty())
+    notes += "; suggested: " + listed(party.suggested, &Suggestion::player);
+  if (!party.requests.empty())
+    notes += "; asking to join: " + listed(party.requests, &JoinRequest::player);
+  if (!party.banned.empty()) notes += "; banned: " + listed(party.banned, std::identity{});
+  if (party.tags) notes += "; tags: " + listed_data(*party.tags);
+  if (party.data) notes += "; data: " + listed_data(*party.data);
+  return notes;
+}
+
 std::string roster_of(const Party& party) {
   std::vector<std::string> members;
   for (const Member& member : party.members) {
@@ -34,12 +50,11 @@ std::string roster_of(const Party& party) {
     if (member.id == party.leader) notes.emplace_back("leader");
     if (!member.online) notes.emplace_back("offline");
     if (member.ready) notes.emplace_back("ready");
+    if (member.data) notes.push_back(listed_data(*member.data));
     members.push_back(notes.empty() ? member.id.str()
                                     : fmt::format("{} ({})", member.id, fmt::join(notes, ", ")));
   }
-  const std::string suggested =
-      party.suggested.empty() ? "" : "; suggested: " + listed(party.suggested, &Suggestion::player);
-  return printable(fmt::format("{}{}", fmt::join(members, ", "), suggested));
+  return printable(fmt::format("{}{}", fmt::join(members, ", "), notes_on(party)));
 }
 
 void say_selection(const Selection& selection, const TimeZone& zone) {

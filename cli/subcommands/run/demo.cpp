@@ -16,13 +16,20 @@ using namespace std::chrono_literals;
 
 constexpr Time evening = std::chrono::sys_days{std::chrono::March / 1 / 2026} + 21h;
 
+/// The matchmaker of this game does not wait for a player to reconnect.
+Rules evening_rules() {
+  Rules rules = Rules::coop();
+  rules.match_offline = true;
+  return rules;
+}
+
 /// Five friends, among the traffic of a hundred other players.
 class Evening {
  public:
   explicit Evening(const Location& location)
-      : pipeline_(
-            open_log(location, Access::create),
-            {.rules = Rules::coop(), .clock = [] { return evening; }, .random = seeded_random(1)}),
+      : pipeline_(open_log(location, Access::create), {.rules = evening_rules(),
+                                                       .clock = [] { return evening; },
+                                                       .random = seeded_random(1)}),
         others_(*pipeline_.state(), 100, 1) {}
 
   Position play() {

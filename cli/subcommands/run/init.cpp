@@ -51,15 +51,16 @@ Exit init(const Arguments& arguments) {
 }  // namespace
 
 Subcommand init_command() {
-  return {"init",
-          "Start a log",
-          {{"LOG", "", "A new or empty directory, or a URL", Need::required},
-           {"--preset", "NAME", "casual (the default), strict, coop or ranked"},
-           {"--rules", "FILE", "A TOML file of rules that change the preset"},
-           {"--set", "RULE=VALUE", "Change one rule; overrides the file", Need::repeatable},
-           {"--at", "TIME", "When the log begins; by default now"}},
-          "partylog init parties --preset coop --set max_size=6",
-          init};
+  return {
+      "init",
+      "Start a log",
+      {{"LOG", "", "A new or empty directory, or a URL", Need::required},
+       {"--preset", "NAME", "lobby (for a new game), casual (the default), strict, coop or ranked"},
+       {"--rules", "FILE", "A TOML file of rules that change the preset"},
+       {"--set", "RULE=VALUE", "Change one rule; overrides the file", Need::repeatable},
+       {"--at", "TIME", "When the log begins; by default now"}},
+      "partylog init parties --preset coop --set max_size=6",
+      init};
 }
 
 }  // namespace partylog::cli

@@ -41,12 +41,13 @@ std::vector<Notice> notices_for(const Push& push, const CommitContext& context) 
                                    {"from_player_id", number_or_text(invite.from)}})};
   }
   if (const auto* matched = push.as<push::Matched>()) {
-    const EntryHistory& entry_history =
-        *context.history.entry_with(matched->ticket, context.commit.at);
+    // It is sent again at each connect, and a handoff can outlast its entry's history.
+    const EntryHistory* entry = context.history.entry_with(matched->ticket, context.commit.at);
+    if (entry == nullptr || !entry->match) return {};
     return {event("matchmaker_matched", {{"ticket_id", number(matched->ticket)},
                                          {"match_id", matched->match},
-                                         {"mode", enum_name(entry_history.settings.mode)},
-                                         {"users", users_shape(*entry_history.match)}})};
+                                         {"mode", enum_name(entry->settings.mode)},
+                                         {"users", users_shape(*entry->match)}})};
   }
   return {};
 }

@@ -141,8 +141,15 @@ Plan revoke_code(Exchange& exchange) {
 }
 
 Plan join(Exchange& exchange) {
-  return showing_party(exchange, exchange.request(Join{exchange.body.require<std::string>("code"),
-                                                       exchange.call.source}));
+  CommandPlan plan = showing_party(
+      exchange,
+      exchange.request(Join{exchange.body.require<std::string>("code"), exchange.call.source}));
+  // Only an invitee learns that a party is locked.
+  plan.refused = [](const Result& result) {
+    return result.reason() == Reason::party_locked ? refusal(Reason::party_not_found)
+                                                   : refusal(result);
+  };
+  return plan;
 }
 
 // The queue.

@@ -10,6 +10,7 @@ namespace {
 
 std::string_view wording_of(Reason reason) {
   switch (reason) {
+    case Reason::party_private:
     case Reason::party_not_found: return "party not found";
     case Reason::not_leader: return "party leader required";
     case Reason::not_in_party:
@@ -45,6 +46,17 @@ std::string_view wording_of(Reason reason) {
     case Reason::code_redemption_cooldown:
     case Reason::party_enqueue_disabled:
     case Reason::party_exceeds_mode_capacity:
+    case Reason::approval_needed:
+    case Reason::party_locked:
+    case Reason::too_many_members:
+    case Reason::banned:
+    case Reason::not_banned:
+    case Reason::too_many_bans:
+    case Reason::cooldown:
+    case Reason::already_asked:
+    case Reason::too_many_requests:
+    case Reason::no_request:
+    case Reason::too_much_data:
     case Reason::party_ticket_requires_leader_cancel: break;
   }
   return message_for(reason);

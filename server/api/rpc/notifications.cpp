@@ -37,11 +37,7 @@ std::vector<Notice> notices_for(const Push& push, const CommitContext& context) 
     notices.push_back(player.party != nullptr ? presence_of(*player.party, type)
                                               : notice::Presence{});
   }
-  // A member who was offline may never have received the ticket id that recovers a handoff.
-  const bool has_returned =
-      is_sync && std::holds_alternative<Connect>(context.commit.request.command);
-  const bool has_handoff = player.ticket != nullptr && player.ticket->state == TicketState::matched;
-  if (has_handoff && (has_returned || push.as<push::Matched>() != nullptr)) {
+  if (push.as<push::Matched>() != nullptr) {
     notices.emplace_back(
         notice::Message{Envelope{Kind::matched, json_line(handoff_shape(*player.ticket))}.bytes()});
   }

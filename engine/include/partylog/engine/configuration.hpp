@@ -8,7 +8,7 @@
 // Rules from text. Each of these throws an `InputError` that lists what would be valid.
 namespace partylog {
 
-/// `casual`, `strict`, `coop` or `ranked`.
+/// `lobby`, `casual`, `strict`, `coop` or `ranked`.
 Rules preset(std::string_view name);
 
 Rules with_changes(Rules rules, const RuleChanges& changes);

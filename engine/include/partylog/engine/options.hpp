@@ -14,10 +14,13 @@ namespace partylog {
 /// What only the game knows. A hook runs on the engine's thread in the middle of a command: it may
 /// query the engine but not command it. Its answer is logged, so a replay never calls it.
 struct Hooks {
-  /// True blocks an invite, or a join by code, which is asked as from the leader. For blocklists
-  /// and level gates. If it throws, nothing is blocked.
+  /// For blocklists and level gates. True blocks an invite, or a player who comes without one,
+  /// which is asked as from the leader. If it throws, nothing is blocked. Under `check_on_entry` it
+  /// is asked at every way in, of each joiner and each member, both ways. If it throws there, the
+  /// way in is refused.
   std::function<bool(const PlayerId& from, const PlayerId& to)> veto{};
-  /// For `friends_only`. If it is unset or throws, they are not friends.
+  /// For `friends_only`, and for entering a party whose access is `friends`. If it is unset or
+  /// throws, they are not friends.
   std::function<bool(const PlayerId& from, const PlayerId& to)> friends{};
   /// For `min_attitude`. If it is unset or throws, the attitude is neutral.
   std::function<Attitude(const PlayerId& from, const PlayerId& to)> attitude{};

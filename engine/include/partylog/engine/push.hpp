@@ -16,9 +16,40 @@ namespace partylog {
 /// event, so that a field added to the log does not reach clients unasked.
 namespace push {
 
+/// Why a player is out of their party: a kick, a ban, or one of the causes of `Left`.
+enum class Cause : std::uint8_t {
+  kicked,
+  banned,
+  left,
+  moved,
+  disconnected,
+  expired,
+  timed_out,
+  party_closed,
+  removed,
+  merged
+};
+
 /// The recipient's party as it now is; null if they are in none.
 struct Sync {
   std::shared_ptr<const Party> party{};
+  /// Only if they have just lost their party.
+  std::optional<Cause> cause{};
+  /// The other player who did that, if one did.
+  std::optional<PlayerId> by{};
+  /// The recipient has connected. They should forget their invites and ticket, since those that
+  /// they still have come next.
+  bool reset = false;
+};
+/// An invite from or to the recipient, as it now is; empty if it has ended. There is nothing to
+/// announce.
+struct InviteSync {
+  InviteId id{};
+  std::optional<PendingInvite> invite{};
+};
+/// The recipient's ticket as it now is; empty if they have none.
+struct TicketSync {
+  std::optional<Ticket> ticket{};
 };
 struct Invited {
   PendingInvite invite{};
@@ -54,6 +85,23 @@ struct Matched {
   std::string match{};
   Secret token{};
 };
+/// For the leader.
+struct JoinRequested {
+  PlayerId player{};
+  std::string name{};
+  bool with_party = false;
+  Deadline expires_at{};
+};
+/// For the asker and the leader.
+struct RequestEnded {
+  PartyId party{};
+  PlayerId player{};
+  RequestEnd cause{};
+};
+struct ReadyCheckEnded {
+  ReadyCheckEnd cause{};
+  std::vector<PlayerId> waiting_for{};
+};
 
 }  // namespace push
 
@@ -63,7 +111,8 @@ struct Push {
   Position position{};
   /// Later releases add kinds: give every visitor a fallback, and do not rely on `index()`.
   std::variant<push::Sync, push::Invited, push::InviteEnded, push::Suggested, push::Presence,
-               push::QueueEnded, push::Matched>
+               push::QueueEnded, push::Matched, push::InviteSync, push::TicketSync,
+               push::JoinRequested, push::RequestEnded, push::ReadyCheckEnded>
       content{};
 
   /// Null if it is another kind of push: `if (auto* sync = push.as<push::Sync>())`.

@@ -42,6 +42,10 @@ struct Result {
   Reason reason() const { return refusal.value().reason; }
 };
 
+/// One line of JSON, as `partylog apply --json` answers a command, without `fired` and `pushes`.
+/// Its events can be about other parties, so it is for the host and not for a client.
+std::string to_json(const Result& result);
+
 /// A sentence in English that can be shown to the player.
 std::string_view message_for(Reason reason);
 

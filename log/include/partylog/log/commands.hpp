@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <partylog/log/ids.hpp>
+#include <partylog/log/lobby.hpp>
 #include <partylog/log/rules.hpp>
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
@@ -32,6 +33,8 @@ struct Heartbeat {};
 
 struct Invite {
   PlayerId target{};
+  /// The target brings the whole party that they lead.
+  bool with_party = false;
 };
 /// Takes the newest invite that fits every field given. At least one is needed.
 struct Accept {
@@ -63,6 +66,11 @@ struct Create {
   std::optional<Settings> settings{};
   /// Can only lower the `max_size` rule.
   std::optional<int> max_size{};
+  std::optional<PartyAccess> access{};
+  /// Whether `View::find` shows it.
+  bool listed = false;
+  TextMap data{};
+  TextMap tags{};
 };
 struct Leave {};
 struct Kick {
@@ -72,6 +80,61 @@ struct Promote {
   PlayerId target{};
 };
 struct Disband {};
+
+// Players: access, requests to join, and bans.
+
+/// Changes the fields that are given. At least one is needed.
+struct Configure {
+  std::optional<PartyAccess> access{};
+  std::optional<bool> listed{};
+  /// Can only lower the `max_size` rule.
+  std::optional<int> max_size{};
+};
+/// Joins `party`, or the party that `player` is in, without an invite. At least one is needed.
+struct Enter {
+  std::optional<PartyId> party{};
+  std::optional<PlayerId> player{};
+  /// The actor brings the whole party that they lead.
+  bool with_party = false;
+};
+/// As `Enter`, but the leader has to approve.
+struct AskToJoin {
+  std::optional<PartyId> party{};
+  std::optional<PlayerId> player{};
+  bool with_party = false;
+};
+struct Approve {
+  PlayerId target{};
+};
+struct Reject {
+  PlayerId target{};
+};
+/// Takes back the actor's request to join `party`.
+struct Withdraw {
+  PartyId party{};
+};
+struct Ban {
+  PlayerId target{};
+};
+struct Unban {
+  PlayerId target{};
+};
+
+// Players: data and ready checks.
+
+/// `data` is for the members. `tags` are public, and `View::find` searches them.
+struct SetData {
+  TextMap data{};
+  TextMap tags{};
+  bool keep_ready = false;
+};
+struct SetMemberData {
+  TextMap data{};
+};
+struct StartReadyCheck {
+  /// 30s by default.
+  std::optional<Duration> ttl{};
+};
 
 // Players: join codes.
 
@@ -157,12 +220,23 @@ struct ForceDisband {
 struct Init {};
 
 /// In the order in which timers that are due together fire.
-enum class TimerKind : std::uint8_t { invite, code, entry, handoff, grace, heartbeat, abandonment };
+enum class TimerKind : std::uint8_t {
+  invite,
+  code,
+  entry,
+  handoff,
+  grace,
+  heartbeat,
+  abandonment,
+  request,
+  ready_check,
+  lead
+};
 
 /// A deadline was reached.
 struct Timeout {
   TimerKind timer{};
-  /// The invite, code, entry, ticket or party; or else the player.
+  /// The invite, code, entry, ticket or party; or else the player. A request has both.
   std::optional<std::int64_t> id{};
   std::optional<PlayerId> player{};
 };
@@ -181,7 +255,8 @@ using Command =
                  Create, Leave, Kick, Promote, Disband, CreateCode, RevokeCode, Join, SetSettings,
                  SetReady, Queue, Rematch, CancelQueue, QueueSolo, CancelTicket, AcceptMatch, Tick,
                  Resume, SetRules, Match, FailQueue, ForceRemove, ForcePromote, ForceDisband, Init,
-                 Timeout, CountRefusals, TakeOver>;
+                 Timeout, CountRefusals, TakeOver, Configure, Enter, AskToJoin, Approve, Reject,
+                 Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

@@ -30,6 +30,10 @@ struct Request {
   bool client = false;
 };
 
+/// Reads a command in the JSON of `partylog apply`: `{"do":"kick","actor":"ann","target":"bob"}`.
+/// Throws `InputError`. If a player's client sent the text, overwrite `actor` and `client`.
+Request parse_request(std::string_view text);
+
 /// All that a decision took from outside the log. A fact that was not needed is empty.
 struct Facts {
   // The game's, which a caller may give in place of the hooks.

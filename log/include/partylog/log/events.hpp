@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <partylog/log/ids.hpp>
+#include <partylog/log/lobby.hpp>
 #include <partylog/log/reason.hpp>
 #include <partylog/log/rules.hpp>
 #include <partylog/log/settings.hpp>
@@ -34,6 +35,7 @@ struct Resumed {
   bool offline{};
   Deadline gone_at{};
   Deadline abandon_at{};
+  Deadline hand_over_at{};
 };
 /// Grace was turned on or off: this is the deadline of everyone who is away.
 struct GraceReset {
@@ -67,6 +69,8 @@ struct WentOffline {
   Deadline gone_at{};
   /// A party closes once this has passed for all its members.
   Deadline abandon_at{};
+  /// From then on they cannot keep the lead while another member is online.
+  Deadline hand_over_at{};
 };
 /// Back within grace.
 struct Returned {
@@ -86,6 +90,7 @@ struct Invited {
   Deadline expires_at{};
   /// The invite was pending already and was sent again.
   bool repeat{};
+  bool with_party{};
 };
 /// A repeat that the target is not told of.
 struct InviteRenewed {
@@ -93,6 +98,7 @@ struct InviteRenewed {
   PlayerId from{};
   PlayerId to{};
   Deadline expires_at{};
+  bool with_party{};
 };
 enum class InviteEnd : std::uint8_t {
   accepted,
@@ -142,6 +148,7 @@ enum class Departure : std::uint8_t {
   timed_out,
   party_closed,
   removed,
+  merged,
 };
 struct Left {
   PlayerId player{};
@@ -151,23 +158,100 @@ struct Left {
 struct Kicked {
   PlayerId player{};
   PlayerId by{};
+  /// It is the effect of a ban.
+  bool banned{};
 };
-enum class Succession : std::uint8_t { chosen, inherited };
+enum class Succession : std::uint8_t { chosen, inherited, absent };
 struct Promoted {
   PlayerId player{};
   Succession cause{};
 };
 struct Disbanded {};
 
+// Access, requests to join, and bans.
+
+/// Sets the fields that are given. A party that an invite formed no longer closes with its last
+/// one.
+struct Configured {
+  std::optional<PartyAccess> access{};
+  std::optional<bool> listed{};
+  /// These two come together, and mean the same as in `Created`.
+  std::optional<int> max_size{};
+  std::optional<int> own_max_size{};
+};
+struct JoinRequested {
+  PlayerId player{};
+  bool with_party{};
+  Deadline expires_at{};
+};
+enum class RequestEnd : std::uint8_t {
+  approved,
+  rejected,
+  withdrawn,
+  expired,
+  superseded,
+  party_closed,
+  player_gone
+};
+struct RequestEnded {
+  PlayerId player{};
+  /// Of the party that was asked.
+  PlayerId leader{};
+  RequestEnd cause{};
+};
+/// Until then `player` may not invite `target` or, without one, ask to join the event's party.
+struct CooldownStarted {
+  PlayerId player{};
+  std::optional<PlayerId> target{};
+  Time until{};
+};
+struct Banned {
+  PlayerId player{};
+  PlayerId by{};
+};
+struct Unbanned {
+  PlayerId player{};
+  PlayerId by{};
+};
+
+// Data and ready checks.
+
+struct DataChanged {
+  TextMap data{};
+  TextMap tags{};
+  bool clears_readiness{};
+};
+struct MemberDataChanged {
+  PlayerId player{};
+  TextMap data{};
+};
+/// The leader, `player`, is now ready, and everyone else is not.
+struct ReadyCheckStarted {
+  PlayerId player{};
+  Deadline ends_at{};
+};
+enum class ReadyCheckEnd : std::uint8_t { passed, declined, cancelled, expired };
+struct ReadyCheckEnded {
+  ReadyCheckEnd cause{};
+  /// The members who were not ready.
+  std::vector<PlayerId> waiting_for{};
+};
+
 // Join codes.
 
 struct CodeCreated {
   CodeId code_id{};
   std::string hash{};
+  /// Zero means that there is no limit.
   int max_uses{};
   Deadline expires_at{};
 };
 struct CodeUsed {
+  CodeId code_id{};
+  PlayerId player{};
+};
+/// An operator removed `player`, who may not come back by this code.
+struct CodeBarred {
   CodeId code_id{};
   PlayerId player{};
 };
@@ -254,7 +338,9 @@ using Change =
                  Disconnected, WentOffline, Returned, Gone, Invited, InviteRenewed, InviteEnded,
                  Suggested, SuggestionEnded, Created, Joined, Left, Kicked, Promoted, Disbanded,
                  CodeCreated, CodeUsed, CodeEnded, CodeMissed, SettingsChanged, ReadinessChanged,
-                 Queued, QueueEnded, Matched, HandoffEnded, Released>;
+                 Queued, QueueEnded, Matched, HandoffEnded, Released, Configured, JoinRequested,
+                 RequestEnded, CooldownStarted, Banned, Unbanned, DataChanged, MemberDataChanged,
+                 ReadyCheckStarted, ReadyCheckEnded, CodeBarred>;
 
 struct Event {
   Change change{};

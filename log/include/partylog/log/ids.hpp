@@ -4,8 +4,10 @@
 #include <atomic>
 #include <compare>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <iosfwd>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -104,6 +106,11 @@ class Text {
   Text(const char* text) : text_(text) {}
   Text(std::string text) : text_(std::move(text)) {}
   explicit Text(std::string_view text) : text_(std::string{text}) {}
+  /// Or else a literal `0` would be taken for a null pointer.
+  Text(std::nullptr_t) = delete;
+  template <class Value>
+    requires requires(Value value) { Kind::text_of(value); }
+  Text(Value value) : text_(Kind::text_of(value)) {}
 
   Text& operator=(std::same_as<std::string_view> auto text) {
     *this = Text{text};
@@ -125,14 +132,29 @@ class Text {
   detail::SharedString text_;
 };
 
+struct PlayerIdKind {};
+struct SecretKind {};
+
 /// Opaque, case-sensitive UTF-8 of 1 to 128 bytes, without control characters.
-using PlayerId = Text<struct PlayerIdKind>;
+using PlayerId = Text<PlayerIdKind>;
 
 /// Proves a right to something, so it is left out wherever commits are shown.
-using Secret = Text<struct SecretKind>;
+using Secret = Text<SecretKind>;
 
 /// Random, chosen when a log is started.
 using LogId = std::array<std::uint8_t, 16>;
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             Counter auto id) {
+  return out << number(id);
+}
+
+template <class Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                             const std::same_as<PlayerId> auto& id) {
+  return out << id.str();
+}
 
 }  // namespace partylog
 

@@ -22,12 +22,24 @@ inline constexpr std::size_t property_value_bytes = 128;
 inline constexpr std::size_t attributes_bytes = 4096;
 inline constexpr std::size_t attributes_depth = 16;
 
+// Data and tags.
+inline constexpr std::size_t data_keys = 32;
+inline constexpr std::size_t data_key_bytes = 64;
+inline constexpr std::size_t data_value_bytes = 1024;
+inline constexpr std::size_t tag_value_bytes = 128;
+
 // Counts.
 inline constexpr int smallest_party = 2;
 inline constexpr int largest_party = 256;
 /// A rule or setting that counts something.
 inline constexpr int largest_count = 1'000'000;
 inline constexpr std::size_t entries_per_match = 1024;
+inline constexpr std::size_t join_requests_per_party = 32;
+inline constexpr std::size_t join_requests_per_player = 8;
+inline constexpr std::size_t bans_per_party = 256;
+inline constexpr int parties_found = 100;
+inline constexpr int shortest_code = 6;
+inline constexpr int longest_code = 16;
 /// One more closes the player's oldest session.
 inline constexpr std::size_t sessions_per_player = 64;
 /// Request ids within `request_window`. None is forgotten early: one more is refused.

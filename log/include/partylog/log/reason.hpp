@@ -45,6 +45,18 @@ enum class Reason : std::uint8_t {
   party_ticket_requires_leader_cancel,
   no_handoff,
   too_many_request_ids,
+  party_private,
+  approval_needed,
+  party_locked,
+  too_many_members,
+  banned,
+  not_banned,
+  too_many_bans,
+  cooldown,
+  already_asked,
+  too_many_requests,
+  no_request,
+  too_much_data,
 };
 
 /// The enumerator's name, as JSON and the command line spell it.

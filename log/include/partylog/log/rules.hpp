@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -17,7 +18,8 @@ enum class LeaderLeaves : std::uint8_t { inherit, close };
 enum class Attitude : std::uint8_t { hostile, neutral, friendly };
 
 /// How parties behave; docs/rules.md explains each value. The defaults are the `casual` preset.
-/// Later releases add rules, whose defaults keep today's behaviour.
+/// Later releases add rules. In a log that is older than a rule, it has the value that changes
+/// nothing.
 struct Rules {
   int max_size = 4;
   FormsOn forms_on = FormsOn::accept;
@@ -51,7 +53,16 @@ struct Rules {
   int max_invites = 32;
   Duration abandon_after = std::chrono::hours{24};
   int client_rate = 5;
+  bool check_on_entry = false;
+  Duration leader_timeout = never;
+  Duration invite_cooldown{0};
+  int code_length = 16;
+  bool reusable_codes = false;
+  bool match_offline = false;
 
+  /// The one for a new game: `casual`, with a grace to reconnect, a leader who hands over when
+  /// absent, short reusable codes, and `veto` asked at every way in.
+  static Rules lobby();
   /// A party forms on the first accept, anyone invites, and a disconnect leaves at once.
   static Rules casual();
   /// Parties are created, invites hold seats, and the party closes when its leader leaves.
@@ -64,10 +75,20 @@ struct Rules {
   friend bool operator==(const Rules&, const Rules&) = default;
 };
 
-/// A rule's value as people write it: `8`, `true`, `leader`, `5m`.
-using RuleValue = Text<struct RuleValueKind>;
+/// Not part of the API.
+struct RuleValueKind {
+  static std::string text_of(std::integral auto value) {
+    if constexpr (std::same_as<decltype(value), bool>) return value ? "true" : "false";
+    return std::to_string(value);
+  }
+  static std::string text_of(Duration value) { return to_string(value); }
+};
 
-/// New values by rule name: `{{"max_size", "8"}, {"offline_grace", "2m"}}`.
+/// A rule's value as people write it: `8`, `true`, `leader`, `5m`. A number, a `bool` or a duration
+/// converts to it.
+using RuleValue = Text<RuleValueKind>;
+
+/// New values by rule name: `{{"max_size", 8}, {"offline_grace", "2m"}}`.
 using RuleChanges = std::map<std::string, RuleValue>;
 
 }  // namespace partylog

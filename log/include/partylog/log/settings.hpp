@@ -26,8 +26,9 @@ struct Settings {
   std::string query{};
 };
 
+struct JsonTextKind {};
 /// The text of one JSON value.
-using JsonText = Text<struct JsonTextKind>;
+using JsonText = Text<JsonTextKind>;
 
 /// What a player tells the party and the matchmaker about themselves. Keys match `[a-z0-9_]+`.
 struct Properties {

@@ -13,7 +13,8 @@ using Time = std::chrono::sys_time<Duration>;
 /// The moment at which something is due. Empty means never.
 using Deadline = std::optional<Time>;
 
-inline constexpr Duration never = Duration::max();
+// The parentheses keep a macro named `max` out.
+inline constexpr Duration never = (Duration::max)();
 
 constexpr Deadline after(Time start, Duration wait) {
   return wait == never ? Deadline{} : start + wait;

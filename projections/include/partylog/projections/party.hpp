@@ -10,6 +10,7 @@
 
 #include <partylog/log/events.hpp>
 #include <partylog/log/ids.hpp>
+#include <partylog/log/lobby.hpp>
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
 
@@ -25,12 +26,20 @@ struct Member {
   Time joined_at{};
   /// Null until the member sets some.
   std::shared_ptr<const Properties> properties{};
+  /// Null while it is empty.
+  std::shared_ptr<const TextMap> data{};
 };
 
 /// A member's wish that the leader invite `player`.
 struct Suggestion {
   PlayerId player{};
   PlayerId by{};
+};
+
+struct JoinRequest {
+  PlayerId player{};
+  bool with_party = false;
+  Deadline expires_at{};
 };
 
 /// No query or push shows a party that is `closed`; the server's answers do.
@@ -55,6 +64,17 @@ struct Party {
   /// While queued.
   std::optional<EntryId> entry{};
   std::string last_match{};
+  PartyAccess access = PartyAccess::invite;
+  bool listed = false;
+  /// Each of these two is null while it is empty.
+  std::shared_ptr<const TextMap> data{};
+  std::shared_ptr<const TextMap> tags{};
+  /// Waiting for the leader, oldest first.
+  std::vector<JoinRequest> requests{};
+  /// Oldest first.
+  std::vector<PlayerId> banned{};
+  /// Empty unless a ready check is running.
+  Deadline ready_check_ends_at{};
 
   /// Null for an outsider.
   const Member* member(std::string_view player) const {
@@ -66,6 +86,9 @@ struct Party {
   bool has(std::string_view player) const { return member(player) != nullptr; }
 };
 
+/// One line of JSON, as the queries of `partylog apply` show a party to its members.
+std::string to_json(const Party& party);
+
 struct PendingInvite {
   InviteId id{};
   PlayerId from{};
@@ -73,6 +96,33 @@ struct PendingInvite {
   /// Where accepting would lead; empty if it would form a new party.
   std::optional<PartyId> party{};
   Deadline expires_at{};
+  /// The target would bring the party that they lead.
+  bool with_party = false;
+};
+
+/// What `View::find` looks for.
+struct PartySearch {
+  /// A party must have all of them.
+  TextMap tags{};
+  /// The fewest seats that must be free.
+  int seats = 1;
+  /// Leaves out this player's own party, and those that have banned them.
+  std::optional<PlayerId> player{};
+  /// At most 100.
+  int limit = 20;
+  /// The last id of the page before.
+  PartyId after{};
+};
+
+/// All that anyone may know of a listed party.
+struct Listing {
+  PartyId id{};
+  PlayerId leader{};
+  PartyAccess access{};
+  int size{};
+  int max_size{};
+  /// Null if it has none.
+  std::shared_ptr<const TextMap> tags{};
 };
 
 /// A party or a solo player waiting for a match.

@@ -38,15 +38,21 @@ class View {
   /// In join order. A partyless player is a group of one.
   std::vector<PlayerId> members(std::string_view player) const;
 
-  /// All of it for a member. For an invitee, with presence, readiness, properties and suggestions
-  /// blanked. Nothing for anyone else, whether or not the party exists.
+  /// The query `view`. A member gets all of the party. An invitee gets it without presence,
+  /// readiness, properties, suggestions, requests, bans or data. Anyone else gets nothing, whether
+  /// or not the party exists.
   std::optional<Party> party_as_seen_by(std::string_view player, PartyId id) const;
+
+  /// The listed, idle parties that anyone can enter or ask to join, oldest first. Throws
+  /// `InputError` for a search that is past a limit.
+  std::vector<Listing> find(const PartySearch& search = {}) const;
 
   // Oldest first.
   std::vector<PendingInvite> invites_to(std::string_view player) const;
   std::vector<PendingInvite> invites_from(std::string_view player) const;
   std::vector<PendingInvite> invites() const;
   std::vector<const Party*> parties() const;
+  /// Those that can be matched. Unless `match_offline` is set, one with an offline player cannot.
   std::vector<const Entry*> entries() const;
 
   /// SHA-256 of the whole state in hexadecimal, the same in every release. It covers neither the

@@ -18,11 +18,13 @@ enum class Setback : std::uint8_t {
   /// Out of the queue, without a match.
   dequeue,
   refusal,
+  /// A request to join was rejected, ran out, or ended with its party.
+  request,
 };
 
 struct Explanation {
   Setback kind{};
-  /// The name of the event's cause, `kicked`, or the name of the refusal's reason.
+  /// The name of the event's cause, `kicked`, `banned`, or the name of the refusal's reason.
   std::string cause{};
   /// Of the first commit.
   Time at{};

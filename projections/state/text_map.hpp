@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include <partylog/log/lobby.hpp>
+
+namespace partylog {
+
+inline const TextMap& or_empty(const std::shared_ptr<const TextMap>& map) {
+  static const TextMap empty;
+  return map ? *map : empty;
+}
+
+/// `map` with `changes` applied. It is null if it is empty, and `map` itself if nothing changes.
+inline std::shared_ptr<const TextMap> patched(const std::shared_ptr<const TextMap>& map,
+                                              const TextMap& changes) {
+  if (changes.empty()) return map;
+  TextMap next = or_empty(map);
+  for (const auto& [key, value] : changes) {
+    if (value.empty()) {
+      next.erase(key);
+    } else {
+      next[key] = value;
+    }
+  }
+  if (next == or_empty(map)) return map;
+  return next.empty() ? nullptr : std::make_shared<TextMap>(std::move(next));
+}
+
+}  // namespace partylog
