@@ -76,6 +76,8 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
   if (reason == Reason::not_leader) return message_for_not_leading(request, own);
   if (reason == Reason::self && is_one_of<Ban, Unban>(request))
     return "You cannot ban or unban yourself.";
+  if (reason == Reason::banned && is_one_of<Approve>(request))
+    return "Someone who would come with that player is banned from the party.";
   if (is_one_of<Accept, Join, Enter, AskToJoin>(request)) {
     if (reason == Reason::banned)
       return "That party has banned you, or someone who would come with you.";

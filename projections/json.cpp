@@ -51,7 +51,12 @@ json::value party_json(const Party* party, Audience audience) {
   object["access"] = enum_name(party->access);
   object["listed"] = party->listed;
   json::array& requests = object["requests"].emplace_array();
-  for (const JoinRequest& request : party->requests) requests.emplace_back(request.player.str());
+  json::array with_party;
+  for (const JoinRequest& request : party->requests) {
+    requests.emplace_back(request.player.str());
+    if (request.with_party) with_party.emplace_back(request.player.str());
+  }
+  if (!with_party.empty()) object["requests_with_party"] = std::move(with_party);
   object["banned"] = as_json(party->banned);
   if (party->data) object["data"] = as_json(party->data);
   if (party->tags) object["tags"] = as_json(party->tags);

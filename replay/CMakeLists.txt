@@ -4,6 +4,7 @@ partylog_library(replay
   copy/erasure.cpp
   copy/exchange.cpp
   copy/new_log.cpp
+  copy/personal_text.cpp
   copy/retiming.cpp
   history/empty_history.cpp
   history/history.cpp

@@ -20,7 +20,11 @@ Misses one_more(const Draft& draft, const Misses* earlier, int limit) {
 const JoinCode* usable_code(const Draft& draft, const std::string& hash) {
   const auto found = draft.state.codes_by_hash.find(hash);
   if (found == draft.state.codes_by_hash.end()) return nullptr;
-  return std::ranges::count(found->second->barred, draft.actor) == 0 ? found->second : nullptr;
+  const JoinCode* code = found->second;
+  // A banned player is refused for that, and has not guessed wrong.
+  const bool is_barred = std::ranges::count(code->barred, draft.actor) > 0 &&
+                         !draft.state.parties.find(code->party)->has_banned(draft.actor);
+  return is_barred ? nullptr : code;
 }
 
 }  // namespace

@@ -172,9 +172,16 @@ class Notifier {
   }
 
   void on(const ReadyCheckEnded& ended) {
-    if (party_ == nullptr) return;
-    for (const Member& member : party_->members)
-      send(member.id, push::ReadyCheckEnded{ended.cause, ended.waiting_for});
+    const push::ReadyCheckEnded news{ended.cause, ended.waiting_for};
+    if (party_ != nullptr) {
+      for (const Member& member : party_->members) send(member.id, news);
+      return;
+    }
+    // The party has closed, so its members are those whom the commit removed.
+    for (const Event& event : commit_.events) {
+      if (const auto removal = removal_by(event); removal && event.party == event_->party)
+        send(*removal->player, news);
+    }
   }
 
   void on(const Queued& queued) {

@@ -38,12 +38,11 @@ enum class TextErasure : std::uint8_t {
   disguise,
   disguise_own,
   drop_own,
-  /// As `drop_own`. From then on, `redact` also blanks this name.
-  drop_own_name,
-  /// For a map that several players write. Own values are disguised, and all else is redacted, so
-  /// that later changes still find their keys.
-  disguise_own_values,
-  /// For a map that one player writes. An own one is disguised whole, and another is redacted.
+
+  /// For a map that several players write. A key or a value is disguised if it names the player, or
+  /// if nobody else ever wrote it. So the same text fares the same everywhere.
+  disguise_personal,
+  /// For a map that one player writes. An own one is disguised whole, and another as above.
   disguise_own_map,
 };
 
@@ -79,13 +78,13 @@ inline constexpr TextKind label{};
 inline constexpr TextKind required_label{.presence = TextPresence::not_empty};
 /// A session or a request id, which a client may build from who or where the player is.
 inline constexpr TextKind client_id{.erasure = TextErasure::disguise_own};
-inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own_name};
+inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own};
 /// The reason for an operator's command. `erase` keeps it, with the player's id and names blanked.
 inline constexpr TextKind operator_note{limits::note_bytes, TextErasure::redact,
                                         TextPresence::not_blank};
 inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
-inline constexpr TextKind party_data{limits::data_value_bytes, TextErasure::disguise_own_values};
-inline constexpr TextKind tags{limits::tag_value_bytes, TextErasure::disguise_own_values};
+inline constexpr TextKind party_data{limits::data_value_bytes, TextErasure::disguise_personal};
+inline constexpr TextKind tags{limits::tag_value_bytes, TextErasure::disguise_personal};
 inline constexpr TextKind member_data{limits::data_value_bytes, TextErasure::disguise_own_map};
 inline constexpr TextKind setting{limits::setting_bytes};
 inline constexpr TextKind query{limits::query_bytes};

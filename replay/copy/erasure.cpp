@@ -1,6 +1,5 @@
-#include <set>
-
 #include "projections/snapshot/rebuild.hpp"
+#include "replay/copy/personal_text.hpp"
 #include "replay/copy/rewriting.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/history/search.hpp"
@@ -8,13 +7,9 @@
 namespace partylog {
 namespace {
 
-bool is_in_word(std::string_view text, std::size_t index) {
-  return index < text.size() && std::isalnum(static_cast<unsigned char>(text[index])) != 0;
-}
-
 class Eraser {
  public:
-  explicit Eraser(PlayerId player) : player_(std::move(player)), words_{player_.str()} {
+  Eraser(Log& log, PlayerId player) : player_(std::move(player)), personal_(log, player_) {
     random_bytes(key_);
     pseudonym_ = "erased-" + disguised("id");
   }
@@ -35,7 +30,7 @@ class Eraser {
     auto* receipt = std::get_if<Receipt>(&record.content);
     if (receipt == nullptr || !receipt->party) return;
     Party party = *receipt->party;
-    scrub(party, names(party, player_));
+    scrub(party, false);
     rename(party);
     receipt->party = std::make_shared<Party>(std::move(party));
   }
@@ -54,17 +49,7 @@ class Eraser {
     });
   }
 
-  void redact(std::string& text) const {
-    constexpr std::string_view blank = "[erased]";
-    for (const std::string& word : words_) {
-      for (std::size_t at = text.find(word); at != std::string::npos;
-           at = text.find(word, at + 1)) {
-        if (is_in_word(text, at - 1) || is_in_word(text, at + word.size())) continue;
-        text.replace(at, word.size(), blank);
-        at += blank.size() - 1;
-      }
-    }
-  }
+  void redact(std::string& text) const { text = personal_.redacted(std::move(text)); }
 
   /// Treats each text field in `value` as its kind says. `is_theirs` says whether `value` is the
   /// player's own.
@@ -89,28 +74,24 @@ class Eraser {
     }
   }
 
-  void scrub_map(TextMap& map, bool disguises_keys, bool disguises_values) const {
-    const auto scrubbed = [&](std::string text, bool disguises) {
-      if (disguises) return disguised(text);
-      redact(text);
-      return text;
+  void scrub_map(TextMap& map, bool is_all_personal) const {
+    const auto scrubbed = [&](const std::string& text) {
+      return is_all_personal || personal_.is_personal(text) ? disguised(text) : text;
     };
-    for (const auto& [key, value] : std::exchange(map, {}))
-      map[scrubbed(key, disguises_keys)] = scrubbed(value, disguises_values);
+    for (const auto& [key, value] : std::exchange(map, {})) map[scrubbed(key)] = scrubbed(value);
   }
 
-  void scrub_map(std::shared_ptr<const TextMap>& map, bool disguises_keys,
-                 bool disguises_values) const {
+  void scrub_map(std::shared_ptr<const TextMap>& map, bool is_all_personal) const {
     if (!map) return;
     auto copy = std::make_shared<TextMap>(*map);
-    scrub_map(*copy, disguises_keys, disguises_values);
+    scrub_map(*copy, is_all_personal);
     map = std::move(copy);
   }
 
   template <TextErasure How, class Field>
   void scrub_text(Field& field, bool is_theirs) {
-    if constexpr (How == TextErasure::disguise_own_values || How == TextErasure::disguise_own_map) {
-      scrub_map(field, is_theirs && How == TextErasure::disguise_own_map, is_theirs);
+    if constexpr (How == TextErasure::disguise_personal || How == TextErasure::disguise_own_map) {
+      scrub_map(field, is_theirs && How == TextErasure::disguise_own_map);
     } else if constexpr (How == TextErasure::drop_own) {
       if (is_theirs) field = {};
     } else if constexpr (is_a<Field, std::vector>) {
@@ -119,16 +100,13 @@ class Eraser {
       redact(field);
     } else if constexpr (How == TextErasure::disguise || How == TextErasure::disguise_own) {
       if (is_theirs || How == TextErasure::disguise) field = disguised(field);
-    } else if constexpr (How == TextErasure::drop_own_name) {
-      if (is_theirs && !field.empty()) words_.insert(std::exchange(field, {}));
     }
   }
 
   PlayerId player_;
+  PersonalText personal_;
   PlayerId pseudonym_;
   Hash key_{};
-  /// The player's id, and the names that they have used so far.
-  std::set<std::string> words_;
 };
 
 bool is_in_base(Log& log, const PlayerId& player) {
@@ -149,7 +127,7 @@ Erasure erase(Log& log, const Location& destination, const PlayerId& player,
   if (History{log, theirs}.next() == nullptr && !is_in_base(log, player)) {
     throw InputError(explain_empty_history(log, theirs, TimeZone::named("UTC")));
   }
-  Eraser eraser{player};
+  Eraser eraser{log, player};
   const auto edit = [&](auto& value) { eraser.edit(value); };
   return {rewrite(log, destination, {edit, edit}, OnDamage::fail, Keep::beginning, progress),
           eraser.pseudonym()};

@@ -163,7 +163,7 @@ class Clause {
       case RequestEnd::expired: return request + " expired";
       case RequestEnd::superseded: return request + " ended, as they came into a party another way";
       case RequestEnd::party_closed: return request + " ended with the party";
-      case RequestEnd::player_gone: return request + " ended, as they had gone offline";
+      case RequestEnd::player_gone: return request + " ended with their grace";
     }
     return {};
   }

@@ -19,19 +19,20 @@ std::string stored_form(Outcome outcome) {
 }
 
 /// Strips the parts of an outcome that only restate a rule, such as deadlines. A difference in
-/// those matters only once it has an effect.
+/// those matters only once it has an effect. A cooldown, and whether a code has a limit, stay: no
+/// shadow timer would show their effect.
 Outcome without_rule_echoes(Outcome outcome) {
   if (outcome.refusal) outcome.refusal->retry_after.reset();
   std::erase_if(outcome.events, [](const Event& event) {
-    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr ||
-           event.as<CooldownStarted>() != nullptr;
+    return event.as<WentOffline>() != nullptr || event.as<Gone>() != nullptr;
   });
   for (Event& event : outcome.events) {
     for_each_of<Deadline>(event, [](Deadline& deadline) { deadline.reset(); });
     for_each_of<Misses>(event, [](Misses& misses) { misses.until = {}; });
     for_each_of<Created>(event, [](Created& created) { created.max_size = 0; });
     for_each_of<Configured>(event, [](Configured& configured) { configured.max_size.reset(); });
-    for_each_of<CodeCreated>(event, [](CodeCreated& created) { created.max_uses = 0; });
+    for_each_of<CodeCreated>(
+        event, [](CodeCreated& created) { created.max_uses = std::min(created.max_uses, 1); });
   }
   return outcome;
 }

@@ -137,6 +137,17 @@ std::string departure(const ExplanationContext& context, const Event& event) {
       event.change);
 }
 
+/// Names the offline player for whom the entry was waiting, if there was one.
+std::string held_back(const ExplanationContext& context, const QueueEnded& ended) {
+  for (const PlayerId& player : ended.players) {
+    const auto& absence = context.state.player(player).absence;
+    if (!absence || context.rules.match_offline) continue;
+    return fmt::format("; it could not be matched since {}, when {} went offline (match_offline)",
+                       context.say.time(absence->since), player);
+  }
+  return {};
+}
+
 std::string dequeue(const ExplanationContext& context, const Event& event,
                     const QueueEnded& ended) {
   const std::string when = context.say.when(context.commit);
@@ -151,9 +162,9 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
       return fmt::format("the matchmaker gave up on entry {} {}", ended.entry, when);
     case QueueEnd::expired:
       return fmt::format(
-          "entry {} had waited {} without a match when it expired {}", ended.entry,
+          "entry {} had waited {} without a match when it expired {}{}", ended.entry,
           roughly(context.commit.at - (entry != nullptr ? entry->queued_at : context.commit.at)),
-          when);
+          when, held_back(context, ended));
     case QueueEnd::member_left:
       return fmt::format("the roster changed. {}",
                          leaver != nullptr ? departure(context, *leaver) : when);

@@ -14,36 +14,62 @@ class ExplanationCollector {
       : cache_(cache), player_(player), zone_(zone), setbacks_(setbacks) {}
 
   void examine(const Commit& commit) {
-    if (commit.refusal && commit.request.actor == player_) {
-      add_refusal(commit, commit.refusal->reason);
+    if (commit.refusal) {
+      const auto* approve = std::get_if<Approve>(&commit.request.command);
+      const bool kept_them_out = approve != nullptr && approve->target == player_;
+      if (commit.request.actor == player_ || kept_them_out)
+        add_refusal(commit, commit.refusal->reason);
       return;
     }
     const bool is_removed = std::ranges::any_of(
         commit.events, [&](const Event& event) { return removes(event, player_); });
     for (const Event& event : commit.events) {
+      if (const auto* promoted = event.as<Promoted>();
+          promoted != nullptr && promoted->cause == Succession::absent)
+        examine_hand_over(commit, event);
       if (!names(event, player_)) continue;
       if (is_removed ? removes(event, player_) : is_any<QueueEnded>(event)) {
         add(is_removed ? Setback::removal : Setback::dequeue,
             is_removed ? removal_by(event)->cause : cause_of(event), commit,
             explain_removal({cache_, commit, player_, zone_}, event));
-      } else if (const auto* ended = event.as<RequestEnded>();
-                 ended != nullptr && is_setback(*ended)) {
-        const Narrator say{zone_, commit.at};
-        add(Setback::request, cause_of(event), commit,
-            fmt::format("{} {}", say.clause(event), say.when(commit)));
-      } else if (const auto* counted = event.as<RefusalsCounted>();
-                 counted != nullptr && !counted->counts.empty()) {
-        const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
-        add(Setback::refusal, name_of(commonest), commit, Narrator{zone_, commit.at}.clause(event));
+      } else {
+        examine_request(commit, event);
+        examine_counts(commit, event);
       }
     }
   }
 
  private:
-  bool is_setback(const RequestEnded& ended) const {
+  void examine_hand_over(const Commit& commit, const Event& event) {
+    const ExplanationContext context{cache_, commit, player_, zone_};
+    const Player& player = context.state.player(player_);
+    if (player.party == nullptr || player.party->leader != player_ || !player.absence ||
+        player.party->id != event.party)
+      return;
+    add(Setback::lead, cause_of(event), commit,
+        fmt::format("{} had been offline since {}, past leader_timeout, so {} {}", player_,
+                    context.say.time(player.absence->since), context.say.clause(event),
+                    context.say.when(commit)));
+  }
+
+  void examine_request(const Commit& commit, const Event& event) {
     using enum RequestEnd;
-    return ended.player == player_ &&
-           (ended.cause == rejected || ended.cause == expired || ended.cause == party_closed);
+    const auto* ended = event.as<RequestEnded>();
+    if (ended == nullptr || ended->player != player_ || ended->cause == approved ||
+        ended->cause == withdrawn || ended->cause == superseded)
+      return;
+    const Narrator say{zone_, commit.at};
+    add(Setback::request, cause_of(event), commit,
+        fmt::format(
+            "{} {}{}", say.clause(event), say.when(commit),
+            std::holds_alternative<Ban>(commit.request.command) ? ", by banning them" : ""));
+  }
+
+  void examine_counts(const Commit& commit, const Event& event) {
+    const auto* counted = event.as<RefusalsCounted>();
+    if (counted == nullptr || counted->counts.empty()) return;
+    const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
+    add(Setback::refusal, name_of(commonest), commit, Narrator{zone_, commit.at}.clause(event));
   }
 
   void add(Setback kind, std::string_view cause, const Commit& commit, const std::string& text) {
@@ -54,7 +80,8 @@ class ExplanationCollector {
 
   void add_refusal(const Commit& commit, Reason reason) {
     const ExplanationContext context{cache_, commit, player_, zone_};
-    const std::string tried = fmt::format("{} tried to {}", player_, attempt(commit.request));
+    const std::string tried =
+        fmt::format("{} tried to {}", commit.request.actor, attempt(commit.request));
     const std::string answer = fmt::format("{}. {}", reason, explain_refusal(context));
     if (tried + answer != last_refusal_) {
       add(Setback::refusal, name_of(reason), commit,

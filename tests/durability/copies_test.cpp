@@ -169,6 +169,28 @@ TEST_CASE("an erased player is nowhere in the copy, which still decides the same
   CHECK_THROWS_WITH(erase(*world.log, scratch / "other", "Ann"), mentions("did you mean 'ann'"));
 }
 
+TEST_CASE("erasing treats the same text in data the same, whoever wrote it and when") {
+  const Scratch scratch;
+  const World world{{.require_connection = false}};
+  world.run("bob", Create{.access = PartyAccess::open,
+                          .data = {{"Wonder", "1"}, {"al", "2"}, {"host", "al"}}});
+  world.run("al", Connect{.name = "Wonder"});
+  world.run("al", Enter{.player = "bob"});
+  world.run("bob", SetData{{{"Wonder", ""}, {"host", "Wonder"}}});
+  world.run("bob", Promote{"al"});
+  world.run("al", SetData{{{"secret@example.com", "secret"}}, {{"mode", "raid"}}});
+  world.run("al", Promote{"bob"});
+  world.run("bob", SetData{.tags = {{"mode", "raid"}}});
+
+  const Erasure erased = erase(*world.log, scratch / "copy", "al");
+  const auto log = read_log(scratch / "copy");
+  CHECK_THAT(fmt::to_string(fmt::join(exactly(read_all(*log)), "\n")),
+             !mentions("Wonder") && !mentions("secret") && !mentions("\"al\""));
+  CHECK(erased.copy.state.party_of("bob")->data->size() == 3);
+  CHECK(*erased.copy.state.party_of("bob")->tags == TextMap{{"mode", "raid"}});
+  CHECK(redecide(*log).divergences() == 0);
+}
+
 TEST_CASE("erasing keeps any log sound and deciding the same") {
   const auto world = played(GENERATE(1U, 2U, 3U), GENERATE(false, true));
   const Scratch scratch;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <partylog/replay/redecide.hpp>
 #include <partylog/replay/why.hpp>
 
 #include "engine/join_code.hpp"
@@ -199,6 +200,27 @@ TEST_CASE("under check_on_entry, a veto hook that throws keeps the way in shut, 
              mentions("veto hook or policy service failed"));
   world.veto = {};
   CHECK(world.run("cy", Accept{.from = "ann"}));
+}
+
+TEST_CASE("a replay under other rules shows each of the lobby's") {
+  const auto [rule, value, kind] = GENERATE(table<std::string, std::string, std::string>({
+      {"invite_cooldown", "2s", "decline: other events"},
+      {"reusable_codes", "false", "create_code: other events"},
+      {"leader_timeout", "5s", "lead ends sooner"},
+      {"check_on_entry", "false", "accept: vetoed -> ok"},
+  }));
+  World world{Rules::lobby()};
+  world.gather({"ann", "bob"});
+  world.run("ann", CreateCode{});
+  world.run("cy", Connect{});
+  world.run("ann", Invite{"cy"});
+  world.run({"cy", Accept{.from = "ann"}}, {.veto = true});
+  world.run("cy", Decline{.from = "ann"});
+  world.run("ann", Disconnect{});
+  world.wait(20s);
+  const Comparison comparison = redecide(*world.log, {{rule, value}});
+  REQUIRE(comparison.kinds.size() == 1);
+  CHECK(comparison.kinds[0].name == kind);
 }
 
 TEST_CASE("data stays within its limits") {

@@ -71,7 +71,8 @@ bool is_meant_for_recipient(const Push& push, const ClientState& client, const C
     return has_event_of_recipient(std::type_identity<RequestEnded>{});
   if (push.as<push::ReadyCheckEnded>() != nullptr) {
     return std::ranges::any_of(commit.events, [&](const Event& event) {
-      return event.as<ReadyCheckEnded>() != nullptr && has("id", number(event.party.value()));
+      return (event.as<ReadyCheckEnded>() != nullptr && has("id", number(event.party.value()))) ||
+             removes(event, push.to);
     });
   }
   return has("leader", self);

@@ -80,10 +80,16 @@ void say_selection(const Selection& selection, const TimeZone& zone) {
 std::string headline(const View& state, const Selection& selection, const Arguments& arguments) {
   if (const auto player = arguments.player()) {
     const Ticket* ticket = state.ticket_of(*player);
+    std::string asked;
+    for (const Party* party : state.parties()) {
+      if (std::ranges::count(party->requests, *player, &JoinRequest::player) > 0)
+        asked += fmt::format(", asking to join party {}", party->id);
+    }
     return printable(fmt::format(
-        "{} is {} and in {}{}", *player, state.is_online(*player) ? "online" : "offline",
+        "{} is {} and in {}{}{}", *player, state.is_online(*player) ? "online" : "offline",
         selection.parties.empty() ? "no party" : fmt::format("party {}", selection.parties[0]->id),
-        ticket != nullptr ? fmt::format(", {} with ticket {}", ticket->state, ticket->id) : ""));
+        ticket != nullptr ? fmt::format(", {} with ticket {}", ticket->state, ticket->id) : "",
+        asked));
   }
   if (const auto party = arguments.party()) {
     return fmt::format("party {} {}", *party,

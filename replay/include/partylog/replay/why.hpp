@@ -18,8 +18,10 @@ enum class Setback : std::uint8_t {
   /// Out of the queue, without a match.
   dequeue,
   refusal,
-  /// A request to join was rejected, ran out, or ended with its party.
+  /// A request to join was rejected, ran out, or ended with its party or their grace.
   request,
+  /// They were offline for too long to keep the lead.
+  lead,
 };
 
 struct Explanation {
