@@ -71,6 +71,7 @@ Player& Editor::add(Player record) { return insert(state_.players, std::move(rec
 
 void Editor::add(PartyRecord record) {
   PartyRecord& party = insert(state_.parties, std::move(record));
+  party.members.shrink_to_fit();
   for (Member& member : party.members) {
     Player& seated = player(member.id);
     require(std::exchange(seated.party, &party) == nullptr, "a player is in two parties");

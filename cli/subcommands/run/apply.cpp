@@ -21,6 +21,8 @@ struct Held {
   /// The log's end once the line had run.
   Position after;
   Answer answer;
+  /// Empty until it has been written as JSON.
+  std::string text{};
 };
 
 /// The parts of an answer that the printed commits do not already show.
@@ -62,6 +64,7 @@ class Answers {
   /// thread does that.
   void release() {
     pipeline_.flush();
+    write_json_while_waiting();
     finish_printing();
     std::swap(held_, printed_);
     if (as_json_) {
@@ -80,8 +83,22 @@ class Answers {
   std::int64_t invalid() const { return invalid_; }
 
  private:
+  /// Does some of the printing thread's next work, for as long as that thread is behind.
+  void write_json_while_waiting() {
+    constexpr std::size_t most_bytes = std::size_t{16} << 20;
+    std::size_t bytes = 0;
+    for (Held& held : held_) {
+      if (bytes > most_bytes || !printing_.valid() ||
+          printing_.wait_for(std::chrono::seconds{0}) == std::future_status::ready)
+        return;
+      held.text = json_line(answer_json(held.answer));
+      bytes += held.text.size();
+    }
+  }
+
   void print_json() const {
-    for (const Held& held : printed_) say(json_line(answer_json(held.answer)));
+    for (const Held& held : printed_)
+      held.text.empty() ? say(json_line(answer_json(held.answer))) : say(held.text);
     flush_output();
   }
 
