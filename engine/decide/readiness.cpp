@@ -47,7 +47,7 @@ void cancel_outdated_ready_checks(Draft& draft) {
   const std::size_t count = draft.events().size();
   for (std::size_t index = 0; index < count; ++index) {
     const Event& event = draft.events()[index];
-    if (!event.party || !(clears_readiness(event) || event.as<Queued>() != nullptr)) continue;
+    if (!event.party || (!clears_readiness(event) && event.as<Queued>() == nullptr)) continue;
     const Party* party = draft.state.parties.find(*event.party);
     if (party != nullptr && party->ready_check_ends_at &&
         !draft.has_emitted<ReadyCheckEnded>(party->id))

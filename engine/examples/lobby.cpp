@@ -2,6 +2,7 @@
 // own, and makes no decision about parties: it passes commands in, and pushes out.
 
 #include <chrono>
+#include <exception>
 #include <iostream>
 #include <map>
 #include <string>
@@ -43,9 +44,7 @@ class Client {
   partylog::Secret token_;
 };
 
-}  // namespace
-
-int main() {
+void play_an_evening() {
   const partylog::ManualClock clock;
   partylog::Rules rules = partylog::Rules::lobby();
   rules.require_ready = true;
@@ -103,4 +102,15 @@ int main() {
   const partylog::Listing again = engine.find({.tags = {{"mode", "raid"}}}).at(0);
   std::cout << "party " << again.id << " is open again with " << again.size << " of "
             << again.max_size << '\n';
+}
+
+}  // namespace
+
+int main() {
+  try {
+    play_an_evening();
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
 }

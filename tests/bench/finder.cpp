@@ -51,7 +51,8 @@ void time_the_finder(const Scale& scale, const std::filesystem::path& /*director
   for (int clan = 0; clan < clans; ++clan) {
     kinds["find_by_rare_tag"].push_back(
         {.tags = {{"mode", "raid"}, {"clan", std::to_string(clan)}}});
-    kinds["find_by_no_tag"].push_back({.seats = 1 + clan % 3, .after = PartyId{clan * 10}});
+    kinds["find_by_no_tag"].push_back(
+        {.seats = 1 + clan % 3, .after = PartyId{std::int64_t{10} * clan}});
   }
   for (const auto& [name, searches] : kinds) {
     std::vector<double> costs;

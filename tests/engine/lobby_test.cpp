@@ -66,7 +66,7 @@ TextMap many_keys(int count, const std::string& value = "v") {
 
 TEST_CASE("property: nobody is seated past a ban, a lock or a veto") {
   check_property([] {
-    Script script = draw_script();
+    const Script script = draw_script();
     World world{script.rules};
     std::set<std::pair<PlayerId, PlayerId>> blocks;
     world.veto = [&](const PlayerId& from, const PlayerId& to) {

@@ -83,6 +83,22 @@ struct Standing {
   bool is_online;
 };
 
+/// Gives the clients the pushes of one commit, and compares them with the `players` after it.
+void deliver(const World& world, Position position, const std::map<PlayerId, Standing>& players,
+             std::map<PlayerId, ClientState>& clients) {
+  const Commit& commit = world.commits.at(static_cast<std::size_t>(number(position) - 1));
+  for (const Push& push : world.pushes) {
+    if (push.position != position) continue;
+    const Standing& standing = players.at(push.to);
+    if (!is_meant_for_recipient(push, standing.queries, commit))
+      expect(false, world, to_json(push) + " is for its recipient");
+    if (standing.is_online) clients[push.to].apply(push_json(push, Detail::secrets));
+  }
+  for (const auto& [player, standing] : players)
+    expect(!standing.is_online || clients[player] == standing.queries, world,
+           player.str() + "'s client is right");
+}
+
 }  // namespace
 
 TEST_CASE(
@@ -102,19 +118,8 @@ TEST_CASE(
     RandomPlay play{world};
     for (const std::uint64_t seed : script.steps) {
       play.play(seed);
-      for (const auto& [position, players] : std::exchange(standings, {})) {
-        const Commit& commit = world.commits.at(static_cast<std::size_t>(number(position) - 1));
-        for (const Push& push : world.pushes) {
-          if (push.position != position) continue;
-          const Standing& standing = players.at(push.to);
-          if (!is_meant_for_recipient(push, standing.queries, commit))
-            expect(false, world, to_json(push) + " is for its recipient");
-          if (standing.is_online) clients[push.to].apply(push_json(push, Detail::secrets));
-        }
-        for (const auto& [player, standing] : players)
-          expect(!standing.is_online || clients[player] == standing.queries, world,
-                 player.str() + "'s client is right");
-      }
+      for (const auto& [position, players] : std::exchange(standings, {}))
+        deliver(world, position, players, clients);
       world.pushes.clear();
     }
   });

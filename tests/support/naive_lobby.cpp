@@ -22,7 +22,12 @@ NaiveModel::Verdict NaiveModel::dispatch_lobby(const Request& request, const Fac
 
   if (!party_of(request.actor))
     throw std::logic_error("the naive model does not cover this command");
-  Group& party = *party_of(request.actor);
+  return dispatch_in_party(*party_of(request.actor), request, facts);
+}
+
+NaiveModel::Verdict NaiveModel::dispatch_in_party(Group& party, const Request& request,
+                                                  const Facts& facts) {
+  const Command* command = &request.command;
   if (const auto* given = std::get_if<Configure>(command)) return configure(party, *given);
   if (const auto* given = std::get_if<Approve>(command))
     return approve(party, given->target, facts);

@@ -119,7 +119,7 @@ NaiveModel::Verdict NaiveModel::dispatch(const Request& request, const Facts& fa
 
 NaiveModel::Verdict NaiveModel::connect(const PlayerId& actor, const Connect& command) {
   Group* party = party_of(actor);
-  const bool is_first_back = party && !first_online(*party);
+  const bool is_first_back = party != nullptr && first_online(*party) == nullptr;
   players_[actor].sessions.insert(command.session);
   players_[actor].grace_ends.reset();
   players_[actor].must_hand_over.reset();
@@ -161,11 +161,7 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const Invite& comm
   const PlayerId& target = command.target;
   const Group* party = party_of(actor);
   const Group* targets_party = party_of(target);
-  Pending* repeat = nullptr;
-  for (auto& [id, pending] : invites_) {
-    const bool ours = pending.owner ? party && party->id == *pending.owner : pending.from == actor;
-    if (ours && pending.to == target) repeat = &pending;
-  }
+  Pending* repeat = repeated(actor, target);
   const auto sent =
       std::ranges::count(invites_, actor, [](const auto& entry) { return entry.second.from; });
 
@@ -421,6 +417,15 @@ bool NaiveModel::full(const Group& party, const PlayerId& newcomer) const {
 const PlayerId* NaiveModel::first_online(const Group& party) const {
   for (const PlayerId& member : party.members) {
     if (online(member)) return &member;
+  }
+  return nullptr;
+}
+
+NaiveModel::Pending* NaiveModel::repeated(const PlayerId& actor, const PlayerId& target) {
+  const Group* party = party_of(actor);
+  for (auto& [id, pending] : invites_) {
+    const bool ours = pending.owner ? party && party->id == *pending.owner : pending.from == actor;
+    if (ours && pending.to == target) return &pending;
   }
   return nullptr;
 }

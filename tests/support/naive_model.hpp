@@ -119,13 +119,14 @@ class NaiveModel {
 
   // naive_lobby.cpp
   Verdict dispatch_lobby(const Request& request, const Facts& facts);
+  Verdict dispatch_in_party(Group& party, const Request& request, const Facts& facts);
   Verdict configure(Group& party, const Configure& command);
   Verdict enter(const Request& request, const Enter& command, const Facts& facts);
   Verdict ask(const Request& request, const AskToJoin& command, const Facts& facts);
   Verdict approve(Group& party, const PlayerId& target, const Facts& facts);
   Verdict ban(Group& party, const PlayerId& target);
-  Verdict set_data(Group& party, const SetData& command);
-  Verdict set_ready(Group& party, const PlayerId& actor, bool ready);
+  static Verdict set_data(Group& party, const SetData& command);
+  static Verdict set_ready(Group& party, const PlayerId& actor, bool ready);
   /// `party` is null for a new one. `access` is the refusal that its access gives, if any.
   Verdict may_join(const PlayerId& joiner, bool with_party, const Group* party, Verdict access,
                    bool vetoed);
@@ -153,6 +154,8 @@ class NaiveModel {
   bool full(const Group& party, const PlayerId& newcomer) const;
   /// Null if nobody is online.
   const PlayerId* first_online(const Group& party) const;
+  /// The invite that inviting `target` again would repeat; null if there is none.
+  Pending* repeated(const PlayerId& actor, const PlayerId& target);
   Group* party_of(const PlayerId& player);
   Group* destination(const Pending& pending);
   /// An invite is dead while it follows an inviter who may not invite.

@@ -90,12 +90,7 @@ Step RandomPlay::make(std::uint64_t seed) {
   } else if (self.sessions.empty() && dice.chance(75)) {
     step.request = {actor, Connect{.name = dice.one_of({"", "A name"})}};
   } else {
-    if (dice.chance(35)) {
-      step.request = lobby_request(dice, self, actor);
-    } else {
-      step.request = is_core || dice.chance(55) ? core_request(dice, self, actor)
-                                                : other_request(dice, self, actor);
-    }
+    step.request = player_request(dice, self, actor);
     const bool picks_by_party = std::visit(
         [](const auto& command) { return requires { command.party; }; }, step.request.command);
     if (dice.chance(4) && !picks_by_party)
@@ -107,6 +102,12 @@ Step RandomPlay::make(std::uint64_t seed) {
     if (!is_core && dice.chance(10)) step.request.request_id = dice.one_of({"a", "b", "c"});
   }
   return step;
+}
+
+Request RandomPlay::player_request(Dice& dice, const Player& self, const PlayerId& actor) const {
+  if (dice.chance(35)) return lobby_request(dice, self, actor);
+  return repertoire_ == Repertoire::core || dice.chance(55) ? core_request(dice, self, actor)
+                                                            : other_request(dice, self, actor);
 }
 
 Request RandomPlay::core_request(Dice& dice, const Player& self, const PlayerId& actor) const {

@@ -38,6 +38,7 @@ class RandomPlay {
   Result play(std::uint64_t seed) { return run(make(seed)); }
 
  private:
+  Request player_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request core_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request lobby_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request other_request(Dice& dice, const Player& self, const PlayerId& actor) const;

@@ -99,6 +99,7 @@ class Engine : public View {
 
   /// Fires the timers that are due, and decides the commands that wait behind them, for about
   /// `budget` at most. `poll` delivers what comes of it. False if the budget ran out first.
+  // NOLINTNEXTLINE(readability-redundant-parentheses): they keep a macro named `max` out.
   bool tick(std::chrono::microseconds budget = (std::chrono::microseconds::max)());
 
   /// When `tick` next has work, on the engine's clock.

@@ -13,7 +13,7 @@ using Time = std::chrono::sys_time<Duration>;
 /// The moment at which something is due. Empty means never.
 using Deadline = std::optional<Time>;
 
-// The parentheses keep a macro named `max` out.
+// NOLINTNEXTLINE(readability-redundant-parentheses): they keep a macro named `max` out.
 inline constexpr Duration never = (Duration::max)();
 
 constexpr Deadline after(Time start, Duration wait) {
