@@ -1,21 +1,21 @@
 partylog_library(engine
   config/rule_text.cpp
-  decide/access.cpp
   decide/answering.cpp
   decide/codes.cpp
-  decide/cooldowns.cpp
-  decide/data.cpp
   decide/decide.cpp
   decide/draft.cpp
-  decide/entering.cpp
   decide/inviting.cpp
   decide/joining.cpp
   decide/leaving.cpp
+  decide/lobby/access.cpp
+  decide/lobby/cooldowns.cpp
+  decide/lobby/data.cpp
+  decide/lobby/entering.cpp
+  decide/lobby/readiness.cpp
   decide/matches.cpp
   decide/operators.cpp
   decide/presence.cpp
   decide/queue.cpp
-  decide/readiness.cpp
   decide/roster.cpp
   decide/timeouts.cpp
   engine.cpp

@@ -1,4 +1,5 @@
 partylog_library(projections
+  finder/finder.cpp
   index/history_index.cpp
   json.cpp
   maintenance.cpp
@@ -10,7 +11,6 @@ partylog_library(projections
   snapshot/snapshot.cpp
   state/editor.cpp
   state/evolve.cpp
-  state/finder.cpp
   state/invariants.cpp
   state/prefetch.cpp
   state/state.cpp

@@ -30,23 +30,23 @@ Verdict decide(Draft& draft, const Kick& command);
 Verdict decide(Draft& draft, const Promote& command);
 Verdict decide(Draft& draft, const Disband& command);
 
-// access.cpp
+// lobby/access.cpp
 Verdict decide(Draft& draft, const Configure& command);
 Verdict decide(Draft& draft, const Ban& command);
 Verdict decide(Draft& draft, const Unban& command);
 
-// entering.cpp
+// lobby/entering.cpp
 Verdict decide(Draft& draft, const Enter& command);
 Verdict decide(Draft& draft, const AskToJoin& command);
 Verdict decide(Draft& draft, const Approve& command);
 Verdict decide(Draft& draft, const Reject& command);
 Verdict decide(Draft& draft, const Withdraw& command);
 
-// data.cpp
+// lobby/data.cpp
 Verdict decide(Draft& draft, const SetData& command);
 Verdict decide(Draft& draft, const SetMemberData& command);
 
-// readiness.cpp
+// lobby/readiness.cpp
 Verdict decide(Draft& draft, const SetReady& command);
 Verdict decide(Draft& draft, const StartReadyCheck& command);
 

@@ -13,9 +13,9 @@
 #include <partylog/projections/party.hpp>
 
 #include "log/codec/hash.hpp"
+#include "projections/finder/finder.hpp"
 #include "projections/state/cooldown.hpp"
 #include "projections/state/expiring_map.hpp"
-#include "projections/state/finder.hpp"
 #include "projections/state/invite_list.hpp"
 #include "projections/state/sessions.hpp"
 #include "projections/state/table.hpp"

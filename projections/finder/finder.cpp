@@ -1,4 +1,4 @@
-#include "projections/state/finder.hpp"
+#include "projections/finder/finder.hpp"
 
 #include <ranges>
 
