@@ -8,9 +8,9 @@
 namespace partylog {
 
 json::object push_json(const Push& push, Detail detail);
+json::array pushes_json(std::span<const Push> pushes);
 
 /// Without `fired` and `pushes`, which a result does not hold.
-json::array pushes_json(std::span<const Push> pushes);
 json::object result_json(const Result& result);
 
 }  // namespace partylog

@@ -5,19 +5,26 @@
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
+namespace {
+
+Verdict check_size(const std::shared_ptr<const TextMap>& map) {
+  return or_empty(map).size() > limits::data_keys ? refuse(Reason::too_much_data) : accepted;
+}
+
+}  // namespace
 
 Verdict check_room(const std::shared_ptr<const TextMap>& map, const TextMap& changes) {
-  return or_empty(patched(map, changes)).size() > limits::data_keys ? refuse(Reason::too_much_data)
-                                                                    : accepted;
+  return check_size(patched(map, changes));
 }
 
 Verdict decide(Draft& draft, const SetData& command) {
   if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   const Party& party = *draft.party;
-  if (auto refusal = check_room(party.data, command.data)) return refusal;
-  if (auto refusal = check_room(party.tags, command.tags)) return refusal;
-  const bool changes = patched(party.data, command.data) != party.data ||
-                       patched(party.tags, command.tags) != party.tags;
+  const auto data = patched(party.data, command.data);
+  const auto tags = patched(party.tags, command.tags);
+  if (auto refusal = check_size(data)) return refusal;
+  if (auto refusal = check_size(tags)) return refusal;
+  const bool changes = data != party.data || tags != party.tags;
   const bool clears_readiness = changes && party.state == PartyState::idle && !command.keep_ready;
   draft.emit(DataChanged{command.data, command.tags, clears_readiness}, party.id);
   return accepted;
