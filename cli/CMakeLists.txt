@@ -1,13 +1,17 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 add_executable(partylog
+  admin_client.cpp
   arguments.cpp
   commit_printer.cpp
   copying.cpp
+  keys.cpp
   main.cpp
+  player_list.cpp
   run.cpp
   subcommands/inspect/diff.cpp
   subcommands/inspect/history.cpp
+  subcommands/inspect/players.cpp
   subcommands/inspect/replay.cpp
   subcommands/inspect/report.cpp
   subcommands/inspect/rules.cpp
@@ -23,6 +27,7 @@ add_executable(partylog
   subcommands/maintain/salvage.cpp
   subcommands/maintain/verify.cpp
   subcommands/run/apply.cpp
+  subcommands/run/apply_by_server.cpp
   subcommands/run/demo.cpp
   subcommands/run/init.cpp
   subcommands/run/simulate.cpp
@@ -34,6 +39,7 @@ target_link_libraries(partylog PRIVATE partylog::replay CLI11::CLI11)
 set_target_properties(partylog PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(PARTYLOG_SERVER)
-  target_sources(partylog PRIVATE keys.cpp subcommands/run/serve.cpp subcommands/run/token.cpp)
-  target_link_libraries(partylog PRIVATE partylog_server)
+  target_sources(partylog PRIVATE subcommands/run/serve.cpp subcommands/run/token.cpp)
+  find_package(CURL REQUIRED)
+  target_link_libraries(partylog PRIVATE partylog_server CURL::libcurl)
 endif()

@@ -70,7 +70,13 @@ void Arguments::forbid_together(std::string_view one, std::string_view other) co
   if (has(one) && has(other)) throw InputError(fmt::format("give {} or {}, not both", one, other));
 }
 
+bool Arguments::names_server() const {
+  forbid_together("--server", "LOG");
+  return has("--server");
+}
+
 Location Arguments::location(std::string_view name) const {
+  if (!has(name)) throw InputError(fmt::format("give {}, or --server", name));
   if (!is_meant_for_a_database(text(name))) return text(name);
   const std::string_view option =
       name == "DEST" && has("--dest-realm") ? "--dest-realm" : "--realm";
@@ -132,6 +138,7 @@ Filter Arguments::filter() const {
   forbid_together("--around", "--since");
   forbid_together("--around", "--until");
   Filter filter{player(), party(), time("--since"), std::nullopt, has("--refused")};
+  if (const auto after = number("--after", 0)) filter.after = Position{*after};
   // An `--around` window may reach past the log's end. A time of day then still refers to the log's
   // last day.
   Period reach = period_of(log());

@@ -37,6 +37,8 @@ class Arguments {
 
   bool json() const { return has("--json"); }
   const TimeZone& zone() const { return zone_; }
+  /// Whether `--server` stands in place of `LOG`.
+  bool names_server() const;
   /// The location that `LOG` or `DEST` names, with its realm if it is a URL.
   Location location(std::string_view name = "LOG") const;
   /// `LOG`, opened for reading on the first call.
@@ -52,7 +54,7 @@ class Arguments {
   Moment moment(std::string_view name) const;
   /// From `--at` or `--position`.
   Moment moment() const;
-  /// From `--player`, `--party`, `--since`, `--until`, `--around` and `--refused`.
+  /// From `--player`, `--party`, `--since`, `--until`, `--around`, `--refused` and `--after`.
   Filter filter() const;
 
  private:

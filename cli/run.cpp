@@ -13,11 +13,12 @@ namespace partylog::cli {
 namespace {
 
 std::vector<Subcommand> subcommands() {
-  std::vector all{demo_command(),    init_command(),    apply_command(),  simulate_command(),
-                  show_command(),    history_command(), why_command(),    diff_command(),
-                  stats_command(),   report_command(),  rules_command(),  replay_command(),
-                  verify_command(),  backup_command(),  export_command(), import_command(),
-                  salvage_command(), erase_command(),   retime_command(), prune_command()};
+  std::vector all{demo_command(),   init_command(),    apply_command(),   simulate_command(),
+                  show_command(),   history_command(), players_command(), why_command(),
+                  diff_command(),   stats_command(),   report_command(),  rules_command(),
+                  replay_command(), verify_command(),  backup_command(),  export_command(),
+                  import_command(), salvage_command(), erase_command(),   retime_command(),
+                  prune_command()};
 #ifdef PARTYLOG_SERVER
   all.insert(all.end(), {serve_command(), token_command()});
 #endif

@@ -55,6 +55,7 @@ Subcommand apply_command();
 Subcommand simulate_command();
 Subcommand show_command();
 Subcommand history_command();
+Subcommand players_command();
 Subcommand why_command();
 Subcommand diff_command();
 Subcommand stats_command();

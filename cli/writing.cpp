@@ -23,7 +23,7 @@ void as_writer(const Arguments& arguments,
 }
 
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options,
-                                      MaintenancePlan plan) {
+                                      const MaintenancePlan& plan) {
   options.resume = false;
   std::unique_ptr<Pipeline> pipeline;
   as_writer(arguments, [&](const std::shared_ptr<Log>& log) {

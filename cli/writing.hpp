@@ -14,6 +14,6 @@ void as_writer(const Arguments& arguments,
 
 /// Opens a pipeline through `as_writer`. It issues no `Resume`.
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {},
-                                      MaintenancePlan plan = {});
+                                      const MaintenancePlan& plan = {});
 
 }  // namespace partylog::cli

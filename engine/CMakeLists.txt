@@ -4,6 +4,7 @@ partylog_library(engine
   decide/codes.cpp
   decide/decide.cpp
   decide/draft.cpp
+  decide/erasure.cpp
   decide/inviting.cpp
   decide/joining.cpp
   decide/leaving.cpp
@@ -23,6 +24,10 @@ partylog_library(engine
   lines/interpreter.cpp
   lines/json.cpp
   lines/queries.cpp
+  maintenance/erasures.cpp
+  maintenance/job_queue.cpp
+  maintenance/maintenance_feed.cpp
+  maintenance/maintenance_thread.cpp
   messages.cpp
   pipeline/admission.cpp
   pipeline/callback_guard.cpp
@@ -30,8 +35,6 @@ partylog_library(engine
   pipeline/delivery_queue.cpp
   pipeline/live_oracle.cpp
   pipeline/log_clock.cpp
-  pipeline/maintenance_feed.cpp
-  pipeline/maintenance_thread.cpp
   pipeline/pipeline.cpp
   pipeline/sequencer.cpp
   pipeline/state_machine.cpp

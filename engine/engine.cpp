@@ -15,7 +15,7 @@ Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
 Engine Engine::open(const Location& location, Options options) {
-  validate(options.rules);  // Before a directory is created.
+  validate(options);  // Before a directory is created.
   return open(open_log(location, Access::write_or_create), std::move(options));
 }
 
@@ -86,7 +86,12 @@ std::string Engine::apply_line(std::string_view line) {
   return json_line(answer_json(answer));
 }
 
-Position Engine::prune(Time before) { return pipeline().prune(before); }
+Position Engine::prune(Time before) { return pipeline().prune(before).first; }
+
+void Engine::erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done,
+                   std::string origin) {
+  pipeline().erase(std::move(players), std::move(done), std::move(origin));
+}
 
 EngineStats Engine::stats() const { return pipeline().stats(); }
 

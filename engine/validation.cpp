@@ -175,6 +175,11 @@ void check_command(const Match& command, const Request& /*request*/, const State
           "an entry is listed twice");
 }
 
+void check_command(const Erase& command, const Request& /*request*/, const State& /*state*/) {
+  require(!command.players.empty() && command.players.size() <= limits::players_per_erasure,
+          "an erasure takes 1 to {} players", limits::players_per_erasure);
+}
+
 void check_command(const SetRules& command, const Request& /*request*/, const State& state) {
   const Rules& rules = state.rules;
   require(!command.rules.empty(), "'rules' names no rule to change");
@@ -209,7 +214,8 @@ void check_fields(const Kind& command, const Request& request, const State& stat
                                                                const Field& field, Text /*kind*/) {
     static_assert(has_own_check || !needs_limit<Field>,
                   "limit this command's numbers and lists in a check_command");
-    static_assert(Text::value.erasure != TextErasure::redact || sender_for<Kind> == Sender::admin,
+    static_assert(Text::value.erasure != TextErasure::redact || sender_for<Kind> == Sender::admin ||
+                      sender_for<Kind> == Sender::host,
                   "erase must drop what a player wrote, so give this field a kind that does");
     if constexpr (Text::value.presence == TextPresence::not_empty)
       require(!field.empty(), "the field '{}' is missing", name);
@@ -254,6 +260,12 @@ void validate(const Rules& rules) {
   require(!rules.invites_hold_seats || rules.forms_on != FormsOn::accept,
           "invites_hold_seats needs forms_on = invite or create: before the first accept there is "
           "no party to hold a seat in");
+}
+
+void validate(const Options& options) {
+  validate(options.rules);
+  check_value("retention", options.retention);
+  require(options.retention > Duration::zero(), "retention must be above 0s");
 }
 
 void validate_player(std::string_view field, const PlayerId& player) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <partylog/engine/options.hpp>
 #include <partylog/log/commit.hpp>
 
 #include "projections/state/state.hpp"
@@ -8,6 +9,7 @@
 namespace partylog {
 
 void validate(const Rules& rules);
+void validate(const Options& options);
 
 void validate_player(std::string_view field, const PlayerId& player);
 

@@ -102,6 +102,7 @@ void commands(std::string_view bytes) {
                         [&](Secret& token) { token = ticket != nullptr ? ticket->token : token; });
     const Result result = pipeline.execute(std::move(request), {.friends = true});
     if (!result.code.empty()) code = result.code;
+    pipeline.await_erasures();
     check_invariants(state);
   }
   const Comparison comparison = redecide(*log);

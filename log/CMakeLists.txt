@@ -12,27 +12,33 @@ partylog_library(log
   store/commit_reader.cpp
   store/frame.cpp
   store/location.cpp
-  store/memory_log.cpp
+  store/memory/derived.cpp
+  store/memory/memory_log.cpp
   store/opening.cpp
   store/postgres/database.cpp
   store/postgres/derived_rows.cpp
   store/postgres/error_codes.cpp
   store/postgres/lease.cpp
   store/postgres/membership.cpp
+  store/postgres/new_frames.cpp
   store/postgres/postgres_log.cpp
   store/postgres/realm.cpp
+  store/postgres/sorted_rows.cpp
   store/postgres/staging.cpp
   store/read_ahead.cpp
   store/rocks/database.cpp
+  store/rocks/derived_files.cpp
   store/rocks/directory.cpp
   store/rocks/file_system.cpp
   store/rocks/files.cpp
   store/rocks/head_marker.cpp
+  store/rocks/ingestion.cpp
   store/rocks/log_files.cpp
   store/rocks/pinned_directory.cpp
   store/rocks/repair.cpp
   store/rocks/rocks_log.cpp
   store/rocks/secondary.cpp
+  store/rocks/sorted_database.cpp
   store/rocks/staging.cpp
   store/rocks/torn_tail.cpp
   text/line_reader.cpp

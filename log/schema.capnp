@@ -30,6 +30,8 @@ struct Frame {
   # Packed Commit messages end to end, and the size of each.
   sizes @3 :List(UInt32);
   commits @4 :Data;
+  # Only in the last frame that an erasure rewrote.
+  seal @5 :Data;
 }
 
 # What stands in for the commits that were pruned.
@@ -205,6 +207,10 @@ struct Request {
     setData @51 :SetData;
     setMemberData @52 :SetMemberData;
     startReadyCheck @53 :StartReadyCheck;
+    erase @54 :Players;
+    evict @55 :Subject;
+    forget @56 :Forget;
+    finishErasure @57 :Through;
   }
 }
 
@@ -236,11 +242,17 @@ struct CancelTicket { ticket @0 :Int64; }
 struct AcceptMatch { token @0 :Text; }
 struct SetRules { rules @0 :List(NamedText); }
 struct Match { entries @0 :List(Int64); match @1 :Text; }
-struct FailQueue { entry @0 :Int64; }
+struct FailQueue { entry @0 :Int64; note @1 :Text; }
 struct ForcedTarget { target @0 :Text; note @1 :Text; }
 struct ForceDisband { party @0 :Int64; note @1 :Text; }
 struct Timeout { timer @0 :TimerKind; id @1 :Int64 = .absent; player @2 :Text; }
 struct TakeOver { node @0 :Text; }
+struct Players { players @0 :List(Text); }
+struct Forget {
+  through @0 :Int64; players @1 :List(Text); key @2 :Text; words @3 :List(Text);
+  texts @4 :List(Text);
+}
+struct Through { through @0 :Int64; }
 
 enum TimerKind {
   none @0; invite @1; code @2; entry @3; handoff @4; grace @5; heartbeat @6; abandonment @7;
@@ -296,6 +308,9 @@ struct Event {
     readyCheckStarted @42 :ReadyCheckStarted;
     readyCheckEnded @43 :ReadyCheckEnded;
     codeBarred @44 :CodeUsed;
+    erasureRequested @45 :Players;
+    forgotten @46 :Through;
+    erasureFinished @47 :Through;
   }
 }
 

@@ -1,6 +1,16 @@
 partylog_library(projections
+  erasure/eraser.cpp
+  erasure/forgetting.cpp
+  erasure/personal_text.cpp
+  erasure/rewritten_log.cpp
   finder/finder.cpp
-  index/history_index.cpp
+  index/index.cpp
+  index/index_check.cpp
+  index/index_writer.cpp
+  index/layout.cpp
+  index/mention.cpp
+  index/postings.cpp
+  index/segment.cpp
   json.cpp
   maintenance.cpp
   receipts/receipts.cpp

@@ -34,15 +34,38 @@ Position last_snapshot(Log& log, Position last) {
   return files.empty() ? base_of(log).head.position : files.back().position;
 }
 
-void fill_in_snapshots(Log& log, Position last, const MaintenancePlan& plan,
-                       const std::stop_token& stop) {
+void fill_in_snapshots(Log& log, Position last, const MaintenancePlan& plan, const Job& job) {
   if (last < Position{plan.snapshot_commits}) return;
+  const Time now = time_near(log, last);
   Projection projection = nearest_to(log, {last});
-  while (!stop.stop_requested()) {
-    const Position due = projection.head.position + plan.distance_after(*projection.state);
-    if (due > last) return;
-    fold(projection, log, {due}, {}, std::launch::deferred);
+  const auto report = [&](const Commit& commit) { job.reached(commit.position, last); };
+  for (Position saved = projection.head.position;;) {
+    const State& state = *projection.state;
+    const Position next = state.position + plan.distance_after(state);
+    if (next > last) return;
+    fold(projection, log, {next}, report, std::launch::deferred);
+    if (state.time < now - MaintenancePlan::recent &&
+        next < saved + plan.distance_at(state, state.time, now))
+      continue;
     save_snapshot(log, projection);
+    saved = next;
+  }
+}
+
+void thin_snapshots(Log& log, Time old, std::int64_t distance) {
+  for (std::optional<Position> kept; const SnapshotFile& file : snapshots_of(log)) {
+    if (file.time >= old) return;
+    if (kept && file.position < *kept + distance) {
+      log.derived().remove(file.name);
+    } else {
+      kept = file.position;
+    }
+  }
+}
+
+void remove_snapshots_through(Log& log, Position last) {
+  for (const SnapshotFile& file : snapshots_of(log)) {
+    if (file.position <= last) log.derived().remove(file.name);
   }
 }
 
@@ -52,28 +75,20 @@ void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan
     save_snapshot(log, end);
 }
 
-Projection fold_for_base(Log& log, const Bound& bound, Time now) {
+Projection fold_for_base(Log& log, const Bound& bound, Time now, const Job& job) {
   Projection projection = nearest_to(log, {bound.position, bound.time, now});
   projection.receipts = std::make_shared<Receipts>(*projection.state);
   const Head start = projection.head;
-  fold(projection, log, bound);
+  const auto report = [&](const Commit& commit) { job.reached(commit.position, bound.position); };
+  fold(projection, log, bound, report, std::launch::deferred);
   keep_receipts(log, start, projection, std::max(now, projection.state->time));
   return projection;
 }
 
-Position prune_log(Log& log, Time before, Position last) {
-  const Projection projection =
-      fold_for_base(log, {last - 1, before - Duration{1}}, time_near(log, last));
-  const Position end = projection.head.position;
-  if (end == base_of(log).head.position) return end;
-
-  // Remove the derived data first, since it holds what the pruned commits said about players.
-  trim_index(log, end);
-  for (const SnapshotFile& file : snapshots_of(log)) {
-    if (file.position <= end) log.derived().remove(file.name);
-  }
-  log.prune(as_base(projection));
-  return end;
+std::optional<Base> base_before(Log& log, Time before, Position last, const Job& job) {
+  const Position first = base_of(log).head.position + 1;
+  if (first >= last || time_near(log, first) >= before) return std::nullopt;
+  return as_base(fold_for_base(log, {last - 1, before - Duration{1}}, time_near(log, last), job));
 }
 
 }  // namespace partylog

@@ -26,6 +26,7 @@ struct Record {
     sourceMisses @8 :SourceMisses;
     receipt @9 :Receipt;
     cooldown @10 :Cooldown;
+    pendingErasure @11 :PendingErasure;
   }
 }
 
@@ -107,10 +108,15 @@ struct Receipt {
   at @5 :Int64; made @6 :Made; party @7 :Party; isPruned @8 :Bool;
 }
 
-# A page of the index is one zstd frame around one packed message.
-struct IndexPage { layout @0 :Int64; runs @1 :List(Run); }
+struct PendingErasure { position @0 :Int64; players @1 :List(Text); forgottenAt @2 :Int64 = Log.absent; }
 
-struct Run {
-  after @0 :Log.Head; head @1 :Log.Head; firstAt @2 :Int64; lastAt @3 :Int64;
-  mentions @4 :List(Int64);
+# Two values of the index are packed messages. They may change whenever its layout does.
+struct IndexRoot { layout @0 :Int64; shape @1 :IndexShape; after @2 :Int64; head @3 :Log.Head; }
+struct IndexShape { blockCommits @0 :Int64; segmentBlocks @1 :Int64; eraSegments @2 :Int64; }
+
+struct SegmentCounts { slices @0 :List(Slice); topics @1 :List(TopicCounts); }
+struct Slice { firstAt @0 :Int64; lastAt @1 :Int64; commits @2 :Int64; refusingCommits @3 :Int64; }
+struct TopicCounts {
+  isRefusal @0 :Bool; name @1 :Text; cause @2 :Text; bySlice @3 :List(Int64); players @4 :Sketch;
 }
+struct Sketch { ranks @0 :Data; }

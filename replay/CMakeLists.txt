@@ -4,11 +4,16 @@ partylog_library(replay
   copy/erasure.cpp
   copy/exchange.cpp
   copy/new_log.cpp
-  copy/personal_text.cpp
+  copy/player_export.cpp
   copy/retiming.cpp
+  history/counts.cpp
+  history/directory.cpp
+  history/dry_runs.cpp
   history/empty_history.cpp
   history/history.cpp
+  history/mentions.cpp
   history/search.cpp
+  history/shown.cpp
   history/statistics.cpp
   history/times.cpp
   narration/attempts.cpp

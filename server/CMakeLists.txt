@@ -6,6 +6,7 @@ find_library(jwt_library jwt REQUIRED)
 # All that needs no socket, which is what the fuzzers link.
 add_library(partylog_protocols STATIC
   api/admin/protocol.cpp
+  api/admin/upkeep.cpp
   api/http/events.cpp
   api/http/exchange.cpp
   api/http/operations.cpp
@@ -20,6 +21,7 @@ add_library(partylog_protocols STATIC
   api/rpc/payload.cpp
   api/rpc/protocol.cpp
   api/rpc/shapes.cpp
+  api/slow_answers.cpp
   api/ticket_history.cpp
   auth/credentials.cpp
   auth/socket_tickets.cpp
@@ -35,7 +37,7 @@ add_library(partylog_protocols STATIC
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
 target_include_directories(partylog_protocols SYSTEM PRIVATE ${jwt_headers})
-target_link_libraries(partylog_protocols PUBLIC partylog::engine Boost::url PRIVATE ${jwt_library})
+target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE ${jwt_library})
 
 add_library(partylog_server STATIC
   cluster/cluster.cpp

@@ -27,8 +27,9 @@ struct Config {
   /// A PEM file of the certificate authorities to trust for `policy_url`; empty for the system's.
   std::string policy_certificates{};
   bool matcher = true;
-  /// As in `Options`.
+  // As in `Options`.
   Duration max_clock_leap = never;
+  Duration retention = never;
 
   // For a cluster: the `HOST:PORT` at which the other nodes reach this one, if it differs from
   // `listen`.

@@ -27,6 +27,8 @@ inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 // What the server holds.
 inline constexpr std::size_t socket_tickets_per_player = 8;
 inline constexpr int policy_questions_per_player = 8;
+/// Prunes and dry runs that are under way, or whose answers have not been fetched.
+inline constexpr std::size_t slow_answers = 16;
 /// Requests in flight to the policy service or to the owner.
 inline constexpr std::size_t outgoing_requests = 512;
 /// A reply from either of those, which may be a ticket that lists all of a large match.

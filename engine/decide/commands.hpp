@@ -74,6 +74,12 @@ Verdict decide(Draft& draft, const ForceRemove& command);
 Verdict decide(Draft& draft, const ForcePromote& command);
 Verdict decide(Draft& draft, const ForceDisband& command);
 
+// erasure.cpp
+Verdict decide(Draft& draft, const Erase& command);
+Verdict decide(Draft& draft, const Evict& command);
+Verdict decide(Draft& draft, const Forget& command);
+Verdict decide(Draft& draft, const FinishErasure& command);
+
 // timeouts.cpp
 Verdict decide(Draft& draft, const Timeout& command);
 

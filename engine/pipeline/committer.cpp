@@ -103,10 +103,8 @@ void Committer::write(const Batch& batch) {
   for (auto next = batch.items.begin(); next != batch.items.end();) {
     Frame frame{head_, generation_};
     frame.reserve(bytes.size());
-    for (; next != batch.items.end() && !frame.full(); bytes.remove_prefix(next++->size)) {
+    for (; next != batch.items.end() && !frame.full(); bytes.remove_prefix(next++->size))
       frame.add_stored(bytes.substr(0, next->size), batch.log, next->format);
-      listeners_.hashed(frame.head());
-    }
     const auto [outcome, cause] = log_.append(head_, frame);
     if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
     if (outcome == Appended::unknown) {

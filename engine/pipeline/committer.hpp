@@ -18,8 +18,6 @@ class Committer {
  public:
   /// The thread that writes calls these.
   struct Listeners {
-    /// With the head after each commit, before it is written.
-    std::function<void(const Head&)> hashed;
     /// With the new durable position after each write, before any `flush` can return.
     std::function<void(Position)> reached;
     /// After each write or failure, with no lock held.

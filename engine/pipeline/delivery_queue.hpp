@@ -27,6 +27,7 @@ class DeliveryQueue {
 
   bool wants_pushes() const { return receiver_ != nullptr; }
   std::size_t size() const { return deliveries_.size(); }
+  Position last_delivered() const { return subscribers_.last_notified(); }
   bool has_any_within(Position durable) const;
   /// Delivers what is durable. It handles only deliveries that are already queued, so a callback
   /// that submits cannot keep it running forever.

@@ -13,7 +13,7 @@ namespace partylog {
 namespace {
 
 Options checked(Options options) {
-  validate(options.rules);
+  validate(options);
   return options;
 }
 
@@ -25,7 +25,7 @@ Projection rebuilt(Log& log, std::optional<Projection> folded) {
 
 }  // namespace
 
-Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, MaintenancePlan plan,
+Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenancePlan& plan,
                    std::optional<Projection> folded)
     : log_(std::move(log)),
       options_(checked(std::move(options))),
@@ -37,13 +37,17 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, MaintenancePlan pl
       generation_(log_->claim(opened_.state->generation)),
       machine_(*opened_.state, *opened_.receipts, generation_, options_, guard_),
       deliveries_(*log_, *opened_.state, guard_),
-      maintenance_(*log_, opened_.head, plan),
+      maintenance_(*log_, *opened_.state, plan),
       committer_(*log_, opened_.head, generation_,
-                 {.hashed = std::bind_front(&MaintenanceThread::observe_head, &maintenance_),
-                  .reached = std::bind_front(&MaintenanceThread::reached, &maintenance_),
+                 {.reached = std::bind_front(&MaintenanceThread::reached, &maintenance_),
                   .wake = [this] { wake(); }}),
       feed_(*log_, *opened_.state, maintenance_, plan),
-      sequencer_(*opened_.state, machine_, committer_, deliveries_, feed_, [this] { wake(); }),
+      retention_(options_.retention, jobs_, maintenance_,
+                 std::bind_front(&CallbackGuard::report, &guard_)),
+      erasures_(*log_, *opened_.state, jobs_, maintenance_,
+                std::bind_front(&CallbackGuard::report, &guard_)),
+      sequencer_(*opened_.state, machine_, committer_, deliveries_, feed_, erasures_,
+                 [this] { wake(); }),
       admission_(*opened_.state, sequencer_, [this] { wake(); }) {
   if (opened_.head.position == Position{}) {
     sequencer_.start_log(options_.rules, clock());
@@ -114,6 +118,7 @@ Result Pipeline::execute(Request&& request, const Facts& facts) {
 std::size_t Pipeline::poll(Budget budget) {
   require_outside("poll");
   if (!committer_.has_failed()) admission_.drain_briefly();
+  advance_jobs();
   deliver(budget);
   committer_.hurry();
   return backlog();
@@ -122,6 +127,7 @@ std::size_t Pipeline::poll(Budget budget) {
 void Pipeline::flush() {
   require_outside("flush");
   if (!committer_.has_failed()) admission_.drain();
+  advance_jobs();
   if (deliveries_.has_any_within(committer_.durable())) {
     // Start the next write now, so that it overlaps with the callbacks.
     committer_.hurry();
@@ -134,20 +140,59 @@ void Pipeline::flush() {
 bool Pipeline::tick(std::chrono::microseconds budget) {
   require_host("tick");
   const Budget left = Budget::of(budget);
-  return admission_.drain(left) && sequencer_.fire_timers(clock(), left);
+  const bool is_done = admission_.drain(left) && sequencer_.fire_timers(clock(), left);
+  advance_jobs();
+  return is_done;
 }
 
 Deadline Pipeline::next_deadline() const {
   if (const Deadline waiting_since = admission_.oldest()) return waiting_since;
   const bool heartbeats_untimed =
       !machine_.has_started() && opened_.state->rules.heartbeat_timeout != never;
-  return heartbeats_untimed ? now() : machine_.next_deadline();
+  if (heartbeats_untimed) return now();
+  return earlier(machine_.next_deadline(),
+                 earlier(retention_.next_deadline(), erasures_.retry_at()));
 }
 
-Position Pipeline::prune(Time before) {
+Pruning Pipeline::prune(Time before) {
   require_host("prune");
   flush();
-  return maintenance_.prune(before) + 1;
+  std::packaged_task<Pruning(const Job&)> work{pruning(before)};
+  std::future<Pruning> outcome = work.get_future();
+  bool is_done = false;
+  jobs_.post(std::ref(work), [&](const std::exception_ptr& /*none*/) { is_done = true; });
+  while (!is_done) jobs_.wait_briefly();
+  return outcome.get();
+}
+
+std::function<Pruning(const Job&)> Pipeline::pruning(Time before) {
+  // A subscriber may yet have to read the commits that are not delivered.
+  return std::bind_front(&MaintenanceThread::prune, &maintenance_, before,
+                         deliveries_.last_delivered());
+}
+
+void Pipeline::erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done,
+                     std::string origin) {
+  Request request{.command = Erase{std::move(players)}, .origin = std::move(origin)};
+  validate(request, *opened_.state);
+  auto await = [this, done = std::move(done)](const Result& asked) {
+    if (!done) return;
+    const Cursor requested{opened_.state->log, asked.position.value()};
+    erasures_.when_finished(requested.position, [=, this, at = asked.at](const Result& finished) {
+      guard_.run(CallbackGuard::Inside::callback, "an erasure's callback",
+                 [&] { done({requested, at, finished.position.value(), finished.at}); });
+    });
+  };
+  submit(std::move(request), std::move(await), {}, {.ignores_backlog = true});
+}
+
+void Pipeline::await_erasures(const std::function<void(Position, Position)>& progress) {
+  erasures_.retry_now();
+  for (flush(); !opened_.state->erasures.empty(); flush()) {
+    jobs_.wait_briefly();
+    if (erasures_.failure()) std::rethrow_exception(erasures_.failure());
+    if (progress) progress(jobs_.status().reached, jobs_.status().end);
+  }
 }
 
 void Pipeline::await_maintenance() {
@@ -165,6 +210,8 @@ EngineStats Pipeline::stats() const {
   stats.parties = state.parties.size();
   stats.invites = state.invites.size();
   stats.entries = state.entries.size();
+  stats.unindexed = maintenance_.lag();
+  stats.erasures = state.erasures.size();
   return stats;
 }
 
@@ -194,6 +241,19 @@ void Pipeline::deliver(Budget budget) {
   committer_.check();
 }
 
+void Pipeline::advance_jobs() {
+  if (is_closed_ || committer_.has_failed()) return;
+  jobs_.poll();
+  if (erasures_.has_commits()) {
+    // They must not overtake a request or a timer.
+    const bool is_their_turn =
+        admission_.size() == 0 && sequencer_.fire_timers(now(), Budget::one_step());
+    is_their_turn ? erasures_.write_commits(sequencer_) : wake();
+  }
+  erasures_.start_job(committer_.durable(), now());
+  retention_.start_job(deliveries_.last_delivered(), now());
+}
+
 void Pipeline::store_the_rest() {
   admission_.drain();
   sequencer_.record_counts();
@@ -201,6 +261,7 @@ void Pipeline::store_the_rest() {
 }
 
 void Pipeline::finish_maintenance() {
+  jobs_.clear();
   if (committer_.has_failed()) return;
   // A command that has failed halfway leaves the live state ahead of the log, and unfit to save.
   const Head end = committer_.head();

@@ -4,8 +4,8 @@
 
 #include <partylog/engine/engine.hpp>
 
+#include "engine/maintenance/retention.hpp"
 #include "engine/pipeline/admission.hpp"
-#include "engine/pipeline/maintenance_thread.hpp"
 #include "projections/snapshot/snapshot.hpp"
 
 namespace partylog {
@@ -29,7 +29,7 @@ enum class Pushes : std::uint8_t { left_out, listed };
 class Pipeline {
  public:
   /// `folded` is what the caller has read of the log already, if anything, with its receipts.
-  Pipeline(std::shared_ptr<Log> log, Options options, MaintenancePlan plan = {},
+  Pipeline(std::shared_ptr<Log> log, Options options, const MaintenancePlan& plan = {},
            std::optional<Projection> folded = {});
   ~Pipeline();
   Pipeline(const Pipeline&) = delete;
@@ -70,9 +70,20 @@ class Pipeline {
   }
   void unsubscribe(Subscription subscription) { deliveries_.unsubscribe(subscription); }
 
-  Position prune(Time before);
-  /// Returns once no snapshot or index page is due.
+  Pruning prune(Time before);
+  /// The work of `prune`, for a job.
+  std::function<Pruning(const Job&)> pruning(Time before);
+  void erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done,
+             std::string origin);
+  /// Returns once every erasure is finished. Throws `StoreError` if one fails.
+  void await_erasures(const std::function<void(Position reached, Position end)>& progress = {});
+  /// Returns once no snapshot or segment of the index is due.
   void await_maintenance();
+
+  Log& log() const { return *log_; }
+  /// `poll` finishes the jobs that are posted here.
+  JobQueue& jobs() { return jobs_; }
+  const Erasures& erasures() const { return erasures_; }
   EngineStats stats() const;
   /// Only destruction may follow.
   void close();
@@ -87,6 +98,8 @@ class Pipeline {
  private:
   std::size_t backlog() const { return admission_.size() + deliveries_.size(); }
   void deliver(Budget budget = Budget::unlimited());
+  /// Does the host's part of erasure and retention.
+  void advance_jobs();
   void store_the_rest();
   void finish_maintenance();
   void report_warnings();
@@ -105,8 +118,12 @@ class Pipeline {
   MaintenanceThread maintenance_;
   Committer committer_;
   MaintenanceFeed feed_;
+  Retention retention_;
+  Erasures erasures_;
   Sequencer sequencer_;
   Admission admission_;
+  // Last, since a job uses the others.
+  JobQueue jobs_{[this] { wake(); }};
 };
 
 /// Calls `Pipeline::submit` on each request in order, as `Engine::submit_batch` does. It prefetches

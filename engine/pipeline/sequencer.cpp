@@ -6,12 +6,14 @@
 namespace partylog {
 
 Sequencer::Sequencer(const State& state, StateMachine& machine, Committer& committer,
-                     DeliveryQueue& deliveries, MaintenanceFeed& feed, std::function<void()> wake)
+                     DeliveryQueue& deliveries, MaintenanceFeed& feed, Erasures& erasures,
+                     std::function<void()> wake)
     : state_(state),
       machine_(machine),
       committer_(committer),
       deliveries_(deliveries),
       feed_(feed),
+      erasures_(erasures),
       wake_(std::move(wake)) {}
 
 void Sequencer::start_log(const Rules& rules, Time at) {
@@ -81,6 +83,7 @@ void Sequencer::prefetch_timers(Time at) {
 
 void Sequencer::publish(Effects* effects) {
   feed_.observe(commit_);
+  erasures_.observe(commit_);
   committer_.add(commit_);
   if (observer_) observer_(commit_);
   const bool shows_pushes = effects != nullptr && effects->pushes;

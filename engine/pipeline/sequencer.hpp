@@ -1,9 +1,10 @@
 #pragma once
 
+#include "engine/maintenance/erasures.hpp"
+#include "engine/maintenance/maintenance_feed.hpp"
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/committer.hpp"
 #include "engine/pipeline/delivery_queue.hpp"
-#include "engine/pipeline/maintenance_feed.hpp"
 #include "engine/pipeline/state_machine.hpp"
 #include "projections/state/prefetch.hpp"
 
@@ -25,7 +26,8 @@ class Sequencer {
   /// The references must outlive it. `wake` is called for a delivery that waits for no write, since
   /// the committer will not wake the host for it.
   Sequencer(const State& state, StateMachine& machine, Committer& committer,
-            DeliveryQueue& deliveries, MaintenanceFeed& feed, std::function<void()> wake);
+            DeliveryQueue& deliveries, MaintenanceFeed& feed, Erasures& erasures,
+            std::function<void()> wake);
 
   /// Writes the first commit of a new log.
   void start_log(const Rules& rules, Time at);
@@ -68,6 +70,7 @@ class Sequencer {
   Committer& committer_;
   DeliveryQueue& deliveries_;
   MaintenanceFeed& feed_;
+  Erasures& erasures_;
   std::function<void()> wake_;
   std::function<void(const Commit&)> observer_;
   EngineStats counts_;

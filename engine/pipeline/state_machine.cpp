@@ -19,10 +19,6 @@ void name_what_was_made(Result& result, const Made& made) {
   result.ticket = made.ticket;
 }
 
-Deadline earlier(Deadline one, Deadline other) {
-  return !one || (other && other < one) ? other : one;
-}
-
 /// Secrets are compared and stored only as hashes.
 void hash_secrets(auto& command) {
   for_each_field_and_kind(command,

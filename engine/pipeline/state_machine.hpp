@@ -8,6 +8,10 @@
 
 namespace partylog {
 
+inline Deadline earlier(Deadline one, Deadline other) {
+  return !one || (other && other < one) ? other : one;
+}
+
 /// Puts a request into the canonical form in which it is decided and stored.
 void normalise(Request& request);
 

@@ -11,8 +11,13 @@ Subscription Subscribers::add(Position seen, Engine::Subscriber subscriber) {
       throw InputError(fmt::format("the cursor is at {}, and the log has been pruned up to {}",
                                    number(seen), number(base)));
     }
-    CommitReader reader{log_, head_at(log_, seen)};
-    while (registration.seen < notified_ && reader.advance()) notify(registration, reader.commit());
+    std::optional<CommitReader> reader;
+    try {
+      while (registration.seen < notified_)
+        notify(registration, read(reader, registration.seen + 1));
+    } catch (const Pruned&) {
+      throw InputError(fmt::format("the log has been pruned past {}", number(registration.seen)));
+    }
   }
   return registrations_.emplace_back(std::move(registration)).id;
 }
@@ -28,21 +33,27 @@ void Subscribers::notify(Position position, const Commit* commit) {
     return registration.seen < position;
   };
   if (std::ranges::none_of(registrations_, is_behind)) {
+    reader_.reset();
     notified_ = position;
     return;
   }
   if (commit != nullptr) reader_.reset();
-  const Commit& next = commit != nullptr ? *commit : read(position);
+  const Commit& next = commit != nullptr ? *commit : read(reader_, position);
   notified_ = position;
   for (Registration& registration : registrations_) notify(registration, next);
 }
 
-const Commit& Subscribers::read(Position position) {
-  if (reader_ && reader_->head().position + 1 == position && reader_->advance())
-    return reader_->commit();
-  reader_.emplace(log_, head_at(log_, position - 1));
-  if (!reader_->advance()) throw DamageError(position, "the commit is missing");
-  return reader_->commit();
+const Commit& Subscribers::read(std::optional<CommitReader>& reader, Position position) {
+  try {
+    if (reader && reader->head().position + 1 == position && reader->advance())
+      return reader->commit();
+    reader.emplace(CommitReader::starting_after(log_, position - 1));
+    if (!reader->advance()) throw DamageError(position, "the commit is missing");
+    return reader->commit();
+  } catch (const Rewritten&) {
+    reader.reset();
+    return read(reader, position);
+  }
 }
 
 void Subscribers::notify(Registration& registration, const Commit& commit) {

@@ -23,6 +23,7 @@ class Subscribers {
   Subscription add(Position seen, Engine::Subscriber subscriber);
   void remove(Subscription subscription);
 
+  Position last_notified() const { return notified_; }
   bool empty() const { return registrations_.empty(); }
 
   /// The commit at `position` is the next one, and is durable. If `commit` is null and a subscriber
@@ -37,7 +38,7 @@ class Subscribers {
     bool removed = false;
   };
 
-  const Commit& read(Position position);
+  const Commit& read(std::optional<CommitReader>& reader, Position position);
   void notify(Registration& registration, const Commit& commit);
 
   Log& log_;

@@ -95,19 +95,25 @@ PARTYLOG_COMMAND(Tick, (), Sender::host)
 PARTYLOG_COMMAND(Resume, (), Sender::host)
 PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
 PARTYLOG_COMMAND(Match, (entries, match), Sender::host, text_kind::required_label(&Match::match))
-PARTYLOG_COMMAND(FailQueue, (entry), Sender::host)
+PARTYLOG_COMMAND(FailQueue, (entry, note), Sender::host, text_kind::optional_note(&FailQueue::note))
 PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
                  text_kind::operator_note(&ForceRemove::note))
 PARTYLOG_COMMAND(ForcePromote, (target, note), Sender::admin,
                  text_kind::operator_note(&ForcePromote::note))
 PARTYLOG_COMMAND(ForceDisband, (party, note), Sender::admin,
                  text_kind::operator_note(&ForceDisband::note))
+PARTYLOG_COMMAND(Erase, (players), Sender::host)
 
 // The engine.
 PARTYLOG_COMMAND(Init, (), Sender::engine)
 PARTYLOG_COMMAND(Timeout, (timer, id, player), Sender::engine)
 PARTYLOG_COMMAND(CountRefusals, (), Sender::engine)
 PARTYLOG_COMMAND(TakeOver, (node), Sender::engine, text_kind::label(&TakeOver::node))
+PARTYLOG_COMMAND(Evict, (player), Sender::engine)
+PARTYLOG_COMMAND(Forget, (through, players, key, words, texts), Sender::engine,
+                 text_kind::label(&Forget::key), text_kind::label(&Forget::words),
+                 text_kind::label(&Forget::texts))
+PARTYLOG_COMMAND(FinishErasure, (through), Sender::engine)
 
 template <class Kind>
 inline constexpr Sender sender_for = sender_of(std::type_identity<Kind>{});

@@ -162,6 +162,13 @@ PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))
 
+// Erasure.
+PARTYLOG_EVENT(ErasureRequested, (players),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Forgotten, (through), (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(ErasureFinished, (through),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+
 template <class Kind>
 inline constexpr EventTraits traits_for = traits_of(std::type_identity<Kind>{});
 

@@ -140,6 +140,14 @@ void for_each_of(T& value, const Visit& visit) {
   }
 }
 
+/// Whether `name`, such as a player or a party, is anywhere inside `value`.
+template <class Name>
+bool names(const auto& value, const Name& name) {
+  bool found = false;
+  for_each_of<Name>(value, [&](const Name& candidate) { found = found || candidate == name; });
+  return found;
+}
+
 template <Named T>
 inline constexpr auto enum_names =
     []<template <class...> class List, class... Value>(List<Value...> /*values*/) {

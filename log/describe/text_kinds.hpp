@@ -82,6 +82,7 @@ inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own};
 /// The reason for an operator's command. `erase` keeps it, with the player's id and names blanked.
 inline constexpr TextKind operator_note{limits::note_bytes, TextErasure::redact,
                                         TextPresence::not_blank};
+inline constexpr TextKind optional_note{limits::note_bytes, TextErasure::redact};
 inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
 inline constexpr TextKind party_data{limits::data_value_bytes, TextErasure::disguise_personal};
 inline constexpr TextKind tags{limits::tag_value_bytes, TextErasure::disguise_personal};

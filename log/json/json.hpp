@@ -66,7 +66,9 @@ void add_fields(json::object& object, const T& value, Detail detail = Detail::pl
     if constexpr (Nullable<Field>) {
       if (!field) return;
     } else if constexpr (requires { field.empty(); }) {
-      if (field.empty() || (std::is_same_v<Field, Secret> && detail == Detail::plain)) return;
+      constexpr bool is_secret =
+          std::is_same_v<Field, Secret> || std::is_same_v<Field, std::vector<Secret>>;
+      if (field.empty() || (is_secret && detail == Detail::plain)) return;
     }
     if constexpr (!is_a<Field, std::variant>) object.emplace(name, as_json(field, detail));
   });

@@ -25,9 +25,49 @@ bool is_pruned(const Log& log, Position position) {
   }
 }
 
+/// Whether an erasure has rewritten the log up to some position past `position`.
+bool has_seal_after(const Log& log, Position position) {
+  try {
+    for (const auto frames = log.read(position + 1); const auto bytes = frames->next();) {
+      if (Frame::parse(*bytes).is_sealed()) return true;
+    }
+    return false;
+  } catch (const Undecodable&) {
+    return false;
+  }
+}
+
+/// The latest head up to `position` that the log stores. Only the end of a frame carries a hash.
+Head stored_head_before(const Log& log, Position position) {
+  const auto frame_at = [&](Position within) -> std::optional<Frame> {
+    const auto frames = log.read(within);
+    const auto bytes = frames->next();
+    return bytes ? std::optional{Frame::parse(*bytes)} : std::nullopt;
+  };
+  try {
+    std::optional<Frame> frame = frame_at(position);
+    if (frame && frame->head().position != position) {
+      const Position before = frame->first() - 1;
+      frame = before < position ? frame_at(before) : std::nullopt;
+      if (frame && frame->head().position != before) frame.reset();
+    }
+    // A base can be large, so it is the last resort.
+    return frame ? frame->head() : base_of(log).head;
+  } catch (const Undecodable& error) {
+    throw DamageError(position, error.what());
+  }
+}
+
 }  // namespace
 
 CommitReader::CommitReader(Log& log, const Head& after) : log_(log), head_(after) {}
+
+CommitReader CommitReader::starting_after(Log& log, Position position) {
+  CommitReader reader{log, Head{}};
+  reader.restart_at(position);
+  reader.advance_to(position);
+  return reader;
+}
 
 const Commit* CommitReader::next() { return advance() ? &commit() : nullptr; }
 
@@ -52,6 +92,29 @@ void CommitReader::decode_into(Commit& commit) const {
     throw DamageError(head_.position, fmt::format("the commit cannot be read ({})", error.what()));
   }
   commit.position = head_.position;
+}
+
+void CommitReader::skip_to(Position position) {
+  // Reading this many is cheaper than a seek, even if each is a frame.
+  constexpr std::int64_t few = 64;
+  if (position < head_.position || position > head_.position + std::ssize(hashes_) + few)
+    restart_at(position);
+  advance_to(position);
+}
+
+void CommitReader::advance_to(Position position) {
+  while (head_.position < position) {
+    if (!advance()) throw DamageError(position, "the commit is missing");
+  }
+}
+
+void CommitReader::restart_at(Position position) {
+  const Head start = stored_head_before(log_, position);
+  if (start.position > position) throw Pruned{};
+  head_ = start;
+  frames_.reset();
+  hashes_.clear();
+  has_read_ = false;
 }
 
 bool CommitReader::load_frame() {
@@ -115,6 +178,7 @@ void CommitReader::check_chain(const Frame& frame) {
   bool matches_marker = true;
   while (reached.position < frame.head().position) {
     reached.advance(frame.stored(reached.position + 1));
+    if (reached.position == frame.head().position && frame.ends_at(reached)) reached = frame.head();
     hashes.push_back(reached.hash);
     if (known_head_ && known_head_->position == reached.position)
       matches_marker = *known_head_ == reached;
@@ -125,10 +189,15 @@ void CommitReader::check_chain(const Frame& frame) {
 }
 
 void CommitReader::throw_if_rewritten() const {
-  if (!has_read_ || contains_head(log_, head_)) return;
-  const Position base = base_of(log_).head.position;
-  if (base > head_.position) throw Pruned{};
-  if (base == head_.position) return;
+  if (contains_head(log_, head_)) return;
+  const Head base = base_of(log_).head;
+  if (base.position > head_.position) throw Pruned{};
+  if (base == head_) return;
+  if (has_seal_after(log_, head_.position)) {
+    // This throws if it is damage that has changed the hash.
+    if (head_at(log_, head_.position) != head_) throw Rewritten{};
+  }
+  if (!has_read_ || base.position == head_.position) return;
   throw StoreError(
       fmt::format("the log no longer has commit {} as it was read a moment ago, as after a restore "
                   "or a failover; start again",
@@ -148,24 +217,7 @@ Base base_of(const Log& log) {
 }
 
 Head head_at(Log& log, Position position) {
-  Head start = base_of(log).head;
-  try {
-    // Only the end of a frame carries a hash, so start from the frame before.
-    const auto frame_at = [&](Position within) {
-      const auto frames = log.read(within);
-      return Frame::parse(frames->next().value_or(""));
-    };
-    const Position before = position > start.position ? frame_at(position).first() - 1 : position;
-    if (before > start.position) start = frame_at(before).head();
-  } catch (const Undecodable& error) {
-    throw DamageError(position, error.what());
-  }
-  CommitReader reader{log, start};
-  while (reader.head().position < position && reader.advance()) {
-  }
-  if (reader.head().position == position) return reader.head();
-  if (base_of(log).head.position >= position) throw Pruned{};
-  throw DamageError(position, "the commit is missing");
+  return CommitReader::starting_after(log, position).head();
 }
 
 Time time_near(const Log& log, Position position) {
@@ -191,7 +243,7 @@ bool contains_head(const Log& log, const Head& head) {
     while (reached.position < frame.head().position) {
       reached.advance(frame.stored(reached.position + 1));
     }
-    return reached == frame.head();
+    return frame.ends_at(reached);
   } catch (const Undecodable&) {
     return false;
   }

@@ -13,11 +13,14 @@ namespace partylog {
 
 /// Reads commits in order, and yields none before its whole frame has passed the hash chain check.
 /// Throws `DamageError` at a gap, at a broken chain, or if the log ends before its `known_head`.
+/// Throws `Overtaken` if the writer has changed its part of the log.
 /// After any other `StoreError` the call can be retried, and continues from where it was.
 class CommitReader {
  public:
   /// Starts with the commit after `after`. `log` must outlive the reader.
   CommitReader(Log& log, const Head& after);
+  /// The same for a position between the log's base and its end.
+  static CommitReader starting_after(Log& log, Position position);
 
   /// The commit is valid until the next call. Null at the end, though a later call may find more.
   const Commit* next();
@@ -30,15 +33,22 @@ class CommitReader {
   /// As `commit`, but decodes into the caller's object to reuse its memory.
   void decode_into(Commit& commit) const;
 
+  /// Continues after `position`, which must be in the log, and reads few of the commits on the way.
+  void skip_to(Position position);
+
   /// The head after the last commit read.
   const Head& head() const { return head_; }
+  /// The frame that holds that commit.
+  const Frame& frame() const { return *frame_; }
 
  private:
+  void restart_at(Position position);
+  void advance_to(Position position);
   bool load_frame();
   std::optional<Frame> fetch_frame();
   void check_chain(const Frame& frame);
-  /// Throws if the chain broke because the log was pruned or restored during the read, which is not
-  /// damage.
+  /// Throws if the chain broke because the log was pruned, rewritten or restored during the read,
+  /// which is not damage.
   void throw_if_rewritten() const;
   [[noreturn]] void fail(const std::string& cause) const;
 

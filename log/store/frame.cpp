@@ -43,7 +43,7 @@ Head read_head(schema::Head::Reader in) {
 /// `fill` writes the fields other than the format and the head.
 template <class Root>
 std::string serialize(int format, const Head& head, std::size_t payload_bytes, auto fill) {
-  constexpr std::size_t header_words = 32;
+  constexpr std::size_t header_words = 40;
   capnp::MallocMessageBuilder message{
       static_cast<unsigned>(payload_bytes / sizeof(capnp::word) + header_words)};
   auto root = message.initRoot<Root>();
@@ -85,6 +85,7 @@ Frame Frame::parse(std::string_view bytes) {
   return deserialize<schema::Frame>(bytes, [](schema::Frame::Reader in, const Head& head) {
     Frame frame{head, Generation{in.getGeneration()}};
     frame.format_ = in.getFormat();
+    if (in.hasSeal()) copy_exactly(in.getSeal(), frame.seal_.emplace());
     frame.commits_ = as_text(in.getCommits());
     std::size_t end = 0;
     for (const std::uint32_t size : in.getSizes()) frame.ends_.push_back(end += size);
@@ -104,6 +105,7 @@ std::string Frame::bytes() const {
     for (unsigned index = 0; index < sizes.size(); ++index) {
       sizes.set(index, static_cast<std::uint32_t>(stored(first() + index).size()));
     }
+    if (seal_) out.setSeal(as_data(*seal_));
     out.setCommits(as_data(as_bytes(commits_)));
   });
 }
@@ -127,6 +129,16 @@ void Frame::add_stored(std::string_view commit, const LogId& log, int format) {
   commits_ += commit;
   ends_.push_back(commits_.size());
   head_.advance(commit);
+}
+
+void Frame::seal(const Hash& original) {
+  seal_ = sha256({as_text(head_.hash), as_text(original)});
+  head_.hash = original;
+}
+
+bool Frame::ends_at(const Head& reached) const {
+  return reached == head_ ||
+         (seal_ && seal_ == sha256({as_text(reached.hash), as_text(head_.hash)}));
 }
 
 void Frame::drop_through(Position position) {

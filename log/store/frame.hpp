@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,9 @@ class Frame {
   /// The first commit of a log gives the frame its log id.
   void add(const Commit& commit);
   void add_stored(std::string_view commit, const LogId& log = {}, int format = 1);
+  /// Ends a rewritten part of the log. The chain goes on from `original`, the hash that the last
+  /// commit had before, so that later frames stay as they are. No commit may be added afterwards.
+  void seal(const Hash& original);
   /// Forgets the commits up to and including `position`.
   void drop_through(Position position);
 
@@ -40,6 +44,9 @@ class Frame {
   Position first() const { return head_.position - static_cast<std::int64_t>(ends_.size()) + 1; }
   /// The head after the frame's last commit.
   const Head& head() const { return head_; }
+  bool is_sealed() const { return seal_.has_value(); }
+  /// Whether hashing the frame's commits should give `reached`.
+  bool ends_at(const Head& reached) const;
   Generation generation() const { return generation_; }
   std::string_view stored(Position position) const;
 
@@ -47,6 +54,8 @@ class Frame {
   Head head_;
   Generation generation_;
   int format_ = 1;
+  /// Ties the hash that the commits lead to to that of `head_`.
+  std::optional<Hash> seal_;
   std::string commits_;
   std::vector<std::size_t> ends_;
 };

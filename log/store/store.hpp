@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include <partylog/log/log.hpp>
 
 #include "log/codec/undecodable.hpp"
+#include "log/store/derived_data.hpp"
 #include "log/store/frame.hpp"
 #include "log/store/head.hpp"
 #include "log/text/system_time.hpp"
@@ -32,10 +34,22 @@ class Outage : public StoreError {
   using StoreError::StoreError;
 };
 
-/// The commits that were to be read next have been pruned.
-class Pruned : public StoreError {
+/// The writer has changed what was being read. Reading again from the start will work.
+class Overtaken : public StoreError {
  public:
-  Pruned() : StoreError("the log was pruned past what was being read; start again") {}
+  using StoreError::StoreError;
+};
+
+/// The commits that were to be read next have been pruned.
+class Pruned : public Overtaken {
+ public:
+  Pruned() : Overtaken("the log was pruned past what was being read; start again") {}
+};
+
+/// An erasure has rewritten the commits that were read. They all keep their positions.
+class Rewritten : public Overtaken {
+ public:
+  Rewritten() : Overtaken("an erasure has rewritten what was being read; start again") {}
 };
 
 enum class Appended : std::uint8_t {
@@ -63,18 +77,16 @@ class FrameCursor {
   virtual std::optional<std::string_view> next() = 0;
 };
 
-/// Named blobs computed from the commits. Any of them may be missing, stale or damaged, so
-/// whoever reads a blob checks it. Each call throws `StoreError` if the store fails.
-class DerivedData {
+/// New frames for the beginning of a log. Readers see none of them until they see all. Its calls
+/// throw `StoreError`.
+class Rewrite {
  public:
-  virtual ~DerivedData() = default;
+  virtual ~Rewrite() = default;
 
-  /// Sorted.
-  virtual std::vector<std::string> names() const = 0;
-  /// Empty if there is none.
-  virtual std::string get(const std::string& name) const = 0;
-  virtual void put(const std::string& name, std::string_view bytes) = 0;
-  virtual void remove(const std::string& name) = 0;
+  /// Frames come in order. Up to the last of them, one must end wherever a stored frame does.
+  virtual void add(const Frame& frame) = 0;
+  /// After a failure, the log may have the old frames or the new.
+  virtual void publish() = 0;
 };
 
 /// A store of frames. It returns bytes unchecked; `CommitReader` checks them. Any number of threads
@@ -91,8 +103,13 @@ class Log {
   /// Stores `frame` if the log ends at `expected` and the frame's generation is the last claimed.
   virtual AppendResult append(const Head& expected, const Frame& frame) = 0;
 
-  /// Replaces the commits up to `base.head` by `base`, atomically. For the writer only.
+  // These three are for the writer only, one at a time. They do not hold up `append` for long.
+  /// Replaces the commits up to `base.head` by `base`, atomically.
   virtual void prune(const Base& base) = 0;
+  /// `base` replaces that of a pruned log, at the same position. The log must outlive the rewrite.
+  virtual std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) = 0;
+  /// Takes what a rewrite up to `last` has replaced off the disk. It may return early on `stop`.
+  virtual void purge(Position /*last*/, const std::stop_token& /*stop*/) {}
 
   /// From the first frame that ends at or after `from`.
   virtual std::unique_ptr<FrameCursor> read(Position from) const = 0;
@@ -115,6 +132,9 @@ class Log {
   /// Throws `StoreError` if the log has been removed or replaced since it was opened. Every write
   /// checks this too.
   virtual void require_in_place() const {}
+
+  /// The bytes that are free on the log's disk, if the store can tell.
+  virtual std::optional<std::uintmax_t> free_bytes() const { return std::nullopt; }
 
   /// Returns a background failure that has not harmed the log, if there is one, and clears it.
   virtual std::optional<std::string> take_warning() { return std::nullopt; }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <locale>
 
+#include <boost/nowide/convert.hpp>
 #include <boost/nowide/utf/utf.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -85,6 +87,17 @@ std::string lower_case(std::string_view text) {
   std::string lower{text};
   std::ranges::transform(lower, lower.begin(), to_lower);
   return lower;
+}
+
+std::string search_form(std::string_view text) {
+  text = trimmed(text);
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
+    return lower_case(text);
+  static const std::locale unicode{"C.UTF-8"};
+  std::wstring wide = boost::nowide::widen(text.data(), text.size());
+  // By way of upper case, since a letter such as the Greek sigma has two small forms.
+  for (wchar_t& letter : wide) letter = std::tolower(std::toupper(letter, unicode), unicode);
+  return boost::nowide::narrow(wide);
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -21,7 +21,10 @@ std::string printable(std::string_view text);
 /// Printable, in quotes and cut short, for repeating somebody's input in a message.
 std::string quoted_input(std::string_view text);
 
+/// Changes only A to Z.
 std::string lower_case(std::string_view text);
+/// The form in which a search compares ids and names: trimmed, and in lower case in any alphabet.
+std::string search_form(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);
 

@@ -63,7 +63,7 @@ Capture::Capture(State& state)
     : state_(&state),
       header_(header_of(state, {.position = state.position})),
       globals_{state.rules, state.last} {
-  for_each_expiring_record(state, [&](Record record) { expiring_.push_back(std::move(record)); });
+  for_each_other_record(state, [&](Record record) { others_.push_back(std::move(record)); });
   for_each_table(state, [&]<class Kind>(Table<Kind>& table) {
     using Stored = decltype(stored(std::declval<const Kind&>()));
     auto section = std::make_unique<SectionOf<Stored>>(state.time);
@@ -85,7 +85,7 @@ bool Capture::step() {
 void Capture::for_each_record(const std::function<void(Record)>& visit) const {
   visit({globals_});
   for (const auto& section : sections_) section->for_each_record(visit);
-  for (const Record& record : expiring_) visit(record);
+  for (const Record& record : others_) visit(record);
 }
 
 void Capture::detach() {

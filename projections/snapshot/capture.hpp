@@ -41,7 +41,7 @@ class Capture {
   SnapshotHeader header_;
   Globals globals_;
   std::vector<std::unique_ptr<Section>> sections_;
-  std::vector<Record> expiring_;
+  std::vector<Record> others_;
 };
 
 }  // namespace partylog

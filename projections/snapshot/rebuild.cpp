@@ -108,17 +108,22 @@ void fold(Projection& projection, Log& log, const Bound& bound,
   }
 }
 
+std::optional<SnapshotFile> snapshot_named(const std::string& name) {
+  if (!name.starts_with(snapshot_prefix)) return std::nullopt;
+  std::int64_t position = 0;
+  char separator = 0;
+  std::int64_t time = 0;
+  std::istringstream parts{name.substr(snapshot_prefix.size())};
+  if (!(parts >> position >> separator >> time)) return std::nullopt;
+  SnapshotFile file{name, Position{position}, Time{Duration{time}}, {}};
+  if (parts >> separator >> time) file.retries_end = Time{Duration{time}};
+  return file;
+}
+
 std::vector<SnapshotFile> snapshots_of(Log& log) {
   std::vector<SnapshotFile> files;
   for (const std::string& name : log.derived().names()) {
-    std::int64_t position = 0;
-    char separator = 0;
-    std::int64_t time = 0;
-    if (!name.starts_with(snapshot_prefix)) continue;
-    std::istringstream parts{name.substr(snapshot_prefix.size())};
-    if (!(parts >> position >> separator >> time)) continue;
-    files.push_back({name, Position{position}, Time{Duration{time}}, {}});
-    if (parts >> separator >> time) files.back().retries_end = Time{Duration{time}};
+    if (auto file = snapshot_named(name)) files.push_back(*std::move(file));
   }
   return files;
 }
@@ -134,16 +139,14 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
   }
 }
 
-void save_snapshot(Log& log, const Projection& projection) {
-  log.derived().put(name_of(header_of(*projection.state, projection.head)),
+void save_snapshot(Log& log, const Projection& projection, std::string_view prefix) {
+  log.derived().put(std::string{prefix} + name_of(header_of(*projection.state, projection.head)),
                     encode_snapshot(projection));
 }
 
 void save_snapshot(Log& log, const Capture& capture) {
-  const Position position = capture.header().head.position;
-  // A prune has overtaken it, and what was pruned must not come back.
-  if (position <= base_of(log).head.position) return;
-  log.derived().put(name_of(capture.header()), encode_snapshot(capture, head_at(log, position)));
+  const Head head = head_at(log, capture.header().head.position);
+  log.derived().put(name_of(capture.header()), encode_snapshot(capture, head));
 }
 
 }  // namespace partylog

@@ -52,13 +52,17 @@ struct SnapshotFile {
   Deadline retries_end;
 };
 
+/// Empty if it is no snapshot's name.
+std::optional<SnapshotFile> snapshot_named(const std::string& name);
+
 /// Oldest first.
 std::vector<SnapshotFile> snapshots_of(Log& log);
 
 /// Empty if it is damaged or of another log. Throws `StoreError`.
 std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
 
-void save_snapshot(Log& log, const Projection& projection);
+/// With a `prefix` to its name, it is not used.
+void save_snapshot(Log& log, const Projection& projection, std::string_view prefix = {});
 /// The log must be durable up to the capture's position.
 void save_snapshot(Log& log, const Capture& capture);
 

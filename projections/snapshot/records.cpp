@@ -2,7 +2,7 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 25> && has_field_count<Player, 8> &&
+static_assert(has_field_count<State, 26> && has_field_count<Player, 8> &&
                   has_field_count<PartyRecord, 7> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
@@ -30,10 +30,10 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
       }
     }
   });
-  for_each_expiring_record(state, visit);
+  for_each_other_record(state, visit);
 }
 
-void for_each_expiring_record(const State& state, const std::function<void(Record)>& visit) {
+void for_each_other_record(const State& state, const std::function<void(Record)>& visit) {
   state.player_misses.for_each_live(state.time, [&](const std::string& player, Misses misses) {
     visit({PlayerMisses{player, misses}});
   });
@@ -48,6 +48,7 @@ void for_each_expiring_record(const State& state, const std::function<void(Recor
   state.format_1_receipts.for_each_live(
       state.time, [&](const auto& /*actor*/, const auto& receipts) { visit_live(receipts); });
   visit_live(state.pruned_receipts);
+  for (const PendingErasure& erasure : state.erasures) visit({erasure});
 }
 
 void restore(State& state, Record record) {
@@ -67,6 +68,8 @@ void restore(State& state, Record record) {
           state.player_misses.keep(stored.player, stored.misses.until) = stored.misses;
         } else if constexpr (std::is_same_v<Kind, SourceMisses>) {
           state.source_misses.keep(stored.source, stored.misses.until) = stored.misses;
+        } else if constexpr (std::is_same_v<Kind, PendingErasure>) {
+          state.erasures.push_back(std::move(stored));
         } else {
           edit.add(std::move(stored));
         }

@@ -36,7 +36,7 @@ struct SourceMisses {
 
 struct Record {
   std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
-               PlayerMisses, SourceMisses, Receipt, Cooldown>
+               PlayerMisses, SourceMisses, Receipt, Cooldown, PendingErasure>
       content{};
 };
 
@@ -68,9 +68,8 @@ void for_each_table(auto& state, const auto& visit) {
                       state.tickets, state.cooldowns.table()));
 }
 
-/// Visits the records that come after those of the tables. They expire with time alone, as
-/// cooldowns do.
-void for_each_expiring_record(const State& state, const std::function<void(Record)>& visit);
+/// Visits the records that come after those of the tables.
+void for_each_other_record(const State& state, const std::function<void(Record)>& visit);
 
 enum class RecordOrder : std::uint8_t {
   /// One that `restore` accepts. It saves sorting the players, which is most of the work.

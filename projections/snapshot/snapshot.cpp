@@ -35,6 +35,19 @@ SnapshotHeader header_of(const State& state, const Head& head) {
           state.retries_end, state.format};
 }
 
+Projection blank_projection(const SnapshotHeader& header) {
+  Projection projection{.head = header.head};
+  State& state = *projection.state;
+  state.log = header.head.log;
+  state.position = header.head.position;
+  state.time = header.time;
+  state.parent = header.parent;
+  state.generation = header.generation;
+  state.retries_end = header.retries_end;
+  state.format = header.format;
+  return projection;
+}
+
 std::string encode_snapshot(const Projection& projection) {
   const State& state = *projection.state;
   return encode_snapshot(header_of(state, projection.head), [&](const auto& visit) {
@@ -64,15 +77,8 @@ Projection decode_snapshot(std::string_view bytes) {
   if (header.layout != snapshot_layout || header.format > format_version)
     throw Undecodable("a snapshot in another layout");
 
-  Projection projection{.head = header.head};
+  Projection projection = blank_projection(header);
   State& state = *projection.state;
-  state.log = header.head.log;
-  state.position = header.head.position;
-  state.time = header.time;
-  state.parent = header.parent;
-  state.generation = header.generation;
-  state.retries_end = header.retries_end;
-  state.format = header.format;
   try {
     while (!rest.empty()) {
       Record record;

@@ -34,6 +34,8 @@ struct SnapshotHeader {
 };
 
 SnapshotHeader header_of(const State& state, const Head& head);
+/// It has no records yet.
+Projection blank_projection(const SnapshotHeader& header);
 
 std::string encode_snapshot(const Projection& projection);
 /// `head` is the log's head at the capture's position.

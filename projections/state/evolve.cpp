@@ -1,6 +1,7 @@
 #include "projections/state/evolve.hpp"
 
 #include "log/codec/encoding.hpp"
+#include "projections/erasure/forgetting.hpp"
 #include "projections/state/editor.hpp"
 #include "projections/state/text_map.hpp"
 
@@ -346,6 +347,20 @@ class Fold {
   void on(const HandoffEnded& ended) { edit_.remove(ended.ticket); }
 
   void on(const Released& /*released*/) { leave_queue(PartyState::idle); }
+
+  // Erasure.
+
+  void on(const ErasureRequested& requested) {
+    state_.erasures.push_back({state_.position, requested.players});
+  }
+
+  void on(const Forgotten& forgotten) { forget_players(state_, forgotten.through); }
+
+  void on(const ErasureFinished& finished) {
+    std::erase_if(state_.erasures, [&](const PendingErasure& erasure) {
+      return erasure.position <= finished.through;
+    });
+  }
 
   State& state_;
   Editor edit_;

@@ -135,6 +135,16 @@ struct Receipt {
   bool is_pruned = false;
 };
 
+/// An erasure that has been requested and is not finished.
+struct PendingErasure {
+  /// Of its request.
+  Position position{};
+  /// Empty once they are forgotten.
+  std::vector<PlayerId> players{};
+  /// The commit up to which the log is to be rewritten.
+  std::optional<Position> forgotten_at{};
+};
+
 struct LastIds {
   PartyId party{};
   InviteId invite{};
@@ -167,6 +177,8 @@ struct State {
   ExpiringMap<Misses> player_misses;
   ExpiringMap<Misses> source_misses;
   ExpiringMap<Cooldown> cooldowns;
+  /// Oldest first.
+  std::vector<PendingErasure> erasures;
 
   // The state has few receipts. A writer keeps all of them beside it, in `Receipts`.
   /// No commit so far can be retried from this time on.

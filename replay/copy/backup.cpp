@@ -20,7 +20,7 @@ Copy copy_commits(Log& log, NewLog copy, const Moment& moment, const Progress& p
   for (CommitReader reader{log, base.head}; copied < last && reader.advance();) {
     const Commit& commit = reader.commit();
     if (moment.at && commit.at > *moment.at) break;
-    copy.add(commit, reader.stored(), reader.head().log);
+    copy.add(commit, reader.stored(), reader.head());
     reporter.reached(copied = commit.position);
   }
   if ((moment.position || moment.at) && copied == base.head.position) {
@@ -32,7 +32,7 @@ Copy copy_commits(Log& log, NewLog copy, const Moment& moment, const Progress& p
     throw InputError(
         fmt::format("there is no position {}: the log ends at {}", number(last), number(copied)));
   }
-  return {std::move(copy).publish()};
+  return {std::move(copy).publish(progress)};
 }
 
 }  // namespace
@@ -43,7 +43,7 @@ Copy back_up(Log& log, const std::function<std::unique_ptr<Staging>()>& stage, c
   for (int attempt = 1;; ++attempt) {
     try {
       return copy_commits(log, NewLog{stage()}, moment, progress);
-    } catch (const Pruned&) {
+    } catch (const Overtaken&) {
       if (attempt == attempts) throw;
     }
   }

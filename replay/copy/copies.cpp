@@ -10,12 +10,12 @@ namespace {
 
 Base rewritten_base(const Projection& original, const LogId& id, const Edits& edits) {
   if (original.head == Head{}) return {};
-  Projection base{.head = {id, original.head.position, sha256({as_text(id)})}};
-  base.state->time = original.state->time;
-  edits.base_time(base.state->time);
-  base.state->generation = original.state->generation;
-  base.state->format = original.state->format;
-  base.state->parent = original.head.log;
+  SnapshotHeader header =
+      header_of(*original.state, {id, original.head.position, sha256({as_text(id)})});
+  edits.base_time(header.time);
+  header.parent = original.head.log;
+  header.retries_end.reset();
+  const Projection base = blank_projection(header);
   for_each_record(*original.state, [&](Record record) {
     edits.record(record);
     restore(*base.state, std::move(record));
@@ -67,7 +67,7 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
               .request = {.command = Tick{}},
               .format = beginning.state->format});
   }
-  return {std::move(copy).publish(), sound.damage};
+  return {std::move(copy).publish(progress), sound.damage};
 }
 
 Copy salvage(Log& log, const Location& destination, Keep keep, const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include <partylog/replay/verify.hpp>
 
+#include "projections/index/index_writer.hpp"
 #include "projections/maintenance.hpp"
 
 namespace partylog {
@@ -19,8 +20,13 @@ void NewLog::begin_with(const Base& base) {
 
 void NewLog::add(const Commit& commit) { frame_for(commit).add(commit); }
 
-void NewLog::add(const Commit& commit, std::string_view stored, const LogId& log) {
-  frame_for(commit).add_stored(stored, log, commit.format);
+void NewLog::add(const Commit& commit, std::string_view stored, const Head& head) {
+  Frame& frame = frame_for(commit);
+  frame.add_stored(stored, head.log, commit.format);
+  if (frame.head() == head) return;
+  // An erasure has rewritten the original up to here.
+  frame.seal(head.hash);
+  store_frame();
 }
 
 Frame& NewLog::frame_for(const Commit& commit) {
@@ -38,12 +44,15 @@ void NewLog::store_frame() {
   frame_.reset();
 }
 
-View NewLog::publish() && {
+View NewLog::publish(const Progress& progress) && {
   store_frame();
-  extend_index(*log_, head_.position, {});
-  fill_in_snapshots(*log_, head_.position, {});
+  const MaintenancePlan plan;
+  const Job job{.progress = progress};
+  if (head_.position >= plan.index.segment_end({}))
+    IndexWriter{*log_, plan.index}.extend(head_.position, {}, job);
+  fill_in_snapshots(*log_, head_.position, plan, job);
   log_.reset();
-  const Verification verification = verify(*staging_->open(Access::read));
+  const Verification verification = verify(*staging_->open(Access::read), progress);
   if (verification.damage) throw DamageError(*verification.damage);
   staging_->publish();
   return verification.state;

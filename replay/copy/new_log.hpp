@@ -18,11 +18,12 @@ class NewLog {
   void begin_with(const Base& base);
 
   void add(const Commit& commit);
-  /// `stored` is how `commit` is stored in the log that is being copied.
-  void add(const Commit& commit, std::string_view stored, const LogId& log);
+  /// `stored` is how `commit` is stored in the log that is being copied, and `head` is that log's
+  /// head after it.
+  void add(const Commit& commit, std::string_view stored, const Head& head);
 
   /// Builds its snapshots and index, verifies it as read back from the disk, and moves it in place.
-  View publish() &&;
+  View publish(const Progress& progress = {}) &&;
 
  private:
   Frame& frame_for(const Commit& commit);

@@ -1,14 +1,13 @@
 #include "replay/history/empty_history.hpp"
 
-#include <set>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <partylog/replay/past.hpp>
 
 #include "log/text/text.hpp"
-#include "projections/snapshot/rebuild.hpp"
+#include "replay/history/directory.hpp"
+#include "replay/history/mentions.hpp"
 #include "replay/history/search.hpp"
 
 namespace partylog {
@@ -17,40 +16,42 @@ namespace {
 /// How a filter's subject appears in the whole log.
 struct Appearances {
   bool within = false;
-  std::optional<Time> before;
-  std::optional<Time> after;
+  std::optional<Time> before{};
+  std::optional<Time> after{};
 };
 
-Appearances appearances(Log& log, const Filter& filter) {
-  Appearances seen;
-  History history{log, {.player = filter.player, .party = filter.party}};
-  while (const Commit* commit = seen.after || seen.within ? nullptr : history.next()) {
-    if (filter.since && commit->at < *filter.since) {
-      seen.before = commit->at;
-    } else if (filter.until && commit->at > *filter.until) {
-      seen.after = commit->at;
-    } else {
-      seen.within = true;
-    }
-  }
-  return seen;
+/// The time of the last commit before `end` that is from before the filter's window.
+std::optional<Time> last_before_window(Log& log, const Filter& filter, Position end) {
+  const Position base = extent_of(log).first - 1;
+  if (!filter.since || end - 1 <= base) return std::nullopt;
+  if (!filter.player && !filter.party) return time_near(log, end - 1);
+  Index index{log};
+  Mentions mentions{log, index, filter.player ? Mention{*filter.player} : Mention{*filter.party},
+                    base};
+  const Commit* last = mentions.last_before(
+      end, [&](const Commit& commit) { return !filter.party || names(commit, *filter.party); });
+  return last != nullptr ? std::optional{last->at} : std::nullopt;
 }
 
-std::string unknown_player(Log& log, const PlayerId& player) {
+Appearances appearances(Log& log, const Filter& filter) {
+  History history{log, {.player = filter.player, .party = filter.party, .since = filter.since}};
+  const Commit* next = history.next();
+  if (next != nullptr && next->at <= filter.until.value_or(Time::max())) return {.within = true};
+  const Position end = next != nullptr ? next->position : extent_of(log).last + 1;
+  return {.before = last_before_window(log, filter, end),
+          .after = next != nullptr ? std::optional{next->at} : std::nullopt};
+}
+
+/// `known` are the players whom the log knows by the text of `player`.
+std::string unknown_player(const PlayerId& player, const std::vector<KnownPlayer>& known) {
   constexpr std::size_t most = 5;
-  const std::string wanted = lower_case(trimmed(player));
-  std::set<std::string> near;
-  const auto compare = [&](const PlayerId& other) {
-    if (near.size() < most && lower_case(trimmed(other)) == wanted)
-      near.insert(quoted_input(other));
-  };
-  const Projection beginning = beginning_of(log);
-  if (beginning.state->players.find(player) != nullptr) {
-    return fmt::format("{} is in none of the commits that are left.", printable(player));
+  std::vector<std::string> near;
+  for (const KnownPlayer& other : known) {
+    if (other.id == player)
+      return fmt::format("{} is in none of the commits that are left.", printable(player));
+    if (near.size() < most && search_form(other.id) == search_form(player))
+      near.push_back(quoted_input(other.id));
   }
-  for (const Player* known : beginning.state->players.sorted()) compare(known->id);
-  for (History history{log, {}}; const Commit* commit = history.next();)
-    for_each_of<PlayerId>(*commit, compare);
   std::string text = fmt::format("The log never names a player {}.", quoted_input(player));
   if (near.empty()) return text;
   return fmt::format("{} Ids are exact, case included: did you mean {}?", text,
@@ -71,11 +72,16 @@ std::string nothing_in_window(const Filter& filter, const Appearances& seen, con
 }
 
 std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& zone) {
+  if (filter.player) {
+    const std::vector<KnownPlayer> known = find_players(log, *filter.player);
+    const auto own = std::ranges::find(known, *filter.player, &KnownPlayer::id);
+    if (own == known.end() || (!own->seen.first && History{log, {filter.player}}.next() == nullptr))
+      return unknown_player(*filter.player, known);
+  }
+  if (filter.after)
+    return fmt::format("There is nothing after position {}.", number(*filter.after));
   const Appearances seen = appearances(log, filter);
   if (seen.within || seen.before || seen.after) return nothing_in_window(filter, seen, zone);
-  if (filter.player && History{log, {.player = filter.player}}.next() == nullptr) {
-    return unknown_player(log, *filter.player);
-  }
   if (!filter.party) return "The log is empty.";
   if (!filter.player) return fmt::format("The log never names a party {}.", number(*filter.party));
   return fmt::format("{} had nothing to do with party {}.", printable(*filter.player),

@@ -10,7 +10,7 @@ History::History(Log& log, const Filter& filter) {
   log.catch_up();
   const bool narrows = filter.player || filter.party || filter.since;
   search_ = std::make_unique<Search>(
-      log, narrows ? shared_index(log) : std::make_shared<std::vector<Run>>(), filter);
+      log, narrows ? std::make_shared<Index>(log) : std::make_shared<Index>(), filter);
 }
 
 History::History(History&& other) noexcept = default;

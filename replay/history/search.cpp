@@ -1,46 +1,65 @@
 #include "replay/history/search.hpp"
 
+#include <fmt/format.h>
+
+#include <partylog/replay/past.hpp>
+
 #include "engine/validation.hpp"
 #include "projections/snapshot/rebuild.hpp"
+#include "replay/history/mentions.hpp"
 
 namespace partylog {
+namespace {
 
-Index shared_index(Log& log) {
-  try {
-    return std::make_shared<std::vector<Run>>(load_index(log));
-  } catch (const Outage&) {
-    throw;
-  } catch (const StoreError&) {
-    return std::make_shared<std::vector<Run>>();
+void check_can_resume(Log& log, Position after, Position base) {
+  if (after < base) {
+    throw InputError(fmt::format("the log has been pruned: the commits from {} to {} are gone",
+                                 number(after + 1), number(base)));
+  }
+  if (const Position last = extent_of(log).last; after > last) {
+    throw InputError(
+        fmt::format("there is no position {}: the log ends at {}", number(after), number(last)));
   }
 }
 
-Search::Search(Log& log, Index index, Filter filter, std::string code_hash)
-    : log_(log),
-      index_(std::move(index)),
-      filter_(std::move(filter)),
-      code_hash_(std::move(code_hash)) {
-  if (filter_.party) subject_ = Mention::of(*filter_.party);
-  if (!code_hash_.empty()) subject_ = Mention::of_code(code_hash_);
-  if (!filter_.player) {
-    reader_.emplace(log, base_of(log).head);
-    return;
+/// The party of `player` just after `position`.
+std::optional<PartyId> party_at(Log& log, Index& index, const PlayerId& player, Position base,
+                                Position position) {
+  const auto moves_them = [&](const Event& event) {
+    return removes(event, player) || party_after(event, player, {}).has_value();
+  };
+  Mentions mentions{log, index, player, base};
+  const Commit* last = mentions.last_before(position + 1, [&](const Commit& commit) {
+    return std::ranges::any_of(commit.events, moves_them);
+  });
+  std::optional<PartyId> party;
+  if (last != nullptr) {
+    for (const Event& event : last->events) party = party_after(event, player, party);
+  } else if (const Projection first = beginning_of(log);
+             first.state->player(player).party != nullptr) {
+    party = first.state->player(player).party->id;
   }
-  validate_player("the player", *filter_.player);
-  player_ = Mention::of(*filter_.player);
-  const Projection beginning = beginning_of(log);
-  if (const Party* party = beginning.state->player(*filter_.player).party)
-    set_party_of_player(party->id);
-  reader_.emplace(log, beginning.head);
+  return party;
 }
 
-const Commit* Search::next(Position end) {
+}  // namespace
+
+Search::Search(Log& log, std::shared_ptr<Index> index, Filter filter)
+    : log_(log), index_(std::move(index)), filter_(std::move(filter)) {
+  if (filter_.player) validate_player("the player", *filter_.player);
+  const Position base = base_of(log).head.position;
+  if (filter_.after) check_can_resume(log, *filter_.after, base);
+  passed_ =
+      std::max(filter_.after.value_or(base), filter_.since ? index_->before(*filter_.since) : base);
+  if (filter_.until) end_ = index_->past(*filter_.until).value_or(end_);
+  if (filter_.player) party_of_player_ = party_at(log, *index_, *filter_.player, base, passed_);
+}
+
+const Commit* Search::next() {
   if (was_at_end_) log_.catch_up();
   was_at_end_ = false;
   while (!is_over_) {
-    skip_runs(end);
-    if (is_over_ || reader_->head().position + 1 >= end) return nullptr;
-    const Commit* commit = reader_->next();
+    const Commit* commit = read_next();
     if (commit == nullptr) break;
     is_over_ = filter_.until && commit->at > *filter_.until;
     if (!is_over_ && follow_player(*commit) && keeps(*commit)) return commit;
@@ -49,50 +68,58 @@ const Commit* Search::next(Position end) {
   return nullptr;
 }
 
-void Search::skip_runs(Position end) {
-  const Head* head = &reader_->head();
-  for (; next_run_ < index_->size(); ++next_run_) {
-    const Run& run = (*index_)[next_run_];
-    if (run.after.position > head->position || head->position >= end) break;
-    if (run.after != *head) continue;
-    is_over_ = filter_.until && run.first_at > *filter_.until;
-    if (is_over_ || may_matter(run)) break;
-    head = &run.head;
+const Commit* Search::read_next() {
+  if (passed_ >= candidates_end_) {
+    const CommitRange candidates = next_candidates();
+    is_over_ = candidates.empty();
+    if (is_over_) return nullptr;
+    passed_ = candidates.after;
+    candidates_end_ = candidates.last;
   }
-  if (head != &reader_->head()) reader_.emplace(log_, *head);
+  try {
+    if (!reader_) reader_.emplace(CommitReader::starting_after(log_, passed_));
+    reader_->skip_to(passed_);
+    const Commit* commit = reader_->next();
+    passed_ = reader_->head().position;
+    return commit;
+  } catch (const Rewritten&) {
+    reader_.reset();
+    return read_next();
+  }
 }
 
-bool Search::may_matter(const Run& run) const {
-  if (player_ && run.may_have(*player_)) return true;
-  if (filter_.since && run.last_at < *filter_.since) return false;
-  if (subject_ && !run.may_have(*subject_)) return false;
-  return !player_ || (party_of_player_ && run.may_have(mention_of_party_));
+CommitRange Search::next_candidates() {
+  const CommitRange rest{passed_, end_};
+  if (!filter_.player) return filter_.party ? index_->first_with(*filter_.party, rest) : rest;
+  const CommitRange own = index_->first_with(*filter_.player, rest);
+  if (!party_of_player_) return own;
+  // The player's party changes only in their own commits.
+  const CommitRange earlier =
+      index_->first_with(*party_of_player_, {passed_, own.empty() ? end_ : own.after});
+  return earlier.empty() ? own : earlier;
 }
 
 bool Search::keeps(const Commit& commit) const {
   return (!filter_.since || commit.at >= *filter_.since) && (!filter_.refused || commit.refusal) &&
-         (!filter_.party || names(commit, *filter_.party)) &&
-         (code_hash_.empty() || commit.facts.code_hash == code_hash_);
+         (!filter_.party || names(commit, *filter_.party));
 }
 
 bool Search::follow_player(const Commit& commit) {
   if (!filter_.player) return true;
-  const PlayerId& player = *filter_.player;
-  if (!names(commit, player)) {
+  if (!names(commit, *filter_.player)) {
     return party_of_player_ &&
            std::ranges::count(commit.events, party_of_player_, &Event::party) > 0;
   }
-  for (const Event& event : commit.events) {
-    const PlayerId* arrival = arrival_by(event);
-    if (arrival != nullptr && *arrival == player) set_party_of_player(event.party);
-    if (removes(event, player)) set_party_of_player({});
-  }
+  for (const Event& event : commit.events)
+    party_of_player_ = party_after(event, *filter_.player, party_of_player_);
   return true;
 }
 
-void Search::set_party_of_player(std::optional<PartyId> party) {
-  party_of_player_ = party;
-  if (party) mention_of_party_ = Mention::of(*party);
+std::optional<PartyId> party_after(const Event& event, const PlayerId& player,
+                                   std::optional<PartyId> party) {
+  const PlayerId* arrival = arrival_by(event);
+  if (arrival != nullptr && *arrival == player) return event.party;
+  return removes(event, player) ? std::nullopt : party;
 }
 
 }  // namespace partylog

@@ -1,72 +1,50 @@
-#include <map>
-
-#include <boost/unordered/unordered_flat_set.hpp>
-
 #include <partylog/log/limits.hpp>
 #include <partylog/replay/statistics.hpp>
 
+#include "replay/history/counts.hpp"
 #include "replay/history/round_interval.hpp"
+#include "replay/history/search.hpp"
 #include "replay/narration/wording.hpp"
 #include "replay/past/progress_reporter.hpp"
 
 namespace partylog {
 namespace {
 
-class Counts {
- public:
-  explicit Counts(std::size_t intervals) : intervals_(intervals) {}
-
-  /// `subject` is anything that names the players to whom it happened.
-  void add(std::string_view name, std::string_view cause, std::size_t interval, int count,
-           const auto& subject) {
-    Entry& entry = entries_[{name, cause}];
-    entry.by_interval.resize(intervals_);
-    entry.by_interval[interval] += count;
-    entry.total += count;
-    for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-      if (!player.empty()) entry.players.insert(std::hash<PlayerId>{}(player));
-    });
+/// `window` has both of its times.
+void count_commits(Log& log, const Filter& window, const ProgressReporter& reporter,
+                   Counts& counts) {
+  for (History history{log, window}; const Commit* commit = history.next();) {
+    reporter.reached(commit->position);
+    counts.add(*commit);
   }
+}
 
-  std::vector<Series> series() const {
-    std::vector<Series> all;
-    all.reserve(entries_.size());
-    for (const auto& [key, entry] : entries_) {
-      all.push_back({std::string{key.first}, std::string{key.second}, entry.total,
-                     std::ssize(entry.players), entry.by_interval});
+/// Reads the commits only of the segments that the index has no fitting counts for.
+void count_segments(Log& log, Time since, Time until, const ProgressReporter& reporter,
+                    Counts& counts) {
+  Index index{log};
+  const IndexShape shape = index.shape();
+  const std::int64_t last = shape.segment_of(index.past(until).value_or(Position{INT64_MAX}));
+  Position done = std::max(base_of(log).head.position, index.before(since));
+  std::optional<CommitReader> reader;
+  std::vector<SegmentCounts> ahead;  // The next one last.
+  for (;; done = shape.segment_end(done)) {
+    const std::int64_t segment = shape.segment_of(done + 1);
+    if (ahead.empty() && done == shape.before_segment(segment)) {
+      ahead = index.counts(segment, last);
+      std::ranges::reverse(ahead);
     }
-    return all;
-  }
+    const bool is_counted = !ahead.empty() && counts.add(ahead.back());
+    if (!ahead.empty()) ahead.pop_back();
+    if (is_counted) continue;
 
- private:
-  struct Entry {
-    std::int64_t total = 0;
-    boost::unordered_flat_set<std::size_t> players;
-    std::vector<std::int64_t> by_interval;
-  };
-
-  std::size_t intervals_;
-  std::map<std::pair<std::string_view, std::string_view>, Entry> entries_;
-};
-
-void count(const Commit& commit, std::size_t interval, Counts& events, Counts& refusals) {
-  if (commit.refusal)
-    refusals.add(name_of(commit.refusal->reason), {}, interval, 1, commit.request.actor);
-  for (const Event& event : commit.events) {
-    std::visit(
-        [&]<class Kind>(const Kind& change) {
-          if constexpr (std::is_same_v<Kind, RefusalsCounted>) {
-            for (const auto& [reason, times] : change.counts)
-              refusals.add(name_of(reason), {}, interval, times, change.player);
-          } else if constexpr (requires { change.player; }) {
-            events.add(name_of(event), cause_of(event), interval, 1, change.player);
-          } else if constexpr (requires { change.to; }) {
-            events.add(name_of(event), cause_of(event), interval, 1, change.to);
-          } else {
-            events.add(name_of(event), cause_of(event), interval, 1, change);
-          }
-        },
-        event.change);
+    if (!reader) reader.emplace(CommitReader::starting_after(log, done));
+    for (reader->skip_to(done); reader->head().position < shape.segment_end(done);) {
+      const Commit* commit = reader->next();
+      if (commit == nullptr || commit->at > until) return;
+      reporter.reached(commit->position);
+      if (commit->at >= since) counts.add(*commit);
+    }
   }
 }
 
@@ -74,6 +52,11 @@ void count(const Commit& commit, std::size_t interval, Counts& events, Counts& r
 
 Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> interval,
                       const Progress& progress) {
+  return statistics(log, filter, interval, progress, Accuracy::exact);
+}
+
+Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> interval,
+                      const Progress& progress, Accuracy accuracy) {
   constexpr std::int64_t usual_intervals = 39;
   log.catch_up();
   const Extent extent = extent_of(log);
@@ -91,27 +74,28 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
         intervals, limits::intervals));
   }
 
-  Counts events{intervals};
-  Counts refusals{intervals};
+  const auto is_many = [](std::int64_t commits) {
+    return std::cmp_greater(commits, limits::exactly_counted_commits);
+  };
+  found.has_estimates = accuracy == Accuracy::fast && !filter.player && !filter.party &&
+                        !filter.after && is_many(number(extent.last) - number(extent.first) + 1);
+  Counts counts{found, since, until, filter.refused};
+  std::optional<DamageError> damage;
   try {
     const ProgressReporter reporter{log, progress};
     // Refusals that were only counted are in commits that were not refused.
-    History history{log, {filter.player, filter.party, filter.since, filter.until}};
-    while (const Commit* commit = history.next()) {
-      if (commit->at < since || commit->at > until) break;
-      reporter.reached(commit->position);
-      const bool has_refusals =
-          commit->refusal || std::holds_alternative<CountRefusals>(commit->request.command);
-      if (filter.refused && !has_refusals) continue;
-      ++found.commits;
-      count(*commit, static_cast<std::size_t>((commit->at - found.start) / found.interval), events,
-            refusals);
-    }
-  } catch (const DamageError& damage) {
-    found.damage = damage;
+    const Filter window{filter.player, filter.party,
+                        since,         std::min(filter.until.value_or(until), until),
+                        false,         filter.after};
+    found.has_estimates ? count_segments(log, since, *window.until, reporter, counts)
+                        : count_commits(log, window, reporter, counts);
+  } catch (const DamageError& error) {
+    damage = error;
   }
-  found.events = events.series();
-  found.refusals = refusals.series();
+  if (found.has_estimates && !is_many(counts.commits_seen()))
+    return statistics(log, filter, interval, progress, Accuracy::exact);
+  found = counts.result();
+  found.damage = damage;
   return found;
 }
 

@@ -105,6 +105,12 @@ std::string phrase(const Timeout& command) {
 }
 std::string phrase(const CountRefusals& /*command*/) { return "count refusals"; }
 std::string phrase(const TakeOver& command) { return "hand the log to node " + command.node; }
+std::string phrase(const Erase& command) {
+  return "erase " + counted(std::ssize(command.players), "player");
+}
+std::string phrase(const Evict& command) { return fmt::format("evict {}", command.player); }
+std::string phrase(const Forget& /*command*/) { return "forget the players of an erasure"; }
+std::string phrase(const FinishErasure& /*command*/) { return "finish an erasure"; }
 
 }  // namespace
 

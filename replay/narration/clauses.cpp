@@ -280,6 +280,19 @@ class Clause {
   }
   std::string operator()(const Released& /*released*/) const { return party_ + " was idle again"; }
 
+  // Erasure.
+
+  std::string operator()(const ErasureRequested& requested) const {
+    return fmt::format("the erasure of {} was requested",
+                       counted(std::ssize(requested.players), "player"));
+  }
+  std::string operator()(const Forgotten& forgotten) const {
+    return fmt::format("the players of the erasures up to #{} were forgotten", forgotten.through);
+  }
+  std::string operator()(const ErasureFinished& finished) const {
+    return fmt::format("the erasures up to #{} were finished", finished.through);
+  }
+
  private:
   std::string until(Deadline deadline) const {
     return deadline ? "until " + narrator_.time(*deadline) : "without a time limit";

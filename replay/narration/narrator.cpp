@@ -8,21 +8,22 @@ namespace partylog {
 namespace {
 
 /// Whether another event in the same commit implies `event`.
-bool is_implied(const Event& event, const std::vector<Event>& events) {
+bool is_implied(const Event& event, const Request& request, const std::vector<Event>& events) {
   const auto* left = event.as<Left>();
   if (left != nullptr && left->cause == Departure::party_closed) return true;
   // The ban is told of instead.
   if (const auto* kicked = event.as<Kicked>()) return kicked->banned;
   if (event.as<CodeMissed>() != nullptr) return !event.as<CodeMissed>()->by_player.blocked;
   if (event.as<Gone>() != nullptr)
-    return events.size() > 1 && events.front().as<Disconnected>() != nullptr;
+    return std::holds_alternative<Evict>(request.command) ||
+           (events.size() > 1 && events.front().as<Disconnected>() != nullptr);
   return false;
 }
 
 std::string signature(const Request& request) {
   const std::string note = std::visit(
       []<class Kind>(const Kind& command) -> std::string {
-        if constexpr (sender_for<Kind> == Sender::admin) return command.note;
+        if constexpr (requires { command.note; }) return command.note;
         return {};
       },
       request.command);
@@ -46,6 +47,8 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
   } else if (std::holds_alternative<SetRules>(request.command) ||
              std::holds_alternative<TakeOver>(request.command)) {
     return fmt::format("the host decided to {}", attempt(request));
+  } else if (const auto* evict = std::get_if<Evict>(&request.command)) {
+    clauses.push_back(fmt::format("{} was to be erased", evict->player));
   } else if (events.empty()) {
     return fmt::format("{} asked to {}, which changed nothing", sender(request), attempt(request));
   }
@@ -54,7 +57,7 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
     const auto* left = event.as<Left>();
     if (left != nullptr && left->cause == Departure::party_closed)
       sent_home.push_back(left->player.str());
-    if (is_implied(event, events)) continue;
+    if (is_implied(event, request, events)) continue;
     clauses.push_back(clause(event));
     if (event.as<Disbanded>() == nullptr || sent_home.empty()) continue;
     if (std::holds_alternative<Disband>(request.command)) {

@@ -1,7 +1,7 @@
 #include <partylog/replay/verify.hpp>
 
 #include "engine/pipeline/log_clock.hpp"
-#include "projections/index/history_index.hpp"
+#include "projections/index/index_check.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/state/invariants.hpp"
 #include "replay/narration/wording.hpp"
@@ -18,33 +18,23 @@ void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded
   if (!snapshot) {
     // A writer that prunes removes snapshots.
     if (std::ranges::count(log.derived().names(), file.name) == 0) return;
+    // After an erasure, the snapshot and this reader may be on either side of the rewrite.
+    log.catch_up();
+    if (!contains_head(log, folded.head) || load_snapshot(log, file)) return;
     notes.push_back(
         fmt::format("The snapshot at position {} is damaged or of another log, and is not used.",
                     file.position));
-  } else if (digest_of(*snapshot->state) != digest_of(*folded.state)) {
+  } else if (snapshot->head == folded.head &&
+             digest_of(*snapshot->state) != digest_of(*folded.state)) {
     throw DamageError(file.position, std::string{"its snapshot disagrees with the commits"} + cure);
   }
 }
 
-void check_index(Log& log, Position first, std::vector<std::string>& notes) {
-  Position covered = first - 1;
-  std::int64_t missing = 0;
-  const std::vector<Run> runs = load_index(log);
-  if (const std::int64_t unused = unused_pages(log, runs); unused > 0) {
-    notes.push_back(fmt::format("Damaged or of another log, and not used: {} of the index.",
-                                counted(unused, "page")));
-  }
-  for (const Run& run : runs) {
-    if (run.after.position < first - 1) continue;
-    if (summarise(log, run.after, run.head.position) != run) {
-      throw DamageError(run.after.position + 1,
-                        std::string{"the index disagrees with the commits"} + cure);
-    }
-    missing += number(run.after.position) - number(std::exchange(covered, run.head.position));
-  }
-  if (missing == 0) return;
-  notes.push_back(fmt::format("The index lacks {}, which every search reads instead.",
-                              counted(missing, "older commit")));
+void report_on_index(const IndexCheck& index, std::vector<std::string>& notes) {
+  if (const std::optional<Position> position = index.first_difference())
+    throw DamageError(*position, std::string{"the index disagrees with the commits"} + cure);
+  if (index.is_unusable())
+    notes.emplace_back("The index is damaged or of another log, and is not used.");
 }
 
 }  // namespace
@@ -58,17 +48,21 @@ Verification verify(Log& log, const Progress& progress) {
     const std::vector<SnapshotFile> snapshots = snapshots_of(log);
     log.catch_up();
     const ProgressReporter reporter{log, progress};
-    const auto report_progress = [&](const Commit& commit) { reporter.reached(commit.position); };
     projection = beginning_of(log);
     const Position first = projection.head.position + 1;
+    IndexCheck index{log, projection.head.position};
+    const auto see = [&](const Commit& commit) {
+      reporter.reached(commit.position);
+      index.add(commit);
+    };
     for (const SnapshotFile& file : snapshots) {
       if (file.position < first) continue;  // Left by an interrupted prune.
-      fold(projection, log, {file.position}, report_progress);
+      fold(projection, log, {file.position}, see);
       check_snapshot(log, file, projection, notes);
     }
-    fold(projection, log, {}, report_progress);
+    fold(projection, log, {}, see);
     check_invariants(*projection.state);
-    check_index(log, first, notes);
+    report_on_index(index, notes);
     if (auto warning = warning_if_ahead(projection.state->time, log.now()))
       notes.push_back("The " + *warning + ".");
   } catch (const DamageError& damage) {

@@ -1,42 +1,44 @@
 #include "replay/why/context.hpp"
 
 namespace partylog {
-namespace {
 
-PastEvent last_in(const std::vector<Commit>& commits, const EventTest& test) {
-  for (auto commit = commits.rbegin(); commit != commits.rend(); ++commit) {
-    const auto event = std::find_if(commit->events.rbegin(), commit->events.rend(), test);
-    if (event != commit->events.rend()) return {&*commit, &*event};
-  }
-  return {};
+PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test) const {
+  const Commit* found = cache_.of(mention).last_before(commit.position, [&](const Commit& earlier) {
+    return std::ranges::any_of(earlier.events, test);
+  });
+  if (found == nullptr) return {};
+  return {found, &*std::find_if(found->events.rbegin(), found->events.rend(), test)};
 }
 
-}  // namespace
-
 PastEvent ExplanationContext::last_of(const PlayerId& whose, const EventTest& test) const {
-  return last_in(cache_.of_player(whose, commit.position), test);
+  return last_in(whose, test);
 }
 
 PastEvent ExplanationContext::last_of(PartyId whose, const EventTest& test) const {
-  return last_in(cache_.of_party(whose, commit.position),
-                 [&](const Event& event) { return event.party == whose && test(event); });
+  return last_in(whose, [&](const Event& event) { return event.party == whose && test(event); });
+}
+
+PastEvent ExplanationContext::last_around(const PlayerId& whose, const EventTest& test) const {
+  const PastEvent own = last_of(whose, test);
+  const Party* party = state.player(whose).party;
+  const PastEvent shared = party != nullptr ? last_of(party->id, test) : PastEvent{};
+  return shared && (!own || shared.commit->position > own.commit->position) ? shared : own;
 }
 
 PastEvent ExplanationContext::creation_of_code(const std::string& hash) const {
-  return last_in(cache_.of_code(hash, commit.position), is_any<CodeCreated>);
+  return last_in(CodeHash{hash}, is_any<CodeCreated>);
 }
 
-std::optional<Commit> ExplanationContext::restart_since(Time since) const {
-  return cache_.last_before(commit.position, {.since = since}, [](const Commit& earlier) {
+const Commit* ExplanationContext::restart_since(Time since) const {
+  const auto is_restart = [](const Commit& earlier) {
     return std::holds_alternative<Resume>(earlier.request.command);
-  });
+  };
+  return cache_.of(HostChange{}).last_before(commit.position, is_restart, since);
 }
 
-std::optional<Commit> ExplanationContext::first_use_of_request_id() const {
+const Commit* ExplanationContext::first_use_of_request_id() const {
   const Request& request = commit.request;
-  const Filter filter = request.actor.empty() ? Filter{.since = commit.at - rules.request_window}
-                                              : Filter{.player = request.actor};
-  return cache_.last_before(commit.position, filter, [&](const Commit& earlier) {
+  return cache_.of(request.actor).last_before(commit.position, [&](const Commit& earlier) {
     return earlier.retry_until > commit.at && earlier.request.actor == request.actor &&
            earlier.request.request_id == request.request_id;
   });

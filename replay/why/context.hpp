@@ -9,8 +9,7 @@
 
 namespace partylog {
 
-/// An event in the past, if one was found. It is valid until the `HistoryCache` is next read for a
-/// later commit.
+/// An event in the past, if one was found. It is valid as long as the `HistoryCache`.
 struct PastEvent {
   const Commit* commit = nullptr;
   const Event* event = nullptr;
@@ -57,19 +56,23 @@ class ExplanationContext {
     return std::get_if<Kind>(&commit.request.command);
   }
 
-  // The last such event before the commit.
+  // The last such event before the commit, in the commits that name the player or the party.
   PastEvent last_of(const PlayerId& whose, const EventTest& test) const;
   PastEvent last_of(PartyId whose, const EventTest& test) const;
+  /// Also in those of the party that the player is in.
+  PastEvent last_around(const PlayerId& whose, const EventTest& test) const;
   PastEvent creation_of_code(const std::string& hash) const;
 
-  // The last such commit before this one.
-  std::optional<Commit> restart_since(Time since) const;
-  std::optional<Commit> first_use_of_request_id() const;
+  // The last such commit before this one; null if there is none.
+  const Commit* restart_since(Time since) const;
+  const Commit* first_use_of_request_id() const;
 
   /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
   std::string cite(const PastEvent& past) const;
 
  private:
+  PastEvent last_in(const Mention& mention, const EventTest& test) const;
+
   HistoryCache& cache_;
 };
 

@@ -145,10 +145,10 @@ class RefusalExplainer {
     });
     if (!last) return "; the log shows no connection of theirs before then";
     if (is_any<Disconnected>(*last.event)) return context_.cite(last);
-    const std::optional<Commit> restart = context_.restart_since(last.commit->at);
-    return restart ? fmt::format("; the host restarted {} and they had not reconnected",
-                                 context_.say.when(*restart))
-                   : "";
+    const Commit* restart = context_.restart_since(last.commit->at);
+    return restart != nullptr ? fmt::format("; the host restarted {} and they had not reconnected",
+                                            context_.say.when(*restart))
+                              : "";
   }
 
   std::string partyless() const { return "They were in no party" + last_removal(actor_); }
@@ -164,10 +164,12 @@ class RefusalExplainer {
   }
 
   std::string reused_id() const {
-    const std::optional<Commit> first = context_.first_use_of_request_id();
+    const Commit* first = context_.first_use_of_request_id();
     return fmt::format(
         "Request id \"{}\" belonged to another command{}", context_.commit.request.request_id,
-        first ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position) : "");
+        first != nullptr
+            ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position)
+            : "");
   }
 
   std::string not_leader() const {
@@ -230,7 +232,7 @@ class RefusalExplainer {
       return is_any<Invited, Suggested>(event) && names(event, target_);
     };
     return fmt::format("One for {} was still pending{}", target_,
-                       context_.cite(context_.last_of(actor_, concerns_target)));
+                       context_.cite(context_.last_around(actor_, concerns_target)));
   }
 
   bool invites_hold_seats() const { return rules_.invites_hold_seats && !party_->invites.empty(); }
@@ -286,7 +288,7 @@ class RefusalExplainer {
              (revoke != nullptr && (!revoke->invite || revoke->invite == invite.id) &&
               (!revoke->target || revoke->target == invite.to));
     };
-    const PastEvent end = context_.last_of(actor_, fits);
+    const PastEvent end = context_.last_around(actor_, fits);
     const std::string others = pending_invites();
     if (end)
       return fmt::format("Invite {} had ended{}{}", end.event->as<InviteEnded>()->invite,
@@ -321,7 +323,7 @@ class RefusalExplainer {
   }
 
   std::string no_suggestion() const {
-    const PastEvent end = context_.last_of(
+    const PastEvent end = context_.last_around(
         actor_, where<SuggestionEnded>([&](const auto& ended) { return ended.player == target_; }));
     return fmt::format("No suggestion of {} was pending{}", target_, context_.cite(end));
   }

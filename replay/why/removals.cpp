@@ -13,17 +13,16 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
       who, where<WentOffline>([&](const auto& went) { return went.player == who; }));
   const bool dropped = drop && drop.commit->at == absence->since;
   const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
-  const std::optional<Commit> restart =
-      as_first_set ? std::nullopt : context.restart_since(absence->since);
+  const Commit* restart = as_first_set ? nullptr : context.restart_since(absence->since);
   // The commit that recorded the disconnect may have been pruned.
-  if (as_first_set || (!dropped && !restart)) {
+  if (as_first_set || (!dropped && restart == nullptr)) {
     return fmt::format("the connection dropped at {} and {} of grace ran out {}",
                        context.say.time(absence->since),
                        roughly(absence->gone_at.value_or(context.commit.at) - absence->since), end);
   }
   const std::string drop_text =
       fmt::format("the connection dropped at {}", context.say.time(absence->since));
-  if (!restart)
+  if (restart == nullptr)
     return fmt::format("{} and the grace, which a change of rules had started, ran out {}",
                        drop_text, end);
   return fmt::format("{}the host restarted {}, and the {} to reconnect ran out {}",
@@ -121,6 +120,8 @@ std::string departure(const ExplanationContext& context, PartyId party, const Le
       if (who == context.commit.request.actor) return closing(context, party);
       return fmt::format("{} was not kicked: {}", who, closing(context, party));
     case Departure::removed:
+      if (context.command<Evict>() != nullptr)
+        return fmt::format("{} was removed from party {} {}, to be erased", who, party, when);
       return fmt::format("{} was removed from party {} {}", who, party,
                          by_operator(context, forced != nullptr ? forced->note : ""));
   }
@@ -159,6 +160,10 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
       return fmt::format("{} cancelled entry {} {}", context.commit.request.actor, ended.entry,
                          when);
     case QueueEnd::failed:
+      if (const auto* failed = context.command<FailQueue>();
+          failed != nullptr && !failed->note.empty())
+        return fmt::format("entry {} was failed {}", ended.entry,
+                           by_operator(context, failed->note));
       return fmt::format("the matchmaker gave up on entry {} {}", ended.entry, when);
     case QueueEnd::expired:
       return fmt::format(
@@ -169,7 +174,9 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
       return fmt::format("the roster changed. {}",
                          leaver != nullptr ? departure(context, *leaver) : when);
     case QueueEnd::party_closed: return closing(context, party);
-    case QueueEnd::player_gone: return lost_connection(context, context.player);
+    case QueueEnd::player_gone:
+      if (context.command<Evict>() != nullptr) return "they were erased " + when;
+      return lost_connection(context, context.player);
   }
   return {};
 }

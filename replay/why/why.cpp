@@ -1,6 +1,7 @@
 #include <partylog/replay/why.hpp>
 
 #include "log/text/text.hpp"
+#include "replay/history/search.hpp"
 #include "replay/why/context.hpp"
 
 namespace partylog {

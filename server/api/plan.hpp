@@ -5,6 +5,7 @@
 
 #include "engine/lines/interpreter.hpp"
 #include "server/api/call.hpp"
+#include "server/api/slow_answers.hpp"
 #include "server/api/ticket_history.hpp"
 #include "server/auth/socket_tickets.hpp"
 #include "server/net/reply.hpp"
@@ -37,6 +38,8 @@ struct CommandPlan {
 struct WriterTools {
   Interpreter& interpreter;
   SocketTickets& tickets;
+  Pipeline& pipeline;
+  SlowAnswers& slow_answers;
   Time now;
 };
 using WriterTask = std::function<Reply(const WriterTools&)>;

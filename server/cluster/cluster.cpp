@@ -92,9 +92,14 @@ void Cluster::step() {
   if (writer_ || is_leaving_) return;
   const postgres::RealmStatus status = membership_.status();
   on_loop([&] { node_.forward_to(status.node, status.address); });
-  if (const auto* last_pushed = std::get_if<Position>(&progress_)) rebuild(*last_pushed);
-  if (status.end != std::get<Head>(progress_).position) follow(membership_.durable_end());
-  if (status.is_vacant && Steady::now() >= leases_trusted_from_) take_over();
+  try {
+    if (const auto* last_pushed = std::get_if<Position>(&progress_)) rebuild(*last_pushed);
+    if (status.end != std::get<Head>(progress_).position) follow(membership_.durable_end());
+    if (status.is_vacant && Steady::now() >= leases_trusted_from_) take_over();
+  } catch (const Overtaken&) {
+    // The owner has pruned or rewritten commits that this node had yet to read.
+    if (const auto* head = std::get_if<Head>(&progress_)) progress_ = Position{head->position};
+  }
 }
 
 void Cluster::step_as_owner() {
@@ -125,7 +130,7 @@ void Cluster::step_as_owner() {
 // Rebuilds the state from the log, since an owner that lost its lease may have folded in commits
 // that were never stored.
 void Cluster::rebuild(Position last_pushed) {
-  Replica replica{reader_, {last_pushed}};
+  Replica replica{reader_, {std::max(last_pushed, base_of(reader_).head.position)}};
   const Head head = replica.projection.head;
   if (head.position < last_pushed) throw lost_commits(head.position, last_pushed);
   on_loop([&] { node_.stand_by(std::move(replica)); });

@@ -15,7 +15,7 @@ Task<Reply> Node::call(Call call) {
   co_return unavailable("the log has no owner");
 }
 
-std::optional<EngineStats> Node::stats() const { return local_ ? local_->stats() : std::nullopt; }
+std::optional<WriterStats> Node::stats() const { return local_ ? local_->stats() : std::nullopt; }
 
 void Node::close() {
   is_closed_ = true;

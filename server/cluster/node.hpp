@@ -24,7 +24,8 @@ class Node final : public Writer {
 
   Task<Reply> call(Call call) override;
   bool can_serve() const override { return is_owner() || (remote_ && remote_->can_serve()); }
-  std::optional<EngineStats> stats() const override;
+  bool is_local() const override { return is_owner(); }
+  std::optional<WriterStats> stats() const override;
   /// After this, the node never takes over the log.
   void close() override;
   void abandon() override;

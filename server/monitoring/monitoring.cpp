@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "projections/index/occurrences.hpp"
+
 namespace partylog::server::monitoring {
 namespace {
 
@@ -36,19 +38,36 @@ std::string metrics(const ServerContext& context, const Policy* policy) {
   add("policy_failures_total", policy != nullptr ? policy->failures() : 0,
       "Questions that the policy service failed.");
 
-  const std::optional<EngineStats> stats = context.writer.stats();
-  add("owner", stats ? 1 : 0, "Whether this node writes the log.");
-  if (!stats) return text;
-  add("commands_accepted_total", stats->accepted, "Commands accepted, heartbeats among them.");
-  add("commands_refused_total", stats->refused, "Commands refused.");
-  add("timers_fired_total", stats->timers_fired, "Deadlines reached.");
-  add("writes_total", stats->writes, "Durable writes, each of one or more commits.");
-  add("durable_position", number(stats->durable), "The last commit that is durable.");
-  add("backlog", stats->backlog, "Commands on their way to the log.");
-  add("players", stats->players, "Players who are online, or hold something.");
-  add("parties", stats->parties, "Parties.");
-  add("invites", stats->invites, "Pending invites.");
-  add("entries", stats->entries, "Entries in the queue.");
+  const std::optional<WriterStats> writer = context.writer.stats();
+  add("owner", writer ? 1 : 0, "Whether this node writes the log.");
+  if (!writer) return text;
+  const EngineStats& stats = writer->engine;
+  add("commands_accepted_total", stats.accepted, "Commands accepted, heartbeats among them.");
+  add("commands_refused_total", stats.refused, "Commands refused.");
+  add("timers_fired_total", stats.timers_fired, "Deadlines reached.");
+  add("writes_total", stats.writes, "Durable writes, each of one or more commits.");
+  add("durable_position", number(stats.durable), "The last commit that is durable.");
+  add("backlog", stats.backlog, "Commands on their way to the log.");
+  add("players", stats.players, "Players who are online, or hold something.");
+  add("parties", stats.parties, "Parties.");
+  add("invites", stats.invites, "Pending invites.");
+  add("entries", stats.entries, "Entries in the queue.");
+  add("unindexed_commits", stats.unindexed, "Commits that the index lacks; up to 16384 are usual.");
+  add("erasures", stats.erasures, "Erasures that are requested and not finished.");
+  if (writer->free_bytes)
+    add("disk_free_bytes", *writer->free_bytes, "Free space on the log's disk.");
+
+  // Every series is there from the start, or an alert on its increase would miss the first.
+  declare("events_total", "Events by type and cause.");
+  for (const Topic topic : Topic::of_events()) {
+    text += fmt::format("partylog_events_total{{type=\"{}\",cause=\"{}\"}} {}\n", topic.name(),
+                        topic.cause(), writer->topics[topic.index()]);
+  }
+  declare("refusals_total", "Refusals in the log, by reason.");
+  for (std::size_t index = Topic::event_topics; index < Topic::count; ++index) {
+    text += fmt::format("partylog_refusals_total{{reason=\"{}\"}} {}\n", Topic{index}.name(),
+                        writer->topics[index]);
+  }
   return text;
 }
 

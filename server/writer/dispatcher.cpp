@@ -51,7 +51,7 @@ std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
   Plan plan = call.service->plan(call, context_);
   if (auto* reply = std::get_if<Reply>(&plan)) return std::move(*reply);
   if (const auto* task = std::get_if<WriterTask>(&plan))
-    return (*task)({interpreter_, tickets_, context_.now()});
+    return (*task)({interpreter_, tickets_, pipeline_, slow_answers_, context_.now()});
 
   auto& [request, accepted, refused] = std::get<CommandPlan>(plan);
   try {

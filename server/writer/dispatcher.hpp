@@ -45,6 +45,7 @@ class Dispatcher {
   Features features_;
   Interpreter interpreter_;
   SocketTickets tickets_;
+  SlowAnswers slow_answers_{pipeline_.jobs()};
 };
 
 }  // namespace partylog::server

@@ -30,7 +30,8 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
                                                Options{.resume = false,
                                                        .wake = [self] { self->poll_soon(); },
                                                        .on_error = config.report,
-                                                       .max_clock_leap = config.max_clock_leap},
+                                                       .max_clock_leap = config.max_clock_leap,
+                                                       .retention = config.retention},
                                                MaintenancePlan{}, std::move(replica.projection));
   self->pipeline_->on_fold([self](const Commit& commit) { self->observe(commit); });
   self->dispatcher_ = std::make_unique<Dispatcher>(
@@ -88,6 +89,11 @@ void LocalWriter::end_wait_for_timers() {
   if (const auto fired = std::exchange(timers_fired_, nullptr)) fired->open();
 }
 
+std::optional<WriterStats> LocalWriter::stats() const {
+  if (!can_serve()) return std::nullopt;
+  return WriterStats{pipeline_->stats(), topics_, pipeline_->log().free_bytes()};
+}
+
 void LocalWriter::run(Request request) {
   unless_stopped([&] { pipeline_->run(std::move(request), {}, pipeline_->clock()); });
   poll_soon();
@@ -120,6 +126,9 @@ void LocalWriter::abandon() {
 
 void LocalWriter::observe(const Commit& commit) {
   history_.observe(commit, state());
+  for_each_occurrence(commit, [&](Topic topic, int times, const auto& /*subject*/) {
+    topics_[topic.index()] += times;
+  });
   std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});
   if (!pushes_due.empty()) held_.push_back({commit.position, std::move(pushes_due)});
   const auto can_be_matched_now = [&](const Event& event) {

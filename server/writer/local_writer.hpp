@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 
+#include "projections/index/occurrences.hpp"
 #include "server/config.hpp"
 #include "server/sessions/session_registry.hpp"
 #include "server/writer/dispatcher.hpp"
@@ -37,9 +38,8 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
 
   Task<Reply> call(Call call) override { return serve(shared_from_this(), std::move(call)); }
   bool can_serve() const override { return pipeline_ && uses_.holds_lease(); }
-  std::optional<EngineStats> stats() const override {
-    return can_serve() ? std::optional{pipeline_->stats()} : std::nullopt;
-  }
+  bool is_local() const override { return can_serve(); }
+  std::optional<WriterStats> stats() const override;
   void close() override;
   void abandon() override;
 
@@ -83,6 +83,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
 
   Dependencies uses_;
   TicketHistory history_;
+  std::array<std::int64_t, Topic::count> topics_{};
   std::deque<Held> held_;
   Position last_pushed_{};
   std::atomic<bool> will_poll_ = false;

@@ -92,7 +92,7 @@ Route forwarding_route(const Writer& writer, std::string node,
     for (const auto& parameter : request.url.params()) given[parameter.key] = parameter.value;
     const Service* service = service_named(given["service"], services);
     // The address may have passed to another node, or to another realm.
-    if (given["node"] != node || !writer.stats())
+    if (given["node"] != node || !writer.is_local())
       return Response{unavailable("the log is changing its owner")};
     return Call{service,      given["player"], given["operation"],
                 given["key"], given["source"], std::move(request.body)};

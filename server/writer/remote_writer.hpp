@@ -21,7 +21,8 @@ class RemoteWriter final : public Writer {
   Task<Reply> call(Call call) override;
   /// True once the node has answered a ping.
   bool can_serve() const override { return has_answered_; }
-  std::optional<EngineStats> stats() const override { return std::nullopt; }
+  bool is_local() const override { return false; }
+  std::optional<WriterStats> stats() const override { return std::nullopt; }
   void close() override {}
   void abandon() override {}
 

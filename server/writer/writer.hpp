@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include <partylog/engine/engine.hpp>
 
@@ -9,6 +10,13 @@
 #include "server/net/reply.hpp"
 
 namespace partylog::server {
+
+struct WriterStats {
+  EngineStats engine;
+  /// By `Topic::index`, since this process became the writer.
+  std::span<const std::int64_t> topics;
+  std::optional<std::uintmax_t> free_bytes;
+};
 
 /// The writer of the log, whether it is in this process or on another node.
 class Writer {
@@ -20,8 +28,10 @@ class Writer {
 
   /// Whether a call can be expected to succeed now.
   virtual bool can_serve() const = 0;
-  /// Empty unless this process writes the log.
-  virtual std::optional<EngineStats> stats() const = 0;
+  /// Whether this process writes the log.
+  virtual bool is_local() const = 0;
+  /// Empty unless it does.
+  virtual std::optional<WriterStats> stats() const = 0;
 
   /// Stores and answers what this process has decided, and decides no more. Throws `StoreError`.
   virtual void close() = 0;

@@ -12,7 +12,7 @@ namespace {
 class BarePut final : public Contender {
  public:
   explicit BarePut(const std::filesystem::path& directory)
-      : db_(rocks::open_primary(*rocksdb::Env::Default(), directory).db) {
+      : db_(rocks::open_primary(*rocksdb::Env::Default(), directory, none_pruned_).db) {
     options_.sync = true;
   }
 
@@ -25,6 +25,7 @@ class BarePut final : public Contender {
   std::vector<std::string> rosters() override { return {}; }
 
  private:
+  rocks::PrunedFrames none_pruned_;
   std::shared_ptr<rocksdb::DB> db_;
   rocksdb::WriteOptions options_;
   Position last_{};

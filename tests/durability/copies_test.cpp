@@ -10,6 +10,7 @@
 
 #include "log/store/commit_reader.hpp"
 #include "log/store/rocks/rocks_log.hpp"
+#include "projections/index/index.hpp"
 #include "projections/snapshot/compression.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "replay/history/empty_history.hpp"
@@ -88,7 +89,7 @@ TEST_CASE("what an interrupted prune leaves from before the base is ignored") {
   for (int player = 0; number(world.state().position) < 15; ++player)
     world.run(std::to_string(player), Connect{});
   world.pipeline->await_maintenance();
-  // One frame, so that a base within it leaves a gap after the snapshot and the index page.
+  // One frame, so that a base within it leaves a gap after the snapshot and the segment.
   for (int left = 2; left > 0; --left) REQUIRE(world.pipeline->submit({"ann", Connect{}}, {}, {}));
   world.pipeline->flush();
   Projection base = beginning_of(*world.log);
@@ -96,7 +97,8 @@ TEST_CASE("what an interrupted prune leaves from before the base is ignored") {
   const std::string digest = world.view().digest();
 
   // The base reaches the disk, but the frames and the derived data from before it stay.
-  disk.plan(Fault::failed_sync, 0, ".log");
+  // The first table holds what was in memory, and the second is the one that would drop them.
+  disk.plan(Fault::full_disk, 2, ".sst");
   CHECK_THROWS_AS(world.log->prune({base.head, encode_snapshot(base)}), StoreError);
   const auto log = read_log(scratch / "log");
   REQUIRE(base_of(*log).head == base.head);
@@ -107,7 +109,7 @@ TEST_CASE("what an interrupted prune leaves from before the base is ignored") {
   CHECK(verification.notes.empty());
   CHECK(state_at(*log).state.digest() == digest);
   CHECK_THROWS_WITH(state_at(*log, {Position{12}}), mentions("pruned"));
-  CHECK(load_index(*log).empty());
+  CHECK(Index{*log}.covered().empty());
 }
 
 TEST_CASE("a running host prunes, and the commits leave the disk", "[threads]") {
@@ -122,7 +124,7 @@ TEST_CASE("a running host prunes, and the commits leave the disk", "[threads]") 
   };
   const std::size_t before = size();
   const Position last = world.state().position;
-  CHECK(world.pipeline->prune(world.now + 1h) == last);
+  CHECK(world.pipeline->prune(world.now + 1h).first == last);
   CHECK(size() < before / 10);
   world.run("ann", Connect{});
   CHECK(verify(*reader).state.digest() == world.view().digest());

@@ -73,7 +73,8 @@ struct Crashed : Shell {
 
   /// Changes the database behind partylog's back.
   void tamper(const std::function<void(rocksdb::DB&)>& change) const {
-    change(*rocks::open_primary(*rocksdb::Env::Default(), *this / "log/commits").db);
+    const rocks::PrunedFrames none;
+    change(*rocks::open_primary(*rocksdb::Env::Default(), *this / "log/commits", none).db);
   }
 
   /// Checks all that is promised of a damaged log, and returns the position that `verify` names.
@@ -167,9 +168,9 @@ TEST_CASE("old damage need not cost the present state") {
   const auto before =
       shell(
           R"(partylog init log >&2; partylog simulate log --commands 20000 >&2; partylog verify log --json
-    echo junk > log/derived/index-000000000000000; partylog verify log --json)")
+    truncate -s 99 log/derived/search-0/*.sst; partylog verify log --json)")
           .lines();
-  CHECK_THAT(json::serialize(before.at(1).at("notes")), mentions("1 page of the index"));
+  CHECK_THAT(json::serialize(before.at(1).at("notes")), mentions("The index is damaged"));
 
   const Ran ran = shell(
       R"(printf XXXX | dd of=$(ls -S log/commits/*.sst | head -n 1) bs=1 seek=100000 conv=notrunc status=none

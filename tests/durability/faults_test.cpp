@@ -16,6 +16,7 @@
 #include "tests/support/effort.hpp"
 #include "tests/support/faulty_disk.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/stored_text.hpp"
 #include "tests/support/world.hpp"
 
 namespace partylog::test {
@@ -35,7 +36,7 @@ bool survives(const std::function<void()>& work) {
   try {
     work();
     return true;
-  } catch (const Pruned&) {
+  } catch (const Overtaken&) {
     return false;
   } catch (const StoreError& error) {
     const std::string_view message = error.what();
@@ -67,8 +68,12 @@ class FaultedWriter {
         open();
       } else if (choice < 70) {
         send(choice < 3 ? 120 : 1 + dice_.below(12));
-      } else if (choice < 80) {
+      } else if (choice < 76) {
         pipeline_->prune(clock_() - Duration{dice_.below(8)});
+      } else if (choice < 82) {
+        erase_a_guest();
+      } else if (choice < 85) {
+        pipeline_->await_erasures();
       } else {
         std::exchange(pipeline_, nullptr)->close();
       }
@@ -91,15 +96,40 @@ class FaultedWriter {
         open_rocks_log(directory_, Access::write_or_create, disk_.env()),
         Options{.rules = Rules::coop(),
                 .clock = clock_,
-                .on_error = [this](std::string_view message) { warnings_.emplace_back(message); }},
-        MaintenancePlan{.index = {.run_commits = 8, .page_runs = 3}, .snapshot_commits = 10});
+                .on_error = [this](std::string_view message) { warnings_.emplace_back(message); },
+                .retention = dice_.chance(30) ? 5s : never},
+        MaintenancePlan{.index = {8, 3, 2}, .snapshot_commits = 10});
     send(0);
   }
 
+  void await_jobs() {
+    pipeline_->await_erasures();
+    // It drops nothing, and comes after any prune that retention has begun.
+    pipeline_->prune(start);
+  }
+
+  /// Finishes the erasures that were acknowledged, which must leave no trace of their players.
+  void check_erasures() {
+    if (!pipeline_) open();
+    pipeline_->await_erasures();
+    std::exchange(pipeline_, nullptr)->close();
+    const std::string text = stored_text(*read_log(directory_)) + text_in_files(directory_);
+    for (const std::string& guest : erased_)
+      insist(!contains(text, guest), guest + " was not erased");
+  }
+
  private:
+  /// The erasure goes on in the background of whatever comes next.
+  void erase_a_guest() {
+    const std::string guest = fmt::format("guest{}x", ++guests_);
+    pipeline_->execute({guest, Connect{.name = guest}}, {});
+    pipeline_->execute({.command = Erase{{guest}}}, {});
+    erased_.push_back(guest);
+  }
+
   void send(int count) {
     constexpr int players = 8;
-    clock_.advance(1ms);
+    clock_.advance(dice_.chance(10) ? 2s : 1ms);
     for (; count > 0; --count, ++sent_) {
       unanswered_[std::to_string(sent_)] = {.actor = std::to_string(sent_ % players),
                                             .command = Connect{.name = std::string(200, 'x')},
@@ -122,6 +152,8 @@ class FaultedWriter {
   Dice dice_;
   ManualClock clock_{start};
   int sent_ = 0;
+  int guests_ = 0;
+  std::vector<std::string> erased_;
   std::map<std::string, Request> unanswered_;
   Requests acknowledged_;
   std::vector<std::string> warnings_;
@@ -270,6 +302,8 @@ class FaultSimulation {
     return fmt::format("{} {}", strikes_copy ? "copy" : "reader", enum_name(fault));
   }
 
+  void check_erasures() { writer_.check_erasures(); }
+
   void check_log() {
     const auto log = read_log(scratch_ / "log");
     read_whole(*log, writer_.end()).check(writer_.acknowledged());
@@ -288,6 +322,7 @@ class FaultSimulation {
 
     if (writer_.end() != Position{}) check_log();
     writer_.open();
+    writer_.await_jobs();
     const auto log = read_log(scratch_ / "log");
     insist(state_at(*log).state.digest() == writer_.digest(),
            "the writer's state is not the log's");
@@ -328,6 +363,7 @@ TEST_CASE("a disk fault loses nothing, doubles nothing, and is not called damage
     FaultSimulation simulation{static_cast<std::uint64_t>(seed)};
     for (int fault = 0; fault < faults_of_one_log; ++fault)
       REQUIRE_NOTHROW(++struck[simulation.play_a_fault()]);
+    REQUIRE_NOTHROW(simulation.check_erasures());
     REQUIRE_NOTHROW(simulation.check_log());
   }
   for (const auto& [fault, count] : struck) fmt::print("{:>7} {}\n", count, fault);

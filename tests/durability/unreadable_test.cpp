@@ -25,7 +25,8 @@ void make_log_of_tables(const std::filesystem::path& directory, int commits) {
   const World world;
   while (number(world.state().position) < commits) world.run("ann", Connect{});
   log_of({world.commits.at(0)}, open_rocks_log(directory, Access::create));
-  const auto db = rocks::open_primary(*rocksdb::Env::Default(), directory / "commits").db;
+  const rocks::PrunedFrames none;
+  const auto db = rocks::open_primary(*rocksdb::Env::Default(), directory / "commits", none).db;
   for (const auto frames = world.log->read(Position{2}); const auto bytes = frames->next();) {
     REQUIRE(db->Put({}, rocks::key_of(Frame::parse(*bytes).head().position), *bytes).ok());
     REQUIRE(db->Flush({}).ok());

@@ -19,7 +19,7 @@ TEST_CASE("a flush waits until a write of the other thread has been announced", 
     std::this_thread::sleep_for(100ms);
     announced = durable;
   };
-  Committer committer{*log, {}, log->claim({}), {[](const Head&) {}, announce_late, [] {}}};
+  Committer committer{*log, {}, log->claim({}), {announce_late, [] {}}};
   committer.add(first);
   written.wait();
   committer.flush();
@@ -32,7 +32,7 @@ TEST_CASE("a commit is written unasked, also if a flush took the one that woke t
   world.run("ann", Connect{});
   for (int round = 0; round < 20; ++round) {
     const auto log = memory_log();
-    Committer committer{*log, {}, log->claim({}), {[](const Head&) {}, [](Position) {}, [] {}}};
+    Committer committer{*log, {}, log->claim({}), {[](Position) {}, [] {}}};
     std::this_thread::sleep_for(1ms);
     committer.add(world.commits.at(0));
     committer.flush();

@@ -94,7 +94,7 @@ TEST_CASE("a burst is repeated in every kind of copy, also of a log that was pru
   send_numbered(world, burst);
   world.wait(1s);
   world.run("bob", Connect{});
-  if (GENERATE(false, true)) REQUIRE(world.pipeline->prune(world.now) > Position{burst});
+  if (GENERATE(false, true)) REQUIRE(world.pipeline->prune(world.now).first > Position{burst});
   const std::string digest = world.view().digest();
   world.pipeline->close();
   CHECK(verify(*world.log).state.digest() == digest);

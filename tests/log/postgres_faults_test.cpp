@@ -147,7 +147,7 @@ TEST_CASE("a second realm goes into the tables that queries find") {
   Engine::open(database.realm("eu")).close();
   database.sql("CREATE SCHEMA partylog");
   Engine::open(database.realm("us")).close();
-  CHECK(database.sql("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'partylog%'") == "4");
+  CHECK(database.sql("SELECT count(*) FROM pg_tables WHERE tablename LIKE 'partylog%'") == "5");
   CHECK(read_log(database.realm("eu"))->known_head().position == Position{1});
 }
 

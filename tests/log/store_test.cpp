@@ -99,6 +99,68 @@ TEST_CASE("a store keeps derived data by name") {
   CHECK(derived.get("b").empty());
 }
 
+TEST_CASE("a store keeps rows in the order of their bytes") {
+  const AnyStore store;
+  DerivedData& derived = store.log->derived();
+  const auto keys = [&](const KeyRange& range, std::size_t most) {
+    std::string all;
+    for (const KeyValue& row : derived.read_store(StoreNumber{7})->scan(range, most))
+      all += row.key + row.value;
+    return all;
+  };
+  auto rows = derived.write_store(StoreNumber{7});
+  rows->write(std::vector<KeyValue>{{"\xe9", "3"}, {"a", "2"}, {"B", "1"}, {"\\\"{,", "0"}});
+  CHECK(derived.stores() == std::vector{StoreNumber{7}});
+  CHECK(keys({"", "\xff"}, 9) ==
+        "B1\\\"{,0a2\xe9"
+        "3");
+  CHECK(keys({"a", "\xe9"}, 9) == "a2");
+  rows->write(std::vector<KeyValue>{{"a", ""}, {"B", "4"}});
+  rows->remove({"C", "b"});
+  CHECK(keys({"", "\xff"}, 9) ==
+        "B4\xe9"
+        "3");
+  CHECK(keys({"", "\xff"}, 1) == "B4");
+  rows.reset();
+  derived.remove_store(StoreNumber{7});
+  CHECK(derived.stores().empty());
+}
+
+TEST_CASE("a rewrite appears all at once, and leaves the later hashes as they are") {
+  AnyStore store;
+  store.append({"a", "b"});
+  store.append({"c", "d"});
+  CommitReader early{*store.log, head_at(*store.log, Position{1})};
+  const Head third = head_at(*store.log, Position{3});
+
+  const auto rewrite = store.log->rewrite({});
+  Frame first{{}, store.generation};
+  for (const char* commit : {"A", "B"}) first.add_stored(commit);
+  Frame sealed{first.head(), store.generation};
+  sealed.add_stored("C");
+  sealed.seal(third.hash);
+  Frame rest{third, store.generation};
+  rest.add_stored("d");
+  for (const Frame& frame : {first, sealed, rest}) rewrite->add(frame);
+  store.append({"e"});
+  CHECK(store.read_after({}) == "abcde");
+  rewrite->publish();
+  store.append({"f"});
+  CHECK(store.read_after({}) == "ABCdef");
+  CHECK(store.read_after(third) == "def");
+  CHECK_THROWS_AS(early.advance(), Rewritten);
+}
+
+TEST_CASE("a seal does not hide a change to its commits") {
+  AnyStore store;
+  Frame frame = store.frame_of({"secret"});
+  frame.seal(sha256({"before"}));
+  std::string bytes = frame.bytes();
+  bytes.replace(bytes.find("secret"), 1, "S");
+  REQUIRE(store.log->append({}, Frame::parse(bytes)).outcome == Appended::committed);
+  CHECK_THROWS_AS(store.read_after({}), DamageError);
+}
+
 TEST_CASE("the hash chain does not depend on the framing") {
   AnyStore store;
   const Head in_one = store.frame_of({"a", "b", "c"}).head();

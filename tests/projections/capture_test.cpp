@@ -2,6 +2,7 @@
 
 #include <partylog/replay/verify.hpp>
 
+#include "projections/index/index.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/state/evolve.hpp"
 #include "tests/support/catch.hpp"
@@ -42,7 +43,7 @@ TEST_CASE("property: a capture holds the state as it was, whatever is folded in 
 TEST_CASE("a writer makes its snapshots and index without folding the log again", "[threads]") {
   constexpr int commits = 3000;
   const auto log = std::make_shared<GatedLog>();
-  World world{{}, log, {.index = {.run_commits = 50, .page_runs = 10}, .snapshot_commits = 500}};
+  World world{{}, log, {.index = {50, 10}, .snapshot_commits = 500}};
   for (int sent = 0; sent < commits; ++sent) {
     world.run(std::to_string(sent % 20), Connect{});
     if (sent % 100 == 0) world.pipeline->await_maintenance();
@@ -50,7 +51,7 @@ TEST_CASE("a writer makes its snapshots and index without folding the log again"
   world.pipeline->close();
   CHECK(log->take_frames_read() < commits / 50);
   CHECK(snapshots_of(*log).size() == commits / 500);
-  CHECK(load_index(*log).size() == commits / 50);
+  CHECK(Index{*log}.covered().last == Position{commits});
   const Verification verification = verify(*log);
   CHECK((!verification.damage && verification.notes.empty()));
 }

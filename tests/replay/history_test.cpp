@@ -24,7 +24,8 @@ std::vector<Commit> full_scan(const std::vector<Commit>& commits, const Filter& 
     if ((!filter.player || names(commit, *filter.player) || changes_party) &&
         (!filter.party || names(commit, *filter.party)) &&
         commit.at >= filter.since.value_or(Time::min()) &&
-        commit.at <= filter.until.value_or(Time::max()) && (!filter.refused || commit.refusal)) {
+        commit.at <= filter.until.value_or(Time::max()) && (!filter.refused || commit.refusal) &&
+        commit.position > filter.after.value_or(Position{})) {
       kept.push_back(commit);
     }
     evolve(state, commit);
@@ -38,6 +39,7 @@ Filter random_filter(Dice& dice, const World& world) {
   if (dice.chance(30)) filter.party = PartyId{1 + dice.below(3)};
   if (dice.chance(40)) filter.since = dice.among(world.commits).at;
   if (dice.chance(40)) filter.until = dice.among(world.commits).at;
+  if (dice.chance(20)) filter.after = dice.among(world.commits).position;
   return filter;
 }
 
@@ -50,6 +52,7 @@ void spoil_derived(Log& log, Dice& dice) {
       bytes.at(static_cast<std::size_t>(dice.below(bytes.size()))) ^= 1;
     dice.chance(20) ? log.derived().remove(name) : log.derived().put(name, bytes);
   }
+  if (dice.chance(30)) log.derived().remove_store({});
 }
 
 std::vector<std::string> explanations(Log& log, const PlayerId& player) {
@@ -124,7 +127,7 @@ TEST_CASE("property: every refusal and removal is explained, the same without de
 
 TEST_CASE("a search, a past state and a reopen read a small part of a long log", "[threads]") {
   const auto log = std::make_shared<GatedLog>();
-  World world{{}, log, {.index = {.run_commits = 16, .page_runs = 4}, .snapshot_commits = 100}};
+  World world{{}, log, {.index = {16, 4}, .snapshot_commits = 100}};
   for (int round = 0; round < 2000; ++round)
     world.run(round == 1000 ? "rare" : "common", Connect{});
   world.pipeline->close();

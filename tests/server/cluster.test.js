@@ -37,6 +37,27 @@ async function spread(nodes) {
 }
 
 test(
+    'standbys carry on through an erasure and a prune, even one that has missed both',
+    clustered('coop', {}, async (cluster, owner, one, other) => {
+      await spread([other, one, owner]);
+      other.process.kill('SIGSTOP');
+      await owner.admin({do: 'connect', actor: 'bob', session: 'phone', name: 'Bobby'});
+      run(['erase', `--server=http://${one.address}`, '--player=bob']);
+      assert.doesNotMatch(run(['export', ...cluster.log]), /"bob"|Bobby/);
+      other.process.kill('SIGCONT');
+      one.process.kill('SIGSTOP');
+      await owner.admin({do: 'connect', actor: 'dan'});
+      await owner.admin({do: 'connect', actor: 'eve'});
+      run(['prune', `--server=http://${owner.address}`, '--before=now']);
+      one.process.kill('SIGCONT');
+
+      await cluster.kill(owner);
+      await cluster.serving();
+      const {party} = await one.admin({ask: 'party_of', player: 'ann'});
+      assert.deepEqual(party.members.map(member => member.id), ['ann', 'cat']);
+    }));
+
+test(
     'a client may use any node',
     clustered('ranked', {friends_only: false}, async (cluster, owner, one, other) => {
       const odd = 'a+b &c=%2F/ü';

@@ -98,14 +98,14 @@ TEST_CASE("a call waits for many timers without holding up the loop", "[threads]
       owner->call(
           {.service = &server::http::service, .player = "ann", .operation = "GET /v1/parties/1"}),
       [&](const std::exception_ptr& /*failure*/, const Reply& reply) { status = reply.status; });
-  while (owner->stats().value().timers_fired == 0) loop.run_one();
-  CHECK(owner->stats().value().timers_fired < players);
+  while (owner->stats().value().engine.timers_fired == 0) loop.run_one();
+  CHECK(owner->stats().value().engine.timers_fired < players);
 
   const bool stops = GENERATE(false, true);
   if (stops) owner->abandon();
   while (!status) loop.run_one();
   CHECK(status == (stops ? Status::service_unavailable : Status::not_found));
-  if (!stops) CHECK(owner->stats().value().timers_fired == players);
+  if (!stops) CHECK(owner->stats().value().engine.timers_fired == players);
   owner->abandon();
 }
 

@@ -27,6 +27,9 @@ class GatedLog final : public Log {
   }
   Generation claim(Generation at_least) override { return inner_->claim(at_least); }
   void prune(const Base& base) override { inner_->prune(base); }
+  std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override {
+    return inner_->rewrite(base);
+  }
   std::optional<Base> base() const override { return inner_->base(); }
   Head known_head() const override { return inner_->known_head(); }
   void catch_up() override {}

@@ -131,7 +131,7 @@ class Stage {
     }
     json::object answer =
         answer_json(Interpreter{*world_->pipeline, utc()}.answer({1, json::serialize(line)}));
-    world_->pipeline->flush();
+    world_->pipeline->await_erasures();
     if (const json::value* code = answer.if_contains("code")) code_ = code->as_string();
     if (answer.contains("repeated"))
       return fmt::format("repeats #{}", answer.at("position").as_int64());

@@ -7,7 +7,7 @@
 namespace partylog::test {
 
 World::World(const Rules& rules, std::shared_ptr<Log> log, MaintenancePlan plan)
-    : log(std::move(log)), plan_(plan) {
+    : log(std::move(log)), plan_(std::move(plan)) {
   open(rules);
 }
 
@@ -41,6 +41,12 @@ void World::gather(const std::vector<PlayerId>& players) const {
 void World::wait(Duration duration) {
   now += duration;
   run({.command = Tick{}});
+}
+
+void World::erase(std::vector<PlayerId> players) const {
+  pipeline->erase(std::move(players), {}, {});
+  pipeline->flush();
+  pipeline->await_erasures();
 }
 
 void World::reopen() {

@@ -17,9 +17,8 @@ inline constexpr Time start = std::chrono::sys_days{std::chrono::March / 1 / 202
 
 inline TimeZone utc() { return TimeZone::named("UTC"); }
 
-/// Snapshots and index pages every few commits, so that short logs have them.
-inline constexpr MaintenancePlan eager_maintenance{.index = {.run_commits = 4, .page_runs = 3},
-                                                   .snapshot_commits = 10};
+/// Snapshots and segments of the index every few commits, so that short logs have them.
+inline const MaintenancePlan eager_maintenance{.index = {4, 3, 3}, .snapshot_commits = 10};
 
 /// An engine on a manual clock with repeatable randomness, and all that it has said.
 class World {
@@ -39,6 +38,8 @@ class World {
   /// Connects them, and makes a party of them that the first leads.
   void gather(const std::vector<PlayerId>& players) const;
   void wait(Duration duration);
+  /// Returns once the erasure is finished.
+  void erase(std::vector<PlayerId> players) const;
   /// Closes the engine and opens another, without a `Resume`.
   void reopen();
 

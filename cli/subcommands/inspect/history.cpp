@@ -32,7 +32,7 @@ Exit history(const Arguments& arguments) {
   bool is_empty = true;
   while (true) {
     while (const Commit* commit = retry_on_outage(arguments, [&] { return history.next(); })) {
-      if (std::exchange(is_empty, false))
+      if (std::exchange(is_empty, false) && !filter.after)
         retry_on_outage(arguments, [&] { remark_on_pruning(arguments, filter); });
       arguments.json() ? say(to_json(*commit)) : printer.print(*commit);
     }
@@ -58,6 +58,8 @@ Subcommand history_command() {
            until_parameter,
            around_parameter,
            refused_parameter,
+           {"--after", "POSITION",
+            "Only past this commit, such as the last one that a feed has stored"},
            {"--follow", "", "Go on to print commits as they are written"}},
           "partylog history parties --player bob --around 21:40",
           history};

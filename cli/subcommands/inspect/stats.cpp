@@ -54,12 +54,14 @@ void say_series(const std::vector<Series>& all, const char* heading, const Stati
 Exit stats(const Arguments& arguments) {
   const Filter filter = arguments.filter();
   const Statistics found = statistics(arguments.log(), filter, arguments.duration("--interval"),
-                                      ProgressBar{"Counting"}.progress());
+                                      ProgressBar{"Counting"}.progress(),
+                                      arguments.has("--exact") ? Accuracy::exact : Accuracy::fast);
   const TimeZone& zone = arguments.zone();
   if (arguments.json()) {
     say(json_line({{"start", to_string(found.start)},
                    {"interval", to_string(found.interval)},
                    {"commits", found.commits},
+                   {"players_estimated", found.has_estimates},
                    {"events", series_json(found.events, "type")},
                    {"refusals", series_json(found.refusals, "reason")}}));
   } else if (found.commits == 0 && !found.damage) {
@@ -70,6 +72,8 @@ Exit stats(const Arguments& arguments) {
                           zone.format(found.start, "%F %T %Z"), to_string(found.interval))));
     say_series(found.events, "event", found, zone);
     say_series(found.refusals, "refusal", found, zone);
+    if (found.has_estimates)
+      say(toned(Tone::quiet, "\nThe players are estimates, within about 3%; --exact counts them."));
   }
   return report_damage(found.damage);
 }
@@ -86,7 +90,8 @@ Subcommand stats_command() {
            until_parameter,
            around_parameter,
            refused_parameter,
-           {"--interval", "DURATION", "Such as 1m; by default one that gives about 40"}},
+           {"--interval", "DURATION", "Such as 1m; by default one that gives about 40"},
+           {"--exact", "", "Count the players of a long window too, which reads all its commits"}},
           "partylog stats parties --since '2h ago'",
           stats};
 }

@@ -9,7 +9,8 @@ namespace partylog::cli {
 namespace {
 
 json::object explanation_json(const Explanation& explanation) {
-  constexpr std::array kinds{"removal", "dequeue", "refusal"};
+  constexpr std::array kinds{"removal", "dequeue", "refusal", "request", "lead"};
+  static_assert(kinds.size() == static_cast<std::size_t>(Setback::lead) + 1);
   return {{"kind", kinds.at(static_cast<std::size_t>(explanation.kind))},
           {"cause", explanation.cause},
           {"at", to_string(explanation.at)},

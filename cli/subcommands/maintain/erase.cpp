@@ -1,17 +1,126 @@
+#include "cli/admin_client.hpp"
 #include "cli/copying.hpp"
+#include "cli/player_list.hpp"
+#include "cli/writing.hpp"
+#include "engine/validation.hpp"
+#include "replay/history/dry_runs.hpp"
 #include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
 namespace {
 
-Exit erase_player(const Arguments& arguments) {
-  const auto [copy, pseudonym] =
-      erase(arguments.log(), arguments.location("DEST"), arguments.player().value_or(""),
-            ProgressBar{"Erasing"}.progress());
-  say_copy(arguments, "DEST", copy, {{"pseudonym", pseudonym.str()}});
-  if (!arguments.json()) {
-    say(printable(fmt::format("The player is {} there, but {} and its backups still name them.",
-                              pseudonym, to_string(arguments.location()))));
+constexpr std::string_view erase_path = "/v1/admin/erase";
+
+json::array dry_run(const Arguments& arguments, const std::vector<PlayerId>& players) {
+  if (!arguments.names_server())
+    return would_erase(arguments.log(), players).at("players").as_array();
+  ProgressBar bar{"Waiting"};
+  const json::object request{{"players", as_json(players)}, {"dry_run", true}};
+  return AdminClient{arguments}.await(erase_path, request, bar).at("players").as_array();
+}
+
+void say_dry_run(const Arguments& arguments, const json::array& players) {
+  if (arguments.json()) return say(json_line({{"players", players}}));
+  std::vector<std::vector<std::string>> rows{{"player", "first seen", "last seen", "in party"}};
+  for (const json::value& player : players) {
+    const auto when = [&](std::string_view field) -> std::string {
+      if (const json::string* time = player.at(field).if_string())
+        return arguments.zone().format(arguments.zone().parse(*time));
+      return player.at("known") == true ? "before pruning" : "never";
+    };
+    rows.push_back({printable(player.at("player").as_string()), when("first_seen"),
+                    when("last_seen"),
+                    player.at("party").is_null() ? "" : json_line(player.at("party"))});
+  }
+  say_table(rows);
+}
+
+/// Returns those of `players` whom the log never names, and says so of each.
+json::array remark_on_unknown(const json::array& players) {
+  json::array unknown;
+  for (const json::value& player : players) {
+    if (player.at("known") == true) continue;
+    unknown.push_back(player.at("player"));
+    remark(fmt::format("The log never names a player {}.",
+                       quoted_input(player.at("player").as_string())));
+  }
+  return unknown;
+}
+
+void erase_into_copy(const Arguments& arguments, const std::vector<PlayerId>& players) {
+  const auto [copy, pseudonyms] = erase_all(arguments.log(), arguments.location("DEST"), players,
+                                            ProgressBar{"Erasing"}.progress());
+  json::object by_player;
+  for (const PlayerId& player : players) {
+    if (pseudonyms.contains(player)) by_player[player.str()] = pseudonyms.at(player).str();
+    if (!pseudonyms.contains(player))
+      remark(fmt::format("The log never names a player {}.", quoted_input(player)));
+  }
+  const PlayerId& first = pseudonyms.begin()->second;
+  say_copy(arguments, "DEST", copy,
+           players.size() == 1 ? json::object{{"pseudonym", first.str()}}
+                               : json::object{{"pseudonyms", by_player}});
+  if (arguments.json()) return;
+  const std::string erased =
+      players.size() == 1
+          ? fmt::format("The player is {} there", first)
+          : fmt::format("It has new ids for {}", counted(std::ssize(pseudonyms), "player"));
+  say(printable(fmt::format("{}, but {} and its backups still name them.", erased,
+                            to_string(arguments.location()))));
+}
+
+// These two return where the request is recorded, once it is finished.
+
+json::object erase_by_server(const Arguments& arguments, const Request& request) {
+  AdminClient server{arguments};
+  const json::object asked = server.post(
+      erase_path,
+      {{"players", as_json(std::get<Erase>(request.command).players)}, {"origin", request.origin}});
+  ProgressBar bar{"Erasing"};
+  server.await("/v1/admin/erasures/" + json_line(asked.at("position")), {}, bar);
+  return {{"log", asked.at("log")}, {"position", asked.at("position")}, {"at", asked.at("at")}};
+}
+
+json::object erase_in_place(const Arguments& arguments, const Request& request) {
+  ProgressBar bar{"Erasing"};
+  const std::unique_ptr<Pipeline> pipeline =
+      open_writer(arguments, {}, {.progress = bar.progress()});
+  // At the log's own time, so that no grace runs out for having lain closed.
+  const Result asked = pipeline->run(request, {}, pipeline->now()).result;
+  pipeline->await_erasures(bar.progress());
+  pipeline->close();
+  return {{"log", to_hex(pipeline->state()->log)},
+          {"position", as_json(asked.position)},
+          {"at", as_json(asked.at)}};
+}
+
+void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& players) {
+  const Request request{.command = Erase{players}, .origin = arguments.text("--origin")};
+  validate(request, State{});
+  json::array unknown = remark_on_unknown(dry_run(arguments, players));
+  if (unknown.size() == players.size()) throw InputError("there is nothing to erase");
+  json::object receipt = arguments.names_server() ? erase_by_server(arguments, request)
+                                                  : erase_in_place(arguments, request);
+  const std::int64_t erased = std::ssize(players) - std::ssize(unknown);
+  receipt.insert({{"erased", erased}, {"unknown", std::move(unknown)}});
+  say(arguments.json() ? json_line(receipt)
+                       : fmt::format("Erased {}. The log records the request at position {}. Its "
+                                     "backups still name them.",
+                                     counted(erased, "player"), json_line(receipt.at("position"))));
+}
+
+Exit erase_players(const Arguments& arguments) {
+  arguments.forbid_together("DEST", "--in-place");
+  arguments.forbid_together("DEST", "--origin");
+  const std::vector<PlayerId> players = listed_players(arguments);
+  if (arguments.has("--dry-run")) {
+    say_dry_run(arguments, dry_run(arguments, players));
+  } else if (arguments.names_server() || arguments.has("--in-place")) {
+    erase_for_good(arguments, players);
+  } else if (arguments.has("DEST")) {
+    erase_into_copy(arguments, players);
+  } else {
+    throw InputError("give DEST for a copy, --in-place to change LOG itself, or --server");
   }
   return Exit::fine;
 }
@@ -20,10 +129,17 @@ Exit erase_player(const Arguments& arguments) {
 
 Subcommand erase_command() {
   return {"erase",
-          "Copy a log with one player's id, name and properties replaced",
-          {log_parameter, destination_parameter, {"--player", "ID", "Whose", Need::required}},
-          "partylog erase parties parties-erased --player bob",
-          erase_player};
+          "Replace players' ids, names and data throughout a log, or in a copy",
+          {log_or_server_parameter,
+           {"DEST", "", "For a copy: a new or empty directory, or a URL"},
+           {"--player", "ID", "Whose", Need::repeatable},
+           {"--players", "FILE", "Or a file with one id a line", Need::repeatable},
+           {"--in-place", "", "Change LOG itself, which must have no other writer"},
+           server_parameter,
+           {"--origin", "TEXT", "Who asks for it, or the ticket, for the log's record"},
+           dry_run_parameter},
+          "partylog erase --server http://127.0.0.1:8080 --players requests.txt --origin dana",
+          erase_players};
 }
 
 }  // namespace partylog::cli

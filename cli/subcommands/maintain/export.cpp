@@ -6,7 +6,11 @@ namespace partylog::cli {
 namespace {
 
 Exit export_lines(const Arguments& arguments) {
-  export_log(arguments.log(), std::cout);
+  if (const std::optional<PlayerId> player = arguments.player()) {
+    export_player(arguments.log(), *player, std::cout);
+  } else {
+    export_log(arguments.log(), std::cout);
+  }
   return Exit::fine;
 }
 
@@ -15,7 +19,8 @@ Exit export_lines(const Arguments& arguments) {
 Subcommand export_command() {
   return {"export",
           "Print a whole log as JSON Lines, handoff tokens included",
-          {log_parameter},
+          {log_parameter,
+           {"--player", "ID", "Instead print only this player's own data, fit to send to them"}},
           "partylog export parties | gzip > parties.jsonl.gz",
           export_lines};
 }

@@ -1,31 +1,57 @@
-#include "cli/terminal.hpp"
+#include "cli/admin_client.hpp"
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
-#include "log/json/json.hpp"
+#include "log/text/system_time.hpp"
+#include "replay/history/dry_runs.hpp"
 #include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
 namespace {
 
-Exit prune(const Arguments& arguments) {
-  const Time before = arguments.time("--before").value_or(Time{});
+/// A time of day is too easily taken for another day's, unless the log has only one.
+Time cut_time(const Arguments& arguments, const Period& period, bool has_several_days) {
+  const Time before = arguments.time("--before", period).value_or(Time{});
   check_not_far_ahead(before);
-  const Extent extent = extent_of(arguments.log());
-  const bool has_several_days = arguments.zone().format(extent.first_at, "%F") !=
-                                arguments.zone().format(extent.last_at, "%F");
-  if (has_several_days && is_time_of_day(arguments.text("--before"))) {
-    throw InputError(fmt::format(
-        "--before: the log has several days, and pruning is for good; add the date, as in '{}'",
-        arguments.zone().format(before)));
-  }
+  if (!has_several_days || !is_time_of_day(arguments.text("--before"))) return before;
+  throw InputError(fmt::format(
+      "--before: the log {} several days, and pruning is for good; add the date, as in '{}'",
+      period.log != nullptr ? "has" : "may have", arguments.zone().format(before)));
+}
+
+Pruning prune_by_server(const Arguments& arguments) {
+  const Time now = system_time();
+  const Time before = cut_time(arguments, {now - std::chrono::days{1}, now}, true);
+  ProgressBar bar{"Pruning"};
+  const json::object answer = AdminClient{arguments}.await(
+      "/v1/admin/prune", {{"before", to_string(before)}, {"dry_run", arguments.has("--dry-run")}},
+      bar);
+  return {Position{answer.at("first").as_int64()}, answer.at("dropped").as_int64()};
+}
+
+Pruning prune_here(const Arguments& arguments) {
+  const Period period = period_of(arguments.log());
+  const TimeZone& zone = arguments.zone();
+  const Time before = cut_time(arguments, period,
+                               zone.format(period.first, "%F") != zone.format(period.last, "%F"));
+  if (arguments.has("--dry-run")) return would_prune(arguments.log(), before);
   // Pruning comes first, since it may be what makes room for snapshots.
-  const std::unique_ptr<Pipeline> pipeline = open_writer(arguments, {}, {.in_background = false});
-  const Position first = pipeline->prune(before);
+  ProgressBar bar{"Indexing"};
+  const std::unique_ptr<Pipeline> pipeline =
+      open_writer(arguments, {}, {.in_background = false, .progress = bar.progress()});
+  const Pruning pruning = pipeline->prune(before);
   pipeline->close();
-  const std::int64_t dropped = number(first) - number(extent.first);
-  say(arguments.json() ? json_line({{"dropped", dropped}, {"first", number(first)}})
-                       : fmt::format("Dropped {}; the log begins at position {}.",
-                                     counted(dropped, "commit"), first));
+  return pruning;
+}
+
+Exit prune(const Arguments& arguments) {
+  const Pruning pruning =
+      arguments.names_server() ? prune_by_server(arguments) : prune_here(arguments);
+  const bool is_dry_run = arguments.has("--dry-run");
+  say(arguments.json() ? json_line(pruning_json(pruning))
+                       : fmt::format("{} {}; the log {} at position {}.",
+                                     is_dry_run ? "This would drop" : "Dropped",
+                                     counted(pruning.dropped, "commit"),
+                                     is_dry_run ? "would begin" : "begins", pruning.first));
   return Exit::fine;
 }
 
@@ -34,7 +60,10 @@ Exit prune(const Arguments& arguments) {
 Subcommand prune_command() {
   return {"prune",
           "Drop old commits for good, keeping the state that they led to",
-          {log_parameter, {"--before", "TIME", "Such as '30d ago' or 2026-03-01", Need::required}},
+          {log_or_server_parameter,
+           {"--before", "TIME", "Such as '30d ago' or 2026-03-01", Need::required},
+           server_parameter,
+           dry_run_parameter},
           "partylog prune parties --before '30d ago'",
           prune};
 }

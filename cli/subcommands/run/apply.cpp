@@ -3,7 +3,9 @@
 
 #include <partylog/log/limits.hpp>
 
+#include "cli/admin_client.hpp"
 #include "cli/commit_printer.hpp"
+#include "cli/subcommands/run/apply_by_server.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/lines/interpreter.hpp"
@@ -123,15 +125,18 @@ class Answers {
   std::future<void> printing_;
 };
 
-Exit apply(const Arguments& arguments) {
+/// Returns how many lines were invalid.
+std::int64_t apply_here(const Arguments& arguments) {
   arguments.forbid_together("--resume", "--no-resume");
   Downtime downtime = Downtime::ask;
   if (arguments.has("--resume")) downtime = Downtime::resume;
   if (arguments.has("--no-resume")) downtime = Downtime::ignore;
 
   LineReader lines{arguments.text("FILE"), limits::line_bytes};
+  ProgressBar bar{"Finishing"};
   const std::unique_ptr<Pipeline> pipeline = open_writer(
-      arguments, {.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never)});
+      arguments, {.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never)},
+      {.progress = bar.progress()});
   Interpreter interpreter{*pipeline, arguments.zone(), downtime};
   Answers answers{*pipeline, arguments};
   const Pushes pushes = arguments.json() ? Pushes::listed : Pushes::left_out;
@@ -150,11 +155,17 @@ Exit apply(const Arguments& arguments) {
                     error.what()));
   }
   answers.release();
-  pipeline->close();
   answers.finish_printing();
-  if (answers.invalid() == 0) return Exit::fine;
-  complain(
-      fmt::format("{} changed nothing; the rest ran", counted(answers.invalid(), "invalid line")));
+  pipeline->await_erasures(bar.progress());
+  pipeline->close();
+  return answers.invalid();
+}
+
+Exit apply(const Arguments& arguments) {
+  const std::int64_t invalid =
+      arguments.has("--server") ? apply_by_server(arguments) : apply_here(arguments);
+  if (invalid == 0) return Exit::fine;
+  complain(fmt::format("{} changed nothing; the rest ran", counted(invalid, "invalid line")));
   return Exit::bad_input;
 }
 
@@ -164,11 +175,12 @@ Subcommand apply_command() {
   return {
       "apply",
       "Run commands and queries, one JSON object a line",
-      {log_parameter,
+      {log_or_server_parameter,
        {"FILE", "", "By default standard input"},
        {"--resume", "", "The host was down: give everyone a fresh grace first"},
        {"--no-resume", "", "Let graces that ran out while the log lay closed evict their players"},
-       leap_parameter},
+       leap_parameter,
+       server_parameter},
       R"(echo '{"do":"connect","actor":"alice"}' | partylog apply parties)",
       apply};
 }

@@ -4,6 +4,7 @@
 #include "cli/keys.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writing.hpp"
+#include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "server/limits.hpp"
 #include "server/server.hpp"
@@ -70,6 +71,8 @@ Exit serve(const Arguments& arguments) {
   config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
   config.policy_certificates = arguments.text("--policy-ca");
   config.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
+  config.retention = arguments.duration("--retain").value_or(never);
+  naming("--retain", [&] { validate(Options{.retention = config.retention}); });
   config.matcher = !arguments.has("--no-matcher");
   config.advertise = arguments.text("--advertise");
   config.lease = arguments.period("--lease").value_or(config.lease);
@@ -85,7 +88,7 @@ Exit serve(const Arguments& arguments) {
 
   Variables keys{{"PARTYLOG_API_KEY", &config.keys.api},
                  {token_secret_variable, &config.keys.token},
-                 {"PARTYLOG_ADMIN_KEY", &config.keys.admin}};
+                 {admin_key_variable, &config.keys.admin}};
   if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
   const Variables made_up = read_keys(keys, config.loopback_only);
   config.on_listening = [&](const std::string& address) {
@@ -119,6 +122,7 @@ Subcommand serve_command() {
         Need::repeatable},
        {"--idle-timeout", "DURATION",
         "Close a connection that is silent for so long; by default 60s"},
+       {"--retain", "DURATION", "Drop commits for good once they are this old, such as 90d"},
        leap_parameter,
        {"--advertise", "HOST:PORT", "In a cluster, where the other nodes reach this one"},
        {"--lease", "DURATION",

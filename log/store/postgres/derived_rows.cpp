@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "log/store/postgres/sorted_rows.hpp"
+
 namespace partylog::postgres {
 
 std::vector<std::string> DerivedRows::names() const {
@@ -28,6 +30,39 @@ void DerivedRows::put(const std::string& name, std::string_view bytes) {
 
 void DerivedRows::remove(const std::string& name) {
   run({"DELETE FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
+}
+
+std::vector<StoreNumber> DerivedRows::stores() const {
+  std::vector<StoreNumber> numbers;
+  try {
+    // DISTINCT would read every row.
+    for (std::int64_t least = 0;;) {
+      const auto rows =
+          run({"SELECT store FROM partylog_index WHERE realm = $1 AND store >= $2 "
+               "ORDER BY store LIMIT 1",
+               {realm_.id, least}});
+      if (rows.empty()) return numbers;
+      numbers.push_back(StoreNumber{integer_at(rows[0], 0)});
+      least = integer_at(rows[0], 0) + 1;
+    }
+  } catch (const Rejected& rejected) {
+    // The first release did not create the table.
+    if (rejected.lacks_table()) return numbers;
+    throw;
+  }
+}
+
+std::unique_ptr<SortedStore> DerivedRows::read_store(StoreNumber number) {
+  return std::make_unique<SortedRows>(realm_, number);
+}
+
+std::unique_ptr<SortedStore> DerivedRows::write_store(StoreNumber number) {
+  make_tables(*realm_.database);
+  return read_store(number);
+}
+
+void DerivedRows::remove_store(StoreNumber number) {
+  SortedRows{realm_, number}.remove({"", "\xff"});
 }
 
 std::vector<Row> DerivedRows::run(const Statement& statement) const {

@@ -13,6 +13,11 @@ class DerivedRows final : public DerivedData {
   void put(const std::string& name, std::string_view bytes) override;
   void remove(const std::string& name) override;
 
+  std::vector<StoreNumber> stores() const override;
+  std::unique_ptr<SortedStore> read_store(StoreNumber number) override;
+  std::unique_ptr<SortedStore> write_store(StoreNumber number) override;
+  void remove_store(StoreNumber number) override;
+
  private:
   std::vector<Row> run(const Statement& statement) const;
 

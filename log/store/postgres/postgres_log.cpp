@@ -1,5 +1,7 @@
 #include "log/store/postgres/postgres_log.hpp"
 
+#include "log/store/postgres/new_frames.hpp"
+
 namespace partylog::postgres {
 namespace {
 
@@ -117,6 +119,8 @@ void PostgresLog::prune(const Base& base) {
   const std::string base_bytes = base.bytes();
   std::vector<Statement> steps{
       {"DELETE FROM partylog_frames WHERE realm = $1 AND last_position <= $2", {realm_.id, cut}},
+      // An interrupted rewrite may have left copies of them.
+      {"DELETE FROM partylog_frames WHERE realm = $1", {~realm_.id}},
       {"INSERT INTO partylog_frames (realm, last_position, hash, bytes) VALUES ($1, 0, $2, $3)",
        {realm_.id, hash, Bytes{base_bytes}}}};
   std::string rest;
@@ -135,6 +139,10 @@ void PostgresLog::prune(const Base& base) {
        "WHERE id = $1 AND holder = $2 RETURNING id",
        {realm_.id, holder(), Bytes{as_text(base.head.log)}, cut, hash}});
   if (!realm_.database->run_together(steps)) throw LeaseTaken(fenced().cause);
+}
+
+std::unique_ptr<Rewrite> PostgresLog::rewrite(const std::optional<Base>& base) {
+  return std::make_unique<NewFrames>(realm_, std::string{holder()}, base);
 }
 
 std::unique_ptr<FrameCursor> PostgresLog::read(Position from) const {

@@ -18,6 +18,7 @@ class PostgresLog final : public Log {
   /// Retries through an outage for up to one lease period.
   AppendResult append(const Head& expected, const Frame& frame) override;
   void prune(const Base& base) override;
+  std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override;
   std::unique_ptr<FrameCursor> read(Position from) const override;
   std::optional<Base> base() const override;
   Head known_head() const override { return realm_.head(); }

@@ -36,6 +36,12 @@ constexpr auto tables = std::to_array<Table>({
          name TEXT NOT NULL,
          bytes BYTEA NOT NULL,
          PRIMARY KEY (realm, name)))"},
+    {"partylog_index", R"(CREATE TABLE partylog_index (
+         realm BIGINT NOT NULL,
+         store BIGINT NOT NULL,
+         key BYTEA NOT NULL,
+         value BYTEA NOT NULL,
+         PRIMARY KEY (realm, store, key)))"},
     {"partylog_nodes", R"(CREATE TABLE partylog_nodes (
          realm BIGINT NOT NULL,
          node TEXT NOT NULL,
@@ -51,20 +57,6 @@ std::optional<std::int64_t> id_of(Database& database, std::string_view name) {
   } catch (const Rejected& rejected) {
     if (rejected.lacks_table()) return std::nullopt;
     throw;
-  }
-}
-
-void make_tables(Database& database) {
-  for (const auto& [name, definition] : tables) {
-    // Look for the table along the search path, as every query does. IF NOT EXISTS looks in only
-    // the first schema, and needs the right to create tables there.
-    if (!database.run({"SELECT 1 WHERE to_regclass($1) IS NOT NULL", {name}}).empty()) continue;
-    try {
-      database.run({definition});
-    } catch (const Rejected& rejected) {
-      // Another process may have created the table concurrently.
-      if (!rejected.is_duplicate()) throw;
-    }
   }
 }
 
@@ -85,6 +77,20 @@ void fill_from(std::span<std::uint8_t> target, std::string_view bytes) {
 }
 
 }  // namespace
+
+void make_tables(Database& database) {
+  for (const auto& [name, definition] : tables) {
+    // Look for the table along the search path, as every query does. IF NOT EXISTS looks in only
+    // the first schema, and needs the right to create tables there.
+    if (!database.run({"SELECT 1 WHERE to_regclass($1) IS NOT NULL", {name}}).empty()) continue;
+    try {
+      database.run({definition});
+    } catch (const Rejected& rejected) {
+      // Another process may have created the table concurrently.
+      if (!rejected.is_duplicate()) throw;
+    }
+  }
+}
 
 Realm Realm::at(const Location& location, Access access, Duration timeout) {
   const Target target = access == Access::read ? Target::any : Target::primary;

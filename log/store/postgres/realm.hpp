@@ -7,6 +7,9 @@ namespace partylog::postgres {
 
 inline constexpr Duration default_timeout = std::chrono::seconds{30};
 
+/// Creates the tables that are missing. Throws `StoreError`.
+void make_tables(Database& database);
+
 /// One row of `partylog_realms`, to which the rows of the other tables belong.
 struct Realm {
   /// Makes the row, and the tables, only if `access` may create a log. Throws `StoreError`.

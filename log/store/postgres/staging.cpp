@@ -18,6 +18,9 @@ void discard(const Realm& realm, std::string_view hidden_name) {
                                 {"DELETE FROM partylog_derived WHERE realm IN (SELECT id FROM "
                                  "partylog_realms WHERE id = $1 AND name = $2)",
                                  {realm.id, hidden_name}},
+                                {"DELETE FROM partylog_index WHERE realm IN (SELECT id FROM "
+                                 "partylog_realms WHERE id = $1 AND name = $2)",
+                                 {realm.id, hidden_name}},
                                 {"DELETE FROM partylog_realms WHERE id = $1 AND name = $2 AND "
                                  "lease_until <= now() RETURNING id",
                                  {realm.id, hidden_name}}}));
@@ -30,6 +33,7 @@ void discard(const Realm& realm, std::string_view hidden_name) {
 Realm fresh_realm(const Location& destination) {
   const auto database = std::make_shared<Database>(destination.url(), default_timeout);
   const std::string name = hidden(destination.realm());
+  make_tables(*database);
   discard(Realm::named(database, name, Access::create), name);
   if (!database->run({"SELECT id FROM partylog_realms WHERE name = $1", {destination.realm()}})
            .empty())

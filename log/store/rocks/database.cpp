@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <utility>
 #include <vector>
 
@@ -39,6 +40,16 @@ class NoRecovery final : public rocksdb::EventListener {
   }
 };
 
+rocksdb::BlockBasedTableOptions table_options() {
+  rocksdb::BlockBasedTableOptions table;
+  table.format_version = 5;
+  table.checksum = rocksdb::kCRC32c;
+  // Small frames compress well only together, and reads are scans, which a cache does not help.
+  table.block_size = std::size_t{64} << 10;
+  table.no_block_cache = true;
+  return table;
+}
+
 rocksdb::Options options_for(rocksdb::Env& env) {
   rocksdb::Options options;
   options.env = &env;
@@ -48,13 +59,7 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.compression = rocksdb::kZSTD;
   // Most of a frame is random ids, which a higher level makes no smaller.
   options.compression_opts.level = 1;
-  rocksdb::BlockBasedTableOptions table;
-  table.format_version = 5;
-  table.checksum = rocksdb::kCRC32c;
-  // Small frames compress well only together, and reads are scans, which a cache does not help.
-  table.block_size = std::size_t{64} << 10;
-  table.no_block_cache = true;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table_options()));
   // Every reader replays the write-ahead log when it opens, so keep that short.
   options.write_buffer_size = 16 * mebibyte;
   // Open tables hold no descriptor, but each has its index in memory and takes time to load.
@@ -67,15 +72,55 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   return options;
 }
 
-}  // namespace
-
-Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path) {
+rocksdb::Options derived_options_for(rocksdb::Env& env) {
   rocksdb::Options options = options_for(env);
+  // Its writes are not synced, so a crash may damage any of the last ones.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
+  rocksdb::BlockBasedTableOptions table = table_options();
+  table.block_size = std::size_t{16} << 10;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.write_buffer_size = 2 * mebibyte;
+  options.max_bytes_for_level_base = 16 * mebibyte;
+  options.target_file_size_base = 16 * mebibyte;
+  return options;
+}
+
+Opened open_for_writing(rocksdb::Options options, const std::filesystem::path& path) {
   options.create_if_missing = true;
   options.max_bgerror_resume_count = 0;
   options.listeners.push_back(std::make_shared<NoRecovery>());
+  // A large file that is synced all at once holds up the syncs of commits.
+  options.bytes_per_sync = mebibyte;
   Handle db{};
   const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
+  return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
+}
+
+}  // namespace
+
+bool PrunedFrames::Filter(int /*level*/, const rocksdb::Slice& key, const rocksdb::Slice& /*value*/,
+                          std::string* /*new_value*/, bool* /*is_changed*/) const {
+  const Position last = position_of(key);
+  return last != Position{} && last <= last_.load();
+}
+
+Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path,
+                    const PrunedFrames& pruned) {
+  rocksdb::Options options = options_for(env);
+  options.compaction_filter = &pruned;
+  // New files overlap no others, so no commit needs to wait while old ones are compacted.
+  options.level0_slowdown_writes_trigger = options.level0_stop_writes_trigger = INT_MAX;
+  options.soft_pending_compaction_bytes_limit = options.hard_pending_compaction_bytes_limit = 0;
+  return open_for_writing(std::move(options), path);
+}
+
+Opened open_derived(rocksdb::Env& env, const std::filesystem::path& path) {
+  return open_for_writing(derived_options_for(env), path);
+}
+
+Opened read_derived(rocksdb::Env& env, const std::filesystem::path& path) {
+  Handle db{};
+  const rocksdb::Status status = rocksdb::DB::OpenForReadOnly(derived_options_for(env), path, &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
@@ -103,24 +148,26 @@ Position position_of(const rocksdb::Slice& key) {
   return Position{boost::endian::load_big_s64(bytes.data())};
 }
 
-rocksdb::Status discard_through(rocksdb::DB& db, Position last) {
-  // Not DeleteRange: with one of those in memory, RocksDB 7.8 can abort after a failed flush.
+rocksdb::Status compact(rocksdb::DB& db, const rocksdb::Slice& first, const rocksdb::Slice& last,
+                        const std::stop_token& stop) {
+  std::atomic<bool> is_stopped = false;
+  const std::stop_callback on_stop{stop, [&] { is_stopped = true; }};
+  rocksdb::CompactRangeOptions options;
+  options.allow_write_stall = true;
+  options.exclusive_manual_compaction = false;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  options.canceled = &is_stopped;
+  return db.CompactRange(options, &first, &last);
+}
+
+rocksdb::Status discard_through(rocksdb::DB& db, PrunedFrames& pruned, Position last) {
   const std::string first_key = key_of(Position{1});
   const std::string last_key = key_of(last);
   const rocksdb::Slice from = first_key;
   const rocksdb::Slice to = last_key;
-  rocksdb::Status status = rocksdb::DeleteFilesInRange(&db, db.DefaultColumnFamily(), &from, &to);
-  std::unique_ptr<rocksdb::Iterator> frame{db.NewIterator({})};
-  for (frame->Seek(from); status.ok() && frame->Valid() && frame->key().compare(to) <= 0;
-       frame->Next()) {
-    status = db.Delete({}, frame->key());
-  }
-  if (status.ok()) status = frame->status();
-  frame.reset();
-  rocksdb::CompactRangeOptions options;
-  options.allow_write_stall = true;
-  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
-  return status.ok() ? db.CompactRange(options, nullptr, &to) : status;
+  pruned.extend_to(last);
+  const auto status = rocksdb::DeleteFilesInRange(&db, db.DefaultColumnFamily(), &from, &to);
+  return status.ok() ? compact(db, key_of(Position{}), to) : status;
 }
 
 void flush_and_merge(rocksdb::DB& db) {

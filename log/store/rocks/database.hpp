@@ -1,9 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
+#include <stop_token>
 #include <string>
 
+#include <rocksdb/compaction_filter.h>
 #include <rocksdb/db.h>
 
 #include <partylog/log/ids.hpp>
@@ -16,8 +19,29 @@ struct Opened {
   rocksdb::Status status;
 };
 
-/// Recovers the database, or creates it.
-Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path);
+/// Has compactions drop the frames that a base has replaced. Deleting them instead would put their
+/// keys into one file with the newest, and merging that would rewrite the whole log.
+class PrunedFrames final : public rocksdb::CompactionFilter {
+ public:
+  /// A base at `last` must be durable.
+  void extend_to(Position last) { last_ = last; }
+
+  const char* Name() const override { return "PrunedFrames"; }
+  bool Filter(int level, const rocksdb::Slice& key, const rocksdb::Slice& value,
+              std::string* new_value, bool* is_changed) const override;
+
+ private:
+  std::atomic<Position> last_{};
+};
+
+/// Recovers the database, or creates it. `pruned` must outlive it.
+Opened open_primary(rocksdb::Env& env, const std::filesystem::path& path,
+                    const PrunedFrames& pruned);
+
+/// The same for a sorted store of derived data.
+Opened open_derived(rocksdb::Env& env, const std::filesystem::path& path);
+/// Touches no file. It may lack data if the writer has removed a file meanwhile.
+Opened read_derived(rocksdb::Env& env, const std::filesystem::path& path);
 
 /// Touches no file, and works beside a live primary.
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
@@ -30,8 +54,13 @@ Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path);
 std::string key_of(Position position);
 Position position_of(const rocksdb::Slice& key);
 
-/// Takes the frames that end at or before `last` off the disk.
-rocksdb::Status discard_through(rocksdb::DB& db, Position last);
+/// Rewrites the files that hold keys from `first` to `last`, without what was replaced or removed.
+/// It is `Incomplete` if it was stopped.
+rocksdb::Status compact(rocksdb::DB& db, const rocksdb::Slice& first, const rocksdb::Slice& last,
+                        const std::stop_token& stop = {});
+
+/// Takes the frames that end at or before `last` off the disk. `pruned` is the database's.
+rocksdb::Status discard_through(rocksdb::DB& db, PrunedFrames& pruned, Position last);
 
 /// Call before closing. It leaves the database with few files, and no write-ahead log that could be
 /// lost.

@@ -58,27 +58,37 @@ class TableFile final : public rocksdb::FSRandomAccessFile {
   std::string path_;
 };
 
+bool is_manifest(const std::filesystem::path& file) {
+  return file.filename().string().starts_with("MANIFEST-");
+}
+
+bool is_appended_to(const std::filesystem::path& file) {
+  return file.extension() == ".log" || is_manifest(file);
+}
+
 class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
  public:
-  WritableFile(LogFileSystem& files, std::unique_ptr<FSWritableFile> file)
-      : FSWritableFileOwnerWrapper(std::move(file)), files_(files) {}
+  WritableFile(LogFileSystem& files, std::unique_ptr<FSWritableFile> file, bool is_manifest)
+      : FSWritableFileOwnerWrapper(std::move(file)), files_(files), is_manifest_(is_manifest) {}
 
   using FSWritableFileOwnerWrapper::Append;
   IOStatus Append(const Slice& bytes, const IOOptions& options, IODebugContext* debug) override {
-    return files_.record(target()->Append(bytes, options, debug));
+    return record(target()->Append(bytes, options, debug));
   }
 
   IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
-    return files_.record(target()->Sync(options, debug));
+    return record(target()->Sync(options, debug));
   }
 
  private:
-  LogFileSystem& files_;
-};
+  IOStatus record(IOStatus status) {
+    if (!status.ok() && is_manifest_) files_.keep_all_files();
+    return files_.record(std::move(status));
+  }
 
-bool is_appended_to(const std::filesystem::path& file) {
-  return file.extension() == ".log" || file.filename().string().starts_with("MANIFEST-");
-}
+  LogFileSystem& files_;
+  bool is_manifest_;
+};
 
 }  // namespace
 
@@ -124,7 +134,7 @@ IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptio
                                         IODebugContext* debug) {
   IOStatus status = record(target()->NewWritableFile(path, options, file, debug));
   if (!status.ok()) return status;
-  *file = std::make_unique<WritableFile>(*this, std::move(*file));
+  *file = std::make_unique<WritableFile>(*this, std::move(*file), is_manifest(path));
   if (const std::filesystem::path name = path; name.extension() == ".log") {
     const std::scoped_lock lock{mutex_};
     write_ahead_log_ = name.filename();
@@ -145,6 +155,12 @@ IOStatus LogFileSystem::GetFileSize(const std::string& path, const IOOptions& op
 IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& options,
                                    IODebugContext* debug) {
   return record(target()->FileExists(path, options, debug));
+}
+
+IOStatus LogFileSystem::DeleteFile(const std::string& path, const IOOptions& options,
+                                   IODebugContext* debug) {
+  if (keeps_all_files_) return IOStatus::IOError("kept after " + failures().last.ToString(), path);
+  return target()->DeleteFile(path, options, debug);
 }
 
 }  // namespace partylog::rocks

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -15,11 +16,14 @@ inline bool is_io_failure(const rocksdb::Status& status) {
   return status.IsIOError() && !status.IsPathNotFound();
 }
 
-/// The file system as RocksDB gets to see it. It differs from the real one in three ways:
+/// The file system as RocksDB gets to see it. It differs from the real one in four ways:
 ///
 /// - It records I/O failures, because RocksDB reports some as corruption and ignores others.
 /// - A table file is open only while a block is read, so a longer log needs no more descriptors.
 /// - A write-ahead log or a manifest ends before its torn tail, if it has one.
+/// - Once a write to a manifest has failed, no file is deleted. The write may have reached the
+/// disk,
+///   and RocksDB would delete the new files that it names.
 class LogFileSystem final : public rocksdb::FileSystemWrapper {
  public:
   using FileSystemWrapper::FileSystemWrapper;
@@ -34,6 +38,7 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   std::string write_ahead_log() const;
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);
+  void keep_all_files() { keeps_all_files_ = true; }
 
   const char* Name() const override { return "LogFileSystem"; }
   rocksdb::IOStatus NewSequentialFile(const std::string& path, const rocksdb::FileOptions& options,
@@ -53,8 +58,11 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
                                 std::uint64_t* size, rocksdb::IODebugContext* debug) override;
   rocksdb::IOStatus FileExists(const std::string& path, const rocksdb::IOOptions& options,
                                rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
+                               rocksdb::IODebugContext* debug) override;
 
  private:
+  std::atomic<bool> keeps_all_files_ = false;
   mutable std::mutex mutex_;
   Failures failures_;
   std::string write_ahead_log_;

@@ -54,6 +54,11 @@ void MarkerWriter::reached(const Head& head) {
   if (!std::exchange(unwritten_, head)) changed_.notify_one();
 }
 
+void MarkerWriter::write_now(const Head& head) {
+  if (const std::optional<std::string> cause = write(head)) throw StoreError(*cause);
+  files_.check_write(sync_entries(files_.env(), files_.root()));
+}
+
 std::optional<std::string> MarkerWriter::take_failure() {
   const std::scoped_lock lock{mutex_};
   return std::exchange(failure_, std::nullopt);
@@ -75,10 +80,13 @@ void MarkerWriter::run(const std::stop_token& stop) {
   }
 }
 
-std::optional<std::string> MarkerWriter::write(const Head& head) const {
+std::optional<std::string> MarkerWriter::write(const Head& head) {
+  const std::scoped_lock lock{write_mutex_};
+  if (head.position < written_) return std::nullopt;
   try {
     files_.require_in_place();
     files_.check_write(write_marker(files_, head));
+    written_ = head.position;
     return std::nullopt;
   } catch (const StoreError& error) {
     return error.what();

@@ -27,15 +27,20 @@ class MarkerWriter {
   /// `head` must be durable.
   void reached(const Head& head);
 
+  /// As `reached`, but the marker is durable on return. Throws `StoreError`.
+  void write_now(const Head& head);
+
   /// Returns why writing the marker has started to fail, once for each run of failures.
   std::optional<std::string> take_failure();
 
  private:
   void run(const std::stop_token& stop);
   /// Returns why it failed, if it did.
-  std::optional<std::string> write(const Head& head) const;
+  std::optional<std::string> write(const Head& head);
 
   const LogFiles& files_;
+  std::mutex write_mutex_;
+  Position written_{};
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::optional<Head> unwritten_;

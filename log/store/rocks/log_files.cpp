@@ -15,7 +15,8 @@ LogFiles::LogFiles(Directory directory, rocksdb::Env& disk)
       absolute_database_(absolute_.database()),
       absolute_identity_(absolute_.database() / Directory::identity),
       root_(named_.root),
-      file_system_(std::make_shared<LogFileSystem>(disk.GetFileSystem())),
+      disk_(disk.GetFileSystem()),
+      file_system_(std::make_shared<LogFileSystem>(disk_)),
       env_(rocksdb::NewCompositeEnv(file_system_)) {}
 
 std::optional<fs::path> LogFiles::database() {
@@ -49,8 +50,9 @@ void LogFiles::require_write_ahead_log() const {
   const std::string name = file_system_->write_ahead_log();
   if (name.empty()) return;
   const rocksdb::Status status = env_->FileExists(absolute_database_ + '/' + name);
-  if (status.IsNotFound()) throw displaced();
-  check_write(status);
+  if (!status.IsNotFound()) return check_write(status);
+  // A flush on another thread may just have replaced it.
+  if (name == file_system_->write_ahead_log()) throw displaced();
 }
 
 StoreError LogFiles::displaced() const {

@@ -22,6 +22,10 @@ class LogFiles {
   LogFiles(Directory directory, rocksdb::Env& disk);
 
   rocksdb::Env& env() const { return *env_; }
+  /// For another database, whose failures and write-ahead log are not the log's.
+  std::shared_ptr<LogFileSystem> separate_file_system() const {
+    return std::make_shared<LogFileSystem>(disk_);
+  }
   void lock() const { root_.lock(); }
 
   const std::filesystem::path& root() const { return root_.path(); }
@@ -69,6 +73,7 @@ class LogFiles {
   std::string absolute_database_;
   std::filesystem::path absolute_identity_;
   PinnedDirectory root_;
+  std::shared_ptr<rocksdb::FileSystem> disk_;
   std::shared_ptr<LogFileSystem> file_system_;
   std::unique_ptr<rocksdb::Env> env_;
 

@@ -2,10 +2,12 @@
 
 #include <mutex>
 
-#include <rocksdb/write_batch.h>
+#include <fmt/format.h>
 
+#include "log/store/rocks/derived_files.hpp"
 #include "log/store/rocks/files.hpp"
 #include "log/store/rocks/head_marker.hpp"
+#include "log/store/rocks/ingestion.hpp"
 #include "log/store/rocks/secondary.hpp"
 
 namespace partylog {
@@ -70,21 +72,33 @@ class RocksLog final : public Log {
   }
 
   void prune(const Base& base) override {
-    rocksdb::WriteBatch batch;
-    files_.check_write(batch.Put(key_of(Position{}), base.bytes()));
+    Ingestion ingestion{files_, *primary_};
+    ingestion.put(Position{}, base.bytes());
     if (const auto frames = read(base.head.position + 1); const auto bytes = frames->next()) {
       Frame straddling = Frame::parse(*bytes);
       straddling.drop_through(base.head.position);
-      files_.check_write(batch.Put(key_of(straddling.head().position), straddling.bytes()));
+      ingestion.put(straddling.head().position, straddling.bytes());
     }
-    const std::scoped_lock lock{write_mutex_};
-    require_in_place();
-    rocksdb::Status status = primary_->Write(durably(), &batch);
+    ingestion.commit();
     // Readers ignore the frames before a base, so a crash here only leaves them for the next prune.
-    if (status.ok()) status = discard_through(*primary_, base.head.position);
-    has_failed_ = has_failed_ || !status.ok();
-    files_.check_write(status);
+    files_.check_write(discard_through(*primary_, pruned_, base.head.position));
+    const std::scoped_lock lock{write_mutex_};
     if (head_.position < base.head.position) marker_->reached(head_ = base.head);
+  }
+
+  std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override {
+    if (base) files_.check_write(discard_through(*primary_, pruned_, base->head.position));
+    require_room_for_a_copy();
+    return std::make_unique<NewFrames>(*this, base);
+  }
+
+  void purge(Position last, const std::stop_token& stop) override {
+    // The frame that was split at `last` is replaced under a later key.
+    Position end = last;
+    if (const auto frames = read(last + 1); const auto bytes = frames->next())
+      end = Frame::parse(*bytes).head().position;
+    const rocksdb::Status status = compact(*primary_, key_of(Position{}), key_of(end), stop);
+    if (!stop.stop_requested()) files_.check_write(status);
   }
 
   std::unique_ptr<FrameCursor> read(Position from) const override {
@@ -105,7 +119,7 @@ class RocksLog final : public Log {
 
   Head known_head() const override {
     const std::scoped_lock lock{mutex_};
-    if (!secondary_) return claimed_at_;
+    if (!secondary_) return marked_;
     return secondary_->marker() ? *secondary_->marker() : read_marker(files_);
   }
 
@@ -121,6 +135,12 @@ class RocksLog final : public Log {
 
   std::optional<std::string> take_warning() override {
     return marker_ ? marker_->take_failure() : std::nullopt;
+  }
+
+  std::optional<std::uintmax_t> free_bytes() const override {
+    std::error_code failure;
+    const std::uintmax_t bytes = std::filesystem::space(files_.root(), failure).available;
+    return failure ? std::nullopt : std::optional{bytes};
   }
 
   DerivedData& derived() override { return derived_; }
@@ -159,6 +179,47 @@ class RocksLog final : public Log {
     std::unique_ptr<rocksdb::Iterator> iterator_;
   };
 
+  class NewFrames final : public Rewrite {
+   public:
+    NewFrames(RocksLog& log, const std::optional<Base>& base)
+        : log_(log), ingestion_(log.files_, *log.primary_) {
+      if (base) ingestion_.put(Position{}, base->bytes());
+    }
+
+    void add(const Frame& frame) override { ingestion_.put(frame.head().position, frame.bytes()); }
+
+    void publish() override {
+      log_.mark_head();
+      ingestion_.commit();
+    }
+
+   private:
+    RocksLog& log_;
+    Ingestion ingestion_;
+  };
+
+  /// Moves the known head to the log's end, since a rewrite changes the hashes before that.
+  void mark_head() {
+    std::unique_lock write_lock{write_mutex_};
+    const Head head = head_;
+    write_lock.unlock();
+    marker_->write_now(head);
+    const std::scoped_lock lock{mutex_};
+    marked_ = head;
+  }
+
+  /// A full disk would stop the commits too.
+  void require_room_for_a_copy() const {
+    std::uint64_t size = 0;
+    primary_->GetIntProperty(rocksdb::DB::Properties::kLiveSstFilesSize, &size);
+    // The rest is for the copy's index and snapshots, and for what is written meanwhile.
+    const std::uint64_t needed = size + size / 2;
+    if (const std::uintmax_t free = free_bytes().value_or(needed); free < needed) {
+      throw StoreError(fmt::format("rewriting the log needs {} MB of free disk, and there are {}",
+                                   needed / 1'000'000 + 1, free / 1'000'000));
+    }
+  }
+
   Opened opened() const {
     const std::scoped_lock lock{mutex_};
     return secondary_ ? secondary_->opened() : Opened{primary_, {}};
@@ -195,11 +256,15 @@ class RocksLog final : public Log {
   void become_primary() {
     files_.require_in_place();
     const Head marked = known_head();
-    const auto [db, status] = open_primary(files_.env(), files_.make_database());
+    const auto [db, status] = open_primary(files_.env(), files_.make_database(), pruned_);
     files_.check_write(status);
     files_.remember_database();
     // RocksDB syncs its own directory, but not the entries that lead to it.
     files_.check_write(sync_entries(files_.env(), files_.root()));
+
+    // What a crash has left half written may hold text that is to be erased or pruned.
+    Ingestion::remove_leftovers(files_, *db);
+    files_.env().DeleteFile(files_.derived() / Directory::draft).PermitUncheckedError();
 
     const std::unique_ptr<rocksdb::Iterator> last{db->NewIterator({})};
     last->SeekToLast();
@@ -214,7 +279,7 @@ class RocksLog final : public Log {
 
     const std::scoped_lock lock{mutex_};
     primary_ = db;
-    claimed_at_ = head_;
+    marked_ = head_;
     secondary_.reset();
     marker_.emplace(files_);
     if (marked != head_) marker_->reached(head_);
@@ -223,11 +288,12 @@ class RocksLog final : public Log {
   LogFiles files_;
   DerivedFiles derived_;
   bool may_write_;
+  PrunedFrames pruned_;
 
   mutable std::mutex mutex_;
   mutable std::optional<Secondary> secondary_;  // Used until the log is claimed.
   std::shared_ptr<rocksdb::DB> primary_;        // These three are used after the claim.
-  Head claimed_at_;
+  Head marked_;
   std::optional<MarkerWriter> marker_;
 
   std::mutex write_mutex_;  // Taken before `mutex_`.

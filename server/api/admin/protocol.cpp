@@ -1,5 +1,7 @@
 #include "server/api/admin/protocol.hpp"
 
+#include "server/api/admin/upkeep.hpp"
+
 namespace partylog::server::admin {
 namespace {
 
@@ -21,10 +23,21 @@ constexpr Service service{"admin", apply_line};
 }  // namespace
 
 Protocol protocol() {
-  const auto to_call = [](RouteRequest& request) {
-    return Call{.service = &service, .body = std::move(request.body)};
+  const auto with_body = [](const Service& to) {
+    return [&to](RouteRequest& request) {
+      return Call{.service = &to, .body = std::move(request.body)};
+    };
   };
-  return {{{"POST", "/v1/admin/apply", Credential::admin, to_call}}, {&service}};
+  constexpr std::string_view erasure_path = "/v1/admin/erasures/{}";
+  const auto to_erasure = [=](RouteRequest& request) {
+    return Call{.service = &erasure_service,
+                .key = match_path(erasure_path, request.url.encoded_path()).value().front()};
+  };
+  return {{{"POST", "/v1/admin/apply", Credential::admin, with_body(service)},
+           {"POST", "/v1/admin/prune", Credential::admin, with_body(prune_service)},
+           {"POST", "/v1/admin/erase", Credential::admin, with_body(erase_service)},
+           {"GET", erasure_path, Credential::admin, to_erasure}},
+          {&service, &prune_service, &erase_service, &erasure_service}};
 }
 
 }  // namespace partylog::server::admin

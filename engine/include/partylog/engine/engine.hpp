@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <partylog/engine/options.hpp>
 #include <partylog/engine/push.hpp>
@@ -39,6 +40,19 @@ struct EngineStats {
   std::size_t parties{};
   std::size_t invites{};
   std::size_t entries{};
+  /// Durable commits that the index does not have yet. Up to 16,384 are usual.
+  std::int64_t unindexed{};
+  /// Erasures that are requested and not finished.
+  std::size_t erasures{};
+};
+
+/// Says where the log records an erasure. It names no player, so it can be kept.
+struct ErasureReceipt {
+  /// The commit of the request, which has its `origin`.
+  Cursor requested{};
+  Time requested_at{};
+  Position finished{};
+  Time finished_at{};
 };
 
 /// The one writer of a log. One thread owns it, and all callbacks but `Options::wake` run there.
@@ -120,8 +134,16 @@ class Engine : public View {
   std::string apply_line(std::string_view line);
 
   /// Drops the commits from before `before`, keeping the state that they led to. Takes about as
-  /// long as opening the log. Returns the first position that is left.
+  /// long as opening the log, after waiting for any rewrite that is under way. Returns the first
+  /// position that is left. `Options::retention` does the same without blocking.
   Position prune(Time before);
+
+  /// Takes `players` out of their parties and out of the whole log, while the engine goes on.
+  /// docs/retention.md lists what changes. `poll` does the engine's part, and calls `done` once no
+  /// file holds their data. If the engine closes first, the next writer finishes the erasure.
+  /// Throws `InputError` for an invalid id, or more than `limits::players_per_erasure`.
+  void erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done = {},
+             std::string origin = {});
 
   EngineStats stats() const;
 

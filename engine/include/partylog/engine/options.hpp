@@ -52,6 +52,8 @@ struct Options {
   /// Opening throws `StoreError` if the default clock is further than this past the log's last
   /// commit. A log's time never goes back, so one start under a wrong clock would move it for good.
   Duration max_clock_leap = never;
+  /// Commits that are older than this are dropped in the background, as by `Engine::prune`.
+  Duration retention = never;
 };
 
 }  // namespace partylog

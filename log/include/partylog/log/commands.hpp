@@ -199,6 +199,8 @@ struct Match {
 };
 struct FailQueue {
   EntryId entry{};
+  /// Why, for the record.
+  std::string note{};
 };
 /// Each of these three needs a `note` that says why.
 struct ForceRemove {
@@ -212,6 +214,11 @@ struct ForcePromote {
 struct ForceDisband {
   PartyId party{};
   std::string note{};
+};
+/// Has the writer take these players out of the whole log, in the background. `Engine::erase` also
+/// says when that is done.
+struct Erase {
+  std::vector<PlayerId> players{};
 };
 
 // The engine's own. They appear in the log and are `invalid` from anyone else.
@@ -249,6 +256,29 @@ struct TakeOver {
   std::string node{};
 };
 
+// The steps of an erasure.
+
+/// Ends all that a player holds: their sessions, their seat, their invites and their ticket.
+struct Evict {
+  PlayerId player{};
+};
+/// Takes what is left of the players out of the state. The log is then rewritten up to and
+/// including this commit, which leaves only `through` of it.
+struct Forget {
+  /// It is for the erasures that were requested up to here.
+  Position through{};
+  std::vector<PlayerId> players{};
+  /// The key of the hash that disguises their ids and text.
+  Secret key{};
+  /// Their ids and names.
+  std::vector<Secret> words{};
+  /// The keys and values in data and tags that nobody else wrote.
+  std::vector<Secret> texts{};
+};
+struct FinishErasure {
+  Position through{};
+};
+
 /// Later releases add commands: give every visitor a fallback, and do not rely on `index()`.
 using Command =
     std::variant<Connect, Disconnect, Heartbeat, Invite, Accept, Decline, Revoke, Suggest, Dismiss,
@@ -256,7 +286,8 @@ using Command =
                  SetReady, Queue, Rematch, CancelQueue, QueueSolo, CancelTicket, AcceptMatch, Tick,
                  Resume, SetRules, Match, FailQueue, ForceRemove, ForcePromote, ForceDisband, Init,
                  Timeout, CountRefusals, TakeOver, Configure, Enter, AskToJoin, Approve, Reject,
-                 Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck>;
+                 Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck, Erase, Evict,
+                 Forget, FinishErasure>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

@@ -332,6 +332,22 @@ struct HandoffEnded {
 /// A `matched` party is `idle` again.
 struct Released {};
 
+// Erasure.
+
+struct ErasureRequested {
+  std::vector<PlayerId> players{};
+};
+/// The state holds nothing more of the players whose erasure was requested up to `through`. Their
+/// bans, cooldowns and suggestions have ended with this event, and so have all counts of wrong
+/// codes by source.
+struct Forgotten {
+  Position through{};
+};
+/// The log holds nothing more of them either.
+struct ErasureFinished {
+  Position through{};
+};
+
 /// Give every visitor a fallback, and do not rely on `index()`.
 using Change =
     std::variant<Started, RulesChanged, Resumed, GraceReset, RefusalsCounted, Connected,
@@ -340,7 +356,8 @@ using Change =
                  CodeCreated, CodeUsed, CodeEnded, CodeMissed, SettingsChanged, ReadinessChanged,
                  Queued, QueueEnded, Matched, HandoffEnded, Released, Configured, JoinRequested,
                  RequestEnded, CooldownStarted, Banned, Unbanned, DataChanged, MemberDataChanged,
-                 ReadyCheckStarted, ReadyCheckEnded, CodeBarred>;
+                 ReadyCheckStarted, ReadyCheckEnded, CodeBarred, ErasureRequested, Forgotten,
+                 ErasureFinished>;
 
 struct Event {
   Change change{};

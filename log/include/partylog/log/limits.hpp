@@ -37,6 +37,7 @@ inline constexpr std::size_t entries_per_match = 1024;
 inline constexpr std::size_t join_requests_per_party = 32;
 inline constexpr std::size_t join_requests_per_player = 8;
 inline constexpr std::size_t bans_per_party = 256;
+inline constexpr std::size_t players_per_erasure = 10'000;
 inline constexpr int parties_found = 100;
 inline constexpr int shortest_code = 6;
 inline constexpr int longest_code = 16;
@@ -59,6 +60,7 @@ inline constexpr std::chrono::days unremarked_leap{365};
 
 // Reading the past.
 inline constexpr std::size_t intervals = 10'000;
+inline constexpr std::size_t exactly_counted_commits = 250'000;
 /// Of more than these, a report shows a part and says so.
 inline constexpr std::size_t report_commits = 2000;
 inline constexpr std::size_t report_lanes = 40;

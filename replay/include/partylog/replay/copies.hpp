@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <map>
 #include <optional>
+#include <vector>
 
 #include <partylog/replay/past.hpp>
 
@@ -43,10 +45,20 @@ struct Erasure {
   PlayerId pseudonym;
 };
 
-/// A new log in which `player` has a random id and no name or properties; docs/operations.md lists
+/// A new log in which `player` has a random id and no name or properties; docs/retention.md lists
 /// all that changes. Throws `InputError` if the log never names them.
 Erasure erase(Log& log, const Location& destination, const PlayerId& player,
               const Progress& progress = {});
+
+struct ErasedCopy {
+  Copy copy;
+  /// Of those players whom the log names.
+  std::map<PlayerId, PlayerId> pseudonyms;
+};
+
+/// As `erase`, for many players in the time of one. Throws `InputError` if the log names none.
+ErasedCopy erase_all(Log& log, const Location& destination, const std::vector<PlayerId>& players,
+                     const Progress& progress = {});
 
 /// A new log in which the commits that lie in the future are moved back, with their deadlines, so
 /// that the last is at the present. Throws `InputError` if there are none.
@@ -54,6 +66,11 @@ Copy retime(Log& log, const Location& destination, const Progress& progress = {}
 
 /// JSON Lines, a commit each, handoff tokens included.
 void export_log(Log& log, std::ostream& out, const Progress& progress = {});
+
+/// JSON Lines for a player who asks for their data: their names, then what they sent and what the
+/// game showed them. Other players appear only by id. Throws `InputError` if the log never names
+/// them.
+void export_player(Log& log, const PlayerId& player, std::ostream& out);
 
 enum class Ending : std::uint8_t {
   /// The last line must be the one that the export ended with, and lead to the same digest.

@@ -21,12 +21,15 @@ struct Filter {
   std::optional<Time> since{};
   std::optional<Time> until{};
   bool refused = false;
+  /// Only commits past this one. With the last position that a reader saw, it resumes exactly.
+  std::optional<Position> after{};
 };
 
 /// Reads a log's commits in order, passing over what its index rules out.
 class History {
  public:
-  /// `log` must outlive the history. Throws `DamageError`.
+  /// `log` must outlive the history. Throws `DamageError`, and `InputError` if `after` is past the
+  /// log's end or pruning has passed it.
   History(Log& log, const Filter& filter);
   History(History&& other) noexcept;
   History& operator=(History&& other) noexcept;

@@ -32,11 +32,24 @@ struct Statistics {
   std::vector<Series> refusals{};
   /// If set, the counts stop there.
   std::optional<DamageError> damage{};
+  /// If set, each `players` is an estimate with a standard error of 3%. All else is always exact.
+  bool has_estimates = false;
+};
+
+enum class Accuracy : std::uint8_t {
+  /// Estimates `players` if the filter has no player and no party, and its window has more than
+  /// `limits::exactly_counted_commits`. The counts then come from the index.
+  fast,
+  /// Reads every commit of the window.
+  exact,
 };
 
 /// Counts what `filter` keeps. By default the interval is a round one that gives at most 40. Throws
-/// `InputError` for one that gives more than `limits::intervals`.
+/// `InputError` for one that gives more than `limits::intervals`. Without an `accuracy` it is
+/// exact.
 Statistics statistics(Log& log, const Filter& filter = {}, std::optional<Duration> interval = {},
                       const Progress& progress = {});
+Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> interval,
+                      const Progress& progress, Accuracy accuracy);
 
 }  // namespace partylog

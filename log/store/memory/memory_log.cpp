@@ -1,40 +1,11 @@
 #include <map>
 #include <mutex>
 
+#include "log/store/memory/derived.hpp"
 #include "log/store/store.hpp"
 
 namespace partylog {
 namespace {
-
-class MemoryDerivedData final : public DerivedData {
- public:
-  std::vector<std::string> names() const override {
-    const std::scoped_lock lock{mutex_};
-    std::vector<std::string> names;
-    names.reserve(blobs_.size());
-    for (const auto& blob : blobs_) names.push_back(blob.first);
-    return names;
-  }
-
-  std::string get(const std::string& name) const override {
-    const std::scoped_lock lock{mutex_};
-    return blobs_.contains(name) ? blobs_.at(name) : "";
-  }
-
-  void put(const std::string& name, std::string_view bytes) override {
-    const std::scoped_lock lock{mutex_};
-    blobs_[name] = bytes;
-  }
-
-  void remove(const std::string& name) override {
-    const std::scoped_lock lock{mutex_};
-    blobs_.erase(name);
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::map<std::string, std::string> blobs_;
-};
 
 class MemoryLog final : public Log {
  public:
@@ -62,6 +33,10 @@ class MemoryLog final : public Log {
     }
     base_ = base;
     if (head_.position < base.head.position) head_ = base.head;
+  }
+
+  std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override {
+    return std::make_unique<NewFrames>(*this, base);
   }
 
   std::unique_ptr<FrameCursor> read(Position from) const override {
@@ -99,6 +74,24 @@ class MemoryLog final : public Log {
     const MemoryLog& log_;
     Position from_;
     std::string current_;
+  };
+
+  class NewFrames final : public Rewrite {
+   public:
+    NewFrames(MemoryLog& log, std::optional<Base> base) : log_(log), base_(std::move(base)) {}
+
+    void add(const Frame& frame) override { frames_[frame.head().position] = frame.bytes(); }
+
+    void publish() override {
+      const std::scoped_lock lock{log_.mutex_};
+      for (auto& [last, bytes] : frames_) log_.frames_[last] = std::move(bytes);
+      log_.base_ = base_;
+    }
+
+   private:
+    MemoryLog& log_;
+    std::optional<Base> base_;
+    std::map<Position, std::string> frames_;
   };
 
   mutable std::mutex mutex_;

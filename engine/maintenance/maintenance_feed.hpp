@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/pipeline/maintenance_thread.hpp"
+#include "engine/maintenance/maintenance_thread.hpp"
 
 namespace partylog {
 

@@ -1,4 +1,4 @@
-#include "engine/pipeline/maintenance_feed.hpp"
+#include "engine/maintenance/maintenance_feed.hpp"
 
 namespace partylog {
 
@@ -33,7 +33,7 @@ void MaintenanceFeed::finish() {
   if (!capture_) return;
   while (capture_->step()) {
   }
-  maintenance_.save(std::move(capture_));
+  maintenance_.save(std::move(capture_), plan_.distance_after(state_) * MaintenancePlan::thinning);
 }
 
 }  // namespace partylog

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -9,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "projections/index/index_writer.hpp"
 #include "projections/maintenance.hpp"
 #include "projections/snapshot/capture.hpp"
 
@@ -18,24 +18,30 @@ namespace partylog {
 /// The writer hands it what it has at hand, and it reads the log back only for the rest.
 class MaintenanceThread {
  public:
-  /// `log` must outlive this object. `head` is its end.
-  MaintenanceThread(Log& log, const Head& head, MaintenancePlan plan);
+  /// `log` must outlive this object. `state` is at its end.
+  MaintenanceThread(Log& log, const State& state, MaintenancePlan plan);
 
   /// Takes each new commit in order, on the host's thread.
   void observe(const Commit& commit);
-  /// Later takes the head after each, in order, from one thread at a time.
-  void observe_head(const Head& head);
 
   // These three are safe to call from any thread.
   /// Reports that the log is durable up to `position`.
   void reached(Position position);
-  /// Saves a complete capture as a snapshot, once the log is durable that far.
-  void save(std::unique_ptr<const Capture> capture);
+  /// Saves a complete capture as a snapshot, once the log is durable that far. Old snapshots are
+  /// then thinned to `old_distance`.
+  void save(std::unique_ptr<const Capture> capture, std::int64_t old_distance);
   /// Has `fill_in_snapshots` run, once the log is durable up to `last`.
   void fill_in(Position last);
 
-  /// As `prune_log`. Waits for any work in progress.
-  Position prune(Time before);
+  // These two run on the caller's thread, one at a time. They throw `StoreError` and `Interrupted`.
+  /// Drops the commits from before `before`, but never the one at `last`, which must be durable.
+  Pruning prune(Time before, Position last, const Job& job);
+  /// Rewrites the log up to the `Forget` at `last`, unless that was done, and removes all that it
+  /// replaces.
+  void erase(Position last, const Job& job);
+
+  /// How many durable commits the index lacks.
+  std::int64_t lag() const;
 
   /// Returns once there is nothing to do.
   void await() { work({}); }
@@ -49,9 +55,13 @@ class MaintenanceThread {
 
  private:
   void run(const std::stop_token& stop);
-  void work(const std::stop_token& stop);
-  void write_index(Position last, const std::stop_token& stop);
-  void write_snapshots(Position last, const std::stop_token& stop);
+  void work(const Job& job);
+  // The caller must hold `work_mutex_`.
+  /// Opens the index if need be, and closes it if `use` fails.
+  void with_index(const std::function<void(IndexWriter&)>& use);
+  void write_index(Position last, const Job& job);
+  void index_reached(Position position);
+  void write_snapshots(Position last, const Job& job);
   // The caller must hold `mutex_`.
   bool has_work() const;
   void notify_if_work();
@@ -59,18 +69,19 @@ class MaintenanceThread {
 
   Log& log_;
   MaintenancePlan plan_;
-  RunBuilder run_;  // Only `observe` uses it.
-  Head run_start_;  // Only `observe_head` uses it.
+  SegmentBuilder segment_;  // Only `observe` uses it.
 
   std::mutex work_mutex_;  // Held while working, and taken before `mutex_`.
-  std::vector<RunBuilder> unstored_runs_;
+  std::optional<IndexWriter> index_;
+  /// What the host's thread has collected from the commits up to here is pruned or erased.
+  Position outdated_{};
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   Position reached_;
-  Position index_due_;
-  std::deque<RunBuilder> unhashed_runs_;
-  std::vector<RunBuilder> new_runs_;
+  Position indexed_;
+  std::vector<SegmentBuilder> segments_;
+  std::int64_t old_distance_ = 0;
   std::unique_ptr<const Capture> capture_;
   std::optional<Position> fill_in_to_;
   /// After a failure, nothing is tried before the log reaches this.

@@ -1,0 +1,63 @@
+#include "log/store/rocks/ingestion.hpp"
+
+#include <fmt/format.h>
+
+#include "log/store/rocks/database.hpp"
+
+namespace partylog::rocks {
+namespace {
+
+/// RocksDB leaves files of this kind alone.
+constexpr std::string_view staged_suffix = ".staged";
+
+}  // namespace
+
+Ingestion::Ingestion(LogFiles& files, rocksdb::DB& db) : files_(files), db_(db) {
+  files.require_in_place();
+  remove_leftovers(files, db);
+}
+
+Ingestion::~Ingestion() {
+  table_.reset();
+  for (const std::string& path : paths_) files_.env().DeleteFile(path).PermitUncheckedError();
+}
+
+void Ingestion::put(Position key, std::string_view value) {
+  // Writes wait while each file is given its place, so there should be few.
+  constexpr std::uint64_t table_bytes = std::uint64_t{256} << 20;
+  if (table_ && table_->FileSize() >= table_bytes) finish_table();
+  if (!table_) {
+    const rocksdb::Options options = db_.GetOptions();
+    table_ = std::make_unique<rocksdb::SstFileWriter>(rocksdb::EnvOptions{options}, options);
+    paths_.push_back(fmt::format("{}/{}{}", db_.GetName(), paths_.size(), staged_suffix));
+    files_.check_write(table_->Open(paths_.back()));
+  }
+  files_.check_write(table_->Put(key_of(key), value));
+}
+
+void Ingestion::commit() {
+  finish_table();
+  files_.require_in_place();
+  // Or else RocksDB would flush while writes wait.
+  rocksdb::FlushOptions at_once;
+  at_once.allow_write_stall = true;
+  files_.check_write(db_.Flush(at_once));
+  rocksdb::IngestExternalFileOptions options;
+  options.move_files = true;
+  options.write_global_seqno = false;
+  options.verify_checksums_before_ingest = true;
+  files_.check_write(db_.IngestExternalFile(paths_, options));
+}
+
+void Ingestion::remove_leftovers(LogFiles& files, rocksdb::DB& db) {
+  std::vector<std::string> names;
+  files.check_read(files.env().GetChildren(db.GetName(), &names));
+  for (const std::string& name : names) {
+    if (name.ends_with(staged_suffix))
+      files.check_write(files.env().DeleteFile(db.GetName() + '/' + name));
+  }
+}
+
+void Ingestion::finish_table() { files_.check_write(std::exchange(table_, nullptr)->Finish()); }
+
+}  // namespace partylog::rocks

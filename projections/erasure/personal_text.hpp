@@ -1,0 +1,36 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include <partylog/log/commit.hpp>
+#include <partylog/log/log.hpp>
+
+#include "projections/job.hpp"
+
+namespace partylog {
+
+/// Collects the text that can give some players away, wherever in a log it stands.
+class PersonalText {
+ public:
+  explicit PersonalText(const std::vector<PlayerId>& players);
+
+  /// Reads the log up to `last`. Throws `DamageError` and `Interrupted`.
+  void read(Log& log, Position last, const Job& job = {});
+
+  /// Takes in the names and the data that the players send in `commit`, whoever else has written
+  /// the same.
+  void add(const Commit& commit);
+  void add(const PersonalText& more);
+
+  /// All that an `Eraser` needs, with a new key.
+  Forget plan() const;
+
+ private:
+  std::set<PlayerId> players_;
+  std::set<std::string> names_;
+  std::set<std::string> only_theirs_;
+};
+
+}  // namespace partylog

@@ -1,0 +1,147 @@
+#include "projections/erasure/rewritten_log.hpp"
+
+#include <ranges>
+
+#include "projections/erasure/eraser.hpp"
+#include "projections/index/index_writer.hpp"
+
+namespace partylog {
+namespace {
+
+constexpr std::string_view staged_prefix = "staged-";
+
+/// Empty if the commit at `position` has been pruned or rewritten.
+std::optional<Commit> unapplied_plan(Log& log, Position position) {
+  if (base_of(log).head.position >= position) return std::nullopt;
+  CommitReader reader = CommitReader::starting_after(log, position - 1);
+  const Commit* commit = reader.next();
+  const auto* plan = commit != nullptr ? std::get_if<Forget>(&commit->request.command) : nullptr;
+  if (plan == nullptr) throw DamageError(position, "an erasure has lost its plan");
+  return plan->key.empty() ? std::nullopt : std::optional{*commit};
+}
+
+Hash digest_at(Log& log, Position position) {
+  Projection projection = nearest_to(log, {position});
+  fold(projection, log, {position}, {}, std::launch::deferred);
+  return digest_of(*projection.state);
+}
+
+/// Folds the rewritten commits, which shows that they are sound, and makes their derived data.
+class NewProjections {
+ public:
+  NewProjections(Log& log, Projection base, StoreNumber index, const MaintenancePlan& plan,
+                 Time now)
+      : log_(log),
+        plan_(plan),
+        now_(now),
+        projection_(std::move(base)),
+        index_(log, plan.index, index, projection_.head),
+        segment_(plan.index, projection_.head.position),
+        last_snapshot_(projection_.head.position) {}
+
+  const State& state() const { return *projection_.state; }
+
+  void add(const Commit& commit, const Head& head) {
+    advance(projection_, commit, head);
+    segment_.add(commit);
+    if (segment_.is_complete())
+      index_.add(std::exchange(segment_, {plan_.index, head.position}), head);
+    if (head.position < last_snapshot_ + plan_.distance_at(state(), commit.at, now_)) return;
+    save_snapshot(log_, projection_, staged_prefix);
+    last_snapshot_ = head.position;
+  }
+
+ private:
+  Log& log_;
+  const MaintenancePlan& plan_;
+  Time now_;
+  Projection projection_;
+  IndexWriter index_;
+  SegmentBuilder segment_;
+  Position last_snapshot_;
+};
+
+Projection erased_base(const Projection& original, Eraser& eraser) {
+  if (original.head == Head{}) return {};
+  // The old hash would confirm a guess at what was erased.
+  Head head = original.head;
+  random_bytes(head.hash);
+  Projection base = blank_projection(header_of(*original.state, head));
+  for_each_record(*original.state, [&](Record record) {
+    eraser.edit(record);
+    restore(*base.state, std::move(record));
+  });
+  return base;
+}
+
+std::vector<std::string> staged_names(Log& log) {
+  std::vector<std::string> names = log.derived().names();
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with(staged_prefix); });
+  return names;
+}
+
+}  // namespace
+
+bool awaits_rewrite(Log& log, Position last) { return unapplied_plan(log, last).has_value(); }
+
+std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, StoreNumber index,
+                                       const MaintenancePlan& plan, const Job& job) {
+  for (const std::string& name : staged_names(log)) log.derived().remove(name);
+  const Commit planned = unapplied_plan(log, last).value();
+  const auto& forget = std::get<Forget>(planned.request.command);
+  Eraser eraser{forget};
+  const Hash digest = digest_at(log, last);
+
+  CommitReader reader{log, base_of(log).head};
+  Projection base = erased_base(beginning_of(log), eraser);
+  Head head = base.head;
+  std::unique_ptr<Rewrite> rewrite =
+      log.rewrite(head == Head{} ? std::nullopt : std::optional{as_base(base)});
+  NewProjections projections{log, std::move(base), index, plan, planned.at};
+  std::optional<Frame> frame;
+  for (Commit commit; head.position < last;) {
+    if (!reader.advance()) throw DamageError(head.position + 1, "the commit is missing");
+    reader.decode_into(commit);
+    job.reached(commit.position, last);
+    if (!frame) frame.emplace(head, reader.frame().generation());
+    if (commit.position == last) {
+      commit.request.command = Forget{forget.through};
+      eraser.edit(commit);
+      frame->add(commit);
+      // This hash covers the key, which is now gone. So it confirms no guess either.
+      frame->seal(reader.head().hash);
+    } else if (eraser.edit(commit)) {
+      frame->add(commit);
+    } else {
+      frame->add_stored(reader.stored(), reader.head().log, commit.format);
+    }
+    head = frame->head();
+    projections.add(commit, head);
+    if (head.position == std::min(last, reader.frame().head().position))
+      rewrite->add(*std::exchange(frame, std::nullopt));
+  }
+  if (digest_of(projections.state()) != digest)
+    throw StoreError("the rewritten log would not lead to the same state, so it was discarded");
+
+  if (Frame rest = reader.frame(); rest.head().position > last) {
+    rest.drop_through(last);
+    rewrite->add(rest);
+  }
+  return rewrite;
+}
+
+void settle_staged_data(Log& log) {
+  // The newest matter most, if this is interrupted.
+  const std::vector<std::string> names = staged_names(log);
+  const Position base = base_of(log).head.position;
+  for (const std::string& name : std::views::reverse(names)) {
+    const std::string own_name = name.substr(staged_prefix.size());
+    if (const auto file = snapshot_named(own_name); file && file->position > base)
+      log.derived().put(own_name, log.derived().get(name));
+    log.derived().remove(name);
+  }
+  const std::vector<StoreNumber> stores = log.derived().stores();
+  for (const StoreNumber unused : stores | std::views::drop(1)) log.derived().remove_store(unused);
+}
+
+}  // namespace partylog

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "projections/index/postings.hpp"
+
+namespace partylog {
+
+/// A log's index, opened for reading by one thread. If it is missing or fails, it covers nothing,
+/// which makes a search slower and changes no answer. Its calls throw only `Outage`.
+class Index {
+ public:
+  /// It covers nothing.
+  Index() = default;
+  /// `log` must outlive it.
+  explicit Index(Log& log);
+
+  /// It may become empty during any other call.
+  CommitRange covered() const {
+    return store_ ? CommitRange{root_.after, root_.head.position} : CommitRange{};
+  }
+  const IndexShape& shape() const { return root_.shape; }
+
+  /// The first part of `within` that may have `mention`; empty if none may. Whatever is not covered
+  /// may.
+  CommitRange first_with(const Mention& mention, CommitRange within);
+  /// The last such part.
+  CommitRange last_with(const Mention& mention, CommitRange within);
+
+  /// A position up to which every commit is from before `time`. If that is covered, it is at most a
+  /// segment short of the last such.
+  Position before(Time time);
+  /// A position after which every commit is from after `time`, if one is covered.
+  std::optional<Position> past(Time time);
+
+  /// The covered entries of the directory in `range`. Pruning may have left some that are outdated.
+  std::vector<NameOf> entries(const KeyRange& range);
+
+  /// The counts of the covered segments from `first` on, up to `last` or the end of an era. Empty
+  /// if there are none.
+  std::vector<SegmentCounts> counts(std::int64_t first, std::int64_t last);
+
+ private:
+  /// What was last read for one mention.
+  struct Postings {
+    Term term{};
+    bool is_absent = false;
+    std::optional<std::int64_t> era{};
+    std::vector<CommitRange> blocks{};
+  };
+
+  /// Runs `read` unless the index has failed. Returns whether it is still sound.
+  bool attempt(const auto& read);
+  Postings& postings_of(const Mention& mention);
+  const std::vector<CommitRange>& blocks_in(Postings& postings, std::int64_t era);
+  /// The first covered segment whose last commit is from `time` or later.
+  std::int64_t segment_at(Time time);
+  /// Throws `Undecodable` if the writer has since removed what the index had after `position`.
+  void check_still_covers(Position position);
+
+  std::unique_ptr<SortedStore> store_;
+  IndexRoot root_;
+  std::map<Mention, Postings> postings_;
+};
+
+/// The store that holds a log's index, if it has any.
+std::optional<StoreNumber> index_store_of(Log& log);
+
+}  // namespace partylog

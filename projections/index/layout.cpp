@@ -1,0 +1,170 @@
+#include "projections/index/layout.hpp"
+
+#include <boost/algorithm/string/split.hpp>
+#include <boost/endian/conversion.hpp>
+
+#include "log/codec/codec.hpp"
+#include "log/text/text.hpp"
+#include "projections/schema.capnp.h"
+#include "projections/state/describe.hpp"
+
+namespace partylog {
+
+PARTYLOG_DESCRIBE_ALL(IndexShape, block_commits, segment_blocks, era_segments)
+PARTYLOG_DESCRIBE_ALL(IndexRoot, layout, shape, after, head)
+PARTYLOG_DESCRIBE_ALL(Slice, first_at, last_at, commits, refusing_commits)
+PARTYLOG_DESCRIBE_ALL(Sketch, ranks)
+PARTYLOG_DESCRIBE_ALL(TopicCounts, is_refusal, name, cause, by_slice, players)
+PARTYLOG_DESCRIBE_ALL(SegmentCounts, slices, topics)
+
+namespace index_layout {
+namespace {
+
+// The root sorts first, so that a store which is being removed loses it first. Eras come newest
+// first. So all keys that are still written to are adjacent, and merging them leaves old eras
+// alone.
+constexpr const char* root_key = "a";
+constexpr const char* player_prefix = "di";
+constexpr const char* name_prefix = "dn";
+constexpr const char* era_prefix = "e";
+/// No UTF-8 holds this byte.
+constexpr char separator = '\xff';
+
+template <std::size_t Size>
+std::string big_endian(std::uint64_t number) {
+  std::array<std::uint8_t, Size> bytes{};
+  boost::endian::endian_store<std::uint64_t, Size, boost::endian::order::big>(bytes.data(), number);
+  return std::string{as_text(bytes)};
+}
+
+std::string start_of_era(std::int64_t era) {
+  return era_prefix + big_endian<4>(~static_cast<std::uint64_t>(era));
+}
+
+std::string directory_key(const char* prefix, std::string_view searched, const NameOf& use) {
+  return prefix + search_form(searched) + separator + use.player.str() + separator + use.name;
+}
+
+KeyRange starting_with(const std::string& prefix) { return {prefix, prefix + separator}; }
+
+}  // namespace
+
+std::string key_of(const IndexShape& shape, std::int64_t segment, Part part, std::uint32_t bucket) {
+  return start_of_era(segment / shape.era_segments) + static_cast<char>(part) +
+         big_endian<4>(bucket) + big_endian<4>(static_cast<std::uint64_t>(segment));
+}
+
+KeyRange range_of(const IndexShape& shape, std::int64_t first, std::int64_t last, Part part,
+                  std::uint32_t bucket) {
+  return {key_of(shape, first, part, bucket), key_of(shape, last, part, bucket) + '\0'};
+}
+
+std::int64_t segment_in(std::string_view key) {
+  if (key.size() < 4) throw Undecodable("a key of the index is cut short");
+  return boost::endian::load_big_u32(as_bytes(key).last(4).data());
+}
+
+KeyRange eras(std::int64_t first, std::int64_t last) {
+  return {start_of_era(last), start_of_era(first) + separator};
+}
+
+std::string key_by_player(const NameOf& use) {
+  return directory_key(player_prefix, use.player, use);
+}
+std::string key_by_name(const NameOf& use) { return directory_key(name_prefix, use.name, use); }
+
+KeyRange by_player(std::string_view text) {
+  return starting_with(player_prefix + search_form(text) + separator);
+}
+
+KeyRange by_name(std::string_view text) {
+  return starting_with(name_prefix + search_form(text) + separator);
+}
+
+KeyRange directory() { return {player_prefix, era_prefix}; }
+
+NameOf entry_in(std::string_view key) {
+  std::vector<std::string> parts;
+  boost::algorithm::split(parts, key, [](char byte) { return byte == separator; });
+  if (parts.size() != 3) throw Undecodable("a key of the directory has no player");
+  return {parts[1], parts[2]};
+}
+
+Mention mention_of(const NameOf& entry) {
+  return entry.name.empty() ? Mention{entry.player} : Mention{entry};
+}
+
+std::string value_of(std::int64_t number) {
+  return big_endian<sizeof number>(static_cast<std::uint64_t>(number));
+}
+
+std::int64_t number_in(std::string_view value) {
+  if (value.size() != sizeof(std::int64_t)) throw Undecodable("the index lacks a number");
+  return boost::endian::load_big_s64(as_bytes(value).data());
+}
+
+void append(std::string& value, Posting posting) {
+  value += big_endian<4>(posting.tag << 8U | posting.block);
+}
+
+std::vector<Posting> postings_in(std::string_view value) {
+  if (value.size() % 4 != 0) throw Undecodable("a posting is cut short");
+  std::vector<Posting> postings;
+  postings.reserve(value.size() / 4);
+  for (auto bytes = as_bytes(value); !bytes.empty(); bytes = bytes.subspan(4))
+    postings.push_back({boost::endian::load_big_u24(bytes.data()), bytes[3]});
+  return postings;
+}
+
+std::string value_of(const SegmentCounts& counts) {
+  std::string value;
+  Codec<SegmentCounts, schema::SegmentCounts>::encode(counts, value);
+  return value;
+}
+
+SegmentCounts counts_in(std::string_view value) {
+  SegmentCounts counts;
+  Codec<SegmentCounts, schema::SegmentCounts>::decode(value, counts);
+  for (const TopicCounts& topic : counts.topics) {
+    if (topic.by_slice.size() != counts.slices.size()) throw Undecodable("a count has no time");
+  }
+  return counts;
+}
+
+KeyValue row_of(const IndexRoot& root) {
+  KeyValue row{root_key, {}};
+  Codec<IndexRoot, schema::IndexRoot>::encode(root, row.value);
+  return row;
+}
+
+std::optional<IndexRoot> read_root(SortedStore& store) {
+  const std::string value = get(store, root_key);
+  if (value.empty()) return std::nullopt;
+  std::string_view rest = value;
+  IndexRoot root;
+  Codec<IndexRoot, schema::IndexRoot>::decode(rest, root);
+  if (root.layout != IndexRoot::current_layout) return std::nullopt;
+  const auto [least, most] =
+      std::minmax({root.shape.block_commits, root.shape.segment_blocks, root.shape.era_segments});
+  if (least < 1 || most > UINT16_MAX) throw Undecodable("the index has no sound shape");
+  return root;
+}
+
+std::string get(SortedStore& store, const std::string& key) {
+  std::vector<KeyValue> rows = store.scan({key, key + '\0'}, 1);
+  return rows.empty() ? "" : std::move(rows.front().value);
+}
+
+void for_each_page(SortedStore& store, KeyRange range,
+                   const std::function<void(std::vector<KeyValue>&)>& visit) {
+  constexpr std::size_t page_rows = 4096;
+  for (std::vector<KeyValue> rows; !(rows = store.scan(range, page_rows)).empty();) {
+    const bool is_last = rows.size() < page_rows;
+    range.from = rows.back().key + '\0';
+    visit(rows);
+    if (is_last) return;
+  }
+}
+
+}  // namespace index_layout
+}  // namespace partylog

@@ -1,0 +1,64 @@
+#include "projections/index/mention.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+#include "log/codec/hash.hpp"
+#include "log/describe/describe.hpp"
+
+namespace partylog {
+namespace {
+
+Term term_from(const Hash& hash) {
+  return {boost::endian::load_little_u32(hash.data()) % Term::hashed_buckets,
+          boost::endian::load_little_u24(&hash[4])};
+}
+
+Term term_for(const PlayerId& player) { return PlayerHash{player}.term; }
+Term term_for(const NameOf& use) {
+  return term_from(sha256({"name:", use.player, "\t", use.name}));
+}
+Term term_for(const CodeHash& code) { return term_from(sha256({"code:", code.hash})); }
+Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
+
+/// Parties of the same time share a bucket, which has no rows once they have all closed.
+Term term_for(PartyId party) {
+  constexpr std::uint32_t parties = 64;
+  const auto id = static_cast<std::uint32_t>(number(party));
+  return {Term::hashed_buckets + 1 + id / parties, id % parties};
+}
+
+bool is_in(const Commit& commit, const PlayerId& player) { return names(commit, player); }
+bool is_in(const Commit& commit, PartyId party) { return names(commit, party); }
+bool is_in(const Commit& commit, const CodeHash& code) {
+  return commit.facts.code_hash == code.hash;
+}
+bool is_in(const Commit& commit, HostChange /*change*/) { return is_host_change(commit); }
+
+bool is_in(const Commit& commit, const NameOf& use) {
+  const auto* connect = std::get_if<Connect>(&commit.request.command);
+  return connect != nullptr && connect->name == use.name && commit.request.actor == use.player;
+}
+
+}  // namespace
+
+bool has_mention(const Commit& commit, const Mention& mention) {
+  return std::visit([&](const auto& held) { return is_in(commit, held); }, mention);
+}
+
+Term term_of(const Mention& mention) {
+  return std::visit([](const auto& held) { return term_for(held); }, mention);
+}
+
+PlayerHash::PlayerHash(std::string_view player) {
+  const Hash hash = sha256({"player:", player});
+  term = term_from(hash);
+  bits = boost::endian::load_little_u64(&hash[8]);
+}
+
+bool is_host_change(const Commit& commit) {
+  const Command& command = commit.request.command;
+  return std::holds_alternative<Resume>(command) || std::holds_alternative<TakeOver>(command) ||
+         std::holds_alternative<SetRules>(command);
+}
+
+}  // namespace partylog

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "log/describe/describe.hpp"
+
+namespace partylog {
+
+/// A kind of event with one of its causes, or a reason for refusal.
+class Topic {
+ public:
+  static constexpr std::size_t most_causes = 16;
+  static constexpr std::size_t event_topics = std::variant_size_v<Change> * most_causes;
+  /// Every `index` is below this.
+  static constexpr std::size_t count = event_topics + enum_names<Reason>.size();
+
+  explicit Topic(std::size_t index) : index_(index) {}
+  explicit Topic(Reason reason) : index_(event_topics + static_cast<std::size_t>(reason)) {}
+
+  template <class Kind>
+  static Topic of(const Kind& change) {
+    std::size_t index = boost::mp11::mp_find<Change, Kind>::value * most_causes;
+    if constexpr (requires { change.cause; }) {
+      static_assert(enum_names<decltype(change.cause)>.size() <= most_causes);
+      index += static_cast<std::size_t>(change.cause);
+    }
+    return Topic{index};
+  }
+
+  static std::vector<Topic> of_events() {
+    std::vector<Topic> topics;
+    boost::mp11::mp_for_each<Change>([&](auto change) {
+      std::size_t causes = 1;
+      if constexpr (requires { change.cause; }) causes = enum_names<decltype(change.cause)>.size();
+      for (std::size_t cause = 0; cause < causes; ++cause)
+        topics.emplace_back(of(change).index_ + cause);
+    });
+    return topics;
+  }
+
+  /// It may change between releases.
+  std::size_t index() const { return index_; }
+  bool is_refusal() const { return index_ >= event_topics; }
+
+  /// The event's type, or the reason.
+  std::string_view name() const {
+    return is_refusal() ? enum_names<Reason>.at(index_ - event_topics)
+                        : alternative_names<Change>.at(index_ / most_causes);
+  }
+
+  /// Empty for a refusal, and for an event that has none.
+  std::string_view cause() const {
+    if (is_refusal()) return {};
+    return boost::mp11::mp_with_index<std::variant_size_v<Change>>(
+        index_ / most_causes, [&](auto kind) -> std::string_view {
+          using Kind = std::variant_alternative_t<kind, Change>;
+          if constexpr (requires { Kind::cause; })
+            return enum_names<decltype(Kind::cause)>.at(index_ % most_causes);
+          return {};
+        });
+  }
+
+ private:
+  std::size_t index_;
+};
+
+/// Calls `visit(topic, times, subject)` for each event and refusal in `commit`, the refusals that
+/// were only counted among them. `subject` names the players to whom it happened.
+void for_each_occurrence(const Commit& commit, const auto& visit) {
+  if (commit.refusal) visit(Topic{commit.refusal->reason}, 1, commit.request.actor);
+  for (const Event& event : commit.events) {
+    std::visit(
+        [&]<class Kind>(const Kind& change) {
+          if constexpr (std::is_same_v<Kind, RefusalsCounted>) {
+            for (const auto& [reason, times] : change.counts)
+              visit(Topic{reason}, times, change.player);
+          } else if constexpr (requires { change.player; }) {
+            visit(Topic::of(change), 1, change.player);
+          } else if constexpr (requires { change.to; }) {
+            visit(Topic::of(change), 1, change.to);
+          } else {
+            visit(Topic::of(change), 1, change);
+          }
+        },
+        event.change);
+  }
+}
+
+/// Whether the commit is a refusal, or counts some.
+inline bool has_refusals(const Commit& commit) {
+  return commit.refusal || std::holds_alternative<CountRefusals>(commit.request.command);
+}
+
+}  // namespace partylog

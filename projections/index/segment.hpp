@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "projections/index/layout.hpp"
+
+namespace partylog {
+
+/// Remembers many of the directory's entries that are stored, so that few are written again.
+class KnownEntries {
+ public:
+  /// False if it was known.
+  bool add(std::uint64_t hash) {
+    constexpr std::size_t most = std::size_t{3} << 20;
+    if (hashes_.size() == most) hashes_.clear();
+    return hashes_.insert(hash).second;
+  }
+
+ private:
+  boost::unordered_flat_set<std::uint64_t> hashes_;
+};
+
+struct SegmentRows {
+  /// In the order of their keys.
+  std::vector<KeyValue> own;
+  std::vector<KeyValue> directory;
+};
+
+/// Collects what the commits of one segment mention. Adding is quick, and the work is in `rows`.
+class SegmentBuilder {
+ public:
+  SegmentBuilder(const IndexShape& shape, Position after)
+      : shape_(shape), after_(after), last_(after) {}
+
+  /// Commits come in order.
+  void add(const Commit& commit);
+
+  Position after() const { return after_; }
+  bool is_complete() const { return last_ == shape_.segment_end(after_); }
+
+  /// It leaves out the entries that are `known`, and adds the others to them.
+  SegmentRows rows(KnownEntries& known) const;
+
+ private:
+  struct PlayerMention {
+    /// Its place in `text_`.
+    std::uint32_t offset;
+    std::uint32_t size;
+    /// Counted from `after_`, as in `parties_` and `others_`.
+    std::uint32_t commit;
+  };
+  struct PartyMention {
+    PartyId party;
+    std::uint32_t commit;
+  };
+  struct Occurrence {
+    std::uint32_t topic;
+    std::int32_t times;
+  };
+  struct Subject {
+    std::uint32_t topic;
+    /// In `players_`.
+    std::uint32_t mention;
+  };
+  /// The commits of one second.
+  struct Second {
+    Slice slice;
+    /// In `occurrences_`.
+    std::size_t end;
+  };
+
+  /// The hash of each of `players_`.
+  std::vector<PlayerHash> hash_players(KnownEntries& known, std::vector<KeyValue>& directory) const;
+  std::vector<KeyValue> posting_rows(const std::vector<PlayerHash>& hashes) const;
+  SegmentCounts counts(const std::vector<PlayerHash>& hashes) const;
+
+  IndexShape shape_;
+  Position after_;
+  Position last_;
+  std::string text_;
+  std::vector<PlayerMention> players_;
+  std::vector<PartyMention> parties_;
+  std::vector<std::pair<Mention, std::uint32_t>> others_;
+  std::vector<Occurrence> occurrences_;
+  std::vector<Subject> subjects_;
+  std::vector<Second> seconds_;
+};
+
+}  // namespace partylog

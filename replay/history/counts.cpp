@@ -1,0 +1,72 @@
+#include "replay/history/counts.hpp"
+
+#include <numeric>
+
+#include "projections/index/occurrences.hpp"
+
+namespace partylog {
+
+Counts::Counts(const Statistics& blank, Time since, Time until, bool only_refusals)
+    : found_(blank), since_(since), until_(until), only_refusals_(only_refusals) {}
+
+void Counts::add(const Commit& commit) {
+  ++commits_seen_;
+  if (only_refusals_ && !has_refusals(commit)) return;
+  ++found_.commits;
+  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject) {
+    Tally& tally = tally_of(topic.is_refusal(), topic.name(), topic.cause());
+    tally.by_interval[interval_of(commit.at)] += times;
+    for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
+      if (player.empty()) return;
+      if (found_.has_estimates) tally.sketch.add(PlayerHash{player}.bits);
+      if (!found_.has_estimates) tally.players.insert(std::hash<PlayerId>{}(player));
+    });
+  });
+}
+
+bool Counts::add(const SegmentCounts& segment) {
+  const auto fits = [&](const Slice& slice) {
+    return since_ <= slice.first_at && slice.first_at <= slice.last_at && slice.last_at <= until_ &&
+           interval_of(slice.first_at) == interval_of(slice.last_at);
+  };
+  if (!std::ranges::all_of(segment.slices, fits)) return false;
+  for (const Slice& slice : segment.slices) {
+    commits_seen_ += slice.commits;
+    found_.commits += only_refusals_ ? slice.refusing_commits : slice.commits;
+  }
+  for (const auto& [is_refusal, name, cause, by_slice, players] : segment.topics) {
+    // A wrong code is the only refusal that has an event.
+    if (only_refusals_ && !is_refusal && name != Topic::of(CodeMissed{}).name()) continue;
+    Tally& tally = tally_of(is_refusal, name, cause);
+    for (std::size_t slice = 0; slice < by_slice.size(); ++slice)
+      tally.by_interval[interval_of(segment.slices[slice].first_at)] += by_slice[slice];
+    tally.sketch.merge(players);
+  }
+  return true;
+}
+
+Statistics Counts::result() const {
+  Statistics found = found_;
+  for (const auto& [key, tally] : tallies_) {
+    const auto& [is_refusal, name, cause] = key;
+    const std::int64_t total = std::reduce(tally.by_interval.begin(), tally.by_interval.end());
+    const std::int64_t players =
+        found.has_estimates ? tally.sketch.estimate() : std::ssize(tally.players);
+    (is_refusal ? found.refusals : found.events)
+        .push_back({name, cause, total, players, tally.by_interval});
+  }
+  return found;
+}
+
+std::size_t Counts::interval_of(Time time) const {
+  return static_cast<std::size_t>((time - found_.start) / found_.interval);
+}
+
+Counts::Tally& Counts::tally_of(bool is_refusal, std::string_view name, std::string_view cause) {
+  const auto found = tallies_.find(std::tuple{is_refusal, name, cause});
+  if (found != tallies_.end()) return found->second;
+  const Tally blank{std::vector<std::int64_t>(interval_of(until_) + 1)};
+  return tallies_.emplace(Key{is_refusal, name, cause}, blank).first->second;
+}
+
+}  // namespace partylog

@@ -1,0 +1,251 @@
+// A log that grows a hundredfold with the same players: what questions, erasure and retention cost.
+
+#include <fstream>
+#include <map>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include <partylog/replay/past.hpp>
+
+#include "engine/pipeline/pipeline.hpp"
+#include "log/store/rocks/rocks_log.hpp"
+#include "tests/bench/measure.hpp"
+#include "tests/bench/workload.hpp"
+
+namespace partylog::bench {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t regulars = 20'000;
+constexpr std::int64_t erased_players = 200;
+
+/// An engine that plays orders at their own times. Players connect with a name.
+class Host {
+ public:
+  explicit Host(const std::filesystem::path& log, Duration retention = never,
+                const MaintenancePlan& plan = {})
+      : pipeline(open_rocks_log(log, Access::write_or_create),
+                 // Opening replays one window, so it must be full in the short log too.
+                 {.rules = {.request_window = 10s},
+                  .resume = false,
+                  .clock = [this] { return now_; },
+                  .retention = retention},
+                 plan) {}
+
+  static std::string name_of(const std::string& id) { return "Name " + id.substr(0, 8); }
+
+  void submit(const Order& order, Engine::Done done = {}) {
+    now_ = order.at;
+    Request request = order.request();
+    if (order.verb == Verb::connect) request.command = Connect{.name = name_of(order.actor)};
+    if (!pipeline.submit(std::move(request), std::move(done), {}))
+      throw std::runtime_error("the backlog is full");
+  }
+
+  void play(Orders orders) {
+    for_each_batch(orders, 1024, [&](Orders batch) {
+      for (const Order& order : batch) submit(order);
+      pipeline.flush();
+    });
+  }
+
+ private:
+  Time now_ = first_moment;
+
+ public:
+  Pipeline pipeline;
+};
+
+struct Cost {
+  double cpu_seconds = 0;
+  double peak_bytes = 0;
+};
+
+/// The mean CPU time and the highest peak of running each of `commands` as a process.
+Cost cost_of(const std::vector<std::string>& commands, const std::filesystem::path& scratch) {
+  {
+    std::ofstream script{scratch / "script"};
+    for (const std::string& command : commands)
+      script << fmt::format("'{}' {}\n", current.program, command);
+  }
+  run_program(fmt::format(
+      "cd '{}' && /usr/bin/time -o cost -f '%U %S %M' sh -e script > /dev/null < /dev/null",
+      scratch.string()));
+  double user = 0;
+  double system = 0;
+  double kibibytes = 0;
+  std::ifstream{scratch / "cost"} >> user >> system >> kibibytes;
+  return {(user + system) / static_cast<double>(commands.size()), kibibytes * 1024};
+}
+
+std::map<std::string, Cost> cost_of_questions(const std::filesystem::path& directory) {
+  constexpr int samples = 40;
+  const Extent extent = extent_of(*read_log(directory / "log"));
+  std::map<std::string, std::vector<std::string>> questions;
+  for (int sample = 1; sample <= samples; ++sample) {
+    const Time at = extent.first_at + (extent.last_at - extent.first_at) * sample / samples;
+    const std::string id = player_id(regulars * sample / (samples + 1));
+    questions["why"].push_back(fmt::format("why log --player {} --since {} --until {}", id,
+                                           to_string(at - 10s), to_string(at)));
+    questions["show_at"].push_back(fmt::format("show log --player {} --at {}", id, to_string(at)));
+    questions["by_name"].push_back(fmt::format("players log '{}'", Host::name_of(id)));
+    questions["mistyped_id"].push_back(fmt::format("why log --player {}x", id));
+    if (sample % 4 == 0) questions["reopen"].emplace_back("apply log");
+    if (sample % 8 == 0) questions["stats"].emplace_back("stats log");
+  }
+  std::map<std::string, Cost> costs;
+  for (const auto& [name, commands] : questions) costs[name] = cost_of(commands, directory);
+  return costs;
+}
+
+std::vector<PlayerId> some_players(std::int64_t count) {
+  std::vector<PlayerId> players;
+  while (std::ssize(players) < count)
+    players.emplace_back(player_id(std::ssize(players) * regulars / count));
+  return players;
+}
+
+std::filesystem::path copy_of_log(const std::filesystem::path& directory) {
+  remove_all(directory / "copy");
+  copy(directory / "log", directory / "copy", std::filesystem::copy_options::recursive);
+  run_program("sync");
+  return directory / "copy";
+}
+
+double seconds_to_erase(const std::filesystem::path& directory, std::int64_t count) {
+  Host host{copy_of_log(directory)};
+  return seconds_for([&] {
+    host.pipeline.erase(some_players(count), {}, {});
+    host.pipeline.flush();
+    host.pipeline.await_erasures();
+  });
+}
+
+/// Plays ten orders each millisecond until `is_done`, and returns the longest wait in seconds, from
+/// when an order was due to its answer. The orders are added to `played`.
+double longest_wait(Host& host, Workload& workload, std::vector<Order>& played,
+                    const std::function<bool()>& is_done) {
+  using Clock = std::chrono::steady_clock;
+  Clock::duration longest{};
+  std::size_t answered = played.size();
+  for (Clock::time_point due = Clock::now(); !is_done();
+       std::this_thread::sleep_until(due += 1ms)) {
+    for (const Order& order : workload.take(10)) {
+      host.submit(played.emplace_back(order), [&, due](const Result& /*result*/) {
+        longest = std::max(longest, Clock::now() - due);
+        ++answered;
+      });
+    }
+    host.pipeline.poll();
+  }
+  host.pipeline.flush();
+  if (answered != played.size()) throw std::runtime_error("a command was lost");
+  return std::chrono::duration<double>(longest).count();
+}
+
+/// Works on copies. Returns the orders that it has taken from `workload`.
+std::vector<Order> time_upkeep(const std::filesystem::path& directory, Workload& workload,
+                               Results& results) {
+  const double one = seconds_to_erase(directory, 1);
+  const double many = seconds_to_erase(directory, erased_players);
+  results.record("erase_200_vs_1", many / one,
+                 fmt::format("times the time of one: {:.1f} s against {:.1f} s", many, one));
+
+  // Growing it would stall the loop.
+  std::vector<Order> played;
+  played.reserve(std::size_t{1} << 22);
+  const std::filesystem::path log = copy_of_log(directory);
+  const Extent extent = extent_of(*read_log(log));
+  const auto record = [&](const char* name, Host& host, const std::function<bool()>& is_done) {
+    double wait = 0;
+    const double seconds =
+        seconds_for([&] { wait = longest_wait(host, workload, played, is_done); });
+    results.record(
+        name, wait / 0.1,
+        fmt::format("of 100 ms: the longest wait in {:.1f} s at 10,000 commands a second",
+                    seconds));
+  };
+  {
+    Host host{log};
+    const auto calm_until = std::chrono::steady_clock::now() + 20s;
+    record("wait_without_upkeep", host,
+           [&] { return std::chrono::steady_clock::now() > calm_until; });
+    bool is_erased = false;
+    host.pipeline.erase(some_players(erased_players),
+                        [&](const ErasureReceipt& /*receipt*/) { is_erased = true; }, {});
+    record("wait_while_erasing", host, [&] { return is_erased; });
+  }
+  // Half of the log goes at once, and then a little every few seconds.
+  Host host{log, (extent.last_at - extent.first_at) / 2};
+  const auto until = std::chrono::steady_clock::now() + 20s;
+  record("wait_while_pruning", host, [&] { return std::chrono::steady_clock::now() > until; });
+  host.pipeline.close();
+  if (extent_of(*read_log(log)).first < Position{number(extent.last) / 2})
+    throw std::runtime_error("nothing was pruned");
+  return played;
+}
+
+void time_the_index(const Scale& scale, const std::filesystem::path& directory, Results& results) {
+  const std::vector<Order> orders = Workload{regulars}.take(scale.commands);
+  std::vector<double> ratios;
+  for (int round = 0; round < scale.rounds; ++round) {
+    const auto seconds = [&](bool has_index) {
+      remove_all(directory / "copy");
+      Host host{directory / "copy", never, {.has_index = has_index}};
+      return seconds_for([&] {
+        host.play(orders);
+        host.pipeline.close();
+      });
+    };
+    const double without = seconds(false);
+    ratios.push_back(without / seconds(true));
+  }
+  results.record("writes_with_index", median(ratios), "of the throughput without one");
+}
+
+}  // namespace
+
+void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& directory,
+                          Results& results) {
+  time_the_index(scale, directory, results);
+  Workload workload{regulars};
+  std::map<std::string, Cost> shortest;
+  for (const std::int64_t commits : {scale.long_log / 10, scale.long_log, scale.long_log * 10}) {
+    {
+      Host host{directory / "log"};
+      while (number(host.pipeline.state()->position) < commits) host.play(workload.take(16'000));
+      host.pipeline.close();
+    }
+    const std::string size = fmt::format("{:g}m", static_cast<double>(commits) / 1e6);
+    const auto per_commit = [&](const char* part) {
+      return bytes_in(directory / part) / static_cast<double>(commits);
+    };
+    results.record("index_bytes_" + size, per_commit("log/derived/search-0"),
+                   fmt::format("a commit, beside {:.1f} of commits and {:.1f} of snapshots",
+                               per_commit("log/commits"),
+                               per_commit("log/derived") - per_commit("log/derived/search-0")));
+
+    std::map<std::string, Cost> costs = cost_of_questions(directory);
+    const double replay = cost_of({"replay log"}, directory).cpu_seconds;
+    const double stats = costs.extract("stats").mapped().cpu_seconds;
+    results.record("stats_vs_replay_" + size, replay / stats,
+                   fmt::format("times less CPU than a replay: {:.0f} ms against {:.1f} s",
+                               1000 * stats, replay));
+    if (shortest.empty()) shortest = costs;
+    for (const auto& [name, cost] : costs) {
+      results.record(
+          fmt::format("{}_cpu_{}", name, size), cost.cpu_seconds / shortest[name].cpu_seconds,
+          fmt::format("of that on the shortest log: {:.0f} ms", 1000 * cost.cpu_seconds));
+      results.record(fmt::format("{}_memory_{}", name, size),
+                     cost.peak_bytes / shortest[name].peak_bytes,
+                     fmt::format("of that on the shortest log: {:.0f} MB", cost.peak_bytes / 1e6));
+    }
+    if (commits != scale.long_log) continue;
+    const std::vector<Order> played = time_upkeep(directory, workload, results);
+    Host{directory / "log"}.play(played);
+  }
+}
+
+}  // namespace partylog::bench

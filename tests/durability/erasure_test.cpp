@@ -1,0 +1,254 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <partylog/engine/manual_clock.hpp>
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+
+#include "log/store/opening.hpp"
+#include "projections/index/index.hpp"
+#include "projections/snapshot/compression.hpp"
+#include "replay/history/directory.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/postgres.hpp"
+#include "tests/support/random_play.hpp"
+#include "tests/support/stored_text.hpp"
+
+namespace partylog::test {
+namespace {
+
+bool is_sound(const World& world) {
+  const Verification verification = verify(*world.log);
+  return !verification.damage && verification.notes.empty() &&
+         verification.state.digest() == world.view().digest() &&
+         redecide(*world.log).divergences() == 0;
+}
+
+/// Gives a player every kind of personal text, all of it with `secret` in it.
+void play_a_secret_life(World& world, const std::string& id) {
+  const Properties properties{.string_properties = {{"city", "secret-city"}}};
+  world.gather({"ann", id, "bob"});
+  world.run({.actor = id,
+             .command = Connect{"secret-phone", "secret name"},
+             .request_id = "secret-request",
+             .origin = "secret-trace"});
+  world.run(id, SetMemberData{{{"secret-key", "secret-class"}}});
+  world.run("bob", SetMemberData{{{"vote", id}, {"class", "mage"}}});
+  world.run({.actor = "ann",
+             .command = SetData{{{"vote of " + id, "for secret name"}, {"map", "docks"}}},
+             .request_id = "r"});
+  world.run("ann", Promote{id});
+  world.run(id, SetData{{{"title", "secret-title"}}, {{"motto", "secret-motto"}}});
+  world.run(id, SetReady{true, properties});
+  world.run("cat", Connect{.name = "Cat"});
+  world.run("cat", Create{});
+  world.run("cat", Ban{id});
+  for (int refused = 0; refused < 25; ++refused) world.run(id, Join{"WRONG", "secret-address"});
+  world.wait(1s);
+  world.run({.command = ForcePromote{"bob", "secret name asked"}});
+  for (int more = 0; more < 40; ++more) world.run("dan", Connect{});
+}
+
+}  // namespace
+
+TEST_CASE("an erased player is in no file or row of a live log", "[threads]") {
+  const Scratch scratch;
+  std::optional<Postgres> database;
+#ifdef PARTYLOG_POSTGRES
+  if (GENERATE(false, true)) database.emplace();
+#endif
+  const bool is_pruned = GENERATE(false, true);
+  const Location location = database ? database->realm("eu") : Location{scratch / "log"};
+  World world{Rules::coop(), open_log(location, Access::create), eager_maintenance};
+  const auto stored = [&] {
+    return stored_text(*world.log) + (database ? "" : text_in_files(scratch / "log"));
+  };
+  play_a_secret_life(world, "secret-id");
+  if (is_pruned) world.pipeline->prune(world.now);
+  world.pipeline->await_maintenance();
+  const auto followed = read_log(location);
+  History follower{*followed, {}};
+  const Position first = follower.next()->position;
+  const std::vector<std::string> others = exactly(read_all(*world.log, {.player = "dan"}));
+  REQUIRE_THAT(stored(), mentions("secret-phone") && mentions("secret name"));
+
+  std::optional<ErasureReceipt> receipt;
+  world.pipeline->erase(
+      {"secret-id"}, [&](const ErasureReceipt& given) { receipt = given; }, "dana");
+  while (!receipt) REQUIRE(world.run("eve", Connect{}));
+  CHECK_THAT(stored(), !mentions("ecret") && mentions("[erased] asked"));
+  if (database) CHECK(database->sql("SELECT count(DISTINCT realm) FROM partylog_frames") == "1");
+
+  const Party& party = *world.view().party_of("ann");
+  CHECK(party.members.size() == 2);
+  CHECK(*party.member("bob")->data == TextMap{{"class", "mage"}});
+  if (!is_pruned) CHECK(*party.data == TextMap{{"map", "docks"}});
+  CHECK(world.view().party_of("cat")->banned.empty());
+  CHECK(exactly(read_all(*world.log, {.player = "dan"})) == others);
+  const std::vector<Commit> asked =
+      read_all(*world.log, {.after = receipt->requested.position - 1});
+  CHECK(asked.front().request.origin == "dana");
+  CHECK(world
+            .run({.actor = "ann",
+                  .command = SetData{{{"vote of secret-id", "for secret name"}, {"map", "docks"}}},
+                  .request_id = "r"})
+            .repeated);
+
+  Position last = first;
+  for (int pass = 0; pass < 2; ++pass) {
+    while (const Commit* commit = follower.next()) REQUIRE(commit->position == (last = last + 1));
+  }
+  CHECK(last == world.state().position);
+  world.pipeline->close();
+  CHECK(is_sound(world));
+  CHECK_THAT(stored(), !mentions("ecret"));
+  CHECK(Index{*world.log}.covered().last > receipt->requested.position - 12);
+  CHECK(snapshots_of(*world.log).front().position < receipt->requested.position);
+  backup(*world.log, scratch / "backup");
+  CHECK(read_log(scratch / "backup")->known_head().hash == head_at(*world.log, last).hash);
+}
+
+TEST_CASE("property: erasing at any moment keeps the log sound, and the others' commits") {
+  check_property([] {
+    const Script script = draw_script();
+    World world{script.rules, memory_log(), eager_maintenance};
+    RandomPlay play{world};
+    for (const std::uint64_t seed : script.steps) {
+      play.play(seed);
+      Dice dice{seed + 1};
+      if (dice.chance(4)) world.pipeline->erase({dice.among(cast()), dice.among(cast())}, {}, {});
+      if (dice.chance(2)) world.pipeline->prune(dice.among(world.commits).at);
+      if (dice.chance(3)) world.reopen();
+    }
+    world.pipeline->await_erasures();
+    const std::vector<Commit> before = read_all(*world.log);
+    world.erase({"bob"});
+    world.pipeline->close();
+    expect(is_sound(world), world, "the log is sound");
+    expect(look_up_players(*world.log, {"bob"}).empty(), world, "the directory has lost them");
+    const std::vector<Commit> after = read_all(*world.log);
+    for (std::size_t index = 0; index < after.size(); ++index) {
+      expect(!names(after[index], PlayerId{"bob"}), world, "no commit names them");
+      if (index >= before.size() || names(before[index], PlayerId{"bob"})) continue;
+      expect(to_sentence(before[index], utc()) == to_sentence(after[index], utc()) ||
+                 std::ranges::any_of(before[index].events,
+                                     [](const Event& event) {
+                                       return event.as<DataChanged>() != nullptr ||
+                                              event.as<MemberDataChanged>() != nullptr;
+                                     }),
+             world, "the others' commits read as before");
+    }
+  });
+}
+
+TEST_CASE("the next writer finishes an erasure, wherever the last one stopped") {
+  const int steps = GENERATE(0, 1, 2, 3);
+  World world{Rules::coop(), memory_log(), eager_maintenance};
+  play_a_secret_life(world, "secret-id");
+  world.run({.command = Erase{{"secret-id"}}});
+  for (int step = 0; step < steps; ++step) {
+    world.pipeline->flush();
+    world.pipeline->jobs().wait_briefly();
+  }
+  world.pipeline->abandon();
+  world.reopen();
+  world.pipeline->await_erasures();
+  world.pipeline->close();
+  CHECK(is_sound(world));
+  CHECK_THAT(stored_text(*world.log), !mentions("ecret"));
+}
+
+TEST_CASE("what a player writes while their erasure is under way is erased too") {
+  World world{{.require_connection = false}};
+  world.run("ann", Create{.access = PartyAccess::open});
+  world.run({.command = Erase{{"bob"}}});
+  // Only a call that delivers lets the erasure go on.
+  world.pipeline->flush();
+  for (const Command& command :
+       {Command{Connect{.name = "secret"}}, Command{Enter{.player = "ann"}}})
+    world.pipeline->run({"bob", command}, {}, world.now);
+  world.pipeline->run({"ann", SetData{{{"friend", "secret"}}}}, {}, world.now);
+  world.pipeline->await_erasures();
+  CHECK_THAT(stored_text(*world.log), !mentions("secret") && !mentions("bob"));
+  CHECK(is_sound(world));
+}
+
+TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {
+  World world;
+  world.gather({"ann", "bob"});
+  std::vector<Head> heads;
+  for (const Commit& commit : read_all(*world.log, {.player = "bob"}))
+    heads.push_back(head_at(*world.log, commit.position));
+  world.erase({"bob"});
+  for (const Head& head : heads) CHECK(head_at(*world.log, head.position) != head);
+  for (const Commit& commit : read_all(*world.log)) {
+    if (const auto* forget = std::get_if<Forget>(&commit.request.command))
+      CHECK(forget->key.empty());
+  }
+  for (const Commit& commit : world.commits)
+    CHECK_THAT(to_json(commit), !mentions("\"key\"") && !mentions("words"));
+}
+
+TEST_CASE("an engine erases and keeps only what is recent, in the background", "[threads]") {
+  const auto log = memory_log();
+  ManualClock clock{start};
+  CHECK_THROWS_WITH(Engine::open(log, {.retention = 0s}), mentions("retention"));
+  Engine engine = Engine::open(log, {.clock = clock, .retention = 24h});
+  CHECK_THROWS_WITH(engine.erase({""}), mentions("is empty"));
+  std::vector<Position> heard;
+  engine.subscribe([&](const Commit& commit) { heard.push_back(commit.position); });
+  for (int hour = 0; hour < 60; ++hour) {
+    engine.execute(fmt::format("player{}", hour), Connect{});
+    clock.advance(1h);
+  }
+  bool is_erased = false;
+  engine.erase({"player59"}, [&](const ErasureReceipt& /*receipt*/) { is_erased = true; });
+  while (!is_erased || extent_of(*log).first_at < clock() - 24h) {
+    engine.tick();
+    engine.poll();
+  }
+  CHECK(extent_of(*log).first_at == clock() - 24h);
+  CHECK(engine.next_deadline() > clock());
+  CHECK(std::ssize(heard) == number(engine.cursor().position) - 1);
+  CHECK_FALSE(engine.is_online("player59"));
+  CHECK(verify(*log).state.digest() == engine.digest());
+  CHECK_THROWS_WITH(engine.subscribe({}, {}), mentions("pruned"));
+}
+
+TEST_CASE("erase takes many players, from a file as people save it") {
+  const Shell shell;
+  REQUIRE(shell("partylog init log; partylog simulate log --players 20 --commands 300").status ==
+          0);
+  const auto lines =
+      shell(R"(printf '\xef\xbb\xbfplayer1 \r\n\r\nplayer2\r\nplayer1\r\nnobody' > ids
+    partylog erase log --players ids --player player3 --dry-run --json
+    partylog erase log copy --players ids --json
+    partylog erase log --in-place --players ids --origin dana --json
+    partylog verify log --json; partylog replay log --check >&2
+    for log in log copy; do partylog export $log | grep -c '"player[12]"' || true; done)")
+          .lines();
+  REQUIRE(lines.size() == 6);
+  CHECK(lines[0].at("players").as_array().size() == 4);
+  CHECK(lines[1].at("pseudonyms").as_object().size() == 2);
+  CHECK(lines[2].at("erased") == 2);
+  CHECK(lines[2].at("unknown") == json::array{"nobody"});
+  CHECK(lines[3].at("ok") == true);
+  CHECK((lines[4] == 0 && lines[5] == 0));
+
+  const auto before = files_in(shell / "log");
+  for (const auto& [script, cause] : std::map<std::string, std::string>{
+           {"partylog erase log --player player3", "--in-place"},
+           {"partylog erase log --in-place", "give --player"},
+           {"partylog erase log --in-place --player Player3", "never names"},
+           {"echo player3,x | partylog erase log --in-place --players -", "line 1"},
+           {"echo player3 | iconv -t UTF-16 | partylog erase log --in-place --players -", "UTF-"},
+           {"partylog erase --player player3 --in-place", "give LOG"}}) {
+    const Ran ran = shell(script);
+    CHECK(ran.status == 2);
+    CHECK_THAT(ran.err, mentions(cause));
+  }
+  CHECK((files_in(shell / "log") == before));
+}
+
+}  // namespace partylog::test
