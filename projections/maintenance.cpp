@@ -1,21 +1,36 @@
 #include "projections/maintenance.hpp"
 
 #include "log/codec/encoding.hpp"
+#include "projections/erasure/eraser.hpp"
 #include "projections/receipts/receipts.hpp"
 
 namespace partylog {
 namespace {
 
+void erase_from(std::deque<Receipt>& receipts, const Forget& plan) {
+  Eraser eraser{plan};
+  for (Receipt& receipt : receipts) {
+    Record record{std::move(receipt)};
+    eraser.edit(record);
+    receipt = std::get<Receipt>(std::move(record.content));
+  }
+}
+
 /// Gives the state a receipt for each commit after `start`, up to its own position, that can still
-/// be retried at `now`. `projection` must have been folded from `start`.
-void keep_receipts(Log& log, const Head& start, Projection& projection, Time now) {
+/// be retried at `now`. `projection` must have been folded from `start`, where it had `earlier`.
+void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, Projection& projection,
+                   Time now) {
   State& state = *projection.state;
+  state.pruned_receipts = std::move(earlier);
   std::erase_if(state.pruned_receipts, [&](const Receipt& kept) { return kept.until <= now; });
   // From here on the state holds all the receipts that matter.
   if (std::exchange(state.retries_end, std::nullopt) <= now) return;
   for (CommitReader reader{log, start};
        reader.head().position < state.position && reader.advance();) {
     const Commit& commit = reader.commit();
+    // This prune takes the place of a rewrite that has not been done.
+    const auto* plan = std::get_if<Forget>(&commit.request.command);
+    if (plan != nullptr && !plan->key.empty()) erase_from(state.pruned_receipts, *plan);
     if (commit.retry_until <= now) continue;
     const Request& request = commit.request;
     Receipt receipt = projection.receipts->find(request.actor, request.request_id, now).value();
@@ -79,9 +94,10 @@ Projection fold_for_base(Log& log, const Bound& bound, Time now, const Job& job)
   Projection projection = nearest_to(log, {bound.position, bound.time, now});
   projection.receipts = std::make_shared<Receipts>(*projection.state);
   const Head start = projection.head;
+  std::deque<Receipt> earlier = projection.state->pruned_receipts;
   const auto report = [&](const Commit& commit) { job.reached(commit.position, bound.position); };
   fold(projection, log, bound, report, std::launch::deferred);
-  keep_receipts(log, start, projection, std::max(now, projection.state->time));
+  keep_receipts(log, start, std::move(earlier), projection, std::max(now, projection.state->time));
   return projection;
 }
 

@@ -42,6 +42,8 @@ inline constexpr int match_players = 256;
 
 // Times.
 inline constexpr std::chrono::seconds socket_ticket_life{30};
+/// An answer that is not fetched within this time is worked out again.
+inline constexpr std::chrono::seconds slow_answer_life{10};
 inline constexpr std::chrono::minutes finished_ticket_life{10};
 /// The timeout for a handshake, for a first frame, for closing a connection, and for the responses
 /// in flight at shutdown.

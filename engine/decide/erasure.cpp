@@ -46,7 +46,9 @@ Verdict decide(Draft& draft, const Forget& command) {
   const Eraser eraser{command};
   std::vector<const Party*> with_data;
   draft.state.parties.for_each([&](const Party& party) {
-    if (has_any_data(party)) with_data.push_back(&party);
+    const auto has_data = [](const Member& member) { return member.data != nullptr; };
+    if (party.data || party.tags || std::ranges::any_of(party.members, has_data))
+      with_data.push_back(&party);
   });
   std::ranges::sort(with_data, {}, &Party::id);
   for (const Party* party : with_data) remove_personal_data(draft, *party, eraser);

@@ -90,6 +90,12 @@ void MaintenanceThread::erase(Position last, const Job& job) {
   } else {
     work_lock.lock();
   }
+  if (base_of(log_).head.position >= last) {
+    // A prune has taken the rewrite's place, but only trims the index.
+    index_.reset();
+    for (const StoreNumber store : log_.derived().stores()) log_.derived().remove_store(store);
+    index_reached({});
+  }
   settle_staged_data(log_);
   work_lock.unlock();
   log_.purge(last, job.stop);

@@ -11,9 +11,9 @@ bool is_in_word(std::string_view text, std::size_t index) {
 
 Eraser::Eraser(const Forget& plan)
     : key_(plan.key),
-      players_(plan.players.begin(), plan.players.end()),
       words_(plan.words.begin(), plan.words.end()),
       texts_(plan.texts.begin(), plan.texts.end()) {
+  players_.add(plan.players);
   for (const std::string_view word : words_) word_sizes_.insert(word.size());
 }
 
@@ -22,10 +22,14 @@ PlayerId Eraser::pseudonym_of(const PlayerId& player) const {
 }
 
 bool Eraser::is_personal(std::string_view text) const {
+  return has_word(text) || texts_.contains(text);
+}
+
+bool Eraser::has_word(std::string_view text) const {
   for (std::size_t start = 0; start < text.size(); ++start) {
     if (word_at(text, start) > 0) return true;
   }
-  return texts_.contains(text);
+  return false;
 }
 
 std::string Eraser::disguised(std::string_view text) const {
@@ -59,12 +63,6 @@ void Eraser::disguise(std::string& text) {
   if (text.empty()) return;
   text = disguised(text);
   has_changed_ = true;
-}
-
-bool Eraser::names_any(const auto& value) const {
-  bool found = false;
-  for_each_of<PlayerId>(value, [&](const PlayerId& id) { found = found || players_.contains(id); });
-  return found;
 }
 
 void Eraser::rename(auto& value) {
@@ -115,7 +113,7 @@ void Eraser::scrub(T& value, bool is_theirs) {
     if (value) scrub(*value, is_theirs);
   } else if constexpr (is_a<T, std::vector>) {
     // Each element, such as a party's member, belongs to the player that it names.
-    for (auto& element : value) scrub(element, names_any(element));
+    for (auto& element : value) scrub(element, players_.is_named_in(element));
   } else if constexpr (Described<T>) {
     for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view /*name*/,
                                                                 Field& field, Kind /*kind*/) {
@@ -133,16 +131,20 @@ bool Eraser::edit(Commit& commit) {
   const bool is_theirs = players_.contains(commit.request.actor);
   scrub(commit.request, is_theirs);
   redact(commit.request.origin);
-  for (Event& event : commit.events) scrub(event.change, is_theirs || names_any(event));
+  if (has_word(commit.request.request_id)) disguise(commit.request.request_id);
+  for (Event& event : commit.events) scrub(event.change, is_theirs || players_.is_named_in(event));
   rename(commit);
   return has_changed_;
 }
 
 void Eraser::edit(Record& record) {
-  scrub(record.content, names_any(record));
+  scrub(record.content, players_.is_named_in(record));
   rename(record);
   auto* receipt = std::get_if<Receipt>(&record.content);
-  if (receipt == nullptr || !receipt->party) return;
+  if (receipt == nullptr) return;
+  if (has_word(receipt->request_id)) disguise(receipt->request_id);
+  receipt->fingerprint = {};
+  if (!receipt->party) return;
   Party party = *receipt->party;
   scrub(party, false);
   rename(party);

@@ -7,6 +7,7 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "projections/erasure/player_set.hpp"
 #include "projections/snapshot/records.hpp"
 
 namespace partylog {
@@ -24,20 +25,18 @@ class Eraser {
 
   /// Returns whether it has changed anything.
   bool edit(Commit& commit);
+  /// A receipt loses its fingerprint, which would confirm a guess at whom its request named.
   void edit(Record& record);
 
  private:
-  struct CachedHash {
-    std::size_t operator()(const PlayerId& player) const { return cached_hash(player); }
-  };
   using Texts = boost::unordered_flat_set<std::string_view, std::hash<std::string_view>>;
 
   std::string disguised(std::string_view text) const;
   /// The length of the id or name that stands at `start` as a whole word; 0 if none does.
   std::size_t word_at(std::string_view text, std::size_t start) const;
+  bool has_word(std::string_view text) const;
   void redact(std::string& text);
   void disguise(std::string& text);
-  bool names_any(const auto& value) const;
   void rename(auto& value);
   template <class T>
   void scrub(T& value, bool is_theirs);
@@ -47,7 +46,7 @@ class Eraser {
   void scrub_map(std::shared_ptr<const TextMap>& map, bool is_all_personal);
 
   std::string_view key_;
-  boost::unordered_flat_set<PlayerId, CachedHash> players_;
+  PlayerSet players_;
   Texts words_;
   std::set<std::size_t, std::greater<>> word_sizes_;
   Texts texts_;

@@ -1,10 +1,8 @@
 #include "projections/erasure/forgetting.hpp"
 
-#include <set>
-
+#include "projections/erasure/player_set.hpp"
 #include "projections/state/describe.hpp"
 #include "projections/state/editor.hpp"
-#include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
@@ -14,7 +12,7 @@ class Forgetting {
   Forgetting(State& state, Position through) : state_(state) {
     for (PendingErasure& erasure : state.erasures) {
       if (erasure.position > through || erasure.forgotten_at) continue;
-      players_.insert(erasure.players.begin(), erasure.players.end());
+      players_.add(erasure.players);
       erasure.forgotten_at = state.position;
     }
   }
@@ -34,23 +32,16 @@ class Forgetting {
   }
 
  private:
-  bool names_any(const auto& value) const {
-    bool found = false;
-    for_each_of<PlayerId>(value,
-                          [&](const PlayerId& id) { found = found || players_.contains(id); });
-    return found;
-  }
-
   void remove_from(auto& list) const {
-    std::erase_if(list, [&](const auto& element) { return names_any(element); });
+    std::erase_if(list, [&](const auto& element) { return players_.is_named_in(element); });
   }
 
   void clear_parties() {
     std::vector<PartyId>& changed = state_.changed_within_version;
     state_.parties.for_each([&](const PartyRecord& party) {
-      if (party.code != nullptr && names_any(party.code->barred))
+      if (party.code != nullptr && players_.is_named_in(party.code->barred))
         remove_from(state_.codes.edit(party.code->id)->barred);
-      if (!names_any(party.banned) && !names_any(party.suggested)) return;
+      if (!players_.is_named_in(party.banned) && !players_.is_named_in(party.suggested)) return;
       PartyRecord& edited = *state_.parties.edit(party.id);
       remove_from(edited.banned);
       remove_from(edited.suggested);
@@ -62,29 +53,27 @@ class Forgetting {
   void clear_cooldowns() {
     std::vector<std::string> keys;
     state_.cooldowns.table().for_each([&](const auto& record) {
-      if (names_any(record.value)) keys.push_back(record.id);
+      if (players_.is_named_in(record.value)) keys.push_back(record.id);
     });
     for (const std::string& key : keys) state_.cooldowns.erase(key);
   }
 
+  /// Any receipt may tell of the players. A writer that needs these gets them by folding from
+  /// before this commit, which `retries_end` sees to.
   void clear_receipts() {
-    // Digests cover these, and a rewrite changes their fingerprints. A writer that needs one gets
-    // it by folding from an earlier snapshot.
-    state_.format_1_receipts.for_each_live(state_.time, [&](const auto& /*actor*/, auto& receipts) {
+    const auto cover = [&](const auto& receipts) {
       for (const Receipt& receipt : receipts)
         state_.retries_end = std::max(state_.retries_end, Deadline{receipt.until});
-    });
+    };
+    state_.format_1_receipts.for_each_live(
+        state_.time, [&](const auto& /*actor*/, const auto& receipts) { cover(receipts); });
+    cover(state_.pruned_receipts);
     state_.format_1_receipts = {};
-
-    remove_from(state_.pruned_receipts);
-    for (Receipt& receipt : state_.pruned_receipts) {
-      const Party* party = receipt.party.get();
-      if (party != nullptr && (names_any(*party) || has_any_data(*party))) receipt.party.reset();
-    }
+    state_.pruned_receipts = {};
   }
 
   State& state_;
-  std::set<PlayerId> players_;
+  PlayerSet players_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "projections/erasure/personal_text.hpp"
 
 #include "projections/snapshot/rebuild.hpp"
-#include "projections/state/describe.hpp"
+#include "projections/snapshot/records.hpp"
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
@@ -31,8 +31,13 @@ void for_each_text(const Party& party, const auto& visit) {
 
 }  // namespace
 
-PersonalText::PersonalText(const std::vector<PlayerId>& players)
-    : players_(players.begin(), players.end()) {}
+PersonalText::PersonalText(const std::vector<PlayerId>& players) { players_.add(players); }
+
+void PersonalText::add_ids_in(const auto& value) {
+  for_each_of<PlayerId>(value, [&](const PlayerId& id) {
+    if (players_.contains(id)) words_.insert(id.str());
+  });
+}
 
 void PersonalText::read(Log& log, Position last, const Job& job) {
   const Projection base = beginning_of(log);
@@ -42,11 +47,17 @@ void PersonalText::read(Log& log, Position last, const Job& job) {
       visit(reader.commit());
     }
   };
+  for_each_record(
+      *base.state,
+      [&](const Record& record) {
+        if (!std::holds_alternative<PendingErasure>(record.content)) add_ids_in(record);
+      },
+      RecordOrder::restorable);
   // A base does not say who wrote what, so the data of a player's party counts as theirs.
   std::set<const Party*> their_parties;
   for (const PlayerId& id : players_) {
     const Player& player = base.state->player(id);
-    names_.insert(player.name);
+    words_.insert(player.name);
     if (player.party != nullptr) their_parties.insert(player.party);
   }
   for (const Party* party : their_parties)
@@ -57,32 +68,36 @@ void PersonalText::read(Log& log, Position last, const Job& job) {
   const auto remove = [&](const std::string& text) { only_theirs_.erase(text); };
   base.state->parties.for_each([&](const Party& party) {
     if (!their_parties.contains(&party)) for_each_text(party, remove);
+    for (const Member& member : party.members) {
+      if (!players_.contains(member.id)) for_each_text(or_empty(member.data), remove);
+    }
   });
   for_each_commit([&](const Commit& commit) {
-    for_each_text(commit.request.command, [&](const std::string& text) {
-      if (!players_.contains(commit.request.actor)) remove(text);
-    });
+    const Request& request = commit.request;
+    if (players_.contains(request.actor)) return;
+    for_each_text(request.command, remove);
+    if (const auto* own = std::get_if<SetMemberData>(&request.command))
+      for_each_text(own->data, remove);
   });
 }
 
 void PersonalText::add(const Commit& commit) {
   const Request& request = commit.request;
-  const auto* connect = std::get_if<Connect>(&request.command);
-  if (connect != nullptr && players_.contains(request.actor)) names_.insert(connect->name);
-  for_each_text(request.command, [&](const std::string& text) {
-    if (players_.contains(request.actor)) only_theirs_.insert(text);
-  });
+  if (!std::holds_alternative<Erase>(request.command)) add_ids_in(commit);
+  if (!players_.contains(request.actor)) return;
+  if (const auto* connect = std::get_if<Connect>(&request.command)) words_.insert(connect->name);
+  for_each_text(request.command, [&](const std::string& text) { only_theirs_.insert(text); });
 }
 
 void PersonalText::add(const PersonalText& more) {
-  names_.insert(more.names_.begin(), more.names_.end());
+  words_.insert(more.words_.begin(), more.words_.end());
   only_theirs_.insert(more.only_theirs_.begin(), more.only_theirs_.end());
 }
 
 Forget PersonalText::plan() const {
   Forget plan{.players = {players_.begin(), players_.end()}, .key = random_secret()};
-  for (const PlayerId& player : players_) plan.words.emplace_back(player.str());
-  std::ranges::remove_copy(names_, std::back_inserter(plan.words), "");
+  std::ranges::sort(plan.players);
+  std::ranges::remove_copy(words_, std::back_inserter(plan.words), "");
   std::ranges::remove_copy(only_theirs_, std::back_inserter(plan.texts), "");
   return plan;
 }

@@ -7,6 +7,7 @@
 #include <partylog/log/commit.hpp>
 #include <partylog/log/log.hpp>
 
+#include "projections/erasure/player_set.hpp"
 #include "projections/job.hpp"
 
 namespace partylog {
@@ -28,8 +29,11 @@ class PersonalText {
   Forget plan() const;
 
  private:
-  std::set<PlayerId> players_;
-  std::set<std::string> names_;
+  void add_ids_in(const auto& value);
+
+  PlayerSet players_;
+  /// Their names, and their ids if the log has them. A mistyped id may be an ordinary word.
+  std::set<std::string> words_;
   std::set<std::string> only_theirs_;
 };
 

@@ -60,7 +60,10 @@ void IndexWriter::extend(Position last, std::span<const SegmentBuilder> built, c
 
 void IndexWriter::trim(const Head& base) {
   if (base.position <= root_.after) return;
-  if (base.position >= end()) return start_anew(base);
+  if (base.position >= end()) {
+    start_anew(base);
+    return;
+  }
   // The root changes first, since it tells a reader that rows may be gone.
   root_.after = base.position;
   store_->write(std::array{index_layout::row_of(root_)});

@@ -20,21 +20,23 @@ class Topic {
 
   template <class Kind>
   static Topic of(const Kind& change) {
-    std::size_t index = boost::mp11::mp_find<Change, Kind>::value * most_causes;
+    constexpr std::size_t first = boost::mp11::mp_find<Change, Kind>::value * most_causes;
     if constexpr (requires { change.cause; }) {
       static_assert(enum_names<decltype(change.cause)>.size() <= most_causes);
-      index += static_cast<std::size_t>(change.cause);
+      return Topic{first + static_cast<std::size_t>(change.cause)};
+    } else {
+      return Topic{first};
     }
-    return Topic{index};
   }
 
   static std::vector<Topic> of_events() {
     std::vector<Topic> topics;
-    boost::mp11::mp_for_each<Change>([&](auto change) {
-      std::size_t causes = 1;
-      if constexpr (requires { change.cause; }) causes = enum_names<decltype(change.cause)>.size();
-      for (std::size_t cause = 0; cause < causes; ++cause)
-        topics.emplace_back(of(change).index_ + cause);
+    boost::mp11::mp_for_each<Change>([&](const auto& change) {
+      topics.push_back(of(change));
+      if constexpr (requires { change.cause; }) {
+        for (std::size_t cause = 1; cause < enum_names<decltype(change.cause)>.size(); ++cause)
+          topics.emplace_back(of(change).index_ + cause);
+      }
     });
     return topics;
   }

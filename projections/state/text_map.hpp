@@ -2,19 +2,13 @@
 
 #include <memory>
 
-#include <partylog/projections/party.hpp>
+#include <partylog/log/lobby.hpp>
 
 namespace partylog {
 
 inline const TextMap& or_empty(const std::shared_ptr<const TextMap>& map) {
   static const TextMap empty;
   return map ? *map : empty;
-}
-
-/// Whether the party or any member has data or tags.
-inline bool has_any_data(const Party& party) {
-  const auto has_data = [](const Member& member) { return member.data != nullptr; };
-  return party.data || party.tags || std::ranges::any_of(party.members, has_data);
 }
 
 /// `map` with `changes` applied. It is null if it is empty, and `map` itself if nothing changes.

@@ -48,7 +48,7 @@ void export_player(Log& log, const PlayerId& player, std::ostream& out) {
       // An origin is the backend's or an operator's.
       line["command"].emplace_object() = request_json(commit->request);
       line["command"].get_object().erase("origin");
-      add_outcome(line, commit->refusal);
+      add_outcome(line, commit->refusal ? std::optional{as_shown(*commit->refusal)} : std::nullopt);
     }
     json::array events;
     for (const Event& event : commit->events) {

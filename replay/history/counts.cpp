@@ -6,8 +6,8 @@
 
 namespace partylog {
 
-Counts::Counts(const Statistics& blank, Time since, Time until, bool only_refusals)
-    : found_(blank), since_(since), until_(until), only_refusals_(only_refusals) {}
+Counts::Counts(Statistics blank, Time since, Time until, bool only_refusals)
+    : found_(std::move(blank)), since_(since), until_(until), only_refusals_(only_refusals) {}
 
 void Counts::add(const Commit& commit) {
   ++commits_seen_;

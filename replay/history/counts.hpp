@@ -17,7 +17,7 @@ class Counts {
  public:
   /// `blank` gives the intervals, and whether to estimate. Only commits from `since` to `until` may
   /// be added.
-  Counts(const Statistics& blank, Time since, Time until, bool only_refusals);
+  Counts(Statistics blank, Time since, Time until, bool only_refusals);
 
   void add(const Commit& commit);
   /// Only if it estimates. Returns false, and adds nothing, if the segment is not wholly within the

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "projections/snapshot/rebuild.hpp"
+#include "projections/snapshot/records.hpp"
 #include "replay/history/mentions.hpp"
 
 namespace partylog {
@@ -56,7 +57,8 @@ class PlayerDirectory {
       if (!entry.name.empty()) players.back().names.push_back({entry.name, seen});
     }
     for (KnownPlayer& player : players)
-      std::ranges::stable_sort(player.names, {}, [](const NameUse& use) { return use.seen.first; });
+      std::ranges::sort(player.names, {},
+                        [](const NameUse& use) { return std::tie(use.seen.first, use.name); });
     return players;
   }
 
@@ -78,10 +80,17 @@ class PlayerDirectory {
   /// Calls `visit(id, name, at)` for each id, with an empty name, and for each name.
   void for_each_uncovered(const auto& visit) {
     const std::string no_name;
-    base_.state->players.for_each([&](const Player& player) {
-      visit(player.id, no_name, std::nullopt);
-      if (!player.name.empty()) visit(player.id, player.name, std::nullopt);
-    });
+    const auto in_base = [&](const PlayerId& id) {
+      if (!id.empty()) visit(id, no_name, std::nullopt);
+    };
+    const auto in_record = [&](const Record& record) {
+      for_each_of<PlayerId>(record, in_base);
+      const auto* player = std::get_if<StoredPlayer>(&record.content);
+      if (player != nullptr && !player->name.empty()) visit(player->id, player->name, std::nullopt);
+      const auto* receipt = std::get_if<Receipt>(&record.content);
+      if (receipt != nullptr && receipt->party) for_each_of<PlayerId>(*receipt->party, in_base);
+    };
+    for_each_record(*base_.state, in_record, RecordOrder::restorable);
     for (auto reader = CommitReader::starting_after(log_, covered_.last); reader.advance();) {
       const Commit& commit = reader.commit();
       for_each_of<PlayerId>(commit, [&](const PlayerId& id) {

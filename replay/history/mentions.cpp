@@ -38,7 +38,8 @@ bool Mentions::read_earlier() {
     if (const Commit& commit = reader.commit(); has_mention(commit, mention_))
       found.push_back(commit);
   }
-  std::move(found.rbegin(), found.rend(), std::front_inserter(commits_));
+  commits_.insert(commits_.begin(), std::move_iterator{found.begin()},
+                  std::move_iterator{found.end()});
   read_->after = part.after;
   return true;
 }

@@ -14,7 +14,7 @@ class Viewer {
   template <class Kind>
   std::optional<json::object> operator()(const Kind& change) const {
     if constexpr (is_one_of<Kind, Connected, Disconnected, Gone, RefusalsCounted, Created, CodeUsed,
-                            HandoffEnded, JoinRequested, RequestEnded, MemberDataChanged>) {
+                            HandoffEnded, JoinRequested, MemberDataChanged>) {
       return whole_if(change.player == viewer_);
     } else if constexpr (is_one_of<Kind, WentOffline, Returned, Joined>) {
       return change.player == viewer_ ? whole_if(true) : only_who(name_of(event_), change.player);
@@ -47,6 +47,10 @@ class Viewer {
   std::optional<json::object> operator()(const ReadinessChanged& changed) const {
     if (changed.player == viewer_) return whole_if(true);
     return as_if(is_member_, ReadinessChanged{changed.player, changed.ready});
+  }
+
+  std::optional<json::object> operator()(const RequestEnded& ended) const {
+    return as_if(ended.player == viewer_, RequestEnded{ended.player, {}, ended.cause});
   }
 
   /// Other players share a source.
@@ -91,6 +95,14 @@ class Viewer {
 std::optional<json::object> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
                                      const Event& event) {
   return std::visit(Viewer{viewer, party, event}, event.change);
+}
+
+Refusal as_shown(Refusal refusal) {
+  using enum Reason;
+  Reason& reason = refusal.reason;
+  if (reason == vetoed || reason == not_friends || reason == attitude) reason = not_allowed;
+  if (reason == party_private) reason = party_not_found;
+  return refusal;
 }
 
 }  // namespace partylog

@@ -11,4 +11,7 @@ namespace partylog {
 std::optional<json::object> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
                                      const Event& event);
 
+/// `refusal` without what it would tell of blocks, friendships and private parties.
+Refusal as_shown(Refusal refusal);
+
 }  // namespace partylog

@@ -7,7 +7,8 @@ PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& t
     return std::ranges::any_of(earlier.events, test);
   });
   if (found == nullptr) return {};
-  return {found, &*std::find_if(found->events.rbegin(), found->events.rend(), test)};
+  const auto event = std::ranges::find_if(found->events.rbegin(), found->events.rend(), test);
+  return {found, &*event};
 }
 
 PastEvent ExplanationContext::last_of(const PlayerId& whose, const EventTest& test) const {

@@ -5,10 +5,12 @@
 namespace partylog::server {
 
 Reply SlowAnswers::ask(const std::string& question, Work work) {
+  const auto stale = std::chrono::steady_clock::now() - limits::slow_answer_life;
+  std::erase_if(answers_, [&](const auto& kept) {
+    return kept.second->ready_at && kept.second->ready_at < stale;
+  });
   if (const auto found = answers_.find(question); found != answers_.end())
-    return found->second->is_ready ? answers_.extract(found).mapped()->reply : not_done_yet(jobs_);
-  if (answers_.size() == limits::slow_answers)
-    std::erase_if(answers_, [](const auto& unfetched) { return unfetched.second->is_ready; });
+    return found->second->ready_at ? answers_.extract(found).mapped()->reply : not_done_yet(jobs_);
   if (answers_.size() == limits::slow_answers) return unavailable("too many long jobs are waiting");
 
   const auto answer = answers_[question] = std::make_shared<Answer>();
@@ -19,7 +21,7 @@ Reply SlowAnswers::ask(const std::string& question, Work work) {
         answer->reply = json_reply(found);
       },
       [answer](const std::exception_ptr& failure) {
-        answer->is_ready = true;
+        answer->ready_at = std::chrono::steady_clock::now();
         if (failure)
           answer->reply = problem(Status::internal_server_error, "failed", message_of(failure));
       });

@@ -25,9 +25,9 @@ class SlowAnswers {
 
  private:
   struct Answer {
-    /// Only the job touches this until it `is_ready`.
+    /// Only the job touches this until it is ready.
     Reply reply{};
-    bool is_ready = false;
+    std::optional<std::chrono::steady_clock::time_point> ready_at{};
   };
 
   JobQueue& jobs_;

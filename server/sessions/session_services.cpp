@@ -13,7 +13,9 @@ Plan plan_connect(const Call& call, const ReadContext& /*context*/) {
   return with_empty_reply({.actor = call.player, .command = Connect{call.key}, .client = true});
 }
 
-Plan plan_disconnect(const Call& call, const ReadContext& /*context*/) {
+Plan plan_disconnect(const Call& call, const ReadContext& context) {
+  // An erasure may have ended the session, and the log must not name the player again.
+  if (!context.state.player(call.player).sessions.has(call.key)) return Reply{};
   return with_empty_reply({call.player, Disconnect{call.key}});
 }
 

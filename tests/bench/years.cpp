@@ -26,36 +26,36 @@ class Host {
  public:
   explicit Host(const std::filesystem::path& log, Duration retention = never,
                 const MaintenancePlan& plan = {})
-      : pipeline(open_rocks_log(log, Access::write_or_create),
-                 // Opening replays one window, so it must be full in the short log too.
-                 {.rules = {.request_window = 10s},
-                  .resume = false,
-                  .clock = [this] { return now_; },
-                  .retention = retention},
-                 plan) {}
+      : pipeline_(open_rocks_log(log, Access::write_or_create),
+                  // Opening replays one window, so it must be full in the short log too.
+                  {.rules = {.request_window = 10s},
+                   .resume = false,
+                   .clock = [this] { return now_; },
+                   .retention = retention},
+                  plan) {}
 
   static std::string name_of(const std::string& id) { return "Name " + id.substr(0, 8); }
+
+  Pipeline& pipeline() { return pipeline_; }
 
   void submit(const Order& order, Engine::Done done = {}) {
     now_ = order.at;
     Request request = order.request();
     if (order.verb == Verb::connect) request.command = Connect{.name = name_of(order.actor)};
-    if (!pipeline.submit(std::move(request), std::move(done), {}))
+    if (!pipeline_.submit(std::move(request), std::move(done), {}))
       throw std::runtime_error("the backlog is full");
   }
 
   void play(Orders orders) {
     for_each_batch(orders, 1024, [&](Orders batch) {
       for (const Order& order : batch) submit(order);
-      pipeline.flush();
+      pipeline_.flush();
     });
   }
 
  private:
   Time now_ = first_moment;
-
- public:
-  Pipeline pipeline;
+  Pipeline pipeline_;
 };
 
 struct Cost {
@@ -117,9 +117,9 @@ std::filesystem::path copy_of_log(const std::filesystem::path& directory) {
 double seconds_to_erase(const std::filesystem::path& directory, std::int64_t count) {
   Host host{copy_of_log(directory)};
   return seconds_for([&] {
-    host.pipeline.erase(some_players(count), {}, {});
-    host.pipeline.flush();
-    host.pipeline.await_erasures();
+    host.pipeline().erase(some_players(count), {}, {});
+    host.pipeline().flush();
+    host.pipeline().await_erasures();
   });
 }
 
@@ -138,9 +138,9 @@ double longest_wait(Host& host, Workload& workload, std::vector<Order>& played,
         ++answered;
       });
     }
-    host.pipeline.poll();
+    host.pipeline().poll();
   }
-  host.pipeline.flush();
+  host.pipeline().flush();
   if (answered != played.size()) throw std::runtime_error("a command was lost");
   return std::chrono::duration<double>(longest).count();
 }
@@ -173,15 +173,15 @@ std::vector<Order> time_upkeep(const std::filesystem::path& directory, Workload&
     record("wait_without_upkeep", host,
            [&] { return std::chrono::steady_clock::now() > calm_until; });
     bool is_erased = false;
-    host.pipeline.erase(some_players(erased_players),
-                        [&](const ErasureReceipt& /*receipt*/) { is_erased = true; }, {});
+    host.pipeline().erase(some_players(erased_players),
+                          [&](const ErasureReceipt& /*receipt*/) { is_erased = true; }, {});
     record("wait_while_erasing", host, [&] { return is_erased; });
   }
   // Half of the log goes at once, and then a little every few seconds.
   Host host{log, (extent.last_at - extent.first_at) / 2};
   const auto until = std::chrono::steady_clock::now() + 20s;
   record("wait_while_pruning", host, [&] { return std::chrono::steady_clock::now() > until; });
-  host.pipeline.close();
+  host.pipeline().close();
   if (extent_of(*read_log(log)).first < Position{number(extent.last) / 2})
     throw std::runtime_error("nothing was pruned");
   return played;
@@ -196,7 +196,7 @@ void time_the_index(const Scale& scale, const std::filesystem::path& directory, 
       Host host{directory / "copy", never, {.has_index = has_index}};
       return seconds_for([&] {
         host.play(orders);
-        host.pipeline.close();
+        host.pipeline().close();
       });
     };
     const double without = seconds(false);
@@ -215,8 +215,8 @@ void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& direc
   for (const std::int64_t commits : {scale.long_log / 10, scale.long_log, scale.long_log * 10}) {
     {
       Host host{directory / "log"};
-      while (number(host.pipeline.state()->position) < commits) host.play(workload.take(16'000));
-      host.pipeline.close();
+      while (number(host.pipeline().state()->position) < commits) host.play(workload.take(16'000));
+      host.pipeline().close();
     }
     const std::string size = fmt::format("{:g}m", static_cast<double>(commits) / 1e6);
     const auto per_commit = [&](const char* part) {

@@ -7,10 +7,11 @@
 #include <partylog/replay/verify.hpp>
 
 #include "log/store/opening.hpp"
+#include "log/store/rocks/rocks_log.hpp"
 #include "projections/index/index.hpp"
-#include "projections/snapshot/compression.hpp"
 #include "replay/history/directory.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/faulty_disk.hpp"
 #include "tests/support/postgres.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/stored_text.hpp"
@@ -159,6 +160,87 @@ TEST_CASE("the next writer finishes an erasure, wherever the last one stopped") 
   CHECK_THAT(stored_text(*world.log), !mentions("ecret"));
 }
 
+TEST_CASE("an erasure that finds no room says so, stops no command, and is tried again",
+          "[threads]") {
+  const Scratch scratch;
+  FaultyDisk disk;
+  const ManualClock clock{start};
+  std::string warning;
+  Engine engine =
+      Engine::open(open_rocks_log(scratch / "log", Access::create, disk.env()),
+                   {.clock = clock, .on_error = [&](std::string_view said) { warning = said; }});
+  engine.execute("secret-id", Connect{});
+  disk.plan(Fault::full_disk, 0, ".staged");
+  bool is_erased = false;
+  engine.erase({"secret-id"}, [&](const ErasureReceipt& /*receipt*/) { is_erased = true; });
+  while (warning.empty()) REQUIRE(engine.execute("ann", Connect{}));
+  CHECK_THAT(warning, mentions("will be tried again") && mentions("injected"));
+  CHECK((engine.stats().erasures == 1 && engine.next_deadline() == start + 10min));
+
+  Dice dice{1};
+  disk.restart(dice);
+  clock.advance(10min);
+  while (!is_erased) REQUIRE(engine.execute("ann", Connect{}));
+  CHECK_THAT(text_in_files(scratch / "log"), !mentions("secret"));
+}
+
+TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewrite's place") {
+  const bool is_pruned_first = GENERATE(false, true);
+  World world{{.require_connection = false}};
+  const Request invite{.actor = "bob", .command = Invite{"secret-id"}, .request_id = "r"};
+  world.run({.actor = "secret-id", .command = Create{}, .request_id = "secret-request"});
+  world.run(invite);
+  world.run({.actor = "cat", .command = Invite{"secret-id"}, .request_id = "invite:secret-id"});
+  const auto prune = [&] {
+    world.now += 1s;
+    world.pipeline->run({"ann", Connect{}}, {}, world.now);
+    world.pipeline->prune(world.now);
+  };
+  if (is_pruned_first) prune();
+  world.run({.command = Erase{{"secret-id"}}});
+  while (!world.state().erasures.front().forgotten_at) world.pipeline->flush();
+  if (!is_pruned_first) {
+    // Before any writer can start on the rewrite.
+    world.pipeline->close();
+    world.log->prune(as_base(fold_for_base(*world.log, {world.state().position}, world.now)));
+    Frame frame{base_of(*world.log).head, world.state().generation};
+    frame.add({.at = world.now,
+               .generation = world.state().generation,
+               .request = {.command = Tick{}},
+               .format = 2});
+    REQUIRE(world.log->append(base_of(*world.log).head, frame).outcome == Appended::committed);
+    world.reopen();
+  }
+  world.pipeline->await_erasures();
+  prune();
+  CHECK_THAT(stored_text(*world.log), !mentions("secret"));
+  world.reopen();
+  // It does not run twice, and does not confirm whom it was for.
+  CHECK(world.run(invite).reason() == Reason::request_id_reused);
+}
+
+TEST_CASE("an erasure leaves what others wrote too, and an id that nobody has changes nothing") {
+  const World world{{.require_connection = false}};
+  world.run("ann", Create{.data = {{"voice", "true"}}});
+  world.run("bob", Create{.data = {{"map_id", "7"}}});
+  world.run("bob", SetMemberData{{{"mic", "true"}, {"voice", "push"}}});
+  const std::string before = to_json(*world.view().party_of("bob"));
+  world.erase({"ann", "id"});
+  CHECK(to_json(*world.view().party_of("bob")) == before);
+}
+
+TEST_CASE("a player whom only a ban in the base names is found, and erased") {
+  World world;
+  world.gather({"ann", "bob"});
+  world.run("ann", Ban{"secret-id"});
+  world.wait(1s);
+  world.run("ann", Connect{});
+  world.pipeline->prune(world.now);
+  CHECK(look_up_players(*world.log, {"secret-id"}).size() == 1);
+  world.erase({"secret-id"});
+  CHECK_THAT(stored_text(*world.log), !mentions("secret"));
+}
+
 TEST_CASE("what a player writes while their erasure is under way is erased too") {
   World world{{.require_connection = false}};
   world.run("ann", Create{.access = PartyAccess::open});
@@ -175,7 +257,7 @@ TEST_CASE("what a player writes while their erasure is under way is erased too")
 }
 
 TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {
-  World world;
+  const World world;
   world.gather({"ann", "bob"});
   std::vector<Head> heads;
   for (const Commit& commit : read_all(*world.log, {.player = "bob"}))
@@ -192,7 +274,7 @@ TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {
 
 TEST_CASE("an engine erases and keeps only what is recent, in the background", "[threads]") {
   const auto log = memory_log();
-  ManualClock clock{start};
+  const ManualClock clock{start};
   CHECK_THROWS_WITH(Engine::open(log, {.retention = 0s}), mentions("retention"));
   Engine engine = Engine::open(log, {.clock = clock, .retention = 24h});
   CHECK_THROWS_WITH(engine.erase({""}), mentions("is empty"));

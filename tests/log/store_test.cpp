@@ -152,7 +152,7 @@ TEST_CASE("a rewrite appears all at once, and leaves the later hashes as they ar
 }
 
 TEST_CASE("a seal does not hide a change to its commits") {
-  AnyStore store;
+  const AnyStore store;
   Frame frame = store.frame_of({"secret"});
   frame.seal(sha256({"before"}));
   std::string bytes = frame.bytes();

@@ -170,19 +170,19 @@ TEST_CASE("stats over a long log come from the index, and an old index is replac
 
 TEST_CASE("a feed resumes exactly, or says that it cannot") {
   const Shell shell;
-  const Ran ran = shell(R"(partylog init log --at '1d ago' >&2; partylog simulate log --commands 200 >&2
+  const Ran ran =
+      shell(R"(partylog init log --at '1d ago' >&2; partylog simulate log --commands 200 >&2
     partylog history log --json > all; head -n 77 all > feed; partylog history log --json --after 77 >> feed; cmp all feed
     partylog history log --json --after $(wc -l < all)
     partylog prune log --before now --dry-run --json; partylog prune log --before now --json)");
   CHECK(ran.status == 0);
   CHECK(ran.lines().at(0) == ran.lines().at(1));
-  CHECK_THAT(shell("partylog history log --after 77").err,
-             mentions("the commits from 78 to"));
+  CHECK_THAT(shell("partylog history log --after 77").err, mentions("the commits from 78 to"));
   CHECK_THAT(shell("partylog history log --after 9999").err, mentions("no position 9999"));
 }
 
 TEST_CASE("a player's export has their own data, and of others only what they were shown") {
-  World world{{.notify_decline = false}};
+  const World world{{.notify_decline = false}};
   for (const char* other : {"ann", "cat", "dan"})
     world.run(other, Connect{"secret-phone", "secret name"});
   world.run("bob", Connect{"own-phone", "Bobby"});
@@ -197,6 +197,13 @@ TEST_CASE("a player's export has their own data, and of others only what they we
   world.run({.command = ForceRemove{"bob", "secret note"}, .origin = "secret-operator"});
   world.run("dan", Create{});
   world.run("dan", Ban{"bob"});
+  world.run({"bob", Invite{"cat"}}, {.veto = true});
+  world.run("bob", Enter{.player = "ann"});
+  world.run("secret-leader", Connect{});
+  const PartyId asked =
+      world.run("secret-leader", Create{.access = PartyAccess::request}).party->id;
+  world.run("bob", AskToJoin{.party = asked});
+  world.run("secret-leader", Reject{"bob"});
 
   std::ostringstream out;
   export_player(*world.log, "bob", out);
@@ -204,7 +211,8 @@ TEST_CASE("a player's export has their own data, and of others only what they we
                             mentions(R"({"type":"Left","player":"cat","party":1})") &&
                             mentions(R"("player":"bob","cause":"removed")"));
   CHECK_THAT(out.str(), !mentions("secret") && !mentions("veto") && !mentions("declined") &&
-                            !mentions("Kicked") && !mentions("Banned"));
+                            !mentions("private") && mentions("rejected") && !mentions("Kicked") &&
+                            !mentions("Banned"));
   CHECK_THROWS_WITH(export_player(*world.log, "Bob", out), mentions("did you mean"));
 }
 

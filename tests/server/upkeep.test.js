@@ -1,8 +1,11 @@
 // Erasure, pruning and repairs on a server that goes on serving.
 
 const assert = require('node:assert/strict');
+const {execFile} = require('node:child_process');
 const {once} = require('node:events');
+const http = require('node:http');
 const {test} = require('node:test');
+const {promisify} = require('node:util');
 const {assertProblem, eventually, keys} = require('./clients');
 const {gather, partylog, run, serving} = require('./servers');
 
@@ -86,3 +89,20 @@ test(
           () => run(['history', ...server.log, '--json']).trim().split('\n').length === 1);
       assert.ok((await server.admin({do: 'invite', actor: 'ann', target: 'bob'})).ok);
     }));
+
+test('a prune waits out a server that goes away meanwhile', async t => {
+  const answers = [
+    [202, {done: false, reached: 1, end: 9}], [503, {}], 'reset',
+    [200, {done: true, first: 5, dropped: 4}]
+  ];
+  const mock = http.createServer((request, response) => {
+    const answer = answers.shift();
+    if (answer === 'reset') return request.socket.destroy();
+    response.writeHead(answer[0]).end(JSON.stringify(answer[1]));
+  });
+  await once(mock.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => mock.close());
+  const words = ['prune', `--server=http://127.0.0.1:${mock.address().port}`, '--before=now'];
+  const {stdout} = await promisify(execFile)('partylog', words, {env: {...process.env, ...keys}});
+  assert.match(stdout, /Dropped 4 commits/);
+});

@@ -20,7 +20,10 @@ json::array dry_run(const Arguments& arguments, const std::vector<PlayerId>& pla
 }
 
 void say_dry_run(const Arguments& arguments, const json::array& players) {
-  if (arguments.json()) return say(json_line({{"players", players}}));
+  if (arguments.json()) {
+    say(json_line({{"players", players}}));
+    return;
+  }
   std::vector<std::vector<std::string>> rows{{"player", "first seen", "last seen", "in party"}};
   for (const json::value& player : players) {
     const auto when = [&](std::string_view field) -> std::string {
@@ -94,9 +97,21 @@ json::object erase_in_place(const Arguments& arguments, const Request& request) 
           {"at", as_json(asked.at)}};
 }
 
+/// After a crash the log may no longer name a player whom its files still hold.
+void finish_earlier_erasures(const Arguments& arguments) {
+  Projection end = nearest_to(arguments.log());
+  fold(end, arguments.log());
+  if (std::exchange(end, {}).state->erasures.empty()) return;
+  const std::unique_ptr<Pipeline> pipeline = open_writer(arguments);
+  pipeline->await_erasures(ProgressBar{"Erasing"}.progress());
+  pipeline->close();
+  remark("An earlier erasure had been interrupted, and is now finished.");
+}
+
 void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& players) {
   const Request request{.command = Erase{players}, .origin = arguments.text("--origin")};
   validate(request, State{});
+  if (!arguments.names_server()) finish_earlier_erasures(arguments);
   json::array unknown = remark_on_unknown(dry_run(arguments, players));
   if (unknown.size() == players.size()) throw InputError("there is nothing to erase");
   json::object receipt = arguments.names_server() ? erase_by_server(arguments, request)

@@ -22,6 +22,7 @@ std::string DerivedRows::get(const std::string& name) const {
 }
 
 void DerivedRows::put(const std::string& name, std::string_view bytes) {
+  check_writer_();
   run(
       {"INSERT INTO partylog_derived (realm, name, bytes) VALUES ($1, $2, $3) "
        "ON CONFLICT (realm, name) DO UPDATE SET bytes = excluded.bytes",
@@ -29,6 +30,7 @@ void DerivedRows::put(const std::string& name, std::string_view bytes) {
 }
 
 void DerivedRows::remove(const std::string& name) {
+  check_writer_();
   run({"DELETE FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
 }
 
@@ -53,7 +55,7 @@ std::vector<StoreNumber> DerivedRows::stores() const {
 }
 
 std::unique_ptr<SortedStore> DerivedRows::read_store(StoreNumber number) {
-  return std::make_unique<SortedRows>(realm_, number);
+  return std::make_unique<SortedRows>(realm_, number, check_writer_);
 }
 
 std::unique_ptr<SortedStore> DerivedRows::write_store(StoreNumber number) {
@@ -61,9 +63,7 @@ std::unique_ptr<SortedStore> DerivedRows::write_store(StoreNumber number) {
   return read_store(number);
 }
 
-void DerivedRows::remove_store(StoreNumber number) {
-  SortedRows{realm_, number}.remove({"", "\xff"});
-}
+void DerivedRows::remove_store(StoreNumber number) { read_store(number)->remove({"", "\xff"}); }
 
 std::vector<Row> DerivedRows::run(const Statement& statement) const {
   return realm_.database->run(statement, default_timeout);

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <functional>
+
 #include "log/store/postgres/realm.hpp"
 
 namespace partylog::postgres {
 
 class DerivedRows final : public DerivedData {
  public:
-  explicit DerivedRows(Realm realm) : realm_(std::move(realm)) {}
+  /// Each change first calls `check_writer`, which may throw.
+  DerivedRows(Realm realm, std::function<void()> check_writer)
+      : realm_(std::move(realm)), check_writer_(std::move(check_writer)) {}
 
   std::vector<std::string> names() const override;
   std::string get(const std::string& name) const override;
@@ -22,6 +26,7 @@ class DerivedRows final : public DerivedData {
   std::vector<Row> run(const Statement& statement) const;
 
   Realm realm_;
+  std::function<void()> check_writer_;
 };
 
 }  // namespace partylog::postgres

@@ -41,7 +41,7 @@ class FrameRows final : public FrameCursor {
 }  // namespace
 
 PostgresLog::PostgresLog(Realm realm, Access access, const LeaseHolder& holder)
-    : realm_(std::move(realm)), derived_(realm_) {
+    : realm_(std::move(realm)), derived_(realm_, [this] { check_not_deposed(); }) {
   if (access == Access::create) realm_.require_vacant();
   if (access != Access::read) lease_.emplace(realm_, holder);
 }
@@ -154,6 +154,11 @@ std::optional<Base> PostgresLog::base() const {
       {"SELECT bytes FROM partylog_frames WHERE realm = $1 AND last_position = 0", {realm_.id}},
       default_timeout);
   return rows.empty() ? std::nullopt : std::optional{Base::parse(text_at(rows[0], 0))};
+}
+
+// What a deposed writer has collected may be from before an erasure by the next.
+void PostgresLog::check_not_deposed() const {
+  if (lease_ && !lease_->is_held()) throw LeaseTaken(fenced().cause);
 }
 
 std::string_view PostgresLog::holder() const {

@@ -28,6 +28,7 @@ class PostgresLog final : public Log {
   Time now() const override;
 
  private:
+  void check_not_deposed() const;
   std::string_view holder() const;
   bool try_append(const Head& expected, const Frame& frame);
   /// Whether the log ends with `frame`, durably.

@@ -26,6 +26,7 @@ std::vector<KeyValue> SortedRows::scan(const KeyRange& range, std::size_t most) 
 }
 
 void SortedRows::write(std::span<const KeyValue> rows) {
+  check_writer_();
   const std::string keys = array_of(rows, &KeyValue::key);
   const std::string values = array_of(rows, &KeyValue::value);
   realm_.database->run(
@@ -42,6 +43,7 @@ void SortedRows::write(std::span<const KeyValue> rows) {
 void SortedRows::remove(const KeyRange& range) {
   // In parts, since a long transaction keeps PostgreSQL from cleaning up after commits.
   for (std::string from = range.from;;) {
+    check_writer_();
     const auto rows = realm_.database->run(
         {"WITH removed AS (DELETE FROM partylog_index WHERE realm = $1 AND store = $2 "
          "  AND key = ANY (ARRAY(SELECT key FROM partylog_index WHERE realm = $1 AND store = $2 "

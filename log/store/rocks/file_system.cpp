@@ -2,7 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <thread>
 #include <utility>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "log/store/rocks/torn_tail.hpp"
 
@@ -64,6 +69,19 @@ bool is_manifest(const std::filesystem::path& file) {
 
 bool is_appended_to(const std::filesystem::path& file) {
   return file.extension() == ".log" || is_manifest(file);
+}
+
+/// Closes a file. If it has no name left, its space is first freed in steps. Freeing much at once
+/// holds up every sync on the same file system.
+void release_gradually(int descriptor) {
+  constexpr off_t step = off_t{2} << 20;
+  constexpr std::chrono::milliseconds pause{4};
+  if (struct stat facts{}; ::fstat(descriptor, &facts) == 0 && facts.st_nlink == 0) {
+    for (off_t size = facts.st_size - step; size > 0 && ::ftruncate(descriptor, size) == 0;
+         size -= step)
+      std::this_thread::sleep_for(pause);
+  }
+  ::close(descriptor);
 }
 
 class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
@@ -160,7 +178,11 @@ IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& opt
 IOStatus LogFileSystem::DeleteFile(const std::string& path, const IOOptions& options,
                                    IODebugContext* debug) {
   if (keeps_all_files_) return IOStatus::IOError("kept after " + failures().last.ToString(), path);
-  return target()->DeleteFile(path, options, debug);
+  const int descriptor =
+      path.ends_with(".sst") ? ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW) : -1;
+  IOStatus status = target()->DeleteFile(path, options, debug);
+  if (descriptor >= 0) release_gradually(descriptor);
+  return status;
 }
 
 }  // namespace partylog::rocks

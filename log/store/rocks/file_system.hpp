@@ -16,11 +16,12 @@ inline bool is_io_failure(const rocksdb::Status& status) {
   return status.IsIOError() && !status.IsPathNotFound();
 }
 
-/// The file system as RocksDB gets to see it. It differs from the real one in four ways:
+/// The file system as RocksDB gets to see it. It differs from the real one in these ways:
 ///
 /// - It records I/O failures, because RocksDB reports some as corruption and ignores others.
 /// - A table file is open only while a block is read, so a longer log needs no more descriptors.
 /// - A write-ahead log or a manifest ends before its torn tail, if it has one.
+/// - A table file is deleted in steps, so that no commit waits for that.
 /// - Once a write to a manifest has failed, no file is deleted. The write may have reached the
 /// disk,
 ///   and RocksDB would delete the new files that it names.

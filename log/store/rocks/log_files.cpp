@@ -50,9 +50,9 @@ void LogFiles::require_write_ahead_log() const {
   const std::string name = file_system_->write_ahead_log();
   if (name.empty()) return;
   const rocksdb::Status status = env_->FileExists(absolute_database_ + '/' + name);
-  if (!status.IsNotFound()) return check_write(status);
+  if (!status.IsNotFound()) check_write(status);
   // A flush on another thread may just have replaced it.
-  if (name == file_system_->write_ahead_log()) throw displaced();
+  if (status.IsNotFound() && name == file_system_->write_ahead_log()) throw displaced();
 }
 
 StoreError LogFiles::displaced() const {

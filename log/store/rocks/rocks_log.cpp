@@ -87,12 +87,16 @@ class RocksLog final : public Log {
   }
 
   std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override {
+    // What an interrupted prune has left would not fit the new base.
     if (base) files_.check_write(discard_through(*primary_, pruned_, base->head.position));
     require_room_for_a_copy();
     return std::make_unique<NewFrames>(*this, base);
   }
 
   void purge(Position last, const std::stop_token& stop) override {
+    // A prune may have taken the rewrite's place, and been interrupted.
+    if (const std::optional<Base> first = base())
+      files_.check_write(discard_through(*primary_, pruned_, first->head.position));
     // The frame that was split at `last` is replaced under a later key.
     Position end = last;
     if (const auto frames = read(last + 1); const auto bytes = frames->next())

@@ -12,6 +12,7 @@ namespace {
 
 /// How often a reader starts over while the writer replaces files.
 constexpr int most_openings = 20;
+constexpr int most_scans = 4;
 
 }  // namespace
 
@@ -47,8 +48,8 @@ std::vector<KeyValue> SortedDatabase::scan(const KeyRange& range, std::size_t mo
       if (rows.size() == most) break;
     }
     const rocksdb::Status status = std::exchange(row, nullptr)->status();
-    // The writer may have merged the missing file into another.
-    if (!status.IsPathNotFound() || use_ == Use::write || opening == most_openings) {
+    // The writer may have merged a file into another, and deleted it.
+    if (status.ok() || is_io_failure(status) || use_ == Use::write || opening == most_scans) {
       check(status);
       return rows;
     }

@@ -73,14 +73,17 @@ Plan plan_erasure(const Call& call, const ReadContext& context) {
   };
 }
 
+Plan plan_prune(const Call& call, const ReadContext& /*context*/) {
+  return with_fields(call, prune);
+}
+Plan plan_erase(const Call& call, const ReadContext& /*context*/) {
+  return with_fields(call, erase);
+}
+
 }  // namespace
 
-const Service prune_service{"prune", [](const Call& call, const ReadContext& /*context*/) {
-                              return with_fields(call, prune);
-                            }};
-const Service erase_service{"erase", [](const Call& call, const ReadContext& /*context*/) {
-                              return with_fields(call, erase);
-                            }};
+const Service prune_service{"prune", plan_prune};
+const Service erase_service{"erase", plan_erase};
 const Service erasure_service{"erasure", plan_erasure};
 
 }  // namespace partylog::server::admin
