@@ -5,18 +5,26 @@ add_executable(partylog
   arguments.cpp
   commit_printer.cpp
   copying.cpp
+  divergences.cpp
   keys.cpp
   main.cpp
+  output_file.cpp
   player_list.cpp
   run.cpp
+  subcommands/cases/extract.cpp
+  subcommands/cases/test.cpp
   subcommands/inspect/diff.cpp
   subcommands/inspect/history.cpp
   subcommands/inspect/players.cpp
   subcommands/inspect/replay.cpp
+  subcommands/inspect/replay_fork.cpp
   subcommands/inspect/report.cpp
   subcommands/inspect/rules.cpp
   subcommands/inspect/show.cpp
   subcommands/inspect/stats.cpp
+  subcommands/inspect/stats_by_group.cpp
+  subcommands/inspect/stats_of_spikes.cpp
+  subcommands/inspect/teammates.cpp
   subcommands/inspect/why.cpp
   subcommands/maintain/backup.cpp
   subcommands/maintain/erase.cpp

@@ -17,12 +17,44 @@ using namespace std::chrono_literals;
 
 constexpr auto around = 10min;
 
+/// It may begin with `#`, as history prints a position.
+std::optional<std::int64_t> whole_number(std::string_view text) {
+  std::string_view digits = trimmed(text);
+  if (digits.starts_with('#')) digits.remove_prefix(1);
+  std::int64_t value = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), value);
+  return failure == std::errc{} && end == digits.end() ? std::optional{value} : std::nullopt;
+}
+
+/// Reads `5..9`, `5..`, `..9` or `5`, and cuts it to the commits that the log has.
+void narrow_to_positions(Filter& filter, std::string_view range, const Extent& extent) {
+  const std::size_t dots = range.find("..");
+  const auto read = [&](std::string_view part, std::int64_t if_blank) {
+    const bool is_open = dots != std::string_view::npos && trimmed(part).empty();
+    const std::optional<std::int64_t> position = is_open ? if_blank : whole_number(part);
+    if (position >= 1) return Position{*position};
+    throw InputError(
+        fmt::format("--positions: expected a range such as 100..200, 100.. or ..200, not {}",
+                    quoted_input(range)));
+  };
+  const Position first = read(range.substr(0, dots), 1);
+  const Position last =
+      dots == std::string_view::npos ? first : read(range.substr(dots + 2), INT64_MAX);
+  if (last < first) throw InputError("--positions: the first is after the last");
+  if (first > extent.last + 1) {
+    throw InputError(fmt::format("--positions: there is no position {}: the log ends at {}",
+                                 number(first), number(extent.last)));
+  }
+  filter.after = std::max(first, extent.first) - 1;
+  filter.through = last;
+}
+
 }  // namespace
 
 Arguments::Arguments(Values values) : values_(std::move(values)) {
   if (has("--tz")) zone_ = naming("--tz", [&] { return TimeZone::named(text("--tz")); });
-  const bool names_realm =
-      is_meant_for_a_database(text("LOG")) || is_meant_for_a_database(text("DEST"));
+  const bool names_realm = std::ranges::any_of(texts("LOG"), is_meant_for_a_database) ||
+                           is_meant_for_a_database(text("DEST"));
   if (has("--realm") && !names_realm)
     throw InputError("--realm is for a postgresql:// URL; a directory is one log, on one machine");
   if (has("--dest-realm") && !is_meant_for_a_database(text("DEST")))
@@ -43,12 +75,7 @@ std::optional<std::int64_t> Arguments::number(std::string_view name, std::int64_
                                               std::int64_t most) const {
   if (!has(name)) return std::nullopt;
   const std::string typed = text(name);
-  std::string_view digits = trimmed(typed);
-  if (digits.starts_with('#')) digits.remove_prefix(1);  // As history prints a position.
-  std::int64_t value = 0;
-  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), value);
-  if (failure == std::errc{} && end == digits.end() && least <= value && value <= most)
-    return value;
+  if (const auto value = whole_number(typed); value >= least && value <= most) return value;
   throw InputError(fmt::format("{}: expected a whole number from {}{}, not {}", name, least,
                                most == INT64_MAX ? " up" : fmt::format(" to {}", most),
                                quoted_input(typed)));
@@ -87,6 +114,22 @@ Location Arguments::location(std::string_view name) const {
   return Location::postgres(text(name), text(option));
 }
 
+std::vector<Location> Arguments::locations(std::span<const std::string> names) const {
+  std::vector<Location> all;
+  for (const std::string& name : names) {
+    if (!is_meant_for_a_database(name)) {
+      all.emplace_back(name);
+      continue;
+    }
+    if (!has("--realm"))
+      throw InputError(
+          "LOG names a database; give it as a postgresql:// URL, and its logs with --realm");
+    for (const std::string& realm : texts("--realm"))
+      all.push_back(Location::postgres(name, realm));
+  }
+  return all;
+}
+
 Log& Arguments::log() const {
   if (!log_) log_ = read_log(location());
   return *log_;
@@ -114,7 +157,7 @@ RuleChanges Arguments::changes() const {
 
 std::optional<Time> Arguments::time(std::string_view name, std::optional<Period> within) const {
   if (!has(name)) return std::nullopt;
-  if (is_bare_date(text(name)) && name != "--since" && name != "--before") {
+  if (is_bare_date(text(name)) && name != "--since" && name != "--from" && name != "--before") {
     throw InputError(
         fmt::format("{}: {} could mean the start or the end of that day; add a time, such as 23:59",
                     name, quoted_input(text(name))));
@@ -123,37 +166,75 @@ std::optional<Time> Arguments::time(std::string_view name, std::optional<Period>
   return naming(name, [&] { return parse_time(text(name), zone_, searched, system_time()); });
 }
 
+std::optional<Time> Arguments::end_time(std::string_view name, std::optional<Period> within) const {
+  const std::optional<Time> start = time(name, within);
+  return start ? std::optional{*start + rest_of(text(name))} : std::nullopt;
+}
+
 Moment Arguments::moment(std::string_view name) const {
   const Period searched = period_of(log());
-  return naming(name, [&] { return parse_moment(text(name), zone_, searched, system_time()); });
+  Moment moment =
+      naming(name, [&] { return parse_moment(text(name), zone_, searched, system_time()); });
+  if (moment.at) *moment.at += rest_of(text(name));
+  return moment;
 }
 
 Moment Arguments::moment() const {
   forbid_together("--at", "--position");
   if (const auto position = number("--position", 0)) return {.position = Position{*position}};
-  return {.at = time("--at")};
+  // A time copied from the output must reach its commit. A minute is taken as the instant it
+  // begins.
+  return {.at = rest_of(text("--at")) < 1s ? end_time("--at") : time("--at")};
 }
 
 Filter Arguments::filter() const {
   forbid_together("--around", "--since");
   forbid_together("--around", "--until");
   Filter filter{player(), party(), time("--since"), std::nullopt, has("--refused")};
+  forbid_together("--after", "--positions");
   if (const auto after = number("--after", 0)) filter.after = Position{*after};
+  if (has("--positions")) narrow_to_positions(filter, text("--positions"), extent_of(log()));
+  read_content(filter);
   // An `--around` window may reach past the log's end. A time of day then still refers to the log's
   // last day.
   Period reach = period_of(log());
   reach.first = filter.since.value_or(reach.first);
   reach.last = std::max(reach.first, reach.last + (has("--around") ? around : 0min));
-  filter.until = time("--until", reach);
+  filter.until = end_time("--until", reach);
   if (const auto middle = time("--around", reach)) {
     filter.since = *middle - around;
-    filter.until = *middle + around;
+    filter.until = *middle + around + rest_of(text("--around"));
   }
   if (filter.since && filter.until && *filter.since > *filter.until) {
     throw InputError(fmt::format("--since, {}, is after --until, {}", zone_.format(*filter.since),
                                  zone_.format(*filter.until)));
   }
   return filter;
+}
+
+void Arguments::read_content(Filter& filter) const {
+  for (const char* name : {"--event", "--cause", "--origin"}) {
+    if (has(name) && trimmed(text(name)).empty())
+      throw InputError(fmt::format("{} is empty", name));
+  }
+  filter.event = text("--event");
+  filter.cause = text("--cause");
+  // As stats prints it.
+  if (const std::size_t colon = filter.event.find(':'); colon != std::string::npos) {
+    if (has("--cause")) throw InputError("give the cause in --event or in --cause, not in both");
+    filter.cause = filter.event.substr(colon + 1);
+    filter.event.resize(colon);
+  }
+  if (has("--reason"))
+    filter.reason = static_cast<Reason>(choose(text("--reason"), enum_names<Reason>, "reason"));
+  filter.origin = text("--origin");
+  filter.counted = true;
+}
+
+Recipient Arguments::recipient() const {
+  if (!has("--share")) return Recipient::staff;
+  if (!has("--player")) throw InputError("--share needs the --player to whom it will be sent");
+  return Recipient::player;
 }
 
 }  // namespace partylog::cli

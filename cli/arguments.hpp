@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include <partylog/replay/past.hpp>
 
 #include "replay/history/times.hpp"
+#include "replay/narration/narrator.hpp"
 
 namespace partylog::cli {
 
@@ -41,6 +43,8 @@ class Arguments {
   bool names_server() const;
   /// The location that `LOG` or `DEST` names, with its realm if it is a URL.
   Location location(std::string_view name = "LOG") const;
+  /// The logs that `names` stand for: a directory, or a URL with each `--realm`.
+  std::vector<Location> locations(std::span<const std::string> names) const;
   /// `LOG`, opened for reading on the first call.
   Log& log() const;
 
@@ -50,14 +54,21 @@ class Arguments {
   RuleChanges changes() const;
   /// A bare time of day is resolved against `within` if that is given, and otherwise against `LOG`.
   std::optional<Time> time(std::string_view name, std::optional<Period> within = {}) const;
-  /// A time or a position.
+  /// The same, but the last moment of the second or the minute that it names.
+  std::optional<Time> end_time(std::string_view name, std::optional<Period> within = {}) const;
+  /// A position, or the end of a time.
   Moment moment(std::string_view name) const;
   /// From `--at` or `--position`.
   Moment moment() const;
-  /// From `--player`, `--party`, `--since`, `--until`, `--around`, `--refused` and `--after`.
+  /// From `filter_parameters` and `--after`.
   Filter filter() const;
+  /// From `--share`.
+  Recipient recipient() const;
 
  private:
+  /// `--event`, `--cause`, `--reason` and `--origin`.
+  void read_content(Filter& filter) const;
+
   Values values_;
   TimeZone zone_ = TimeZone::local();
   mutable std::shared_ptr<Log> log_;

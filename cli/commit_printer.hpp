@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <partylog/log/commit.hpp>
+#include <partylog/replay/history.hpp>
 
 namespace partylog::cli {
 
@@ -11,7 +11,11 @@ class CommitPrinter {
  public:
   explicit CommitPrinter(TimeZone zone) : zone_(std::move(zone)) {}
 
-  void print(const Commit& commit);
+  void print(const Commit& commit) { print(commit, to_sentence(commit, zone_)); }
+  /// `sentence` must be safe on a terminal.
+  void print(const Commit& commit, std::string_view sentence);
+  /// Without the colour, which may tell more than the sentence does.
+  void print_plain(const Commit& commit, std::string_view sentence);
 
  private:
   TimeZone zone_;

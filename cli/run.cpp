@@ -13,12 +13,12 @@ namespace partylog::cli {
 namespace {
 
 std::vector<Subcommand> subcommands() {
-  std::vector all{demo_command(),   init_command(),    apply_command(),   simulate_command(),
-                  show_command(),   history_command(), players_command(), why_command(),
-                  diff_command(),   stats_command(),   report_command(),  rules_command(),
-                  replay_command(), verify_command(),  backup_command(),  export_command(),
-                  import_command(), salvage_command(), erase_command(),   retime_command(),
-                  prune_command()};
+  std::vector all{demo_command(),    init_command(),    apply_command(),   simulate_command(),
+                  show_command(),    history_command(), players_command(), teammates_command(),
+                  why_command(),     diff_command(),    stats_command(),   report_command(),
+                  rules_command(),   replay_command(),  extract_command(), test_command(),
+                  verify_command(),  backup_command(),  export_command(),  import_command(),
+                  salvage_command(), erase_command(),   retime_command(),  prune_command()};
 #ifdef PARTYLOG_SERVER
   all.insert(all.end(), {serve_command(), token_command()});
 #endif
@@ -26,9 +26,12 @@ std::vector<Subcommand> subcommands() {
     const auto takes = [&](std::string_view name) {
       return std::ranges::count(subcommand.parameters, name, &Parameter::name) > 0;
     };
-    if (takes("LOG"))
+    if (takes("LOG")) {
       subcommand.parameters.push_back(
-          {"--realm", "NAME", "Which log, where a postgresql:// URL stands for a directory"});
+          {"--realm", "NAME", "Which log, where a postgresql:// URL stands for a directory",
+           subcommand.parameters.front().need == Need::one_or_more ? Need::repeatable
+                                                                   : Need::optional});
+    }
     if (takes("DEST"))
       subcommand.parameters.push_back({"--dest-realm", "NAME", "That of DEST, if it is another"});
     subcommand.parameters.push_back({"--json", "", "Print the stable JSON form"});
@@ -47,7 +50,10 @@ void declare(CLI::App& program, const Subcommand& subcommand) {
     const bool is_flag = name.starts_with('-') && parameter.takes.empty();
     CLI::Option* option = is_flag ? app->add_flag(name)->disable_flag_override()
                                   : app->add_option(name)->type_name(std::string{parameter.takes});
-    option->description(std::string{parameter.help})->required(parameter.need == Need::required);
+    option->description(std::string{parameter.help})
+        ->required(parameter.need == Need::required || parameter.need == Need::one_or_more);
+    if (parameter.need == Need::one_or_more)
+      option->expected(1, -1)->allow_extra_args()->take_all();
     if (parameter.need == Need::repeatable) option->take_all();
   }
 }
@@ -65,7 +71,7 @@ Exit parse_and_run(std::vector<std::string> words) {
                    "partylog"};
   program.footer(
       "Start with 'partylog demo'. Each subcommand has --help with an example.\n"
-      "Exit status: 0 fine, 1 damage or a divergence, 2 bad usage or input, 3 cannot open, read or "
+      "Exit status: 0 fine, 1 damage or a difference, 2 bad usage or input, 3 cannot open, read or "
       "write.");
   program.set_version_flag("--version",
                            fmt::format("partylog {} (log format {})", release(), format_version));

@@ -11,7 +11,7 @@ namespace partylog::cli {
 
 enum class Exit : std::uint8_t { fine = 0, finding = 1, bad_input = 2, store_failed = 3 };
 
-enum class Need : std::uint8_t { optional, required, repeatable };
+enum class Need : std::uint8_t { optional, required, repeatable, one_or_more };
 
 struct Parameter {
   /// `LOG` is a positional, `--at` an option.
@@ -44,9 +44,29 @@ inline constexpr Parameter until_parameter{"--until", "TIME", "Up to then"};
 inline constexpr Parameter around_parameter{"--around", "TIME",
                                             "The ten minutes on each side of then"};
 inline constexpr Parameter refused_parameter{"--refused", "", "Only refusals"};
+inline constexpr Parameter event_parameter{
+    "--event", "TYPE", "Only commits with such an event: Kicked, or Left:expired"};
+inline constexpr Parameter cause_parameter{"--cause", "CAUSE",
+                                           "Only commits with an event of this cause: expired"};
+inline constexpr Parameter reason_parameter{"--reason", "REASON",
+                                            "Only refusals for this reason: party_full"};
+inline constexpr Parameter origin_parameter{"--origin", "TEXT", "Only commands with this origin"};
+inline constexpr Parameter positions_parameter{"--positions", "FIRST..LAST",
+                                               "Only these commits; either end may be left out"};
+inline constexpr Parameter share_parameter{"--share", "",
+                                           "Give only what may be sent to that player"};
 inline constexpr Parameter leap_parameter{
     "--max-clock-leap", "DURATION",
     "Refuse if the clock is further than this past the last commit"};
+
+/// `LOG`, the parameters of `Arguments::filter`, and then `more`.
+inline std::vector<Parameter> filter_parameters(std::initializer_list<Parameter> more) {
+  std::vector all{log_parameter,   player_parameter, party_parameter,     since_parameter,
+                  until_parameter, around_parameter, positions_parameter, refused_parameter,
+                  event_parameter, cause_parameter,  reason_parameter,    origin_parameter};
+  all.insert(all.end(), more);
+  return all;
+}
 
 // Each subcommand is defined in a file of its own.
 Subcommand demo_command();
@@ -56,12 +76,15 @@ Subcommand simulate_command();
 Subcommand show_command();
 Subcommand history_command();
 Subcommand players_command();
+Subcommand teammates_command();
 Subcommand why_command();
 Subcommand diff_command();
 Subcommand stats_command();
 Subcommand report_command();
 Subcommand rules_command();
 Subcommand replay_command();
+Subcommand extract_command();
+Subcommand test_command();
 Subcommand verify_command();
 Subcommand backup_command();
 Subcommand export_command();

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -52,6 +53,21 @@ std::string without_urls(std::string_view text) {
       shown.replace(at, length, "…");
   }
   return shown;
+}
+
+std::string command_line(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view{"-_./:=+,@"}.find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  std::string line = "partylog";
+  for (const std::string& given : words) {
+    const std::string word = printable(without_urls(given));
+    line += !word.empty() && std::ranges::all_of(word, is_plain)
+                ? " " + word
+                : " '" + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + "'";
+  }
+  return line;
 }
 
 void say(std::string_view line) {

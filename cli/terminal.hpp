@@ -20,6 +20,9 @@ std::string toned(Tone tone, std::string_view text);
 /// Truncates any database URL in `text`, since it may hold a password.
 std::string without_urls(std::string_view text);
 
+/// `partylog` with these arguments, quoted for a shell. It is safe on a terminal, and hides URLs.
+std::string command_line(const std::vector<std::string>& words);
+
 /// Prints one line on standard output. This and `flush_output` throw `StoreError` if the write
 /// fails.
 void say(std::string_view line = {});

@@ -16,6 +16,8 @@ void snapshot(std::string_view bytes);
 void lines(std::string_view text);
 void rules(std::string_view text);
 void times(std::string_view text);
+/// A test case, which is run and then updated.
+void cases(std::string_view text);
 /// Rules and commands, against the invariants.
 void commands(std::string_view bytes);
 /// Frames of the RPC protocol, and the requests in them.
@@ -34,6 +36,7 @@ inline constexpr auto targets = std::to_array<Target>({
     {"lines", lines},
     {"rules", rules},
     {"times", times},
+    {"cases", cases},
     {"commands", commands},
 #ifdef PARTYLOG_SERVER
     {"rpc", rpc},

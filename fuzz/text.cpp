@@ -8,6 +8,7 @@
 #include "engine/simulation/simulator.hpp"
 #include "fuzz/targets.hpp"
 #include "log/json/json.hpp"
+#include "replay/cases/runner.hpp"
 #include "replay/history/times.hpp"
 
 namespace partylog::fuzz {
@@ -60,6 +61,22 @@ void times(std::string_view text) {
   const bool has_four_digit_year = written.find('-') == 4;
   promise(!has_four_digit_year || zone.parse(written) == moment.at.value_or(evening),
           "a time reads back the same");
+}
+
+void cases(std::string_view text) {
+  CaseText case_lines;
+  std::istringstream in{std::string{text}};
+  for (std::string line; std::getline(in, line);) case_lines.push_back(line);
+  CaseText updated;
+  try {
+    run_lines(case_lines, {});
+    updated = update_case(case_lines, {}).lines;
+  } catch (const InputError& error) {
+    promise(std::string_view{error.what()}.find("it would fail") == std::string_view::npos,
+            "an update passes");
+    return;
+  }
+  promise(!run_lines(updated, {}).difference, "an updated case passes");
 }
 
 }  // namespace partylog::fuzz

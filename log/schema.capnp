@@ -48,6 +48,7 @@ struct Commit {
   refusal @6 :Refusal;
   retryUntil @7 :Int64 = .absent;
   format @8 :Int64 = 1;
+  party @9 :Int64 = .absent;
 }
 
 struct Facts {
@@ -345,7 +346,11 @@ struct Resumed {
   handOverAt @3 :Int64 = .absent;
 }
 struct GraceReset { goneAt @0 :Int64 = .absent; }
-struct RefusalCount { reason @0 :Reason; count @1 :Int64; }
+struct TargetCount { target @0 :Text; count @1 :Int64; }
+struct RefusalCount {
+  reason @0 :Reason; count @1 :Int64; firstAt @2 :Int64 = .absent; lastAt @3 :Int64 = .absent;
+  targets @4 :List(TargetCount);
+}
 struct RefusalsCounted { player @0 :Text; since @1 :Int64; counts @2 :List(RefusalCount); }
 
 struct Connected { player @0 :Text; session @1 :Text; name @2 :Text; }

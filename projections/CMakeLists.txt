@@ -19,6 +19,7 @@ partylog_library(projections
   snapshot/rebuild.cpp
   snapshot/records.cpp
   snapshot/snapshot.cpp
+  state/aim.cpp
   state/editor.cpp
   state/evolve.cpp
   state/invariants.cpp

@@ -1,4 +1,10 @@
 partylog_library(replay
+  cases/aliases.cpp
+  cases/extract.cpp
+  cases/footprint.cpp
+  cases/givens.cpp
+  cases/lines.cpp
+  cases/runner.cpp
   copy/backup.cpp
   copy/copies.cpp
   copy/erasure.cpp
@@ -6,15 +12,16 @@ partylog_library(replay
   copy/new_log.cpp
   copy/player_export.cpp
   copy/retiming.cpp
-  history/counts.cpp
+  history/conditions.cpp
   history/directory.cpp
   history/dry_runs.cpp
   history/empty_history.cpp
   history/history.cpp
   history/mentions.cpp
+  history/names.cpp
   history/search.cpp
   history/shown.cpp
-  history/statistics.cpp
+  history/teammates.cpp
   history/times.cpp
   narration/attempts.cpp
   narration/clauses.cpp
@@ -22,17 +29,30 @@ partylog_library(replay
   narration/wording.cpp
   past/difference.cpp
   past/past.cpp
+  past/past_states.cpp
   past/verify.cpp
   report/page.cpp
   report/timeline.cpp
+  rerun/carry_over.cpp
+  rerun/fork.cpp
+  rerun/gist.cpp
   rerun/redecide.cpp
+  rerun/sandbox.cpp
   rerun/shadow_timers.cpp
+  stats/counts.cpp
+  stats/groups.cpp
+  stats/spikes.cpp
+  stats/statistics.cpp
+  stats/traits.cpp
   why/context.cpp
   why/history_cache.cpp
+  why/host_causes.cpp
   why/lobby_refusals.cpp
+  why/losses.cpp
+  why/queue_holds.cpp
   why/refusals.cpp
-  why/refused_command.cpp
   why/removals.cpp
+  why/waits.cpp
   why/why.cpp
 )
 target_link_libraries(partylog_replay PUBLIC partylog::engine)

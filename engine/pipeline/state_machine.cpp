@@ -6,6 +6,7 @@
 #include "engine/join_code.hpp"
 #include "log/codec/encoding.hpp"
 #include "log/describe/describe.hpp"
+#include "projections/state/aim.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
 
@@ -139,7 +140,7 @@ bool StateMachine::flush_counts(Commit& commit) {
 
 bool StateMachine::is_worth_recording(const Request& request, const Decision& decision) {
   if (!decision.events.empty()) return true;
-  if (decision.refusal) return cap_.admit(request.actor, decision.refusal->reason, now_);
+  if (decision.refusal) return cap_.admit(request, decision.refusal->reason, now_);
   return !std::holds_alternative<Heartbeat>(request.command) &&
          !std::holds_alternative<Tick>(request.command);
 }
@@ -155,6 +156,8 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.facts = std::move(decision.facts);
   commit.events = std::move(decision.events);
   commit.refusal = decision.refusal;
+  commit.party = decision.refusal && describes_refusals() ? Aim{state_, commit.request}.party_id()
+                                                          : std::nullopt;
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
   // It never falls, or an older release could start from a snapshot and miss that it is too old.
   commit.format = state_.format == format_version ? format_version
@@ -171,7 +174,11 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
 
 void StateMachine::record_counts(Commit& commit, Time at) {
   commit.request = {.command = CountRefusals{}};
-  record(commit, {.events = {{cap_.take_next()}}}, at);
+  RefusalsCounted counted = cap_.take_next();
+  if (!describes_refusals()) {
+    for (RefusalCount& count : counted.counts) count = {count.reason, count.count};
+  }
+  record(commit, {.events = {{std::move(counted)}}}, at);
 }
 
 }  // namespace partylog

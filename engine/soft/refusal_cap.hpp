@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include <partylog/log/events.hpp>
+#include <partylog/log/commit.hpp>
 
 #include "projections/state/expiring_map.hpp"
 
@@ -14,7 +14,7 @@ namespace partylog {
 class RefusalCap {
  public:
   /// Whether to record this refusal. If not, it has been counted.
-  bool admit(const PlayerId& actor, Reason reason, Time now);
+  bool admit(const Request& request, Reason reason, Time now);
 
   /// When the next counts are to be recorded.
   Deadline next_deadline() const;
@@ -30,7 +30,7 @@ class RefusalCap {
 
   ExpiringMap<Window> windows_;
   /// Keyed by the window's start and its actor.
-  std::map<std::pair<Time, PlayerId>, std::map<Reason, int>> counts_;
+  std::map<std::pair<Time, PlayerId>, std::map<Reason, RefusalCount>> counts_;
 };
 
 }  // namespace partylog

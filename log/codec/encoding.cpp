@@ -45,6 +45,12 @@ bool fits_format_1(const SetRules& command) {
   return fits;
 }
 
+bool fits_format_1(const RefusalsCounted& counted) {
+  return std::ranges::none_of(counted.counts, [](const RefusalCount& count) {
+    return count.first_at || count.last_at || !count.targets.empty();
+  });
+}
+
 bool fits_format_1(const RulesChanged& changed) {
   const auto added = [](const Rules& rules) {
     return std::tie(rules.check_on_entry, rules.leader_timeout, rules.invite_cooldown,
@@ -60,7 +66,7 @@ int format_needed(const Commit& commit) {
     return std::visit([](const auto& held) { return fits_format_1(held); }, variant);
   };
   // A reader of format 1 would forget a request id before its time.
-  bool needs_2 = commit.retry_until || !fits(commit.request.command) ||
+  bool needs_2 = commit.retry_until || commit.party || !fits(commit.request.command) ||
                  !std::ranges::all_of(commit.events, fits, &Event::change);
   for_each_of<Reason>(commit, [&](Reason reason) { needs_2 |= reason > Reason::no_handoff; });
   return needs_2 ? 2 : 1;

@@ -18,6 +18,6 @@ PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, or
 // A commit's position is not stored with it, but comes from its frame. Its format is first,
 // since it says how to read the rest.
 PARTYLOG_DESCRIBE(Commit, format, at, generation, release, request, facts, events, refusal,
-                  retry_until)
+                  retry_until, party)
 
 }  // namespace partylog

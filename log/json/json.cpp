@@ -163,6 +163,7 @@ json::object commit_json(const Commit& commit, Detail detail) {
   object["at"] = to_string(commit.at);
   object["command"] = request_json(commit.request, detail);
   add_outcome(object, commit.refusal);
+  if (commit.party) object["party"] = number(*commit.party);
   object["events"] = events_json(commit.events, detail);
   if (json::value facts = as_json(commit.facts, detail); !facts.get_object().empty()) {
     object["facts"] = std::move(facts);

@@ -100,6 +100,7 @@ Commit JsonReader::read_commit(const json::value& value) {
     if (Duration::rep wait = 0; reader.take("retry_after_ms", wait))
       commit.refusal->retry_after = Duration{wait};
   }
+  reader.take("party", commit.party);
   reader.take("events", commit.events);
   reader.take("facts", commit.facts);
   reader.take("retry_until", commit.retry_until);

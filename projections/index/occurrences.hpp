@@ -67,22 +67,22 @@ class Topic {
   std::size_t index_;
 };
 
-/// Calls `visit(topic, times, subject)` for each event and refusal in `commit`, the refusals that
-/// were only counted among them. `subject` names the players to whom it happened.
+/// Calls `visit(topic, times, subject, party)` for each event and refusal in `commit`, the refusals
+/// that were only counted among them. `subject` names the players to whom it happened.
 void for_each_occurrence(const Commit& commit, const auto& visit) {
-  if (commit.refusal) visit(Topic{commit.refusal->reason}, 1, commit.request.actor);
+  if (commit.refusal) visit(Topic{commit.refusal->reason}, 1, commit.request.actor, commit.party);
   for (const Event& event : commit.events) {
     std::visit(
         [&]<class Kind>(const Kind& change) {
           if constexpr (std::is_same_v<Kind, RefusalsCounted>) {
-            for (const auto& [reason, times] : change.counts)
-              visit(Topic{reason}, times, change.player);
+            for (const RefusalCount& counted : change.counts)
+              visit(Topic{counted.reason}, counted.count, change.player, event.party);
           } else if constexpr (requires { change.player; }) {
-            visit(Topic::of(change), 1, change.player);
+            visit(Topic::of(change), 1, change.player, event.party);
           } else if constexpr (requires { change.to; }) {
-            visit(Topic::of(change), 1, change.to);
+            visit(Topic::of(change), 1, change.to, event.party);
           } else {
-            visit(Topic::of(change), 1, change);
+            visit(Topic::of(change), 1, change, event.party);
           }
         },
         event.change);

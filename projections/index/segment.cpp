@@ -63,7 +63,7 @@ void SegmentBuilder::add(const Commit& commit) {
     others_.emplace_back(CodeHash{commit.facts.code_hash}, index);
   if (is_host_change(commit)) others_.emplace_back(HostChange{}, index);
 
-  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject) {
+  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject, auto /*party*/) {
     const auto topic_index = static_cast<std::uint32_t>(topic.index());
     occurrences_.push_back({topic_index, times});
     for_each_of<PlayerId>(subject, [&](const PlayerId& player) {

@@ -36,11 +36,11 @@ Projection with_receipts(Log& log, Projection snapshot, Time now) {
 }  // namespace
 
 Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage on_damage,
-             Keep keep, const Progress& progress) {
+             Keep keep, const Progress& progress, const Moment& until) {
   NewLog copy{stage(destination)};
   const Start start = keep == Keep::latest ? Start::latest_snapshot : Start::beginning;
   // Fold the whole log before copying, since only a fold shows whether a commit is valid.
-  const Past sound = rebuild(log, {}, start, progress);
+  const Past sound = rebuild(log, until, start, progress);
   const Cursor end = sound.state.cursor();
   if (sound.damage && (on_damage == OnDamage::fail || end.position == Position{}))
     throw DamageError(*sound.damage);

@@ -41,7 +41,9 @@ ErasedCopy erase_all(Log& log, const Location& destination, const std::vector<Pl
     if (receipt != nullptr) receipt->fingerprint = fingerprint;
   };
   const Edits edits{edit_record, [&](Commit& commit) { eraser.edit(commit); }};
-  return {rewrite(log, destination, edits, OnDamage::fail, Keep::beginning, progress), pseudonyms};
+  // The plan knows nothing of the names that a writer has added since.
+  return {rewrite(log, destination, edits, OnDamage::fail, Keep::beginning, progress, {last}),
+          pseudonyms};
 }
 
 Erasure erase(Log& log, const Location& destination, const PlayerId& player,

@@ -29,35 +29,19 @@ void add_beginning(json::object& line, const Player& player, const State& base) 
 }  // namespace
 
 void export_player(Log& log, const PlayerId& player, std::ostream& out) {
-  History history{log, {.player = player}};
+  Search history{log, {.player = player}};
   const std::vector<KnownPlayer> known = look_up_players(log, {player});
   if (known.empty()) throw InputError(explain_empty_history(log, {player}, TimeZone::named("UTC")));
 
   json::object first_line = player_json(known.front());
   const Projection base = beginning_of(log);
-  std::optional<PartyId> party;
-  if (const Player* at_first = base.state->players.find(player)) {
+  if (const Player* at_first = base.state->players.find(player))
     add_beginning(first_line, *at_first, *base.state);
-    if (at_first->party != nullptr) party = at_first->party->id;
-  }
   out << json_line(first_line) << '\n';
 
   while (const Commit* commit = out ? history.next() : nullptr) {
-    json::object line{{"at", to_string(commit->at)}};
-    if (commit->request.actor == player) {
-      // An origin is the backend's or an operator's.
-      line["command"].emplace_object() = request_json(commit->request);
-      line["command"].get_object().erase("origin");
-      add_outcome(line, commit->refusal ? std::optional{as_shown(*commit->refusal)} : std::nullopt);
-    }
-    json::array events;
-    for (const Event& event : commit->events) {
-      if (auto shown = shown_to(player, party, event)) events.emplace_back(*std::move(shown));
-      party = party_after(event, player, party);
-    }
-    if (events.empty() && !line.contains("command")) continue;
-    line["events"] = std::move(events);
-    out << json_line(line) << '\n';
+    if (const auto shown = shown_to(player, history.party_before(), *commit))
+      out << json_line(shown_json(*shown)) << '\n';
   }
   if (!out.flush())
     throw StoreError("cannot write the export: " + std::generic_category().message(errno));

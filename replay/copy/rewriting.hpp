@@ -20,6 +20,6 @@ enum class OnDamage : std::uint8_t { fail, stop };
 
 /// Writes `log` again with `edits`, under a new id that names it as the parent.
 Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage on_damage,
-             Keep keep, const Progress& progress);
+             Keep keep, const Progress& progress, const Moment& until = {});
 
 }  // namespace partylog

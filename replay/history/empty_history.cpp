@@ -1,14 +1,15 @@
 #include "replay/history/empty_history.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <partylog/replay/past.hpp>
 
 #include "log/text/text.hpp"
+#include "replay/history/conditions.hpp"
 #include "replay/history/directory.hpp"
 #include "replay/history/mentions.hpp"
 #include "replay/history/search.hpp"
+#include "replay/narration/wording.hpp"
 
 namespace partylog {
 namespace {
@@ -44,18 +45,22 @@ Appearances appearances(Log& log, const Filter& filter) {
 
 /// `known` are the players whom the log knows by the text of `player`.
 std::string unknown_player(const PlayerId& player, const std::vector<KnownPlayer>& known) {
-  constexpr std::size_t most = 5;
   std::vector<std::string> near;
+  std::vector<std::string> bearers;
   for (const KnownPlayer& other : known) {
     if (other.id == player)
       return fmt::format("{} is in none of the commits that are left.", printable(player));
-    if (near.size() < most && search_form(other.id) == search_form(player))
-      near.push_back(quoted_input(other.id));
+    (search_form(other.id) == search_form(player) ? near : bearers)
+        .push_back(fmt::format("'{}'", printable(other.id)));
   }
-  std::string text = fmt::format("The log never names a player {}.", quoted_input(player));
-  if (near.empty()) return text;
-  return fmt::format("{} Ids are exact, case included: did you mean {}?", text,
-                     fmt::join(near, " or "));
+  if (known.empty()) return fmt::format("The log never names a player {}.", quoted_input(player));
+  std::string text = fmt::format("No player has the id {}.", quoted_input(player));
+  if (!near.empty())
+    text += fmt::format(" Ids are exact, case included: did you mean {}?", listed(near, "or"));
+  if (!bearers.empty())
+    text += fmt::format(" It is a name that {} {} used; ask again with the id.", listed(bearers),
+                        bearers.size() == 1 ? "has" : "have");
+  return text;
 }
 
 std::string nothing_in_window(const Filter& filter, const Appearances& seen, const TimeZone& zone) {
@@ -63,8 +68,10 @@ std::string nothing_in_window(const Filter& filter, const Appearances& seen, con
   if (filter.party) subject = fmt::format("Party {}", number(*filter.party));
   if (filter.player) subject = printable(*filter.player);
   if (seen.within)
-    return fmt::format("{} has no refusals{}.", subject,
-                       filter.since || filter.until ? " in that window" : "");
+    return fmt::format(
+        "{} has {}{}.", subject,
+        asks_for_content(filter) ? "no commit that meets those conditions" : "no refusals",
+        filter.since || filter.until ? " in that window" : "");
   std::string text = fmt::format("{} has nothing in that window.", subject);
   if (seen.before) text += fmt::format(" Last seen before it: {}.", zone.format(*seen.before));
   if (seen.after) text += fmt::format(" First seen after it: {}.", zone.format(*seen.after));
@@ -78,7 +85,8 @@ std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& z
     if (own == known.end() || (!own->seen.first && History{log, {filter.player}}.next() == nullptr))
       return unknown_player(*filter.player, known);
   }
-  if (filter.after)
+  if (filter.through) return "No commit at those positions meets the conditions.";
+  if (filter.after && !asks_for_content(filter))
     return fmt::format("There is nothing after position {}.", number(*filter.after));
   const Appearances seen = appearances(log, filter);
   if (seen.within || seen.before || seen.after) return nothing_in_window(filter, seen, zone);
@@ -89,6 +97,12 @@ std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& z
 }
 
 }  // namespace
+
+std::optional<std::string> explain_unknown_player(Log& log, const PlayerId& player) {
+  const std::vector<KnownPlayer> known = find_players(log, player);
+  if (std::ranges::count(known, player, &KnownPlayer::id) > 0) return std::nullopt;
+  return unknown_player(player, known);
+}
 
 std::string explain_empty_history(Log& log, const Filter& filter, const TimeZone& zone) {
   std::string reason = reason_for_nothing(log, filter, zone);

@@ -10,4 +10,7 @@ namespace partylog {
 /// in case. Otherwise it says when they were seen outside the window.
 std::string explain_empty_history(Log& log, const Filter& filter, const TimeZone& zone);
 
+/// Empty if the log knows the id. Else it says so, and whose name it is if it is one.
+std::optional<std::string> explain_unknown_player(Log& log, const PlayerId& player);
+
 }  // namespace partylog

@@ -6,12 +6,7 @@
 
 namespace partylog {
 
-History::History(Log& log, const Filter& filter) {
-  log.catch_up();
-  const bool narrows = filter.player || filter.party || filter.since;
-  search_ = std::make_unique<Search>(
-      log, narrows ? std::make_shared<Index>(log) : std::make_shared<Index>(), filter);
-}
+History::History(Log& log, const Filter& filter) : search_(std::make_unique<Search>(log, filter)) {}
 
 History::History(History&& other) noexcept = default;
 History& History::operator=(History&& other) noexcept = default;

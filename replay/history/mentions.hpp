@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 
 #include "projections/index/index.hpp"
 
@@ -12,18 +13,25 @@ namespace partylog {
 class Mentions {
  public:
   using Test = std::function<bool(const Commit&)>;
+  /// A test of nothing but the commit, so that its answers can be kept.
+  using Kind = bool (*)(const Commit&);
 
   /// `log` and `index` must outlive it. The log's commits begin after `base`.
   Mentions(Log& log, Index& index, Mention mention, Position base)
       : log_(log), index_(index), mention_(std::move(mention)), base_(base) {}
 
-  /// The last one before `end` that passes `test`; null if there is none from `since` on. It stays
-  /// valid as long as this object. `end` must never decrease.
-  const Commit* last_before(Position end, const Test& test, Time since = Time::min());
+  /// The last one before `end` that passes `test`; null if there is none. It stays valid as long as
+  /// this object. `end` must never decrease.
+  const Commit* last_before(Position end, const Test& test);
+  /// The same among the last thousand of one `kind`, from `since` on. So however often it is asked,
+  /// the time that a call takes does not grow with the history.
+  const Commit* last_of_kind(Kind kind, Position end, const Test& test, Time since = Time::min());
 
  private:
-  /// Puts the next earlier ones in front of `commits_`, if there are any. False at the base.
-  bool read_earlier();
+  const Commit* search(Kind kind, Position end, const Test& test, Time since, std::size_t most);
+  /// Puts the next earlier ones in front of `commits_`, if there are any. False if none can be from
+  /// `since` on.
+  bool read_earlier(Time since);
 
   Log& log_;
   Index& index_;
@@ -31,8 +39,22 @@ class Mentions {
   Position base_;
   /// `commits_` has all of this span.
   std::optional<CommitRange> read_;
+  /// The time at the start of `read_`, once that has been needed.
+  std::optional<Time> reached_;
   std::deque<Commit> commits_;
+  std::map<Kind, std::deque<const Commit*>> by_kind_;
 };
+
+template <class... Kinds>
+bool is_any(const Event& event) {
+  return ((event.as<Kinds>() != nullptr) || ...);
+}
+
+/// A `Mentions::Kind`.
+template <bool (*Test)(const Event&)>
+bool has_event(const Commit& commit) {
+  return std::ranges::any_of(commit.events, Test);
+}
 
 /// Calls `visit` with each commit within `span` that has `mention`, until it returns false.
 void for_each_with(Log& log, Index& index, const Mention& mention, CommitRange span,

@@ -4,9 +4,7 @@
 
 #include <partylog/replay/past.hpp>
 
-#include "engine/validation.hpp"
-#include "projections/snapshot/rebuild.hpp"
-#include "replay/history/mentions.hpp"
+#include "replay/history/conditions.hpp"
 
 namespace partylog {
 namespace {
@@ -42,17 +40,34 @@ std::optional<PartyId> party_at(Log& log, Index& index, const PlayerId& player, 
   return party;
 }
 
+std::shared_ptr<Index> index_for(Log& log, const Filter& filter) {
+  log.catch_up();
+  const bool narrows = filter.player || filter.party || filter.since;
+  return narrows ? std::make_shared<Index>(log) : std::make_shared<Index>();
+}
+
 }  // namespace
 
+Search::Search(Log& log, const Filter& filter) : Search(log, index_for(log, filter), filter) {}
+
 Search::Search(Log& log, std::shared_ptr<Index> index, Filter filter)
-    : log_(log), index_(std::move(index)), filter_(std::move(filter)) {
-  if (filter_.player) validate_player("the player", *filter_.player);
+    : log_(log), index_(std::move(index)), filter_(validated(std::move(filter))) {
   const Position base = base_of(log).head.position;
   if (filter_.after) check_can_resume(log, *filter_.after, base);
-  passed_ =
-      std::max(filter_.after.value_or(base), filter_.since ? index_->before(*filter_.since) : base);
-  if (filter_.until) end_ = index_->past(*filter_.until).value_or(end_);
-  if (filter_.player) party_of_player_ = party_at(log, *index_, *filter_.player, base, passed_);
+  const Duration reach = filter_.counted ? limits::refusal_window : Duration{};
+  passed_ = filter_.after.value_or(base);
+  if (filter_.since)
+    passed_ =
+        std::max(passed_, index_->before(std::max(*filter_.since, Time::min() + reach) - reach));
+  if (filter_.until) {
+    last_time_ = std::min(*filter_.until, Time::max() - reach) + reach;
+    end_ = index_->past(last_time_).value_or(end_);
+  }
+  end_ = std::min(end_, filter_.through.value_or(end_));
+  if (!filter_.player) return;
+  party_of_player_ = party_at(log, *index_, *filter_.player, base, passed_);
+  may_be_known_ = passed_ > Position{};
+  own_commits_.emplace(log, *index_, *filter_.player, base);
 }
 
 const Commit* Search::next() {
@@ -61,10 +76,14 @@ const Commit* Search::next() {
   while (!is_over_) {
     const Commit* commit = read_next();
     if (commit == nullptr) break;
-    is_over_ = filter_.until && commit->at > *filter_.until;
-    if (!is_over_ && follow_player(*commit) && keeps(*commit)) return commit;
+    has_passed_until_ = filter_.until && commit->at > *filter_.until;
+    is_over_ = commit->at > last_time_;
+    if (!is_over_ && concerns_player(*commit) && concerns_party(*commit) &&
+        meets_conditions(*commit, filter_))
+      return commit;
   }
   was_at_end_ = true;
+  is_over_ = is_over_ || has_passed_until_;
   return nullptr;
 }
 
@@ -90,29 +109,75 @@ const Commit* Search::read_next() {
 
 CommitRange Search::next_candidates() {
   const CommitRange rest{passed_, end_};
-  if (!filter_.player) return filter_.party ? index_->first_with(*filter_.party, rest) : rest;
-  const CommitRange own = index_->first_with(*filter_.player, rest);
-  if (!party_of_player_) return own;
-  // The player's party changes only in their own commits.
-  const CommitRange earlier =
-      index_->first_with(*party_of_player_, {passed_, own.empty() ? end_ : own.after});
-  return earlier.empty() ? own : earlier;
-}
-
-bool Search::keeps(const Commit& commit) const {
-  return (!filter_.since || commit.at >= *filter_.since) && (!filter_.refused || commit.refusal) &&
-         (!filter_.party || names(commit, *filter_.party));
-}
-
-bool Search::follow_player(const Commit& commit) {
-  if (!filter_.player) return true;
-  if (!names(commit, *filter_.player)) {
-    return party_of_player_ &&
-           std::ranges::count(commit.events, party_of_player_, &Event::party) > 0;
+  if (!filter_.player) {
+    if (!filter_.party) return rest;
+    return is_open_in_format_1_.value_or(true) ? CommitRange{passed_, std::min(passed_ + 1, end_)}
+                                               : index_->first_with(*filter_.party, rest);
   }
-  for (const Event& event : commit.events)
-    party_of_player_ = party_after(event, *filter_.player, party_of_player_);
-  return true;
+  // The player's party changes only in their own commits.
+  CommitRange first = index_->first_with(*filter_.player, rest);
+  const auto look_earlier_for = [&](const Mention& mention) {
+    const CommitRange earlier =
+        index_->first_with(mention, {passed_, first.empty() ? end_ : first.after});
+    if (!earlier.empty()) first = earlier;
+  };
+  if (party_of_player_) look_earlier_for(*party_of_player_);
+  if (may_be_known_) look_earlier_for(HostChange{});
+  return first;
+}
+
+bool Search::concerns_player(const Commit& commit) {
+  if (!filter_.player) return true;
+  party_before_ = party_of_player_;
+  if (names(commit, *filter_.player)) {
+    may_be_known_ = true;
+    for (const Event& event : commit.events)
+      party_of_player_ = partylog::party_after(event, *filter_.player, party_of_player_);
+    return true;
+  }
+  if (is_host_change(commit))
+    return may_be_known_ && !commit.refusal &&
+           (party_of_player_ || is_player_active(commit.position));
+  return party_of_player_ &&
+         (std::ranges::count(commit.events, party_of_player_, &Event::party) > 0 ||
+          (has_party_refusals_ && commit.party == party_of_player_));
+}
+
+bool Search::concerns_party(const Commit& commit) {
+  if (!filter_.party) return true;
+  const PartyId party = *filter_.party;
+  if (commit.format > 1) {
+    is_open_in_format_1_ = false;
+    return names(commit, party);
+  }
+  if (!is_open_in_format_1_)
+    is_open_in_format_1_ = states_.before(commit.position).parties.find(party) != nullptr;
+  for (const Event& event : commit.events) {
+    if (event.party == party) is_open_in_format_1_ = event.as<Disbanded>() == nullptr;
+  }
+  return names(commit, party) ||
+         ((filter_.player || *is_open_in_format_1_) && states_.party_of_refusal(commit) == party);
+}
+
+bool Search::is_player_active(Position position) {
+  const PlayerId& player = *filter_.player;
+  const auto last_own = [&]<class... Kinds>(Kinds... /*kinds*/) {
+    const Event* last = nullptr;
+    own_commits_->last_of_kind(has_event<is_any<Kinds...>>, position, [&](const Commit& commit) {
+      for (const Event& event : commit.events)
+        last = is_any<Kinds...>(event) && names(event, player) ? &event : last;
+      return last != nullptr;
+    });
+    return last;
+  };
+  if (const Event* presence = last_own(Connected{}, Gone{})) return is_any<Connected>(*presence);
+  if (!was_active_at_base_) {
+    const Projection base = beginning_of(log_);
+    const Player& then = base.state->player(player);
+    was_active_at_base_ = !then.sessions.empty() || then.absence || then.is_queued();
+  }
+  const Event* queueing = last_own(Queued{}, QueueEnded{}, Matched{});
+  return *was_active_at_base_ || (queueing != nullptr && is_any<Queued>(*queueing));
 }
 
 std::optional<PartyId> party_after(const Event& event, const PlayerId& player,

@@ -6,41 +6,65 @@
 #include <partylog/replay/history.hpp>
 
 #include "log/describe/describe.hpp"
-#include "log/store/commit_reader.hpp"
-#include "projections/index/index.hpp"
+#include "replay/history/mentions.hpp"
+#include "replay/past/past_states.hpp"
 
 namespace partylog {
 
 /// The implementation of `History`, with the same contracts.
 class Search {
  public:
+  Search(Log& log, const Filter& filter);
   Search(Log& log, std::shared_ptr<Index> index, Filter filter);
+
+  /// From now on, a player's history also has the refusals that concern their party.
+  void add_party_refusals() { has_party_refusals_ = true; }
 
   const Commit* next();
   bool is_over() const { return is_over_; }
+
+  /// The party of the filter's player, just before the last commit that `next` gave, and after it.
+  std::optional<PartyId> party_before() const { return party_before_; }
+  std::optional<PartyId> party_after() const { return party_of_player_; }
 
  private:
   const Commit* read_next();
   /// The next commits that the index does not rule out.
   CommitRange next_candidates();
-  bool keeps(const Commit& commit) const;
-  /// Whether the commit is part of the player's history. It must be called for every commit that
-  /// names the player.
-  bool follow_player(const Commit& commit);
+  // These two must be called for every commit that is read.
+  bool concerns_player(const Commit& commit);
+  bool concerns_party(const Commit& commit);
+  /// Whether the player is online, in their grace or in the queue, just before `position`.
+  bool is_player_active(Position position);
 
   Log& log_;
   std::shared_ptr<Index> index_;
   Filter filter_;
+  /// No commit after this time is kept.
+  Time last_time_ = Time::max();
   /// Every commit up to here has been yielded or ruled out.
   Position passed_{};
   /// The index need not be asked before `passed_` gets here.
   Position candidates_end_{};
   /// The index is not asked past this.
   Position end_{INT64_MAX};
-  std::optional<PartyId> party_of_player_;
   std::optional<CommitReader> reader_;
   bool was_at_end_ = false;
+  bool has_passed_until_ = false;
   bool is_over_ = false;
+
+  std::optional<PartyId> party_of_player_;
+  std::optional<PartyId> party_before_;
+  bool has_party_refusals_ = false;
+  /// False while no commit of the log has named the player.
+  bool may_be_known_ = false;
+  std::optional<Mentions> own_commits_;
+  std::optional<bool> was_active_at_base_;
+
+  /// In format 1 only the state shows which party a refusal concerned. So while the party is open
+  /// in such a log, every commit is read. Empty until that is known.
+  std::optional<bool> is_open_in_format_1_;
+  PastStates states_{log_};
 };
 
 /// The party that `player` is in after `event`, if they were in `party` before it.

@@ -1,5 +1,10 @@
 #include "replay/history/shown.hpp"
 
+#include <fmt/ranges.h>
+
+#include "replay/history/search.hpp"
+#include "replay/narration/narrator.hpp"
+
 namespace partylog {
 namespace {
 
@@ -12,12 +17,12 @@ class Viewer {
       : viewer_(viewer), event_(event), is_member_(party && party == event.party) {}
 
   template <class Kind>
-  std::optional<json::object> operator()(const Kind& change) const {
-    if constexpr (is_one_of<Kind, Connected, Disconnected, Gone, RefusalsCounted, Created, CodeUsed,
-                            HandoffEnded, JoinRequested, MemberDataChanged>) {
+  std::optional<ShownEvent> operator()(const Kind& change) const {
+    if constexpr (is_one_of<Kind, Connected, Disconnected, Gone, Created, CodeUsed, HandoffEnded,
+                            JoinRequested, MemberDataChanged>) {
       return whole_if(change.player == viewer_);
     } else if constexpr (is_one_of<Kind, WentOffline, Returned, Joined>) {
-      return change.player == viewer_ ? whole_if(true) : only_who(name_of(event_), change.player);
+      return change.player == viewer_ ? whole_if(true) : only_who(Kind{change.player});
     } else if constexpr (is_one_of<Kind, Promoted, Disbanded, Configured, DataChanged,
                                    SettingsChanged, ReadyCheckStarted, ReadyCheckEnded, Released,
                                    Banned, Unbanned, Suggested>) {
@@ -29,60 +34,75 @@ class Viewer {
     }
   }
 
+  std::optional<ShownEvent> operator()(const Resumed& /*resumed*/) const {
+    return as_if(true, Resumed{});
+  }
+
+  std::optional<ShownEvent> operator()(const RefusalsCounted& counted) const {
+    std::map<Reason, RefusalCount> merged;
+    for (const RefusalCount& count : counted.counts) {
+      RefusalCount& sum = merged[as_shown(count.reason)];
+      sum = {as_shown(count.reason), sum.count + count.count,
+             sum.first_at ? std::min(sum.first_at, count.first_at) : count.first_at,
+             std::max(sum.last_at, count.last_at)};
+    }
+    RefusalsCounted shown{counted.player, counted.since};
+    for (const auto& by_reason : merged) shown.counts.push_back(by_reason.second);
+    return as_if(counted.player == viewer_, std::move(shown));
+  }
+
   /// Whether an inviter hears of a decline depends on the rules of the time.
-  std::optional<json::object> operator()(const InviteEnded& ended) const {
+  std::optional<ShownEvent> operator()(const InviteEnded& ended) const {
     return whole_if(ended.to == viewer_ ||
                     (ended.from == viewer_ && ended.cause != InviteEnd::declined));
   }
 
   // The other members see that somebody has left, but not why.
-  std::optional<json::object> operator()(const Left& left) const {
-    return left.player == viewer_ ? whole_if(true) : only_who("Left", left.player);
+  std::optional<ShownEvent> operator()(const Left& left) const {
+    return left.player == viewer_ ? whole_if(true) : only_who(Left{left.player});
   }
-  std::optional<json::object> operator()(const Kicked& kicked) const {
+  std::optional<ShownEvent> operator()(const Kicked& kicked) const {
     const bool is_involved = kicked.player == viewer_ || kicked.by == viewer_;
-    return is_involved ? whole_if(true) : only_who("Left", kicked.player);
+    return is_involved ? whole_if(true) : only_who(Left{kicked.player});
   }
 
-  std::optional<json::object> operator()(const ReadinessChanged& changed) const {
+  std::optional<ShownEvent> operator()(const ReadinessChanged& changed) const {
     if (changed.player == viewer_) return whole_if(true);
     return as_if(is_member_, ReadinessChanged{changed.player, changed.ready});
   }
 
-  std::optional<json::object> operator()(const RequestEnded& ended) const {
+  std::optional<ShownEvent> operator()(const RequestEnded& ended) const {
     return as_if(ended.player == viewer_, RequestEnded{ended.player, {}, ended.cause});
   }
 
   /// Other players share a source.
-  std::optional<json::object> operator()(const CodeMissed& missed) const {
+  std::optional<ShownEvent> operator()(const CodeMissed& missed) const {
     return as_if(missed.player == viewer_, CodeMissed{missed.player, missed.by_player});
   }
 
-  std::optional<json::object> operator()(Queued queued) const {
+  std::optional<ShownEvent> operator()(Queued queued) const {
     std::erase_if(queued.tickets, [&](const TicketHolder& held) { return held.player != viewer_; });
     return as_if(!queued.tickets.empty(), queued);
   }
-  std::optional<json::object> operator()(Matched matched) const {
+  std::optional<ShownEvent> operator()(Matched matched) const {
     std::erase_if(matched.handoffs, [&](const Handoff& held) { return held.player != viewer_; });
     return as_if(!matched.handoffs.empty(), matched);
   }
-  std::optional<json::object> operator()(const QueueEnded& ended) const {
+  std::optional<ShownEvent> operator()(const QueueEnded& ended) const {
     return whole_if(std::ranges::count(ended.players, viewer_) > 0);
   }
 
  private:
-  std::optional<json::object> whole_if(bool is_shown) const {
-    return as_if(is_shown, event_.change);
-  }
+  std::optional<ShownEvent> whole_if(bool is_shown) const { return as_if(is_shown, event_.change); }
 
-  std::optional<json::object> as_if(bool is_shown, Change change) const {
+  std::optional<ShownEvent> as_if(bool is_shown, Change change) const {
     if (!is_shown) return std::nullopt;
-    return event_json({std::move(change), event_.party});
+    return ShownEvent{{std::move(change), event_.party}};
   }
 
-  std::optional<json::object> only_who(std::string_view type, const PlayerId& player) const {
+  std::optional<ShownEvent> only_who(Change change) const {
     if (!is_member_) return std::nullopt;
-    return json::object{{"type", type}, {"player", player.str()}, {"party", as_json(event_.party)}};
+    return ShownEvent{{std::move(change), event_.party}, true};
   }
 
   const PlayerId& viewer_;
@@ -90,19 +110,72 @@ class Viewer {
   bool is_member_;
 };
 
+json::object event_json(const ShownEvent& shown) {
+  json::object object = event_json(shown.event);
+  if (shown.is_only_who) object.erase("cause");
+  return object;
+}
+
+std::string clause(const ShownEvent& shown, const Narrator& say) {
+  if (const auto* went = shown.is_only_who ? shown.event.as<WentOffline>() : nullptr)
+    return say.format("{} went offline", went->player);
+  if (const auto* back = shown.is_only_who ? shown.event.as<Returned>() : nullptr)
+    return say.format("{} was back online", back->player);
+  return say.clause(shown.event);
+}
+
 }  // namespace
 
-std::optional<json::object> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
-                                     const Event& event) {
+std::optional<ShownEvent> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
+                                   const Event& event) {
   return std::visit(Viewer{viewer, party, event}, event.change);
 }
 
-Refusal as_shown(Refusal refusal) {
+std::optional<ShownCommit> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
+                                    const Commit& commit) {
+  ShownCommit shown{commit.at};
+  if (commit.request.actor == viewer) {
+    shown.request = commit.request;
+    shown.request->origin.clear();
+    shown.refusal = commit.refusal;
+    if (shown.refusal) shown.refusal->reason = as_shown(shown.refusal->reason);
+  }
+  for (const Event& event : commit.events) {
+    if (auto seen = shown_to(viewer, party, event)) shown.events.push_back(*std::move(seen));
+    party = party_after(event, viewer, party);
+  }
+  if (!shown.request && shown.events.empty()) return std::nullopt;
+  return shown;
+}
+
+Reason as_shown(Reason reason) {
   using enum Reason;
-  Reason& reason = refusal.reason;
-  if (reason == vetoed || reason == not_friends || reason == attitude) reason = not_allowed;
-  if (reason == party_private) reason = party_not_found;
-  return refusal;
+  if (reason == vetoed || reason == not_friends || reason == attitude) return not_allowed;
+  return reason == party_private ? party_not_found : reason;
+}
+
+json::object shown_json(const ShownCommit& commit) {
+  json::object line{{"at", to_string(commit.at)}};
+  if (commit.request) {
+    line["command"].emplace_object() = request_json(*commit.request);
+    add_outcome(line, commit.refusal);
+  }
+  json::array& events = line["events"].emplace_array();
+  for (const ShownEvent& event : commit.events) events.emplace_back(event_json(event));
+  return line;
+}
+
+std::string to_sentence(const ShownCommit& commit, const TimeZone& zone) {
+  const Narrator say{zone, commit.at, {}, Recipient::player};
+  std::vector<std::string> clauses;
+  if (commit.request && commit.refusal) {
+    clauses.push_back(fmt::format("{}: {}", say.tried(*commit.request), commit.refusal->reason));
+  } else if (commit.request && commit.events.empty()) {
+    clauses.push_back(
+        say.format("{} asked to {}", commit.request->actor, attempt(*commit.request)));
+  }
+  for (const ShownEvent& event : commit.events) clauses.push_back(clause(event, say));
+  return printable(fmt::to_string(fmt::join(clauses, "; ")));
 }
 
 }  // namespace partylog

@@ -1,17 +1,40 @@
 #pragma once
 
+// What a player may be told of the log.
+
 #include <optional>
+#include <vector>
 
 #include "log/json/json.hpp"
 
 namespace partylog {
 
+struct ShownEvent {
+  Event event;
+  /// It is about another member, and only its type, its player and its party may be told.
+  bool is_only_who = false;
+};
+
+struct ShownCommit {
+  Time at{};
+  /// Only if it is their own. It has no origin.
+  std::optional<Request> request{};
+  std::optional<Refusal> refusal{};
+  std::vector<ShownEvent> events{};
+};
+
 /// `event` with no more than the game showed `viewer`, who was in `party` just before it. Empty if
 /// they were shown nothing, which also holds for any kind of event that is not listed here.
-std::optional<json::object> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
-                                     const Event& event);
+std::optional<ShownEvent> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
+                                   const Event& event);
+std::optional<ShownCommit> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
+                                    const Commit& commit);
 
-/// `refusal` without what it would tell of blocks, friendships and private parties.
-Refusal as_shown(Refusal refusal);
+/// `reason` without what it would tell of blocks, friendships and private parties.
+Reason as_shown(Reason reason);
+
+json::object shown_json(const ShownCommit& commit);
+/// Safe on a terminal.
+std::string to_sentence(const ShownCommit& commit, const TimeZone& zone);
 
 }  // namespace partylog

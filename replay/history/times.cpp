@@ -75,6 +75,15 @@ Time parse_time(std::string_view text, const TimeZone& zone, const Period& perio
   return is_time_of_day(words) ? latest_within(words, zone, period) : zone.parse(text);
 }
 
+Duration rest_of(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {};
+  const std::string_view clock =
+      text.substr(colon, text.find_first_not_of("0123456789:.", colon) - colon);
+  if (clock.find('.') != std::string_view::npos) return {};
+  return (std::ranges::count(clock, ':') == 1 ? 1min : 1s) - 1ms;
+}
+
 Moment parse_moment(std::string_view text, const TimeZone& zone, const Period& period, Time now) {
   std::string_view digits = trimmed(text);
   if (digits.starts_with('#')) digits.remove_prefix(1);

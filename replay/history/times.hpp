@@ -25,6 +25,9 @@ Period period_of(Log& log);
 /// `period`, or the nearest to it if there is none.
 Time parse_time(std::string_view text, const TimeZone& zone, const Period& period, Time now);
 
+/// How far past its start a typed time reaches: to the end of its second or its minute.
+Duration rest_of(std::string_view text);
+
 /// A position, as `48211` or `#48211`, or else a time.
 Moment parse_moment(std::string_view text, const TimeZone& zone, const Period& period, Time now);
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "log/codec/hash.hpp"
+#include "replay/history/conditions.hpp"
 #include "replay/narration/narrator.hpp"
 #include "replay/narration/wording.hpp"
 
@@ -34,12 +35,20 @@ class Clause {
   }
   std::string operator()(const RefusalsCounted& counted) const {
     std::vector<std::string> counts;
-    counts.reserve(counted.counts.size());
-    for (const auto& [reason, count] : counted.counts)
-      counts.push_back(fmt::format("{} {}", count, reason));
-    return fmt::format("{} had more refusals, only counted, in the minute from {}: {}",
-                       counted.player.value_or("the host"), narrator_.time(counted.since),
-                       listed(counts));
+    for (const RefusalCount& count : counted.counts) {
+      std::vector<std::string> targets;
+      targets.reserve(count.targets.size());
+      for (const auto& [target, times] : count.targets)
+        targets.push_back(fmt::format("{} at {}", times, target));
+      counts.push_back(fmt::format("{} {}{}", count.count, count.reason,
+                                   targets.empty() ? "" : " (" + listed(targets) + ")"));
+    }
+    const auto [first, last] = times_of(counted);
+    const std::string from = narrator_.time(first);
+    const std::string to = narrator_.time(last);
+    return fmt::format(
+        "{} had more refusals, only counted, {}: {}", counted.player.value_or("the host"),
+        from == to ? "at " + from : fmt::format("from {} to {}", from, to), listed(counts));
   }
 
   // Presence.
@@ -156,9 +165,10 @@ class Clause {
   }
   std::string operator()(const RequestEnded& ended) const {
     const std::string request = fmt::format("{}'s request to join {}", ended.player, party_);
+    const std::string leader = ended.leader.empty() ? "the leader" : ended.leader.str();
     switch (ended.cause) {
-      case RequestEnd::approved: return fmt::format("{} approved {}", ended.leader, request);
-      case RequestEnd::rejected: return fmt::format("{} rejected {}", ended.leader, request);
+      case RequestEnd::approved: return fmt::format("{} approved {}", leader, request);
+      case RequestEnd::rejected: return fmt::format("{} rejected {}", leader, request);
       case RequestEnd::withdrawn: return request + " was withdrawn";
       case RequestEnd::expired: return request + " expired";
       case RequestEnd::superseded: return request + " ended, as they came into a party another way";
@@ -257,7 +267,7 @@ class Clause {
         fmt::format("entry {} of {}", ended.entry, whose(ended.players, std::identity{}));
     switch (ended.cause) {
       case QueueEnd::cancelled: return entry + " was cancelled";
-      case QueueEnd::failed: return entry + " was failed by the matchmaker";
+      case QueueEnd::failed: return entry + " was failed by the host";
       case QueueEnd::expired: return entry + " expired without a match";
       case QueueEnd::member_left: return entry + " ended, as a member was leaving";
       case QueueEnd::party_closed: return entry + " ended with the party";
@@ -312,7 +322,7 @@ class Clause {
 }  // namespace
 
 std::string Narrator::clause(const Event& event) const {
-  return std::visit(Clause{*this, event}, event.change);
+  return std::visit(Clause{*this, event}, with_names(event).change);
 }
 
 }  // namespace partylog

@@ -10,13 +10,13 @@ namespace partylog {
 
 using namespace std::chrono_literals;
 
-std::string listed(const std::vector<std::string>& items) {
+std::string listed(const std::vector<std::string>& items, const char* conjunction) {
   constexpr std::size_t most = 8;
   if (items.size() < 2) return items.empty() ? "nobody" : items.front();
   const std::size_t shown = std::min(items.size(), most) - 1;
   const std::string rest =
       items.size() > most ? fmt::format("{} others", items.size() - shown) : items.back();
-  return fmt::format("{} and {}", fmt::join(std::span{items}.first(shown), ", "), rest);
+  return fmt::format("{} {} {}", fmt::join(std::span{items}.first(shown), ", "), conjunction, rest);
 }
 
 std::string listed_data(const TextMap& changes) {

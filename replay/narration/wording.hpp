@@ -34,10 +34,11 @@ struct fmt::formatter<Enum> : fmt::formatter<std::string_view> {
 namespace partylog {
 
 /// `a`, `a and b`, `a, b and c`; a long list is cut short with a count.
-std::string listed(const std::vector<std::string>& items);
+std::string listed(const std::vector<std::string>& items, const char* conjunction = "and");
 
 /// The same, of the players that `pick` takes from `items`.
-std::string listed(const auto& items, auto pick) {
+template <class Items, std::invocable<const typename Items::value_type&> Pick>
+std::string listed(const Items& items, Pick pick) {
   std::vector<std::string> names;
   names.reserve(std::size(items));
   for (const auto& item : items) names.push_back(std::invoke(pick, item).str());

@@ -1,24 +1,18 @@
 #include <array>
 
-#include <boost/property_tree/detail/xml_parser_utils.hpp>
-
-#include <partylog/replay/why.hpp>
-
 #include "log/text/text.hpp"
+#include "projections/index/occurrences.hpp"
 #include "replay/history/empty_history.hpp"
-#include "replay/history/round_interval.hpp"
 #include "replay/narration/narrator.hpp"
 #include "replay/narration/wording.hpp"
+#include "replay/report/markup.hpp"
 #include "replay/report/style.hpp"
 #include "replay/report/timeline.hpp"
+#include "replay/stats/round_interval.hpp"
+#include "replay/why/explain.hpp"
 
 namespace partylog {
 namespace {
-
-/// Safe as an element's text and as a quoted attribute.
-std::string escaped(std::string_view text) {
-  return boost::property_tree::xml_parser::encode_char_entities(printable(text));
-}
 
 std::string subject_of(const Filter& filter) {
   std::vector<std::string> parts;
@@ -41,8 +35,8 @@ std::string omissions(const Timeline& timeline) {
 
 class Page {
  public:
-  Page(const Timeline& timeline, const TimeZone& zone)
-      : timeline_(timeline), zone_(zone), say_(zone, timeline.from) {}
+  Page(const Timeline& timeline, const TimeZone& zone, Recipient recipient)
+      : timeline_(timeline), zone_(zone), say_(zone, timeline.from, {}, recipient) {}
 
   std::string chart() const {
     constexpr std::int64_t most_ticks = 9;
@@ -63,9 +57,9 @@ class Page {
       html += fmt::format(
           "\n"
           R"(<div class="lane"><div class="name" title="{0}">{0}</div><div class="track">)",
-          escaped(lane.player));
+          escaped(lane.label));
       for (const Span& span : lane.spans) html += bar(lane.player, span);
-      for (const Commit& commit : timeline_.commits) html += mark(lane.player, commit);
+      for (const Row& row : timeline_.rows) html += mark(lane.player, row);
       html += "</div></div>";
     }
     return html + R"(</div></div>
@@ -79,17 +73,19 @@ Hover for details; a mark leads to its commit.</p>
   std::string table() const {
     std::string html =
         "<h2>What happened</h2>\n<table><tr><th>Time</th><th>Commit</th><th></th></tr>\n";
-    for (const Commit& commit : timeline_.commits) {
+    for (const Row& row : timeline_.rows) {
+      const Commit& commit = row.commit;
       bool evicts = false;
       for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
-        evicts = evicts || is_eviction_of(commit, player);
+        const bool may_tell = !say_.is_for_player() || player == timeline_.lanes.front().player;
+        evicts = evicts || (may_tell && is_eviction_of(commit, player));
       });
       const char* unless_refused = evicts ? "evicted" : "";
       html += fmt::format(
           R"(<tr id="c{0}" class="{1}"><td class="soft">{2}</td><td class="soft">#{0}</td><td>{3}</td></tr>)"
           "\n",
-          commit.position, commit.refusal ? "refused" : unless_refused, say_.time(commit.at),
-          escaped(to_sentence(commit, zone_)));
+          commit.position, has_refusals(commit) ? "refused" : unless_refused, say_.time(commit.at),
+          escaped(row.sentence));
     }
     return html + "</table>\n";
   }
@@ -108,22 +104,23 @@ Hover for details; a mark leads to its commit.</p>
     const auto index = static_cast<std::size_t>(span.condition);
     const std::string since = span.from == timeline_.from ? "" : " from " + say_.time(span.from);
     const std::string until = span.to == timeline_.to ? "" : " until " + say_.time(span.to);
-    // Steps that keep the colours of neighbouring ids apart, and away from the red of a removal.
-    const std::int64_t hue = 150 + number(span.party) * 67 % 160;
+    // Shades of the legend's blue, in steps that keep neighbouring ids apart.
+    const std::int64_t shade = 28 + number(span.party) % 4 * 7;
     return fmt::format(
-        R"(<div class="{}" style="left:{:.3f}%;width:{:.3f}%;--hue:{}" title="{}">{}</div>)",
-        classes.at(index), percent(span.from), percent(span.to) - percent(span.from), hue,
+        R"(<div class="{}" style="left:{:.3f}%;width:{:.3f}%;--shade:{}%" title="{}">{}</div>)",
+        classes.at(index), percent(span.from), percent(span.to) - percent(span.from), shade,
         escaped(fmt::format("{} {}{}{}", player, what.at(index), since, until)),
         span.condition == Condition::member ? fmt::format("party {}", span.party) : "");
   }
 
-  std::string mark(const PlayerId& player, const Commit& commit) const {
+  std::string mark(const PlayerId& player, const Row& row) const {
+    const Commit& commit = row.commit;
     const bool refused = is_refusal_of(commit, player);
     if (!refused && !is_eviction_of(commit, player)) return {};
     return fmt::format(
         R"(<a class="mark {}" style="left:{:.3f}%" href="#c{}" title="{} {}">{}</a>)",
-        refused ? "refused" : "evicted", percent(commit.at), commit.position, say_.time(commit.at),
-        escaped(to_sentence(commit, zone_)), refused ? "!" : "×");
+        refused ? "refused" : "evicted", percent(time_of(commit)), commit.position,
+        say_.time(time_of(commit)), escaped(row.sentence), refused ? "!" : "×");
   }
 
   const Timeline& timeline_;
@@ -135,34 +132,42 @@ std::string notice(std::string_view text) {
   return text.empty() ? "" : fmt::format("<p class=\"notice\">{}</p>\n", escaped(text));
 }
 
-std::string causes(Log& log, const PlayerId& player, const Timeline& timeline,
-                   const TimeZone& zone) {
+std::string causes(Log& log, Filter filter, const Timeline& timeline, const TimeZone& zone,
+                   Recipient recipient) {
+  filter.since = time_of(timeline.rows.front().commit);
+  filter.until = timeline.rows.back().commit.at;
+  const std::vector<Explanation> setbacks =
+      explain(log, filter, zone, recipient).explanations.setbacks;
   std::string items;
   for (const Explanation& setback :
-       why(log, player, zone, timeline.commits.front().at, timeline.commits.back().at).setbacks) {
+       std::span{setbacks}.last(std::min(setbacks.size(), limits::report_commits)))
     items += fmt::format("<li>{}</li>\n", escaped(setback.text));
-  }
   return items.empty() ? "" : fmt::format("<h2>Why</h2>\n<ul>\n{}</ul>\n", items);
 }
 
 }  // namespace
 
 Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress) {
-  const Timeline timeline = timeline_of(log, filter, progress);
+  return report_for(Recipient::staff, log, filter, zone, progress);
+}
+
+Report report_for(Recipient recipient, Log& log, const Filter& filter, const TimeZone& zone,
+                  const Progress& progress) {
+  const Timeline timeline = timeline_of(log, filter, zone, recipient, progress);
   std::string omitted = omissions(timeline);
   std::string body =
       notice(timeline.damage ? fmt::format("This stops short: {}.", timeline.damage->what()) : "") +
       notice(omitted);
-  if (!timeline.commits.empty()) {
-    const Page page{timeline, zone};
+  if (!timeline.rows.empty()) {
+    const Page page{timeline, zone, recipient};
     body = fmt::format(
         "<p class=\"soft\">{} from {} to {}, {}</p>\n{}<h2>Timeline</h2>\n{}{}{}",
-        counted(std::ssize(timeline.commits), "commit"), zone.format(timeline.commits.front().at),
-        zone.format(timeline.commits.back().at), escaped(zone.name()), body, page.chart(),
-        filter.player ? causes(log, *filter.player, timeline, zone) : "", page.table());
+        counted(std::ssize(timeline.rows), "commit"), zone.format(timeline.rows.front().commit.at),
+        zone.format(timeline.rows.back().commit.at), escaped(zone.name()), body, page.chart(),
+        filter.player ? causes(log, filter, timeline, zone, recipient) : "", page.table());
   } else if (!timeline.damage) {
     omitted = explain_empty_history(log, filter, zone);
-    body = notice(omitted);
+    body = notice(recipient == Recipient::player ? "There is nothing to show." : omitted);
   }
   return {fmt::format(R"(<!doctype html>
 <html lang="en">

@@ -27,7 +27,7 @@ p { margin: .3rem 0 } ul { margin: 0; padding-left: 1.2rem }
         overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .track { position: relative; flex: 1; height: 100% }
 .track > * { position: absolute; min-width: 2px; box-sizing: border-box }
-.member { top: 24%; height: 52%; background: hsl(var(--hue, 210) 45% 42%); color: #fff; border-radius: 3px;
+.member { top: 24%; height: 52%; background: hsl(217 55% var(--shade, 42%)); color: #fff; border-radius: 3px;
           font-size: .78rem; line-height: 1.3rem; text-indent: .4rem; overflow: hidden; white-space: nowrap }
 .leader { top: 10%; height: 12%; background: #e5b400 }
 .offline { top: 24%; height: 52%;

@@ -5,51 +5,132 @@
 
 #include <partylog/log/limits.hpp>
 
-#include "projections/snapshot/rebuild.hpp"
+#include "replay/history/conditions.hpp"
+#include "replay/history/names.hpp"
+#include "replay/history/search.hpp"
+#include "replay/history/shown.hpp"
+#include "replay/history/teammates.hpp"
 #include "replay/past/progress_reporter.hpp"
-#include "replay/why/context.hpp"
 
 namespace partylog {
 namespace {
 
-void keep_commits(Timeline& timeline, Log& log, const Filter& filter) {
-  const auto is_nearer = [&](Time later, Time earlier) {
-    return !filter.since || !filter.until || *filter.until - later > earlier - *filter.since;
+/// How much a commit deserves its place in a report that cannot have them all.
+int gravity_of(const Commit& commit) {
+  if (is_host_change(commit)) return 3;
+  const auto evicts = [](const Event& event) {
+    return removal_by(event) && !removal_by(event)->is_voluntary;
   };
+  if (std::ranges::any_of(commit.events, evicts)) return 2;
+  return has_refusals(commit) || has_event<is_any<QueueEnded>>(commit) ? 1 : 0;
+}
+
+void keep_commits(Timeline& timeline, Log& log, Filter filter, const TimeZone& zone,
+                  Recipient recipient) {
+  const auto worth = [&](const Commit& commit) {
+    const Duration distance =
+        filter.since && filter.until
+            ? std::chrono::abs((commit.at - *filter.since) - (*filter.until - commit.at))
+            : Duration{};
+    return std::tuple{gravity_of(commit), -distance, commit.position};
+  };
+  std::map<decltype(worth(Commit{})), Row> kept;
   try {
-    History history{log, filter};
-    while (const Commit* commit = history.next()) {
-      timeline.commits.push_back(*commit);
-      if (timeline.commits.size() <= limits::report_commits) continue;
-      is_nearer(commit->at, timeline.commits.front().at) ? timeline.commits.pop_front()
-                                                         : timeline.commits.pop_back();
-      ++timeline.commits_left_out;
+    filter.counted = true;
+    for (Search search{log, filter}; const Commit* commit = search.next();) {
+      std::string sentence;
+      if (recipient == Recipient::player) {
+        const auto shown =
+            shown_to(filter.player.value_or(PlayerId{}), search.party_before(), *commit);
+        if (!shown) continue;
+        sentence = to_sentence(*shown, zone);
+      }
+      if (kept.size() == limits::report_commits) {
+        ++timeline.commits_left_out;
+        if (worth(*commit) < kept.begin()->first) continue;
+        kept.erase(kept.begin());
+      }
+      kept[worth(*commit)] = {*commit, std::move(sentence)};
     }
   } catch (const DamageError& damage) {
     timeline.damage = damage;
   }
+  for (auto& row : kept) timeline.rows.push_back(std::move(row.second));
+  std::ranges::sort(timeline.rows, {}, [](const Row& row) { return row.commit.position; });
+}
+
+/// Adds, for each party that `player` was taken out of, the next commit in which somebody joined
+/// it.
+void add_successors(Timeline& timeline, Log& log, Index& index, const PlayerId& player) {
+  const Position end = timeline.rows.back().commit.position;
+  std::map<Position, Commit> found;
+  for (const auto& [commit, sentence] : timeline.rows) {
+    if (!is_eviction_of(commit, player)) continue;
+    const auto removal = std::ranges::find_if(
+        commit.events, [&](const Event& event) { return removes(event, player); });
+    const PartyId party = removal->party.value_or(PartyId{});
+    const auto happens = [&](const Commit& in, bool (*kind)(const Event&)) {
+      return std::ranges::any_of(
+          in.events, [&](const Event& event) { return event.party == party && kind(event); });
+    };
+    if (happens(commit, is_any<Disbanded>)) continue;
+    for_each_with(log, index, party, {commit.position, end}, [&](const Commit& later) {
+      if (happens(later, is_any<Joined>)) found[later.position] = later;
+      return !happens(later, is_any<Joined, Disbanded>);
+    });
+  }
+  for (const Row& row : timeline.rows) found.erase(row.commit.position);
+  for (auto& successor : found) {
+    if (timeline.rows.size() < limits::report_commits)
+      timeline.rows.push_back({std::move(successor.second)});
+  }
+  std::ranges::sort(timeline.rows, {}, [](const Row& row) { return row.commit.position; });
+}
+
+/// Those who shared the filter's party, or a party with its player, whether or not they did
+/// anything.
+std::map<PlayerId, PartyId> company_of(const Timeline& timeline, Log& log, Index& index,
+                                       const Filter& filter) {
+  std::map<PlayerId, PartyId> company;
+  const Commit& first = timeline.rows.front().commit;
+  if (filter.player) {
+    for (const Teammate& mate :
+         teammates(log, *filter.player, first.at, timeline.rows.back().commit.at))
+      company.emplace(mate.player, mate.party);
+  } else if (filter.party) {
+    for (const auto& member : roster_before(log, index, *filter.party, first.position))
+      company.emplace(member.first, *filter.party);
+  }
+  return company;
 }
 
 /// Chooses the players to show. If not all fit, it keeps those with the most trouble. Players of
 /// one party get adjacent lanes.
-void choose_lanes(Timeline& timeline, const Filter& filter) {
+void choose_lanes(Timeline& timeline, const Filter& filter,
+                  const std::map<PlayerId, PartyId>& company) {
   struct Candidate {
     std::int64_t trouble = 0;
     std::optional<PartyId> party;
     Position first{};
   };
   std::map<PlayerId, Candidate> candidates;
-  for (const Commit& commit : timeline.commits) {
+  for (const Row& row : timeline.rows) {
+    const Commit& commit = row.commit;
     for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
       if (player.empty()) return;
       Candidate& candidate =
           candidates.try_emplace(player, Candidate{.party = {}, .first = commit.position})
               .first->second;
-      candidate.trouble += is_refusal_of(commit, player) || is_eviction_of(commit, player) ? 1 : 0;
+      if (is_refusal_of(commit, player) || is_eviction_of(commit, player)) ++candidate.trouble;
       for (const Event& event : commit.events) {
         if (!candidate.party && names(event, player)) candidate.party = event.party;
       }
     });
+  }
+  for (const auto& [player, party] : company) {
+    Candidate& candidate = candidates[player];
+    candidate.party = candidate.party.value_or(party);
+    ++candidate.trouble;
   }
   if (filter.player) candidates[*filter.player] = {INT64_MAX, PartyId{}};
 
@@ -120,7 +201,7 @@ class Tracker {
 void trace_lanes(Timeline& timeline, Log& log, const Progress& progress) {
   std::vector<Tracker> trackers{timeline.lanes.begin(), timeline.lanes.end()};
   std::vector<Tracker*> moved;
-  const Bound before{timeline.commits.front().position - 1, timeline.from};
+  const Bound before{timeline.rows.front().commit.position - 1, timeline.from};
   Projection projection = nearest_to(log, before);
   const auto sample_moved = [&] {
     for (Tracker* tracker : moved)
@@ -147,24 +228,52 @@ void trace_lanes(Timeline& timeline, Log& log, const Progress& progress) {
 
 }  // namespace
 
-Timeline timeline_of(Log& log, const Filter& filter, const Progress& progress) {
+Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recipient recipient,
+                     const Progress& progress) {
   Timeline timeline;
-  keep_commits(timeline, log, filter);
-  if (timeline.commits.empty()) return timeline;
+  keep_commits(timeline, log, filter, zone, recipient);
+  if (timeline.rows.empty()) return timeline;
 
   // A margin, so that the first and last moments do not sit on the edges.
-  const Time first = timeline.commits.front().at;
-  const Time last = timeline.commits.back().at;
+  Time first = timeline.rows.front().commit.at;
+  for (const Row& row : timeline.rows) first = std::min(first, time_of(row.commit));
+  const Time last = timeline.rows.back().commit.at;
   const Duration margin = std::max<Duration>((last - first) / 25, std::chrono::seconds{1});
   timeline.from = first - margin;
   timeline.to = last + margin;
-  choose_lanes(timeline, filter);
+
+  if (recipient == Recipient::player) {
+    const PlayerId player = filter.player.value_or(PlayerId{});
+    timeline.lanes = {{player, player.str()}};
+  } else {
+    const auto index = std::make_shared<Index>(log);
+    const bool is_whole_history = filter.player && !filter.refused && !asks_for_content(filter);
+    std::map<PlayerId, PartyId> company;
+    try {
+      if (is_whole_history) add_successors(timeline, log, *index, *filter.player);
+      company = company_of(timeline, log, *index, filter);
+    } catch (const DamageError& damage) {
+      timeline.damage = damage;
+    }
+    choose_lanes(timeline, filter, company);
+    Names names{log, index};
+    for (Row& row : timeline.rows) row.sentence = names.sentence(row.commit, zone);
+    const Narrator say = names.narrator(zone, last, timeline.rows.back().commit.position);
+    for (Lane& lane : timeline.lanes) lane.label = say.named(lane.player).str();
+  }
   trace_lanes(timeline, log, progress);
   return timeline;
 }
 
+Time time_of(const Commit& commit) {
+  const RefusalsCounted* counted = counts_in(commit);
+  return counted != nullptr ? std::min(times_of(*counted).first, commit.at) : commit.at;
+}
+
 bool is_refusal_of(const Commit& commit, const PlayerId& player) {
-  return commit.refusal && commit.request.actor == player;
+  const RefusalsCounted* counted = counts_in(commit);
+  return counted != nullptr ? counted->player == player
+                            : commit.refusal && commit.request.actor == player;
 }
 
 bool is_eviction_of(const Commit& commit, const PlayerId& player) {

@@ -4,8 +4,8 @@
 
 namespace partylog {
 
-/// Answers from the facts recorded in a commit. It guesses the answer to a question that was not
-/// asked at the time.
+/// Answers from the facts recorded in a commit. To a question that was not asked at the time, it
+/// guesses the answer that lets the command through.
 class RecordedOracle final : public Oracle {
  public:
   /// `commit` must outlive the oracle.
@@ -26,19 +26,19 @@ class RecordedOracle final : public Oracle {
   }
   bool veto_any(const std::vector<PlayerPair>& /*pairs*/) override { return answer(facts_.veto); }
   bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
-    return answer(facts_.friends);
+    return answer(facts_.friends, true);
   }
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
-    return answer(facts_.attitude);
+    return answer(facts_.attitude, Attitude::friendly);
   }
   std::string code_hash() override { return facts_.code_hash; }
   Secret seed() override { return facts_.seed; }
 
  private:
   template <class Answer>
-  Answer answer(const std::optional<Answer>& fact) {
+  Answer answer(const std::optional<Answer>& fact, Answer guess = {}) {
     has_guessed_ = has_guessed_ || !fact;
-    return fact.value_or(Answer{});
+    return fact.value_or(guess);
   }
 
   const Facts& facts_;

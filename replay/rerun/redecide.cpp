@@ -6,7 +6,9 @@
 #include "log/codec/encoding.hpp"
 #include "replay/narration/wording.hpp"
 #include "replay/past/rebuilding.hpp"
+#include "replay/rerun/gist.hpp"
 #include "replay/rerun/recorded_oracle.hpp"
+#include "replay/rerun/sandbox.hpp"
 #include "replay/rerun/shadow_timers.hpp"
 
 namespace partylog {
@@ -35,17 +37,6 @@ Outcome without_rule_echoes(Outcome outcome) {
         event, [](CodeCreated& created) { created.max_uses = std::min(created.max_uses, 1); });
   }
   return outcome;
-}
-
-std::string kind_of(const Divergence& divergence) {
-  const auto verdict = [](const Outcome& outcome) {
-    return outcome.refusal ? name_of(outcome.refusal->reason) : "ok";
-  };
-  const std::string_view command = name_of(divergence.request.command);
-  const std::string_view recorded = verdict(divergence.recorded);
-  const std::string_view anew = verdict(divergence.anew);
-  return recorded == anew ? fmt::format("{}: other events", command)
-                          : fmt::format("{}: {} -> {}", command, recorded, anew);
 }
 
 bool evicts_at_once(const Outcome& outcome) {
@@ -127,13 +118,7 @@ class Redecider {
   const Rules& rules_for(const Rules& recorded) {
     if (recorded_rules_ == recorded) return rules_;
     recorded_rules_ = recorded;
-    rules_ = with_changes(recorded, changes_);
-    if (rules_.forms_on != recorded.forms_on ||
-        rules_.require_connection != recorded.require_connection) {
-      throw InputError(
-          "forms_on and require_connection shape the whole log, so they cannot be changed in a "
-          "replay");
-    }
+    rules_ = rules_for_rerun(recorded, changes_);
     return rules_;
   }
 

@@ -2,12 +2,22 @@
 
 namespace partylog {
 
+EventTest removal_of(const PlayerId& player) {
+  return among<is_any<Left, Kicked>>(
+      [&player](const Event& event) { return removes(event, player); });
+}
+
+Narrator Question::narrator(Time today, Position position) const {
+  return recipient == Recipient::staff ? cache.names().narrator(zone, today, position)
+                                       : Narrator{zone, today, {}, recipient};
+}
+
 PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test) const {
-  const Commit* found = cache_.of(mention).last_before(commit.position, [&](const Commit& earlier) {
-    return std::ranges::any_of(earlier.events, test);
-  });
+  const Commit* found = cache.of(mention).last_of_kind(
+      test.kind, commit.position,
+      [&](const Commit& earlier) { return std::ranges::any_of(earlier.events, test.holds); });
   if (found == nullptr) return {};
-  const auto event = std::ranges::find_if(found->events.rbegin(), found->events.rend(), test);
+  const auto event = std::ranges::find_if(found->events.rbegin(), found->events.rend(), test.holds);
   return {found, &*event};
 }
 
@@ -16,7 +26,9 @@ PastEvent ExplanationContext::last_of(const PlayerId& whose, const EventTest& te
 }
 
 PastEvent ExplanationContext::last_of(PartyId whose, const EventTest& test) const {
-  return last_in(whose, [&](const Event& event) { return event.party == whose && test(event); });
+  return last_in(whose, {test.kind, [&](const Event& event) {
+                           return event.party == whose && test.holds(event);
+                         }});
 }
 
 PastEvent ExplanationContext::last_around(const PlayerId& whose, const EventTest& test) const {
@@ -27,26 +39,36 @@ PastEvent ExplanationContext::last_around(const PlayerId& whose, const EventTest
 }
 
 PastEvent ExplanationContext::creation_of_code(const std::string& hash) const {
-  return last_in(CodeHash{hash}, is_any<CodeCreated>);
+  return last_in(CodeHash{hash}, any_event<CodeCreated>());
 }
 
 const Commit* ExplanationContext::restart_since(Time since) const {
-  const auto is_restart = [](const Commit& earlier) {
-    return std::holds_alternative<Resume>(earlier.request.command);
-  };
-  return cache_.of(HostChange{}).last_before(commit.position, is_restart, since);
+  constexpr auto is_restart = has_event<is_any<Resumed>>;
+  return cache.of(HostChange{}).last_of_kind(is_restart, commit.position, is_restart, since);
 }
 
 const Commit* ExplanationContext::first_use_of_request_id() const {
   const Request& request = commit.request;
-  return cache_.of(request.actor).last_before(commit.position, [&](const Commit& earlier) {
-    return earlier.retry_until > commit.at && earlier.request.actor == request.actor &&
-           earlier.request.request_id == request.request_id;
-  });
+  const auto can_be_retried = [](const Commit& earlier) { return earlier.retry_until.has_value(); };
+  return cache.of(request.actor)
+      .last_of_kind(can_be_retried, commit.position, [&](const Commit& earlier) {
+        return earlier.retry_until > commit.at && earlier.request.actor == request.actor &&
+               earlier.request.request_id == request.request_id;
+      });
 }
 
 std::string ExplanationContext::cite(const PastEvent& past) const {
   return past ? fmt::format("; {} {}", say.clause(*past.event), say.when(*past.commit)) : "";
+}
+
+std::string ExplanationContext::cite_going_offline(const PlayerId& who) const {
+  const PastEvent last = last_of(who, naming_player<Connected, Disconnected>(who));
+  if (!last) return "; the log shows no connection of theirs before then";
+  if (is_any<Disconnected>(*last.event)) return cite(last);
+  const Commit* restart = restart_since(last.commit->at);
+  return restart != nullptr ? fmt::format("; the host restarted {} and they had not reconnected",
+                                          say.when(*restart))
+                            : "";
 }
 
 }  // namespace partylog

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "replay/narration/narrator.hpp"
-#include "replay/narration/wording.hpp"
 #include "replay/why/history_cache.hpp"
 
 namespace partylog {
@@ -17,31 +16,59 @@ struct PastEvent {
   explicit operator bool() const { return event != nullptr; }
 };
 
-using EventTest = std::function<bool(const Event&)>;
+/// Which events to look for. A search reads only the commits of `kind`, so that should be narrow.
+struct EventTest {
+  Mentions::Kind kind;
+  std::function<bool(const Event&)> holds;
+};
 
-/// A test that matches the events of type `Kind` for which `test` holds.
-template <class Kind>
-EventTest where(auto test) {
-  return
-      [test](const Event& event) { return event.as<Kind>() != nullptr && test(*event.as<Kind>()); };
+/// The events for which both `Kind` and `test` hold.
+template <bool (*Kind)(const Event&)>
+EventTest among(std::function<bool(const Event&)> test = Kind) {
+  return {has_event<Kind>,
+          [test = std::move(test)](const Event& event) { return Kind(event) && test(event); }};
 }
 
 template <class... Kinds>
-bool is_any(const Event& event) {
-  return ((event.as<Kinds>() != nullptr) || ...);
+EventTest any_event() {
+  return among<is_any<Kinds...>>();
 }
 
-/// A commit that refused or removed a player, with all that was known when it was decided.
+/// The events of type `Kind` whose change passes `test`.
+template <class Kind>
+EventTest where(auto test) {
+  return among<is_any<Kind>>([test](const Event& event) { return test(*event.as<Kind>()); });
+}
+
+/// The events of these types that name `player`, who must outlive the test.
+template <class... Kinds>
+EventTest naming_player(const PlayerId& player) {
+  return among<is_any<Kinds...>>([&player](const Event& event) { return names(event, player); });
+}
+
+/// The events that take `player` out of a party.
+EventTest removal_of(const PlayerId& player);
+
+/// Whom `why` is asked about, and for whom it answers.
+struct Question {
+  HistoryCache& cache;
+  const PlayerId& player;
+  const TimeZone& zone;
+  Recipient recipient;
+
+  Narrator narrator(Time today, Position position) const;
+};
+
+/// A commit that has to be explained, with all that was known when it was decided.
 class ExplanationContext {
  public:
-  ExplanationContext(HistoryCache& cache, const Commit& commit, const PlayerId& player,
-                     const TimeZone& zone)
+  ExplanationContext(const Question& question, const Commit& commit)
       : commit(commit),
-        player(player),
-        state(cache.state_before(commit.position)),
+        player(question.player),
+        state(question.cache.states().before(commit.position)),
         rules(state.rules),
-        say(zone, commit.at),
-        cache_(cache) {}
+        say(question.narrator(commit.at, commit.position)),
+        cache(question.cache) {}
 
   const Commit& commit;
   const PlayerId& player;
@@ -49,6 +76,7 @@ class ExplanationContext {
   const State& state;
   const Rules& rules;
   const Narrator say;
+  HistoryCache& cache;
 
   /// Null if the command is of another kind.
   template <class Kind>
@@ -69,17 +97,27 @@ class ExplanationContext {
 
   /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
   std::string cite(const PastEvent& past) const;
+  /// `; bob disconnected at 21:38:02 (#28684)`, or the restart that dropped them.
+  std::string cite_going_offline(const PlayerId& who) const;
 
  private:
   PastEvent last_in(const Mention& mention, const EventTest& test) const;
-
-  HistoryCache& cache_;
 };
+
+/// Says for how long `entry` could not be matched because a player was offline; empty if never.
+std::string cite_holds(const ExplanationContext& context, const Entry& entry);
+
+// Each of these gives sentences without their last full stop.
 
 /// Why `event`, which is in the commit, took the player out of a party or the queue.
 std::string explain_removal(const ExplanationContext& context, const Event& event);
 
-/// Why the commit was refused: a sentence without its full stop.
+/// Why the commit was refused.
 std::string explain_refusal(const ExplanationContext& context);
+
+/// `text`, followed by the restart and the changes of rules that bear on the commit's outcome.
+std::string with_host_causes(const ExplanationContext& context, std::string text);
+/// `text`, followed by the last restart from `since` on, unless it cites that already.
+std::string with_restart(const ExplanationContext& context, std::string text, Time since);
 
 }  // namespace partylog

@@ -1,5 +1,7 @@
 #include "replay/why/history_cache.hpp"
 
+#include "replay/past/differing_rules.hpp"
+
 namespace partylog {
 
 HistoryCache::HistoryCache(Log& log)
@@ -9,17 +11,26 @@ Mentions& HistoryCache::of(const Mention& mention) {
   return mentions_.try_emplace(mention, log_, *index_, mention, base_).first->second;
 }
 
-const State& HistoryCache::state_before(Position position) {
-  const Bound bound{position - 1};
-  if (projection_ && snapshots_.empty()) snapshots_ = snapshots_of(log_);
-  const auto later =
-      std::ranges::upper_bound(snapshots_, bound.position, {}, &SnapshotFile::position);
-  const bool snapshot_is_nearer =
-      later != snapshots_.begin() && std::prev(later)->position > projection_->head.position;
-  if (!projection_ || snapshot_is_nearer) projection_ = nearest_to(log_, bound);
-  if (projection_->head.position > bound.position) throw Pruned{};
-  fold(*projection_, log_, bound);
-  return *projection_->state;
+const std::vector<RuleDifference>& HistoryCache::rules_changed_by(const Commit& commit) {
+  if (const auto known = rule_changes_.find(commit.position); known != rule_changes_.end())
+    return known->second;
+  std::vector<RuleDifference> changes;
+  for_each_of<Rules>(commit, [&](const Rules& rules) {
+    changes = differing_rules(rules_before(commit.position), rules);
+  });
+  return rule_changes_[commit.position] = std::move(changes);
+}
+
+Duration HistoryCache::silence_before(const Commit& commit) const {
+  const Time previous = time_near(log_, commit.position - 1);
+  return previous == Time::min() ? Duration{} : commit.at - previous;
+}
+
+Rules HistoryCache::rules_before(Position position) {
+  Mentions host{log_, *index_, HostChange{}, base_};
+  const Commit* previous = host.last_before(position, has_event<is_any<RulesChanged>>);
+  if (previous == nullptr) return PastStates{log_}.before(std::max(base_ + 1, Position{2})).rules;
+  return previous->events.front().as<RulesChanged>()->rules;
 }
 
 }  // namespace partylog

@@ -4,8 +4,11 @@
 #include <memory>
 #include <vector>
 
-#include "projections/snapshot/rebuild.hpp"
+#include <partylog/replay/difference.hpp>
+
 #include "replay/history/mentions.hpp"
+#include "replay/history/names.hpp"
+#include "replay/past/past_states.hpp"
 
 namespace partylog {
 
@@ -17,19 +20,25 @@ class HistoryCache {
   explicit HistoryCache(Log& log);
 
   Mentions& of(const Mention& mention);
-
-  /// The state just before the commit at `position`.
-  const State& state_before(Position position);
-
+  PastStates& states() { return states_; }
+  Names& names() { return names_; }
   const std::shared_ptr<Index>& index() const { return index_; }
 
+  /// What a commit that set rules has changed. It may be any earlier one.
+  const std::vector<RuleDifference>& rules_changed_by(const Commit& commit);
+  /// How long before `commit` the previous one was written. It may be any earlier one.
+  Duration silence_before(const Commit& commit) const;
+
  private:
+  Rules rules_before(Position position);
+
   Log& log_;
   std::shared_ptr<Index> index_;
   Position base_;
   std::map<Mention, Mentions> mentions_;
-  std::vector<SnapshotFile> snapshots_;
-  std::optional<Projection> projection_;
+  std::map<Position, std::vector<RuleDifference>> rule_changes_;
+  PastStates states_{log_};
+  Names names_{log_, index_};
 };
 
 }  // namespace partylog

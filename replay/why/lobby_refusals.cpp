@@ -1,11 +1,10 @@
-// Explains the refusals of access, bans, requests to join and data.
+#include "replay/why/lobby_refusals.hpp"
 
 #include <fmt/ranges.h>
 
 #include <partylog/log/limits.hpp>
 
 #include "projections/state/text_map.hpp"
-#include "replay/why/refused_command.hpp"
 
 namespace partylog {
 namespace {
@@ -19,31 +18,31 @@ std::string party_missing(const ExplanationContext& context, std::optional<Party
                           const std::optional<PlayerId>& member) {
   if (!member) {
     const PartyId id = party.value_or(PartyId{});
-    return fmt::format("There was no party {}{}", id,
-                       context.cite(context.last_of(id, is_any<Disbanded>)));
+    return context.say.format("There was no party {}{}", id,
+                              context.cite(context.last_of(id, any_event<Disbanded>())));
   }
-  const PastEvent last =
-      context.last_of(*member, [&](const Event& event) { return removes(event, *member); });
-  return fmt::format("{} was {}{}", *member,
-                     party ? fmt::format("not in party {}", *party) : "in no party",
-                     context.cite(last));
+  const PastEvent last = context.last_of(*member, removal_of(*member));
+  return context.say.format("{} was {}{}", *member,
+                            party ? context.say.format("not in party {}", *party) : "in no party",
+                            context.cite(last));
 }
 
 }  // namespace
 
-std::string explain_access(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_access(const ExplanationContext& context, const Aim& refused) {
   const PartyRecord* party = refused.party;
   if (party == nullptr) return "The party did not let them in that way";
   const PastEvent set = context.last_of(party->id, where<Configured>([](const Configured& change) {
                                           return change.access.has_value();
                                         }));
-  return fmt::format("The access of party {} was {}{}", party->id, party->access,
-                     set ? fmt::format(", as {} had set it {}", set.commit->request.actor,
-                                       context.say.when(*set.commit))
-                         : "");
+  return context.say.format(
+      "The access of party {} was {}{}", party->id, party->access,
+      set ? context.say.format(", as {} had set it {}", set.commit->request.actor,
+                               context.say.when(*set.commit))
+          : "");
 }
 
-std::string explain_ban(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_ban(const ExplanationContext& context, const Aim& refused) {
   const PartyRecord* party = refused.party;
   if (party == nullptr) return "The party had banned them";
   const PlayerId* who = &refused.subject();
@@ -55,20 +54,20 @@ std::string explain_ban(const ExplanationContext& context, const RefusedCommand&
   }
   const PastEvent ban = context.last_of(party->id, of_player<Banned>(*who));
   const std::string lead =
-      *who == refused.subject() ? "" : fmt::format("{} would have come along, and ", *who);
-  if (!ban) return fmt::format("{}{} was banned from party {}", lead, *who, party->id);
-  return fmt::format("{}{} {}", lead, context.say.clause(*ban.event),
-                     context.say.when(*ban.commit));
+      *who == refused.subject() ? "" : context.say.format("{} would have come along, and ", *who);
+  if (!ban) return context.say.format("{}{} was banned from party {}", lead, *who, party->id);
+  return context.say.format("{}{} {}", lead, context.say.clause(*ban.event),
+                            context.say.when(*ban.commit));
 }
 
-std::string explain_no_ban(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_no_ban(const ExplanationContext& context, const Aim& refused) {
   const PastEvent lifted =
       refused.own != nullptr ? context.last_of(refused.own->id, of_player<Unbanned>(refused.target))
                              : PastEvent{};
-  return fmt::format("{} was not banned{}", refused.target, context.cite(lifted));
+  return context.say.format("{} was not banned{}", refused.target, context.cite(lifted));
 }
 
-std::string explain_cooldown(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_cooldown(const ExplanationContext& context, const Aim& refused) {
   const auto turned_down = [&](const Event& event) {
     if (const auto* ended = event.as<InviteEnded>())
       return ended->cause == InviteEnd::declined && ended->from == refused.actor &&
@@ -79,12 +78,14 @@ std::string explain_cooldown(const ExplanationContext& context, const RefusedCom
            event.party == refused.party->id;
   };
   const Duration wait = context.commit.refusal.value_or(Refusal{}).retry_after.value_or(Duration{});
-  return fmt::format("They could not ask again until {} (invite_cooldown){}",
-                     context.say.time(context.commit.at + wait),
-                     context.cite(context.last_of(refused.actor, turned_down)));
+  return context.say.format(
+      "They could not ask again until {} (invite_cooldown){}",
+      context.say.time(context.commit.at + wait),
+      context.cite(
+          context.last_of(refused.actor, among<is_any<InviteEnded, RequestEnded>>(turned_down))));
 }
 
-std::string explain_request(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_request(const ExplanationContext& context, const Aim& refused) {
   const PlayerId& asker = refused.subject();
   const auto* withdraw = context.command<Withdraw>();
   PartyId party = withdraw != nullptr ? withdraw->party : PartyId{};
@@ -94,19 +95,18 @@ std::string explain_request(const ExplanationContext& context, const RefusedComm
            context.cite(context.last_of(party, of_player<JoinRequested>(asker)));
   const PastEvent end = context.last_of(party, of_player<RequestEnded>(asker));
   return end ? "The request had ended" + context.cite(end)
-             : fmt::format("The log shows no request of {} to join party {}", asker, party);
+             : context.say.format("The log shows no request of {} to join party {}", asker, party);
 }
 
-std::string explain_many_requests(const ExplanationContext& context,
-                                  const RefusedCommand& refused) {
+std::string explain_many_requests(const ExplanationContext& context, const Aim& refused) {
   const auto asked = context.state.parties_asked_by(refused.actor);
   if (asked.size() >= limits::join_requests_per_player || refused.party == nullptr)
     return fmt::format("They had already asked to join parties {}", fmt::join(asked, ", "));
-  return fmt::format("Party {} already had {} waiting", refused.party->id,
-                     counted(std::ssize(refused.party->requests), "request"));
+  return context.say.format("Party {} already had {} waiting", refused.party->id,
+                            counted(std::ssize(refused.party->requests), "request"));
 }
 
-std::string explain_much_data(const ExplanationContext& context, const RefusedCommand& refused) {
+std::string explain_much_data(const ExplanationContext& context, const Aim& refused) {
   const auto keys = [](const std::shared_ptr<const TextMap>& map, const TextMap& changes) {
     return or_empty(patched(map, changes)).size();
   };
@@ -118,7 +118,8 @@ std::string explain_much_data(const ExplanationContext& context, const RefusedCo
     most = std::max(keys(refused.own->data, set->data), keys(refused.own->tags, set->tags));
   if (const auto* set = context.command<SetMemberData>(); set != nullptr && member != nullptr)
     most = keys(member->data, set->data);
-  return fmt::format("That would have made {} keys, and the limit is {}", most, limits::data_keys);
+  return context.say.format("That would have made {} keys, and the limit is {}", most,
+                            limits::data_keys);
 }
 
 std::string explain_no_party(const ExplanationContext& context) {

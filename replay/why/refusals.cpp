@@ -1,14 +1,18 @@
 #include <partylog/log/limits.hpp>
 
-#include "replay/why/refused_command.hpp"
+#include "replay/why/lobby_refusals.hpp"
 
 namespace partylog {
 namespace {
 
+bool moves_readiness(const Event& event) {
+  return clears_readiness(event) || is_any<ReadinessChanged>(event);
+}
+
 class RefusalExplainer {
  public:
   explicit RefusalExplainer(const ExplanationContext& context)
-      : context_(context), refused_(context) {}
+      : context_(context), refused_(context.state, context.commit.request) {}
 
   std::string explain(const Refusal& refusal) const {
     const std::string wait = roughly(refusal.retry_after.value_or(Duration{}));
@@ -16,15 +20,16 @@ class RefusalExplainer {
     switch (refusal.reason) {
       case Reason::invalid: return "The command was malformed";
       case Reason::rate_limited:
-        return fmt::format("Their client sent that command more than {} a second (client_rate)",
+        return say_.format("Their client sent that command more than {} a second (client_rate)",
                            counted(rules_.client_rate, "time"));
       case Reason::forbidden: return "The game's admission hook refused it";
       case Reason::request_id_reused: return reused_id();
       case Reason::too_many_request_ids:
-        return fmt::format(
+        return say_.format(
             "They had used as many request ids as are allowed within {} (request_window)",
             to_string(rules_.request_window));
-      case Reason::not_connected: return "They had no open session" + offline_since(actor_);
+      case Reason::not_connected:
+        return "They had no open session" + context_.cite_going_offline(actor_);
       case Reason::party_not_found: return wrong_party();
       case Reason::not_in_party: return partyless();
       case Reason::not_leader: return not_leader();
@@ -34,23 +39,23 @@ class RefusalExplainer {
       case Reason::ticket_already_active: return queued_alone();
       case Reason::self: return "They named themselves";
       case Reason::no_target:
-        return fmt::format("{} was offline{}", target_, offline_since(target_));
+        return say_.format("{} was offline{}", target_, context_.cite_going_offline(target_));
       case Reason::already_invited: return already_invited();
       case Reason::party_full: return full();
       case Reason::already_member: return seated(refused_.subject());
       case Reason::vetoed:
-        return fmt::format(
+        return say_.format(
             "The game's veto hook, which answers for blocklists and gates, kept {} apart",
             kept_apart());
       case Reason::not_friends:
-        return fmt::format("{}, and the game did not count {} as friends", for_friends_only(),
+        return say_.format("{}, and the game did not count {} as friends", for_friends_only(),
                            pair());
       case Reason::attitude:
-        return fmt::format("The game gave the attitude to {} as {}, and min_attitude was {}",
+        return say_.format("The game gave the attitude to {} as {}, and min_attitude was {}",
                            target_, context_.commit.facts.attitude.value_or(Attitude{}),
                            rules_.min_attitude);
       case Reason::too_many_invites:
-        return fmt::format("They already had {} pending (max_invites)", rules_.max_invites);
+        return say_.format("They already had {} pending (max_invites)", rules_.max_invites);
       case Reason::no_invite: return no_invite();
       case Reason::not_allowed:
         return context_.command<Suggest>() != nullptr
@@ -58,7 +63,7 @@ class RefusalExplainer {
                    : "The rules had allow_promote off";
       case Reason::no_suggestion: return no_suggestion();
       case Reason::not_member:
-        return fmt::format("{} was not in the party{}", target_, last_removal(target_));
+        return say_.format("{} was not in the party{}", target_, last_removal(target_));
       case Reason::invalid_code: return bad_code();
       case Reason::code_redemption_cooldown: return cooldown(wait);
       case Reason::party_enqueue_disabled: return "The host had queue_enabled off";
@@ -76,7 +81,7 @@ class RefusalExplainer {
       case Reason::banned: return explain_ban(context_, refused_);
       case Reason::not_banned: return explain_no_ban(context_, refused_);
       case Reason::too_many_bans:
-        return fmt::format("The party had {} bans, which is the limit", limits::bans_per_party);
+        return say_.format("The party had {} bans, which is the limit", limits::bans_per_party);
       case Reason::cooldown: return explain_cooldown(context_, refused_);
       case Reason::already_asked:
       case Reason::no_request: return explain_request(context_, refused_);
@@ -90,16 +95,16 @@ class RefusalExplainer {
   std::string unanswered(Reason reason) const {
     if (reason == Reason::forbidden) return "The game's admission hook failed";
     if (reason == Reason::vetoed) {
-      return fmt::format(
+      return say_.format(
           "check_on_entry was set, and the game's veto hook or policy service failed when asked "
           "about {}",
           kept_apart());
     }
     const std::string question =
         reason == Reason::not_friends
-            ? fmt::format("{}, and the game did not say whether {} were friends",
+            ? say_.format("{}, and the game did not say whether {} were friends",
                           for_friends_only(), pair())
-            : fmt::format("min_attitude was {}, and the game gave no attitude to {}",
+            : say_.format("min_attitude was {}, and the game gave no attitude to {}",
                           rules_.min_attitude, target_);
     return question + ": its hook or policy service was missing, failed or left that out";
   }
@@ -108,8 +113,8 @@ class RefusalExplainer {
     const auto* enter = context_.command<Enter>();
     const bool names_member = enter != nullptr && enter->player &&
                               context_.commit.refusal == Refusal{Reason::not_friends};
-    if (names_member) return fmt::format("{} and {}", actor_, *enter->player);
-    return fmt::format("{} and {}", actor_,
+    if (names_member) return say_.format("{} and {}", actor_, *enter->player);
+    return say_.format("{} and {}", actor_,
                        target_.empty() && party_ != nullptr ? party_->leader : target_);
   }
 
@@ -117,13 +122,16 @@ class RefusalExplainer {
   std::string kept_apart() const {
     const PlayerId& joiner = refused_.joiner;
     if (joiner.empty() || (!rules_.check_on_entry && refused_.merging == nullptr)) return pair();
-    const auto one_of = [](const Party& party) {
-      return fmt::format("a member of party {} ({})", party.id, listed(party.members, &Member::id));
+    const auto one_of = [&](const Party& party) {
+      return say_.format("a member of party {} ({})", party.id,
+                         say_.list(party.members, &Member::id));
     };
-    std::string host = invite_ != nullptr ? invite_->from.str() : "";
-    if (party_ != nullptr) host = rules_.check_on_entry ? one_of(*party_) : party_->leader.str();
-    return fmt::format(
-        "{} and {}", refused_.merging != nullptr ? one_of(*refused_.merging) : joiner.str(), host);
+    std::string host = invite_ != nullptr ? say_.named(invite_->from).str() : "";
+    if (party_ != nullptr)
+      host = rules_.check_on_entry ? one_of(*party_) : say_.named(party_->leader).str();
+    return say_.format(
+        "{} and {}",
+        refused_.merging != nullptr ? one_of(*refused_.merging) : say_.named(joiner).str(), host);
   }
 
   /// The player who would have joined a party, else the actor.
@@ -135,64 +143,50 @@ class RefusalExplainer {
   }
 
   std::string last_removal(const PlayerId& who) const {
-    return context_.cite(
-        context_.last_of(who, [&](const Event& event) { return removes(event, who); }));
-  }
-
-  std::string offline_since(const PlayerId& who) const {
-    const PastEvent last = context_.last_of(who, [&](const Event& event) {
-      return is_any<Connected, Disconnected>(event) && names(event, who);
-    });
-    if (!last) return "; the log shows no connection of theirs before then";
-    if (is_any<Disconnected>(*last.event)) return context_.cite(last);
-    const Commit* restart = context_.restart_since(last.commit->at);
-    return restart != nullptr ? fmt::format("; the host restarted {} and they had not reconnected",
-                                            context_.say.when(*restart))
-                              : "";
+    return context_.cite(context_.last_of(who, removal_of(who)));
   }
 
   std::string partyless() const { return "They were in no party" + last_removal(actor_); }
 
   std::string wrong_party() const {
     if (std::string missing = explain_no_party(context_); !missing.empty()) return missing;
-    const std::string named = fmt::format("The command named party {}, and ",
+    const std::string named = say_.format("The command named party {}, and ",
                                           context_.commit.request.party.value_or(PartyId{}));
     return named +
-           (own_ != nullptr ? fmt::format("they were in party {}", own_->id)
+           (own_ != nullptr ? say_.format("they were in party {}", own_->id)
                             : "they were in none") +
            last_removal(actor_);
   }
 
   std::string reused_id() const {
     const Commit* first = context_.first_use_of_request_id();
-    return fmt::format(
+    return say_.format(
         "Request id \"{}\" belonged to another command{}", context_.commit.request.request_id,
-        first != nullptr
-            ? fmt::format(", at {} (#{})", context_.say.time(first->at), first->position)
-            : "");
+        first != nullptr ? say_.format(", at {} (#{})", say_.time(first->at), first->position)
+                         : "");
   }
 
   std::string not_leader() const {
     if (own_ == nullptr) return partyless();
     const Party* party = own_->leader == actor_ ? refused_.merging : own_;
     if (party == nullptr) return "A leader cannot kick themselves";
-    return fmt::format("{} led party {}{}", party->leader, party->id,
-                       context_.cite(context_.last_of(party->id, is_any<Promoted>)));
+    return say_.format("{} led party {}{}", party->leader, party->id,
+                       context_.cite(context_.last_of(party->id, any_event<Promoted>())));
   }
 
   std::string stale() const {
     const std::optional<Version> expected = context_.commit.request.expected_version;
     if (party_ == nullptr)
-      return fmt::format("They expected version {}, and there was no party",
+      return say_.format("They expected version {}, and there was no party",
                          expected.value_or(Version{}));
     if (!expected || expected == party_->version) {
       return party_->last_match.empty()
-                 ? fmt::format("Party {} had had no match", party_->id)
-                 : fmt::format("The last match of party {} was {}", party_->id, party_->last_match);
+                 ? say_.format("Party {} had had no match", party_->id)
+                 : say_.format("The last match of party {} was {}", party_->id, party_->last_match);
     }
-    return fmt::format("They expected version {}, and party {} was at {}{}", *expected, party_->id,
+    return say_.format("They expected version {}, and party {} was at {}{}", *expected, party_->id,
                        party_->version,
-                       context_.cite(context_.last_of(party_->id, raises_version)));
+                       context_.cite(context_.last_of(party_->id, among<raises_version>())));
   }
 
   std::string busy() const {
@@ -202,37 +196,35 @@ class RefusalExplainer {
     if (party == nullptr) return "The party that the invite led to was queued";
     if (party->ready_check_ends_at && context_.command<StartReadyCheck>() != nullptr)
       return "One was running" +
-             context_.cite(context_.last_of(party->id, is_any<ReadyCheckStarted>));
+             context_.cite(context_.last_of(party->id, any_event<ReadyCheckStarted>()));
     if (party->state == PartyState::idle) {
-      return fmt::format(
+      return say_.format(
           "Party {} was not queued{}", party->id,
-          context_.cite(context_.last_of(party->id, is_any<QueueEnded, Matched, Released>)));
+          context_.cite(context_.last_of(party->id, any_event<QueueEnded, Matched, Released>())));
     }
-    return fmt::format("Party {} was {}{}", party->id,
+    return say_.format("Party {} was {}{}", party->id,
                        party->state == PartyState::queued ? "in the queue" : "held after its match",
-                       context_.cite(context_.last_of(party->id, is_any<Queued, Matched>)));
+                       context_.cite(context_.last_of(party->id, any_event<Queued, Matched>())));
   }
 
   std::string seated(const PlayerId& who) const {
     const Party* party = context_.state.player(who).party;
-    if (party == nullptr) return fmt::format("{} was in a party", who);
-    return fmt::format("{} had been in party {} since {}", who, party->id,
-                       context_.say.time(party->member(who)->joined_at));
+    if (party == nullptr) return say_.format("{} was in a party", who);
+    return say_.format("{} had been in party {} since {}", who, party->id,
+                       say_.time(party->member(who)->joined_at));
   }
 
   std::string queued_alone() const {
     const bool is_inviter = invite_ != nullptr && !context_.state.player(actor_).is_queued_alone();
     const PlayerId& who = is_inviter ? invite_->from : mover();
-    return fmt::format("{} was queueing alone{}", who,
-                       context_.cite(context_.last_of(who, is_any<Queued>)));
+    return say_.format("{} was queueing alone{}", who,
+                       context_.cite(context_.last_of(who, any_event<Queued>())));
   }
 
   std::string already_invited() const {
-    const auto concerns_target = [&](const Event& event) {
-      return is_any<Invited, Suggested>(event) && names(event, target_);
-    };
-    return fmt::format("One for {} was still pending{}", target_,
-                       context_.cite(context_.last_around(actor_, concerns_target)));
+    return say_.format(
+        "One for {} was still pending{}", target_,
+        context_.cite(context_.last_around(actor_, naming_player<Invited, Suggested>(target_))));
   }
 
   bool invites_hold_seats() const { return rules_.invites_hold_seats && !party_->invites.empty(); }
@@ -242,20 +234,20 @@ class RefusalExplainer {
     std::vector<std::string> holders;
     holders.reserve(party_->members.size());
     for (const Member& member : party_->members)
-      holders.push_back(member.id.str() + (member.online ? "" : " (offline)"));
+      holders.push_back(say_.named(member.id).str() + (member.online ? "" : " (offline)"));
     for (const PendingInvite* invite : invites_hold_seats() ? Invites{party_->invites} : Invites{})
-      holders.push_back(invite->to.str() + " (invited)");
+      holders.push_back(say_.named(invite->to).str() + " (invited)");
     const std::string part =
-        std::ssize(holders) < party_->max_size ? fmt::format("{} of the", holders.size()) : "The";
-    return fmt::format("{} {} of party {} {} held by {}", part, counted(party_->max_size, "seat"),
+        std::ssize(holders) < party_->max_size ? say_.format("{} of the", holders.size()) : "The";
+    return say_.format("{} {} of party {} {} held by {}", part, counted(party_->max_size, "seat"),
                        party_->id, holders.size() == 1 ? "was" : "were", listed(holders));
   }
 
   std::string full() const {
     if (const Party* merging = refused_.merging) {
-      return fmt::format("{}, and party {} had {} to bring",
+      return say_.format("{}, and party {} had {} to bring",
                          party_ != nullptr ? seats_held()
-                                           : fmt::format("A new party would have had {}",
+                                           : say_.format("A new party would have had {}",
                                                          counted(rules_.max_size, "seat")),
                          merging->id, counted(std::ssize(merging->members), "member"));
     }
@@ -265,19 +257,19 @@ class RefusalExplainer {
       return is_any<Joined>(event) || (invites_hold_seats() && is_any<Invited>(event)) ||
              (configured != nullptr && configured->max_size);
     };
-    const PastEvent last = context_.last_of(party_->id, fills_it);
+    const PastEvent last =
+        context_.last_of(party_->id, among<is_any<Joined, Invited, Configured>>(fills_it));
     if (!last || invites_hold_seats() || !is_any<Joined>(*last.event))
       return seats_held() + context_.cite(last);
-    return fmt::format("{}; {} had taken the last one {}", seats_held(),
-                       last.event->as<Joined>()->player, context_.say.when(*last.commit));
+    return say_.format("{}; {} had taken the last one {}", seats_held(),
+                       last.event->as<Joined>()->player, say_.when(*last.commit));
   }
 
   std::string no_invite() const {
     if (invite_ != nullptr)
-      return fmt::format("{} no longer led a party, so their invite led nowhere", invite_->from);
+      return say_.format("{} no longer led a party, so their invite led nowhere", invite_->from);
     const auto fits = [&](const Event& event) {
       const auto* ended = event.as<InviteEnded>();
-      if (ended == nullptr) return false;
       const PendingInvite invite{ended->invite, ended->from, ended->to};
       const auto answers = [&](const auto* answer) {
         return answer != nullptr && ended->to == actor_ && picks(*answer, invite) &&
@@ -288,10 +280,10 @@ class RefusalExplainer {
              (revoke != nullptr && (!revoke->invite || revoke->invite == invite.id) &&
               (!revoke->target || revoke->target == invite.to));
     };
-    const PastEvent end = context_.last_around(actor_, fits);
+    const PastEvent end = context_.last_around(actor_, among<is_any<InviteEnded>>(fits));
     const std::string others = pending_invites();
     if (end)
-      return fmt::format("Invite {} had ended{}{}", end.event->as<InviteEnded>()->invite,
+      return say_.format("Invite {} had ended{}{}", end.event->as<InviteEnded>()->invite,
                          context_.cite(end), others);
     return (others.empty() ? "The log shows no such invite of theirs"
                            : "No invite that they could act on fitted all of that") +
@@ -311,11 +303,11 @@ class RefusalExplainer {
     for (const PendingInvite* invite : pending) {
       const Party* party = context_.state.destination(*invite);
       phrases.push_back(
-          fmt::format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
-                      party != nullptr ? fmt::format(" for party {}", party->id) : ""));
+          say_.format("invite {} from {} to {}{}", invite->id, invite->from, invite->to,
+                      party != nullptr ? say_.format(" for party {}", party->id) : ""));
     }
     if (phrases.empty()) return {};
-    return fmt::format(
+    return say_.format(
         ". Pending then: {}{}", listed(phrases),
         revoke != nullptr
             ? "; only its inviter, or the leader of a party that owns it, can revoke one"
@@ -325,7 +317,7 @@ class RefusalExplainer {
   std::string no_suggestion() const {
     const PastEvent end = context_.last_around(
         actor_, where<SuggestionEnded>([&](const auto& ended) { return ended.player == target_; }));
-    return fmt::format("No suggestion of {} was pending{}", target_, context_.cite(end));
+    return say_.format("No suggestion of {} was pending{}", target_, context_.cite(end));
   }
 
   std::string ended_code(PartyId party, CodeId code) const {
@@ -339,13 +331,15 @@ class RefusalExplainer {
              (own_ != nullptr ? ended_code(own_->id, revoke->code_id) : "");
     }
     if (party_ != nullptr) {
-      return fmt::format(
+      const auto bars_them = [&](const Event& event) {
+        const auto* left = event.as<Left>();
+        return removes(event, actor_) && (left == nullptr || left->cause == Departure::removed);
+      };
+      return say_.format(
           "The code was that of party {}, but it is closed to those kicked or removed while it was "
           "live{}",
-          party_->id, context_.cite(context_.last_of(party_->id, [&](const Event& event) {
-            const auto* left = event.as<Left>();
-            return removes(event, actor_) && (left == nullptr || left->cause == Departure::removed);
-          })));
+          party_->id,
+          context_.cite(context_.last_of(party_->id, among<is_any<Left, Kicked>>(bars_them))));
     }
     const auto* join = context_.command<Join>();
     const PastEvent created = join != nullptr ? context_.creation_of_code(join->code) : PastEvent{};
@@ -357,10 +351,10 @@ class RefusalExplainer {
   std::string cooldown(const std::string& wait) const {
     const Misses* own = context_.state.player_misses.find(actor_, context_.commit.at);
     if (own != nullptr && own->blocked) {
-      return fmt::format("They had given {}, and could not try another until {}",
-                         counted(own->count, "wrong code"), context_.say.time(own->until));
+      return say_.format("They had given {}, and could not try another until {}",
+                         counted(own->count, "wrong code"), say_.time(own->until));
     }
-    return fmt::format(
+    return say_.format(
         "Too many wrong codes had come from their source, such as a shared address; {} of its "
         "cooldown was left",
         wait);
@@ -371,7 +365,7 @@ class RefusalExplainer {
     const auto* queue = context_.command<Queue>();
     const Settings* settings =
         queue != nullptr && queue->settings ? &*queue->settings : own_->settings.get();
-    return fmt::format("Party {} had {}, and max_count was {}", own_->id,
+    return say_.format("Party {} had {}, and max_count was {}", own_->id,
                        counted(std::ssize(own_->members), "member"),
                        settings != nullptr ? settings->max_count.value_or(0) : 0);
   }
@@ -383,37 +377,38 @@ class RefusalExplainer {
     for (const Member& member : own_->members) {
       const bool unready = member.online && rules_.require_ready && !member.ready;
       if (unready || !member.online)
-        waiting.push_back(fmt::format("{} was {}", member.id, unready ? "not ready" : "offline"));
+        waiting.push_back(say_.format("{} was {}", member.id, unready ? "not ready" : "offline"));
       if (unready && first_unready == nullptr) first_unready = &member.id;
     }
     if (waiting.empty()) {
       return "Its settings differed from those under which the members had got ready" +
-             context_.cite(context_.last_of(own_->id, is_any<SettingsChanged>));
+             context_.cite(context_.last_of(own_->id, any_event<SettingsChanged>()));
     }
-    if (first_unready == nullptr) return listed(waiting);
-    const PastEvent last = context_.last_of(own_->id, [&](const Event& event) {
-      return clears_readiness(event) ||
-             (is_any<ReadinessChanged>(event) && names(event, *first_unready));
-    });
+    if (first_unready == nullptr) {
+      const auto offline = std::ranges::find(own_->members, false, &Member::online);
+      return listed(waiting) + context_.cite_going_offline(offline->id);
+    }
+    const PastEvent last =
+        context_.last_of(own_->id, among<moves_readiness>([&](const Event& event) {
+                           return clears_readiness(event) || names(event, *first_unready);
+                         }));
     if (!last || is_any<ReadinessChanged>(*last.event))
       return listed(waiting) + context_.cite(last);
-    return fmt::format("{}; readiness was last cleared when {} {}", listed(waiting),
-                       context_.say.clause(*last.event), context_.say.when(*last.commit));
+    return say_.format("{}; readiness was last cleared when {} {}", listed(waiting),
+                       say_.clause(*last.event), say_.when(*last.commit));
   }
 
   std::string no_ticket() const {
     const Player& self = context_.state.player(actor_);
-    if (self.is_queued()) return fmt::format("Their ticket was {}", self.ticket->id);
+    if (self.is_queued()) return say_.format("Their ticket was {}", self.ticket->id);
     return "They were not in the queue" +
-           context_.cite(context_.last_of(actor_, [&](const Event& event) {
-             return is_any<QueueEnded, Matched>(event) && names(event, actor_);
-           }));
+           context_.cite(context_.last_of(actor_, naming_player<QueueEnded, Matched>(actor_)));
   }
 
   std::string no_handoff() const {
     const Ticket* ticket = context_.state.player(actor_).ticket;
     if (ticket != nullptr && ticket->state == TicketState::matched)
-      return fmt::format("The token was not theirs for match {}", ticket->match);
+      return say_.format("The token was not theirs for match {}", ticket->match);
     return "No match was waiting for them" +
            context_.cite(context_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
                                             return ended.player == actor_;
@@ -421,7 +416,8 @@ class RefusalExplainer {
   }
 
   const ExplanationContext& context_;
-  const RefusedCommand refused_;
+  const Aim refused_;
+  const Narrator& say_ = context_.say;
   const Rules& rules_ = context_.rules;
   const PlayerId& actor_ = refused_.actor;
   const PlayerId& target_ = refused_.target;

@@ -7,7 +7,8 @@ namespace {
 std::string lost_connection(const ExplanationContext& context, const PlayerId& who) {
   const std::string end = context.say.when(context.commit);
   const auto& absence = context.state.player(who).absence;
-  if (!absence) return fmt::format("the connection dropped {}, and offline_grace was 0s", end);
+  if (!absence)
+    return context.say.format("the connection dropped {}, and offline_grace was 0s", end);
 
   const PastEvent drop = context.last_of(
       who, where<WentOffline>([&](const auto& went) { return went.player == who; }));
@@ -16,25 +17,19 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
   const Commit* restart = as_first_set ? nullptr : context.restart_since(absence->since);
   // The commit that recorded the disconnect may have been pruned.
   if (as_first_set || (!dropped && restart == nullptr)) {
-    return fmt::format("the connection dropped at {} and {} of grace ran out {}",
-                       context.say.time(absence->since),
-                       roughly(absence->gone_at.value_or(context.commit.at) - absence->since), end);
+    return context.say.format(
+        "the connection dropped at {} and {} of grace ran out {}", context.say.time(absence->since),
+        roughly(absence->gone_at.value_or(context.commit.at) - absence->since), end);
   }
   const std::string drop_text =
-      fmt::format("the connection dropped at {}", context.say.time(absence->since));
-  if (restart == nullptr)
-    return fmt::format("{} and the grace, which a change of rules had started, ran out {}",
-                       drop_text, end);
-  return fmt::format("{}the host restarted {}, and the {} to reconnect ran out {}",
-                     dropped ? drop_text + ", " : "", context.say.when(*restart),
-                     roughly(absence->gone_at.value_or(context.commit.at) - restart->at), end);
-}
-
-std::string by_operator(const ExplanationContext& context, const std::string& note) {
-  const std::string& origin = context.commit.request.origin;
-  return fmt::format("by an operator{} {}, with the note \"{}\"",
-                     origin.empty() ? "" : fmt::format(" ({})", origin),
-                     context.say.when(context.commit), note);
+      context.say.format("the connection dropped at {}", context.say.time(absence->since));
+  if (restart == nullptr || restart->events.front().as<Resumed>()->gone_at != absence->gone_at)
+    return context.say.format("{} and the grace, which a change of rules had started, ran out {}",
+                              drop_text, end);
+  return context.say.format("{}the host restarted {}, and the {} to reconnect ran out {}",
+                            dropped ? drop_text + ", " : "", context.say.when(*restart),
+                            roughly(absence->gone_at.value_or(context.commit.at) - restart->at),
+                            end);
 }
 
 /// The departure that the commit's other events in `party` follow from; null if there is none.
@@ -51,37 +46,36 @@ std::string departure(const ExplanationContext& context, const Event& event);
 
 std::string closing(const ExplanationContext& context, PartyId party) {
   const std::string when = context.say.when(context.commit);
-  if (const auto* forced = context.command<ForceDisband>()) {
-    return fmt::format("party {} was disbanded {}", party, by_operator(context, forced->note));
-  }
+  if (context.command<ForceDisband>() != nullptr)
+    return fmt::format("party {} was disbanded {}", party, context.say.by_operator(context.commit));
   if (context.command<Disband>() != nullptr) {
-    return fmt::format("{}, the leader, disbanded party {} {}", context.commit.request.actor, party,
-                       when);
+    return context.say.format("{}, the leader, disbanded party {} {}", context.commit.request.actor,
+                              party, when);
   }
   if (const Event* cause = first_departure(context, party)) {
-    return fmt::format("party {} closed with the departure of its leader. {}", party,
-                       departure(context, *cause));
+    return context.say.format("party {} closed with the departure of its leader. {}", party,
+                              departure(context, *cause));
   }
   if (const auto* timeout = context.command<Timeout>();
       timeout != nullptr && timeout->timer == TimerKind::abandonment) {
-    return fmt::format(
+    return context.say.format(
         "party {} closed {}, when all its members had been offline for abandon_after", party, when);
   }
   const auto last_invite = std::ranges::find_if(context.commit.events, [&](const Event& event) {
     return event.party == party && is_any<InviteEnded>(event);
   });
-  if (last_invite == context.commit.events.end())
-    return fmt::format("party {} closed {}", party, when);
-  return fmt::format("nobody ever joined party {}, so it closed with its last invite: {} {}", party,
-                     context.say.clause(*last_invite), when);
+  if (last_invite == context.commit.events.end() || context.say.is_for_player())
+    return context.say.format("party {} closed {}", party, when);
+  return context.say.format("nobody ever joined party {}, so it closed with its last invite: {} {}",
+                            party, context.say.clause(*last_invite), when);
 }
 
 std::string merging(const ExplanationContext& context, PartyId party, const PlayerId& who) {
   const auto joined = std::ranges::find_if(context.commit.events, is_any<Joined>);
   const Party* old = context.state.parties.find(party);
   if (joined == context.commit.events.end() || old == nullptr)
-    return fmt::format("{} left party {} in a merge", who, party);
-  return fmt::format(
+    return context.say.format("{} left party {} in a merge", who, party);
+  return context.say.format(
       "{} left party {} with all its members, when {}, its leader, merged it into party {} {}", who,
       party, old->leader, joined->party.value_or(PartyId{}), context.say.when(context.commit));
 }
@@ -89,46 +83,53 @@ std::string merging(const ExplanationContext& context, PartyId party, const Play
 // There is one overload for each event whose description says `player_departs`.
 
 std::string departure(const ExplanationContext& context, PartyId party, const Kicked& kicked) {
-  return fmt::format("{} was {} from party {} by {}, its leader, {}", kicked.player,
-                     kicked.banned ? "banned" : "kicked", party, kicked.by,
-                     context.say.when(context.commit));
+  return context.say.format("{} was {} from party {} by {}, its leader, {}", kicked.player,
+                            kicked.banned ? "banned" : "kicked", party, kicked.by,
+                            context.say.when(context.commit));
 }
 
 std::string departure(const ExplanationContext& context, PartyId party, const Left& left) {
   const std::string when = context.say.when(context.commit);
   const auto& [who, cause] = left;
-  const auto* forced = context.command<ForceRemove>();
-  const std::string lost_seat =
-      fmt::format("{} {} party {}", who,
-                  who == context.player ? "was not kicked from" : "lost their seat in", party);
+  const std::string lost_seat = context.say.format(
+      "{} {} party {}", who, who == context.player ? "was not kicked from" : "lost their seat in",
+      party);
   switch (cause) {
     case Departure::left:
-      return fmt::format("{} left party {} by their own command {}", who, party, when);
+      return context.say.format("{} left party {} by their own command {}", who, party, when);
     case Departure::merged: return merging(context, party, who);
     case Departure::moved:
-      if (context.command<Approve>() != nullptr) {
-        return fmt::format("{} left party {} when {} approved their request to join another, {}",
-                           who, party, context.commit.request.actor, when);
+      if (context.command<Approve>() != nullptr && !context.say.is_for_player()) {
+        return context.say.format(
+            "{} left party {} when {} approved their request to join another, {}", who, party,
+            context.commit.request.actor, when);
       }
-      return fmt::format("{} left party {} by joining another {}", who, party, when);
+      return context.say.format("{} left party {} by joining another {}", who, party, when);
     case Departure::disconnected:
-    case Departure::expired: return fmt::format("{}: {}", lost_seat, lost_connection(context, who));
+    case Departure::expired:
+      return context.say.format("{}: {}", lost_seat, lost_connection(context, who));
     case Departure::timed_out:
-      return fmt::format("{}: their heartbeats had stopped, and heartbeat_timeout ran out {}",
+      return fmt::format("{}: their next heartbeat had not come when heartbeat_timeout ran out {}",
                          lost_seat, when);
     case Departure::party_closed:
       if (who == context.commit.request.actor) return closing(context, party);
-      return fmt::format("{} was not kicked: {}", who, closing(context, party));
+      return context.say.format("{} was not kicked: {}", who, closing(context, party));
     case Departure::removed:
       if (context.command<Evict>() != nullptr)
-        return fmt::format("{} was removed from party {} {}, to be erased", who, party, when);
-      return fmt::format("{} was removed from party {} {}", who, party,
-                         by_operator(context, forced != nullptr ? forced->note : ""));
+        return context.say.format("{} was removed from party {} {}, to be erased", who, party,
+                                  when);
+      return context.say.format("{} was removed from party {} {}", who, party,
+                                context.say.by_operator(context.commit));
   }
   return {};
 }
 
 std::string departure(const ExplanationContext& context, const Event& event) {
+  // The members see that another has left, but not why.
+  if (context.say.is_for_player() && !removes(event, context.player)) {
+    return context.say.format("{} left party {} {}", *removal_by(event)->player,
+                              event.party.value_or(PartyId{}), context.say.when(context.commit));
+  }
   return std::visit(
       [&]<class Kind>(const Kind& change) -> std::string {
         if constexpr (traits_for<Kind>.roster == RosterEffect::player_departs)
@@ -136,17 +137,6 @@ std::string departure(const ExplanationContext& context, const Event& event) {
         return {};
       },
       event.change);
-}
-
-/// Names the offline player for whom the entry was waiting, if there was one.
-std::string held_back(const ExplanationContext& context, const QueueEnded& ended) {
-  for (const PlayerId& player : ended.players) {
-    const auto& absence = context.state.player(player).absence;
-    if (!absence || context.rules.match_offline) continue;
-    return fmt::format("; it could not be matched since {}, when {} went offline (match_offline)",
-                       context.say.time(absence->since), player);
-  }
-  return {};
 }
 
 std::string dequeue(const ExplanationContext& context, const Event& event,
@@ -157,22 +147,25 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
   const Event* leaver = first_departure(context, party);
   switch (ended.cause) {
     case QueueEnd::cancelled:
-      return fmt::format("{} cancelled entry {} {}", context.commit.request.actor, ended.entry,
-                         when);
+      return context.say.format("{} cancelled entry {} {}", context.commit.request.actor,
+                                ended.entry, when);
     case QueueEnd::failed:
       if (const auto* failed = context.command<FailQueue>();
           failed != nullptr && !failed->note.empty())
         return fmt::format("entry {} was failed {}", ended.entry,
-                           by_operator(context, failed->note));
+                           context.say.by_operator(context.commit));
+      // An origin may be an operator's as well as a matchmaker's.
+      if (!context.commit.request.origin.empty())
+        return fmt::format("entry {} was failed by a command of the host {}", ended.entry, when);
       return fmt::format("the matchmaker gave up on entry {} {}", ended.entry, when);
     case QueueEnd::expired:
-      return fmt::format(
-          "entry {} had waited {} without a match when it expired {}{}", ended.entry,
-          roughly(context.commit.at - (entry != nullptr ? entry->queued_at : context.commit.at)),
-          when, held_back(context, ended));
+      if (entry == nullptr) break;
+      return fmt::format("entry {} expired without a match {}, {} after it was queued{}",
+                         ended.entry, when, roughly(context.commit.at - entry->queued_at),
+                         cite_holds(context, *entry));
     case QueueEnd::member_left:
-      return fmt::format("the roster changed. {}",
-                         leaver != nullptr ? departure(context, *leaver) : when);
+      return context.say.format("the roster changed. {}",
+                                leaver != nullptr ? departure(context, *leaver) : when);
     case QueueEnd::party_closed: return closing(context, party);
     case QueueEnd::player_gone:
       if (context.command<Evict>() != nullptr) return "they were erased " + when;
@@ -186,8 +179,8 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
 std::string explain_removal(const ExplanationContext& context, const Event& event) {
   const auto* ended = event.as<QueueEnded>();
   if (ended == nullptr) return departure(context, event);
-  return fmt::format("{} was taken out of the queue: {}", context.player,
-                     dequeue(context, event, *ended));
+  return context.say.format("{} was taken out of the queue: {}", context.player,
+                            dequeue(context, event, *ended));
 }
 
 }  // namespace partylog

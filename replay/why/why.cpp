@@ -1,125 +1,196 @@
-#include <partylog/replay/why.hpp>
+#include <partylog/replay/past.hpp>
 
+#include "engine/messages.hpp"
 #include "log/text/text.hpp"
+#include "replay/history/conditions.hpp"
 #include "replay/history/search.hpp"
-#include "replay/why/context.hpp"
+#include "replay/history/shown.hpp"
+#include "replay/why/explain.hpp"
+#include "replay/why/losses.hpp"
 
 namespace partylog {
+
+PARTYLOG_DESCRIBE_ENUM(Setback, removal, dequeue, refusal, request, lead, invite, match,
+                       ready_check, waiting)
+
 namespace {
+
+/// Whether the explanation of `reason` tells of nobody but the player who was refused.
+bool concerns_only_the_actor(Reason reason) {
+  using enum Reason;
+  constexpr std::array own{rate_limited, not_connected, not_in_party, too_many_invites, no_ticket};
+  return std::ranges::count(own, reason) > 0;
+}
+
+/// The reason, with its explanation.
+std::string answer_to(const ExplanationContext& context, Reason reason) {
+  if (!context.say.is_for_player() || concerns_only_the_actor(reason))
+    return with_host_causes(context, fmt::format("{}. {}", reason, explain_refusal(context)));
+  const Request& request = context.commit.request;
+  std::string_view message =
+      message_for(as_shown(reason), request, context.state.player(request.actor).party);
+  message.remove_suffix(message.ends_with('.') ? 1 : 0);
+  return fmt::format("{}. {}", as_shown(reason), message);
+}
 
 /// Collects explanations, and merges consecutive similar refusals into one.
 class ExplanationCollector {
  public:
-  ExplanationCollector(HistoryCache& cache, const PlayerId& player, const TimeZone& zone,
+  ExplanationCollector(const Question& question, const Filter& window,
                        std::vector<Explanation>& setbacks)
-      : cache_(cache), player_(player), zone_(zone), setbacks_(setbacks) {}
+      : question_(question), window_(window), setbacks_(setbacks) {}
 
-  void examine(const Commit& commit) {
-    if (commit.refusal) {
-      const auto* approve = std::get_if<Approve>(&commit.request.command);
-      const bool kept_them_out = approve != nullptr && approve->target == player_;
-      if (commit.request.actor == player_ || kept_them_out)
-        add_refusal(commit, commit.refusal->reason);
-      return;
-    }
-    const bool is_removed = std::ranges::any_of(
-        commit.events, [&](const Event& event) { return removes(event, player_); });
-    for (const Event& event : commit.events) {
-      if (const auto* promoted = event.as<Promoted>();
-          promoted != nullptr && promoted->cause == Succession::absent)
-        examine_hand_over(commit, event);
-      if (!names(event, player_)) continue;
-      if (is_removed ? removes(event, player_) : is_any<QueueEnded>(event)) {
-        add(is_removed ? Setback::removal : Setback::dequeue,
-            is_removed ? removal_by(event)->cause : cause_of(event), commit,
-            explain_removal({cache_, commit, player_, zone_}, event));
-      } else {
-        examine_request(commit, event);
-        examine_counts(commit, event);
-      }
+  /// `party` is the player's, just before the commit.
+  void examine(const Commit& commit, std::optional<PartyId> party) {
+    if (const RefusalsCounted* counted = counts_in(commit)) {
+      if (is_in_window(*counted, window_)) add_counts(commit);
+    } else if (!commit.refusal) {
+      examine_events(commit);
+    } else if (const std::optional<Setback> kind = cost_of_refusal(commit, party)) {
+      add_refusal(*kind, commit, commit.refusal->reason);
     }
   }
 
- private:
-  void examine_hand_over(const Commit& commit, const Event& event) {
-    const ExplanationContext context{cache_, commit, player_, zone_};
-    const Player& player = context.state.player(player_);
-    if (player.party == nullptr || player.party->leader != player_ || !player.absence ||
-        player.party->id != event.party)
-      return;
-    add(Setback::lead, cause_of(event), commit,
-        fmt::format("{} had been offline since {}, past leader_timeout, so {} {}", player_,
-                    context.say.time(player.absence->since), context.say.clause(event),
-                    context.say.when(commit)));
-  }
-
-  void examine_request(const Commit& commit, const Event& event) {
-    using enum RequestEnd;
-    const auto* ended = event.as<RequestEnded>();
-    if (ended == nullptr || ended->player != player_ || ended->cause == approved ||
-        ended->cause == withdrawn || ended->cause == superseded)
-      return;
-    const Narrator say{zone_, commit.at};
-    add(Setback::request, cause_of(event), commit,
-        fmt::format(
-            "{} {}{}", say.clause(event), say.when(commit),
-            std::holds_alternative<Ban>(commit.request.command) ? ", by banning them" : ""));
-  }
-
-  void examine_counts(const Commit& commit, const Event& event) {
-    const auto* counted = event.as<RefusalsCounted>();
-    if (counted == nullptr || counted->counts.empty()) return;
-    const Reason commonest = std::ranges::max(counted->counts, {}, &RefusalCount::count).reason;
-    add(Setback::refusal, name_of(commonest), commit, Narrator{zone_, commit.at}.clause(event));
-  }
-
-  void add(Setback kind, std::string_view cause, const Commit& commit, const std::string& text) {
-    setbacks_.push_back(
-        {kind, std::string{cause}, commit.at, {commit.position}, printable(text + ".")});
+  void add(Explanation setback) {
+    setback.text = printable(setback.text + ".");
+    const auto later = std::ranges::upper_bound(setbacks_, setback.at, {}, &Explanation::at);
+    last_ = static_cast<std::size_t>(later - setbacks_.begin());
+    setbacks_.insert(later, std::move(setback));
     last_refusal_.clear();
   }
 
-  void add_refusal(const Commit& commit, Reason reason) {
-    const ExplanationContext context{cache_, commit, player_, zone_};
-    const std::string tried =
-        fmt::format("{} tried to {}", commit.request.actor, attempt(commit.request));
-    const std::string answer = fmt::format("{}. {}", reason, explain_refusal(context));
-    if (tried + answer != last_refusal_) {
-      add(Setback::refusal, name_of(reason), commit,
-          fmt::format("{} {}: {}", tried, context.say.when(commit), answer));
-      last_refusal_ = tried + answer;
+ private:
+  void examine_events(const Commit& commit) {
+    const auto removal = std::ranges::find_if(
+        commit.events, [&](const Event& event) { return removes(event, player_); });
+    if (removal != commit.events.end()) {
+      const ExplanationContext context{question_, commit};
+      add({Setback::removal,
+           std::string{removal_by(*removal)->cause},
+           commit.at,
+           {commit.position},
+           with_host_causes(context, explain_removal(context, *removal))});
       return;
     }
-    Explanation& run = setbacks_.back();
-    run.positions.push_back(commit.position);
-    const bool twice = run.positions.size() == 2;
-    run.text = printable(fmt::format(
-        "{} {} ({}{}{}): {}.", tried, twice ? "twice" : counted(std::ssize(run.positions), "time"),
-        context.say.time(run.at), twice ? ", " : " to ", context.say.time(commit.at), answer));
+    for (const Event& event : commit.events) {
+      if (auto loss = explain_loss(question_, commit, event)) add(*std::move(loss));
+    }
   }
 
-  HistoryCache& cache_;
-  const PlayerId& player_;
-  const TimeZone& zone_;
+  /// Empty if the player was not waiting for the command.
+  std::optional<Setback> cost_of_refusal(const Commit& commit, std::optional<PartyId> party) const {
+    const Command& command = commit.request.command;
+    if (commit.request.actor == player_) return Setback::refusal;
+    if (question_.recipient == Recipient::player) return std::nullopt;
+    if (std::holds_alternative<Queue>(command) || std::holds_alternative<Rematch>(command))
+      return party && commit.party == party ? std::optional{Setback::refusal} : std::nullopt;
+    if (!names(command, player_)) return std::nullopt;
+    if (std::holds_alternative<Approve>(command)) return Setback::refusal;
+    if (std::holds_alternative<Invite>(command) || std::holds_alternative<Suggest>(command))
+      return Setback::invite;
+    return std::nullopt;
+  }
+
+  void add_counts(const Commit& commit) {
+    const std::optional<ShownEvent> shown = shown_to(player_, {}, commit.events.front());
+    if (question_.recipient == Recipient::player && !shown) return;
+    const Event& event =
+        question_.recipient == Recipient::player ? shown->event : commit.events.front();
+    const RefusalsCounted& counted = *event.as<RefusalsCounted>();
+    if (counted.counts.empty()) return;
+    const Time first = times_of(counted).first;
+    const Reason commonest = std::ranges::max(counted.counts, {}, &RefusalCount::count).reason;
+    add({Setback::refusal,
+         std::string{name_of(commonest)},
+         first,
+         {commit.position},
+         question_.narrator(first, commit.position).clause(event)});
+  }
+
+  void add_refusal(Setback kind, const Commit& commit, Reason reason) {
+    const ExplanationContext context{question_, commit};
+    const Narrator& say = context.say;
+    const std::string tried = say.tried(commit.request);
+    const std::string answer = answer_to(context, reason);
+    if (tried + answer != last_refusal_) {
+      add({kind,
+           std::string{name_of(say.is_for_player() ? as_shown(reason) : reason)},
+           commit.at,
+           {commit.position},
+           fmt::format("{} {}: {}", tried, say.when(commit), answer)});
+      last_refusal_ = tried + answer;
+      origins_.clear();
+    }
+    const std::string& origin = commit.request.origin;
+    if (!origin.empty() && !say.is_for_player() && origins_.size() < most_origins &&
+        std::ranges::count(origins_, origin) == 0)
+      origins_.push_back(origin);
+    if (setbacks_[last_].positions.back() == commit.position) return;
+    Explanation& run = setbacks_[last_];
+    run.positions.push_back(commit.position);
+    const bool twice = run.positions.size() == 2;
+    run.text = printable(fmt::format("{} {} ({}{}{}{}): {}.", tried,
+                                     twice ? "twice" : counted(std::ssize(run.positions), "time"),
+                                     say.time(run.at), twice ? ", " : " to ", say.time(commit.at),
+                                     origins_.empty() ? "" : "; from " + listed(origins_), answer));
+  }
+
+  const Question& question_;
+  const PlayerId& player_ = question_.player;
+  const Filter& window_;
   std::vector<Explanation>& setbacks_;
+  /// The place of the one that was added last.
+  std::size_t last_ = 0;
   std::string last_refusal_;
+  /// The first few of those refusals' origins.
+  static constexpr std::size_t most_origins = 4;
+  std::vector<std::string> origins_;
 };
 
 }  // namespace
 
-Explanations why(Log& log, const PlayerId& player, const TimeZone& zone, std::optional<Time> since,
-                 std::optional<Time> until) {
-  Explanations found;
+WhyAnswer explain(Log& log, const Filter& filter, const TimeZone& zone, Recipient recipient) {
+  const PlayerId player = filter.player.value_or(PlayerId{});
+  const Filter window{
+      .player = player, .since = filter.since, .until = filter.until, .counted = true};
+  WhyAnswer answer;
   try {
     log.catch_up();
     HistoryCache cache{log};
-    ExplanationCollector collector{cache, player, zone, found.setbacks};
-    Search search{log, cache.index(), {.player = player, .since = since, .until = until}};
-    while (const Commit* commit = search.next()) collector.examine(*commit);
+    const Question question{cache, player, zone, recipient};
+    ExplanationCollector collector{question, window, answer.explanations.setbacks};
+    Search search{log, cache.index(), window};
+    search.add_party_refusals();
+    const Extent extent = extent_of(log);
+    Time end = std::min(filter.until.value_or(extent.last_at), extent.last_at);
+    while (const Commit* commit = search.next()) {
+      answer.has_history = true;
+      if (counts_in(*commit) == nullptr) end = std::max(end, commit->at);
+      collector.examine(*commit, search.party_before());
+    }
+    const bool may_be_waiting = answer.has_history || filter.since || extent.first > Position{1};
+    if (may_be_waiting) {
+      for (Explanation& wait : explain_waits(question, end, end >= extent.last_at))
+        collector.add(std::move(wait));
+    }
   } catch (const DamageError& damage) {
-    found.damage = damage;
+    answer.explanations.damage = damage;
   }
-  return found;
+  return answer;
+}
+
+Explanations why(Log& log, const PlayerId& player, const TimeZone& zone, std::optional<Time> since,
+                 std::optional<Time> until) {
+  return explain(log, {.player = player, .since = since, .until = until}, zone, Recipient::staff)
+      .explanations;
+}
+
+json::object explanation_json(const Explanation& explanation) {
+  return {{"kind", enum_name(explanation.kind)},
+          {"cause", explanation.cause},
+          {"at", to_string(explanation.at)},
+          {"positions", as_json(explanation.positions)},
+          {"text", explanation.text}};
 }
 
 }  // namespace partylog

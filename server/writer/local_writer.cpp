@@ -126,7 +126,7 @@ void LocalWriter::abandon() {
 
 void LocalWriter::observe(const Commit& commit) {
   history_.observe(commit, state());
-  for_each_occurrence(commit, [&](Topic topic, int times, const auto& /*subject*/) {
+  for_each_occurrence(commit, [&](Topic topic, int times, const auto&... /*whose*/) {
     topics_[topic.index()] += times;
   });
   std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});

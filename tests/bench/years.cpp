@@ -10,6 +10,7 @@
 
 #include "engine/pipeline/pipeline.hpp"
 #include "log/store/rocks/rocks_log.hpp"
+#include "projections/index/layout.hpp"
 #include "tests/bench/measure.hpp"
 #include "tests/bench/workload.hpp"
 
@@ -80,6 +81,7 @@ Cost cost_of(const std::vector<std::string>& commands, const std::filesystem::pa
   return {(user + system) / static_cast<double>(commands.size()), kibibytes * 1024};
 }
 
+/// Of the log in `directory`.
 std::map<std::string, Cost> cost_of_questions(const std::filesystem::path& directory) {
   constexpr int samples = 40;
   const Extent extent = extent_of(*read_log(directory / "log"));
@@ -205,30 +207,57 @@ void time_the_index(const Scale& scale, const std::filesystem::path& directory, 
   results.record("writes_with_index", median(ratios), "of the throughput without one");
 }
 
+/// Plays on to the middle of the index segment that follows `commits`. A search reads the commits
+/// after the last segment from the log, so every size gets the mean number of those.
+void grow(const std::filesystem::path& log, Workload& workload, std::int64_t commits) {
+  const IndexShape shape;
+  const Position end = shape.before_segment(shape.segment_of(Position{commits}) + 1) +
+                       number(shape.before_segment(1)) / 2;
+  Host host{log};
+  const auto left = [&] { return number(end) - number(host.pipeline().state()->position); };
+  while (left() > 0) host.play(workload.take(std::min<std::int64_t>(16'000, left() / 2 + 1)));
+  host.pipeline().close();
+}
+
+std::string size_name(std::int64_t commits) {
+  return fmt::format("{:g}m", static_cast<double>(commits) / 1e6);
+}
+
 }  // namespace
 
 void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& directory,
                           Results& results) {
   time_the_index(scale, directory, results);
+  const std::array sizes{scale.long_log / 10, scale.long_log, scale.long_log * 10};
   Workload workload{regulars};
-  std::map<std::string, Cost> shortest;
-  for (const std::int64_t commits : {scale.long_log / 10, scale.long_log, scale.long_log * 10}) {
-    {
-      Host host{directory / "log"};
-      while (number(host.pipeline().state()->position) < commits) host.play(workload.take(16'000));
-      host.pipeline().close();
+  for (const std::int64_t commits : sizes) {
+    grow(directory / "log", workload, commits);
+    const std::filesystem::path kept = directory / size_name(commits);
+    create_directory(kept);
+    if (commits == sizes.back()) {
+      rename(directory / "log", kept / "log");
+    } else {
+      rename(copy_of_log(directory), kept / "log");
     }
-    const std::string size = fmt::format("{:g}m", static_cast<double>(commits) / 1e6);
+    if (commits != scale.long_log) continue;
+    const std::vector<Order> played = time_upkeep(directory, workload, results);
+    Host{directory / "log"}.play(played);
+  }
+
+  std::map<std::string, Cost> shortest;
+  for (const std::int64_t commits : sizes) {
+    const std::string size = size_name(commits);
+    const std::filesystem::path kept = directory / size;
     const auto per_commit = [&](const char* part) {
-      return bytes_in(directory / part) / static_cast<double>(commits);
+      return bytes_in(kept / part) / static_cast<double>(commits);
     };
     results.record("index_bytes_" + size, per_commit("log/derived/search-0"),
                    fmt::format("a commit, beside {:.1f} of commits and {:.1f} of snapshots",
                                per_commit("log/commits"),
                                per_commit("log/derived") - per_commit("log/derived/search-0")));
 
-    std::map<std::string, Cost> costs = cost_of_questions(directory);
-    const double replay = cost_of({"replay log"}, directory).cpu_seconds;
+    std::map<std::string, Cost> costs = cost_of_questions(kept);
+    const double replay = cost_of({"replay log"}, kept).cpu_seconds;
     const double stats = costs.extract("stats").mapped().cpu_seconds;
     results.record("stats_vs_replay_" + size, replay / stats,
                    fmt::format("times less CPU than a replay: {:.0f} ms against {:.1f} s",
@@ -242,9 +271,6 @@ void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& direc
                      cost.peak_bytes / shortest[name].peak_bytes,
                      fmt::format("of that on the shortest log: {:.0f} MB", cost.peak_bytes / 1e6));
     }
-    if (commits != scale.long_log) continue;
-    const std::vector<Order> played = time_upkeep(directory, workload, results);
-    Host{directory / "log"}.play(played);
   }
 }
 

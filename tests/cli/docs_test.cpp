@@ -35,7 +35,7 @@ std::string with_real_output(const std::string& page) {
 }  // namespace
 
 TEST_CASE("the output in the documentation is what the program prints") {
-  for (const char* name : {"README.md", "docs/incidents.md", "docs/lobby.md"}) {
+  for (const char* name : {"README.md", "docs/incidents.md", "docs/cases.md", "docs/lobby.md"}) {
     const auto file = std::filesystem::path{PARTYLOG_TESTS_DIR} / ".." / name;
     const std::string page = with_real_output(read_file(file));
     if (std::getenv("PARTYLOG_REWRITE") != nullptr) write_file(file, page);

@@ -32,6 +32,8 @@ TEST_CASE("the demo tells its incident") {
              mentions("the connection dropped at 21:38:02 and 2m of grace ran out at 21:40:02"));
   CHECK_THAT(ran.out, mentions("erin had taken the last one at 21:40:20"));
   CHECK_THAT(ran.out, mentions("alice (leader), carol, dave, erin"));
+  CHECK_THAT(ran.out,
+             mentions("new:      erin tried to join by code: party_full") && mentions("ok   "));
 }
 
 TEST_CASE("every subcommand has help with an example") {
@@ -61,6 +63,19 @@ TEST_CASE("a failure has its exit status, names its cause and leaves the log as 
       {"partylog show log --tz Nowhere", 2, "unknown time zone"},
       {"partylog history log --since 21:04 --until 21:02", 2, "is after"},
       {"partylog replay log --set grace=5m", 2, "offline_grace"},
+      {"partylog replay log --fork", 2, "needs a rule to change"},
+      {"partylog replay log --set max_size=3 --party 1", 2, "--party is for --fork"},
+      {"partylog history log --event Lefty", 2, "Left"},
+      {"partylog history log --reason full", 2, "party_full"},
+      {"partylog history log --positions 5..2", 2, "the first is after the last"},
+      {"partylog history log --positions 1-2", 2, "100..200"},
+      {"partylog history log --share", 2, "needs the --player"},
+      {"partylog stats log --by team", 2, "player, origin, party"},
+      {"partylog players log", 2, "the id or name"},
+      {"partylog extract log", 2, "--player or the --party"},
+      {"partylog extract log --player zed -o case", 2, "never names a player"},
+      {"partylog extract log --player bob -o log/HEAD", 2, "part of a log"},
+      {"partylog test absent.jsonl --update", 2, "absent.jsonl"},
       {"partylog apply log absent.jsonl", 2, "absent.jsonl"},
       {"echo nonsense | partylog apply log", 2, "line 1: bad JSON"},
       {R"(echo '{"do":"tick"}' | partylog apply log)", 2, "1 member would lose their seat"},
@@ -141,7 +156,8 @@ TEST_CASE("readers answer in JSON, and in the reader's zone") {
              mentions("06:05:00       #6  bob disconnected"));
   CHECK_THAT(shell("TZ=America/New_York partylog history log").out,
              mentions("kept until 16:07:00"));
-  CHECK_THAT(shell("partylog why log --player bob").out, mentions("neither removed nor refused"));
+  CHECK_THAT(shell("partylog why log --player bob").out,
+             mentions("lost no seat") && mentions("waiting for nothing"));
 }
 
 TEST_CASE("a window of times of day lies on one day, and a repeated hour is told apart") {

@@ -10,6 +10,7 @@
 #include "log/store/rocks/rocks_log.hpp"
 #include "projections/index/index.hpp"
 #include "replay/history/directory.hpp"
+#include "replay/past/progress_reporter.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/faulty_disk.hpp"
 #include "tests/support/postgres.hpp"
@@ -52,6 +53,24 @@ void play_a_secret_life(World& world, const std::string& id) {
 }
 
 }  // namespace
+
+TEST_CASE("an erased copy ends where its reading of names did, though a writer goes on") {
+  const Scratch scratch;
+  World world;
+  world.run("ann", Connect{});
+  for (int round = 0; round < ProgressReporter::stride; ++round)
+    world.pipeline->submit({"bob", Connect{}}, {}, {});
+  world.pipeline->flush();
+  const Position last = world.state().position;
+  const auto write_meanwhile = [&](Position /*reached*/, Position /*end*/) {
+    if (world.state().position != last) return;
+    world.run("ann", Connect{.name = "secret name"});
+    world.run("bob", Create{.data = {{"host", "secret name"}}});
+  };
+  const Erasure copy = erase(*world.log, scratch / "copy", "ann", write_meanwhile);
+  REQUIRE(world.state().position > last);
+  CHECK(copy.copy.state.cursor().position == last);
+}
 
 TEST_CASE("an erased player is in no file or row of a live log", "[threads]") {
   const Scratch scratch;

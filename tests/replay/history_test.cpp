@@ -17,11 +17,22 @@ namespace {
 std::vector<Commit> full_scan(const std::vector<Commit>& commits, const Filter& filter) {
   std::vector<Commit> kept;
   State state;
+  std::optional<bool> is_connected;
   for (const Commit& commit : commits) {
     const Party* party = filter.player ? state.player(*filter.player).party : nullptr;
     const bool changes_party =
         party != nullptr && std::ranges::count(commit.events, party->id, &Event::party) > 0;
-    if ((!filter.player || names(commit, *filter.player) || changes_party) &&
+    const auto named = [&]<class Kind>(Kind /*kind*/) {
+      return std::ranges::any_of(commit.events, [&](const Event& event) {
+        return filter.player && event.as<Kind>() != nullptr && names(event, *filter.player);
+      });
+    };
+    const bool is_active =
+        party != nullptr ||
+        is_connected.value_or(filter.player && state.player(*filter.player).is_queued());
+    if (named(Connected{}) || named(Gone{})) is_connected = named(Connected{});
+    if ((!filter.player || names(commit, *filter.player) || changes_party ||
+         (is_active && is_host_change(commit))) &&
         (!filter.party || names(commit, *filter.party)) &&
         commit.at >= filter.since.value_or(Time::min()) &&
         commit.at <= filter.until.value_or(Time::max()) && (!filter.refused || commit.refusal) &&
@@ -110,6 +121,7 @@ TEST_CASE("property: every refusal and removal is explained, the same without de
     const PlayerId& player = cast().front();
     std::vector<Position> explained;
     for (const Explanation& setback : why(*world.log, player, utc()).setbacks) {
+      if (setback.kind == Setback::waiting) continue;
       std::ranges::copy(setback.positions, std::back_inserter(explained));
     }
     for (const Commit& commit : world.commits) {

@@ -8,9 +8,9 @@
 #include <partylog/replay/verify.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "replay/history/counts.hpp"
 #include "replay/history/directory.hpp"
 #include "replay/history/empty_history.hpp"
+#include "replay/stats/counts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/gated_log.hpp"
 #include "tests/support/random_play.hpp"
@@ -45,7 +45,8 @@ TEST_CASE("property: the directory and the counts are those of a full scan, thro
     expect(!verify(log).damage, world, "the index agrees with the commits");
 
     const Statistics blank{.start = start, .interval = 24h * 365, .has_estimates = true};
-    Counts indexed{blank, start, world.now, script.steps.size() % 2 == 0};
+    Counts indexed{blank,
+                   {.since = start, .until = world.now, .refused = script.steps.size() % 2 == 0}};
     Counts scanned = indexed;
     Index index{log};
     for (const Commit& commit : read_all(log)) {
@@ -145,6 +146,22 @@ TEST_CASE("old snapshots are thinned out, and every moment is still there") {
   CHECK(files.size() >= 4 + 12);
   CHECK(state_at(*world.log, {Position{150}}).state.digest() ==
         replay(*world.log, {Position{150}}).state.digest());
+}
+
+TEST_CASE("the index from before an erasure is not called damaged while its successor is there") {
+  World world{{}, memory_log(), eager_maintenance};
+  simulate(world, 4, 100);
+  world.pipeline->close();
+  // Its commits have other hashes, as they have after a rewrite.
+  std::vector<Commit> commits = world.commits;
+  commits.at(1).request.origin = "rewritten";
+  const auto rewritten = log_of(commits);
+  const std::vector<KeyValue> rows =
+      world.log->derived().read_store({})->scan({"", "\xff"}, SIZE_MAX);
+  rewritten->derived().write_store({})->write(rows);
+  CHECK_THAT(verify(*rewritten).notes.at(0), mentions("The index is damaged"));
+  rewritten->derived().write_store(StoreNumber{1})->write(rows);
+  CHECK(verify(*rewritten).notes.empty());
 }
 
 TEST_CASE("stats over a long log come from the index, and an old index is replaced", "[threads]") {

@@ -51,8 +51,13 @@ TEST_CASE("in a browser, a report lays out its lanes and keeps players' text as 
             away_from: Math.round(100 * (away.left - seat.left) / seat.width),
             queue_starts: Math.round(100 * (box(".queued").left - seat.left) / seat.width),
             target: page.querySelector(bob.querySelector(".evicted").hash).textContent,
+            hues: [".legend .member", ".lane .member", ".queued"].map(selector => {
+              const [red, green, blue] = page.defaultView.getComputedStyle(page.querySelector(selector)).backgroundColor.match(/\d+/g);
+              return blue - green > 20 && green - red > 0 ? "blue" : "other";
+            }),
             last: all("tr").pop().textContent, overflows: page.documentElement.scrollWidth > 1200};)js");
   CHECK(seen.at("names") == json::array{nasty.str(), "bob"});
+  CHECK(seen.at("hues") == json::array{"blue", "blue", "other"});
   CHECK(seen.at("injected") == 0);
   CHECK(seen.at("away_from") == 50);
   CHECK(seen.at("queue_starts") == 25);
@@ -62,6 +67,21 @@ TEST_CASE("in a browser, a report lays out its lanes and keeps players' text as 
                  mentions("bob was offline from 21:02:00") && mentions("not_connected"));
   CHECK_THAT(json::serialize(seen.at("target")), mentions("bob lost their seat"));
   CHECK_THAT(json::serialize(seen.at("last")), mentions("</td><script>alert(1)</script>"));
+}
+
+TEST_CASE("a report has a lane for a silent teammate, and for whoever took the seat") {
+  World world;
+  world.gather({"ann", "quiet", "bob"});
+  for (const char* player : {"heir", "later"}) world.run(player, Connect{});
+  world.wait(1min);
+  world.run("ann", Kick{"bob"});
+  world.gather({"ann", "heir", "later"});
+  world.run("bob", Disconnect{});
+  const std::string html = report(*world.log, {.player = "bob", .since = start + 1min}, utc()).html;
+  CHECK_THAT(html,
+             mentions(R"(title="quiet")") && mentions(R"(title="heir")") && !mentions("later"));
+  CHECK_THAT(report(*world.log, {.party = PartyId{1}, .since = start + 1min}, utc()).html,
+             mentions(R"(title="quiet")"));
 }
 
 TEST_CASE("a report of a large log is bounded and says what it left out") {
@@ -74,7 +94,12 @@ TEST_CASE("a report of a large log is bounded and says what it left out") {
 
   const Time middle = world.commits[3000].at;
   const Report around = report(*world.log, {.since = middle - 1h, .until = middle + 1h}, utc());
-  CHECK_THAT(around.html, mentions("id=\"c2300\"") && mentions("id=\"c3700\""));
+  CHECK_THAT(around.html, mentions("id=\"c2600\"") && mentions("id=\"c3400\""));
+  for (const Commit& commit : world.commits) {
+    if (commit.refusal)
+      CHECK(around.html.find("id=\"c" + std::to_string(number(commit.position)) + "\"") !=
+            std::string::npos);
+  }
   CHECK(report(*world.log, {.player = "player1"}, utc()).omitted.empty());
   CHECK_THAT(report(*world.log, {.player = "nobody"}, utc()).html,
              mentions("never names a player"));

@@ -1,5 +1,6 @@
 #include "tests/support/scenario.hpp"
 
+#include <regex>
 #include <sstream>
 
 #include <fmt/ranges.h>
@@ -10,6 +11,7 @@
 
 #include "engine/config/rule_text.hpp"
 #include "engine/lines/interpreter.hpp"
+#include "replay/history/conditions.hpp"
 #include "replay/narration/wording.hpp"
 #include "tests/support/world.hpp"
 
@@ -157,10 +159,15 @@ class Stage {
     for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
       if (player.empty() || std::ranges::count(told, player.str()) > 0) return;
       told.push_back(player.str());
+      const RefusalsCounted* counted = counts_in(commit);
       for (const Explanation& setback :
-           why(*world_->log, player, utc(), commit.at, commit.at).setbacks) {
-        if (setback.positions.back() == commit.position && setback.cause != "left")
-          print("why: " + setback.text);
+           why(*world_->log, player, utc(), counted != nullptr ? counted->since : commit.at,
+               commit.at)
+               .setbacks) {
+        if (setback.kind != Setback::waiting && setback.positions.back() == commit.position &&
+            setback.cause != "left")
+          print("why: " +
+                std::regex_replace(setback.text, std::regex{"erased-[0-9a-f]+"}, "erased"));
       }
     });
   }

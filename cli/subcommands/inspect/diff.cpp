@@ -48,7 +48,13 @@ void say_difference(const Difference& found) {
 }
 
 Exit diff(const Arguments& arguments) {
-  const Past before = state_at(arguments.log(), arguments.moment("FROM"));
+  Moment from = arguments.moment("FROM");
+  // A second or a minute counts whole, so the state is that just before it, if the log has one.
+  if (const Duration rest = rest_of(arguments.text("FROM")); from.at && rest > Duration{}) {
+    const Time start = *from.at - rest;
+    from.at = start > extent_of(arguments.log()).first_at ? start - Duration{1} : start;
+  }
+  const Past before = state_at(arguments.log(), from);
   const Past after = state_at(arguments.log(), arguments.moment("TO"));
   const Difference found = difference(before.state, after.state);
   if (arguments.json()) {

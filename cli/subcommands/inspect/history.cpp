@@ -4,7 +4,9 @@
 #include "cli/terminal.hpp"
 #include "log/store/store.hpp"
 #include "replay/history/empty_history.hpp"
-#include "replay/narration/wording.hpp"
+#include "replay/history/names.hpp"
+#include "replay/history/search.hpp"
+#include "replay/history/shown.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -26,43 +28,50 @@ auto retry_on_outage(const Arguments& arguments, const auto& read) {
 
 Exit history(const Arguments& arguments) {
   const Filter filter = arguments.filter();
+  const Recipient recipient = arguments.recipient();
+  const TimeZone& zone = arguments.zone();
   const bool follows = arguments.has("--follow");
-  History history{arguments.log(), filter};
-  CommitPrinter printer{arguments.zone()};
+  Search history{arguments.log(), filter};
+  CommitPrinter printer{zone};
+  std::optional<Names> names;
+  const auto sentence_of = [&](const Commit& commit) {
+    if (!names) names.emplace(arguments.log());
+    return names->sentence(commit, zone);
+  };
   bool is_empty = true;
   while (true) {
     while (const Commit* commit = retry_on_outage(arguments, [&] { return history.next(); })) {
-      if (std::exchange(is_empty, false) && !filter.after)
+      if (std::exchange(is_empty, false) && !arguments.has("--after"))
         retry_on_outage(arguments, [&] { remark_on_pruning(arguments, filter); });
-      arguments.json() ? say(to_json(*commit)) : printer.print(*commit);
+      if (recipient == Recipient::staff) {
+        arguments.json()
+            ? say(to_json(*commit))
+            : printer.print(*commit,
+                            retry_on_outage(arguments, [&] { return sentence_of(*commit); }));
+      } else if (const auto shown = shown_to(filter.player.value_or(PlayerId{}),
+                                             history.party_before(), *commit)) {
+        arguments.json() ? say(json_line(shown_json(*shown)))
+                         : printer.print_plain(*commit, to_sentence(*shown, zone));
+      }
     }
     if (!follows || history.is_over()) break;
     flush_output();
     std::this_thread::sleep_for(poll_interval);
   }
-  if (is_empty)
-    arguments.json() ? remark(explain_empty_history(arguments.log(), filter, arguments.zone()))
-                     : say(explain_empty_history(arguments.log(), filter, arguments.zone()));
+  const bool is_for_staff = !arguments.json() && recipient == Recipient::staff;
+  if (is_empty) (is_for_staff ? say : remark)(explain_empty_history(arguments.log(), filter, zone));
   return Exit::fine;
 }
 
 }  // namespace
 
 Subcommand history_command() {
-  return {"history",
-          "What happened, a commit a line",
-          {log_parameter,
-           player_parameter,
-           party_parameter,
-           since_parameter,
-           until_parameter,
-           around_parameter,
-           refused_parameter,
-           {"--after", "POSITION",
-            "Only past this commit, such as the last one that a feed has stored"},
-           {"--follow", "", "Go on to print commits as they are written"}},
-          "partylog history parties --player bob --around 21:40",
-          history};
+  return {"history", "What happened, a commit a line",
+          filter_parameters({{"--after", "POSITION",
+                              "Only past this commit, such as the last one that a feed has stored"},
+                             {"--follow", "", "Go on to print commits as they are written"},
+                             share_parameter}),
+          "partylog history parties --player bob --around 21:40", history};
 }
 
 }  // namespace partylog::cli

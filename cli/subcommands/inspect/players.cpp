@@ -1,4 +1,5 @@
 #include "cli/terminal.hpp"
+#include "log/store/opening.hpp"
 #include "replay/history/directory.hpp"
 #include "replay/narration/wording.hpp"
 
@@ -6,28 +7,37 @@ namespace partylog::cli {
 namespace {
 
 Exit list_players(const Arguments& arguments) {
-  const std::vector<KnownPlayer> players = find_players(arguments.log(), arguments.text("TEXT"));
-  if (players.empty()) {
-    (arguments.json() ? remark : say)(
-        fmt::format("No player has the id or the name {}.", quoted_input(arguments.text("TEXT"))));
-    return Exit::fine;
-  }
-  if (arguments.json()) {
-    for (const KnownPlayer& player : players) say(json_line(player_json(player)));
-    return Exit::fine;
-  }
-  std::vector<std::vector<std::string>> rows{{"player", "name", "first seen", "last seen"}};
-  const auto add = [&](std::string_view id, std::string_view name, const Sightings& seen) {
-    const auto when = [&](std::optional<Time> time) {
-      return time ? arguments.zone().format(*time) : "before pruning";
-    };
-    rows.push_back({printable(id), printable(name), when(seen.first), when(seen.last)});
+  // The parser gives every positional word to the one that repeats.
+  const std::vector<std::string> words = arguments.texts("LOG");
+  if (words.size() < 2) throw InputError("give the logs, and then the id or name to look for");
+  const std::string& text = words.back();
+  const std::vector<Location> locations =
+      arguments.locations(std::span{words}.first(words.size() - 1));
+
+  std::vector<std::vector<std::string>> rows{{"log", "player", "name", "first seen", "last seen"}};
+  const auto when = [&](std::optional<Time> time) {
+    return time ? arguments.zone().format(*time) : "before pruning";
   };
-  for (const KnownPlayer& player : players) {
-    add(player.id, {}, player.seen);
-    for (const auto& [name, seen] : player.names) add({}, name, seen);
+  for (const Location& location : locations) {
+    const std::string log = location.realm().empty() ? to_string(location) : location.realm();
+    for (const KnownPlayer& player : find_players(*read_log(location), text)) {
+      rows.push_back({printable(log), printable(player.id), "", when(player.seen.first),
+                      when(player.seen.last)});
+      for (const auto& [name, seen] : player.names)
+        rows.push_back({"", "", printable(name), when(seen.first), when(seen.last)});
+      if (!arguments.json()) continue;
+      json::object line = player_json(player);
+      line["log"] = log;
+      say(json_line(line));
+    }
   }
-  say_table(rows);
+  if (rows.size() == 1) {
+    (arguments.json() ? remark : say)(
+        fmt::format("No player has the id or the name {}.", quoted_input(text)));
+  } else if (!arguments.json()) {
+    for (auto& row : rows) row.erase(row.begin(), row.begin() + (locations.size() == 1 ? 1 : 0));
+    say_table(rows);
+  }
   return Exit::fine;
 }
 
@@ -36,8 +46,9 @@ Exit list_players(const Arguments& arguments) {
 Subcommand players_command() {
   return {"players",
           "Find players by their id, or by any name that they have used",
-          {log_parameter, {"TEXT", "", "The whole id or name, in any case", Need::required}},
-          "partylog players parties Bobby",
+          {{"LOG", "", "Each log's directory or URL", Need::one_or_more},
+           {"TEXT", "", "The whole id or name, in any case"}},
+          "partylog players europe asia Bobby",
           list_players};
 }
 

@@ -1,27 +1,9 @@
-#include <partylog/replay/redecide.hpp>
-
+#include "cli/divergences.hpp"
+#include "cli/subcommands/inspect/replay_fork.hpp"
 #include "cli/terminal.hpp"
-#include "log/json/json.hpp"
-#include "replay/narration/narrator.hpp"
-#include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
 namespace {
-
-json::object outcome_json(const Outcome& outcome) {
-  json::object object;
-  add_outcome(object, outcome.refusal);
-  object["events"] = events_json(outcome.events);
-  return object;
-}
-
-json::object divergence_json(const Divergence& divergence) {
-  return {{"position", number(divergence.position)},
-          {"at", to_string(divergence.at)},
-          {"command", request_json(divergence.request)},
-          {"recorded", outcome_json(divergence.recorded)},
-          {"new", outcome_json(divergence.anew)}};
-}
 
 json::object rebuilt_json(const View& state) {
   return {{"position", number(state.cursor().position)}, {"digest", state.digest()}};
@@ -34,10 +16,7 @@ json::object comparison_json(const Comparison& comparison) {
       comparison.kinds.empty() ? json::value{} : divergence_json(comparison.kinds.front().first);
   object["decided"] = comparison.decided;
   object["undecidable"] = comparison.undecidable;
-  json::array& kinds = object["kinds"].emplace_array();
-  for (const auto& [name, count, first] : comparison.kinds) {
-    kinds.push_back({{"name", name}, {"count", count}, {"first", divergence_json(first)}});
-  }
+  object["kinds"] = kinds_json(comparison.kinds);
   return object;
 }
 
@@ -45,24 +24,6 @@ void say_rebuilt(const View& state) {
   say(fmt::format("Replayed to position {}: {}, {}. Digest {}", state.cursor().position,
                   counted(std::ssize(state.parties()), "party", "parties"),
                   counted(std::ssize(state.invites()), "pending invite"), state.digest()));
-}
-
-void say_both_outcomes(const Divergence& divergence, const TimeZone& zone) {
-  const Narrator narrator{zone, divergence.at};
-  const bool is_timer = std::holds_alternative<Timeout>(divergence.request.command);
-  const auto describe = [&](const Outcome& outcome) {
-    if (is_timer && outcome.events.empty()) return std::string{"nothing, at that time"};
-    return printable(narrator.outcome(divergence.request, outcome.events, outcome.refusal));
-  };
-  std::string recorded = describe(divergence.recorded);
-  std::string anew = describe(divergence.anew);
-  if (recorded == anew) {  // They differ in a field that sentences leave out.
-    recorded = json_line(outcome_json(divergence.recorded));
-    anew = json_line(outcome_json(divergence.anew));
-  }
-  say(fmt::format("  first at {} (#{})", zone.format(divergence.at), divergence.position));
-  say("    recorded: " + recorded);
-  say("    new:      " + toned(Tone::warning, anew));
 }
 
 void say_comparison(const Comparison& comparison, const Arguments& arguments) {
@@ -80,14 +41,14 @@ void say_comparison(const Comparison& comparison, const Arguments& arguments) {
                     "rate that it would take.",
                     counted(comparison.undecidable, "more", "more")));
   }
-  for (const auto& [name, count, first] : comparison.kinds) {
-    say();
-    say(toned(Tone::strong, fmt::format("{} x {}", fmt::group_digits(count), name)));
-    say_both_outcomes(first, arguments.zone());
-  }
+  say_kinds(comparison.kinds, arguments.zone());
 }
 
 Exit replay_log(const Arguments& arguments) {
+  if (arguments.has("--fork")) return replay_fork(arguments);
+  for (const char* option : {"--from", "--player", "--party", "--since", "--until", "--around"}) {
+    if (arguments.has(option)) throw InputError(fmt::format("{} is for --fork", option));
+  }
   if (!arguments.has("--check") && !arguments.has("--set")) {
     const Past past =
         replay(arguments.log(), arguments.moment(), ProgressBar{"Replaying"}.progress());
@@ -112,8 +73,15 @@ Subcommand replay_command() {
            position_parameter,
            {"--check", "", "Decide again with this release, and exit 1 if an outcome differs"},
            {"--set", "RULE=VALUE", "Say which outcomes would have differed under this rule",
-            Need::repeatable}},
-          "partylog replay parties --set offline_grace=5m",
+            Need::repeatable},
+           {"--fork", "", "Follow the consequences of --set. The options below are for this"},
+           {"--from", "TIME", "Change the rules only then, and not where the log begins"},
+           player_parameter,
+           party_parameter,
+           since_parameter,
+           until_parameter,
+           around_parameter},
+          "partylog replay parties --set offline_grace=5m --fork --party 533",
           replay_log};
 }
 

@@ -4,6 +4,7 @@
 #include "log/json/json.hpp"
 #include "projections/json.hpp"
 #include "projections/state/describe.hpp"
+#include "replay/history/empty_history.hpp"
 #include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
@@ -119,6 +120,10 @@ Exit show(const Arguments& arguments) {
                                         arguments.zone().format(state.time(), "%F %T %Z"),
                                         headline(state, selection, arguments))));
     say_selection(selection, arguments.zone());
+  }
+  if (const auto player = arguments.player();
+      player && !damage && !state.is_online(*player) && selection.parties.empty()) {
+    if (const auto unknown = explain_unknown_player(arguments.log(), *player)) remark(*unknown);
   }
   return report_damage(damage);
 }

@@ -1,9 +1,11 @@
 #include <partylog/replay/statistics.hpp>
 
+#include "cli/subcommands/inspect/stats_views.hpp"
 #include "cli/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/narration/wording.hpp"
+#include "replay/stats/trouble.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -41,8 +43,7 @@ void say_series(const std::vector<Series>& all, const char* heading, const Stati
   for (const Series& series : all) {
     const auto peak = std::ranges::max_element(series.by_interval);
     rows.push_back(
-        {series.cause.empty() ? series.name : series.name + ":" + series.cause,
-         fmt::to_string(fmt::group_digits(series.total)),
+        {label_of(series.name, series.cause), fmt::to_string(fmt::group_digits(series.total)),
          series.players > 0 ? fmt::to_string(fmt::group_digits(series.players)) : "",
          sparkline(series.by_interval, *peak), fmt::to_string(fmt::group_digits(*peak)),
          zone.format(found.start + found.interval * (peak - series.by_interval.begin()), pattern)});
@@ -52,6 +53,12 @@ void say_series(const std::vector<Series>& all, const char* heading, const Stati
 }
 
 Exit stats(const Arguments& arguments) {
+  arguments.forbid_together("--by", "--unusual");
+  arguments.forbid_together("--by", "--interval");
+  arguments.forbid_together("--unusual", "--positions");
+  if (arguments.has("--by")) return stats_by_group(arguments);
+  if (arguments.has("--unusual")) return stats_of_spikes(arguments);
+  if (arguments.has("--top")) throw InputError("--top is for --by and --unusual");
   const Filter filter = arguments.filter();
   const Statistics found = statistics(arguments.log(), filter, arguments.duration("--interval"),
                                       ProgressBar{"Counting"}.progress(),
@@ -81,19 +88,15 @@ Exit stats(const Arguments& arguments) {
 }  // namespace
 
 Subcommand stats_command() {
-  return {"stats",
-          "Counts by event, cause and reason over time",
-          {log_parameter,
-           player_parameter,
-           party_parameter,
-           since_parameter,
-           until_parameter,
-           around_parameter,
-           refused_parameter,
-           {"--interval", "DURATION", "Such as 1m; by default one that gives about 40"},
-           {"--exact", "", "Count the players of a long window too, which reads all its commits"}},
-          "partylog stats parties --since '2h ago'",
-          stats};
+  return {
+      "stats", "Counts by event, cause and reason over time",
+      filter_parameters(
+          {{"--interval", "DURATION", "Such as 1m; by default one that gives about 40"},
+           {"--exact", "", "Count the players of a long window too, which reads all its commits"},
+           {"--by", "KEY", "Count for each player, origin or party"},
+           {"--unusual", "", "Rank the spikes against the log's own normal rate"},
+           {"--top", "N", "How many groups or spikes; by default 20 groups, or 5 spikes"}}),
+      "partylog stats parties --since '2h ago'", stats};
 }
 
 }  // namespace partylog::cli

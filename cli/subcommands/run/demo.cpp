@@ -1,7 +1,5 @@
 #include <cstdlib>
 
-#include <fmt/ranges.h>
-
 #include "cli/terminal.hpp"
 #include "engine/pipeline/pipeline.hpp"
 #include "engine/simulation/simulator.hpp"
@@ -48,6 +46,7 @@ class Evening {
     at(40min + 58s, "bob", Connect{});
     at(41min + 10s, "bob", Join{code});
     at(41min + 31s, "bob", Join{code});
+    at(44min, "bob", Connect{.name = "xXBobXx"});
     at(45min, {}, Tick{});
     pipeline_.close();
     return pipeline_.state()->position;
@@ -78,25 +77,36 @@ Exit demo(const Arguments& arguments) {
   const Position commits = Evening{location}.play();
   say(printable(fmt::format("Played an evening of 105 players into {}: {}.", to_string(location),
                             counted(number(commits), "commit"))));
-  say("Next morning, bob writes: \"I was kicked at about 21:40 and couldn't get back in.\"");
+  say("Next morning, xXBobXx writes: \"I was kicked at about 21:40 and couldn't get back in.\"");
 
   Exit worst = Exit::fine;
+  const auto show = [&](std::string_view question, std::vector<std::string> words) {
+    say();
+    say(toned(Tone::quiet, fmt::format("# {}", question)));
+    say(toned(Tone::good, "$ " + command_line(words)));
+    worst = std::max(worst, run(std::move(words)));
+  };
   const auto ask = [&](std::string_view question, std::vector<std::string> words) {
     words.insert(words.begin() + 1, log);
     if (!location.realm().empty()) words.insert(words.end(), {"--realm", location.realm()});
     words.insert(words.end(), {"--tz", "UTC"});
-    say();
-    say(toned(Tone::quiet, fmt::format("# {}", question)));
-    say(toned(Tone::good,
-              printable(without_urls(fmt::format("$ partylog {}", fmt::join(words, " "))))));
-    worst = std::max(worst, run(std::move(words)));
+    show(question, std::move(words));
   };
-  ask("What happened to him?", {"history", "--player", "bob"});
+  ask("Who is that?", {"players", "xxbobxx"});
+  ask("What happened to him?", {"history", "--player", "bob", "--since", "21:35"});
   ask("Why?", {"why", "--player", "bob", "--around", "21:40"});
   ask("The party as it was rebuilt from the log, while he was offline.",
       {"show", "--player", "alice", "--at", "21:39"});
   ask("And now.", {"show", "--player", "alice"});
-  ask("Would a longer grace have helped, and whom else?", {"replay", "--set", "offline_grace=5m"});
+  ask("Would a longer grace have helped?",
+      {"replay", "--set", "offline_grace=5m", "--fork", "--player", "alice"});
+
+  const std::filesystem::path scratch = fresh_directory();
+  const std::string file = scratch.string() + ".jsonl";
+  ask("Keep the incident as a test.", {"extract", "--player", "bob", "-o", file});
+  show("It runs without the log.", {"test", file});
+  remove(std::filesystem::path{file});
+  remove(scratch);
   return worst;
 }
 

@@ -85,6 +85,15 @@ rocksdb::Options derived_options_for(rocksdb::Env& env) {
   return options;
 }
 
+rocksdb::Options secondary_options_for(rocksdb::Env& env) {
+  rocksdb::Options options = options_for(env);
+  // A secondary would open every table file for this. The hash chain shows a wrong file anyway.
+  options.verify_sst_unique_id_in_manifest = false;
+  // They only guide compaction.
+  options.skip_stats_update_on_db_open = true;
+  return options;
+}
+
 Opened open_for_writing(rocksdb::Options options, const std::filesystem::path& path) {
   options.create_if_missing = true;
   options.max_bgerror_resume_count = 0;
@@ -127,7 +136,8 @@ Opened read_derived(rocksdb::Env& env, const std::filesystem::path& path) {
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
   Handle db{};
   // A secondary's own directory is only for its info log, so none is made.
-  const rocksdb::Status status = rocksdb::DB::OpenAsSecondary(options_for(env), path, path, &db);
+  const rocksdb::Status status =
+      rocksdb::DB::OpenAsSecondary(secondary_options_for(env), path, path, &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 

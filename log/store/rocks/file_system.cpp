@@ -167,7 +167,24 @@ IOStatus LogFileSystem::GetChildren(const std::string& path, const IOOptions& op
 
 IOStatus LogFileSystem::GetFileSize(const std::string& path, const IOOptions& options,
                                     std::uint64_t* size, IODebugContext* debug) {
-  return record(target()->GetFileSize(path, options, size, debug));
+  if (const std::scoped_lock lock{mutex_}; table_sizes_ && table_sizes_->contains(path)) {
+    *size = table_sizes_->at(path);
+    return IOStatus::OK();
+  }
+  IOStatus status = record(target()->GetFileSize(path, options, size, debug));
+  const std::scoped_lock lock{mutex_};
+  if (table_sizes_ && status.ok() && path.ends_with(".sst")) table_sizes_->emplace(path, *size);
+  return status;
+}
+
+LogFileSystem::SizeCache::SizeCache(LogFileSystem& owner) : owner_(owner) {
+  const std::scoped_lock lock{owner_.mutex_};
+  owner_.table_sizes_.emplace();
+}
+
+LogFileSystem::SizeCache::~SizeCache() {
+  const std::scoped_lock lock{owner_.mutex_};
+  owner_.table_sizes_.reset();
 }
 
 IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& options,

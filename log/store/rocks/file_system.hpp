@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <unordered_map>
 
 #include <rocksdb/file_system.h>
 
@@ -23,8 +25,7 @@ inline bool is_io_failure(const rocksdb::Status& status) {
 /// - A write-ahead log or a manifest ends before its torn tail, if it has one.
 /// - A table file is deleted in steps, so that no commit waits for that.
 /// - Once a write to a manifest has failed, no file is deleted. The write may have reached the
-/// disk,
-///   and RocksDB would delete the new files that it names.
+///   disk, and RocksDB would delete the new files that it names.
 class LogFileSystem final : public rocksdb::FileSystemWrapper {
  public:
   using FileSystemWrapper::FileSystemWrapper;
@@ -40,6 +41,19 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);
   void keep_all_files() { keeps_all_files_ = true; }
+
+  /// While it lives, each table file's size is asked of the disk only once. Opening a secondary
+  /// asks for it again at each level that the file has passed through.
+  class SizeCache {
+   public:
+    explicit SizeCache(LogFileSystem& owner);
+    ~SizeCache();
+    SizeCache(const SizeCache&) = delete;
+    SizeCache& operator=(const SizeCache&) = delete;
+
+   private:
+    LogFileSystem& owner_;
+  };
 
   const char* Name() const override { return "LogFileSystem"; }
   rocksdb::IOStatus NewSequentialFile(const std::string& path, const rocksdb::FileOptions& options,
@@ -67,6 +81,7 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   mutable std::mutex mutex_;
   Failures failures_;
   std::string write_ahead_log_;
+  std::optional<std::unordered_map<std::string, std::uint64_t>> table_sizes_;
 };
 
 }  // namespace partylog::rocks

@@ -52,6 +52,9 @@ class LogFiles {
   /// Take this count before asking RocksDB for something, and pass it to `check_no_failure_since`
   /// before believing that the data is bad or missing.
   std::int64_t failures() const { return file_system_->failures().count; }
+  LogFileSystem::SizeCache cache_table_sizes() const {
+    return LogFileSystem::SizeCache{*file_system_};
+  }
   void check_no_failure_since(std::int64_t failures) const;
 
  private:

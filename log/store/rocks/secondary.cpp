@@ -110,6 +110,7 @@ Opened Secondary::open_once(const std::optional<Head>& marker) const {
   if (marker == Head{} && (!database || !files_.env().FileExists(*database / "CURRENT").ok()))
     return {};
   if (!database) return {nullptr, rocksdb::Status::Corruption("the commits' folder is missing")};
+  const LogFileSystem::SizeCache sizes = files_.cache_table_sizes();
   Opened opened = open_secondary(files_.env(), *database);
   if (opened.db && lacks_its_beginning(*opened.db, marker.value_or(Head{}).position))
     opened.status = rocksdb::Status::Corruption("a file of the database is missing or cut short");

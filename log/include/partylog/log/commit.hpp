@@ -68,6 +68,8 @@ struct Commit {
   Deadline retry_until{};
   /// The oldest log format that holds this commit and all before it.
   int format = 1;
+  /// Only for a refusal, and not in format 1: the party that the command was aimed at.
+  std::optional<PartyId> party{};
 };
 
 /// One line of JSON, as `partylog history --json` prints it. Secrets are left out.

@@ -41,9 +41,18 @@ struct Resumed {
 struct GraceReset {
   Deadline gone_at{};
 };
+struct TargetCount {
+  PlayerId target{};
+  int count{};
+};
+/// A log in format 1 has only `reason` and `count`.
 struct RefusalCount {
   Reason reason{};
   int count{};
+  std::optional<Time> first_at{};
+  std::optional<Time> last_at{};
+  /// Whom the commands were aimed at: the first `limits::counted_targets` such players.
+  std::vector<TargetCount> targets{};
 };
 /// Refusals past the cap, which have no commits of their own. No `player` means the host.
 struct RefusalsCounted {

@@ -48,6 +48,7 @@ inline constexpr std::size_t requests_per_player = 100'000;
 inline constexpr std::size_t requests_of_the_host = 10'000'000;
 /// Further refusals of one actor within `refusal_window` are counted, not recorded one by one.
 inline constexpr int recorded_refusals = 20;
+inline constexpr std::size_t counted_targets = 16;
 
 // Times.
 inline constexpr std::chrono::minutes refusal_window{1};
@@ -64,6 +65,9 @@ inline constexpr std::size_t exactly_counted_commits = 250'000;
 /// Of more than these, a report shows a part and says so.
 inline constexpr std::size_t report_commits = 2000;
 inline constexpr std::size_t report_lanes = 40;
+/// A test case's lines, and the records that its state holds at one time.
+inline constexpr std::size_t case_lines = 100'000;
+inline constexpr std::size_t case_records = 2000;
 
 // Files and realms.
 inline constexpr std::size_t realm_bytes = 128;

@@ -14,8 +14,10 @@ class Search;
 
 /// Keeps the commits that meet every condition given.
 struct Filter {
-  /// They name the player, or changed the player's party while they were in it.
+  /// They name the player, or changed the player's party while they were in it. So are restarts and
+  /// changes of rules while the player was online, in their grace, in a party or in the queue.
   std::optional<PlayerId> player{};
+  /// They name the party, or are refusals that concerned it.
   std::optional<PartyId> party{};
   /// Both ends are included.
   std::optional<Time> since{};
@@ -23,13 +25,25 @@ struct Filter {
   bool refused = false;
   /// Only commits past this one. With the last position that a reader saw, it resumes exactly.
   std::optional<Position> after{};
+  /// Only commits up to and including this one.
+  std::optional<Position> through{};
+  /// They have an event of this type, with this cause, as JSON spells them. Empty means any.
+  std::string event{};
+  std::string cause{};
+  /// They are refusals for this reason, or count some.
+  std::optional<Reason> reason{};
+  /// Empty means any.
+  std::string origin{};
+  /// If set, a commit that counts refusals passes `refused`. It also passes `since` and `until` if
+  /// its refusals do, though it may be stamped up to a minute from them.
+  bool counted = false;
 };
 
 /// Reads a log's commits in order, passing over what its index rules out.
 class History {
  public:
   /// `log` must outlive the history. Throws `DamageError`, and `InputError` if `after` is past the
-  /// log's end or pruning has passed it.
+  /// log's end or pruning has passed it, or if there is no such `event` or `cause`.
   History(Log& log, const Filter& filter);
   History(History&& other) noexcept;
   History& operator=(History&& other) noexcept;

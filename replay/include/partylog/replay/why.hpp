@@ -20,15 +20,25 @@ enum class Setback : std::uint8_t {
   refusal,
   /// A request to join was rejected, ran out, or ended with its party or their grace.
   request,
-  /// They were offline for too long to keep the lead.
+  /// They lost the lead, and kept their seat.
   lead,
+  /// An invite to or from them ended unaccepted, or one to them was never sent.
+  invite,
+  /// Their time to accept a match ran out.
+  match,
+  /// A ready check of their party was declined, was cancelled or ran out.
+  ready_check,
+  /// At the end of the window they were still waiting. The cause is `queue`, `match`, `invite`,
+  /// `request` or `ready_check`.
+  waiting,
 };
 
 struct Explanation {
   Setback kind{};
   /// The name of the event's cause, `kicked`, `banned`, or the name of the refusal's reason.
   std::string cause{};
-  /// Of the first commit.
+  /// Of the first commit. For refusals that were only counted it is when they began, and for
+  /// `waiting` it is the end of the window, or of the log if that is earlier.
   Time at{};
   /// More than one if the same thing was refused for the same cause several times in a row.
   std::vector<Position> positions{};
@@ -42,8 +52,8 @@ struct Explanations {
   std::optional<DamageError> damage{};
 };
 
-/// Each removal and refusal of `player` from `since` to `until`, oldest first, with its cause as
-/// the state and the history of that moment show it.
+/// All that `player` lost, was refused or waited for from `since` to `until`, oldest first, with
+/// its cause as the state and the history of that moment show it.
 Explanations why(Log& log, const PlayerId& player, const TimeZone& zone,
                  std::optional<Time> since = {}, std::optional<Time> until = {});
 

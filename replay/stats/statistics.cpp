@@ -1,11 +1,11 @@
 #include <partylog/log/limits.hpp>
 #include <partylog/replay/statistics.hpp>
 
-#include "replay/history/counts.hpp"
-#include "replay/history/round_interval.hpp"
-#include "replay/history/search.hpp"
+#include "replay/history/conditions.hpp"
 #include "replay/narration/wording.hpp"
 #include "replay/past/progress_reporter.hpp"
+#include "replay/stats/counts.hpp"
+#include "replay/stats/round_interval.hpp"
 
 namespace partylog {
 namespace {
@@ -78,15 +78,19 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
     return std::cmp_greater(commits, limits::exactly_counted_commits);
   };
   found.has_estimates = accuracy == Accuracy::fast && !filter.player && !filter.party &&
-                        !filter.after && is_many(number(extent.last) - number(extent.first) + 1);
-  Counts counts{found, since, until, filter.refused};
+                        !filter.after && !filter.through && !asks_for_content(filter) &&
+                        is_many(number(extent.last) - number(extent.first) + 1);
+  Filter window = validated(filter);
+  window.since = since;
+  window.until = until;
+  window.counted = false;
+  Counts counts{found, window};
   std::optional<DamageError> damage;
   try {
     const ProgressReporter reporter{log, progress};
+    window.until = std::min(filter.until.value_or(until), until);
     // Refusals that were only counted are in commits that were not refused.
-    const Filter window{filter.player, filter.party,
-                        since,         std::min(filter.until.value_or(until), until),
-                        false,         filter.after};
+    window.refused = false;
     found.has_estimates ? count_segments(log, since, *window.until, reporter, counts)
                         : count_commits(log, window, reporter, counts);
   } catch (const DamageError& error) {

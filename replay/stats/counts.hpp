@@ -15,9 +15,9 @@ namespace partylog {
 /// Adds up the commits of a window, one by one or a segment of the index at a time.
 class Counts {
  public:
-  /// `blank` gives the intervals, and whether to estimate. Only commits from `since` to `until` may
-  /// be added.
-  Counts(Statistics blank, Time since, Time until, bool only_refusals);
+  /// `blank` gives the intervals, and whether to estimate. `filter` has both of its times, and only
+  /// commits between them may be added.
+  Counts(Statistics blank, Filter filter);
 
   void add(const Commit& commit);
   /// Only if it estimates. Returns false, and adds nothing, if the segment is not wholly within the
@@ -41,9 +41,9 @@ class Counts {
   Tally& tally_of(bool is_refusal, std::string_view name, std::string_view cause);
 
   Statistics found_;
-  Time since_;
-  Time until_;
-  bool only_refusals_;
+  Filter filter_;
+  Time since_ = filter_.since.value_or(Time{});
+  Time until_ = filter_.until.value_or(Time{});
   std::int64_t commits_seen_ = 0;
   std::map<Key, Tally, std::less<>> tallies_;
 };

@@ -1,19 +1,20 @@
-#include "replay/history/counts.hpp"
+#include "replay/stats/counts.hpp"
 
 #include <numeric>
 
-#include "projections/index/occurrences.hpp"
+#include "replay/history/conditions.hpp"
 
 namespace partylog {
 
-Counts::Counts(Statistics blank, Time since, Time until, bool only_refusals)
-    : found_(std::move(blank)), since_(since), until_(until), only_refusals_(only_refusals) {}
+Counts::Counts(Statistics blank, Filter filter)
+    : found_(std::move(blank)), filter_(std::move(filter)) {}
 
 void Counts::add(const Commit& commit) {
   ++commits_seen_;
-  if (only_refusals_ && !has_refusals(commit)) return;
+  if (filter_.refused && !has_refusals(commit)) return;
   ++found_.commits;
-  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject) {
+  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject, auto /*party*/) {
+    if (!asks_for(filter_, topic)) return;
     Tally& tally = tally_of(topic.is_refusal(), topic.name(), topic.cause());
     tally.by_interval[interval_of(commit.at)] += times;
     for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
@@ -32,11 +33,11 @@ bool Counts::add(const SegmentCounts& segment) {
   if (!std::ranges::all_of(segment.slices, fits)) return false;
   for (const Slice& slice : segment.slices) {
     commits_seen_ += slice.commits;
-    found_.commits += only_refusals_ ? slice.refusing_commits : slice.commits;
+    found_.commits += filter_.refused ? slice.refusing_commits : slice.commits;
   }
   for (const auto& [is_refusal, name, cause, by_slice, players] : segment.topics) {
     // A wrong code is the only refusal that has an event.
-    if (only_refusals_ && !is_refusal && name != Topic::of(CodeMissed{}).name()) continue;
+    if (filter_.refused && !is_refusal && name != Topic::of(CodeMissed{}).name()) continue;
     Tally& tally = tally_of(is_refusal, name, cause);
     for (std::size_t slice = 0; slice < by_slice.size(); ++slice)
       tally.by_interval[interval_of(segment.slices[slice].first_at)] += by_slice[slice];

@@ -1,0 +1,114 @@
+#include "replay/cases/footprint.hpp"
+
+#include "projections/state/aim.hpp"
+
+namespace partylog {
+
+void Footprint::follow(const PlayerId& player) {
+  add(player);
+  add_misses(player, {});
+  for (const PendingInvite* invite : state_.player(player).sent) add(invite->id);
+  for (const PendingInvite* invite : state_.player(player).received) add(invite->id);
+  for (const PartyId asked : state_.parties_asked_by(player)) add(asked);
+}
+
+void Footprint::follow(PartyId party) {
+  const PartyRecord* record = state_.parties.find(party);
+  if (record == nullptr) return;
+  if (record->code != nullptr) add(record->code->id);
+  for (const Member& member : record->members) {
+    add(member.id);
+    for (const PendingInvite* invite : state_.player(member.id).sent) add(invite->id);
+  }
+}
+
+void Footprint::add(const Commit& commit) {
+  const auto add_each = [&]<class... Ids>(Ids... /*kinds*/) {
+    (for_each_of<Ids>(commit, [&](const Ids& id) { add(id); }), ...);
+  };
+  add_each(PlayerId{}, PartyId{}, InviteId{}, CodeId{}, EntryId{});
+
+  const Aim aim{state_, commit.request};
+  const Command& command = commit.request.command;
+  if (aim.party != nullptr) add(aim.party->id);
+  if (const auto* join = std::get_if<Join>(&command)) {
+    if (aim.party != nullptr) add(aim.party->code->id);
+    add_misses(aim.actor, join->source);
+  }
+  if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command)) {
+    for (const PendingInvite* invite : state_.player(aim.actor).received) {
+      add(invite->id);
+      add(invite->from);
+    }
+  }
+  if (std::holds_alternative<AskToJoin>(command)) {
+    for (const PartyId asked : state_.parties_asked_by(aim.actor)) add(asked);
+    add_cooldown({.player = aim.actor, .party = aim.party_id()});
+  }
+  if (const auto* match = std::get_if<Match>(&command)) {
+    for (const EntryId id : match->entries) {
+      const Entry* entry = state_.entries.find(id);
+      if (entry != nullptr && !entry->party) add(entry->tickets.front().player);
+    }
+  }
+  for (const PendingInvite* invite : state_.player(aim.actor).sent) add(invite->id);
+  if (aim.target.empty()) return;
+  add_cooldown({.player = aim.actor, .target = aim.target});
+  for (const PendingInvite* invite : state_.player(aim.target).received) {
+    if (aim.own != nullptr && state_.destination(*invite) == aim.own) add(invite->id);
+  }
+}
+
+void Footprint::add(const PlayerId& id) {
+  const Player* player = state_.players.find(id);
+  if (player == nullptr) return;
+  keep({stored(*player)});
+  if (player->party != nullptr) add(player->party->id);
+  if (player->ticket == nullptr) return;
+  keep({*player->ticket});
+  add(player->ticket->entry);
+}
+
+void Footprint::add(PartyId id) {
+  const PartyRecord* party = state_.parties.find(id);
+  if (party == nullptr || !keep({stored(*party)})) return;
+  for (const Member& member : party->members) {
+    if (!member.online) keep({stored(state_.player(member.id))});
+  }
+  for (const PendingInvite* invite : party->invites) add(invite->id);
+  if (party->entry) add(*party->entry);
+}
+
+void Footprint::add(InviteId id) {
+  const InviteRecord* invite = state_.invites.find(id);
+  if (invite != nullptr && keep({stored(*invite)}) && invite->party) add(*invite->party);
+}
+
+void Footprint::add(CodeId id) {
+  const JoinCode* code = state_.codes.find(id);
+  if (code != nullptr && keep({*code})) add(code->party);
+}
+
+void Footprint::add(EntryId id) {
+  const Entry* entry = state_.entries.find(id);
+  if (entry != nullptr && keep({*entry}) && entry->party) add(*entry->party);
+}
+
+void Footprint::add_misses(const PlayerId& player, const std::string& source) {
+  if (const Misses* misses = state_.player_misses.find(player, now_))
+    keep({PlayerMisses{player, *misses}});
+  if (const Misses* misses = state_.source_misses.find(source, now_))
+    keep({SourceMisses{source, *misses}});
+}
+
+void Footprint::add_cooldown(const Cooldown& wanted) {
+  if (const Cooldown* running = state_.cooldowns.find(wanted.key(), now_)) keep({*running});
+}
+
+bool Footprint::keep(Record record) {
+  const std::size_t before = records_.size();
+  add_given(records_, std::move(record));
+  return records_.size() > before;
+}
+
+}  // namespace partylog

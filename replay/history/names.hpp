@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include <boost/unordered/unordered_map.hpp>
+
+#include "projections/snapshot/rebuild.hpp"
+#include "replay/history/mentions.hpp"
+#include "replay/narration/narrator.hpp"
+
+namespace partylog {
+
+/// The names that players had at the time of a commit. The positions asked for must never decrease.
+class Names {
+ public:
+  /// `log` must outlive it.
+  explicit Names(Log& log) : Names(log, std::make_shared<Index>(log)) {}
+  Names(Log& log, std::shared_ptr<Index> index);
+
+  /// The last name with which `player` connected, up to and including `position`; else empty.
+  std::string of(const PlayerId& player, Position position);
+
+  /// One that shows the names of that moment. This and `zone` must outlive it.
+  Narrator narrator(const TimeZone& zone, Time today, Position position);
+  /// As `to_sentence`, with names.
+  std::string sentence(const Commit& commit, const TimeZone& zone);
+
+ private:
+  /// One of a player's names, with the commits in which they connected with it.
+  struct Use {
+    std::string name;
+    Mentions connections;
+    bool has_begun = false;
+  };
+
+  void read_uncovered(Position position);
+  /// Null if they used none in the commits that the index covers.
+  const std::string* covered_name(const PlayerId& player, Position position);
+
+  Log& log_;
+  std::shared_ptr<Index> index_;
+  Position base_;
+  /// The index answers up to here, and `uncovered_` from there up to `read_`.
+  Position covered_;
+  Position read_;
+  std::optional<CommitReader> reader_;
+  boost::unordered_map<PlayerId, std::string, std::hash<PlayerId>> uncovered_;
+  std::map<PlayerId, std::vector<std::unique_ptr<Use>>> uses_;
+  std::optional<Projection> beginning_;
+};
+
+}  // namespace partylog

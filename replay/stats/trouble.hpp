@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "projections/index/occurrences.hpp"
+
+namespace partylog {
+
+/// `Left:expired`, `Joined` or `party_full`.
+inline std::string label_of(std::string_view name, std::string_view cause) {
+  return cause.empty() ? std::string{name} : std::string{name} + ":" + std::string{cause};
+}
+
+inline std::string label_of(Topic topic) { return label_of(topic.name(), topic.cause()); }
+
+/// Whether it takes a player out of a party against their will.
+inline bool is_eviction(Topic topic) {
+  const std::size_t first = Topic::of(Left{}).index();
+  if (topic.index() >= first && topic.index() < first + Topic::most_causes)
+    return !is_voluntary(static_cast<Departure>(topic.index() - first));
+  return topic.index() == Topic::of(Kicked{}).index();
+}
+
+/// Whether a sudden rise in it is worth a look: something is lost or refused, or players are
+/// approached.
+inline bool is_trouble(Topic topic) {
+  constexpr std::array events{"Disconnected", "Banned", "Invited", "JoinRequested"};
+  constexpr std::array causes{"expired", "failed", "player_gone", "absent"};
+  return topic.is_refusal() || is_eviction(topic) || std::ranges::count(events, topic.name()) > 0 ||
+         std::ranges::count(causes, topic.cause()) > 0;
+}
+
+}  // namespace partylog

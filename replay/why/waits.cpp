@@ -1,0 +1,101 @@
+#include "replay/why/losses.hpp"
+
+namespace partylog {
+namespace {
+
+class WaitExplainer {
+ public:
+  WaitExplainer(const ExplanationContext& context, bool is_at_end)
+      : context_(context), is_at_end_(is_at_end) {}
+
+  std::vector<Explanation> explain() && {
+    const Player& self = context_.state.player(player_);
+    if (self.ticket != nullptr)
+      self.is_queued() ? add_queue(*self.ticket) : add_match(*self.ticket);
+    for (const PendingInvite* invite : self.sent) add_invite(*invite);
+    for (const PendingInvite* invite : self.received) add_invite(*invite);
+    for (const PartyId party : context_.state.parties_asked_by(player_)) add_request(party);
+    if (self.party != nullptr && self.party->ready_check_ends_at) add_ready_check(*self.party);
+    if (!say_.is_for_player()) add_suggestion();
+    return std::move(waits_);
+  }
+
+ private:
+  void add_queue(const Ticket& ticket) {
+    const Entry& entry = *context_.state.entries.find(ticket.entry);
+    const std::string hold = cite_holds(context_, entry);
+    add("queue", naming_player<Queued>(player_),
+        say_.format("{} had been in the queue for {}{}", player_,
+                    roughly(context_.commit.at - entry.queued_at),
+                    hold.empty() ? ", and the matchmaker had not matched them" : hold));
+  }
+
+  void add_match(const Ticket& ticket) {
+    add("match", naming_player<Matched>(player_),
+        say_.format("{} had not yet accepted match {}", player_, ticket.match));
+  }
+
+  void add_invite(const PendingInvite& invite) {
+    const bool is_unseen = !say_.is_for_player() && context_.rules.require_connection &&
+                           context_.state.player(invite.to).sessions.empty();
+    add("invite", where<Invited>([&](const auto& it) { return it.invite == invite.id; }),
+        say_.format("{}{} had not answered the invite from {}", invite.to,
+                    is_unseen ? " was offline, and" : "", invite.from));
+  }
+
+  void add_request(PartyId party) {
+    const auto is_of_party = [&](const Event& event) {
+      return event.party == party && names(event, player_);
+    };
+    add("request", among<is_any<JoinRequested>>(is_of_party),
+        say_.format("the leader of party {} had not answered the request of {}", party, player_));
+  }
+
+  void add_ready_check(const Party& party) {
+    std::vector<Member> unready = party.members;
+    std::erase_if(unready, std::mem_fn(&Member::ready));
+    add("ready_check", any_event<ReadyCheckStarted>(),
+        fmt::format("the ready check was waiting for {}", say_.list(unready, &Member::id)));
+  }
+
+  void add_suggestion() {
+    const EventTest of_them =
+        where<Suggested>([&](const auto& it) { return it.player == player_; });
+    const PastEvent last = context_.last_of(player_, of_them);
+    const PartyRecord* party =
+        last ? context_.state.parties.find(last.event->party.value_or(PartyId{})) : nullptr;
+    if (party != nullptr && party->suggestion_of(player_) != nullptr)
+      add("invite", of_them,
+          say_.format("{} had not acted on the suggestion of {}", party->leader, player_));
+  }
+
+  void add(const char* cause, const EventTest& beginning, const std::string& what) {
+    const PastEvent start = context_.last_around(player_, beginning);
+    Explanation wait{Setback::waiting, cause, context_.commit.at};
+    wait.text = fmt::format("At {}{}, {}{}", say_.time(wait.at),
+                            is_at_end_ ? ", where the log ends" : "", what, context_.cite(start));
+    if (start) {
+      wait.positions = {start.commit->position};
+      wait.text = with_restart(context_, std::move(wait.text), start.commit->at);
+    }
+    waits_.push_back(std::move(wait));
+  }
+
+  const ExplanationContext& context_;
+  bool is_at_end_;
+  const Narrator& say_ = context_.say;
+  const PlayerId& player_ = context_.player;
+  std::vector<Explanation> waits_;
+};
+
+}  // namespace
+
+std::vector<Explanation> explain_waits(const Question& question, Time time, bool is_at_end) {
+  const State& state = question.cache.states().at(time);
+  if (state.time > time || state.players.find(question.player) == nullptr) return {};
+  const Commit next{.position = state.position + 1, .at = time};
+  const ExplanationContext context{question, next};
+  return WaitExplainer{context, is_at_end}.explain();
+}
+
+}  // namespace partylog

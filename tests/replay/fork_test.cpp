@@ -1,0 +1,144 @@
+#include "replay/rerun/fork.hpp"
+
+#include <partylog/engine/configuration.hpp>
+
+#include "log/describe/describe.hpp"
+#include "replay/rerun/gist.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/random_play.hpp"
+
+namespace partylog::test {
+namespace {
+
+std::vector<std::string> differences(const World& world, const ForkPlan& plan) {
+  std::vector<std::string> found;
+  fork_log(*world.log, plan, {}, [&](const Divergence& difference) {
+    found.push_back(difference.has_lost_meaning ? "meaningless" : kind_of(difference));
+  });
+  return found;
+}
+
+/// Each player's teammates in order, the leader first.
+std::string lineups_in(const View& state) {
+  std::string text;
+  for (const PlayerId& player : cast()) {
+    const Party* party = state.party_of(player);
+    text += party != nullptr ? "\n" + party->leader.str() : "\n";
+    for (const Member& member : party != nullptr ? party->members : std::vector<Member>{})
+      text += " " + member.id.str();
+  }
+  return text;
+}
+
+/// Whether a client can make the request without knowing anything that the engine made up.
+bool needs_no_ids(const Request& request) {
+  bool has_id = request.expected_version || !request.request_id.empty() || request.client ||
+                std::holds_alternative<Join>(request.command) ||
+                std::holds_alternative<AcceptMatch>(request.command) ||
+                std::holds_alternative<SetRules>(request.command);
+  [&]<class... Ids>(Ids... /*kinds*/) {
+    (for_each_of<Ids>(request, [&](Ids /*id*/) { has_id = true; }), ...);
+  }(PartyId{}, InviteId{}, CodeId{}, EntryId{}, TicketId{});
+  return !has_id;
+}
+
+}  // namespace
+
+TEST_CASE("property: a fork under rules that change nothing has no difference") {
+  check_property([] {
+    const Script script = draw_script();
+    World world{script.rules, memory_log(), eager_maintenance};
+    RandomPlay play{world};
+    for (const std::uint64_t seed : script.steps) play.play(seed);
+    world.pipeline->close();
+    Dice dice{script.steps.size()};
+    const std::optional<Time> from =
+        dice.chance(50) ? std::optional{dice.among(world.commits).at} : std::nullopt;
+    const Fork fork = fork_log(*world.log, {{{"code_length", 9}}, from});
+    expect(fork.kinds.empty() && fork.meaningless == 0 && fork.guessed == 0, world,
+           fork.kinds.empty() ? "nothing is lost" : "there is no " + fork.kinds.front().name);
+    expect(lineups_in(fork.forked) == lineups_in(world.view()), world, "it ends the same");
+    // Whatever the rules, it must get to the end.
+    const RuleChanges others{
+        {"max_size", 2}, {"offline_grace", "9s"}, {"invite_ttl", "3s"}, {"code_ttl", "1h"}};
+    expect(!fork_log(*world.log, {others, from}).recorded.damage, world, "it runs");
+  });
+}
+
+TEST_CASE("property: a fork ends as an engine with those rules does on the same requests") {
+  check_property([] {
+    Script script = draw_script();
+    script.rules.heartbeat_timeout = never;
+    Dice dice{script.steps.size()};
+    const RuleChanges changes = dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
+                                                          {{"max_size", 2}},
+                                                          {{"leader_leaves", "close"}},
+                                                          {{"invite_ttl", "3s"}}});
+    World world{script.rules};
+    World other{with_changes(script.rules, changes)};
+    RandomPlay play{world};
+    for (const std::uint64_t seed : script.steps) {
+      Step step = play.make(seed);
+      step.facts = {.veto = false, .friends = true, .attitude = Attitude::friendly};
+      if (!needs_no_ids(step.request) || !play.run(step).position) continue;
+      other.now = step.at;
+      other.run(step.request, step.facts);
+    }
+    other.now = world.commits.back().at;
+    for (World* each : {&world, &other}) each->run("last", Connect{});
+    other.wait(world.now - other.now);
+    expect(lineups_in(fork_log(*world.log, {changes}).forked) == lineups_in(other.view()), other,
+           "the parties are the same");
+  });
+}
+
+TEST_CASE(
+    "a fork carries over ids, codes, versions and tokens, and counts what has no counterpart") {
+  Rules rules = Rules::lobby();
+  rules.offline_grace = 0s;
+  World world{rules};
+  world.gather({"ann", "bob"});
+  for (const char* player : {"bob", "ann"}) world.run(player, Disconnect{});
+  for (const char* player : {"ann", "bob", "cy", "di"}) world.run(player, Connect{});
+  // In the fork they are still in party 1, and never form party 2.
+  world.gather({"ann", "bob"});
+  const Party party = *world.state().player("ann").party;
+  REQUIRE(party.id == PartyId{2});
+  const std::string code = world.run({"ann", CreateCode{}, party.id, party.version}).code;
+  REQUIRE(world.run("cy", Join{code}));
+  world.run("ann", Configure{PartyAccess::open});
+  REQUIRE(world.run("di", Enter{party.id}));
+  world.run({.command = Match{{world.run("ann", Queue{}).entry.value_or(EntryId{})}, "m"}});
+  REQUIRE(world.run("di", AcceptMatch{world.state().player("di").ticket->token}));
+  REQUIRE_FALSE(world.run({"ann", Kick{"di"}, party.id, party.version}));
+
+  const ForkPlan plan{{{"offline_grace", "1m"}}};
+  CHECK(differences(world, plan) ==
+        std::vector<std::string>{"disconnect: other events", "disconnect: other events",
+                                 "connect: other events", "connect: other events",
+                                 "invite: ok -> already_member", "meaningless"});
+  const Fork fork = fork_log(*world.log, plan);
+  CHECK(fork.meaningless == 1);
+  CHECK(fork.forked.party_of("di")->id == PartyId{1});
+  CHECK(differences(world, {plan.changes, {}, {.player = "di"}}).empty());
+}
+
+TEST_CASE("a fork follows later refusals, holds its rule, and begins where it is told to") {
+  World world;
+  for (const char* player : {"ann", "bob"}) world.run(player, Connect{});
+  world.run({.command = SetRules{{{"invite_cooldown", "1s"}}}});
+  for (int round = 0; round < 2; ++round) {
+    world.wait(10s);
+    world.run("ann", Invite{"bob"});
+    world.run("bob", Decline{.from = "ann"});
+  }
+  const RuleChanges changes{{"invite_cooldown", "1m"}};
+  CHECK(differences(world, {changes}) ==
+        std::vector<std::string>{"invite: ok -> cooldown", "meaningless"});
+  CHECK(differences(world, {changes, start + 15s}).empty());
+  CHECK(differences(world, {changes, {}, {.until = start + 15s}}).empty());
+  CHECK_THROWS_WITH(differences(world, {{{"forms_on", "create"}}}),
+                    mentions("shape the whole log"));
+}
+
+}  // namespace partylog::test
