@@ -50,8 +50,6 @@ class StateMachine {
 
  private:
   std::optional<Timer> earliest_timer() const;
-  /// A refusal must not be what shuts the first release out of a log.
-  bool describes_refusals() const { return state_.format > 1; }
   bool is_worth_recording(const Request& request, const Decision& decision);
   void record(Commit& commit, Decision&& decision, Time at);
   void record_counts(Commit& commit, Time at);

@@ -23,7 +23,7 @@ void Footprint::follow(PartyId party) {
 }
 
 void Footprint::add(const Commit& commit) {
-  const auto add_each = [&]<class... Ids>(Ids... /*kinds*/) {
+  const auto add_each = [&]<class... Ids>(const Ids&... /*kinds*/) {
     (for_each_of<Ids>(commit, [&](const Ids& id) { add(id); }), ...);
   };
   add_each(PlayerId{}, PartyId{}, InviteId{}, CodeId{}, EntryId{});

@@ -149,7 +149,7 @@ json::object step_json(const Commit& commit) {
 }
 
 json::value expectation_json(const Commit& commit) {
-  if (commit.refusal) return json::value(name_of(commit.refusal->reason));
+  if (commit.refusal) return as_json(commit.refusal->reason);
   json::array events;
   for (const Event& event : commit.events) events.emplace_back(without_echoes(event_json(event)));
   return events;

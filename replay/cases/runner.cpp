@@ -66,7 +66,7 @@ class CaseRunner {
   CaseRunner(const CaseText& text, const RuleChanges& changes, OnDifference on_difference)
       : text_(text), changes_(changes), lines_(parse(text)), on_difference_(on_difference) {
     for (std::size_t index = 0; index < lines_.size(); ++index) {
-      written_.push_back(text_[index]);
+      written_.emplace_back(text_[index]);
       if (const auto* header = std::get_if<CaseHeader>(&lines_[index])) {
         start(*header);
       } else if (const auto* step = std::get_if<CaseStep>(&lines_[index])) {

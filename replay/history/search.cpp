@@ -54,13 +54,15 @@ Search::Search(Log& log, std::shared_ptr<Index> index, Filter filter)
     : log_(log), index_(std::move(index)), filter_(validated(std::move(filter))) {
   const Position base = base_of(log).head.position;
   if (filter_.after) check_can_resume(log, *filter_.after, base);
-  const Duration reach = filter_.counted ? limits::refusal_window : Duration{};
-  passed_ = filter_.after.value_or(base);
-  if (filter_.since)
-    passed_ =
-        std::max(passed_, index_->before(std::max(*filter_.since, Time::min() + reach) - reach));
+  Position start = filter_.since ? index_->before(*filter_.since) : base;
+  // Counts that were recorded on closing have the time of the commit before them, which may be the
+  // last one before the window.
+  if (filter_.counted && start > base) start = index_->before(time_near(log, start));
+  passed_ = std::max(filter_.after.value_or(base), start);
   if (filter_.until) {
+    const Duration reach = filter_.counted ? limits::refusal_window : Duration{};
     last_time_ = std::min(*filter_.until, Time::max() - reach) + reach;
+    window_end_ = index_->past(*filter_.until).value_or(end_);
     end_ = index_->past(last_time_).value_or(end_);
   }
   end_ = std::min(end_, filter_.through.value_or(end_));
@@ -117,8 +119,8 @@ CommitRange Search::next_candidates() {
   // The player's party changes only in their own commits.
   CommitRange first = index_->first_with(*filter_.player, rest);
   const auto look_earlier_for = [&](const Mention& mention) {
-    const CommitRange earlier =
-        index_->first_with(mention, {passed_, first.empty() ? end_ : first.after});
+    const Position end = std::min(first.empty() ? end_ : first.after, window_end_);
+    const CommitRange earlier = index_->first_with(mention, {passed_, end});
     if (!earlier.empty()) first = earlier;
   };
   if (party_of_player_) look_earlier_for(*party_of_player_);
@@ -161,7 +163,7 @@ bool Search::concerns_party(const Commit& commit) {
 
 bool Search::is_player_active(Position position) {
   const PlayerId& player = *filter_.player;
-  const auto last_own = [&]<class... Kinds>(Kinds... /*kinds*/) {
+  const auto last_own = [&]<class... Kinds>(const Kinds&... /*kinds*/) {
     const Event* last = nullptr;
     own_commits_->last_of_kind(has_event<is_any<Kinds...>>, position, [&](const Commit& commit) {
       for (const Event& event : commit.events)

@@ -48,6 +48,8 @@ class Search {
   Position candidates_end_{};
   /// The index is not asked past this.
   Position end_{INT64_MAX};
+  /// Past this, only counted refusals can be kept, and those name the player.
+  Position window_end_{INT64_MAX};
   std::optional<CommitReader> reader_;
   bool was_at_end_ = false;
   bool has_passed_until_ = false;

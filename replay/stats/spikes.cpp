@@ -63,9 +63,8 @@ std::optional<Topic> topic_of(const Series& series, bool is_refusal) {
   return std::nullopt;
 }
 
-/// Adds those of the intervals that start from `first` to `last`.
-void add_peaks(const Statistics& found, const Filter& filter, Time first, Time last,
-               std::vector<Peak>& peaks) {
+/// For each interval, whether anything happened in it.
+std::vector<bool> activity_in(const Statistics& found) {
   std::vector<bool> is_active;
   for (const auto* all : {&found.events, &found.refusals}) {
     for (const Series& series : *all) {
@@ -74,6 +73,13 @@ void add_peaks(const Statistics& found, const Filter& filter, Time first, Time l
         is_active[index] = is_active[index] || series.by_interval[index] > 0;
     }
   }
+  return is_active;
+}
+
+/// Adds those of the intervals that start from `first` to `last`.
+void add_peaks(const Statistics& found, const Filter& filter, Time first, Time last,
+               std::vector<Peak>& peaks) {
+  const std::vector<bool> is_active = activity_in(found);
   const bool names_topics = !filter.event.empty() || !filter.cause.empty();
   for (const auto* all : {&found.events, &found.refusals}) {
     for (const Series& series : *all) {

@@ -43,53 +43,68 @@ std::optional<Commit> last_host_change(Log& log, Position end, Time since) {
   return last != nullptr ? std::optional{*last} : std::nullopt;
 }
 
+/// Adds up the commits that have one of a spike's surges.
+struct Victims {
+  std::int64_t commits = 0;
+  Position last{};
+  std::set<PlayerId> players;
+  std::set<PartyId> parties;
+  /// In how many commits each occurs.
+  std::map<Traits::value_type, std::int64_t> traits;
+
+  void add(const Commit& commit, const Spike& spike, PastStates& states) {
+    Traits found;
+    for_each_occurrence(commit, [&](Topic topic, int /*times*/, const auto& subject,
+                                    std::optional<PartyId> party) {
+      const auto is_same = [&](const Surge& surge) { return surge.topic.index() == topic.index(); };
+      if (std::ranges::none_of(spike.surges, is_same)) return;
+      commits += std::exchange(last, commit.position) != commit.position ? 1 : 0;
+      if (topic.is_refusal()) party = states.party_of_refusal(commit);
+      for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
+        found.merge(hit(player, party, commit, states.before(commit.position)));
+      });
+    });
+    for (const auto& trait : found) ++traits[trait];
+  }
+
+  Traits hit(const PlayerId& player, std::optional<PartyId> party, const Commit& commit,
+             const State& state) {
+    if (!player.empty()) players.insert(player);
+    Traits found = traits_of(commit, player, state);
+    if (const Party* own = state.player(player).party; !party && own != nullptr) party = own->id;
+    if (party) {
+      parties.insert(*party);
+      found.emplace("party", std::to_string(number(*party)));
+    }
+    return found;
+  }
+};
+
 }  // namespace
 
 void examine_spike(Log& log, Filter filter, Spike& spike) {
   filter.since = spike.since;
   filter.until = spike.until;
-  std::set<PlayerId> players;
-  std::set<PartyId> parties;
-  std::map<Traits::value_type, std::int64_t> counts;
-  Position last{};
+  Victims victims;
   PastStates states{log};
-  for (History history{log, filter}; const Commit* commit = history.next();) {
-    Traits traits;
-    for_each_occurrence(*commit, [&](Topic topic, int /*times*/, const auto& subject,
-                                     std::optional<PartyId> party) {
-      const auto is_same = [&](const Surge& surge) { return surge.topic.index() == topic.index(); };
-      if (std::ranges::none_of(spike.surges, is_same)) return;
-      spike.commits += std::exchange(last, commit->position) != commit->position ? 1 : 0;
-      const State& state = states.before(commit->position);
-      if (topic.is_refusal()) party = states.party_of_refusal(*commit);
-      for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-        if (player.empty()) return;
-        players.insert(player);
-        traits.merge(traits_of(*commit, player, state));
-        if (const Party* own = state.player(player).party; !party && own != nullptr)
-          party = own->id;
-      });
-      if (party) {
-        parties.insert(*party);
-        traits.emplace("party", std::to_string(number(*party)));
-      }
-    });
-    for (const auto& trait : traits) ++counts[trait];
-  }
-  spike.players = std::ssize(players);
-  spike.parties = std::ssize(parties);
-  if (last == Position{}) return;
+  for (History history{log, filter}; const Commit* commit = history.next();)
+    victims.add(*commit, spike, states);
+  spike.commits = victims.commits;
+  spike.players = std::ssize(victims.players);
+  spike.parties = std::ssize(victims.parties);
+  if (spike.commits == 0) return;
 
   const Surge& worst = spike.surges.front();
   const std::int64_t excess = spike.commits * (worst.count - worst.normal) / worst.count;
-  for (const auto& [trait, commits] : counts) {
+  for (const auto& [trait, commits] : victims.traits) {
     if (2 * commits >= excess && (commits > 1 || spike.commits == 1))
       spike.traits.push_back({trait.first, trait.second, commits});
   }
   std::ranges::sort(spike.traits, {}, [](const Trait& trait) {
     return std::tuple{-trait.commits, std::string_view{trait.kind}, std::string_view{trait.value}};
   });
-  spike.host_change = last_host_change(log, last + 1, spike.since - std::chrono::minutes{15});
+  spike.host_change =
+      last_host_change(log, victims.last + 1, spike.since - std::chrono::minutes{15});
 }
 
 }  // namespace partylog

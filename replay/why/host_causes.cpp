@@ -92,19 +92,21 @@ const Commit* start_of(const ExplanationContext& context, const Timeout& timeout
   const bool is_of_absence = timeout.timer == TimerKind::grace ||
                              timeout.timer == TimerKind::abandonment ||
                              timeout.timer == TimerKind::lead;
-  const auto sets_it = [&](const Event& event) {
+  const Player& subject = context.state.player(timeout.player.value_or(context.player));
+  if (is_of_absence && subject.absence) {
+    const auto resets_it = [&](const Commit& host) { return names(host.events, Deadline{due}); };
+    const Commit* reset = context.cache.of(HostChange{})
+                              .last_of_kind(has_event<sets_deadline>, context.commit.position,
+                                            resets_it, subject.absence->since);
+    if (reset != nullptr) return reset;
+  }
+  // Each search looks only where it is sure to find, since one that fails reads far back.
+  const EventTest sets_it = among<sets_deadline>([&](const Event& event) {
     return is_any<WentOffline>(event) == is_of_absence && names(event, Deadline{due});
-  };
-  const PastEvent own =
-      context.last_around(timeout.player.value_or(context.player), among<sets_deadline>(sets_it));
-  if (!is_of_absence) return own.commit;
-  const Commit* reset =
-      context.cache.of(HostChange{})
-          .last_of_kind(
-              has_event<sets_deadline>, context.commit.position,
-              [&](const Commit& host) { return names(host.events, Deadline{due}); },
-              own ? own.commit->at : Time::min());
-  return reset != nullptr && (!own || reset->position > own.commit->position) ? reset : own.commit;
+  });
+  if (timeout.timer == TimerKind::abandonment || timeout.timer == TimerKind::ready_check)
+    return context.last_of(PartyId{timeout.id.value_or(0)}, sets_it).commit;
+  return context.last_of(timeout.player.value_or(context.player), sets_it).commit;
 }
 
 std::string with_changes_of_rules(const ExplanationContext& context, std::string text,

@@ -24,40 +24,64 @@ std::map<Position, const Commit*> changes_of_presence(const ExplanationContext& 
   return changes;
 }
 
+/// Follows who in an entry is offline.
+class Absences {
+ public:
+  explicit Absences(const Entry& entry) : entry_(entry), now_(entry.queued_at) {}
+
+  struct Longest {
+    Duration length{-1};
+    PlayerId player{};
+    /// The commit that made them offline; null if nobody was.
+    const Commit* start = nullptr;
+  };
+
+  void follow(const Commit& commit) {
+    move_to(commit.at);
+    for (const Event& event : commit.events) {
+      if (const auto* went = event.as<WentOffline>()) offline_.emplace(went->player, &commit);
+      if (const auto* back = event.as<Returned>()) offline_.erase(back->player);
+      if (const auto* resumed = event.as<Resumed>(); resumed == nullptr || !resumed->offline)
+        continue;
+      for (const TicketHolder& holder : entry_.tickets) offline_.emplace(holder.player, &commit);
+    }
+  }
+
+  void move_to(Time time) {
+    if (!offline_.empty()) total_ += time - now_;
+    now_ = time;
+    for (const auto& [player, start] : offline_) {
+      if (time - start->at > longest_.length) longest_ = {time - start->at, player, start};
+    }
+  }
+
+  /// For how long anybody was offline.
+  Duration total() const { return total_; }
+  bool is_anybody_offline() const { return !offline_.empty(); }
+  const Longest& longest() const { return longest_; }
+
+ private:
+  const Entry& entry_;
+  Time now_;
+  std::map<PlayerId, const Commit*> offline_;
+  Duration total_{};
+  Longest longest_;
+};
+
 }  // namespace
 
 std::string cite_holds(const ExplanationContext& context, const Entry& entry) {
   if (context.rules.match_offline) return {};
-  // Those who are offline, each with the commit that made them so.
-  std::map<PlayerId, const Commit*> offline;
-  Duration held{};
-  Time last = entry.queued_at;
-  std::tuple<Duration, PlayerId, const Commit*> longest{Duration{-1}, {}, nullptr};
-  const auto come_back = [&](const PlayerId& player, Time at) {
-    const auto away = offline.extract(player);
-    if (away && at - away.mapped()->at > std::get<Duration>(longest))
-      longest = {at - away.mapped()->at, player, away.mapped()};
-  };
-  for (const auto& [position, commit] : changes_of_presence(context, entry)) {
-    held += offline.empty() ? Duration{} : commit->at - last;
-    last = commit->at;
-    for (const Event& event : commit->events) {
-      if (const auto* went = event.as<WentOffline>()) offline.emplace(went->player, commit);
-      if (const auto* back = event.as<Returned>()) come_back(back->player, commit->at);
-      if (const auto* resumed = event.as<Resumed>(); resumed == nullptr || !resumed->offline)
-        continue;
-      for (const TicketHolder& holder : entry.tickets) offline.emplace(holder.player, commit);
-    }
-  }
-  const bool is_held_now = !offline.empty();
-  held += is_held_now ? context.commit.at - last : Duration{};
-  for (const TicketHolder& holder : entry.tickets) come_back(holder.player, context.commit.at);
-  const auto& [length, player, since] = longest;
-  if ((held == Duration{} && !is_held_now) || since == nullptr) return {};
+  Absences absences{entry};
+  for (const auto& change : changes_of_presence(context, entry)) absences.follow(*change.second);
+  absences.move_to(context.commit.at);
+  if (absences.total() == Duration{} && !absences.is_anybody_offline()) return {};
+  const auto& [length, player, start] = absences.longest();
   return context.say.format(
       "; for {} of that it could not be matched (match_offline), as {} was offline for {} from {} "
       "(#{})",
-      roughly(held), player, roughly(length), context.say.time(since->at), since->position);
+      roughly(absences.total()), player, roughly(length), context.say.time(start->at),
+      start->position);
 }
 
 }  // namespace partylog

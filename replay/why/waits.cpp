@@ -16,7 +16,7 @@ class WaitExplainer {
     for (const PendingInvite* invite : self.received) add_invite(*invite);
     for (const PartyId party : context_.state.parties_asked_by(player_)) add_request(party);
     if (self.party != nullptr && self.party->ready_check_ends_at) add_ready_check(*self.party);
-    if (!say_.is_for_player()) add_suggestion();
+    if (!say_.is_for_player()) add_suggestions();
     return std::move(waits_);
   }
 
@@ -24,21 +24,21 @@ class WaitExplainer {
   void add_queue(const Ticket& ticket) {
     const Entry& entry = *context_.state.entries.find(ticket.entry);
     const std::string hold = cite_holds(context_, entry);
-    add("queue", naming_player<Queued>(player_),
+    add("queue", last_own(naming_player<Queued>(player_)),
         say_.format("{} had been in the queue for {}{}", player_,
                     roughly(context_.commit.at - entry.queued_at),
                     hold.empty() ? ", and the matchmaker had not matched them" : hold));
   }
 
   void add_match(const Ticket& ticket) {
-    add("match", naming_player<Matched>(player_),
+    add("match", last_own(naming_player<Matched>(player_)),
         say_.format("{} had not yet accepted match {}", player_, ticket.match));
   }
 
   void add_invite(const PendingInvite& invite) {
     const bool is_unseen = !say_.is_for_player() && context_.rules.require_connection &&
                            context_.state.player(invite.to).sessions.empty();
-    add("invite", where<Invited>([&](const auto& it) { return it.invite == invite.id; }),
+    add("invite", last_own(where<Invited>([&](const auto& it) { return it.invite == invite.id; })),
         say_.format("{}{} had not answered the invite from {}", invite.to,
                     is_unseen ? " was offline, and" : "", invite.from));
   }
@@ -47,30 +47,33 @@ class WaitExplainer {
     const auto is_of_party = [&](const Event& event) {
       return event.party == party && names(event, player_);
     };
-    add("request", among<is_any<JoinRequested>>(is_of_party),
+    add("request", last_own(among<is_any<JoinRequested>>(is_of_party)),
         say_.format("the leader of party {} had not answered the request of {}", party, player_));
   }
 
   void add_ready_check(const Party& party) {
     std::vector<Member> unready = party.members;
     std::erase_if(unready, std::mem_fn(&Member::ready));
-    add("ready_check", any_event<ReadyCheckStarted>(),
+    add("ready_check", context_.last_of(party.id, any_event<ReadyCheckStarted>()),
         fmt::format("the ready check was waiting for {}", say_.list(unready, &Member::id)));
   }
 
-  void add_suggestion() {
-    const EventTest of_them =
-        where<Suggested>([&](const auto& it) { return it.player == player_; });
-    const PastEvent last = context_.last_of(player_, of_them);
-    const PartyRecord* party =
-        last ? context_.state.parties.find(last.event->party.value_or(PartyId{})) : nullptr;
-    if (party != nullptr && party->suggestion_of(player_) != nullptr)
-      add("invite", of_them,
-          say_.format("{} had not acted on the suggestion of {}", party->leader, player_));
+  void add_suggestions() {
+    std::map<PartyId, PlayerId> leaders;
+    context_.state.parties.for_each([&](const PartyRecord& party) {
+      if (party.suggestion_of(player_) != nullptr) leaders[party.id] = party.leader;
+    });
+    for (const auto& [party, leader] : leaders) {
+      add("invite", context_.last_of(party, where<Suggested>([&](const auto& it) {
+                                       return it.player == player_;
+                                     })),
+          say_.format("{} had not acted on the suggestion of {}", leader, player_));
+    }
   }
 
-  void add(const char* cause, const EventTest& beginning, const std::string& what) {
-    const PastEvent start = context_.last_around(player_, beginning);
+  PastEvent last_own(const EventTest& test) const { return context_.last_of(player_, test); }
+
+  void add(const char* cause, const PastEvent& start, const std::string& what) {
     Explanation wait{Setback::waiting, cause, context_.commit.at};
     wait.text = fmt::format("At {}{}, {}{}", say_.time(wait.at),
                             is_at_end_ ? ", where the log ends" : "", what, context_.cite(start));

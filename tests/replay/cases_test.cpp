@@ -65,7 +65,7 @@ TEST_CASE("property: every extracted case passes, and can be updated for other r
       if (lines.empty()) continue;
       expect_to_pass(lines, world);
       expect(update_case(lines, {}).lines == lines, world, "an update leaves it alone");
-      const RuleChanges changes =
+      const auto changes =
           dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
                                     {{"max_size", 2}},
                                     {{"invite_ttl", "2m"}, {"ticket_ttl", "3s"}},

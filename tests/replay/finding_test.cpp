@@ -20,6 +20,17 @@ std::vector<Position> positions(Log& log, const Filter& filter) {
   return found;
 }
 
+using Company = std::set<std::pair<PlayerId, PartyId>>;
+
+Company company_in(const State& state, const PlayerId& player) {
+  Company company;
+  const Party* party = state.player(player).party;
+  for (const Member& member : party != nullptr ? party->members : std::vector<Member>{}) {
+    if (member.id != player) company.emplace(member.id, party->id);
+  }
+  return company;
+}
+
 }  // namespace
 
 TEST_CASE("property: teammates are those who were in the party, whatever was pruned") {
@@ -35,25 +46,17 @@ TEST_CASE("property: teammates are those who were in the party, whatever was pru
     world.pipeline->close();
     const PlayerId& player = dice.among(cast());
 
-    std::set<std::pair<PlayerId, PartyId>> ever;
-    std::set<std::pair<PlayerId, PartyId>> at_the_end;
+    Company ever;
     State state;
-    const auto look = [&] {
-      at_the_end.clear();
-      const Party* party = state.player(player).party;
-      for (const Member& member : party != nullptr ? party->members : std::vector<Member>{}) {
-        if (member.id != player) at_the_end.emplace(member.id, party->id);
-      }
-      ever.insert(at_the_end.begin(), at_the_end.end());
-    };
     for (const Commit& commit : world.commits) {
       if (commit.at > until) break;
-      if (commit.at >= since) look();
+      if (commit.at >= since) ever.merge(company_in(state, player));
       evolve(state, commit);
     }
-    look();
-    std::set<std::pair<PlayerId, PartyId>> found;
-    std::set<std::pair<PlayerId, PartyId>> open;
+    const Company at_the_end = company_in(state, player);
+    ever.insert(at_the_end.begin(), at_the_end.end());
+    Company found;
+    Company open;
     for (const Teammate& mate : teammates(*world.log, player, since, until)) {
       found.emplace(mate.player, mate.party);
       if (!mate.to) open.emplace(mate.player, mate.party);
@@ -93,8 +96,18 @@ TEST_CASE("a refusal belongs to the party that it concerned, also in a log of fo
   CHECK(std::tuple{worst.key, worst.refusals, worst.removals} == std::tuple{"2", 2, 2});
 }
 
+TEST_CASE("the refusal that moves a log to format 2 records its party") {
+  std::vector<Commit> beginning = World{format_1_rules}.commits;
+  beginning.front().format = 1;
+  const World world{{}, log_of(beginning)};
+  world.gather({"ann", "bob"});
+  world.run("bob", Ban{"ann"});
+  CHECK(std::pair{world.commits.back().format, world.commits.back().party} ==
+        std::pair{2, std::optional{PartyId{1}}});
+}
+
 TEST_CASE("history and statistics narrow by event, cause, reason, origin and position") {
-  World world{Rules::coop()};
+  const World world{Rules::coop()};
   world.gather({"ann", "bob", "cy", "di"});
   const Position left = *world.run("bob", Leave{}).position;
   const Position refused =

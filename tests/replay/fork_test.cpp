@@ -70,10 +70,10 @@ TEST_CASE("property: a fork ends as an engine with those rules does on the same 
     Script script = draw_script();
     script.rules.heartbeat_timeout = never;
     Dice dice{script.steps.size()};
-    const RuleChanges changes = dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
-                                                          {{"max_size", 2}},
-                                                          {{"leader_leaves", "close"}},
-                                                          {{"invite_ttl", "3s"}}});
+    const auto changes = dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
+                                                   {{"max_size", 2}},
+                                                   {{"leader_leaves", "close"}},
+                                                   {{"invite_ttl", "3s"}}});
     World world{script.rules};
     World other{with_changes(script.rules, changes)};
     RandomPlay play{world};
@@ -85,7 +85,7 @@ TEST_CASE("property: a fork ends as an engine with those rules does on the same 
       other.run(step.request, step.facts);
     }
     other.now = world.commits.back().at;
-    for (World* each : {&world, &other}) each->run("last", Connect{});
+    for (const World* each : {&world, &other}) each->run("last", Connect{});
     other.wait(world.now - other.now);
     expect(lineups_in(fork_log(*world.log, {changes}).forked) == lineups_in(other.view()), other,
            "the parties are the same");
@@ -96,7 +96,7 @@ TEST_CASE(
     "a fork carries over ids, codes, versions and tokens, and counts what has no counterpart") {
   Rules rules = Rules::lobby();
   rules.offline_grace = 0s;
-  World world{rules};
+  const World world{rules};
   world.gather({"ann", "bob"});
   for (const char* player : {"bob", "ann"}) world.run(player, Disconnect{});
   for (const char* player : {"ann", "bob", "cy", "di"}) world.run(player, Connect{});

@@ -22,7 +22,7 @@ std::vector<Commit> full_scan(const std::vector<Commit>& commits, const Filter& 
     const Party* party = filter.player ? state.player(*filter.player).party : nullptr;
     const bool changes_party =
         party != nullptr && std::ranges::count(commit.events, party->id, &Event::party) > 0;
-    const auto named = [&]<class Kind>(Kind /*kind*/) {
+    const auto named = [&]<class Kind>(const Kind& /*kind*/) {
       return std::ranges::any_of(commit.events, [&](const Event& event) {
         return filter.player && event.as<Kind>() != nullptr && names(event, *filter.player);
       });

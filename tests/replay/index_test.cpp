@@ -111,9 +111,15 @@ TEST_CASE("a question about a window reads no more of a log that is ten times as
       world.run("cat", Connect{});
       world.pipeline->await_maintenance();
     }
+    const Time since = world.now - 5s;
+    world.gather({"ann", "bob"});
+    world.run("ann", StartReadyCheck{5s});
+    world.run("bob", Invite{"cat"});
+    world.wait(1min);
+    world.run("bob", Queue{});
     world.pipeline->close();
     log->take_frames_read();
-    CHECK(why(*log, "bob", utc(), world.now - 5s).setbacks.size() == 4);
+    CHECK(why(*log, "bob", utc(), since).setbacks.size() == 7);
     CHECK_THAT(explain_empty_history(*log, {.player = "Bob"}, utc()), mentions("did you mean"));
     CHECK(find_players(*log, "bobby").size() == 1);
     return log->take_frames_read();

@@ -22,6 +22,16 @@ std::string why_text(const World& world, const Filter& filter,
   return text;
 }
 
+std::string all_shared_with(const World& world, const PlayerId& player) {
+  std::string text = why_text(world, {.player = player}, Recipient::player) +
+                     report_for(Recipient::player, *world.log, {.player = player}, utc(), {}).html;
+  for (Search search{*world.log, {.player = player}}; const Commit* commit = search.next();) {
+    if (const auto shown = shown_to(player, search.party_before(), *commit))
+      text += to_sentence(*shown, utc()) + json_line(shown_json(*shown));
+  }
+  return text;
+}
+
 bool cites(const std::string& text, Position position) {
   return text.find(fmt::format("(#{})", position)) != std::string::npos ||
          text.find(fmt::format("(#{},", position)) != std::string::npos;
@@ -67,7 +77,7 @@ struct Cause {
   Position (*plant)(Plot&);
 };
 
-const std::array causes{
+constexpr std::array causes{
     Cause{"downtime in the queue",
           [](Plot& plot) {
             plot.run({"lead", Queue{}});
@@ -274,13 +284,15 @@ TEST_CASE("refusals that are told as one keep their origins") {
 
 TEST_CASE(
     "refusals that were only counted are found at their times, by their sender and their target") {
-  World world;
+  // In the second, each commit is a segment of the index.
+  World world{{}, memory_log(), GENERATE(MaintenancePlan{}, MaintenancePlan{.index = {1, 1, 4}})};
   for (const char* player : {"pest", "bob"}) world.run(player, Connect{});
   for (int second = 0; second < 40; ++second, world.now += 1s)
     world.run({"pest", Invite{second < 30 ? "bob" : "other" + std::to_string(second)}},
               {.veto = true});
   // The counts are recorded after their time, or on closing before it.
   GENERATE(true, false) ? world.wait(1h) : world.reopen();
+  world.pipeline->close();
 
   const Filter window{.since = start + 25s, .until = start + 26s, .refused = true, .counted = true};
   for (const char* player : {"pest", "bob"}) {
@@ -350,7 +362,7 @@ TEST_CASE("property: a sentence has the name of its time, with or without an ind
 }
 
 TEST_CASE("why shows names beside ids") {
-  World world;
+  const World world;
   world.gather({"u1", "u2"});
   world.run("u1", Connect{.name = "Ann\x1b[2J"});
   world.run("u2", Connect{.name = "Bob"});
@@ -381,13 +393,7 @@ TEST_CASE("property: what is shared has nothing of operators, blocks, or what ot
     }
     world.pipeline->close();
 
-    std::string text =
-        why_text(world, {.player = player}, Recipient::player) +
-        report_for(Recipient::player, *world.log, {.player = player}, utc(), {}).html;
-    for (Search search{*world.log, {.player = player}}; const Commit* commit = search.next();) {
-      if (const auto shown = shown_to(player, search.party_before(), *commit))
-        text += to_sentence(*shown, utc()) + json_line(shown_json(*shown));
-    }
+    const std::string text = all_shared_with(world, player);
     std::vector<std::string> forbidden{"SECRET",     "veto",          "not_friends",
                                        "attitude",   "party_private", "check_on_entry",
                                        "by banning", ", an operator"};

@@ -26,40 +26,57 @@ auto retry_on_outage(const Arguments& arguments, const auto& read) {
   }
 }
 
+/// Prints commits in the form that the flags ask for.
+class HistoryPrinter {
+ public:
+  explicit HistoryPrinter(const Arguments& arguments)
+      : arguments_(arguments), printer_(arguments.zone()) {
+    if (arguments.recipient() == Recipient::player) viewer_ = arguments.player();
+  }
+
+  /// `party` is that of the player whose history it is, just before the commit.
+  void print(const Commit& commit, std::optional<PartyId> party) {
+    if (!viewer_) {
+      arguments_.json() ? say(to_json(commit)) : printer_.print(commit, sentence_of(commit));
+    } else if (const auto shown = shown_to(*viewer_, party, commit)) {
+      arguments_.json() ? say(json_line(shown_json(*shown)))
+                        : printer_.print_plain(commit, to_sentence(*shown, arguments_.zone()));
+    }
+  }
+
+ private:
+  std::string sentence_of(const Commit& commit) {
+    return retry_on_outage(arguments_, [&] {
+      if (!names_) names_.emplace(arguments_.log());
+      return names_->sentence(commit, arguments_.zone());
+    });
+  }
+
+  const Arguments& arguments_;
+  CommitPrinter printer_;
+  std::optional<PlayerId> viewer_;
+  std::optional<Names> names_;
+};
+
 Exit history(const Arguments& arguments) {
   const Filter filter = arguments.filter();
-  const Recipient recipient = arguments.recipient();
-  const TimeZone& zone = arguments.zone();
   const bool follows = arguments.has("--follow");
+  HistoryPrinter printer{arguments};
   Search history{arguments.log(), filter};
-  CommitPrinter printer{zone};
-  std::optional<Names> names;
-  const auto sentence_of = [&](const Commit& commit) {
-    if (!names) names.emplace(arguments.log());
-    return names->sentence(commit, zone);
-  };
   bool is_empty = true;
   while (true) {
     while (const Commit* commit = retry_on_outage(arguments, [&] { return history.next(); })) {
       if (std::exchange(is_empty, false) && !arguments.has("--after"))
         retry_on_outage(arguments, [&] { remark_on_pruning(arguments, filter); });
-      if (recipient == Recipient::staff) {
-        arguments.json()
-            ? say(to_json(*commit))
-            : printer.print(*commit,
-                            retry_on_outage(arguments, [&] { return sentence_of(*commit); }));
-      } else if (const auto shown = shown_to(filter.player.value_or(PlayerId{}),
-                                             history.party_before(), *commit)) {
-        arguments.json() ? say(json_line(shown_json(*shown)))
-                         : printer.print_plain(*commit, to_sentence(*shown, zone));
-      }
+      printer.print(*commit, history.party_before());
     }
     if (!follows || history.is_over()) break;
     flush_output();
     std::this_thread::sleep_for(poll_interval);
   }
-  const bool is_for_staff = !arguments.json() && recipient == Recipient::staff;
-  if (is_empty) (is_for_staff ? say : remark)(explain_empty_history(arguments.log(), filter, zone));
+  const bool is_for_staff = !arguments.json() && arguments.recipient() == Recipient::staff;
+  if (is_empty)
+    (is_for_staff ? say : remark)(explain_empty_history(arguments.log(), filter, arguments.zone()));
   return Exit::fine;
 }
 

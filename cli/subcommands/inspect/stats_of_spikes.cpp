@@ -61,6 +61,7 @@ void say_spike(std::size_t rank, const Spike& spike, const Arguments& arguments)
                     label_of(surge.topic), fmt::group_digits(surge.normal)));
   }
   std::vector<std::string> traits;
+  traits.reserve(spike.traits.size());
   for (const auto& [kind, value, commits] : spike.traits) {
     traits.push_back(fmt::format("{} ({}%)",
                                  kind == "offline_since"
