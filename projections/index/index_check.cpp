@@ -32,10 +32,8 @@ IndexCheck::IndexCheck(Log& log, Position base) : log_(log), number_(index_store
     root_ = *root;
     log.catch_up();
     if (!contains_head(log, root_.head)) {
-      // A prune or an erasure leaves it behind for a moment, or until the next writer. An erasure
-      // has then made a second store.
-      if (root_.head.position <= base_of(log).head.position || log.derived().stores().size() > 1)
-        return;
+      // A prune leaves it behind for a moment, or until the next writer.
+      if (root_.head.position <= base_of(log).head.position) return;
       throw Undecodable("it is of another log");
     }
     store_ = std::move(store);

@@ -50,10 +50,13 @@ Verification verify(Log& log, const Progress& progress) {
     const ProgressReporter reporter{log, progress};
     projection = beginning_of(log);
     const Position first = projection.head.position + 1;
+    const Position known = extent_of(log).last;
+    bool has_met_erasure = false;
     IndexCheck index{log, projection.head.position};
     const auto see = [&](const Commit& commit) {
       reporter.reached(commit.position);
       index.add(commit);
+      if (commit.position > known && !projection.state->erasures.empty()) has_met_erasure = true;
     };
     for (const SnapshotFile& file : snapshots) {
       if (file.position < first) continue;  // Left by an interrupted prune.
@@ -62,7 +65,9 @@ Verification verify(Log& log, const Progress& progress) {
     }
     fold(projection, log, {}, see);
     check_invariants(*projection.state);
-    report_on_index(index, notes);
+    // While an erasure is unfinished, the index and the commits may be on either side of its
+    // rewrite.
+    if (!has_met_erasure && projection.state->erasures.empty()) report_on_index(index, notes);
     if (auto warning = warning_if_ahead(projection.state->time, log.now()))
       notes.push_back("The " + *warning + ".");
   } catch (const DamageError& damage) {

@@ -154,20 +154,28 @@ TEST_CASE("old snapshots are thinned out, and every moment is still there") {
         replay(*world.log, {Position{150}}).state.digest());
 }
 
-TEST_CASE("the index from before an erasure is not called damaged while its successor is there") {
+TEST_CASE("the index from before an erasure is not called damaged until that is finished") {
   World world{{}, memory_log(), eager_maintenance};
   simulate(world, 4, 100);
   world.pipeline->close();
   // Its commits have other hashes, as they have after a rewrite.
   std::vector<Commit> commits = world.commits;
   commits.at(1).request.origin = "rewritten";
-  const auto rewritten = log_of(commits);
-  const std::vector<KeyValue> rows =
-      world.log->derived().read_store({})->scan({"", "\xff"}, SIZE_MAX);
-  rewritten->derived().write_store({})->write(rows);
-  CHECK_THAT(verify(*rewritten).notes.at(0), mentions("The index is damaged"));
-  rewritten->derived().write_store(StoreNumber{1})->write(rows);
-  CHECK(verify(*rewritten).notes.empty());
+  const auto notes = [&] {
+    const auto rewritten = log_of(commits);
+    rewritten->derived().write_store({})->write(
+        world.log->derived().read_store({})->scan({"", "\xff"}, SIZE_MAX));
+    return verify(*rewritten).notes;
+  };
+  const auto append = [&](Change change) {
+    Commit& commit = commits.emplace_back(Commit{commits.back()});
+    commit.position = commit.position + 1;
+    commit.events = {{std::move(change)}};
+  };
+  append(ErasureRequested{{"ann"}});
+  CHECK(notes().empty());
+  append(ErasureFinished{commits.back().position});
+  CHECK_THAT(notes().at(0), mentions("The index is damaged"));
 }
 
 TEST_CASE("stats over a long log come from the index, and an old index is replaced", "[threads]") {
