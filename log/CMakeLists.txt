@@ -35,6 +35,7 @@ partylog_library(log
   store/rocks/ingestion.cpp
   store/rocks/log_files.cpp
   store/rocks/pinned_directory.cpp
+  store/rocks/pinned_reads.cpp
   store/rocks/repair.cpp
   store/rocks/rocks_log.cpp
   store/rocks/secondary.cpp

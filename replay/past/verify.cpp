@@ -30,7 +30,14 @@ void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded
   }
 }
 
-void report_on_index(const IndexCheck& index, std::vector<std::string>& notes) {
+void report_on_index(const IndexCheck& index, bool is_erasing, std::vector<std::string>& notes) {
+  // The index and the commits may be on either side of the erasure's rewrite.
+  if (is_erasing && (index.first_difference() || index.is_unusable())) {
+    notes.emplace_back(
+        "The index does not match the commits, which can happen during an erasure. Verify again "
+        "once that is finished.");
+    return;
+  }
   if (const std::optional<Position> position = index.first_difference())
     throw DamageError(*position, std::string{"the index disagrees with the commits"} + cure);
   if (index.is_unusable())
@@ -65,9 +72,7 @@ Verification verify(Log& log, const Progress& progress) {
     }
     fold(projection, log, {}, see);
     check_invariants(*projection.state);
-    // While an erasure is unfinished, the index and the commits may be on either side of its
-    // rewrite.
-    if (!has_met_erasure && projection.state->erasures.empty()) report_on_index(index, notes);
+    report_on_index(index, has_met_erasure || !projection.state->erasures.empty(), notes);
     if (auto warning = warning_if_ahead(projection.state->time, log.now()))
       notes.push_back("The " + *warning + ".");
   } catch (const DamageError& damage) {

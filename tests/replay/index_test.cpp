@@ -168,12 +168,13 @@ TEST_CASE("the index from before an erasure is not called damaged until that is 
     return verify(*rewritten).notes;
   };
   const auto append = [&](Change change) {
-    Commit& commit = commits.emplace_back(Commit{commits.back()});
+    Commit commit = commits.back();
     commit.position = commit.position + 1;
     commit.events = {{std::move(change)}};
+    commits.push_back(std::move(commit));
   };
   append(ErasureRequested{{"ann"}});
-  CHECK(notes().empty());
+  CHECK_THAT(notes().at(0), mentions("Verify again") && !mentions("damaged"));
   append(ErasureFinished{commits.back().position});
   CHECK_THAT(notes().at(0), mentions("The index is damaged"));
 }

@@ -52,9 +52,14 @@ class TableFile final : public rocksdb::FSRandomAccessFile {
 
   IOStatus Read(std::uint64_t offset, std::size_t size, const IOOptions& options, Slice* bytes,
                 char* scratch, IODebugContext* debug) const override {
+    if (files_.pinned_reads().find(path_, offset, {scratch, size})) {
+      *bytes = {scratch, size};
+      return IOStatus::OK();
+    }
     std::unique_ptr<FSRandomAccessFile> file;
     IOStatus status = files_.target()->NewRandomAccessFile(path_, {}, &file, debug);
     if (status.ok()) status = file->Read(offset, size, options, bytes, scratch, debug);
+    if (status.ok()) files_.pinned_reads().add(path_, offset, bytes->ToStringView());
     return files_.record(std::move(status));
   }
 
@@ -67,8 +72,10 @@ bool is_manifest(const std::filesystem::path& file) {
   return file.filename().string().starts_with("MANIFEST-");
 }
 
+bool is_write_ahead_log(const std::filesystem::path& file) { return file.extension() == ".log"; }
+
 bool is_appended_to(const std::filesystem::path& file) {
-  return file.extension() == ".log" || is_manifest(file);
+  return is_write_ahead_log(file) || is_manifest(file);
 }
 
 /// Closes a file. If it has no name left, its space is first freed in steps. Freeing much at once
@@ -86,12 +93,17 @@ void release_gradually(int descriptor) {
 
 class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
  public:
-  WritableFile(LogFileSystem& files, std::unique_ptr<FSWritableFile> file, bool is_manifest)
-      : FSWritableFileOwnerWrapper(std::move(file)), files_(files), is_manifest_(is_manifest) {}
+  WritableFile(LogFileSystem& files, std::unique_ptr<FSWritableFile> file,
+               const std::filesystem::path& path)
+      : FSWritableFileOwnerWrapper(std::move(file)),
+        files_(files),
+        is_manifest_(is_manifest(path)),
+        is_write_ahead_log_(is_write_ahead_log(path)) {}
 
   using FSWritableFileOwnerWrapper::Append;
   IOStatus Append(const Slice& bytes, const IOOptions& options, IODebugContext* debug) override {
-    return record(target()->Append(bytes, options, debug));
+    IOStatus status = is_manifest_ ? files_.check_manifest_writable() : IOStatus::OK();
+    return status.ok() ? record(target()->Append(bytes, options, debug)) : status;
   }
 
   IOStatus Sync(const IOOptions& options, IODebugContext* debug) override {
@@ -100,12 +112,15 @@ class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
 
  private:
   IOStatus record(IOStatus status) {
+    status = files_.record(std::move(status));
     if (!status.ok() && is_manifest_) files_.keep_all_files();
-    return files_.record(std::move(status));
+    if (!status.ok() && is_write_ahead_log_) files_.freeze_manifest();
+    return status;
   }
 
   LogFileSystem& files_;
   bool is_manifest_;
+  bool is_write_ahead_log_;
 };
 
 }  // namespace
@@ -127,6 +142,11 @@ IOStatus LogFileSystem::record(IOStatus status) {
     failures_.last = status;
   }
   return status;
+}
+
+IOStatus LogFileSystem::check_manifest_writable() const {
+  return is_manifest_frozen_ ? IOStatus::IOError("stopped after " + failures().last.ToString())
+                             : IOStatus::OK();
 }
 
 IOStatus LogFileSystem::NewSequentialFile(const std::string& path, const FileOptions& options,
@@ -152,8 +172,8 @@ IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptio
                                         IODebugContext* debug) {
   IOStatus status = record(target()->NewWritableFile(path, options, file, debug));
   if (!status.ok()) return status;
-  *file = std::make_unique<WritableFile>(*this, std::move(*file), is_manifest(path));
-  if (const std::filesystem::path name = path; name.extension() == ".log") {
+  *file = std::make_unique<WritableFile>(*this, std::move(*file), path);
+  if (const std::filesystem::path name = path; is_write_ahead_log(name)) {
     const std::scoped_lock lock{mutex_};
     write_ahead_log_ = name.filename();
   }

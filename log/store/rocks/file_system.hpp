@@ -10,6 +10,8 @@
 
 #include <rocksdb/file_system.h>
 
+#include "log/store/rocks/pinned_reads.hpp"
+
 namespace partylog::rocks {
 
 /// Whether `status` reports a failure of the disk or the system, which says nothing about the data.
@@ -26,6 +28,9 @@ inline bool is_io_failure(const rocksdb::Status& status) {
 /// - A table file is deleted in steps, so that no commit waits for that.
 /// - Once a write to a manifest has failed, no file is deleted. The write may have reached the
 ///   disk, and RocksDB would delete the new files that it names.
+/// - Once a write to a write-ahead log has failed, no manifest is written. The write may have
+///   reached the disk, and RocksDB would give its sequence number to a file that it is ingesting.
+/// - Reads of a table file can be pinned.
 class LogFileSystem final : public rocksdb::FileSystemWrapper {
  public:
   using FileSystemWrapper::FileSystemWrapper;
@@ -41,6 +46,10 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);
   void keep_all_files() { keeps_all_files_ = true; }
+  void freeze_manifest() { is_manifest_frozen_ = true; }
+  /// An error if it is frozen.
+  rocksdb::IOStatus check_manifest_writable() const;
+  PinnedReads& pinned_reads() { return pinned_reads_; }
 
   /// While it lives, each table file's size is asked of the disk only once. Opening a secondary
   /// asks for it again at each level that the file has passed through.
@@ -78,6 +87,8 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
 
  private:
   std::atomic<bool> keeps_all_files_ = false;
+  std::atomic<bool> is_manifest_frozen_ = false;
+  PinnedReads pinned_reads_;
   mutable std::mutex mutex_;
   Failures failures_;
   std::string write_ahead_log_;

@@ -1,6 +1,7 @@
 #include "log/store/rocks/ingestion.hpp"
 
 #include <fmt/format.h>
+#include <rocksdb/sst_file_reader.h>
 
 #include "log/store/rocks/database.hpp"
 
@@ -19,7 +20,10 @@ Ingestion::Ingestion(LogFiles& files, rocksdb::DB& db) : files_(files), db_(db) 
 
 Ingestion::~Ingestion() {
   table_.reset();
-  for (const std::string& path : paths_) files_.env().DeleteFile(path).PermitUncheckedError();
+  for (const std::string& path : paths_) {
+    files_.pinned_reads().unpin(path);
+    files_.env().DeleteFile(path).PermitUncheckedError();
+  }
 }
 
 void Ingestion::put(Position key, std::string_view value) {
@@ -45,7 +49,6 @@ void Ingestion::commit() {
   rocksdb::IngestExternalFileOptions options;
   options.move_files = true;
   options.write_global_seqno = false;
-  options.verify_checksums_before_ingest = true;
   files_.check_write(db_.IngestExternalFile(paths_, options));
 }
 
@@ -58,6 +61,19 @@ void Ingestion::remove_leftovers(LogFiles& files, rocksdb::DB& db) {
   }
 }
 
-void Ingestion::finish_table() { files_.check_write(std::exchange(table_, nullptr)->Finish()); }
+void Ingestion::finish_table() {
+  files_.check_write(std::exchange(table_, nullptr)->Finish());
+  rocksdb::SstFileReader reader{db_.GetOptions()};
+  files_.check_write(reader.Open(paths_.back()));
+  files_.check_write(reader.VerifyChecksum());
+  // RocksDB 7 does not check the reads that give it a file's first and last key. After a failed
+  // one it would record wrong bounds, and never find the file's keys again.
+  const std::unique_ptr<rocksdb::Iterator> keys{reader.NewIterator({})};
+  files_.pinned_reads().pin(paths_.back(), [&] {
+    keys->SeekToFirst();
+    if (keys->status().ok()) keys->SeekToLast();
+  });
+  files_.check_write(keys->status());
+}
 
 }  // namespace partylog::rocks

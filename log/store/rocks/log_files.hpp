@@ -56,6 +56,7 @@ class LogFiles {
     return LogFileSystem::SizeCache{*file_system_};
   }
   void check_no_failure_since(std::int64_t failures) const;
+  PinnedReads& pinned_reads() const { return file_system_->pinned_reads(); }
 
  private:
   /// Changes when a file is replaced or written to.
