@@ -64,6 +64,8 @@ Pruning MaintenanceThread::prune(Time before, Position last, const Job& job) {
   outdated_ = std::max(outdated_, end);
   // Remove the snapshots first, since they hold what the pruned commits said about players.
   remove_snapshots_through(log_, end);
+  // A prune that fails may still have taken effect. The index finds that out when it is opened.
+  index_.reset();
   log_.prune(*base);
   if (index_store_of(log_)) with_index([&](IndexWriter& index) { index.trim(base->head); });
   return {end + 1, number(end) - number(old)};

@@ -239,6 +239,8 @@ bool contains_head(const Log& log, const Head& head) {
     if (!bytes) return false;
     const Frame frame = Frame::parse(*bytes);
     if (frame.first() > head.position || is_pruned(log, head.position)) return false;
+    // A sealed frame also ends at its hash without the seal, but no reader can go on from that.
+    if (head.position == frame.head().position) return head == frame.head();
     Head reached = head;
     while (reached.position < frame.head().position) {
       reached.advance(frame.stored(reached.position + 1));

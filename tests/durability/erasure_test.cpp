@@ -291,6 +291,19 @@ TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {
     CHECK_THAT(to_json(commit), !mentions("\"key\"") && !mentions("words"));
 }
 
+TEST_CASE("the hash that a seal has replaced is no head of the log") {
+  World world;
+  world.gather({"ann", "bob"});
+  world.erase({"bob"});
+  const Position sealed = world.state().position - 1;
+  CommitReader reader = CommitReader::starting_after(*world.log, sealed - 1);
+  Head unsealed = reader.head();
+  REQUIRE((reader.advance() && reader.frame().is_sealed()));
+  unsealed.advance(reader.stored());
+  CHECK(contains_head(*world.log, reader.head()));
+  CHECK_FALSE(contains_head(*world.log, unsealed));
+}
+
 TEST_CASE("an engine erases and keeps only what is recent, in the background", "[threads]") {
   const auto log = memory_log();
   const ManualClock clock{start};
