@@ -18,6 +18,7 @@ has() {
   case $1 in
     boost-*) is_installed "lib${1}1.[89]*-dev" ;;
     chromium) command -v chromium chromium-browser >/dev/null ;;
+    npm) command -v npm >/dev/null ;;
     libcurl4-openssl-dev) is_installed 'libcurl4-*-dev' ;;
     *) is_installed "$1" ;;
   esac

@@ -22,8 +22,10 @@ async function speed(connections, rounds) {
   }
   for (const role of ['owner', 'standby']) {
     record(
-        `${role}_writes_${connections}`, ratio(runs[role], runs.alone),
-        `of one server on RocksDB: ${describe(runs[role])} against ${describe(runs.alone)}`);
+      `${role}_writes_${connections}`,
+      ratio(runs[role], runs.alone),
+      `of one server on RocksDB: ${describe(runs[role])} against ${describe(runs.alone)}`,
+    );
   }
 }
 
@@ -33,9 +35,12 @@ async function failover(rounds, leaseMs) {
   await cluster.stop();
   for (const [kind, times] of Object.entries(outages)) {
     record(
-        `leases_after_${kind}`, Math.max(...times) / leaseMs,
-        `at worst, in ${rounds} rounds with ${writes} writes checked; median ${
-            Math.round(median(times))} ms, lease ${leaseMs} ms`);
+      `leases_after_${kind}`,
+      Math.max(...times) / leaseMs,
+      `at worst, in ${rounds} rounds with ${writes} writes checked; median ${Math.round(
+        median(times),
+      )} ms, lease ${leaseMs} ms`,
+    );
   }
 }
 

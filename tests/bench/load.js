@@ -34,19 +34,14 @@ async function wrk(server, connections, route, ...request) {
 const health = (server, connections) => wrk(server, connections, '/v1/healthz', 'GET');
 /** Once for each log, since a player can create only one party. */
 const writes = (server, connections) =>
-    wrk(server, connections, '/v1/parties', 'POST', '{"settings":{}}');
+  wrk(server, connections, '/v1/parties', 'POST', '{"settings":{}}');
 
 const median = samples => [...samples].sort((one, other) => one - other)[samples.length >> 1];
-const describe = runs => `${Math.round(median(runs.map(run => run.rate)))}/s, p99 ${
-    median(runs.map(run => run.p99)).toFixed(2)} ms`;
+const describe = runs =>
+  `${Math.round(median(runs.map(run => run.rate)))}/s, p99 ${median(
+    runs.map(run => run.p99),
+  ).toFixed(2)} ms`;
 const ratio = (runs, others) => median(runs.map((run, round) => run.rate / others[round].rate));
 const record = (name, value, meaning) => console.log(JSON.stringify({name, value, meaning}));
 
-module.exports = {
-  describe,
-  health,
-  median,
-  ratio,
-  record,
-  writes
-};
+module.exports = {describe, health, median, ratio, record, writes};

@@ -15,23 +15,29 @@ async function speed(connections, rounds) {
     await server.stop();
   }
   record(
-      `server_writes_${connections}`, ratio(written, healths),
-      `of the rate of healthz: ${describe(written)} against ${describe(healths)}`);
+    `server_writes_${connections}`,
+    ratio(written, healths),
+    `of the rate of healthz: ${describe(written)} against ${describe(healths)}`,
+  );
 }
 
 async function memory(connect, name) {
   const [sockets, atOnce] = [10_000, 100];
   const server = await Server.start(newLog('strict'));
-  const resident = () => 1024 *
-      fs.readFileSync(`/proc/${server.process.pid}/status`, 'utf8').match(/VmRSS:\s*(\d+)/)[1];
+  const resident = () =>
+    1024 * fs.readFileSync(`/proc/${server.process.pid}/status`, 'utf8').match(/VmRSS:\s*(\d+)/)[1];
   const before = resident();
   for (let first = 0; first < sockets; first += atOnce)
     await Promise.all(
-        Array.from({length: atOnce}, (_, index) => connect(server, String(first + index))));
+      Array.from({length: atOnce}, (_, index) => connect(server, String(first + index))),
+    );
   record(
-      name, (resident() - before) / sockets,
-      `resident; ${Math.round(resident() / 1e6)} MB in all with ${
-          await server.metric('sockets')} sockets`);
+    name,
+    (resident() - before) / sockets,
+    `resident; ${Math.round(resident() / 1e6)} MB in all with ${await server.metric(
+      'sockets',
+    )} sockets`,
+  );
   await server.stop();
 }
 
@@ -42,10 +48,13 @@ async function graces() {
   const pair = () => {
     const [one, other] = [crypto.randomUUID(), crypto.randomUUID()];
     return [
-      {do: 'connect', actor: one}, {do: 'connect', actor: other},
-      {do: 'invite', actor: one, target: other}, {do: 'accept', actor: other, from: one}
-    ].map(line => JSON.stringify(line))
-        .join('\n');
+      {do: 'connect', actor: one},
+      {do: 'connect', actor: other},
+      {do: 'invite', actor: one, target: other},
+      {do: 'accept', actor: other, from: one},
+    ]
+      .map(line => JSON.stringify(line))
+      .join('\n');
   };
   run(['apply', ...log], {input: Array.from({length: players / 2}, pair).join('\n')});
   const server = await Server.start(log);
@@ -66,9 +75,12 @@ async function graces() {
     longestWait(() => server.as('ann')('GET /v1/parties/current')),
   ]);
   record(
-      'server_wait_in_graces', health,
-      `ms at most for healthz or metrics; a call that waits on the graces took ${
-          Math.round(read)} ms`);
+    'server_wait_in_graces',
+    health,
+    `ms at most for healthz or metrics; a call that waits on the graces took ${Math.round(
+      read,
+    )} ms`,
+  );
   await server.stop();
 }
 

@@ -25,8 +25,10 @@ function jwt(claims, {alg = 'HS256', secret = keys.PARTYLOG_TOKEN_SECRET} = {}) 
 
 const inSeconds = seconds => Math.floor(Date.now() / 1000) + seconds;
 const tokenOf = player => jwt({sub: String(player), exp: inSeconds(3600)});
-const headersOf = player =>
-    ({'Authorization': `Bearer ${keys.PARTYLOG_API_KEY}`, 'X-Session-Token': tokenOf(player)});
+const headersOf = player => ({
+  Authorization: `Bearer ${keys.PARTYLOG_API_KEY}`,
+  'X-Session-Token': tokenOf(player),
+});
 
 /** What `look` gives once that is truthy. The limit only ends a hang. */
 async function eventually(look, what = look) {
@@ -42,7 +44,7 @@ const agent = new http.Agent({keepAlive: true});
 /** A body that is no string or buffer is sent as JSON. */
 async function request(address, method, path, body, headers = {}) {
   const bytes =
-      typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body) ?? '';
+    typeof body === 'string' || Buffer.isBuffer(body) ? body : (JSON.stringify(body) ?? '');
   const sent = http.request(`http://${address}${path}`, {
     agent,
     method,
@@ -50,12 +52,12 @@ async function request(address, method, path, body, headers = {}) {
   });
   const [response] = await once(sent.end(bytes), 'response');
   const text = Buffer.concat(await response.toArray()).toString();
-  const isJson = response.headers['content-type']?.endsWith('json') && text;
+  const isJson = response.headers['content-type']?.match(/[/+]json$/) && text;
   return {
     status: response.statusCode,
     headers: response.headers,
     text,
-    body: isJson ? JSON.parse(text) : text
+    body: isJson ? JSON.parse(text) : text,
   };
 }
 
@@ -64,7 +66,7 @@ async function rawConnection(address, text) {
   const [host, port] = address.split(':');
   const socket = net.connect(port, host);
   let heard = '';
-  socket.on('data', data => heard += data).on('error', () => {});
+  socket.on('data', data => (heard += data)).on('error', () => {});
   await once(socket, 'connect');
   socket.write(text);
   return {socket, heard: new Promise(done => socket.on('close', () => done(heard)))};

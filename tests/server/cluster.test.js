@@ -37,189 +37,236 @@ async function spread(nodes) {
 }
 
 test(
-    'standbys carry on through an erasure and a prune, even one that has missed both',
-    clustered('coop', {}, async (cluster, owner, one, other) => {
-      await spread([other, one, owner]);
-      other.process.kill('SIGSTOP');
-      await owner.admin({do: 'connect', actor: 'bob', session: 'phone', name: 'Bobby'});
-      run(['erase', `--server=http://${one.address}`, '--player=bob']);
-      assert.doesNotMatch(run(['export', ...cluster.log]), /"bob"|Bobby/);
-      other.process.kill('SIGCONT');
-      one.process.kill('SIGSTOP');
-      await owner.admin({do: 'connect', actor: 'dan'});
-      await owner.admin({do: 'connect', actor: 'eve'});
-      run(['prune', `--server=http://${owner.address}`, '--before=now']);
-      one.process.kill('SIGCONT');
+  'standbys carry on through an erasure and a prune, even one that has missed both',
+  clustered('coop', {}, async (cluster, owner, one, other) => {
+    await spread([other, one, owner]);
+    other.process.kill('SIGSTOP');
+    await owner.admin({do: 'connect', actor: 'bob', session: 'phone', name: 'Bobby'});
+    run(['erase', `--server=http://${one.address}`, '--player=bob']);
+    assert.doesNotMatch(run(['export', ...cluster.log]), /"bob"|Bobby/);
+    other.process.kill('SIGCONT');
+    one.process.kill('SIGSTOP');
+    await owner.admin({do: 'connect', actor: 'dan'});
+    await owner.admin({do: 'connect', actor: 'eve'});
+    run(['prune', `--server=http://${owner.address}`, '--before=now']);
+    one.process.kill('SIGCONT');
 
-      await cluster.kill(owner);
-      await cluster.serving();
-      const {party} = await one.admin({ask: 'party_of', player: 'ann'});
-      assert.deepEqual(party.members.map(member => member.id), ['ann', 'cat']);
-    }));
-
-test(
-    'a client may use any node',
-    clustered('ranked', {friends_only: false}, async (cluster, owner, one, other) => {
-      const odd = 'a+b &c=%2F/ü';
-      const {ticket} = (await one.as(odd)('POST /v1/ws/ticket')).body;
-      const heard = await other.open(new Events(other.address, {}, `?ticket=${ticket}`));
-      await assert.rejects(owner.open(new Events(owner.address, {}, `?ticket=${ticket}`)), /401/);
-
-      let party = await gather(one, ['ann', odd]);
-      assert.deepEqual((await other.as(odd)('GET /v1/parties/current')).body, party);
-      await heard.next('party_changed', news => news.version === party.version);
-      party = (await other.as('ann')(`DELETE /v1/parties/1/members/${encodeURIComponent(odd)}`, {
-                 expected_version: party.version
-               })).body;
-      assert.equal(party.members.length, 1);
-      assertProblem(await one.as(odd)('GET /v1/parties/1'), 404, 'party_not_found');
-      assertProblem(
-          await one.as(odd)('POST /v1/parties', Buffer.from([0xff])), 400, 'invalid', /UTF-8/);
-
-      await one.as(odd)('POST /v1/matchmaker/tickets', {min_count: 2});
-      await owner.as('sol')('POST /v1/matchmaker/tickets', {min_count: 2});
-      assert.deepEqual(
-          (await heard.next('matchmaker_matched')).users.map(user => user.player_id), [odd, 'sol']);
-
-      await one.admin({do: 'set_rules', rules: {code_player_failures: 1}});
-      await one.as('eve')('POST /v1/parties/join', {code: 'x'});
-      assert.ok(
-          (await other.as('eve')('POST /v1/parties/join', {code: 'x'})).headers['retry-after'] >
-          800);
-      assert.match(partylog(['apply', ...cluster.log], {input: ''}).stderr, /has another writer/);
-    }));
+    await cluster.kill(owner);
+    await cluster.serving();
+    const {party} = await one.admin({ask: 'party_of', player: 'ann'});
+    assert.deepEqual(
+      party.members.map(member => member.id),
+      ['ann', 'cat'],
+    );
+  }),
+);
 
 test(
-    'only a node with the key may forward, and only to the owner that it means',
-    clustered('ranked', {}, async (cluster, owner) => {
-      const forward = (key, node) => owner.request(
-          'POST', `/v1/node?service=admin&node=${node}`, {do: 'tick'},
-          {Authorization: `Bearer ${key}`});
-      const [, id] = await eventually(() => owner.stderr.match(/This node, (\w+), has taken over/));
-      assert.equal((await forward(keys.PARTYLOG_CLUSTER_KEY, id)).status, 200);
-      assertProblem(await forward(keys.PARTYLOG_ADMIN_KEY, id), 401, 'unauthorized');
-      assertProblem(await forward(keys.PARTYLOG_CLUSTER_KEY, 'another'), 503, 'unavailable');
+  'a client may use any node',
+  clustered('ranked', {friends_only: false}, async (cluster, owner, one, other) => {
+    const odd = 'a+b &c=%2F/ü';
+    const {ticket} = (await one.as(odd)('POST /v1/ws/ticket')).body;
+    const heard = await other.open(new Events(other.address, {}, `?ticket=${ticket}`));
+    await assert.rejects(owner.open(new Events(owner.address, {}, `?ticket=${ticket}`)), /401/);
 
-      const stranger = await cluster.add([], {env: {...keys, PARTYLOG_CLUSTER_KEY: 'wrong'}});
-      assertProblem(
-          await stranger.as('ann')('GET /v1/party-invites'), 503, 'unavailable', /cluster keys/);
-      await eventually(() => /cannot serve.*cluster keys/.test(stranger.stderr));
-      assertProblem(await stranger.request('GET', '/v1/healthz'), 503, 'unavailable');
-      assert.equal((await cluster.nodes[1].request('GET', '/v1/healthz')).status, 200);
-      assert.match(
-          partylog(['serve', ...cluster.log], {env: {...keys, PARTYLOG_CLUSTER_KEY: ''}}).stderr,
-          /set PARTYLOG_CLUSTER_KEY/);
-    }));
+    let party = await gather(one, ['ann', odd]);
+    assert.deepEqual((await other.as(odd)('GET /v1/parties/current')).body, party);
+    await heard.next('party_changed', news => news.version === party.version);
+    party = (
+      await other.as('ann')(`DELETE /v1/parties/1/members/${encodeURIComponent(odd)}`, {
+        expected_version: party.version,
+      })
+    ).body;
+    assert.equal(party.members.length, 1);
+    assertProblem(await one.as(odd)('GET /v1/parties/1'), 404, 'party_not_found');
+    assertProblem(
+      await one.as(odd)('POST /v1/parties', Buffer.from([0xff])),
+      400,
+      'invalid',
+      /UTF-8/,
+    );
 
-test(
-    'after a takeover: one resync, the same answers, and only the lost node\'s players offline',
-    clustered('strict', {offline_grace: '1h'}, async (cluster, ...nodes) => {
-      const [ann, bob, cat] = await spread(nodes);
-      await ann.call('party.promote', about('bob'));
-      const invited = await bob.call('party.invite', about('dan'), 77);
-      const bobsEvents = await nodes[2].events('bob');
-      await bobsEvents.next('party_changed');
+    await one.as(odd)('POST /v1/matchmaker/tickets', {min_count: 2});
+    await owner.as('sol')('POST /v1/matchmaker/tickets', {min_count: 2});
+    assert.deepEqual(
+      (await heard.next('matchmaker_matched')).users.map(user => user.player_id),
+      [odd, 'sol'],
+    );
 
-      await cluster.kill(nodes[0]);
-      for (const client of [bob, cat]) {
-        const delta = await client.notification('party.presence.delta');
-        assert.deepEqual(delta.online_members, ['bob', 'cat']);
-        const [barrier, {kind, type, ...snapshot}, ...more] =
-            client.received.filter(message => /^party\.\w+$/.test(message.type));
-        assert.deepEqual(barrier, {
-          kind: 27,
-          type: 'party.resync_required',
-          party_id,
-          party_revision: invited.revision,
-          generation: 3
-        });
-        assert.deepEqual([type, snapshot, more], ['party.snapshot', invited, []]);
-      }
-      assert.equal((await bobsEvents.next('party_changed')).version, invited.revision);
-      await cluster.serving();
-      assert.deepEqual(await bob.call('party.invite', about('dan'), 77), invited);
-      assert.match(
-          run(['history', ...cluster.log, '--player=ann']),
-          /ann disconnected.*; their seat .*\[node \w+ is gone\]/);
-      await nodes[1].rpc('ann');
-      await cat.notification('party.presence.delta', delta => delta.online_members.length === 3);
-    }));
+    await one.admin({do: 'set_rules', rules: {code_player_failures: 1}});
+    await one.as('eve')('POST /v1/parties/join', {code: 'x'});
+    assert.ok(
+      (await other.as('eve')('POST /v1/parties/join', {code: 'x'})).headers['retry-after'] > 800,
+    );
+    assert.match(partylog(['apply', ...cluster.log], {input: ''}).stderr, /has another writer/);
+  }),
+);
 
 test(
-    'a standby that is paused loses its players, and closes their sockets when it wakes',
-    clustered('strict', {}, async (cluster, ...nodes) => {
-      const [ann, , cat] = await spread(nodes);
-      nodes[2].process.kill('SIGSTOP');
-      assert.deepEqual(
-          (await ann.notification('party.presence.delta')).online_members, ['ann', 'bob']);
-      nodes[2].process.kill('SIGCONT');
-      assert.equal(await cat.closed, 1001);
-    }));
+  'only a node with the key may forward, and only to the owner that it means',
+  clustered('ranked', {}, async (cluster, owner) => {
+    const forward = (key, node) =>
+      owner.request(
+        'POST',
+        `/v1/node?service=admin&node=${node}`,
+        {do: 'tick'},
+        {Authorization: `Bearer ${key}`},
+      );
+    const [, id] = await eventually(() => owner.stderr.match(/This node, (\w+), has taken over/));
+    assert.equal((await forward(keys.PARTYLOG_CLUSTER_KEY, id)).status, 200);
+    assertProblem(await forward(keys.PARTYLOG_ADMIN_KEY, id), 401, 'unauthorized');
+    assertProblem(await forward(keys.PARTYLOG_CLUSTER_KEY, 'another'), 503, 'unavailable');
+
+    const stranger = await cluster.add([], {env: {...keys, PARTYLOG_CLUSTER_KEY: 'wrong'}});
+    assertProblem(
+      await stranger.as('ann')('GET /v1/party-invites'),
+      503,
+      'unavailable',
+      /cluster keys/,
+    );
+    await eventually(() => /cannot serve.*cluster keys/.test(stranger.stderr));
+    assertProblem(await stranger.request('GET', '/v1/healthz'), 503, 'unavailable');
+    assert.equal((await cluster.nodes[1].request('GET', '/v1/healthz')).status, 200);
+    assert.match(
+      partylog(['serve', ...cluster.log], {env: {...keys, PARTYLOG_CLUSTER_KEY: ''}}).stderr,
+      /set PARTYLOG_CLUSTER_KEY/,
+    );
+  }),
+);
 
 test(
-    'an owner that was paused shows nothing stale, and stands by',
-    clustered('ranked', {}, async (cluster, old, ...others) => {
-      await gather(old, ['ann']);
-      old.process.kill('SIGSTOP');
-      const owner = await cluster.owner(others);
-      assert.equal(
-          (await owner.as('ann')('DELETE /v1/parties/1', {expected_version: 1})).status, 200);
-      const waiting = old.as('ann')('GET /v1/parties/1');
-      old.process.kill('SIGCONT');
-      assert.ok([404, 503].includes((await waiting).status));
-      await cluster.serving();
-      assertProblem(await old.as('ann')('GET /v1/parties/1'), 404, 'party_not_found');
-      assert.equal(await old.metric('owner'), 0);
-    }));
+  "after a takeover: one resync, the same answers, and only the lost node's players offline",
+  clustered('strict', {offline_grace: '1h'}, async (cluster, ...nodes) => {
+    const [ann, bob, cat] = await spread(nodes);
+    await ann.call('party.promote', about('bob'));
+    const invited = await bob.call('party.invite', about('dan'), 77);
+    const bobsEvents = await nodes[2].events('bob');
+    await bobsEvents.next('party_changed');
+
+    await cluster.kill(nodes[0]);
+    for (const client of [bob, cat]) {
+      const delta = await client.notification('party.presence.delta');
+      assert.deepEqual(delta.online_members, ['bob', 'cat']);
+      const [barrier, {kind, type, ...snapshot}, ...more] = client.received.filter(message =>
+        /^party\.\w+$/.test(message.type),
+      );
+      assert.deepEqual(barrier, {
+        kind: 27,
+        type: 'party.resync_required',
+        party_id,
+        party_revision: invited.revision,
+        generation: 3,
+      });
+      assert.deepEqual([type, snapshot, more], ['party.snapshot', invited, []]);
+    }
+    assert.equal((await bobsEvents.next('party_changed')).version, invited.revision);
+    await cluster.serving();
+    assert.deepEqual(await bob.call('party.invite', about('dan'), 77), invited);
+    assert.match(
+      run(['history', ...cluster.log, '--player=ann']),
+      /ann disconnected.*; their seat .*\[node \w+ is gone\]/,
+    );
+    await nodes[1].rpc('ann');
+    await cat.notification('party.presence.delta', delta => delta.online_members.length === 3);
+  }),
+);
 
 test(
-    'everyone stays online through a long outage of the database',
-    clustered('casual', {}, async (cluster, ...nodes) => {
-      const clients = await spread(nodes);
-      await database.control('crash');
-      await eventually(() => nodes[0].stderr.includes('has stopped writing'));
-      for (const node of nodes)
-        assertProblem(await node.request('GET', '/v1/healthz'), 503, 'unavailable');
-      assert.match(await clients[1].call('party.leave', {party_id}), /^unavailable/);
-      await database.control('start');
-      await cluster.serving();
-      for (const client of clients) {
-        await client.notification('party.resync_required');
-        assert.deepEqual(
-            (await client.call('party.status', {party_id})).members, ['ann', 'bob', 'cat']);
-      }
-    }));
+  'a standby that is paused loses its players, and closes their sockets when it wakes',
+  clustered('strict', {}, async (cluster, ...nodes) => {
+    const [ann, , cat] = await spread(nodes);
+    nodes[2].process.kill('SIGSTOP');
+    assert.deepEqual((await ann.notification('party.presence.delta')).online_members, [
+      'ann',
+      'bob',
+    ]);
+    nodes[2].process.kill('SIGCONT');
+    assert.equal(await cat.closed, 1001);
+  }),
+);
 
 test(
-    'an owner that stops hands over without waiting for its lease',
-    clustered('ranked', {}, async (cluster, owner, ...others) => {
+  'an owner that was paused shows nothing stale, and stands by',
+  clustered('ranked', {}, async (cluster, old, ...others) => {
+    await gather(old, ['ann']);
+    old.process.kill('SIGSTOP');
+    const owner = await cluster.owner(others);
+    assert.equal(
+      (await owner.as('ann')('DELETE /v1/parties/1', {expected_version: 1})).status,
+      200,
+    );
+    const waiting = old.as('ann')('GET /v1/parties/1');
+    old.process.kill('SIGCONT');
+    assert.ok([404, 503].includes((await waiting).status));
+    await cluster.serving();
+    assertProblem(await old.as('ann')('GET /v1/parties/1'), 404, 'party_not_found');
+    assert.equal(await old.metric('owner'), 0);
+  }),
+);
+
+test(
+  'everyone stays online through a long outage of the database',
+  clustered('casual', {}, async (cluster, ...nodes) => {
+    const clients = await spread(nodes);
+    await database.control('crash');
+    await eventually(() => nodes[0].stderr.includes('has stopped writing'));
+    for (const node of nodes)
+      assertProblem(await node.request('GET', '/v1/healthz'), 503, 'unavailable');
+    assert.match(await clients[1].call('party.leave', {party_id}), /^unavailable/);
+    await database.control('start');
+    await cluster.serving();
+    for (const client of clients) {
+      await client.notification('party.resync_required');
+      assert.deepEqual((await client.call('party.status', {party_id})).members, [
+        'ann',
+        'bob',
+        'cat',
+      ]);
+    }
+  }),
+);
+
+test(
+  'an owner that stops hands over without waiting for its lease',
+  clustered(
+    'ranked',
+    {},
+    async (cluster, owner, ...others) => {
       await gather(owner, ['ann']);
       await owner.stop();
       await cluster.serving(others);
       assert.equal((await others[0].as('ann')('GET /v1/parties/1')).status, 200);
-    }, 3600_000));
+    },
+    3600_000,
+  ),
+);
 
 test(
-    'the stop of the only node with players is a restart to them',
-    clustered('casual', {}, async (cluster, owner, ...others) => {
-      await spread([owner, owner, owner]);
-      await owner.stop();
-      await cluster.serving(others);
-      const {party} = await others[0].admin({ask: 'party_of', player: 'ann'});
-      assert.deepEqual(party.members.map(member => member.online), [false, false, false]);
-    }));
+  'the stop of the only node with players is a restart to them',
+  clustered('casual', {}, async (cluster, owner, ...others) => {
+    await spread([owner, owner, owner]);
+    await owner.stop();
+    await cluster.serving(others);
+    const {party} = await others[0].admin({ask: 'party_of', player: 'ann'});
+    assert.deepEqual(
+      party.members.map(member => member.online),
+      [false, false, false],
+    );
+  }),
+);
 
 for (const ending of ['kill', 'stop']) {
   test(
-      `a start after the ${ending} of all nodes evicts nobody`,
-      clustered('casual', {}, async (cluster, ...nodes) => {
-        await spread(nodes);
-        await Promise.all(cluster.nodes.splice(0).map(node => node[ending]()));
-        const node = await cluster.add();
-        await cluster.serving();
-        const snapshot = await (await node.rpc('cat')).notification('party.presence.snapshot');
-        assert.deepEqual([snapshot.party_revision, snapshot.online_members], [3, ['cat']]);
-      }));
+    `a start after the ${ending} of all nodes evicts nobody`,
+    clustered('casual', {}, async (cluster, ...nodes) => {
+      await spread(nodes);
+      await Promise.all(cluster.nodes.splice(0).map(node => node[ending]()));
+      const node = await cluster.add();
+      await cluster.serving();
+      const snapshot = await (await node.rpc('cat')).notification('party.presence.snapshot');
+      assert.deepEqual([snapshot.party_revision, snapshot.online_members], [3, ['cat']]);
+    }),
+  );
 }
 
 test('a node stops when the database has lost commits', async () => {

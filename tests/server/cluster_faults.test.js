@@ -16,7 +16,8 @@ test('while the replica is away, nodes pile up no backends and say nothing is ba
   const said = cluster.nodes.map(node => node.stderr.length);
   await sleep(10 * cluster.leaseMs);
   const backends = await database.sql(
-      `SELECT count(*) FROM pg_stat_activity WHERE application_name = 'partylog'`);
+    `SELECT count(*) FROM pg_stat_activity WHERE application_name = 'partylog'`,
+  );
   const since = cluster.nodes.map((node, index) => node.stderr.slice(said[index]));
   await database.set({synchronous_standby_names: ''});
   assert.ok(Number(backends) <= 12, backends);
@@ -32,9 +33,11 @@ test('a standby tells its sockets nothing that the replica lacks', async () => {
   await owner.events('ann');
   await database.set({synchronous_standby_names: '*'});
   const invited = owner.admin({do: 'invite', actor: 'ann', target: 'bob'});
-  await eventually(
-      () => database.sql(
-          `SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`));
+  await eventually(() =>
+    database.sql(
+      `SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`,
+    ),
+  );
   await eventually(() => run(['history', ...cluster.log]).includes('invited'));
   await sleep(300);
   const early = [...heard.received];
@@ -52,8 +55,10 @@ test('a standby whose clock is fast shortens no grace', async () => {
   await standby.admin({do: 'invite', actor: 'ann', target: 'bob'});
   await standby.admin({do: 'accept', actor: 'bob', from: 'ann'});
   await bob.close();
-  const members = async () => (await standby.admin({ask: 'party_of', player: 'ann'}))
-                                  .party?.members.map(member => member.online);
+  const members = async () =>
+    (await standby.admin({ask: 'party_of', player: 'ann'})).party?.members.map(
+      member => member.online,
+    );
   await eventually(async () => (await members()).includes(false));
   await cluster.kill(cluster.nodes[0]);
   await cluster.owner();
@@ -63,7 +68,6 @@ test('a standby whose clock is fast shortens no grace', async () => {
 
 test('a call that the owner may have run is not forwarded again', async () => {
   const log = database.newLog('ranked');
-  let owner;
   let creates = 0;
   // Between the nodes. It drops the connection once it has passed a create on.
   const relay = net.createServer(inward => {
@@ -77,12 +81,15 @@ test('a call that the owner may have run is not forwarded again', async () => {
     });
   });
   await once(relay.listen(0, '127.0.0.1'), 'listening');
-  owner = await Server.start(log, [`--advertise=127.0.0.1:${relay.address().port}`]);
+  const owner = await Server.start(log, [`--advertise=127.0.0.1:${relay.address().port}`]);
   const standby = await Server.start(log);
   await eventually(async () => (await standby.admin({do: 'tick'})).ok);
   await gather(standby, ['ann']);
   assertProblem(
-      await standby.as('bob')('POST /v1/parties', {settings: {}}), 504, 'outcome_unknown');
+    await standby.as('bob')('POST /v1/parties', {settings: {}}),
+    504,
+    'outcome_unknown',
+  );
   assert.equal(creates, 1);
   await Promise.all([standby.stop(), owner.stop()]);
   relay.close();

@@ -34,8 +34,9 @@ class Database {
 
   /** Changes the server's configuration, and gives its processes a moment to read that. */
   set(settings) {
-    const changes =
-        Object.entries(settings).map(([name, value]) => `ALTER SYSTEM SET ${name} = '${value}';`);
+    const changes = Object.entries(settings).map(
+      ([name, value]) => `ALTER SYSTEM SET ${name} = '${value}';`,
+    );
     return this.sql(`${changes.join('')} SELECT pg_reload_conf(), pg_sleep(0.2)`);
   }
 
@@ -64,7 +65,7 @@ class Cluster {
   owner(among = this.nodes) {
     return eventually(async () => {
       for (const node of among) {
-        if (await node.metric('owner') === 1) return node;
+        if ((await node.metric('owner')) === 1) return node;
       }
     });
   }
@@ -84,8 +85,4 @@ class Cluster {
   }
 }
 
-module.exports = {
-  Cluster,
-  Database,
-  control
-};
+module.exports = {Cluster, Database, control};

@@ -19,7 +19,7 @@ class Load {
   }
 
   async write(player, line, body, key) {
-    for (let turn = key.length + this.acknowledged.size;; ++turn) {
+    for (let turn = key.length + this.acknowledged.size; ; ++turn) {
       const {nodes} = this.cluster;
       const sent = performance.now();
       const coming = nodes[turn % nodes.length].as(player)(line, body, {'Idempotency-Key': key});
@@ -38,20 +38,37 @@ class Load {
   async play(table) {
     for (let game = 0; this.isRunning; ++game) {
       const name = `${table}-${game}`;
-      const hosts = await Promise.all(['a', 'b'].map(async side => {
-        const host = `${name}${side}`;
-        const created =
-            await this.write(host, 'POST /v1/parties', {settings: {}}, `create ${host}`);
-        assert.equal(created.status, 200, created.text);
-        const invite = {expected_version: 1, player_id: name};
-        const invited = await this.write(
-            host, `POST /v1/parties/${created.body.id}/invites`, invite, `invite ${host}`);
-        assert.equal(invited.status, 200, invited.text);
-        return invited.body;
-      }));
-      const answers = await Promise.all(hosts.map(
-          ({id}) => this.write(
-              name, `POST /v1/party-invites/${id}/accept`, {expected_version: 2}, `accept ${id}`)));
+      const hosts = await Promise.all(
+        ['a', 'b'].map(async side => {
+          const host = `${name}${side}`;
+          const created = await this.write(
+            host,
+            'POST /v1/parties',
+            {settings: {}},
+            `create ${host}`,
+          );
+          assert.equal(created.status, 200, created.text);
+          const invite = {expected_version: 1, player_id: name};
+          const invited = await this.write(
+            host,
+            `POST /v1/parties/${created.body.id}/invites`,
+            invite,
+            `invite ${host}`,
+          );
+          assert.equal(invited.status, 200, invited.text);
+          return invited.body;
+        }),
+      );
+      const answers = await Promise.all(
+        hosts.map(({id}) =>
+          this.write(
+            name,
+            `POST /v1/party-invites/${id}/accept`,
+            {expected_version: 2},
+            `accept ${id}`,
+          ),
+        ),
+      );
       assert.deepEqual(answers.map(answer => answer.status).sort(), [200, 409]);
       await sleep(20);
     }
@@ -65,7 +82,10 @@ class Load {
     this.isRunning = false;
     await this.ended;
     const {log} = this.cluster;
-    const commits = run(['history', ...log, '--json']).trim().split('\n').map(JSON.parse);
+    const commits = run(['history', ...log, '--json'])
+      .trim()
+      .split('\n')
+      .map(JSON.parse);
     const written = commits.filter(commit => commit.ok && commit.command.request_id);
     const keyOf = commit => commit.command.request_id.replace('http/', '');
     assert.deepEqual(written.map(keyOf).sort(), [...this.acknowledged.keys()].sort());
@@ -73,13 +93,15 @@ class Load {
       const answer = this.acknowledged.get(keyOf(commit));
       assert.equal(answer.party_id ?? answer.id, commit.events[0].party);
     }
-    assert.ok(written.every(
-        ({at}) => this.began - 1000 <= Date.parse(at) && Date.parse(at) <= Date.now()));
+    assert.ok(
+      written.every(({at}) => this.began - 1000 <= Date.parse(at) && Date.parse(at) <= Date.now()),
+    );
     // Nobody leaves a party under this load.
     const seatings = written.filter(commit => ['create', 'accept'].includes(commit.command.do));
     assert.equal(new Set(seatings.map(commit => commit.command.actor)).size, seatings.length);
-    const seated = JSON.parse(run(['show', ...log, '--json']))
-                       .parties.flatMap(party => party.members.map(member => member.id));
+    const seated = JSON.parse(run(['show', ...log, '--json'])).parties.flatMap(party =>
+      party.members.map(member => member.id),
+    );
     assert.deepEqual(seated.sort(), seatings.map(commit => commit.command.actor).sort());
     assert.equal(JSON.parse(run(['verify', ...log, '--json'])).ok, true);
     return written.length;
@@ -142,12 +164,6 @@ async function injectFaults(cluster, database, rounds) {
   }
 }
 
-const loadRules = {
-  friends_only: false,
-  heartbeat_timeout: 'never'
-};
+const loadRules = {friends_only: false, heartbeat_timeout: 'never'};
 
-module.exports = {
-  loadRules,
-  injectFaults
-};
+module.exports = {loadRules, injectFaults};

@@ -21,80 +21,104 @@ async function statuses(server, text) {
 }
 
 function lines(headers) {
-  return Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`).join('');
+  return Object.entries(headers)
+    .map(([name, value]) => `${name}: ${value}\r\n`)
+    .join('');
 }
 
 function chunked(body, trailers) {
-  return `Transfer-Encoding: chunked\r\n\r\n${body.length.toString(16)}\r\n${body}\r\n0\r\n${
-      lines(trailers)}\r\n`;
+  return `Transfer-Encoding: chunked\r\n\r\n${body.length.toString(16)}\r\n${body}\r\n0\r\n${lines(
+    trailers,
+  )}\r\n`;
 }
 
-test('a target is a path, or a whole HTTP URL', serving('ranked', {}, async server => {
-       for (const [target, status] of Object.entries({
-              '/metrics': 200,
-              '/metrics?a=//b': 200,
-              'http://x/metrics': 200,
-              '//x/metrics': 404,
-              '///metrics': 404,
-              '//metrics': 404,
-              '/v1/../metrics': 404,
-              '/metrics#x': 400,
-              'metrics': 400,
-              'x:/metrics': 400,
-              'http:/metrics': 400,
-              'ftp://x/metrics': 400,
-              'http://a@x/metrics': 400,
-            }))
-         assert.deepEqual(
-             await statuses(server, `GET ${target} HTTP/1.1\r\n${close}\r\n`), [status], target);
-     }));
-
-test('no body is run as a request', serving('ranked', {}, async server => {
-       for (const [headers, status] of [
-                ['Transfer-Encoding: gzip', 400],
-                ['Transfer-Encoding: identity', 400],
-                ['Transfer-Encoding:', 400],
-                ['Transfer-Encoding: chunked, gzip', 400],
-                ['Transfer-Encoding: xchunked', 400],
-                ['Transfer-Encoding: chunked\r\nTransfer-Encoding: gzip', 400],
-                ['Transfer-Encoding: gzip\r\nContent-Length: 0', 400],
-                ['Content-Length: 0\r\nTransfer-Encoding: chunked', 400],
-                ['Transfer-Encoding : chunked', 400],
-                ['Content-Length: 0\r\nContent-Length: 9', 400],
-                ['Content-Length: 0, 9', 400],
-                ['Content-Length: +0', 400],
-                ['Transfer-Encoding: gzip, chunked', 501],
-                ['Transfer-Encoding: gzip\r\nTransfer-Encoding: chunked', 501],
-                ['Host: a\r\nHost: b', 400],
-                ['X-Session-Token: a\r\nX-Session-Token: b', 400],
-       ]) {
-         const text = `GET /v1/healthz HTTP/1.1\r\n${headers}\r\n\r\n${health}`;
-         assert.deepEqual(await statuses(server, text), [status], headers);
-       }
-       const old = 'GET /v1/healthz HTTP/1.0\r\nConnection: keep-alive\r\n';
-       assert.deepEqual(await statuses(server, old + chunked('x', {}) + health), [400]);
-       assert.deepEqual(
-           await statuses(server, `${old}Expect: 100-continue\r\n\r\n${health}`), [200, 200]);
-       assert.deepEqual(
-           await statuses(server, `GET /v1/healthz HTTP/1.1\r\n${chunked('x', {})}${health}`),
-           [200, 200]);
-     }));
+test(
+  'a target is a path, or a whole HTTP URL',
+  serving('ranked', {}, async server => {
+    for (const [target, status] of Object.entries({
+      '/metrics': 200,
+      '/metrics?a=//b': 200,
+      'http://x/metrics': 200,
+      '//x/metrics': 404,
+      '///metrics': 404,
+      '//metrics': 404,
+      '/v1/../metrics': 404,
+      '/metrics#x': 400,
+      metrics: 400,
+      'x:/metrics': 400,
+      'http:/metrics': 400,
+      'ftp://x/metrics': 400,
+      'http://a@x/metrics': 400,
+    }))
+      assert.deepEqual(
+        await statuses(server, `GET ${target} HTTP/1.1\r\n${close}\r\n`),
+        [status],
+        target,
+      );
+  }),
+);
 
 test(
-    'a trailer is no header',
-    serving(
-        'ranked', {rules: {code_source_failures: 1}, flags: ['--trusted-proxy=127.0.0.1']},
-        async server => {
-          const join = (headers, trailers) => statuses(
-              server,
-              `POST /v1/parties/join HTTP/1.1\r\n${close}${lines(headers)}${
-                  chunked('{"code":"x"}', trailers)}`);
-          const from = address => ({'X-Forwarded-For': address});
-          assert.deepEqual(await join({...headersOf('ann'), ...from('192.0.2.1')}, {}), [404]);
-          assert.deepEqual(
-              await join({...headersOf('bob'), ...from('192.0.2.1')}, from('192.0.2.2')), [429]);
-          assert.deepEqual(await join({}, headersOf('cat')), [401]);
-        }));
+  'no body is run as a request',
+  serving('ranked', {}, async server => {
+    for (const [headers, status] of [
+      ['Transfer-Encoding: gzip', 400],
+      ['Transfer-Encoding: identity', 400],
+      ['Transfer-Encoding:', 400],
+      ['Transfer-Encoding: chunked, gzip', 400],
+      ['Transfer-Encoding: xchunked', 400],
+      ['Transfer-Encoding: chunked\r\nTransfer-Encoding: gzip', 400],
+      ['Transfer-Encoding: gzip\r\nContent-Length: 0', 400],
+      ['Content-Length: 0\r\nTransfer-Encoding: chunked', 400],
+      ['Transfer-Encoding : chunked', 400],
+      ['Content-Length: 0\r\nContent-Length: 9', 400],
+      ['Content-Length: 0, 9', 400],
+      ['Content-Length: +0', 400],
+      ['Transfer-Encoding: gzip, chunked', 501],
+      ['Transfer-Encoding: gzip\r\nTransfer-Encoding: chunked', 501],
+      ['Host: a\r\nHost: b', 400],
+      ['X-Session-Token: a\r\nX-Session-Token: b', 400],
+    ]) {
+      const text = `GET /v1/healthz HTTP/1.1\r\n${headers}\r\n\r\n${health}`;
+      assert.deepEqual(await statuses(server, text), [status], headers);
+    }
+    const old = 'GET /v1/healthz HTTP/1.0\r\nConnection: keep-alive\r\n';
+    assert.deepEqual(await statuses(server, old + chunked('x', {}) + health), [400]);
+    assert.deepEqual(
+      await statuses(server, `${old}Expect: 100-continue\r\n\r\n${health}`),
+      [200, 200],
+    );
+    assert.deepEqual(
+      await statuses(server, `GET /v1/healthz HTTP/1.1\r\n${chunked('x', {})}${health}`),
+      [200, 200],
+    );
+  }),
+);
+
+test(
+  'a trailer is no header',
+  serving(
+    'ranked',
+    {rules: {code_source_failures: 1}, flags: ['--trusted-proxy=127.0.0.1']},
+    async server => {
+      const join = (headers, trailers) =>
+        statuses(
+          server,
+          `POST /v1/parties/join HTTP/1.1\r\n${close}${lines(headers)}${chunked(
+            '{"code":"x"}',
+            trailers,
+          )}`,
+        );
+      const from = address => ({'X-Forwarded-For': address});
+      assert.deepEqual(await join({...headersOf('ann'), ...from('192.0.2.1')}, {}), [404]);
+      assert.deepEqual(
+        await join({...headersOf('bob'), ...from('192.0.2.1')}, from('192.0.2.2')),
+        [429],
+      );
+      assert.deepEqual(await join({}, headersOf('cat')), [401]);
+    },
+  ),
+);
 
 /** `body` gets a function that invites a player, whom `service` is then asked about. */
 async function askingService(service, scheme, flags, body, env = keys) {
@@ -119,33 +143,44 @@ async function answer(request, response) {
   }
   if (to === 'twice')
     return request.socket.write(
-        `HTTP/1.1 200 OK\r\nContent-Length: ${facts.length}\r\n\r\n${facts}`.repeat(2));
+      `HTTP/1.1 200 OK\r\nContent-Length: ${facts.length}\r\n\r\n${facts}`.repeat(2),
+    );
   if (to === 'moved') response.writeHead(307, {Location: '/elsewhere'});
   response.end(facts);
 }
 
-test(
-    'each question to the policy gets its own answer',
-    () => askingService(http.createServer(answer), 'http', [], async invite => {
+test('each question to the policy gets its own answer', () =>
+  askingService(
+    http.createServer(answer),
+    'http',
+    [],
+    async invite => {
       for (const player of ['hinted', 'twice']) {
         assert.equal((await invite(player)).status, 200);
         assertProblem(await invite('blocker'), 404, 'invalid_invite');
       }
       assertProblem(await invite('moved'), 404, 'invalid_invite');
-    }, {...keys, http_proxy: 'http://127.0.0.1:1', no_proxy: ''}));
+    },
+    {...keys, http_proxy: 'http://127.0.0.1:1', no_proxy: ''},
+  ));
 
 test('a policy over HTTPS is believed only with a certificate that is trusted', async () => {
   const [key, cert] = ['key', 'cert'].map(name => path.join(scratch(), name));
   execFileSync(
-      'openssl',
-      [
-        ...'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=policy'.split(
-            ' '),
-        '-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', cert
-      ],
-      {stdio: 'ignore'});
+    'openssl',
+    [
+      ...'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=policy'.split(' '),
+      '-addext',
+      'subjectAltName=IP:127.0.0.1',
+      '-keyout',
+      key,
+      '-out',
+      cert,
+    ],
+    {stdio: 'ignore'},
+  );
   const service = () =>
-      https.createServer({key: fs.readFileSync(key), cert: fs.readFileSync(cert)}, answer);
+    https.createServer({key: fs.readFileSync(key), cert: fs.readFileSync(cert)}, answer);
   await askingService(service(), 'https', [`--policy-ca=${cert}`], async invite => {
     assert.equal((await invite('friend')).status, 200);
     assertProblem(await invite('blocker'), 404, 'invalid_invite');

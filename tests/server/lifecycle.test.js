@@ -15,10 +15,11 @@ const noKeys = Object.fromEntries(Object.keys(keys).map(name => [name, '']));
 function load(server, name) {
   const acknowledged = new Map();
   const client = async (_, index) => {
-    for (let turn = 0;; ++turn) {
+    for (let turn = 0; ; ++turn) {
       const player = `${name}-${index}-${turn}`;
-      const response =
-          await server.as(player)('POST /v1/parties', {settings: {}}).catch(() => null);
+      const response = await server
+        .as(player)('POST /v1/parties', {settings: {}})
+        .catch(() => null);
       if (response?.status !== 200) return response?.status;
       acknowledged.set(response.body.id, player);
     }
@@ -26,53 +27,56 @@ function load(server, name) {
   return {acknowledged, ended: Promise.all(Array.from({length: 32}, client))};
 }
 
-const leadersIn = log => new Map(
-    JSON.parse(run(['show', ...log, '--json'])).parties.map(party => [party.id, party.leader]));
-const lasting = {
-  heartbeat_timeout: 'never'
-};
-
-test('it refuses to start with the cause', serving('ranked', {}, async server => {
-       const log = newLog('ranked');
-       for (const [words, env, status, cause] of [
-                [log, {...keys, PARTYLOG_ADMIN_KEY: ' '}, 2, /set PARTYLOG_ADMIN_KEY to/],
-                [log, {...keys, PARTYLOG_ADMIN_KEY: keys.PARTYLOG_API_KEY}, 2, /must differ/],
-                [[...log, '--dev', '--listen=0.0.0.0:0'], keys, 2, /only this machine/],
-                [[...log, '--listen=8080'], keys, 2, /HOST:PORT/],
-                [[...log, '--listen=127.0.0.1:99999'], keys, 2, /HOST:PORT/],
-                [[...log, `--listen=${server.address}`], keys, 2, /in use/],
-                [
-                  [...log, '--policy-url=https://user:secret@127.0.0.1/'], keys, 2,
-                  /^partylog: --policy-url: expected http:(?!.*secret)/
-                ],
-                [
-                  [...log, '--trusted-proxy=nginx'], keys, 2,
-                  /--trusted-proxy: 'nginx' is no address/
-                ],
-                [[...log, '--lease=5s'], keys, 2, /served by one node/],
-                [[...log, '--realm=eu'], keys, 2, /on one machine/],
-                [[...log, '--idle-timeout=0s'], keys, 2, /above 0s/],
-                [[path.join(scratch(), 'none')], keys, 3, /no log/],
-                [server.log, keys, 3, /writer|writing/],
-       ]) {
-         const ran = partylog(['serve', ...words], {env});
-         assert.match(ran.stderr, cause);
-         assert.equal(ran.status, status);
-       }
-       assert.equal(JSON.parse(run(['verify', ...log, '--json'])).position, 1);
-       assert.match(partylog(['token', 'ann'], {env: noKeys}).stderr, /set PARTYLOG_TOKEN_SECRET/);
-     }));
+const leadersIn = log =>
+  new Map(
+    JSON.parse(run(['show', ...log, '--json'])).parties.map(party => [party.id, party.leader]),
+  );
+const lasting = {heartbeat_timeout: 'never'};
 
 test(
-    '--dev makes up keys that work',
-    serving('ranked', {flags: ['--dev'], env: noKeys}, async server => {
-      const headers = {
-        'Authorization': `Bearer ${server.announced.PARTYLOG_API_KEY}`,
-        'X-Session-Token': run(['token', 'ann'], {env: server.announced}).trim(),
-      };
-      assert.equal((await server.request('GET', '/v1/party-invites', '', headers)).status, 200);
-      assert.equal((await server.as('ann')('GET /v1/party-invites')).status, 401);
-    }));
+  'it refuses to start with the cause',
+  serving('ranked', {}, async server => {
+    const log = newLog('ranked');
+    for (const [words, env, status, cause] of [
+      [log, {...keys, PARTYLOG_ADMIN_KEY: ' '}, 2, /set PARTYLOG_ADMIN_KEY to/],
+      [log, {...keys, PARTYLOG_ADMIN_KEY: keys.PARTYLOG_API_KEY}, 2, /must differ/],
+      [[...log, '--dev', '--listen=0.0.0.0:0'], keys, 2, /only this machine/],
+      [[...log, '--listen=8080'], keys, 2, /HOST:PORT/],
+      [[...log, '--listen=127.0.0.1:99999'], keys, 2, /HOST:PORT/],
+      [[...log, `--listen=${server.address}`], keys, 2, /in use/],
+      [
+        [...log, '--policy-url=https://user:secret@127.0.0.1/'],
+        keys,
+        2,
+        /^partylog: --policy-url: expected http:(?!.*secret)/,
+      ],
+      [[...log, '--trusted-proxy=nginx'], keys, 2, /--trusted-proxy: 'nginx' is no address/],
+      [[...log, '--lease=5s'], keys, 2, /served by one node/],
+      [[...log, '--realm=eu'], keys, 2, /on one machine/],
+      [[...log, '--idle-timeout=0s'], keys, 2, /above 0s/],
+      [[path.join(scratch(), 'none')], keys, 3, /no log/],
+      [server.log, keys, 3, /writer|writing/],
+    ]) {
+      const ran = partylog(['serve', ...words], {env});
+      assert.match(ran.stderr, cause);
+      assert.equal(ran.status, status);
+    }
+    assert.equal(JSON.parse(run(['verify', ...log, '--json'])).position, 1);
+    assert.match(partylog(['token', 'ann'], {env: noKeys}).stderr, /set PARTYLOG_TOKEN_SECRET/);
+  }),
+);
+
+test(
+  '--dev makes up keys that work',
+  serving('ranked', {flags: ['--dev'], env: noKeys}, async server => {
+    const headers = {
+      Authorization: `Bearer ${server.announced.PARTYLOG_API_KEY}`,
+      'X-Session-Token': run(['token', 'ann'], {env: server.announced}).trim(),
+    };
+    assert.equal((await server.request('GET', '/v1/party-invites', '', headers)).status, 200);
+    assert.equal((await server.as('ann')('GET /v1/party-invites')).status, 401);
+  }),
+);
 
 test('it warns of each key that is short', async () => {
   const env = {
@@ -82,9 +86,10 @@ test('it warns of each key that is short', async () => {
   };
   const server = await Server.start(newLog('strict'), [], {env});
   await server.stop();
-  assert.deepEqual(
-      server.stderr.match(/\w+(?= is shorter than 32 bytes)/g),
-      ['PARTYLOG_TOKEN_SECRET', 'PARTYLOG_ADMIN_KEY']);
+  assert.deepEqual(server.stderr.match(/\w+(?= is shorter than 32 bytes)/g), [
+    'PARTYLOG_TOKEN_SECRET',
+    'PARTYLOG_ADMIN_KEY',
+  ]);
 });
 
 test('a server that is killed under load comes back with every acknowledged write', async () => {
@@ -109,7 +114,7 @@ test('connections share writes, and a stop answers all that it has decided', asy
   const {acknowledged, ended} = load(server, 'p');
   await eventually(() => acknowledged.size > 500);
   const commits = await server.metric('durable_position');
-  assert.ok(await server.metric('writes_total') < commits - 2);
+  assert.ok((await server.metric('writes_total')) < commits - 2);
   await server.stop();
   await ended;
   assert.deepEqual(leadersIn(server.log), acknowledged);
@@ -146,12 +151,17 @@ test('the commands that the manual starts with work as pasted', () => {
   // A port that is free, in place of the usual one.
   const port = spawnSync(process.execPath, [
     '-e',
-    `const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })`
+    `const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })`,
   ]);
-  const script = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT\n${
-      commands.replaceAll('8080', Number(port.stdout))}`;
-  const ran =
-      spawnSync('bash', ['-ec', script], {cwd: scratch(), encoding: 'utf8', timeout: 120_000});
+  const script = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT\n${commands.replaceAll(
+    '8080',
+    Number(port.stdout),
+  )}`;
+  const ran = spawnSync('bash', ['-ec', script], {
+    cwd: scratch(),
+    encoding: 'utf8',
+    timeout: 120_000,
+  });
   assert.equal(ran.status, 0, ran.stderr);
   assert.match(ran.stdout, /"members":\[{"player_id":"alice".*{"player_id":"bob"/);
   assert.match(ran.stdout, /"detail":"not_leader"/);

@@ -29,7 +29,7 @@ class ReplicatedDatabase extends Database {
       wal_writer_delay: '10s',
       lock_timeout: '300ms',
       wal_keep_size: '256MB',
-      wal_retrieve_retry_interval: '100ms'
+      wal_retrieve_retry_interval: '100ms',
     });
     await database.addReplica();
     await control('pool', pooler, database.directory);
@@ -45,7 +45,8 @@ class ReplicatedDatabase extends Database {
 
   untilReplicated() {
     return eventually(
-        async () => await this.sql('SELECT sync_state FROM pg_stat_replication') === 'sync');
+      async () => (await this.sql('SELECT sync_state FROM pg_stat_replication')) === 'sync',
+    );
   }
 
   async restartPooler() {
@@ -102,8 +103,10 @@ class ReplicatedDatabase extends Database {
       await control('start', this.replica);
       return promoteAndServe();
     };
-    const signalBackends = verb => this.sql(
-        `SELECT pg_${verb}_backend(pid) FROM pg_stat_activity WHERE application_name = 'partylog'`);
+    const signalBackends = verb =>
+      this.sql(
+        `SELECT pg_${verb}_backend(pid) FROM pg_stat_activity WHERE application_name = 'partylog'`,
+      );
     const tables = ['realms', 'frames', 'nodes'];
     return {
       promotion: async () => {
@@ -122,7 +125,7 @@ class ReplicatedDatabase extends Database {
       },
       lock: async round => {
         await this.sql(`SET lock_timeout = 0; BEGIN; LOCK partylog_${tables[round % tables.length]};
-                        SELECT pg_sleep(${cluster.leaseMs * 1.5 / 1000}); COMMIT`);
+                        SELECT pg_sleep(${(cluster.leaseMs * 1.5) / 1000}); COMMIT`);
         return untilServed();
       },
       pooler: () => this.restartPooler().then(untilServed),

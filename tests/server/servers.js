@@ -23,7 +23,7 @@ function partylog(words, {env = keys, input} = {}) {
     input,
     encoding: 'utf8',
     timeout: 120_000,
-    maxBuffer: 1 << 30
+    maxBuffer: 1 << 30,
   };
   return spawnSync('partylog', words, options);
 }
@@ -37,8 +37,9 @@ function run(words, options) {
 
 /** The words that name a new log. The rate limit is out of the way unless `rules` sets it. */
 function newLog(preset, rules = {}, log = [path.join(scratch(), 'log')]) {
-  const changes =
-      Object.entries({client_rate: 100_000, ...rules}).map(pair => `--set=${pair.join('=')}`);
+  const changes = Object.entries({client_rate: 100_000, ...rules}).map(
+    pair => `--set=${pair.join('=')}`,
+  );
   run(['init', ...log, '--preset', preset, ...changes]);
   return log;
 }
@@ -50,7 +51,11 @@ function withClockShifted(seconds) {
   if (!clockShifter) {
     clockShifter = path.join(scratch(), 'shifted_clock.so');
     execFileSync('cc', [
-      '-shared', '-fPIC', '-o', clockShifter, path.join(__dirname, '../support/shifted_clock.c')
+      '-shared',
+      '-fPIC',
+      '-o',
+      clockShifter,
+      path.join(__dirname, '../support/shifted_clock.c'),
     ]);
   }
   return {...keys, LD_PRELOAD: clockShifter, CLOCK_SHIFT: seconds};
@@ -65,11 +70,11 @@ class Server {
     const server = new Server();
     const words = ['serve', ...log, '--json', '--listen=127.0.0.1:0', ...flags];
     server.log = log;
-    server.process = spawn(
-        'bash', ['-c', `${before}; exec partylog "$@"`, 'bash', ...words],
-        {env: {...process.env, ...env}});
+    server.process = spawn('bash', ['-c', `${before}; exec partylog "$@"`, 'bash', ...words], {
+      env: {...process.env, ...env},
+    });
     cleanUps.push(() => server.process.kill('SIGKILL'));
-    server.process.stderr.on('data', text => server.stderr += text);
+    server.process.stderr.on('data', text => (server.stderr += text));
     server.exited = once(server.process, 'close').then(([status]) => status);
     const [line] = await Promise.race([
       once(server.process.stdout, 'data'),
@@ -148,14 +153,14 @@ function serving(preset, {rules, flags, ...options}, body) {
 }
 
 /** Creates a party of `players` over HTTP, through a code, and returns it. */
-async function gather(server, [leader, ...others], settings = {
-  max_count: 8
-}) {
+async function gather(server, [leader, ...others], settings = {max_count: 8}) {
   let party = (await server.as(leader)('POST /v1/parties', {settings})).body;
   if (others.length === 0) return party;
-  const {code} = (await server.as(leader)(`POST /v1/parties/${party.id}/invite-codes`, {
-                    expected_version: party.version
-                  })).body;
+  const {code} = (
+    await server.as(leader)(`POST /v1/parties/${party.id}/invite-codes`, {
+      expected_version: party.version,
+    })
+  ).body;
   for (const player of others)
     party = (await server.as(player)('POST /v1/parties/join', {code})).body;
   assert.equal(party.members.length, others.length + 1);

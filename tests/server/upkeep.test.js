@@ -9,91 +9,113 @@ const {promisify} = require('node:util');
 const {assertProblem, eventually, keys} = require('./clients');
 const {gather, partylog, run, serving} = require('./servers');
 
-const asAdmin = {
-  Authorization: `Bearer ${keys.PARTYLOG_ADMIN_KEY}`
-};
+const asAdmin = {Authorization: `Bearer ${keys.PARTYLOG_ADMIN_KEY}`};
 const at = server => `--server=http://${server.address}/`;
 
-test('the command line erases through a live server', serving('coop', {}, async server => {
-       await server.rpc('ann');
-       const socket = (await server.rpc('secret-bob')).socket;
-       const closed = once(socket, 'close');
-       await gather(server, ['ann', 'secret-bob']);
-       const words = ['erase', at(server), '--player=secret-bob', '--player=nobody', '--json'];
-       const {players} = JSON.parse(run([...words, '--dry-run']));
-       assert.deepEqual(
-           players.map(({known, party}) => [known, party]), [[false, null], [true, 1]]);
-       assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.members.length, 2);
+test(
+  'the command line erases through a live server',
+  serving('coop', {}, async server => {
+    await server.rpc('ann');
+    const socket = (await server.rpc('secret-bob')).socket;
+    const closed = once(socket, 'close');
+    await gather(server, ['ann', 'secret-bob']);
+    const words = ['erase', at(server), '--player=secret-bob', '--player=nobody', '--json'];
+    const {players} = JSON.parse(run([...words, '--dry-run']));
+    assert.deepEqual(
+      players.map(({known, party}) => [known, party]),
+      [
+        [false, null],
+        [true, 1],
+      ],
+    );
+    assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.members.length, 2);
 
-       const receipt = JSON.parse(run([...words, '--origin=dana']));
-       await closed;
-       assert.deepEqual([receipt.erased, receipt.unknown], [1, ['nobody']]);
-       assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.members.length, 1);
-       const lines = run(['export', ...server.log]);
-       assert.doesNotMatch(lines, /secret/);
-       assert.equal(JSON.parse(lines.split('\n')[receipt.position - 1]).command.origin, 'dana');
-       assert.equal(await server.metric('erasures'), 0);
-       assert.equal(await server.metric('events_total{type="Left",cause="removed"}'), 1);
-       assert.equal(await server.metric('events_total{type="Left",cause="expired"}'), 0);
-       assert.ok(await server.metric('disk_free_bytes') > 0);
-     }));
-
-test('the command line repairs and prunes through it', serving('coop', {}, async server => {
-       for (const player of ['ann', 'bob']) await server.rpc(player);
-       await gather(server, ['ann', 'bob']);
-       const input = [
-         '{"do":"force_promote","target":"bob","note":"stuck"}', '{"do":"fly"}', '',
-         '{"do":"kick","actor":"ann","target":"bob"}', '{"ask":"party_of","player":"ann"}'
-       ].join('\r\n');
-       const ran = partylog(['apply', at(server)], {input});
-       assert.equal(ran.status, 2);
-       assert.match(
-           ran.stdout, /bob.*"stuck"[^]*ann tried to kick bob: not_leader[^]*"leader":"bob"/);
-       assert.match(ran.stderr, /line 2: .*fly/);
-       assert.equal(await server.metric('refusals_total{reason="not_leader"}'), 1);
-
-       const words = ['prune', at(server), '--before=now', '--json'];
-       const planned = JSON.parse(run([...words, '--dry-run']));
-       assert.ok(planned.dropped > 4);
-       assert.deepEqual(JSON.parse(run(words)), planned);
-       assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.leader, 'bob');
-     }));
-
-test('the upkeep routes refuse what is wrong, and say why', serving('coop', {}, async server => {
-       const post = (path, body, headers = asAdmin) =>
-           server.request('POST', `/v1/admin/${path}`, body, headers);
-       assert.equal((await post('erase', {players: ['ann']}, {})).status, 401);
-       for (const body
-                of [{}, {players: []}, {players: ['']}, {players: ['ann'], dryrun: true}, '['])
-         assertProblem(await post('erase', body), 400, 'invalid');
-       assertProblem(await post('prune', {before: '2999-01-01T00:00:00Z'}), 400, 'invalid');
-       assert.equal(
-           (await server.request('GET', '/v1/admin/erasures/99', undefined, asAdmin)).status, 404);
-
-       const fails = (words, status, message, env) => {
-         const ran = partylog(words, {env, input: '{"do":"tick"}'});
-         assert.deepEqual([ran.status, message.test(ran.stderr)], [status, true], ran.stderr);
-       };
-       fails(['apply', at(server)], 2, /401/, {PARTYLOG_ADMIN_KEY: 'wrong'});
-       fails(['apply', at(server)], 2, /set PARTYLOG_ADMIN_KEY/, {PARTYLOG_ADMIN_KEY: ''});
-       fails(['prune', `--server=${server.address}`, '--before=now'], 2, /expected a URL/);
-       fails(['prune', at(server), '--before=21:40'], 2, /add the date/);
-       fails(['prune', ...server.log, at(server), '--before=now'], 2, /not both/);
-     }));
+    const receipt = JSON.parse(run([...words, '--origin=dana']));
+    await closed;
+    assert.deepEqual([receipt.erased, receipt.unknown], [1, ['nobody']]);
+    assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.members.length, 1);
+    const lines = run(['export', ...server.log]);
+    assert.doesNotMatch(lines, /secret/);
+    assert.equal(JSON.parse(lines.split('\n')[receipt.position - 1]).command.origin, 'dana');
+    assert.equal(await server.metric('erasures'), 0);
+    assert.equal(await server.metric('events_total{type="Left",cause="removed"}'), 1);
+    assert.equal(await server.metric('events_total{type="Left",cause="expired"}'), 0);
+    assert.ok((await server.metric('disk_free_bytes')) > 0);
+  }),
+);
 
 test(
-    'a server drops what is older than it retains',
-    serving('coop', {flags: ['--retain=1s']}, async server => {
-      for (const player of ['ann', 'bob']) await server.admin({do: 'connect', actor: player});
-      await eventually(
-          () => run(['history', ...server.log, '--json']).trim().split('\n').length === 1);
-      assert.ok((await server.admin({do: 'invite', actor: 'ann', target: 'bob'})).ok);
-    }));
+  'the command line repairs and prunes through it',
+  serving('coop', {}, async server => {
+    for (const player of ['ann', 'bob']) await server.rpc(player);
+    await gather(server, ['ann', 'bob']);
+    const input = [
+      '{"do":"force_promote","target":"bob","note":"stuck"}',
+      '{"do":"fly"}',
+      '',
+      '{"do":"kick","actor":"ann","target":"bob"}',
+      '{"ask":"party_of","player":"ann"}',
+    ].join('\r\n');
+    const ran = partylog(['apply', at(server)], {input});
+    assert.equal(ran.status, 2);
+    assert.match(ran.stdout, /bob.*"stuck"[^]*ann tried to kick bob: not_leader[^]*"leader":"bob"/);
+    assert.match(ran.stderr, /line 2: .*fly/);
+    assert.equal(await server.metric('refusals_total{reason="not_leader"}'), 1);
+
+    const words = ['prune', at(server), '--before=now', '--json'];
+    const planned = JSON.parse(run([...words, '--dry-run']));
+    assert.ok(planned.dropped > 4);
+    assert.deepEqual(JSON.parse(run(words)), planned);
+    assert.equal((await server.admin({ask: 'party_of', player: 'ann'})).party.leader, 'bob');
+  }),
+);
+
+test(
+  'the upkeep routes refuse what is wrong, and say why',
+  serving('coop', {}, async server => {
+    const post = (path, body, headers = asAdmin) =>
+      server.request('POST', `/v1/admin/${path}`, body, headers);
+    assert.equal((await post('erase', {players: ['ann']}, {})).status, 401);
+    for (const body of [{}, {players: []}, {players: ['']}, {players: ['ann'], dryrun: true}, '['])
+      assertProblem(await post('erase', body), 400, 'invalid');
+    assertProblem(await post('prune', {before: '2999-01-01T00:00:00Z'}), 400, 'invalid');
+    assert.equal(
+      (await server.request('GET', '/v1/admin/erasures/99', undefined, asAdmin)).status,
+      404,
+    );
+
+    const fails = (words, status, message, env) => {
+      const ran = partylog(words, {env, input: '{"do":"tick"}'});
+      assert.deepEqual([ran.status, message.test(ran.stderr)], [status, true], ran.stderr);
+    };
+    fails(['apply', at(server)], 2, /401/, {PARTYLOG_ADMIN_KEY: 'wrong'});
+    fails(['apply', at(server)], 2, /set PARTYLOG_ADMIN_KEY/, {PARTYLOG_ADMIN_KEY: ''});
+    fails(['prune', `--server=${server.address}`, '--before=now'], 2, /expected a URL/);
+    fails(['prune', at(server), '--before=21:40'], 2, /add the date/);
+    fails(['prune', ...server.log, at(server), '--before=now'], 2, /not both/);
+  }),
+);
+
+test(
+  'a server drops what is older than it retains',
+  serving('coop', {flags: ['--retain=1s']}, async server => {
+    for (const player of ['ann', 'bob']) await server.admin({do: 'connect', actor: player});
+    await eventually(
+      () =>
+        run(['history', ...server.log, '--json'])
+          .trim()
+          .split('\n').length === 1,
+    );
+    assert.ok((await server.admin({do: 'invite', actor: 'ann', target: 'bob'})).ok);
+  }),
+);
 
 test('a prune waits out a server that goes away meanwhile', async t => {
   const answers = [
-    [202, {done: false, reached: 1, end: 9}], [503, {}], 'reset',
-    [200, {done: true, first: 5, dropped: 4}]
+    [202, {done: false, reached: 1, end: 9}],
+    [503, {}],
+    'reset',
+    [200, {done: true, first: 5, dropped: 4}],
   ];
   const mock = http.createServer((request, response) => {
     const answer = answers.shift();
