@@ -25,6 +25,7 @@ add_executable(partylog
   subcommands/inspect/stats_by_group.cpp
   subcommands/inspect/stats_of_spikes.cpp
   subcommands/inspect/teammates.cpp
+  subcommands/inspect/timeline.cpp
   subcommands/inspect/why.cpp
   subcommands/maintain/backup.cpp
   subcommands/maintain/erase.cpp
@@ -47,7 +48,7 @@ target_link_libraries(partylog PRIVATE partylog::replay CLI11::CLI11)
 set_target_properties(partylog PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(PARTYLOG_SERVER)
-  target_sources(partylog PRIVATE subcommands/run/serve.cpp subcommands/run/token.cpp)
+  target_sources(partylog PRIVATE console_query.cpp subcommands/run/console.cpp subcommands/run/serve.cpp subcommands/run/token.cpp)
   find_package(CURL REQUIRED)
   target_link_libraries(partylog PRIVATE partylog_server CURL::libcurl)
 endif()

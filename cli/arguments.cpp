@@ -51,7 +51,8 @@ void narrow_to_positions(Filter& filter, std::string_view range, const Extent& e
 
 }  // namespace
 
-Arguments::Arguments(Values values) : values_(std::move(values)) {
+Arguments::Arguments(Values values, std::shared_ptr<Log> opened)
+    : values_(std::move(values)), log_(std::move(opened)) {
   if (has("--tz")) zone_ = naming("--tz", [&] { return TimeZone::named(text("--tz")); });
   const bool names_realm = std::ranges::any_of(texts("LOG"), is_meant_for_a_database) ||
                            is_meant_for_a_database(text("DEST"));
@@ -130,6 +131,10 @@ std::vector<Location> Arguments::locations(std::span<const std::string> names) c
   return all;
 }
 
+std::shared_ptr<Log> Arguments::read(const Location& one_of_the_logs) const {
+  return log_ ? log_ : read_log(one_of_the_logs);
+}
+
 Log& Arguments::log() const {
   if (!log_) log_ = read_log(location());
   return *log_;
@@ -191,9 +196,9 @@ Filter Arguments::filter() const {
   forbid_together("--around", "--since");
   forbid_together("--around", "--until");
   Filter filter{player(), party(), time("--since"), std::nullopt, has("--refused")};
-  forbid_together("--after", "--positions");
-  if (const auto after = number("--after", 0)) filter.after = Position{*after};
   if (has("--positions")) narrow_to_positions(filter, text("--positions"), extent_of(log()));
+  if (const auto after = number("--after", 0))
+    filter.after = std::max(Position{*after}, filter.after.value_or(Position{}));
   read_content(filter);
   // An `--around` window may reach past the log's end. A time of day then still refers to the log's
   // last day.

@@ -23,7 +23,8 @@ class Arguments {
  public:
   using Values = std::map<std::string, std::vector<std::string>, std::less<>>;
 
-  explicit Arguments(Values values);
+  /// With `opened`, `LOG` must name just that log.
+  explicit Arguments(Values values, std::shared_ptr<Log> opened = {});
 
   bool has(std::string_view name) const { return values_.contains(name); }
   /// Empty if it was not given.
@@ -45,6 +46,8 @@ class Arguments {
   Location location(std::string_view name = "LOG") const;
   /// The logs that `names` stand for: a directory, or a URL with each `--realm`.
   std::vector<Location> locations(std::span<const std::string> names) const;
+  /// For a subcommand that takes several logs, and so never calls `log`.
+  std::shared_ptr<Log> read(const Location& one_of_the_logs) const;
   /// `LOG`, opened for reading on the first call.
   Log& log() const;
 

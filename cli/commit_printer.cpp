@@ -1,23 +1,16 @@
 #include "cli/commit_printer.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "cli/terminal.hpp"
-#include "log/describe/events.hpp"
+#include "replay/history/highlight.hpp"
 
 namespace partylog::cli {
 namespace {
 
-bool is_unwanted_removal(const Event& event) {
-  const std::optional<Removal> removal = removal_by(event);
-  return removal && !removal->is_voluntary;
-}
-
 Tone tone_of(const Commit& commit) {
   if (commit.refusal) return Tone::warning;
-  return std::ranges::any_of(commit.events, is_unwanted_removal) ? Tone::bad : Tone::plain;
+  return highlight_of(commit) == Highlight::removal ? Tone::bad : Tone::plain;
 }
 
 }  // namespace

@@ -31,20 +31,23 @@ json::array kinds_json(const std::vector<DivergenceKind>& kinds) {
   return array;
 }
 
-void say_both_outcomes(const Divergence& divergence, const Narrator& narrator) {
+BothOutcomes describe_outcomes(const Divergence& divergence, const Narrator& narrator) {
   const bool is_timer = std::holds_alternative<Timeout>(divergence.request.command);
   const auto describe = [&](const Outcome& outcome) {
     if (is_timer && outcome.events.empty()) return std::string{"nothing, at that time"};
     return printable(narrator.outcome(divergence.request, outcome.events, outcome.refusal));
   };
-  std::string recorded = describe(divergence.recorded);
-  std::string anew = describe(divergence.anew);
+  BothOutcomes both{describe(divergence.recorded), describe(divergence.anew)};
   if (divergence.has_lost_meaning) {
-    anew = "nothing, since what the request was about is not there";
-  } else if (recorded == anew) {  // They differ in a field that sentences leave out.
-    recorded = json_line(outcome_json(divergence.recorded));
-    anew = json_line(outcome_json(divergence.anew));
+    both.anew = "nothing, since what the request was about is not there";
+  } else if (both.recorded == both.anew) {  // They differ in a field that sentences leave out.
+    both = {json_line(outcome_json(divergence.recorded)), json_line(outcome_json(divergence.anew))};
   }
+  return both;
+}
+
+void say_both_outcomes(const Divergence& divergence, const Narrator& narrator) {
+  const auto [recorded, anew] = describe_outcomes(divergence, narrator);
   say("    recorded: " + recorded);
   say("    new:      " + toned(Tone::warning, anew));
 }

@@ -12,6 +12,13 @@ namespace partylog::cli {
 json::object divergence_json(const Divergence& divergence);
 json::array kinds_json(const std::vector<DivergenceKind>& kinds);
 
+/// Both are safe on a terminal.
+struct BothOutcomes {
+  std::string recorded;
+  std::string anew;
+};
+
+BothOutcomes describe_outcomes(const Divergence& divergence, const Narrator& narrator);
 void say_both_outcomes(const Divergence& divergence, const Narrator& narrator);
 /// Each with its count and its first example.
 void say_kinds(const std::vector<DivergenceKind>& kinds, const TimeZone& zone);

@@ -11,4 +11,8 @@ inline constexpr const char* admin_key_variable = "PARTYLOG_ADMIN_KEY";
 /// Empty if the variable is not set.
 Secret key_from(const char* variable);
 
+/// A short key is only a warning, since a login service that already signs with one cannot change
+/// it at once.
+void warn_if_short(const char* variable, const Secret& key);
+
 }  // namespace partylog::cli

@@ -13,14 +13,15 @@ namespace partylog::cli {
 namespace {
 
 std::vector<Subcommand> subcommands() {
-  std::vector all{demo_command(),    init_command(),    apply_command(),   simulate_command(),
-                  show_command(),    history_command(), players_command(), teammates_command(),
-                  why_command(),     diff_command(),    stats_command(),   report_command(),
-                  rules_command(),   replay_command(),  extract_command(), test_command(),
-                  verify_command(),  backup_command(),  export_command(),  import_command(),
-                  salvage_command(), erase_command(),   retime_command(),  prune_command()};
+  std::vector all{demo_command(),     init_command(),    apply_command(),   simulate_command(),
+                  show_command(),     history_command(), players_command(), teammates_command(),
+                  timeline_command(), why_command(),     diff_command(),    stats_command(),
+                  report_command(),   rules_command(),   replay_command(),  extract_command(),
+                  test_command(),     verify_command(),  backup_command(),  export_command(),
+                  import_command(),   salvage_command(), erase_command(),   retime_command(),
+                  prune_command()};
 #ifdef PARTYLOG_SERVER
-  all.insert(all.end(), {serve_command(), token_command()});
+  all.insert(all.end(), {serve_command(), token_command(), console_command()});
 #endif
   for (Subcommand& subcommand : all) {
     const auto takes = [&](std::string_view name) {
@@ -34,9 +35,7 @@ std::vector<Subcommand> subcommands() {
     }
     if (takes("DEST"))
       subcommand.parameters.push_back({"--dest-realm", "NAME", "That of DEST, if it is another"});
-    subcommand.parameters.push_back({"--json", "", "Print the stable JSON form"});
-    subcommand.parameters.push_back(
-        {"--tz", "ZONE", "Read and print times in this zone, such as UTC or Asia/Seoul"});
+    subcommand.parameters.insert(subcommand.parameters.end(), {json_parameter, zone_parameter});
   }
   return all;
 }
@@ -47,9 +46,9 @@ void declare(CLI::App& program, const Subcommand& subcommand) {
   app->footer(fmt::format("Example:\n  {}", subcommand.example));
   for (const Parameter& parameter : subcommand.parameters) {
     const std::string name{parameter.name};
-    const bool is_flag = name.starts_with('-') && parameter.takes.empty();
-    CLI::Option* option = is_flag ? app->add_flag(name)->disable_flag_override()
-                                  : app->add_option(name)->type_name(std::string{parameter.takes});
+    CLI::Option* option = parameter.is_flag()
+                              ? app->add_flag(name)->disable_flag_override()
+                              : app->add_option(name)->type_name(std::string{parameter.takes});
     option->description(std::string{parameter.help})
         ->required(parameter.need == Need::required || parameter.need == Need::one_or_more);
     if (parameter.need == Need::one_or_more)

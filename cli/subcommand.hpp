@@ -20,6 +20,8 @@ struct Parameter {
   std::string_view takes;
   std::string_view help;
   Need need = Need::optional;
+
+  constexpr bool is_flag() const { return name.starts_with('-') && takes.empty(); }
 };
 
 struct Subcommand {
@@ -33,6 +35,9 @@ struct Subcommand {
 
 // Parameters that several subcommands share, and that `Arguments` knows how to read.
 inline constexpr Parameter log_parameter{"LOG", "", "The log's directory or URL", Need::required};
+inline constexpr Parameter json_parameter{"--json", "", "Print the stable JSON form"};
+inline constexpr Parameter zone_parameter{
+    "--tz", "ZONE", "Read and print times in this zone, such as UTC or Asia/Seoul"};
 inline constexpr Parameter player_parameter{"--player", "ID", "Only what concerns this player"};
 inline constexpr Parameter party_parameter{"--party", "N", "Only what concerns this party"};
 inline constexpr Parameter at_parameter{"--at", "TIME",
@@ -55,6 +60,8 @@ inline constexpr Parameter positions_parameter{"--positions", "FIRST..LAST",
                                                "Only these commits; either end may be left out"};
 inline constexpr Parameter share_parameter{"--share", "",
                                            "Give only what may be sent to that player"};
+inline constexpr Parameter output_parameter{"-o,--output", "FILE",
+                                            "Where to write it; by default, standard output"};
 inline constexpr Parameter leap_parameter{
     "--max-clock-leap", "DURATION",
     "Refuse if the clock is further than this past the last commit"};
@@ -77,6 +84,7 @@ Subcommand show_command();
 Subcommand history_command();
 Subcommand players_command();
 Subcommand teammates_command();
+Subcommand timeline_command();
 Subcommand why_command();
 Subcommand diff_command();
 Subcommand stats_command();
@@ -95,6 +103,7 @@ Subcommand retime_command();
 Subcommand prune_command();
 Subcommand serve_command();
 Subcommand token_command();
+Subcommand console_command();
 
 /// Runs a command line, given without the program's name, and reports any failure.
 Exit run(std::vector<std::string> words);

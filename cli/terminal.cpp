@@ -14,12 +14,20 @@
 namespace partylog::cli {
 namespace {
 
+/// Null while this thread prints.
+const Redirection*& redirection() {
+  thread_local const Redirection* current = nullptr;
+  return current;
+}
+
 std::string_view variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
 bool is_capable(int descriptor) { return ::isatty(descriptor) == 1 && variable("TERM") != "dumb"; }
+
+bool shows_progress() { return redirection() == nullptr && is_capable(STDERR_FILENO); }
 
 void check_output(bool succeeded) {
   if (!succeeded)
@@ -71,14 +79,31 @@ std::string command_line(const std::vector<std::string>& words) {
 }
 
 void say(std::string_view line) {
+  if (redirection() != nullptr) {
+    redirection()->lines(line);
+    return;
+  }
   check_output(line.empty() || std::fwrite(line.data(), 1, line.size(), stdout) == line.size());
   check_output(std::fputc('\n', stdout) != EOF);
 }
 
 void flush_output() { check_output(std::fflush(stdout) == 0); }
 
-// Through `std::cerr`, which flushes standard output first and so keeps the two in order.
-void remark(std::string_view message) { std::cerr << printable(without_urls(message)) + "\n"; }
+void remark(std::string_view message) {
+  const std::string shown = printable(without_urls(message));
+  if (redirection() != nullptr) {
+    redirection()->remarks(shown);
+  } else {
+    std::cerr << shown + "\n";  // It flushes standard output first, and so keeps the two in order.
+  }
+}
+
+Redirection::Redirection(Sink lines, Sink remarks)
+    : lines(std::move(lines)), remarks(std::move(remarks)) {
+  redirection() = this;
+}
+
+Redirection::~Redirection() { redirection() = nullptr; }
 
 void complain(std::string_view message) { remark(fmt::format("partylog: {}", message)); }
 
@@ -127,7 +152,7 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::show(std::int64_t done, std::int64_t all) {
   constexpr std::int64_t cells = 30;
   const auto now = std::chrono::steady_clock::now();
-  if (now < next_ || all <= 0 || !is_capable(STDERR_FILENO)) return;
+  if (now < next_ || all <= 0 || !shows_progress()) return;
   next_ = now + delay / 3;
   is_shown_ = true;
   const std::string filled(static_cast<std::size_t>(cells * std::min(done, all) / all), '#');
@@ -136,7 +161,7 @@ void ProgressBar::show(std::int64_t done, std::int64_t all) {
 }
 
 Progress ProgressBar::progress() {
-  if (!is_capable(STDERR_FILENO)) return {};
+  if (!shows_progress()) return {};
   return [this](Position reached, Position end) { show(number(reached), number(end)); };
 }
 

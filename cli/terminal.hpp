@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,20 @@ void flush_output();
 /// text and hide URLs.
 void remark(std::string_view message);
 void complain(std::string_view message);
+
+/// While it lives, this thread's lines and remarks go to these functions, and it shows no progress.
+class Redirection {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  Redirection(Sink lines, Sink remarks);
+  ~Redirection();
+  Redirection(const Redirection&) = delete;
+  Redirection& operator=(const Redirection&) = delete;
+
+  const Sink lines;
+  const Sink remarks;
+};
 
 /// Reports the damage, if there is any, and returns the exit status.
 Exit report_damage(const std::optional<DamageError>& damage);

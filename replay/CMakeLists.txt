@@ -19,6 +19,7 @@ partylog_library(replay
   history/history.cpp
   history/mentions.cpp
   history/names.cpp
+  history/roster.cpp
   history/search.cpp
   history/shown.cpp
   history/teammates.cpp
@@ -28,10 +29,13 @@ partylog_library(replay
   narration/narrator.cpp
   narration/wording.cpp
   past/difference.cpp
+  past/party_state.cpp
   past/past.cpp
   past/past_states.cpp
   past/verify.cpp
   report/page.cpp
+  report/party_timeline.cpp
+  report/spans.cpp
   report/timeline.cpp
   rerun/carry_over.cpp
   rerun/fork.cpp

@@ -39,9 +39,24 @@ target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
 target_include_directories(partylog_protocols SYSTEM PRIVATE ${jwt_headers})
 target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE ${jwt_library})
 
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS console/assets/*)
+add_custom_command(OUTPUT console_assets.cpp DEPENDS ${assets} ../cmake/embed.cmake
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/console/assets -DOUTPUT=console_assets.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+add_custom_target(partylog_console_assets DEPENDS console_assets.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_library(partylog_server STATIC
+  ${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp
   cluster/cluster.cpp
   cluster/node.cpp
+  console/access.cpp
+  console/answering.cpp
+  console/console.cpp
+  console/log_pool.cpp
+  console/paging.cpp
+  console/query.cpp
+  console/read_only_log.cpp
   context.cpp
   monitoring/monitoring.cpp
   net/addresses.cpp
@@ -59,7 +74,8 @@ add_library(partylog_server STATIC
   writer/remote_writer.cpp
 )
 partylog_use_internals(partylog_server)
-target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl)
+target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl absl::strings)
+add_dependencies(partylog_server partylog_console_assets)
 
 # One batch each, since Beast takes longer to compile than all that uses it.
 set_target_properties(partylog_protocols partylog_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -2,8 +2,9 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 
-/// Every fixed limit of the server, as docs/server.md lists them.
+/// Every fixed limit of the server, as docs/server.md and docs/console.md list them.
 namespace partylog::limits {
 
 /// A shorter key causes a warning. RFC 7518 requires this length of an HS256 signing key.
@@ -39,6 +40,17 @@ inline constexpr std::size_t reserved_files = 2048;
 inline constexpr std::size_t log_files = 28;
 /// Players in a match of the built-in matcher.
 inline constexpr int match_players = 256;
+
+// The console.
+/// Questions that are worked on at a time. Others wait for their turn.
+inline constexpr std::size_t console_questions = 32;
+inline constexpr std::int64_t console_usual_page_lines = 1000;
+inline constexpr std::int64_t console_page_lines = 10'000;
+/// Of each note beside an answer, before it is encoded for a header.
+inline constexpr std::size_t console_note_bytes = 1000;
+/// For each log, and for how long at most.
+inline constexpr std::size_t console_idle_readers = 6;
+inline constexpr std::chrono::minutes console_reader_life{1};
 
 // Times.
 inline constexpr std::chrono::seconds socket_ticket_life{30};

@@ -35,14 +35,16 @@ catch_discover_tests(partylog_tests TEST_SPEC "[threads]" PROPERTIES TIMEOUT 600
 if(PARTYLOG_SERVER)
   target_link_libraries(partylog_tests PRIVATE partylog_server)
   # These use clients that are not ours. Debian keeps the ws package in that folder.
-  file(GLOB scripts CONFIGURE_DEPENDS server/*.test.js)
+  file(GLOB scripts CONFIGURE_DEPENDS server/*.test.js console/*.test.js)
   if(NOT PARTYLOG_POSTGRES)
-    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|failover).test.js$")
+    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|failover|realms).test.js$")
   endif()
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
-    add_test(NAME "server: ${name}" COMMAND node ${script})
-    set_tests_properties("server: ${name}" PROPERTIES TIMEOUT 600 LABELS threads ENVIRONMENT_MODIFICATION
+    cmake_path(GET script PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    add_test(NAME "${folder}: ${name}" COMMAND node ${script})
+    set_tests_properties("${folder}: ${name}" PROPERTIES TIMEOUT 600 LABELS threads ENVIRONMENT_MODIFICATION
       "PATH=path_list_prepend:${PROJECT_BINARY_DIR};NODE_PATH=path_list_append:/usr/share/nodejs")
   endforeach()
 endif()

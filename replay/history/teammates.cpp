@@ -1,9 +1,10 @@
 #include "replay/history/teammates.hpp"
 
-#include <set>
+#include <map>
 
 #include <partylog/replay/past.hpp>
 
+#include "replay/history/roster.hpp"
 #include "replay/history/search.hpp"
 
 namespace partylog {
@@ -19,9 +20,9 @@ class TeammateTracker {
   void begin(std::optional<PartyId> party, Position position) {
     party_ = party;
     if (!party) return;
-    std::map<PlayerId, Time> roster = roster_before(log_, index_, *party, position);
-    const Time own = roster[player_];
-    for (const auto& [member, joined_at] : roster) meet(member, std::max(own, joined_at), position);
+    auto seats = Roster{log_, index_, *party, position}.seats();
+    const Time own = seats[player_].joined_at;
+    for (const auto& [member, seat] : seats) meet(member, std::max(own, seat.joined_at), position);
   }
 
   void follow(const Commit& commit) {
@@ -36,8 +37,8 @@ class TeammateTracker {
     }
     if (!party_) return;
     if (party_ != before) {
-      for (const auto& member : roster_before(log_, index_, *party_, commit.position + 1))
-        meet(member.first, commit.at, commit.position);
+      const Roster roster{log_, index_, *party_, commit.position + 1};
+      for (const auto& member : roster.seats()) meet(member.first, commit.at, commit.position);
       return;
     }
     for (const Event& event : commit.events) {
@@ -69,32 +70,6 @@ class TeammateTracker {
 };
 
 }  // namespace
-
-std::map<PlayerId, Time> roster_before(Log& log, Index& index, PartyId party, Position position) {
-  std::map<PlayerId, Time> roster;
-  std::set<PlayerId> settled;
-  const auto note_until_creation = [&](const Commit& commit) {
-    for (auto event = commit.events.rbegin(); event != commit.events.rend(); ++event) {
-      if (event->party != party) continue;
-      if (const auto removal = removal_by(*event)) settled.insert(*removal->player);
-      if (const PlayerId* arrival = arrival_by(*event);
-          arrival != nullptr && settled.insert(*arrival).second)
-        roster[*arrival] = commit.at;
-      if (is_any<Created>(*event)) return true;
-    }
-    return false;
-  };
-  Mentions mentions{log, index, party, base_of(log).head.position};
-  if (mentions.last_before(position, note_until_creation) != nullptr) return roster;
-
-  const Projection base = beginning_of(log);
-  if (const Party* at_base = base.state->parties.find(party)) {
-    for (const Member& member : at_base->members) {
-      if (!settled.contains(member.id)) roster[member.id] = member.joined_at;
-    }
-  }
-  return roster;
-}
 
 std::vector<Teammate> teammates(Log& log, const PlayerId& player, std::optional<Time> since,
                                 std::optional<Time> until) {

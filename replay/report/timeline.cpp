@@ -1,12 +1,13 @@
 #include "replay/report/timeline.hpp"
 
-#include <array>
 #include <map>
 
 #include <partylog/log/limits.hpp>
 
 #include "replay/history/conditions.hpp"
+#include "replay/history/highlight.hpp"
 #include "replay/history/names.hpp"
+#include "replay/history/roster.hpp"
 #include "replay/history/search.hpp"
 #include "replay/history/shown.hpp"
 #include "replay/history/teammates.hpp"
@@ -17,12 +18,10 @@ namespace {
 
 /// How much a commit deserves its place in a report that cannot have them all.
 int gravity_of(const Commit& commit) {
-  if (is_host_change(commit)) return 3;
-  const auto evicts = [](const Event& event) {
-    return removal_by(event) && !removal_by(event)->is_voluntary;
-  };
-  if (std::ranges::any_of(commit.events, evicts)) return 2;
-  return has_refusals(commit) || has_event<is_any<QueueEnded>>(commit) ? 1 : 0;
+  const std::optional<Highlight> highlight = highlight_of(commit);
+  if (highlight == Highlight::host) return 3;
+  if (highlight == Highlight::removal) return 2;
+  return highlight || has_event<is_any<QueueEnded>>(commit) ? 1 : 0;
 }
 
 void keep_commits(Timeline& timeline, Log& log, Filter filter, const TimeZone& zone,
@@ -98,8 +97,8 @@ std::map<PlayerId, PartyId> company_of(const Timeline& timeline, Log& log, Index
          teammates(log, *filter.player, first.at, timeline.rows.back().commit.at))
       company.emplace(mate.player, mate.party);
   } else if (filter.party) {
-    for (const auto& member : roster_before(log, index, *filter.party, first.position))
-      company.emplace(member.first, *filter.party);
+    const Roster roster{log, index, *filter.party, first.position};
+    for (const auto& member : roster.seats()) company.emplace(member.first, *filter.party);
   }
   return company;
 }
@@ -162,39 +161,17 @@ class Tracker {
     const Player& player = state.player(lane_->player);
     const bool seated = player.party != nullptr;
     party_ = seated ? std::optional{player.party->id} : std::nullopt;
-    follow(Condition::member, party_, at);
-    follow(Condition::leader, seated && player.party->leader == player.id ? party_ : std::nullopt,
-           at);
-    follow(Condition::offline, when(state.rules.require_connection && player.sessions.empty()), at);
-    follow(Condition::queued, when(player.is_queued()), at);
+    spans_.sample({party_, seated && player.party->leader == player.id,
+                   state.rules.require_connection && player.sessions.empty(), player.is_queued()},
+                  at);
   }
 
-  void finish(Time at) {
-    for (const Condition condition :
-         {Condition::member, Condition::leader, Condition::offline, Condition::queued})
-      follow(condition, {}, at);
-    std::ranges::sort(lane_->spans, {},
-                      [](const Span& span) { return std::tie(span.condition, span.from); });
-  }
+  void finish(Time at) { lane_->spans = spans_.finish(at); }
 
  private:
-  static std::optional<PartyId> when(bool holds) {
-    return holds ? std::optional{PartyId{}} : std::nullopt;
-  }
-
-  void follow(Condition condition, std::optional<PartyId> holds_in, Time at) {
-    std::optional<Span>& open = open_.at(static_cast<std::size_t>(condition));
-    if (open && open->party != holds_in) {
-      open->to = at;
-      if (open->from < at || condition == Condition::member) lane_->spans.push_back(*open);
-      open.reset();
-    }
-    if (!open && holds_in) open = Span{condition, *holds_in, at};
-  }
-
   Lane* lane_;
   std::optional<PartyId> party_;
-  std::array<std::optional<Span>, 4> open_;
+  SpanBuilder spans_;
 };
 
 /// Builds the spans from the state itself, so that a lane is right whatever the filter hides.
@@ -234,11 +211,10 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
   keep_commits(timeline, log, filter, zone, recipient);
   if (timeline.rows.empty()) return timeline;
 
-  // A margin, so that the first and last moments do not sit on the edges.
   Time first = timeline.rows.front().commit.at;
   for (const Row& row : timeline.rows) first = std::min(first, time_of(row.commit));
   const Time last = timeline.rows.back().commit.at;
-  const Duration margin = std::max<Duration>((last - first) / 25, std::chrono::seconds{1});
+  const Duration margin = margin_around(first, last);
   timeline.from = first - margin;
   timeline.to = last + margin;
 
@@ -263,6 +239,10 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
   }
   trace_lanes(timeline, log, progress);
   return timeline;
+}
+
+Duration margin_around(Time first, Time last) {
+  return std::max<Duration>((last - first) / 25, std::chrono::seconds{1});
 }
 
 Time time_of(const Commit& commit) {

@@ -7,19 +7,9 @@
 #include <partylog/replay/report.hpp>
 
 #include "replay/narration/narrator.hpp"
+#include "replay/report/spans.hpp"
 
 namespace partylog {
-
-/// In the order in which they are drawn, each over those before it.
-enum class Condition : std::uint8_t { member, leader, offline, queued };
-
-struct Span {
-  Condition condition{};
-  /// Set only for `member` and `leader`.
-  PartyId party{};
-  Time from{};
-  Time to{};
-};
 
 struct Lane {
   PlayerId player{};
@@ -54,6 +44,9 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
 /// `report`, for either recipient.
 Report report_for(Recipient recipient, Log& log, const Filter& filter, const TimeZone& zone,
                   const Progress& progress);
+
+/// How far a timeline reaches past its first and last moment, so that they do not sit on its edges.
+Duration margin_around(Time first, Time last);
 
 /// Where a commit is drawn. Refusals that were only counted are drawn where they began.
 Time time_of(const Commit& commit);

@@ -24,6 +24,13 @@ inline bool is_eviction(Topic topic) {
   return topic.index() == Topic::of(Kicked{}).index();
 }
 
+/// The same for an event's type and cause, as JSON spells them.
+inline bool is_eviction(std::string_view name, std::string_view cause) {
+  return std::ranges::any_of(Topic::of_events(), [&](Topic topic) {
+    return is_eviction(topic) && topic.name() == name && topic.cause() == cause;
+  });
+}
+
 /// Whether a sudden rise in it is worth a look: something is lost or refused, or players are
 /// approached.
 inline bool is_trouble(Topic topic) {

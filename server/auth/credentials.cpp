@@ -28,10 +28,14 @@ Token verified(std::string_view text, const Secret& secret) {
 
 }  // namespace
 
+bool is_key(std::string_view given, const Secret& key) {
+  return !key.empty() && sha256({trimmed(given)}) == sha256({key});
+}
+
 bool has_bearer_key(std::string_view authorization, const Secret& key) {
   constexpr std::string_view scheme = "bearer ";
-  return !key.empty() && lower_case(authorization.substr(0, scheme.size())) == scheme &&
-         sha256({trimmed(authorization.substr(scheme.size()))}) == sha256({key});
+  return lower_case(authorization.substr(0, scheme.size())) == scheme &&
+         is_key(authorization.substr(scheme.size()), key);
 }
 
 void require_key(std::string_view authorization, const Secret& key, std::string_view name) {

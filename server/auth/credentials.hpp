@@ -18,8 +18,10 @@ struct Keys {
   Secret cluster{};
 };
 
-/// Whether an `Authorization` header carries `key`. The comparison's timing reveals nothing about
-/// the key.
+/// Never true of an empty `key`. The comparison's timing reveals nothing about the key.
+bool is_key(std::string_view given, const Secret& key);
+
+/// Whether an `Authorization` header carries `key`.
 bool has_bearer_key(std::string_view authorization, const Secret& key);
 
 /// Throws an `InputError` unless the header gives `key`, which the message calls `name`.

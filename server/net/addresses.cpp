@@ -97,9 +97,9 @@ std::string Proxies::source_of(const ip::address& peer, std::string_view forward
   return ip::network_v6{source, v6_bits / 2}.canonical().to_string();
 }
 
-bool Proxies::trusts(const ip::address_v6& address) const {
+bool Proxies::trusts(const ip::address& address) const {
   return std::ranges::any_of(networks_, [&](const ip::network_v6& network) {
-    return ip::network_v6{address, network.prefix_length()}.canonical() == network;
+    return ip::network_v6{widened(address), network.prefix_length()}.canonical() == network;
   });
 }
 

@@ -36,10 +36,9 @@ class Proxies {
   /// The nearest address that is not a trusted proxy's. An IPv6 address is reduced to its /64,
   /// since one customer can use any address in that.
   std::string source_of(const asio::ip::address& peer, std::string_view forwarded_for) const;
+  bool trusts(const asio::ip::address& address) const;
 
  private:
-  bool trusts(const asio::ip::address_v6& address) const;
-
   std::vector<asio::ip::network_v6> networks_;
 };
 

@@ -19,12 +19,13 @@ WebResponse to_http(Response answer) {
   if (!reply.body.empty()) response.set(web::field::content_type, answer.content_type);
   response.set(web::field::cache_control, "no-store");
   response.set("X-Content-Type-Options", "nosniff");
-  if (!answer.allow.empty()) response.set(web::field::allow, answer.allow);
   if (reply.status == Status::unauthorized) response.set(web::field::www_authenticate, "Bearer");
   if (reply.retry_after) {
     const auto seconds = std::chrono::ceil<std::chrono::seconds>(*reply.retry_after);
     response.set(web::field::retry_after, std::to_string(seconds.count()));
   }
+  for (const auto& header : answer.headers) response.erase(header.first);
+  for (const auto& [name, value] : answer.headers) response.insert(name, value);
   response.body() = std::move(reply.body);
   if (reply.status != Status::no_content) response.content_length(response.body().size());
   return response;
@@ -78,6 +79,12 @@ Task<> Connection::respond(Response response, bool may_keep_alive) {
   boost::system::error_code failure;
   co_await web::async_write(stream_, message, asio::redirect_error(asio::use_awaitable, failure));
   if (failure) stream_.close();
+}
+
+bool Connection::has_peer_closed() {
+  char next = 0;
+  const auto read = ::recv(stream_.socket().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
+  return read == 0 || (read < 0 && errno == ECONNRESET);
 }
 
 Tcp::socket Connection::upgrade() {

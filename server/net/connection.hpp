@@ -23,6 +23,9 @@ class Connection {
   WebRequest& request() { return request_; }
   const asio::ip::address& peer() const { return peer_; }
 
+  /// Any thread may ask this while the handler waits for something else.
+  bool has_peer_closed();
+
   /// Does not throw if the client has gone.
   Task<> respond(Response response, bool may_keep_alive = true);
   /// Gives up the socket, for a WebSocket.

@@ -22,6 +22,11 @@ Reply problem(Status status, std::string_view code, std::string_view message,
           retry_after};
 }
 
+Reply malformed_path() {
+  return problem(Status::bad_request, "invalid",
+                 "The path does not begin with a slash, or is not percent-encoded.");
+}
+
 Reply unavailable(std::string_view reason) {
   return problem(Status::service_unavailable, "unavailable",
                  fmt::format("unavailable: {}; retry shortly", reason), short_wait);

@@ -3,6 +3,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include <boost/beast/http/status.hpp>
 
@@ -28,14 +30,15 @@ struct Response {
   Reply reply;
   /// JSON, if this is empty.
   std::string_view content_type{};
-  /// For a 405: the methods that the route takes.
-  std::string allow{};
+  /// In addition to the usual ones, or in their place.
+  std::vector<std::pair<std::string, std::string>> headers{};
 };
 
 Reply json_reply(const json::value& value, Status status = Status::ok);
 Reply problem(Status status, std::string_view code, std::string_view message,
               std::optional<Duration> retry_after = {});
 
+Reply malformed_path();
 /// The request was not run, for the reason given.
 Reply unavailable(std::string_view reason);
 /// The request may or may not have taken effect.

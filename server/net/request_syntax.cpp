@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <boost/url/parse.hpp>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "log/text/text.hpp"
 
@@ -47,6 +47,13 @@ std::optional<Reply> check_header(const web::request_header<>& header) {
 
 bool expects_continue(const web::request_header<>& header) {
   return header.version() >= http_1_1 && beast::iequals(header[web::field::expect], "100-continue");
+}
+
+std::string forwarded_for(const web::request_header<>& header) {
+  std::vector<std::string_view> lines;
+  for (auto [line, end] = header.equal_range("X-Forwarded-For"); line != end; ++line)
+    lines.emplace_back(line->value());
+  return fmt::to_string(fmt::join(lines, ","));
 }
 
 std::optional<boost::urls::url_view> parse_target(std::string_view target) {

@@ -18,6 +18,9 @@ std::optional<Reply> check_header(const web::request_header<>& header);
 
 bool expects_continue(const web::request_header<>& header);
 
+/// All the lines of `X-Forwarded-For` as one list.
+std::string forwarded_for(const web::request_header<>& header);
+
 /// A path with any query, or a whole HTTP URL as it is sent to a proxy. `//x/y` is a path.
 std::optional<boost::urls::url_view> parse_target(std::string_view target);
 

@@ -26,14 +26,7 @@ Response wrong_method(const std::vector<const Route*>& routes) {
   const std::string allow = fmt::to_string(fmt::join(methods, ", "));
   return {.reply = problem(Status::method_not_allowed, "method not allowed",
                            fmt::format("This route takes {}.", allow)),
-          .allow = allow};
-}
-
-std::string forwarded_for(const WebRequest& request) {
-  std::vector<std::string_view> lines;
-  for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line)
-    lines.emplace_back(line->value());
-  return fmt::to_string(fmt::join(lines, ","));
+          .headers = {{"Allow", allow}}};
 }
 
 }  // namespace
@@ -65,10 +58,7 @@ Action Router::action_for(Connection& connection) const {
         problem(Status::uri_too_long, "too large",
                 fmt::format("The path and query are longer than {} bytes.", limits::target_bytes))};
   }
-  if (!url) {
-    return Response{problem(Status::bad_request, "invalid",
-                            "The path does not begin with a slash, or is not percent-encoded.")};
-  }
+  if (!url) return Response{malformed_path()};
   if (routes.empty()) return Response{no_such_route()};
   const std::string_view method =
       sent.method() == web::verb::head ? "GET" : std::string_view{sent.method_string()};

@@ -36,4 +36,10 @@ void load_a_cluster(const Scale& scale, const std::filesystem::path& directory, 
   run_script("cluster.js", scale, directory, results);
 }
 
+void time_the_console(const Scale& scale, const std::filesystem::path& directory,
+                      Results& results) {
+  results.note("The console, on a log of 10 million commits");
+  run_script("console.js", scale, directory, results);
+}
+
 }  // namespace partylog::bench

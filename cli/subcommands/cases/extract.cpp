@@ -53,7 +53,7 @@ Subcommand extract_command() {
            since_parameter,
            until_parameter,
            around_parameter,
-           {"-o,--output", "FILE", "Where to write it; by default, standard output"},
+           output_parameter,
            {"--real-names", "", "Keep ids, names and the rest of the players' text"}},
           "partylog extract parties --player bob --around 21:40 -o bob.jsonl",
           extract};

@@ -4,9 +4,11 @@
 #include "cli/terminal.hpp"
 #include "log/store/store.hpp"
 #include "replay/history/empty_history.hpp"
+#include "replay/history/highlight.hpp"
 #include "replay/history/names.hpp"
 #include "replay/history/search.hpp"
 #include "replay/history/shown.hpp"
+#include "replay/past/party_state.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -30,14 +32,15 @@ auto retry_on_outage(const Arguments& arguments, const auto& read) {
 class HistoryPrinter {
  public:
   explicit HistoryPrinter(const Arguments& arguments)
-      : arguments_(arguments), printer_(arguments.zone()) {
+      : arguments_(arguments), printer_(arguments.zone()), states_(arguments.log()) {
     if (arguments.recipient() == Recipient::player) viewer_ = arguments.player();
   }
 
   /// `party` is that of the player whose history it is, just before the commit.
   void print(const Commit& commit, std::optional<PartyId> party) {
     if (!viewer_) {
-      arguments_.json() ? say(to_json(commit)) : printer_.print(commit, sentence_of(commit));
+      arguments_.json() ? say(json_line(json_of(commit)))
+                        : printer_.print(commit, sentence_of(commit));
     } else if (const auto shown = shown_to(*viewer_, party, commit)) {
       arguments_.json() ? say(json_line(shown_json(*shown)))
                         : printer_.print_plain(commit, to_sentence(*shown, arguments_.zone()));
@@ -45,6 +48,20 @@ class HistoryPrinter {
   }
 
  private:
+  json::object json_of(const Commit& commit) {
+    json::object line = commit_json(commit);
+    if (arguments_.has("--sentences")) {
+      line["text"] = sentence_of(commit);
+      if (const auto highlight = highlight_of(commit)) line["highlight"] = enum_name(*highlight);
+    }
+    if (const std::optional<PartyId> party = arguments_.party();
+        party && arguments_.has("--states")) {
+      line["before"] = party_state_json(states_.before(commit.position), *party);
+      line["after"] = party_state_json(states_.before(commit.position + 1), *party);
+    }
+    return line;
+  }
+
   std::string sentence_of(const Commit& commit) {
     return retry_on_outage(arguments_, [&] {
       if (!names_) names_.emplace(arguments_.log());
@@ -56,9 +73,18 @@ class HistoryPrinter {
   CommitPrinter printer_;
   std::optional<PlayerId> viewer_;
   std::optional<Names> names_;
+  PastStates states_;
 };
 
 Exit history(const Arguments& arguments) {
+  for (const char* addition : {"--sentences", "--states"}) {
+    arguments.forbid_together(addition, "--share");
+    if (arguments.has(addition) && !arguments.json())
+      throw InputError(fmt::format("{} is for --json", addition));
+  }
+  arguments.forbid_together("--states", "--follow");
+  if (arguments.has("--states") && !arguments.has("--party"))
+    throw InputError("--states needs a --party");
   const Filter filter = arguments.filter();
   const bool follows = arguments.has("--follow");
   HistoryPrinter printer{arguments};
@@ -83,12 +109,16 @@ Exit history(const Arguments& arguments) {
 }  // namespace
 
 Subcommand history_command() {
-  return {"history", "What happened, a commit a line",
-          filter_parameters({{"--after", "POSITION",
-                              "Only past this commit, such as the last one that a feed has stored"},
-                             {"--follow", "", "Go on to print commits as they are written"},
-                             share_parameter}),
-          "partylog history parties --player bob --around 21:40", history};
+  return {
+      "history", "What happened, a commit a line",
+      filter_parameters({{"--after", "POSITION",
+                          "Only past this commit, such as the last one that a feed has stored"},
+                         {"--follow", "", "Go on to print commits as they are written"},
+                         share_parameter,
+                         {"--sentences", "", "With --json, add each commit's sentence"},
+                         {"--states", "",
+                          "With --json and --party, add the party before and after each commit"}}),
+      "partylog history parties --player bob --around 21:40", history};
 }
 
 }  // namespace partylog::cli

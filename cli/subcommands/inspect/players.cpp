@@ -7,8 +7,9 @@ namespace partylog::cli {
 namespace {
 
 Exit list_players(const Arguments& arguments) {
-  // The parser gives every positional word to the one that repeats.
-  const std::vector<std::string> words = arguments.texts("LOG");
+  std::vector<std::string> words = arguments.texts("LOG");
+  // The command line's parser gives every positional word to the one that repeats.
+  if (arguments.has("TEXT")) words.push_back(arguments.text("TEXT"));
   if (words.size() < 2) throw InputError("give the logs, and then the id or name to look for");
   const std::string& text = words.back();
   const std::vector<Location> locations =
@@ -20,7 +21,7 @@ Exit list_players(const Arguments& arguments) {
   };
   for (const Location& location : locations) {
     const std::string log = location.realm().empty() ? to_string(location) : location.realm();
-    for (const KnownPlayer& player : find_players(*read_log(location), text)) {
+    for (const KnownPlayer& player : find_players(*arguments.read(location), text)) {
       rows.push_back({printable(log), printable(player.id), "", when(player.seen.first),
                       when(player.seen.last)});
       for (const auto& [name, seen] : player.names)

@@ -23,6 +23,19 @@ std::string roster_of(const Party* party, const Narrator& narrator) {
                                    narrator.list(party->members, &Member::id)));
 }
 
+json::array differences_json(const std::vector<Divergence>& differences,
+                             const Arguments& arguments) {
+  json::array all;
+  Names names{arguments.log()};
+  for (const Divergence& difference : differences) {
+    const auto [recorded, anew] = describe_outcomes(
+        difference, names.narrator(arguments.zone(), difference.at, difference.position));
+    all.emplace_back(divergence_json(difference)).get_object()["text"] = {{"recorded", recorded},
+                                                                          {"new", anew}};
+  }
+  return all;
+}
+
 void say_summary(const Fork& fork, std::int64_t differences) {
   say(fmt::format("Of {} run again, {} lost their meaning. {}.", counted(fork.requests, "request"),
                   fmt::group_digits(fork.meaningless),
@@ -68,10 +81,7 @@ Exit replay_fork(const Arguments& arguments) {
                         {"guessed", fork.guessed},
                         {"divergences", differences},
                         {"kinds", kinds_json(fork.kinds)}};
-    if (is_narrowed) {
-      json::array& all = answer["differences"].emplace_array();
-      for (const Divergence& difference : listed) all.emplace_back(divergence_json(difference));
-    }
+    if (is_narrowed) answer["differences"] = differences_json(listed, arguments);
     if (scope.player || scope.party)
       answer["party"] = {{"recorded", party_json(recorded_party)},
                          {"new", party_json(forked_party)}};

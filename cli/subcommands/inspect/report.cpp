@@ -7,13 +7,20 @@ namespace partylog::cli {
 namespace {
 
 Exit write_report(const Arguments& arguments) {
-  const std::string path = output_path(arguments);
+  const std::string path = arguments.has("--output") ? output_path(arguments) : "";
   const auto [html, omitted, damage] =
       report_for(arguments.recipient(), arguments.log(), arguments.filter(), arguments.zone(),
                  ProgressBar{"Tracing"}.progress());
-  write_output(path, html);
-  say(arguments.json() ? json_line({{"file", path}, {"complete", omitted.empty() && !damage}})
-                       : printable(trimmed(fmt::format("Wrote {}. {}", path, omitted))));
+  const bool is_complete = omitted.empty() && !damage;
+  if (arguments.has("--output")) {
+    write_output(path, html);
+    say(arguments.json() ? json_line({{"file", path}, {"complete", is_complete}})
+                         : printable(trimmed(fmt::format("Wrote {}. {}", path, omitted))));
+  } else {
+    say(arguments.json() ? json_line({{"html", html}, {"complete", is_complete}})
+                         : std::string{trimmed(html)});
+    if (!omitted.empty()) remark(omitted);
+  }
   return report_damage(damage);
 }
 
@@ -21,8 +28,7 @@ Exit write_report(const Arguments& arguments) {
 
 Subcommand report_command() {
   return {"report", "A timeline with a lane for each player, as one HTML file",
-          filter_parameters(
-              {{"-o,--output", "FILE", "Where to write it", Need::required}, share_parameter}),
+          filter_parameters({output_parameter, share_parameter}),
           "partylog report parties --player bob --around 21:40 -o bob.html", write_report};
 }
 

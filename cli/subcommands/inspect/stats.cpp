@@ -15,6 +15,7 @@ json::array series_json(const std::vector<Series>& all, std::string_view name_fi
   for (const Series& series : all) {
     json::object object{{name_field, series.name}};
     if (!series.cause.empty()) object["cause"] = series.cause;
+    if (is_eviction(series.name, series.cause)) object["removal"] = true;
     object["total"] = series.total;
     object["players"] = series.players;
     object["by_interval"] = as_json(series.by_interval);

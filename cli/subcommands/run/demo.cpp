@@ -107,6 +107,14 @@ Exit demo(const Arguments& arguments) {
   show("It runs without the log.", {"test", file});
   remove(std::filesystem::path{file});
   remove(scratch);
+#ifdef PARTYLOG_SERVER
+  std::vector<std::string> console{"console", log};
+  if (!location.realm().empty()) console.insert(console.end(), {"--realm", location.realm()});
+  say();
+  say(toned(Tone::quiet,
+            "# To see all this in a browser, run this and open the address that it prints."));
+  say(toned(Tone::good, "$ " + command_line(console)));
+#endif
   return worst;
 }
 

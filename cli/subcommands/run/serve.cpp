@@ -6,7 +6,6 @@
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
-#include "server/limits.hpp"
 #include "server/server.hpp"
 
 namespace partylog::cli {
@@ -36,17 +35,6 @@ Variables read_keys(const Variables& variables, bool is_dev) {
   throw InputError(fmt::format(
       "set {}{} to a secret such as 'openssl rand -hex 32' gives; or try it out with --dev",
       fmt::join(missing, ", "), missing.size() > 1 ? ", each" : ""));
-}
-
-/// A short key is only a warning, since a login service that already signs with one cannot change
-/// it at once.
-void warn_of_short_keys(const Variables& variables) {
-  for (const auto& [name, key] : variables) {
-    if (key->str().size() < limits::safe_key_bytes) {
-      remark(fmt::format("{} is shorter than {} bytes, and so might be guessed.", name,
-                         limits::safe_key_bytes));
-    }
-  }
 }
 
 void announce(const Arguments& arguments, const std::string& address, const Variables& made_up) {
@@ -92,7 +80,7 @@ Exit serve(const Arguments& arguments) {
   if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
   const Variables made_up = read_keys(keys, config.loopback_only);
   config.on_listening = [&](const std::string& address) {
-    warn_of_short_keys(keys);
+    for (const auto& [name, key] : keys) warn_if_short(name, *key);
     announce(arguments, address, made_up);
   };
   config.report = remark;

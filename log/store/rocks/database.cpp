@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <boost/endian/conversion.hpp>
+#include <rocksdb/cache.h>
 #include <rocksdb/convenience.h>
 #include <rocksdb/listener.h>
 #include <rocksdb/table.h>
@@ -91,6 +92,11 @@ rocksdb::Options secondary_options_for(rocksdb::Env& env) {
   options.verify_sst_unique_id_in_manifest = false;
   // They only guide compaction.
   options.skip_stats_update_on_db_open = true;
+  // To start within a frame, a reader needs it, then the one before, and then it again.
+  rocksdb::BlockBasedTableOptions table = table_options();
+  table.no_block_cache = false;
+  table.block_cache = rocksdb::NewLRUCache(mebibyte, 0);
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return options;
 }
 

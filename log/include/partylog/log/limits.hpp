@@ -65,6 +65,7 @@ inline constexpr std::size_t exactly_counted_commits = 250'000;
 /// Of more than these, a report shows a part and says so.
 inline constexpr std::size_t report_commits = 2000;
 inline constexpr std::size_t report_lanes = 40;
+inline constexpr std::size_t timeline_lanes = 200;
 /// A test case's lines, and the records that its state holds at one time.
 inline constexpr std::size_t case_lines = 100'000;
 inline constexpr std::size_t case_records = 2000;

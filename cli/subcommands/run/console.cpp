@@ -1,0 +1,71 @@
+#include <fmt/format.h>
+
+#include "cli/console_query.hpp"
+#include "cli/keys.hpp"
+#include "cli/terminal.hpp"
+#include "log/json/json.hpp"
+#include "log/text/text.hpp"
+
+namespace partylog::cli {
+namespace {
+
+constexpr const char* console_key_variable = "PARTYLOG_CONSOLE_KEY";
+
+void record_visit(const Arguments& arguments, const server::console::Visit& visit) {
+  if (arguments.json()) {
+    json::array flags;
+    for (const auto& [name, value] : visit.query.flags) flags.push_back(json::array{name, value});
+    say(json_line({{"at", to_string(visit.at)},
+                   {"user", printable(visit.user)},
+                   {"address", visit.address},
+                   {"log", visit.log},
+                   {"subcommand", printable(visit.query.subcommand)},
+                   {"flags", std::move(flags)}}));
+  } else {
+    std::vector words{visit.query.subcommand, visit.log};
+    for (const auto& [name, value] : visit.query.flags)
+      words.push_back("--" + name + (value.empty() ? "" : "=" + value));
+    say(fmt::format("{}  {}{}  {}", arguments.zone().format(visit.at),
+                    visit.user.empty() ? "" : quoted_input(visit.user) + " at ", visit.address,
+                    command_line(words)));
+  }
+  flush_output();
+}
+
+Exit serve_console(const Arguments& arguments) {
+  server::console::Config config{arguments.locations(arguments.texts("LOG"))};
+  if (arguments.has("--listen")) config.listen = arguments.text("--listen");
+  config.key = key_from(console_key_variable);
+  config.trusted_proxies = arguments.texts("--trusted-proxy");
+  if (arguments.has("--user-header")) {
+    if (config.trusted_proxies.empty()) throw InputError("--user-header needs a --trusted-proxy");
+    config.user_header = trimmed(arguments.text("--user-header"));
+  }
+  config.run = run_console_query;
+  config.on_visit = [&](const server::console::Visit& visit) { record_visit(arguments, visit); };
+  config.on_listening = [&](const std::string& address) {
+    warn_if_short(console_key_variable, config.key);
+    say(arguments.json() ? json_line({{"listening", address}})
+                         : fmt::format("The console is at http://{}/", address));
+    flush_output();
+  };
+  server::console::serve(config);
+  return Exit::fine;
+}
+
+}  // namespace
+
+Subcommand console_command() {
+  return {"console",
+          "Serve a read-only web application for support and for whoever is on call",
+          {{"LOG", "", "Each log's directory or URL", Need::one_or_more},
+           {"--listen", "HOST:PORT",
+            "By default 127.0.0.1:8070. Other machines need PARTYLOG_CONSOLE_KEY or a proxy"},
+           {"--trusted-proxy", "ADDRESS", "Let in the users whom this address or network names",
+            Need::repeatable},
+           {"--user-header", "NAME", "Where it names them; by default X-Forwarded-User"}},
+          "partylog console europe asia",
+          serve_console};
+}
+
+}  // namespace partylog::cli

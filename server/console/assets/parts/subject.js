@@ -1,0 +1,147 @@
+// What the pages about one player or party share: the heading, the tabs and the window of time.
+
+import {ask, extentOf} from '../api.js';
+import {h} from '../dom.js';
+import {amended, field, go, queryOf} from '../route.js';
+import {dateTime, day, hour, instant} from '../time.js';
+import {periodForm} from './period_form.js';
+
+/**
+ * @typedef {object} Subject
+ * @property {string} log
+ * @property {{player: string | null, party: string | null, since: string | null, until: string | null}} flags
+ * @property {KnownPlayer} [known] Missing for a party, and for a player whom the log never names.
+ * @property {HTMLElement} header
+ */
+
+/** @param {Seen} seen */
+export function seenText({first_seen, last_seen}) {
+  if (first_seen === null || last_seen === null) return 'only before the log was pruned';
+  return first_seen === last_seen
+    ? dateTime(first_seen)
+    : `${dateTime(first_seen)} to ${dateTime(last_seen)}`;
+}
+
+/** @param {KnownPlayer} player */
+export const latestName = ({names}) =>
+  names.toSorted((one, other) => (one.last_seen ?? '').localeCompare(other.last_seen ?? '')).at(-1)
+    ?.name ?? null;
+
+/**
+ * @param {string} label
+ * @param {string} href
+ * @param {boolean} isCurrent
+ */
+export const choice = (label, href, isCurrent) =>
+  h('a', {href, 'aria-current': isCurrent && 'true', 'data-key': label}, label);
+
+/** @param {Flags} subject */
+function tabs(subject) {
+  /** @type {[string, string | null][]} */
+  const views = [
+    ['Story', null],
+    ['What if', 'what-if'],
+    ['Take away', 'take-away'],
+  ];
+  const period = {since: field('since'), until: field('until')};
+  return h(
+    'nav',
+    {class: 'tabs', 'aria-label': 'Views'},
+    views.map(([label, view]) =>
+      choice(label, queryOf({...subject, view, ...period}), field('view') === view),
+    ),
+  );
+}
+
+/**
+ * An empty `since` is the whole log, and a missing one is the default.
+ *
+ * @param {number | null} lastSeen
+ * @param {number} usual The time of the log's last commit.
+ */
+function windowPicker(lastSeen, usual) {
+  /** @type {(since: string | null, until: string | null) => string} */
+  const url = (since, until) => amended({since: since ?? '', until, zoom: null, position: null});
+  /** @type {[string, string][]} */
+  const presets =
+    lastSeen === null
+      ? []
+      : [
+          ['Last hour', instant(lastSeen - hour)],
+          ['Day', instant(lastSeen - day)],
+          ['Week', instant(lastSeen - 7 * day)],
+        ];
+  presets.push(['All', '']);
+  const choices = presets.map(([label, since]) =>
+    choice(label, url(since, null), (field('since') ?? '') === since && field('until') === null),
+  );
+  return h(
+    'div',
+    {class: 'tools'},
+    h(
+      'nav',
+      {
+        class: 'choices',
+        'aria-label': 'Window',
+        title: lastSeen !== null && 'Up to when they were last seen',
+      },
+      choices,
+    ),
+    periodForm([field('since'), field('until')], lastSeen ?? usual, (since, until) =>
+      go(url(since, until)),
+    ),
+  );
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Promise<Subject>}
+ */
+export async function loadSubject(signal) {
+  const log = field('log') ?? '';
+  const player = field('player');
+  const party = player === null ? field('party') : null;
+  const [extent, found] = await Promise.all([
+    extentOf(log, signal),
+    // A failure here shows in the page's panels too, each with the part that can still be read.
+    player === null ? null : ask(log, 'players', {text: player}, signal).catch(() => null),
+  ]);
+  signal.throwIfAborted();
+  /** @type {KnownPlayer | undefined} */
+  const known = found?.lines.find(each => each.player === player);
+  const lastSeen = known?.last_seen ? Date.parse(known.last_seen) : null;
+  // The default goes into the URL, so that a pasted link keeps showing the same time.
+  if (lastSeen !== null && field('since') === null && field('until') === null)
+    history.replaceState(null, '', amended({since: instant(lastSeen - day)}));
+
+  const name = known && latestName(known);
+  const header = h(
+    'header',
+    {class: 'subject'},
+    h(
+      'p',
+      {class: 'soft'},
+      h('a', {href: queryOf({log})}, log),
+      player === null ? ' › party' : ' › player',
+      known && ` · seen ${seenText(known)}`,
+    ),
+    h(
+      'h1',
+      {},
+      h('bdi', {}, player ?? `Party ${party}`),
+      name && [' ', h('bdi', {class: 'soft'}, name)],
+    ),
+    h(
+      'div',
+      {class: 'bar'},
+      tabs({log, player, party}),
+      windowPicker(lastSeen, Date.parse(extent.last_at ?? '') || Date.now()),
+    ),
+  );
+  return {
+    log,
+    flags: {player, party, since: field('since') || null, until: field('until') || null},
+    known,
+    header,
+  };
+}

@@ -1,0 +1,168 @@
+#include "server/console/console.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <list>
+
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <fmt/format.h>
+
+#include "log/text/system_time.hpp"
+#include "log/text/text.hpp"
+#include "server/api/problems.hpp"
+#include "server/console/access.hpp"
+#include "server/console/answering.hpp"
+#include "server/console/assets.hpp"
+#include "server/net/listener.hpp"
+#include "server/net/request_syntax.hpp"
+
+namespace partylog::server::console {
+namespace {
+
+/// Nothing is loaded from elsewhere, and no string can become markup or a script.
+constexpr const char* content_policy =
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for "
+    "'script'; trusted-types 'none'";
+
+Response asset_at(std::string_view path) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> types{
+      {{".html", "text/html; charset=utf-8"},
+       {".css", "text/css; charset=utf-8"},
+       {".js", "text/javascript; charset=utf-8"},
+       {".svg", "image/svg+xml"}}};
+  const auto asset =
+      std::ranges::find(assets(), path.size() <= 1 ? "index.html" : path.substr(1), &Asset::path);
+  if (asset == assets().end()) return {no_such_route()};
+  const auto* type = std::ranges::find_if(
+      types, [&](const auto& each) { return asset->path.ends_with(each.first); });
+  return {{.body = std::string{asset->content}}, type->second};
+}
+
+/// The loop's thread has the sockets, and each question has a thread of the pool.
+class Console {
+ public:
+  explicit Console(const Config& config)
+      : config_(config),
+        listener_(loop_, traffic_, config.listen, false),
+        access_(config, listener_.endpoint().address()) {
+    for (const Location& location : config.logs) {
+      const std::string& name = pools_.emplace_back(location).name();
+      if (std::ranges::count(pools_, name, &LogPool::name) > 1)
+        throw InputError(fmt::format(
+            "two logs are named {}; give one of them through a symbolic link of another name",
+            quoted_input(name)));
+    }
+  }
+
+  ~Console() {
+    is_stopping_ = true;
+    workers_.join();
+  }
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+
+  void run() {
+    asio::signal_set signals{loop_, SIGTERM, SIGINT};
+    signals.async_wait([this](const auto&... /*signal*/) { loop_.stop(); });
+    spawn(loop_,
+          listener_.accept_all([this](Connection& connection) { return handle(connection); }));
+    spawn(loop_, close_idle_readers());
+    config_.on_listening(address_of(listener_.endpoint()));
+    loop_.run();
+  }
+
+ private:
+  struct Question {
+    LogPool* pool;
+    Query query;
+  };
+
+  Task<> handle(Connection& connection) {
+    std::variant<Response, Question> action = action_for(connection);
+    if (auto* question = std::get_if<Question>(&action)) {
+      Response answered = co_await asio::co_spawn(
+          workers_, work_on(std::move(*question), connection), asio::use_awaitable);
+      action = std::move(answered);
+    }
+    Response response = std::get<Response>(std::move(action));
+    response.headers.emplace_back("Content-Security-Policy", content_policy);
+    response.headers.emplace_back("Cross-Origin-Resource-Policy", "same-origin");
+    response.headers.emplace_back("Referrer-Policy", "no-referrer");
+    co_await connection.respond(std::move(response));
+  }
+
+  Task<Response> work_on(Question question, Connection& connection) const {
+    co_return answer(config_, *question.pool, std::move(question.query),
+                     [&] { return is_stopping_ || connection.has_peer_closed(); });
+  }
+
+  std::variant<Response, Question> action_for(Connection& connection) {
+    const WebRequest& request = connection.request();
+    auto admitted = access_.admit(request, connection.peer());
+    if (auto* refusal = std::get_if<Response>(&admitted)) return std::move(*refusal);
+    if (request.method() != web::verb::get && request.method() != web::verb::head) {
+      return Response{.reply = problem(Status::method_not_allowed, "method not allowed",
+                                       "The console only reads: it takes GET."),
+                      .headers = {{"Allow", "GET"}}};
+    }
+    const auto url = parse_target(request.target());
+    if (!url) return Response{malformed_path()};
+    const std::vector<std::string> path{url->segments().begin(), url->segments().end()};
+    if (path.empty() || path[0] != "api") return asset_at(url->encoded_path());
+    // Another site could not read the answer, but it could ask in the user's name.
+    if (const std::string_view site = request["Sec-Fetch-Site"];
+        site == "cross-site" || site == "same-site")
+      return Response{
+          problem(Status::forbidden, "forbidden", "A page of another site cannot use the API.")};
+    try {
+      return api_action(std::span{path}.subspan(1), *url, std::get<Visitor>(admitted));
+    } catch (const InputError& error) {
+      return Response{problem(Status::bad_request, "invalid", error.what())};
+    }
+  }
+
+  /// `path` is what follows `/api`.
+  std::variant<Response, Question> api_action(std::span<const std::string> path,
+                                              const boost::urls::url_view& url,
+                                              const Visitor& visitor) {
+    if (path.empty()) {
+      json::array names;
+      for (const LogPool& pool : pools_) names.emplace_back(pool.name());
+      return Response{json_reply({{"logs", std::move(names)}, {"user", visitor.user}})};
+    }
+    if (path.size() > 2) return Response{no_such_route()};
+    const auto pool = std::ranges::find(pools_, path[0], &LogPool::name);
+    if (pool == pools_.end())
+      return Response{
+          problem(Status::not_found, "not found",
+                  fmt::format("The console has no log named {}.", quoted_input(path[0])))};
+    Query query = parse_query(path.size() > 1 ? path[1] : "", url);
+    if (!query.subcommand.empty())
+      config_.on_visit({system_time(), visitor.user, visitor.address, pool->name(), query});
+    return Question{&*pool, std::move(query)};
+  }
+
+  Task<> close_idle_readers() {
+    for (;;) {
+      co_await pause(loop_, limits::console_reader_life);
+      for (LogPool& pool : pools_) pool.close_idle();
+    }
+  }
+
+  const Config& config_;
+  std::list<LogPool> pools_;
+  Traffic traffic_{.idle_timeout = std::chrono::minutes{1}};
+  asio::io_context loop_{1};
+  Listener listener_;
+  AccessControl access_;
+  std::atomic<bool> is_stopping_ = false;
+  asio::thread_pool workers_{limits::console_questions};
+};
+
+}  // namespace
+
+void serve(const Config& config) { Console{config}.run(); }
+
+}  // namespace partylog::server::console

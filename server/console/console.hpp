@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <partylog/log/log.hpp>
+
+#include "server/console/query.hpp"
+
+namespace partylog::server::console {
+
+/// Where a subcommand prints. Either may throw, to stop it.
+struct Output {
+  std::function<void(std::string_view)> line;
+  std::function<void(std::string_view)> note;
+};
+
+/// A question that somebody has asked of a log.
+struct Visit {
+  Time at;
+  /// Empty if the console has no way to know.
+  std::string user;
+  std::string address;
+  std::string log;
+  Query query;
+};
+
+struct Config {
+  std::vector<Location> logs;
+  std::string listen = "127.0.0.1:8070";
+  Secret key{};
+  std::vector<std::string> trusted_proxies{};
+  /// The header in which a trusted proxy names the user.
+  std::string user_header = "X-Forwarded-User";
+
+  /// Runs a query with `--json`, on any thread. Returns false if the subcommand has found damage or
+  /// a difference. Throws `InputError` and `StoreError`.
+  std::function<bool(const Location&, std::shared_ptr<Log>, const Query&, const Output&)> run{};
+  /// Told before each question is answered. If it throws, the console stops.
+  std::function<void(const Visit&)> on_visit{};
+  std::function<void(const std::string& address)> on_listening{};
+};
+
+/// Serves until SIGTERM or SIGINT. Throws `InputError`, and `StoreError` if a log cannot be opened.
+void serve(const Config& config);
+
+}  // namespace partylog::server::console

@@ -1,0 +1,98 @@
+// Runs `partylog console` on logs in scratch directories.
+
+const assert = require('node:assert/strict');
+const {spawn} = require('node:child_process');
+const {once} = require('node:events');
+const fs = require('node:fs');
+const path = require('node:path');
+const readline = require('node:readline');
+const {request} = require('../server/clients');
+const {cleanUps, run, scratch} = require('../server/servers');
+
+class Console {
+  /** What it has logged of each question. */
+  visits = [];
+  stderr = '';
+
+  static async start(words, env = {}) {
+    const started = new Console();
+    const listen = words.some(word => word.startsWith('--listen')) ? [] : ['--listen=127.0.0.1:0'];
+    started.process = spawn('partylog', ['console', ...words, ...listen, '--json'], {
+      env: {...process.env, ...env},
+    });
+    cleanUps.push(() => started.process.kill('SIGKILL'));
+    started.process.stderr.on('data', text => (started.stderr += text));
+    started.exited = once(started.process, 'close').then(([status]) => status);
+    const lines = readline.createInterface(started.process.stdout);
+    const [first] = await Promise.race([once(lines, 'line'), started.exited.then(() => ['{}'])]);
+    lines.on('line', line => started.visits.push(JSON.parse(line)));
+    started.address = JSON.parse(first).listening;
+    assert.ok(started.address, started.stderr);
+    return started;
+  }
+
+  /** The answer also has its `lines` and `notes`. */
+  async get(target, headers) {
+    const answer = await request(this.address, 'GET', target, '', headers);
+    const notes = answer.headers['partylog-note']?.split(', ').map(decodeURIComponent) ?? [];
+    return {...answer, notes, lines: () => answer.text.split('\n').filter(Boolean).map(JSON.parse)};
+  }
+
+  /** It must stop cleanly, which under a sanitizer also means without a finding. */
+  async stop() {
+    this.process.kill('SIGTERM');
+    assert.equal(await this.exited, 0, this.stderr);
+  }
+}
+
+/** Runs `body` with a console that is stopped afterwards. */
+async function withConsole(words, body, env) {
+  const started = await Console.start(words, env);
+  try {
+    await body(started);
+  } finally {
+    await started.stop();
+  }
+}
+
+/** Applies commands that are given with times of day on 1 March 2026, and gives their answers. */
+function apply(log, commands) {
+  const input = commands
+    .map(({at, ...rest}) => JSON.stringify({at: `2026-03-01T${at}Z`, ...rest}))
+    .join('\n');
+  return run(['apply', log, '--json'], {input}).trim().split('\n').map(JSON.parse);
+}
+
+/** A new log that begins at 20:00, in a directory called `name`. */
+function logNamed(name, preset, ...rules) {
+  const log = path.join(scratch(), name);
+  run([
+    'init',
+    log,
+    `--preset=${preset}`,
+    '--at=2026-03-01T20:00Z',
+    ...rules.map(rule => `--set=${rule}`),
+  ]);
+  return log;
+}
+
+function demoLog() {
+  const log = path.join(scratch(), 'evening');
+  run(['demo', log]);
+  return log;
+}
+
+/** Changes bytes in the middle of the newest table file. */
+function damage(log) {
+  const folder = path.join(log, 'commits');
+  const newest = fs
+    .readdirSync(folder)
+    .filter(name => name.endsWith('.sst'))
+    .sort()
+    .at(-1);
+  const file = fs.openSync(path.join(folder, newest), 'r+');
+  fs.writeSync(file, 'not what was here', Math.floor(fs.fstatSync(file).size / 2));
+  fs.closeSync(file);
+}
+
+module.exports = {Console, apply, damage, demoLog, logNamed, withConsole};
