@@ -22,10 +22,10 @@ class LaneTracer {
       : log_(log), index_(index), subject_(std::move(subject)) {}
 
   /// `party` is the one that is followed just before `position`.
-  void begin(std::optional<PartyId> party, Position position, Time at) {
+  void begin(std::optional<PartyId> party, Position position) {
     if (!subject_.empty()) own_ = status_before(log_, index_, subject_, position);
     if (party) roster_.emplace(log_, index_, *party, position);
-    sample(at);
+    sample(Time::min());
   }
 
   /// `party` is the one that is followed after `commit`.
@@ -41,12 +41,14 @@ class LaneTracer {
     sample(commit.at);
   }
 
-  bool has_members() const { return roster_ && !roster_->seats().empty(); }
+  /// Whether the subject is an open party, or a player in a party or in the queue.
+  bool is_engaged() const { return own_.is_queued || (roster_ && !roster_->seats().empty()); }
 
-  std::vector<PartyTimeline::Lane> finish(Time at) {
+  std::vector<PartyTimeline::Lane> finish() {
     std::vector<PartyTimeline::Lane> lanes;
     lanes.reserve(order_.size());
-    for (const PlayerId& player : order_) lanes.push_back({player, {}, spans_[player].finish(at)});
+    for (const PlayerId& player : order_)
+      lanes.push_back({player, {}, spans_[player].finish(Time::max())});
     return lanes;
   }
 
@@ -98,45 +100,51 @@ class TimelineReader {
         tracer_(log, *index_, filter.player.value_or(PlayerId{})) {}
 
   void read() {
+    begin();
     Search search{log_, index_, filter_};
     while (const Commit* commit = search.next()) {
-      if (!has_begun_) begin(*commit, filter_.player ? search.party_before() : filter_.party);
       add_host_changes_through(commit->position - 1);
       add(*commit, filter_.player ? search.party_after() : filter_.party);
     }
-    add_host_changes_through(extent_of(log_).last);
+    const Extent extent = extent_of(log_);
+    add_host_changes_through(extent.last);
+    if (tracer_.is_engaged())
+      reach(std::min(filter_.until.value_or(extent.last_at), extent.last_at));
   }
 
   /// It also works after damage has ended `read`.
   PartyTimeline finish() {
-    if (!has_begun_) return {};
-    const Duration margin = margin_around(timeline_.from, timeline_.to);
-    timeline_.to += margin;
-    timeline_.lanes = tracer_.finish(timeline_.to);
-    for (PartyTimeline::Lane& lane : timeline_.lanes) {
-      for (Span& span : lane.spans)
-        span.from = span.from == before_all ? timeline_.from - margin : span.from;
-    }
-    timeline_.from -= margin;
+    if (timeline_.from > timeline_.to) return {};
+    timeline_.lanes = tracer_.finish();
     keep_the_longest_stays();
     for (PartyTimeline::Lane& lane : timeline_.lanes) lane.name = names_.of(lane.player, passed_);
     return std::move(timeline_);
   }
 
  private:
-  /// Stands for the timeline's start until that is known.
-  static constexpr Time before_all = Time::min();
+  /// With the standings at the start of the window.
+  void begin() {
+    const Extent extent = extent_of(log_);
+    const Time since = std::max(filter_.since.value_or(extent.first_at), extent.first_at);
+    Search anyone{log_, index_, {.since = since}};
+    const Commit* first = anyone.next();
+    if (first == nullptr || since > filter_.until.value_or(since)) return;
+    passed_ = first->position - 1;
+    std::optional<PartyId> party = filter_.party;
+    if (filter_.player)
+      party = Search{log_, index_, {.player = filter_.player, .after = passed_}}.party_after();
+    tracer_.begin(party, first->position);
+    if (tracer_.is_engaged()) reach(since);
+  }
 
-  void begin(const Commit& first, std::optional<PartyId> party) {
-    tracer_.begin(party, first.position, before_all);
-    passed_ = first.position - 1;
-    timeline_.from = timeline_.to = first.at;
-    has_begun_ = true;
+  void reach(Time time) {
+    timeline_.from = std::min(timeline_.from, time);
+    timeline_.to = std::max(timeline_.to, time);
   }
 
   /// A player's history has them, but a party's does not.
   void add_host_changes_through(Position last) {
-    if (filter_.player || !tracer_.has_members()) return;
+    if (filter_.player || !tracer_.is_engaged()) return;
     for_each_with(log_, *index_, HostChange{}, {passed_, last}, [&](const Commit& change) {
       const bool is_in_window = change.at <= filter_.until.value_or(change.at);
       if (is_in_window) add(change, filter_.party);
@@ -147,8 +155,8 @@ class TimelineReader {
   void add(const Commit& commit, std::optional<PartyId> party) {
     tracer_.follow(commit, party);
     passed_ = commit.position;
-    timeline_.from = std::min(timeline_.from, time_of(commit));
-    timeline_.to = commit.at;
+    reach(time_of(commit));
+    reach(commit.at);
     const std::optional<Highlight> kind = highlight_of(commit);
     if (!kind) return;
     if (kind == Highlight::refusal && ++refusals_ > limits::report_commits) {
@@ -174,8 +182,10 @@ class TimelineReader {
     if (lanes.size() <= limits::timeline_lanes) return;
     const auto rank = [&](const PartyTimeline::Lane& lane) {
       Duration stay{};
-      for (const Span& span : lane.spans)
-        stay += span.condition == Condition::member ? span.to - span.from : Duration{};
+      for (const Span& span : lane.spans) {
+        if (span.condition == Condition::member)
+          stay += std::min(span.to, timeline_.to) - std::max(span.from, timeline_.from);
+      }
       return std::tuple{lane.player == filter_.player, stay, lane.player};
     };
     std::vector<decltype(rank(lanes.front()))> ranks;
@@ -191,8 +201,7 @@ class TimelineReader {
   std::shared_ptr<Index> index_;
   Names names_;
   LaneTracer tracer_;
-  PartyTimeline timeline_;
-  bool has_begun_ = false;
+  PartyTimeline timeline_{.from = Time::max(), .to = Time::min()};
   Position passed_{};
   std::size_t refusals_ = 0;
 };

@@ -17,6 +17,7 @@ struct PartyTimeline {
     PlayerId player;
     /// At the end of the timeline.
     std::string name;
+    /// One that reaches past the timeline has `Time::min()` or `Time::max()` at that end.
     std::vector<Span> spans;
   };
 
@@ -30,10 +31,11 @@ struct PartyTimeline {
     std::string sentence{};
   };
 
+  /// The part of the window in which the subject has commits, a party or a place in the queue.
   Time from{};
   Time to{};
   /// The filter's player, and then the others as they came. If there are too many, those who stayed
-  /// longest. Empty if the window has no commits of the subject.
+  /// longest. Empty if there is no such part.
   std::vector<Lane> lanes{};
   /// Also of players without a lane, such as one whom the party refused.
   std::vector<Mark> marks{};

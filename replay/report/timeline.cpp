@@ -211,10 +211,11 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
   keep_commits(timeline, log, filter, zone, recipient);
   if (timeline.rows.empty()) return timeline;
 
+  // A margin, so that the first and last moments do not sit on the edges.
   Time first = timeline.rows.front().commit.at;
   for (const Row& row : timeline.rows) first = std::min(first, time_of(row.commit));
   const Time last = timeline.rows.back().commit.at;
-  const Duration margin = margin_around(first, last);
+  const Duration margin = std::max<Duration>((last - first) / 25, std::chrono::seconds{1});
   timeline.from = first - margin;
   timeline.to = last + margin;
 
@@ -239,10 +240,6 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
   }
   trace_lanes(timeline, log, progress);
   return timeline;
-}
-
-Duration margin_around(Time first, Time last) {
-  return std::max<Duration>((last - first) / 25, std::chrono::seconds{1});
 }
 
 Time time_of(const Commit& commit) {

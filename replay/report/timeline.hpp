@@ -45,9 +45,6 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
 Report report_for(Recipient recipient, Log& log, const Filter& filter, const TimeZone& zone,
                   const Progress& progress);
 
-/// How far a timeline reaches past its first and last moment, so that they do not sit on its edges.
-Duration margin_around(Time first, Time last);
-
 /// Where a commit is drawn. Refusals that were only counted are drawn where they began.
 Time time_of(const Commit& commit);
 

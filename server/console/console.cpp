@@ -109,7 +109,8 @@ class Console {
     }
     const auto url = parse_target(request.target());
     if (!url) return Response{malformed_path()};
-    const std::vector<std::string> path{url->segments().begin(), url->segments().end()};
+    std::vector<std::string> path{url->segments().begin(), url->segments().end()};
+    if (!path.empty() && path.back().empty()) path.pop_back();
     if (path.empty() || path[0] != "api") return asset_at(url->encoded_path());
     // Another site could not read the answer, but it could ask in the user's name.
     if (const std::string_view site = request["Sec-Fetch-Site"];
@@ -128,6 +129,9 @@ class Console {
                                               const boost::urls::url_view& url,
                                               const Visitor& visitor) {
     if (path.empty()) {
+      for (const auto& [name, value] : parse_query({}, url).flags) {
+        if (name == "tz") TimeZone::named(value);
+      }
       json::array names;
       for (const LogPool& pool : pools_) names.emplace_back(pool.name());
       return Response{json_reply({{"logs", std::move(names)}, {"user", visitor.user}})};

@@ -23,8 +23,9 @@ Reply problem(Status status, std::string_view code, std::string_view message,
 }
 
 Reply malformed_path() {
-  return problem(Status::bad_request, "invalid",
-                 "The path does not begin with a slash, or is not percent-encoded.");
+  return problem(
+      Status::bad_request, "invalid",
+      "The path does not begin with a slash, or it or the query is not percent-encoded.");
 }
 
 Reply unavailable(std::string_view reason) {

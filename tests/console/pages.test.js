@@ -193,6 +193,109 @@ test('why begins with the latest setbacks, and goes back on request', async () =
   );
 });
 
+test('a window is read as it was meant, or refused', () =>
+  visit(
+    shared,
+    '?log=evening&player=bob',
+    async (page, panel) => {
+      const [from, to] = [0, 1].map(index => page.locator('.moment').nth(index));
+      const type = async (first, last) => {
+        if (first !== null) await from.fill(first);
+        await to.fill(last);
+        await to.press('Enter');
+        return page.evaluate(() => document.querySelector('.moment:invalid')?.validationMessage);
+      };
+      for (const [first, last, expected] of [
+        [null, '22:41', 'until=2026-03-01T21:41:59Z'],
+        ['23:30', '0:30', 'since=2026-03-01T22:30:00Z&until=2026-03-01T23:30:59Z'],
+        [
+          '2026-03-01T21:40Z',
+          '2026-03-01 21:40 utc',
+          'since=2026-03-01T21:40:00Z&until=2026-03-01T21:40:59Z',
+        ],
+        [
+          '2026-10-25 02:00+02:00',
+          '2026-10-25',
+          'since=2026-10-25T00:00:00Z&until=2026-10-25T22:59:59Z',
+        ],
+        ['2026-03-01 22:36', '22:37', 'since=2026-03-01T21:36:00Z&until=2026-03-01T21:37:59Z'],
+      ]) {
+        assert.equal(await type(first, last), undefined);
+        await settled(page);
+        assert.ok(page.url().endsWith(expected), page.url());
+        assert.ok(await to.evaluate(input => input === document.activeElement));
+      }
+      // Nothing happened in those two minutes, but he had company.
+      await shows(panel('Teammates').getByRole('row', {name: /carol/}), '1m 59s');
+      assert.match(
+        await type('2026-10-25 02:30', ''),
+        /twice.*02:30:00\+02:00 or .*02:30:00\+01:00/,
+      );
+      assert.match(await type('2026-03-01 21:30-21:45', ''), /Write a time/);
+      assert.match(await type('2026-03-02', '2026-03-01'), /before the start/);
+
+      await page.getByLabel('Times in').fill('+02:00');
+      await page.keyboard.press('Enter');
+      await page.locator('#zone:invalid').waitFor();
+      await page.reload();
+      await settled(page);
+      assert.equal(await page.getByLabel('Times in').inputValue(), 'Europe/Berlin');
+    },
+    {timezoneId: 'Europe/Berlin'},
+  ));
+
+test('Back returns to the same place on the page', () =>
+  visit(shared, '?log=evening&player=player7', async (page, panel) => {
+    await settled(page);
+    const link = panel('History').getByRole('link', {name: /^#/}).nth(100);
+    await link.scrollIntoViewIfNeeded();
+    const {y} = await link.boundingBox();
+    await link.click();
+    await shows(page, 'Search for #');
+    await page.goBack();
+    await link.waitFor();
+    await settled(page);
+    assert.equal((await link.boundingBox()).y, y);
+  }));
+
+test('names that run from right to left keep their places, and a repeated search finds more', async () => {
+  const log = logNamed('names', 'casual');
+  await withConsole([log], running =>
+    visit(
+      running,
+      '?q=1001',
+      async (page, panel) => {
+        await shows(page, 'No player has');
+        apply(log, [
+          {at: '20:00:01', do: 'connect', actor: 'محمد', name: 'علي'},
+          {at: '20:00:01', do: 'connect', actor: '1001', name: 'דוד'},
+          {at: '20:00:02', do: 'invite', actor: 'محمد', target: '1001'},
+          {at: '20:00:03', do: 'accept', actor: '1001', from: 'محمد'},
+        ]);
+        await page.getByRole('searchbox').press('Enter');
+        await page.getByRole('link', {name: /1001/}).click();
+        await settled(page);
+        const lefts = await panel('History')
+          .locator('tr:last-child bdi')
+          .evaluateAll(names => names.map(name => name.offsetLeft));
+        assert.ok(lefts.length >= 4);
+        assert.deepEqual(
+          lefts,
+          lefts.toSorted((one, other) => one - other),
+        );
+      },
+      {viewport: {width: 1900, height: 800}},
+    ),
+  );
+});
+
+test('what if reaches a deadline that was set before the window', () =>
+  visit(
+    shared,
+    '?log=evening&player=bob&view=what-if&set=offline_grace=5m&since=2026-03-01T21:39:00Z',
+    (_, panel) => shows(panel('Both stories').locator('tr.differs'), 'bob lost their seat'),
+  ));
+
 test('an empty page says why', async () => {
   await visit(shared, '?log=evening&player=Bob', (_, panel) =>
     shows(panel('Why'), "did you mean 'bob'?"),
@@ -272,6 +375,10 @@ test('what if shows both stories, and names a bad value', () =>
       '≠erin tried to join by code: party_full',
     ]);
     assert.match((await cells(/In the end/))[2], /bob, carol, dave$/);
+    await page.goBack();
+    await shows(page.getByRole('alert'), 'soon');
+    assert.equal(await page.getByLabel('New value').inputValue(), 'soon');
+    await page.goForward();
     await page.getByLabel('Only differences').check();
     await stories.getByText('the same').first().waitFor({state: 'hidden'});
     await page.goBack();
@@ -342,32 +449,40 @@ test('the stepper has requests, bans and data', () =>
 test('the overview follows a log that grows, and shows who was hit by a spike', async () => {
   const log = logNamed('outage', 'casual');
   await withConsole([log], running =>
-    visit(running, '?log=outage', async (page, panel) => {
-      const chart = panel('Removals and refusals');
-      await shows(chart, 'Nobody was removed or refused');
-      run(['simulate', log, '--players=200', '--commands=8000']);
-      apply(log, [
-        {at: '20:10:00', do: 'resume'},
-        {at: '20:15:00', do: 'tick'},
-      ]);
-      await shows(page, 'at 2026-03-01 20:11:00');
-      await chart.getByRole('link', {name: 'Left:expired'}).waitFor();
-      await drag(page, chart.locator('.track').nth(2), 0.9, 1);
-      await shows(panel('Who was hit'), 'These are the 50 who were hit most.');
+    visit(
+      running,
+      '?log=outage&from=2026-03-01T20:00:00Z&to=2026-03-02T00:00:00Z',
+      async (page, panel) => {
+        await shows(panel('Who was hit'), 'Nobody was hit');
+        const chart = panel('Removals and refusals');
+        await shows(chart, 'Nobody was removed or refused');
+        run(['simulate', log, '--players=200', '--commands=8000']);
+        apply(log, [
+          {at: '20:10:00', do: 'resume'},
+          {at: '20:15:00', do: 'tick'},
+        ]);
+        await shows(page, 'at 2026-03-01 20:11:00');
+        await chart.getByRole('link', {name: 'Left:expired'}).waitFor();
+        await panel('Who was hit').getByRole('table').waitFor();
+        await drag(page, chart.locator('.track').nth(2), 0.9, 1);
+        await page.waitForURL(/from=2026-03-01T20:(09|10)/);
+        await settled(page);
+        await shows(panel('Who was hit'), 'These are the 50 who were hit most.');
 
-      await page.getByRole('link', {name: 'All', exact: true}).click();
-      await panel('Spikes')
-        .getByRole('link', {name: /20:11:00/})
-        .click();
-      await panel('Who was hit')
-        .getByRole('button', {name: /Only Left:expired/})
-        .waitFor();
-      await panel('Who was hit')
-        .getByRole('link', {name: /^player/})
-        .first()
-        .click();
-      await shows(panel('Why'), 'the host restarted at 20:10:00');
-    }),
+        await page.getByRole('link', {name: 'All', exact: true}).click();
+        await panel('Spikes')
+          .getByRole('link', {name: /20:11:00/})
+          .click();
+        await panel('Who was hit')
+          .getByRole('button', {name: /Only Left:expired/})
+          .waitFor();
+        await panel('Who was hit')
+          .getByRole('link', {name: /^player/})
+          .first()
+          .click();
+        await shows(panel('Why'), 'the host restarted at 20:10:00');
+      },
+    ),
   );
 });
 

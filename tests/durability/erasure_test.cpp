@@ -292,7 +292,7 @@ TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {
 }
 
 TEST_CASE("the hash that a seal has replaced is no head of the log") {
-  World world;
+  const World world;
   world.gather({"ann", "bob"});
   world.erase({"bob"});
   const Position sealed = world.state().position - 1;

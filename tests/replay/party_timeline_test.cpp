@@ -22,7 +22,8 @@ Conditions drawn_at(const PartyTimeline& timeline, Time time) {
       return span.condition == Condition::member && covers(span);
     });
     for (const Span& span : lane.spans) {
-      if (covers(span) && (is_member || span.condition == Condition::queued))
+      if (covers(span) && timeline.from <= time && time <= timeline.to &&
+          (is_member || span.condition == Condition::queued))
         drawn.emplace(lane.player, span.condition, span.party);
     }
   }
@@ -64,13 +65,10 @@ TEST_CASE("property: a timeline draws what the state held, whatever was pruned")
           PartyId{1 + dice.below(1 + static_cast<int>(number(world.state().last.party)))};
     }
     const PartyTimeline timeline = party_timeline(*world.log, filter, utc());
-    const std::vector<Commit> own = read_all(*world.log, filter);
-    if (own.empty()) return;
 
     State state;
     for (const Commit& commit : world.commits) {
-      const bool is_drawn = state.time >= own.front().at && state.time <= own.back().at;
-      if (is_drawn && commit.at > state.time) {
+      if (state.time >= filter.since && commit.at > state.time) {
         expect(drawn_at(timeline, state.time) == conditions_in(state, filter), world,
                "it is right at " + to_string(state.time) + " for " +
                    filter.player.value_or("a party").str());
@@ -114,8 +112,7 @@ TEST_CASE("a timeline of many teammates keeps those who stayed longest") {
   CHECK(timeline.players_left_out == 2);
   CHECK(timeline.lanes.at(1).player == "regular");
   CHECK(timeline.lanes.at(2).player == "guest2");
-  CHECK(std::ranges::count(timeline.marks, Highlight::removal, &PartyTimeline::Mark::kind) ==
-        limits::timeline_lanes);
+  CHECK(timeline.marks.size() == limits::timeline_lanes);
 }
 
 }  // namespace partylog::test

@@ -7,11 +7,17 @@
 namespace partylog::cli {
 namespace {
 
+/// Empty for an end of a span that is outside the timeline.
+std::optional<Time> if_within(Time time) {
+  return time == Time::min() || time == Time::max() ? std::nullopt : std::optional{time};
+}
+
 json::object lane_json(const PartyTimeline::Lane& lane) {
   json::array spans;
   for (const auto& [condition, party, from, to] : lane.spans) {
-    json::object span{
-        {"condition", enum_name(condition)}, {"from", to_string(from)}, {"to", to_string(to)}};
+    json::object span{{"condition", enum_name(condition)},
+                      {"from", as_json(if_within(from))},
+                      {"to", as_json(if_within(to))}};
     if (party != PartyId{}) span["party"] = number(party);
     spans.emplace_back(std::move(span));
   }
@@ -39,14 +45,14 @@ json::object timeline_json(const PartyTimeline& timeline) {
 
 void say_timeline(const PartyTimeline& timeline, const TimeZone& zone) {
   std::vector<std::vector<std::string>> rows{{"player", "was", "party", "from", "to"}};
-  const auto unless_at = [&](Time edge, Time time) {
-    return time == edge ? "" : zone.format(time);
+  const auto when = [&](Time time, const char* outside) {
+    return if_within(time) ? zone.format(time) : outside;
   };
   for (const PartyTimeline::Lane& lane : timeline.lanes) {
     for (const auto& [condition, party, from, to] : lane.spans) {
       rows.push_back({printable(lane.player), std::string{enum_name(condition)},
-                      party != PartyId{} ? fmt::to_string(party) : "",
-                      unless_at(timeline.from, from), unless_at(timeline.to, to)});
+                      party != PartyId{} ? fmt::to_string(party) : "", when(from, "earlier"),
+                      when(to, "still")});
     }
   }
   say_table(rows);

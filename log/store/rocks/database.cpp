@@ -147,6 +147,12 @@ Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
+void forget_cached_blocks(rocksdb::DB& secondary) {
+  const rocksdb::Options options = secondary.GetOptions();
+  options.table_factory->GetOptions<rocksdb::BlockBasedTableOptions>()
+      ->block_cache->EraseUnRefEntries();
+}
+
 Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path) {
   const rocksdb::Status status = rocksdb::RepairDB(path, options_for(env));
   return status.ok() ? open_secondary(env, path) : Opened{nullptr, status};

@@ -45,6 +45,8 @@ Opened read_derived(rocksdb::Env& env, const std::filesystem::path& path);
 
 /// Touches no file, and works beside a live primary.
 Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path);
+/// Makes a secondary read from the disk again, so that it sees damage that has come since.
+void forget_cached_blocks(rocksdb::DB& secondary);
 
 /// Rebuilds the database from its tables and write-ahead logs, dropping what cannot be read.
 Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path);

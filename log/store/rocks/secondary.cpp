@@ -43,6 +43,7 @@ void Secondary::catch_up() {
   // Read the marker first, so that the frames seen afterwards reach at least as far.
   const std::optional<Head> marker = marker_unless_lost(files_);
   if (!has_followed_the_write_ahead_log()) reopen(marker);
+  if (opened().db) forget_cached_blocks(*opened().db);
   marker_ = marker;
 }
 

@@ -64,5 +64,8 @@ export const ask = (log, subcommand, flags, signal) =>
 export const extentOf = async (log, signal) =>
   (await get(apiUrl(`/${encodeURIComponent(log)}`), signal)).lines[0];
 
-/** @returns {Promise<{logs: string[], user: string}>} */
-export const about = async () => (await get(apiUrl(''))).lines[0];
+/**
+ * @param {string} [tz] It fails if the console does not know this zone.
+ * @returns {Promise<{logs: string[], user: string}>}
+ */
+export const about = async tz => (await get(apiUrl(queryOf({tz})))).lines[0];

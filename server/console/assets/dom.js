@@ -1,12 +1,29 @@
 // Builds elements. A string only ever becomes a text node, so players' text cannot be markup.
 
+/** A run of words that are written from right to left. */
+const rightToLeft =
+  /([\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+(?: [\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+)*)/;
+
+/**
+ * Without this, two such names in a sentence would change places.
+ *
+ * @param {string} text
+ */
+const isolated = text =>
+  text
+    .split(rightToLeft)
+    .map((part, index) =>
+      index % 2 === 0 ? part : Object.assign(document.createElement('bdi'), {textContent: part}),
+    );
+
 /**
  * @param {Child} child
  * @returns {(Node | string)[]}
  */
 function nodesOf(child) {
   if (Array.isArray(child)) return child.flatMap(nodesOf);
-  return child ? [child] : [];
+  if (!child) return [];
+  return typeof child === 'string' ? isolated(child) : [child];
 }
 
 /**
@@ -31,17 +48,28 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
- * Replaces the children. If one with a `data-key` has the focus, its successor gets it.
+ * Focuses the element with that `data-key`, or else `parent`.
+ *
+ * @param {HTMLElement} parent
+ * @param {string | null | undefined} key
+ */
+export function refocus(parent, key) {
+  const successor = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (!successor) parent.tabIndex = -1;
+  (successor instanceof HTMLElement ? successor : parent).focus({preventScroll: true});
+}
+
+/**
+ * Replaces the children, and keeps the focus within them if it was there.
  *
  * @param {HTMLElement} parent
  * @param {Child[]} children
  */
 export function fill(parent, ...children) {
   const focused = document.activeElement;
-  const key = parent.contains(focused) && focused?.getAttribute('data-key');
+  const hadFocus = parent.contains(focused);
   parent.replaceChildren(...nodesOf(children));
-  const successor = key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (successor instanceof HTMLElement) successor.focus({preventScroll: true});
+  if (hadFocus) refocus(parent, focused?.getAttribute('data-key'));
 }
 
 /**

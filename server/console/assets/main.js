@@ -1,7 +1,7 @@
 // The header, and the choice of a page from the URL.
 
 import {about} from './api.js';
-import {fill, h} from './dom.js';
+import {fill, h, refocus} from './dom.js';
 import {overviewPage} from './pages/overview.js';
 import {partyPage} from './pages/party.js';
 import {playerPage} from './pages/player.js';
@@ -10,7 +10,7 @@ import {takeAwayPage} from './pages/take_away.js';
 import {whatIfPage} from './pages/what_if.js';
 import {failure} from './parts/panel.js';
 import {field, go, queryOf} from './route.js';
-import {setZone, zone} from './time.js';
+import {setZone, spelled, zone} from './time.js';
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 const searchBox = /** @type {HTMLInputElement} */ (document.querySelector('#search input'));
@@ -41,7 +41,12 @@ async function render() {
   searchBox.value = field('q') ?? '';
   overviewLink.href = queryOf({log: field('log') ?? firstLog});
   const root = h('div', {class: 'page'});
+  const key = document.activeElement?.getAttribute('data-key');
   fill(main, root);
+  // After Back, the page is as tall as it was before its panels have loaded.
+  const top = history.state?.scrollY ?? 0;
+  root.style.minHeight = top > 0 ? `${top + innerHeight}px` : '';
+  scrollTo(0, top);
   if (!isFirst && document.activeElement !== zoneBox) main.focus({preventScroll: true});
   if (location.search === '') searchBox.focus();
   try {
@@ -50,6 +55,7 @@ async function render() {
     page.identity = identity(); // The page may have filled in a default.
     document.title = `${root.querySelector('h1')?.textContent} · partylog`;
     page.update();
+    if (key && document.activeElement === main) refocus(main, key);
   } catch (error) {
     fill(
       root,
@@ -71,14 +77,14 @@ function followLink(event) {
   )
     return;
   event.preventDefault();
-  const before = identity();
   go(link.href);
-  if (identity() !== before) scrollTo(0, 0);
 }
 
-function changeZone() {
+async function changeZone() {
   try {
-    setZone(zoneBox.value.trim());
+    const name = spelled(zoneBox.value.trim());
+    await about(name);
+    setZone(name);
     zoneBox.value = zone();
     zoneBox.setCustomValidity('');
     void render();
@@ -97,10 +103,12 @@ addEventListener('keydown', event => {
 });
 searchBox.form?.addEventListener('submit', event => {
   event.preventDefault();
-  go(queryOf({q: searchBox.value.trim()}));
+  const q = searchBox.value.trim();
+  shown.identity = 'stale'; // The same search may find more now.
+  go(queryOf({q}), {replace: field('q') === q});
 });
-zoneBox.value = zone();
-zoneBox.addEventListener('change', changeZone);
+history.scrollRestoration = 'manual';
+zoneBox.addEventListener('change', () => void changeZone());
 zoneBox.addEventListener('focus', () => zoneBox.select());
 zoneBox.list?.append(
   ...['UTC', ...Intl.supportedValuesOf('timeZone')].map(value => h('option', {value})),
@@ -108,6 +116,8 @@ zoneBox.list?.append(
 
 try {
   const {logs, user} = await about();
+  await about(zone()).catch(() => setZone('UTC'));
+  zoneBox.value = zone();
   firstLog = logs[0];
   document.querySelector('#user')?.append(user);
   await render();

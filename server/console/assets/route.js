@@ -33,6 +33,7 @@ export const amended = changes => queryOf(changes, location.search);
  * @param {{replace?: boolean}} options With `replace`, Back skips the view that is left.
  */
 export function go(url, {replace = false} = {}) {
+  history.replaceState({scrollY}, '');
   history[replace ? 'replaceState' : 'pushState'](null, '', url);
   dispatchEvent(new PopStateEvent('popstate'));
 }

@@ -15,26 +15,40 @@ let formatter = formatterFor(zoneName);
 export const zone = () => zoneName;
 
 /**
- * Throws a `RangeError` for a name that the browser does not know.
+ * With its case mended. Throws a `RangeError` for a name that the browser does not know.
  *
  * @param {string} name
  */
-export function setZone(name) {
-  formatter = formatterFor(name);
-  const known = formatter.resolvedOptions().timeZone;
-  // The browser mends the case, but it may also give an old alias that the server lacks.
-  zoneName = known.toLowerCase() === name.toLowerCase() ? known : name;
-  localStorage.setItem('zone', zoneName);
+export function spelled(name) {
+  const known = formatterFor(name).resolvedOptions().timeZone;
+  // The browser may also give an old alias, which the console's machine can lack.
+  return known.toLowerCase() === name.toLowerCase() ? known : name;
 }
 
+/** @param {string} name */
+export function setZone(name) {
+  formatter = formatterFor(name);
+  localStorage.setItem('zone', (zoneName = name));
+}
+
+/** @param {number} time */
+const wallClock = time => formatter.format(time);
+
 /**
- * `2026-03-01 21:40:02`
+ * `2026-03-01 21:40:02`, with an offset in an hour that the zone's clocks repeat.
  *
- * @param {number | string} time
+ * @param {number | string} when
  */
-export const dateTime = time => formatter.format(new Date(time));
+export function dateTime(when) {
+  const time = new Date(when).getTime();
+  const text = wallClock(time);
+  if (offsetAt(time - day) === offsetAt(time + day) || timesAt(text).length === 1) return text;
+  const offset = offsetAt(time);
+  return `${text}${offset < 0 ? '-' : '+'}${instant(Math.abs(offset)).slice(11, 16)}`;
+}
+
 /** @param {number | string} time */
-export const dateOf = time => dateTime(time).slice(0, 10);
+export const dateOf = time => wallClock(new Date(time).getTime()).slice(0, 10);
 /** @param {number | string} time */
 export const clock = time => dateTime(time).slice(11);
 
@@ -47,18 +61,29 @@ export const instant = time => new Date(time).toISOString().replace(/\.\d+/, '')
 
 /** @param {number} time */
 const offsetAt = time =>
-  Date.parse(`${dateTime(time).replace(' ', 'T')}Z`) - Math.floor(time / second) * second;
+  Date.parse(`${wallClock(time).replace(' ', 'T')}Z`) - Math.floor(time / second) * second;
 
 /**
- * The reverse of `dateTime`. NaN if the zone's clocks never read so.
+ * The times at which the zone's clocks read `2026-03-01 21:40:02`. Around a change of the clocks
+ * there are none, or two.
  *
  * @param {string} text
  */
-export function fromWallClock(text) {
+export function timesAt(text) {
   const asUtc = Date.parse(`${text.replace(' ', 'T')}Z`);
-  if (Number.isNaN(asUtc)) return NaN;
-  const time = asUtc - offsetAt(asUtc - offsetAt(asUtc));
-  return dateTime(time) === text ? time : NaN;
+  if (Number.isNaN(asUtc)) return [];
+  const times = new Set([asUtc - day, asUtc + day].map(near => asUtc - offsetAt(near)));
+  return [...times].filter(time => wallClock(time) === text);
+}
+
+/**
+ * The length of a rule's `90s` or `2m`; 0 for any other value.
+ *
+ * @param {unknown} value
+ */
+export function lengthOf(value) {
+  const [, count, unit] = String(value).match(/^(\d+)(ms|s|m|h|d)$/) ?? [];
+  return Number(count ?? 0) * ({ms: 1, s: second, m: minute, h: hour, d: day}[unit] ?? 0);
 }
 
 /**

@@ -56,8 +56,8 @@ type Step = {position: number; before: PartyState; after: PartyState};
 type Span = {
   condition: 'member' | 'leader' | 'offline' | 'queued';
   party?: number;
-  from: string;
-  to: string;
+  from: string | null;
+  to: string | null;
 };
 type Lane = {player: string; name: string; spans: Span[]};
 type Mark = {kind: Highlighted; player: string | null; at: string; position: number; text: string};

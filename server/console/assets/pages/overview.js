@@ -33,11 +33,16 @@ const chosenRange = () => Object.keys(ranges).find(range => range === field('las
  */
 function windowIn({first_at, last_at}) {
   const [first, last] = [first_at, last_at].map(time => Date.parse(time ?? ''));
-  const to = Date.parse(field('until') ?? '') || last;
-  return {
-    from: Date.parse(field('since') ?? '') || Math.max(first, to - ranges[chosenRange()]),
-    to,
-  };
+  const [since, until] = ['since', 'until'].map(name => {
+    const time = Date.parse(field(name) ?? '');
+    if (field(name) && Number.isNaN(time))
+      throw new Error(`${name} is not a time such as 2026-03-01T21:40:00Z`);
+    return time;
+  });
+  const to = until || last;
+  // A selection stays in view, however far the log has gone on since.
+  const start = Math.min(to - ranges[chosenRange()], (selectedPeriod()?.from ?? Infinity) - minute);
+  return {from: since || Math.max(first, start), to};
 }
 
 /**
@@ -107,13 +112,11 @@ async function spikes(log, {from, to}, signal) {
 
 /**
  * @param {string} log
- * @param {number} end That of the chart.
  * @param {AbortSignal} signal
  */
-async function playersHit(log, end, signal) {
+async function playersHit(log, signal) {
   const period = selectedPeriod();
-  const form = periodForm([field('from'), field('to')], end, (from, to) => go(amended({from, to})));
-  if (!period) return [soft('Drag over the chart, choose a spike, or give a period.'), form];
+  if (!period) return soft('Drag over the chart, choose a spike, or give both ends of a period.');
   const only = {event: field('event'), reason: field('reason')};
   const topic = only.event ?? only.reason;
   const [since, until] = [field('from'), field('to')];
@@ -140,7 +143,6 @@ async function playersHit(log, end, signal) {
     ),
   );
   return [
-    form,
     h(
       'p',
       {class: 'tools'},
@@ -162,6 +164,7 @@ async function playersHit(log, end, signal) {
 export async function overviewPage(root, signal) {
   const log = field('log') ?? '';
   let extent = await extentOf(log, signal);
+  windowIn(extent);
   const isLive = field('until') === null;
   const status = h('p', {class: 'soft'});
   const picker = h('nav', {
@@ -169,9 +172,10 @@ export async function overviewPage(root, signal) {
     'aria-label': 'Window',
     title: 'Up to the log’s last commit',
   });
+  const selector = h('div');
   const chart = new Panel('Removals and refusals', signal);
   const ranking = new Panel('Spikes', signal);
-  const hit = new Panel('Who was hit', signal);
+  const hit = new Panel('Who was hit', signal, selector);
   chart.element.classList.add('trouble');
   hit.element.classList.add('hit');
   fill(
@@ -200,7 +204,7 @@ export async function overviewPage(root, signal) {
       Object.keys(ranges).map(range =>
         choice(
           range,
-          amended({last: range, since: null, until: null}),
+          amended({last: range, since: null, until: null, from: null, to: null}),
           isLive && range === chosenRange(),
         ),
       ),
@@ -211,7 +215,7 @@ export async function overviewPage(root, signal) {
       status,
       isLive
         ? [
-            h('span', {class: 'live'}, 'Live'),
+            h('span', {class: 'live'}, 'Following the log'),
             ` · the last commit is #${last}, at ${dateTime(last_at)}`,
           ]
         : `${dateTime(period.from)} to ${dateTime(period.to)}`,
@@ -219,8 +223,9 @@ export async function overviewPage(root, signal) {
     const selection = ['from', 'to', 'event', 'reason'].map(field);
     if (Date.now() - ranked.at >= betweenRankings) ranked = {at: Date.now(), last};
     void ranking.show(signal => spikes(log, period, signal), [chosenRange(), ranked.last]);
-    void hit.show(signal => playersHit(log, period.to, signal), selection);
-    const key = `${chosenRange()} ${extent.first} ${last}`;
+    const isStillOpen = (selectedPeriod()?.to ?? 0) > Date.parse(last_at);
+    void hit.show(signal => playersHit(log, signal), [selection, isStillOpen && last]);
+    const key = `${period.from} ${extent.first} ${last}`;
     await chart.show(
       async signal => {
         const interval = roundInterval(period, mostBars);
@@ -260,5 +265,15 @@ export async function overviewPage(root, signal) {
     if (!signal.aborted) setTimeout(poll, betweenPolls);
   };
   if (isLive) setTimeout(poll, betweenPolls);
-  return () => void update();
+  return () => {
+    fill(
+      selector,
+      periodForm(
+        [field('from'), field('to')],
+        () => windowIn(extent).to,
+        (from, to) => go(amended({from, to})),
+      ),
+    );
+    void update();
+  };
 }

@@ -10,15 +10,25 @@ import {Steps} from '../parts/steps.js';
 import {loadSubject} from '../parts/subject.js';
 import {TimelinePanel} from '../parts/timeline.js';
 import {amended, field, go, queryOf} from '../route.js';
-import {clock, dateTime} from '../time.js';
+import {clock, dateOf, dateTime} from '../time.js';
 
 /** @type {Record<string, number>} */
-const strides = {ArrowLeft: -1, k: -1, ArrowRight: 1, j: 1, Home: -Infinity, End: Infinity};
+const strides = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  k: -1,
+  K: -1,
+  j: 1,
+  J: 1,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 /** The commits that are loaded, as a list in which one is current. */
 class CommitList {
   #list = h('ol', {class: 'commits'});
   #notes = h('div');
+  #day = '';
   element = [this.#list, this.#notes];
 
   /**
@@ -36,7 +46,12 @@ class CommitList {
           h(
             'a',
             {href, tabindex: -1},
-            h('span', {class: 'time'}, clock(at)),
+            h(
+              'span',
+              {class: 'time'},
+              this.#day !== dateOf(at) && h('b', {}, (this.#day = dateOf(at))),
+              clock(at),
+            ),
             h('span', {}, badge(highlight), text),
           ),
         ),
@@ -135,6 +150,7 @@ export async function partyPage(root, signal) {
   void commits.show(async () => {
     const firstPage = await ask(log, 'history', {...flags, sentences: true}, signal);
     if (firstPage.lines.length === 0) return notesOf(firstPage);
+    subject.latest.at = Date.parse(firstPage.lines.at(-1).at);
     steps = new Steps(subject, firstPage, signal);
     stepper.element.hidden = false;
     // The list can scroll to its current commit only once it is on the page.

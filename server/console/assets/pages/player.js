@@ -20,8 +20,9 @@ const recentSetbacks = 4;
 /**
  * @param {string} log
  * @param {import('../api.js').Answer<Explanation>} answer
+ * @param {Mark[]} setbacks They tell a removal from a player's own leaving.
  */
-function explanations(log, answer) {
+function explanations(log, answer, setbacks) {
   const list = h('ul', {class: 'why', tabindex: 0});
   const footer = paged(answer, lines =>
     list.append(
@@ -35,7 +36,11 @@ function explanations(log, answer) {
             h(
               'span',
               {class: 'kind'},
-              badge(kind === 'removal' || kind === 'refusal' ? kind : undefined),
+              badge(
+                kind === 'refusal'
+                  ? kind
+                  : setbacks.find(mark => mark.at === at && mark.kind === kind)?.kind,
+              ),
               kind.replace('_', ' '),
             ),
             h('div', {class: 'time'}, dateTime(at)),
@@ -56,7 +61,9 @@ function teammates(log, timeline) {
   const period = {since: field('since'), until: field('until')};
   const mates = (timeline?.lanes.slice(1) ?? []).map(({player, name, spans}) => {
     const stays = spans.filter(({condition}) => condition === 'member');
-    const together = stays.map(periodOf).reduce((sum, {from, to}) => sum + to - from, 0);
+    const together = stays
+      .map(stay => periodOf(stay, timeline && periodOf(timeline)))
+      .reduce((sum, {from, to}) => sum + to - from, 0);
     return {player, name, together, party: stays.at(-1)?.party};
   });
   if (mates.length === 0)
@@ -104,10 +111,10 @@ export async function playerPage(root, signal) {
       return [
         isCut &&
           soft(
-            'These are the latest. ',
+            `These are the latest, from ${dateTime(since ?? '')} on. `,
             h('a', {href: amended({why: 'all'})}, 'Explain the whole window'),
           ),
-        answer.lines.length > 0 ? explanations(log, answer) : notesOf(answer),
+        answer.lines.length > 0 ? explanations(log, answer, setbacks ?? []) : notesOf(answer),
       ];
     }, since);
   };

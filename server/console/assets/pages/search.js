@@ -91,7 +91,7 @@ async function findCommit(log, position, signal) {
  * @returns {[Finder, string][]}
  */
 function searchesFor(text) {
-  const [, prefix, number] = text.match(/^(#|party\s*|)0*([1-9]\d{0,14})$/i) ?? [];
+  const [, prefix, number] = text.match(/^(#|party\s*#?|)0*([1-9]\d{0,14})$/i) ?? [];
   /** @type {[Finder, string][]} */
   const searches = [[findPlayers, text]];
   if (number && prefix !== '#') searches.push([findParty, number]);

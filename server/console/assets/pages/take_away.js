@@ -111,10 +111,13 @@ async function forThePlayer(subject, signal) {
     ),
     reportButton(subject, true, signal),
     answer.lines.length > 0 &&
-      h(
-        'textarea',
-        {readonly: true, rows: 9, 'aria-label': 'The explanation, to copy into a reply'},
-        reply(answer.lines),
+      Object.assign(
+        h('textarea', {
+          readonly: true,
+          rows: 9,
+          'aria-label': 'The explanation, to copy into a reply',
+        }),
+        {value: reply(answer.lines)},
       ),
     answer.next && soft('There is more than this. Narrow the window.'),
     notesOf(answer),

@@ -7,7 +7,7 @@ import {linked, playerLink} from '../parts/links.js';
 import {Panel, notesOf} from '../parts/panel.js';
 import {loadSubject} from '../parts/subject.js';
 import {amended, field, fields, go} from '../route.js';
-import {clock, dateTime, instant, minute} from '../time.js';
+import {clock, dateTime, instant, lengthOf, minute} from '../time.js';
 
 /** Without an end to the window, the fork runs so long past the story's last commit. */
 const aftermath = 10 * minute;
@@ -16,7 +16,7 @@ const aftermath = 10 * minute;
 function ruleForm(rules) {
   const rule = h(
     'select',
-    {'aria-label': 'Rule'},
+    {'aria-label': 'Rule', 'data-key': 'rule'},
     Object.keys(rules)
       .sort()
       .map(name =>
@@ -29,6 +29,7 @@ function ruleForm(rules) {
   );
   const value = h('input', {
     'aria-label': 'New value',
+    'data-key': 'value',
     required: true,
     size: 10,
     autocomplete: 'off',
@@ -56,7 +57,7 @@ function ruleForm(rules) {
     rule,
     was,
     value,
-    h('button', {class: 'primary'}, 'Run it again'),
+    h('button', {class: 'primary', 'data-key': 'run'}, 'Run it again'),
   );
 }
 
@@ -159,7 +160,7 @@ function sideBySide(log, commits, {requests, meaningless, guessed, differences, 
 
 /** @type {Page} */
 export async function whatIfPage(root, signal) {
-  const {log, flags, header} = await loadSubject(signal);
+  const {log, flags, header, latest} = await loadSubject(signal);
   /** @type {import('../api.js').Answer<Commit>} */
   const story = await ask(log, 'history', {...flags, sentences: true}, signal);
   const [first, last] = [story.lines[0], story.lines.at(-1)];
@@ -171,16 +172,8 @@ export async function whatIfPage(root, signal) {
 
   const changes = h('div', {class: 'tools'});
   const rules = new Panel('Change a rule', signal, changes);
-  void rules.show(async signal => {
-    const answer = await ask(log, 'rules', {position: first.position}, signal);
-    return [
-      answer.lines.map(ruleForm),
-      notesOf(answer),
-      soft(
-        `The change takes effect at ${dateTime(first.at)}, with the window’s first commit. The log stays as it is.`,
-      ),
-    ];
-  });
+  const recorded = await ask(log, 'rules', {position: first.position}, signal);
+  if (flags.party !== null) latest.at = Date.parse(last.at);
   const onlyDifferences = h('input', {
     type: 'checkbox',
     change: () => go(amended({differences: onlyDifferences.checked})),
@@ -195,6 +188,17 @@ export async function whatIfPage(root, signal) {
 
   return () => {
     const set = fields('set');
+    // A deadline that falls in the window was set up to the rule's length before it.
+    const lead = Math.max(
+      0,
+      ...set.map(change => lengthOf(recorded.lines[0]?.[change.split('=')[0]])),
+    );
+    const from = new Date(Date.parse(first.at) - lead).toISOString();
+    const effect = `The change takes effect at ${dateTime(from)}, or where a pruned log begins. Deadlines that were set before then stay as recorded.`;
+    void rules.show(
+      async () => [recorded.lines.map(ruleForm), notesOf(recorded), set.length > 0 && soft(effect)],
+      set,
+    );
     fill(
       changes,
       set.map(change =>
@@ -208,15 +212,15 @@ export async function whatIfPage(root, signal) {
     void stories.show(async signal => {
       if (set.length === 0)
         return soft('Change a rule, to see what would have come of the same requests.');
-      const answer = await ask(
-        log,
-        'replay',
-        {...flags, fork: true, set, from: first.at, until},
-        signal,
-      );
+      const answer = await ask(log, 'replay', {...flags, fork: true, set, from, until}, signal);
       return [
+        story.next &&
+          h(
+            'p',
+            {class: 'notice'},
+            `The story is long, so this stops at ${dateTime(until)}. Narrow the window to see the rest.`,
+          ),
         answer.lines.map(fork => sideBySide(log, story.lines, fork)),
-        story.next && soft(`The story is long, so this stops at ${dateTime(until)}.`),
         notesOf(answer),
       ];
     }, set);

@@ -12,6 +12,7 @@ import {periodForm} from './period_form.js';
  * @property {{player: string | null, party: string | null, since: string | null, until: string | null}} flags
  * @property {KnownPlayer} [known] Missing for a party, and for a player whom the log never names.
  * @property {HTMLElement} header
+ * @property {{at: number}} latest Their last commit, or the log's until a page knows better.
  */
 
 /** @param {Seen} seen */
@@ -57,9 +58,9 @@ function tabs(subject) {
  * An empty `since` is the whole log, and a missing one is the default.
  *
  * @param {number | null} lastSeen
- * @param {number} usual The time of the log's last commit.
+ * @param {{at: number}} latest
  */
-function windowPicker(lastSeen, usual) {
+function windowPicker(lastSeen, latest) {
   /** @type {(since: string | null, until: string | null) => string} */
   const url = (since, until) => amended({since: since ?? '', until, zoom: null, position: null});
   /** @type {[string, string][]} */
@@ -87,8 +88,10 @@ function windowPicker(lastSeen, usual) {
       },
       choices,
     ),
-    periodForm([field('since'), field('until')], lastSeen ?? usual, (since, until) =>
-      go(url(since, until)),
+    periodForm(
+      [field('since'), field('until')],
+      () => latest.at,
+      (since, until) => go(url(since, until)),
     ),
   );
 }
@@ -114,6 +117,7 @@ export async function loadSubject(signal) {
   if (lastSeen !== null && field('since') === null && field('until') === null)
     history.replaceState(null, '', amended({since: instant(lastSeen - day)}));
 
+  const latest = {at: lastSeen ?? (Date.parse(extent.last_at ?? '') || Date.now())};
   const name = known && latestName(known);
   const header = h(
     'header',
@@ -131,17 +135,13 @@ export async function loadSubject(signal) {
       h('bdi', {}, player ?? `Party ${party}`),
       name && [' ', h('bdi', {class: 'soft'}, name)],
     ),
-    h(
-      'div',
-      {class: 'bar'},
-      tabs({log, player, party}),
-      windowPicker(lastSeen, Date.parse(extent.last_at ?? '') || Date.now()),
-    ),
+    h('div', {class: 'bar'}, tabs({log, player, party}), windowPicker(lastSeen, latest)),
   );
   return {
     log,
     flags: {player, party, since: field('since') || null, until: field('until') || null},
     known,
     header,
+    latest,
   };
 }

@@ -16,8 +16,25 @@ const conditions = {
   queued: 'in the queue',
 };
 
-/** @param {{from: string, to: string}} span */
-export const periodOf = ({from, to}) => ({from: Date.parse(from), to: Date.parse(to)});
+/**
+ * @param {{from: string | null, to: string | null}} span
+ * @param {Period} outer It gives the ends that `span` lacks.
+ */
+export const periodOf = ({from, to}, outer = {from: -Infinity, to: Infinity}) => ({
+  from: from === null ? outer.from : Date.parse(from),
+  to: to === null ? outer.to : Date.parse(to),
+});
+
+/**
+ * With a margin, so that the first and last moments do not sit on the edges.
+ *
+ * @param {Timeline} timeline
+ */
+function wholeOf(timeline) {
+  const {from, to} = periodOf(timeline);
+  const margin = Math.max((to - from) / 25, second);
+  return {from: from - margin, to: to + margin};
+}
 
 function legend() {
   const kinds = /** @type {Highlighted[]} */ (Object.keys(highlights));
@@ -96,13 +113,13 @@ export class TimelinePanel {
   /** @param {Timeline} timeline */
   #period(timeline) {
     const [from, to] = (field('zoom') ?? '').split('..').map(Date.parse);
-    return from < to ? {from, to} : periodOf(timeline);
+    return from < to ? {from, to} : wholeOf(timeline);
   }
 
   /** @param {Period} period */
   #zoomTo({from, to}) {
     if (!this.#timeline) return;
-    const whole = periodOf(this.#timeline);
+    const whole = wholeOf(this.#timeline);
     const length = Math.max(to - from, 4 * second);
     const first = Math.max(Math.min(from, whole.to - length), whole.from);
     const isWhole = length >= whole.to - whole.from;
@@ -130,8 +147,8 @@ export class TimelinePanel {
     const {from, to} = periodOf(span);
     const what =
       span.condition === 'member' ? `in party ${span.party}` : conditions[span.condition];
-    const since = span.from === timeline.from ? '' : ` from ${clock(from)}`;
-    const until = span.to === timeline.to ? '' : ` until ${clock(to)}`;
+    const since = span.from === null ? '' : ` from ${clock(from)}`;
+    const until = span.to === null ? '' : ` until ${clock(to)}`;
     const label = `${lane.player} was ${what}${since}${until}${since && until && ` (${roughly(to - from)})`}`;
     return h(
       'div',
