@@ -3,7 +3,7 @@ add_library(partylog_fuzz_targets STATIC commands.cpp stored.cpp text.cpp)
 partylog_use_internals(partylog_fuzz_targets)
 target_link_libraries(partylog_fuzz_targets PUBLIC partylog::replay)
 if(PARTYLOG_SERVER)
-  target_sources(partylog_fuzz_targets PRIVATE rpc.cpp)
+  target_sources(partylog_fuzz_targets PRIVATE query.cpp rpc.cpp)
   target_link_libraries(partylog_fuzz_targets PUBLIC partylog_protocols)
 endif()
 

@@ -22,6 +22,8 @@ void cases(std::string_view text);
 void commands(std::string_view bytes);
 /// Frames of the RPC protocol, and the requests in them.
 void rpc(std::string_view bytes);
+/// A query of the matcher.
+void query(std::string_view text);
 
 struct Target {
   /// Also that of its folder in the corpus.
@@ -40,6 +42,7 @@ inline constexpr auto targets = std::to_array<Target>({
     {"commands", commands},
 #ifdef PARTYLOG_SERVER
     {"rpc", rpc},
+    {"query", query},
 #endif
 });
 

@@ -25,7 +25,10 @@ add_library(partylog_protocols STATIC
   api/ticket_history.cpp
   auth/credentials.cpp
   auth/socket_tickets.cpp
+  matchmaking/match_search.cpp
   matchmaking/matcher.cpp
+  matchmaking/query.cpp
+  matchmaking/queue_feed.cpp
   net/reply.cpp
   net/send_queue.cpp
   sessions/session_names.cpp

@@ -24,6 +24,8 @@ struct Opened {};
 struct Ended {};
 struct Message {
   std::string bytes;
+  /// It comes from the commit that has opened the session.
+  bool is_opening = false;
 };
 using Presence = DroppableMessage;
 

@@ -1,161 +1,94 @@
 #include "server/matchmaking/matcher.hpp"
 
-#include <map>
-#include <set>
-
-#include <fmt/format.h>
-
-#include <partylog/log/errors.hpp>
-
-#include "server/limits.hpp"
+#include <numeric>
 
 namespace partylog::server {
 namespace {
 
-/// Names what `settings` ask for that the built-in matcher cannot do; empty if there is nothing.
-std::string unsupported_feature(const Settings& settings) {
-  if (!settings.query.empty() && settings.query != "*") return "evaluate a query";
-  if (settings.mode == Mode::fleet_allocation) return "allocate from a fleet";
-  if (settings.min_count > limits::match_players)
-    return fmt::format("match more than {} players", limits::match_players);
-  return {};
-}
-
-struct Candidate {
-  EntryId entry;
-  int size;
-  const Settings& settings;
-  bool is_matched = false;
-
-  int most() const {
-    return std::min(settings.max_count.value_or(std::max(settings.min_count, size)),
-                    limits::match_players);
-  }
-  bool takes(int total) const {
-    return settings.min_count <= total && total <= most() && total % settings.count_multiple == 0;
-  }
-};
-
-/// Candidates, oldest first, any of whom may play together if their player counts agree.
-class Pool {
- public:
-  void add(Candidate& candidate) { candidates_.push_back(&candidate); }
-
-  /// Returns `first` and enough newer candidates to make exactly `total` players; empty if that is
-  /// impossible.
-  std::vector<Candidate*> gather(Candidate& first, int total) {
-    const int seats = total - first.size;
-    // A search that failed once would fail again, since a later `first` has only fewer to choose
-    // from.
-    if (failed_searches_.contains({seats, total})) return {};
-    std::vector<Candidate*> match{&first};
-    const std::vector<Candidate*> completing = fill(first.entry, seats, total);
-    for (auto left = static_cast<std::size_t>(seats); left > 0;) {
-      if (completing[left] == nullptr)
-        return failed_searches_.emplace(seats, total), std::vector<Candidate*>{};
-      match.push_back(completing[left]);
-      left -= static_cast<std::size_t>(match.back()->size);
-    }
-    return match;
-  }
-
- private:
-  /// For each number of seats, finds the first candidate after `oldest` who fills exactly that
-  /// many, alone or with earlier candidates.
-  std::vector<Candidate*> fill(EntryId oldest, int seats, int total) const {
-    std::vector<Candidate*> completing(static_cast<std::size_t>(seats) + 1);
-    std::map<int, int> offered_by_size;
-    for (auto next = std::ranges::upper_bound(candidates_, oldest, {}, &Candidate::entry);
-         seats > 0 && next != candidates_.end() && completing.back() == nullptr; ++next) {
-      Candidate& candidate = **next;
-      if (candidate.is_matched || !candidate.takes(total)) continue;
-      offered_by_size[candidate.size] += candidate.size;
-      if (offered_by_size[candidate.size] > seats) continue;
-      const auto size = static_cast<std::size_t>(candidate.size);
-      for (std::size_t filled = completing.size() - 1; filled >= size; --filled) {
-        const bool completes = filled == size || completing[filled - size] != nullptr;
-        if (completes && completing[filled] == nullptr) completing[filled] = &candidate;
-      }
-    }
-    return completing;
-  }
-
-  std::vector<Candidate*> candidates_;
-  std::set<std::pair<int, int>> failed_searches_;
-};
-
-class Pools {
- public:
-  /// The pool of the candidate's region and, if they allow it, the cross-region pool.
-  std::vector<Pool*> of(const Candidate& candidate) {
-    const Settings& settings = candidate.settings;
-    std::vector pools{&pools_[{settings.mode, settings.game_mode, settings.region}]};
-    if (settings.allow_cross_region)
-      pools.push_back(&pools_[{settings.mode, settings.game_mode, std::nullopt}]);
-    return pools;
-  }
-
- private:
-  std::map<std::tuple<Mode, std::string_view, std::optional<std::string_view>>, Pool> pools_;
-};
-
-std::vector<Candidate*> best_match(Candidate& first, const std::vector<Pool*>& pools) {
-  for (int total = first.most(); total >= first.size; --total) {
-    if (!first.takes(total)) continue;
-    for (Pool* pool : pools) {
-      if (auto match = pool->gather(first, total); !match.empty()) return match;
-    }
-  }
-  return {};
+int players_in(const Lineup& lineup) {
+  return std::transform_reduce(lineup.begin(), lineup.end(), 0, std::plus{},
+                               std::mem_fn(&Candidate::size));
 }
 
 }  // namespace
 
-void check_matchable(const Request& request, const State& state) {
-  const Party* party = state.player(request.actor).party;
-  const Settings* settings = std::visit(
-      [&]<class Kind>(const Kind& command) -> const Settings* {
-        if constexpr (std::is_same_v<Kind, Queue> || std::is_same_v<Kind, QueueSolo>) {
-          if (command.settings) return &*command.settings;
-        }
-        const bool queues_party = std::is_same_v<Kind, Queue> || std::is_same_v<Kind, Rematch>;
-        return queues_party && party != nullptr ? party->settings.get() : nullptr;
-      },
-      request.command);
-  if (const std::string task = settings != nullptr ? unsupported_feature(*settings) : "";
-      !task.empty()) {
-    throw InputError(fmt::format(
-        "the built-in matcher cannot {}; that takes an external matchmaker, and 'partylog serve "
-        "--no-matcher'",
-        task));
-  }
+void Matcher::add(Candidate candidate) {
+  const EntryId entry = candidate.entry;
+  remove(entry);
+  const Candidate& kept = candidates_.emplace(entry, std::move(candidate)).first->second;
+  for (Term& term : terms_of(kept)) postings_[std::move(term)][entry] = &kept;
+  new_.insert(entry);
 }
 
-std::vector<Match> find_matches(const std::vector<const Entry*>& entries) {
-  static const Settings usual;
-  std::vector<Candidate> candidates;
-  for (const Entry* entry : entries) {
-    const Settings& settings = entry->settings ? *entry->settings : usual;
-    if (unsupported_feature(settings).empty())
-      candidates.push_back({entry->id, static_cast<int>(entry->tickets.size()), settings});
+void Matcher::remove(EntryId entry) {
+  const auto removed = candidates_.extract(entry);
+  if (!removed) return;
+  for (const Term& term : terms_of(removed.mapped())) {
+    const auto postings = postings_.find(term);
+    postings->second.erase(entry);
+    if (postings->second.empty()) postings_.erase(postings);
   }
-  Pools pools;
-  for (Candidate& candidate : candidates) {
-    for (Pool* pool : pools.of(candidate)) pool->add(candidate);
-  }
+  new_.erase(entry);
+}
 
-  std::vector<Match> matches;
-  for (Candidate& first : candidates) {
-    if (first.is_matched) continue;
-    Match match{.match = std::to_string(number(first.entry))};
-    for (Candidate* candidate : best_match(first, pools.of(first))) {
-      candidate->is_matched = true;
-      match.entries.push_back(candidate->entry);
-    }
-    std::ranges::sort(match.entries);
-    if (!match.entries.empty()) matches.push_back(std::move(match));
+std::optional<Match> Matcher::match_next(const std::function<bool(EntryId)>& is_available) {
+  const Candidate& first = candidates_.at(new_.extract(new_.begin()).value());
+  if (!is_available(first.entry)) return std::nullopt;
+  Lineup lineup = search(first, region_of(first), is_available);
+  if (first.settings->allow_cross_region && players_in(lineup) < first.most()) {
+    Lineup wider = search(first, any_region_of(first), is_available);
+    if (players_in(wider) > players_in(lineup)) lineup = std::move(wider);
   }
-  return matches;
+  if (lineup.empty()) return std::nullopt;
+  Match match;
+  std::ranges::transform(lineup, std::back_inserter(match.entries), &Candidate::entry);
+  std::ranges::sort(match.entries);
+  match.match = std::to_string(number(match.entries.front()));
+  return match;
+}
+
+Lineup Matcher::search(const Candidate& first, const Term& pool,
+                       const std::function<bool(EntryId)>& is_available) const {
+  static const Postings none;
+  const Postings& in_pool = postings_.at(pool);
+  const Postings* fewest = &in_pool;
+  for (auto& [key, text] : first.query.required_texts()) {
+    // These two may come from the settings, which have no postings.
+    if (key == "region" || key == "game_mode") continue;
+    const auto found = postings_.find(
+        {first.settings->mode, first.settings->game_mode, std::move(key), std::move(text)});
+    const Postings& having = found != postings_.end() ? found->second : none;
+    if (having.size() < fewest->size()) fewest = &having;
+  }
+  MatchSearch search{first};
+  for (auto next = fewest->begin(); next != fewest->end() && !search.is_done(); ++next) {
+    const auto& [entry, partner] = *next;
+    if (partner != &first && search.suits(*partner) &&
+        (fewest == &in_pool || in_pool.contains(entry)) && is_available(entry))
+      search.offer(*partner);
+  }
+  return search.best();
+}
+
+Matcher::Term Matcher::region_of(const Candidate& candidate) {
+  const Settings& settings = *candidate.settings;
+  return {settings.mode, settings.game_mode, "", settings.region};
+}
+
+Matcher::Term Matcher::any_region_of(const Candidate& candidate) {
+  return {candidate.settings->mode, candidate.settings->game_mode, "", std::nullopt};
+}
+
+std::vector<Matcher::Term> Matcher::terms_of(const Candidate& candidate) {
+  const Settings& settings = *candidate.settings;
+  std::vector terms{region_of(candidate)};
+  if (settings.allow_cross_region) terms.push_back(any_region_of(candidate));
+  // A query must accept all of an entry's players, so the first stands for them.
+  if (const auto& properties = candidate.players.front()) {
+    for (const auto& [key, text] : properties->string_properties)
+      terms.emplace_back(settings.mode, settings.game_mode, key, text);
+  }
+  return terms;
 }
 
 }  // namespace partylog::server

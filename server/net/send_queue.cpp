@@ -12,6 +12,10 @@ bool SendQueue::add(std::string message) {
   return true;
 }
 
+void SendQueue::add_opening(std::string message) {
+  messages_.push_back({std::move(message), false});
+}
+
 void SendQueue::add(DroppableMessage message) {
   if (bytes_ >= limits::presence_queue_bytes || !recovery_.empty()) {
     recovery_ = std::move(message.recovery);
@@ -25,15 +29,15 @@ std::optional<std::string> SendQueue::take() {
     for (std::string& message : std::exchange(recovery_, {})) push(std::move(message));
   }
   if (messages_.empty()) return std::nullopt;
-  std::string message = std::move(messages_.front());
+  Waiting next = std::move(messages_.front());
   messages_.pop_front();
-  bytes_ -= message.size();
-  return message;
+  if (next.is_counted) bytes_ -= next.message.size();
+  return std::move(next.message);
 }
 
 void SendQueue::push(std::string message) {
   bytes_ += message.size();
-  messages_.push_back(std::move(message));
+  messages_.push_back({std::move(message)});
 }
 
 }  // namespace partylog::server

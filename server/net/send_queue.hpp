@@ -22,6 +22,9 @@ class SendQueue {
   /// False if the queue is already full. The size of `message` is not counted, so a message of any
   /// size can be sent.
   [[nodiscard]] bool add(std::string message);
+  /// For what brings a new socket up to date. Other players decide how much that is, so it does not
+  /// count towards the limit, and goes out as fast as the client reads.
+  void add_opening(std::string message);
   /// Once one droppable message has been dropped, so are all later ones, until the queue has
   /// drained and sent the recovery.
   void add(DroppableMessage message);
@@ -32,7 +35,12 @@ class SendQueue {
  private:
   void push(std::string message);
 
-  std::deque<std::string> messages_;
+  struct Waiting {
+    std::string message;
+    bool is_counted = true;
+  };
+
+  std::deque<Waiting> messages_;
   std::size_t bytes_ = 0;
   std::vector<std::string> recovery_;
 };

@@ -58,6 +58,12 @@ void WebSocket::send(DroppableMessage message) {
   start_writing();
 }
 
+void WebSocket::send_opening(std::string message) {
+  if (closing_) return;
+  queue_.add_opening(std::move(message));
+  start_writing();
+}
+
 void WebSocket::close(CloseCode code, std::string_view reason) {
   if (closing_) return;
   closing_.emplace(code, reason);

@@ -27,6 +27,8 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   /// Closes the socket instead if its queue is full.
   void send(std::string message);
   void send(DroppableMessage message);
+  /// As `SendQueue::add_opening`.
+  void send_opening(std::string message);
   /// Closes the socket after the queued messages have been sent.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }

@@ -66,7 +66,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     }
     if (state_ != InLog::open || socket_->is_closing()) return;
     if (auto* message = std::get_if<notice::Message>(&notice)) {
-      socket_->send(std::move(message->bytes));
+      message->is_opening ? socket_->send_opening(std::move(message->bytes))
+                          : socket_->send(std::move(message->bytes));
     } else if (auto* presence = std::get_if<notice::Presence>(&notice)) {
       socket_->send(std::move(*presence));
     } else if (std::holds_alternative<notice::Ended>(notice)) {

@@ -32,7 +32,12 @@ std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& contex
   std::vector<PendingPush> pending;
   if (by_player_.empty()) return pending;
   const auto add = [&](const Registration& entry, std::vector<Notice> notices) {
-    for (Notice& notice : notices) pending.push_back({entry.sink, std::move(notice)});
+    const auto* connect = std::get_if<Connect>(&commit.request.command);
+    for (Notice& notice : notices) {
+      if (auto* message = std::get_if<notice::Message>(&notice))
+        message->is_opening = connect != nullptr && connect->session == entry.session;
+      pending.push_back({entry.sink, std::move(notice)});
+    }
   };
 
   add_session_changes(commit, pending);

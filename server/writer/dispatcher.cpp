@@ -1,7 +1,7 @@
 #include "server/writer/dispatcher.hpp"
 
 #include "engine/validation.hpp"
-#include "server/matchmaking/matcher.hpp"
+#include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
 namespace {

@@ -1,13 +1,13 @@
 #include "server/writer/local_writer.hpp"
 
-#include "server/matchmaking/matcher.hpp"
+#include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
 namespace {
 
 using namespace std::chrono_literals;
 
-/// How long firing timers may block the loop from serving its sockets.
+/// How long firing timers or matching may block the loop from serving its sockets.
 constexpr auto timer_slice = 2ms;
 /// Entries that come within this time are matched together.
 constexpr Duration match_interval = 100ms;
@@ -39,7 +39,8 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
       Dispatcher::Features{self->uses_.policy != nullptr, config.matcher});
   if (self->state().rules.friends_only && self->uses_.policy == nullptr && config.report)
     config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");
-  self->match_soon();
+  if (config.matcher) add_all_entries(self->matcher_, self->state());
+  self->match_after(match_interval);
   self->poll_soon();
   return writer;
 }
@@ -131,12 +132,8 @@ void LocalWriter::observe(const Commit& commit) {
   });
   std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});
   if (!pushes_due.empty()) held_.push_back({commit.position, std::move(pushes_due)});
-  const auto can_be_matched_now = [&](const Event& event) {
-    const auto* returned = event.as<Returned>();
-    return event.as<Queued>() != nullptr || event.as<RulesChanged>() != nullptr ||
-           (returned != nullptr && state().player(returned->player).is_queued());
-  };
-  if (std::ranges::any_of(commit.events, can_be_matched_now)) match_soon();
+  if (uses_.config.matcher) feed(matcher_, commit, state());
+  match_after(match_interval);
 }
 
 void LocalWriter::poll_soon() {
@@ -184,20 +181,20 @@ void LocalWriter::on_deadline() {
   fire_timers();
 }
 
-void LocalWriter::match_soon() {
-  if (uses_.config.matcher && !std::exchange(will_match_, true))
-    after(match_timer_, match_interval, &LocalWriter::match);
+void LocalWriter::match_after(Duration wait) {
+  if (matcher_.has_new_entries() && !std::exchange(will_match_, true))
+    after(match_timer_, wait, &LocalWriter::match);
 }
 
 void LocalWriter::match() {
-  will_match_ = false;
-  if (timers_in_the_way()) {
-    match_soon();
-    return;
+  const bool must_wait = timers_in_the_way() != nullptr;
+  const Steady::time_point until = Steady::now() + timer_slice;
+  while (!must_wait && pipeline_ && matcher_.has_new_entries() && Steady::now() < until) {
+    if (std::optional<Match> match = match_next(matcher_, state()))
+      pipeline_->run({.command = *std::move(match), .origin = "matcher"}, {}, pipeline_->now());
   }
-  if (!pipeline_) return;
-  for (Match& match : find_matches(View{pipeline_->state()}.entries()))
-    pipeline_->run({.command = std::move(match), .origin = "matcher"}, {}, pipeline_->now());
+  will_match_ = false;
+  match_after(must_wait ? match_interval : Duration{});
 }
 
 void LocalWriter::after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)()) {

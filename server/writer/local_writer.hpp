@@ -6,6 +6,7 @@
 
 #include "projections/index/occurrences.hpp"
 #include "server/config.hpp"
+#include "server/matchmaking/matcher.hpp"
 #include "server/sessions/session_registry.hpp"
 #include "server/writer/dispatcher.hpp"
 #include "server/writer/policy.hpp"
@@ -74,7 +75,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   void poll();
   void release(Position durable);
   void schedule_deadline();
-  void match_soon();
+  void match_after(Duration wait);
   /// Runs `work` unless the writer has stopped, and stops it if the log fails.
   void unless_stopped(const std::function<void()>& work);
   void after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)());
@@ -92,6 +93,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   /// Not null while more timers are due than one slice has fired.
   std::shared_ptr<Latch> timers_fired_;
   asio::steady_timer match_timer_;
+  Matcher matcher_;
   bool will_match_ = false;
   // Null once the writer has stopped. Declared last, since its threads use the other members.
   std::unique_ptr<Pipeline> pipeline_;

@@ -12,33 +12,46 @@ namespace {
 /// Entries with the ids 1, 2 and so on.
 class Lobby {
  public:
-  Lobby& add(std::size_t size, Settings settings) {
-    entries_.push_back({.id = EntryId{std::ssize(entries_) + 1},
-                        .tickets = std::vector<TicketHolder>(size),
-                        .settings = std::make_shared<Settings>(std::move(settings))});
+  Lobby& add(std::size_t size, Settings settings, const Properties& properties = {}) {
+    return add(std::move(settings), std::vector(size, properties));
+  }
+
+  Lobby& add(Settings settings, const std::vector<Properties>& players) {
+    server::Candidate& added = entries_.emplace_back(server::Candidate{
+        EntryId{std::ssize(entries_) + 1}, std::make_shared<Settings>(std::move(settings)), {}});
+    for (const Properties& properties : players)
+      added.players.push_back(std::make_shared<Properties>(properties));
     return *this;
   }
 
   using Ids = std::vector<std::int64_t>;
 
-  std::vector<Ids> matches() const {
-    std::vector<const Entry*> queue(entries_.size());
-    std::ranges::transform(entries_, queue.begin(), [](const Entry& entry) { return &entry; });
+  /// The entries come `at_once` at a time.
+  std::vector<Ids> matches(std::size_t at_once = SIZE_MAX) const {
+    server::Matcher matcher;
     std::vector<Ids> found;
-    for (const Match& match : server::find_matches(queue))
-      std::ranges::transform(match.entries, std::back_inserter(found.emplace_back()),
-                             number<EntryId>);
+    for (std::size_t added = 0; const server::Candidate& entry : entries_) {
+      matcher.add(entry);
+      if (++added % at_once != 0 && added < entries_.size()) continue;
+      while (matcher.has_new_entries()) {
+        const std::optional<Match> match = matcher.match_next([](EntryId) { return true; });
+        if (!match) continue;
+        std::ranges::transform(match->entries, std::back_inserter(found.emplace_back()),
+                               number<EntryId>);
+        for (const EntryId matched : match->entries) matcher.remove(matched);
+      }
+    }
     return found;
   }
 
   bool may_play(const Ids& ids) const {
     int total = 0;
-    for (const std::int64_t id : ids) total += static_cast<int>(at(id).tickets.size());
+    for (const std::int64_t id : ids) total += at(id).size();
     return std::ranges::all_of(ids, [&](std::int64_t id) {
       const Settings& own = *at(id).settings;
       const auto suits = [&](std::int64_t other) {
         const Settings& theirs = *at(other).settings;
-        return own.game_mode == theirs.game_mode &&
+        return own.game_mode == theirs.game_mode && (id == other || at(id).accepts(at(other))) &&
                (own.allow_cross_region || own.region == theirs.region);
       };
       return own.min_count <= total && total <= own.max_count && total % own.count_multiple == 0 &&
@@ -47,9 +60,11 @@ class Lobby {
   }
 
  private:
-  const Entry& at(std::int64_t id) const { return entries_.at(static_cast<std::size_t>(id - 1)); }
+  const server::Candidate& at(std::int64_t id) const {
+    return entries_.at(static_cast<std::size_t>(id - 1));
+  }
 
-  std::deque<Entry> entries_;
+  std::deque<server::Candidate> entries_;
 };
 
 using Matches = std::vector<Lobby::Ids>;
@@ -79,11 +94,100 @@ TEST_CASE("the matcher takes the oldest first, and the largest match that they a
   CHECK(Lobby{}.add(1, four).add(2, four).add(3, four).matches() == Matches{{1, 3}});
   CHECK(Lobby{}.add(1, even).add(1, even).add(2, even).add(1, even).matches() ==
         Matches{{1, 2, 3}});
-  CHECK(Lobby{}.add(3, {}).add(1, {.query = "a"}).matches() == Matches{{1}});
+  CHECK(Lobby{}.add(3, {}).matches() == Matches{{1}});
   CHECK(
       Lobby{}.add(1, pair).add(1, {.mode = Mode::game_session, .min_count = 2}).matches().empty());
   const Settings far{.region = "far", .min_count = 2};
   CHECK(Lobby{}.add(1, far).add(1, pair).add(1, far).matches() == Matches{{1, 3}});
+}
+
+TEST_CASE("a query is read in either system's grammar") {
+  const Settings settings{.region = "eu"};
+  const Properties properties{{{"role", "tank"},
+                               {"map", "old town"},
+                               {"level", "10"},
+                               {"region", "us"},
+                               {"game_mode", "duo"}},
+                              {{"skill", 7}}};
+  const auto accepts = [&](const char* text) {
+    return server::MatchQuery{text}.accepts({settings, &properties});
+  };
+  for (const char* text : {"", " * ", "role:tank", "role == \"tank\"", "map:\"old town\"",
+                           "level:10", "role != \"healer\"", "skill=7", "skill>=7 and skill<7.5",
+                           "skill > -1e3", "region:eu AND game_mode:duo", "NOT rank>1",
+                           "not(not(role : tank))", "role:tank OR role:healer AND skill<1"}) {
+    CAPTURE(text);
+    CHECK(accepts(text));
+  }
+  for (const char* text : {"role:Tank", "skill:7", "level=10", "rank!=1", "clan != \"a\"",
+                           "region:us", "NOT *", "skill>7", "skill!=7", "skill<=6",
+                           "(role:tank OR role:healer) AND skill<1", "NOT role:tank OR skill<1"}) {
+    CAPTURE(text);
+    CHECK_FALSE(accepts(text));
+  }
+  for (const auto& [text, message] :
+       std::map<std::string, std::string>{{"role", "a colon or a comparison at its end"},
+                                          {"role:tank skill>1", "the end at 'skill>1'"},
+                                          {"(skill>1", "closing parenthesis"},
+                                          {"role > \"a\"", "a number"},
+                                          {"skill>nan", "a number at 'nan'"},
+                                          {"map:\"old", "closing quote"},
+                                          {"skill>1 AND", "name of a property"},
+                                          {std::string(600, '('), "longer than 512"}})
+    CHECK_THROWS_WITH(server::MatchQuery{text}, mentions(message));
+}
+
+TEST_CASE("every query of a match accepts every player of its other entries") {
+  const auto asking = [](int count, const char* query) {
+    return Settings{.min_count = count, .query = query};
+  };
+  const auto skill = [](double value) {
+    return Properties{.numeric_properties = {{"skill", value}}};
+  };
+  const auto room = [](const char* name) { return Properties{{{"room", name}}}; };
+  const std::size_t at_once = GENERATE(1U, 9U);
+  CHECK(Lobby{}
+            .add(1, asking(2, "skill>5"), skill(1))
+            .add(1, asking(2, "skill>5"), skill(9))
+            .add(1, asking(2, "*"), skill(9))
+            .matches(at_once) == Matches{{1, 3}});
+  CHECK(Lobby{}
+            .add(1, asking(3, "skill>5"))
+            .add(asking(3, ""), {skill(9), skill(1)})
+            .add(2, asking(3, ""), skill(9))
+            .matches(at_once) == Matches{{1, 3}});
+  CHECK(Lobby{}
+            .add(1, asking(2, "room:a"), room("a"))
+            .add(1, asking(2, "room:b"), room("b"))
+            .add(1, asking(2, "room:b"), room("b"))
+            .matches(at_once) == Matches{{2, 3}});
+  // The oldest agrees with all but the third, and must not keep the others apart.
+  CHECK(Lobby{}
+            .add(1, asking(4, "skill!=3"), skill(1))
+            .add(1, asking(4, ""), skill(2))
+            .add(1, asking(4, ""), skill(3))
+            .add(1, asking(4, "skill!=1"), skill(4))
+            .add(1, asking(4, ""), skill(5))
+            .matches(at_once) == Matches{{2, 3, 4, 5}});
+}
+
+TEST_CASE("whatever the queries, every match suits all who are in it") {
+  std::mt19937 dice{GENERATE(range(0U, 50U))};
+  constexpr std::array queries{"", "role:a", "role:b AND skill>0", "NOT role:a",
+                               "skill<2 OR region:x"};
+  Lobby lobby;
+  for (int entry = 0; entry < 60; ++entry) {
+    lobby.add(1 + dice() % 2,
+              {.region = dice() % 2 == 0 ? "x" : "y",
+               .min_count = 3,
+               .max_count = 4,
+               .allow_cross_region = dice() % 2 == 0,
+               .query = queries.at(dice() % queries.size())},
+              {{{"role", dice() % 2 == 0 ? "a" : "b"}}, {{"skill", dice() % 3}}});
+  }
+  const Matches matches = lobby.matches(1 + dice() % 10);
+  CHECK(matches.size() > 3);
+  for (const Lobby::Ids& match : matches) CHECK(lobby.may_play(match));
 }
 
 TEST_CASE("every match suits all who are in it, and none is left among the rest") {
@@ -92,7 +196,7 @@ TEST_CASE("every match suits all who are in it, and none is left among the rest"
   std::mt19937 dice{seed};
   const Lobby lobby = random_lobby(dice, entries);
   std::set<std::int64_t> matched;
-  for (const Lobby::Ids& match : lobby.matches()) {
+  for (const Lobby::Ids& match : lobby.matches(1 + seed % entries)) {
     CHECK(lobby.may_play(match));
     for (const std::int64_t id : match) CHECK(matched.insert(id).second);
   }

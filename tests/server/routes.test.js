@@ -358,7 +358,13 @@ test(
       assertProblem(await ann(`${method} /v1/matchmaker/tickets/1`), 404, 'not found');
     assert.equal(await ok(sol('DELETE /v1/matchmaker/tickets/1'), 204), '');
     assert.equal((await ok(sol('GET /v1/matchmaker/tickets/1'))).status, 'cancelled');
-    for (const body of [{query: 'skill > 3'}, {fleet: 'f'}, {min_count: 257}])
+    assertProblem(
+      await sol('POST /v1/matchmaker/tickets', {query: 'skill >'}),
+      400,
+      'invalid',
+      /expected a number/,
+    );
+    for (const body of [{fleet: 'f'}, {min_count: 257}])
       assertProblem(
         await sol('POST /v1/matchmaker/tickets', body),
         400,
@@ -545,3 +551,61 @@ test(
     );
   }),
 );
+
+test(
+  'the matcher evaluates queries, over both protocols',
+  serving('strict', {}, async server => {
+    const wish = {min_count: 2, max_count: 2};
+    const ticketOf = async (player, query, skill) => {
+      await server.events(player);
+      return (
+        await ok(
+          server.as(player)('POST /v1/matchmaker/tickets', {
+            ...wish,
+            query,
+            numeric_properties: {skill},
+          }),
+          201,
+        )
+      ).id;
+    };
+    const [novice, expert] = [
+      await ticketOf('novice', 'skill<5', 1),
+      await ticketOf('expert', 'role:tank', 9),
+    ];
+    const tank = await server.rpc('tank');
+    await tank.call('matchmaker.add', {
+      ...wish,
+      ttl_ms: 60_000,
+      query: 'skill >= 5',
+      properties: {role: 'tank', skill: 1},
+    });
+    const read = (player, id) => ok(server.as(player)(`GET /v1/matchmaker/tickets/${id}`));
+    const users = await eventually(async () => (await read('expert', expert)).users);
+    assert.deepEqual(
+      users.map(user => user.player_id),
+      ['expert', 'tank'],
+    );
+    assert.equal((await read('novice', novice)).status, 'queued');
+  }),
+);
+
+test('a player with thousands of invites can connect, and hears of them all', async () => {
+  const log = newLog('strict');
+  const fans = Array.from({length: 3000}, (_, index) => `fan${index}`);
+  const lines = fans.flatMap(actor => [
+    {do: 'connect', actor},
+    {do: 'create', actor},
+    {do: 'invite', actor, target: 'star'},
+  ]);
+  run(['apply', ...log], {input: lines.map(line => JSON.stringify(line)).join('\n')});
+  const server = await Server.start(log);
+  const events = await server.events('star');
+  await eventually(() => events.received.length === fans.length);
+  assert.deepEqual(
+    events.received.map(({payload}) => payload.from_player_id),
+    fans,
+  );
+  assert.equal(await server.metric('sockets'), 1);
+  await server.stop();
+});

@@ -89,8 +89,8 @@ test(
     assert.equal(await bob.call('matchmaker.add', {...wish, party_id}), 'party leader required');
     assert.match(await sol.call('matchmaker.add', {...wish, ttl_ms: 0}), /ttl must be above/);
     assert.match(
-      await sol.call('matchmaker.add', {...wish, query: 'skill > 1'}),
-      /external matchmaker/,
+      await sol.call('matchmaker.add', {...wish, query: 'skill > "a"'}),
+      /^invalid match query: expected a number/,
     );
     assert.match(
       await sol.call('matchmaker.add', {...wish, properties: {a: []}}),

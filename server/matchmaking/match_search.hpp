@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "server/matchmaking/candidate.hpp"
+
+namespace partylog::server {
+
+using Lineup = std::vector<const Candidate*>;
+
+/// Looks for the largest match that one candidate can have. Without queries it finds that if there
+/// is one, within the limits on partners. With them it is a clique problem, so it tries only a
+/// few groups of partners who all agree.
+class MatchSearch {
+ public:
+  /// `first` and all partners must outlive it.
+  explicit MatchSearch(const Candidate& first);
+
+  /// Whether `partner` could be in a match with the first.
+  bool suits(const Candidate& partner) const;
+  /// Takes partners who suit, oldest first.
+  void offer(const Candidate& partner);
+  /// Whether the match is as large as it can be, or enough partners have been tried.
+  bool is_done() const { return is_done_; }
+
+  /// Empty if there is no match.
+  Lineup best() const;
+
+ private:
+  /// Fills exactly so many seats with the earliest of the partners that it is offered.
+  class Seating {
+   public:
+    Seating(const Candidate& first, int total);
+
+    void offer(const Candidate& partner);
+    bool is_full() const { return completing_.size() == 1 || completing_.back() != nullptr; }
+    /// It must be full.
+    Lineup lineup() const;
+
+   private:
+    const Candidate* first_;
+    int total_;
+    /// For each number of seats, the first partner who fills just those, with earlier partners.
+    Lineup completing_;
+  };
+
+  /// Partners who all agree with one another.
+  struct Group {
+    Seating largest;
+    Lineup members{};
+    /// The players so far of each size and set of counts, since more than fit a match add nothing.
+    std::map<std::tuple<int, int, int, int>, int> players_by_shape{};
+  };
+
+  /// False if `partner` disagrees with a member.
+  bool offer_to(Group& group, const Candidate& partner);
+
+  const Candidate& first_;
+  /// The largest match that the first takes, if it takes any.
+  int top_;
+  Lineup partners_;
+  std::vector<Group> groups_;
+  bool is_done_ = false;
+};
+
+}  // namespace partylog::server
