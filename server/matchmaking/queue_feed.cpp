@@ -56,7 +56,7 @@ void check_matchable(const Request& request, const State& state) {
       request.command);
   if (settings == nullptr) return;
   check_supported(*settings);
-  const MatchQuery parsed{settings->query};
+  std::ignore = MatchQuery{settings->query};
 }
 
 void add_all_entries(Matcher& matcher, const State& state) {

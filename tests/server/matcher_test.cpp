@@ -32,7 +32,8 @@ class Lobby {
     std::vector<Ids> found;
     for (std::size_t added = 0; const server::Candidate& entry : entries_) {
       matcher.add(entry);
-      if (++added % at_once != 0 && added < entries_.size()) continue;
+      ++added;
+      if (added % at_once != 0 && added < entries_.size()) continue;
       while (matcher.has_new_entries()) {
         const std::optional<Match> match = matcher.match_next([](EntryId) { return true; });
         if (!match) continue;
