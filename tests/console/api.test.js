@@ -7,7 +7,7 @@ const path = require('node:path');
 const {test} = require('node:test');
 const {eventually, rawConnection, request} = require('../server/clients');
 const {Server, gather, newLog, partylog, run, scratch} = require('../server/servers');
-const {apply, damage, demoLog, logNamed, withConsole} = require('./consoles');
+const {Console, apply, damage, demoLog, logNamed, withConsole} = require('./consoles');
 
 const evening = demoLog();
 const key = 'the-key-that-opens-the-console-for-support';
@@ -316,4 +316,21 @@ test('damage is a 409 with what is sound, and a restored log is read again', asy
     run(['backup', evening, log]);
     assert.equal((await running.get('/api/copy/replay')).text, sound.text);
   });
+});
+
+test('it stops rather than answer a question that it cannot log', async () => {
+  const running = await Console.start([evening]);
+  running.process.stdout.destroy();
+  await assert.rejects(running.get('/api/evening/why?player=bob'));
+  assert.notEqual(await running.exited, 0);
+});
+
+test('it stops cleanly while questions are under way', async () => {
+  const running = await Console.start([evening]);
+  const count = 40;
+  const asked = Array.from({length: count}, () => running.get('/api/evening/replay?check'));
+  const ended = Promise.allSettled(asked);
+  await eventually(() => running.visits.length === count);
+  await running.stop();
+  await ended;
 });

@@ -2,7 +2,9 @@
 
 const assert = require('node:assert/strict');
 const {execSync} = require('node:child_process');
+const {once} = require('node:events');
 const fs = require('node:fs');
+const http = require('node:http');
 const path = require('node:path');
 const {after, before, test} = require('node:test');
 const {chromium} = require('playwright-core');
@@ -536,3 +538,26 @@ test('a browser signs in with the key, and is shown its name', () => {
     {PARTYLOG_CONSOLE_KEY: password},
   );
 });
+
+test('it works under a path of a proxy that names the user', () =>
+  withConsole([evening, '--trusted-proxy=127.0.0.1'], async running => {
+    const proxy = http.createServer(({url, headers}, response) => {
+      if (!url.startsWith('/support/')) return response.writeHead(404).end();
+      const target = `http://${running.address}${url.slice('/support'.length)}`;
+      http.get(target, {headers: {...headers, 'x-forwarded-user': 'dana'}}, answer =>
+        answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      );
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const address = `127.0.0.1:${proxy.address().port}/support`;
+    try {
+      await visit({address}, '?q=bob', async (page, panel) => {
+        await page.getByRole('link', {name: 'bob xXBobXx'}).click();
+        await shows(panel('Why'), 'bob was not kicked');
+        await settled(page);
+      });
+    } finally {
+      proxy.close();
+    }
+    assert.deepEqual([...new Set(running.visits.map(({user}) => user))], ['dana']);
+  }));

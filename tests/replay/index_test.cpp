@@ -179,7 +179,7 @@ TEST_CASE("the index from before an erasure is not called damaged until that is 
   CHECK_THAT(notes().at(0), mentions("The index is damaged"));
 }
 
-TEST_CASE("stats over a long log come from the index, and an old index is replaced") {
+TEST_CASE("stats over a long log come from the index, and an old index is replaced", "[threads]") {
   const auto lines =
       Shell{}(
           R"(partylog init log >&2; mkdir log/derived; echo old > log/derived/index-000000000000000
