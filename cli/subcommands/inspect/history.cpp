@@ -34,6 +34,7 @@ class HistoryPrinter {
   explicit HistoryPrinter(const Arguments& arguments)
       : arguments_(arguments), printer_(arguments.zone()), states_(arguments.log()) {
     if (arguments.recipient() == Recipient::player) viewer_ = arguments.player();
+    if (arguments.has("--states")) shown_party_ = arguments.party();
   }
 
   /// `party` is that of the player whose history it is, just before the commit.
@@ -54,10 +55,9 @@ class HistoryPrinter {
       line["text"] = sentence_of(commit);
       if (const auto highlight = highlight_of(commit)) line["highlight"] = enum_name(*highlight);
     }
-    if (const std::optional<PartyId> party = arguments_.party();
-        party && arguments_.has("--states")) {
-      line["before"] = party_state_json(states_.before(commit.position), *party);
-      line["after"] = party_state_json(states_.before(commit.position + 1), *party);
+    if (shown_party_) {
+      line["before"] = party_state_json(states_.before(commit.position), *shown_party_);
+      line["after"] = party_state_json(states_.before(commit.position + 1), *shown_party_);
     }
     return line;
   }
@@ -72,6 +72,7 @@ class HistoryPrinter {
   const Arguments& arguments_;
   CommitPrinter printer_;
   std::optional<PlayerId> viewer_;
+  std::optional<PartyId> shown_party_;
   std::optional<Names> names_;
   PastStates states_;
 };

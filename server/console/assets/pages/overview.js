@@ -3,7 +3,7 @@
 import {ask, extentOf} from '../api.js';
 import {button, counted, digits, fill, h, soft, table} from '../dom.js';
 import {commitUrl, playerLink} from '../parts/links.js';
-import {Panel, notesOf} from '../parts/panel.js';
+import {Panel, messageOf, notesOf} from '../parts/panel.js';
 import {periodForm} from '../parts/period_form.js';
 import {choice} from '../parts/subject.js';
 import {flagsFor, labelOf, selectedPeriod, troubleChart} from '../parts/trouble_chart.js';
@@ -164,7 +164,7 @@ async function playersHit(log, signal) {
 export async function overviewPage(root, signal) {
   const log = field('log') ?? '';
   let extent = await extentOf(log, signal);
-  windowIn(extent);
+  windowIn(extent); // It throws for a bad window, which the page then shows in its place.
   const isLive = field('until') === null;
   const status = h('p', {class: 'soft'});
   const picker = h('nav', {
@@ -254,11 +254,7 @@ export async function overviewPage(root, signal) {
       } catch (error) {
         fill(
           status,
-          h(
-            'span',
-            {class: 'notice bad', role: 'alert'},
-            `Not following: ${error instanceof Error ? error.message : error}`,
-          ),
+          h('span', {class: 'notice bad', role: 'alert'}, `Not following: ${messageOf(error)}`),
         );
       }
     }

@@ -2,7 +2,7 @@
 
 import {ask} from '../api.js';
 import {button, counted, fill, h, soft} from '../dom.js';
-import {Panel, notesOf} from '../parts/panel.js';
+import {Panel, messageOf, notesOf} from '../parts/panel.js';
 import {loadSubject} from '../parts/subject.js';
 import {amended, field, go} from '../route.js';
 import {dateOf, zone} from '../time.js';
@@ -76,7 +76,7 @@ function reportButton(subject, share, signal) {
         save(`${fileName(subject)}${share ? '' : '-staff'}.html`, html);
       status.textContent = answer.notes.join(' ');
     } catch (error) {
-      status.textContent = error instanceof Error ? error.message : String(error);
+      status.textContent = messageOf(error);
     }
   };
   const label = share ? 'Download the player’s report' : 'Download the staff report';

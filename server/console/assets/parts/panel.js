@@ -2,16 +2,18 @@
 
 import {button, fill, h, soft} from '../dom.js';
 
+/** @param {unknown} error */
+export const messageOf = error => (error instanceof Error ? error.message : String(error));
+
 /**
  * @param {unknown} error
  * @param {() => void} retry
  */
 export function failure(error, retry) {
-  const message = error instanceof Error ? error.message : String(error);
   return h(
     'p',
     {class: 'notice bad', role: 'alert'},
-    h('span', {}, `Cannot show this: ${message}`),
+    h('span', {}, `Cannot show this: ${messageOf(error)}`),
     button('Try again', retry),
   );
 }

@@ -1,5 +1,6 @@
 import {h} from '../dom.js';
 import {dateOf, dateTime, day, instant, timesAt} from '../time.js';
+import {messageOf} from './panel.js';
 
 const written =
   /^(\d{4}-\d\d-\d\d)?[T\s]*(?:(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?\s*(Z|UTC|[+-](?:0\d|1[0-4]):\d\d)?)?$/i;
@@ -68,7 +69,7 @@ export function periodForm(times, latest, apply) {
         ? times[index]
         : instant(readTime(text, index === 1, near));
     } catch (error) {
-      input.setCustomValidity(error instanceof Error ? error.message : '');
+      input.setCustomValidity(messageOf(error));
       return null;
     }
   };
