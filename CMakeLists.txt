@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(partylog VERSION 0.1.0 DESCRIPTION "Party engine for multiplayer games" LANGUAGES CXX)
 
 option(PARTYLOG_CLI "Build the partylog program" ${PROJECT_IS_TOP_LEVEL})
-option(PARTYLOG_SERVER "Give the program its server, which needs libjwt and libcurl" ${PROJECT_IS_TOP_LEVEL})
+option(PARTYLOG_SERVER "Give the program its server, which needs Rhonabwy and libcurl" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_POSTGRES "Keep logs in PostgreSQL too, which needs libpq" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_INSTALL "Offer installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_TESTS "Build the tests, which need Catch2 and rapidcheck" OFF)

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/terminal.hpp"
+#include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
 #include "server/limits.hpp"
 
@@ -13,6 +14,20 @@ namespace partylog::cli {
 Secret key_from(const char* variable) {
   const char* value = std::getenv(variable);
   return Secret{trimmed(value != nullptr ? value : "")};
+}
+
+Secret signing_secret(const char* variable, const Secret& key) {
+  constexpr std::string_view prefix = "hex:";
+  if (!key.str().starts_with(prefix)) return key;
+  const std::string digits = key.str().substr(prefix.size());
+  std::vector<std::uint8_t> bytes(std::max<std::size_t>(digits.size() / 2, 1));
+  try {
+    from_hex(digits, bytes);
+  } catch (const InputError&) {
+    // That error would show the secret.
+    throw InputError(fmt::format("{}: 'hex:' must be followed by pairs of hex digits", variable));
+  }
+  return Secret{as_text(bytes)};
 }
 
 void warn_if_short(const char* variable, const Secret& key) {

@@ -23,6 +23,7 @@ partylog_library(engine
   join_code.cpp
   lines/interpreter.cpp
   lines/json.cpp
+  lines/player_line.cpp
   lines/queries.cpp
   maintenance/erasures.cpp
   maintenance/job_queue.cpp

@@ -1,9 +1,7 @@
-#include <partylog/replay/verify.hpp>
-
+#include "fuzz/calls.hpp"
 #include "fuzz/targets.hpp"
 #include "server/api/rpc/frames.hpp"
 #include "server/api/rpc/protocol.hpp"
-#include "server/writer/dispatcher.hpp"
 
 namespace partylog::fuzz {
 namespace {
@@ -41,25 +39,6 @@ std::optional<server::Call> call_in(const Envelope& frame) {
   }
 }
 
-void answer_all(const std::vector<Envelope>& frames) {
-  Rules rules = Rules::strict();
-  rules.require_connection = false;
-  const auto log = memory_log();
-  Pipeline pipeline{log, {.rules = rules, .clock = [] { return Time{}; }}};
-  server::TicketHistory history{*pipeline.state()};
-  pipeline.on_fold([&](const Commit& commit) { history.observe(commit, *pipeline.state()); });
-  server::Dispatcher dispatcher{pipeline, history, {.asks_policy = false, .matches = true}};
-  for (const Envelope& frame : frames) {
-    const auto call = call_in(frame);
-    if (!call) continue;
-    const auto reply = std::get<server::Reply>(dispatcher.serve(*call));
-    const std::string text = reply.succeeded() ? reply.body : reply.message();
-    promise(is_utf8(text) && !has_control_characters(text), "an answer is safe to print");
-  }
-  pipeline.close();
-  promise(!verify(*log).damage, "the log is sound");
-}
-
 }  // namespace
 
 void rpc(std::string_view bytes) {
@@ -69,7 +48,11 @@ void rpc(std::string_view bytes) {
   std::string again;
   for (const Envelope& frame : whole.first) again += frame.bytes();
   promise(bytes.starts_with(again), "frames are written as they are read");
-  if (!whole.first.empty()) answer_all(whole.first);
+  std::vector<server::Call> calls;
+  for (const Envelope& frame : whole.first) {
+    if (auto call = call_in(frame)) calls.push_back(*std::move(call));
+  }
+  if (!calls.empty()) answer_all(calls, Rules::strict());
 }
 
 }  // namespace partylog::fuzz

@@ -22,6 +22,10 @@ void cases(std::string_view text);
 void commands(std::string_view bytes);
 /// Frames of the RPC protocol, and the requests in them.
 void rpc(std::string_view bytes);
+/// Lines of the native API. The first byte of each picks the player.
+void native(std::string_view text);
+/// A player's token, or its three parts on a line each.
+void token(std::string_view text);
 /// A query of the matcher.
 void query(std::string_view text);
 
@@ -42,6 +46,8 @@ inline constexpr auto targets = std::to_array<Target>({
     {"commands", commands},
 #ifdef PARTYLOG_SERVER
     {"rpc", rpc},
+    {"native", native},
+    {"token", token},
     {"query", query},
 #endif
 });

@@ -32,7 +32,8 @@ Rules Rules::strict() {
           .accept_moves = false,
           .leader_leaves = LeaderLeaves::close,
           .offline_grace = never,
-          .freeze_while_queued = true};
+          .freeze_while_queued = true,
+          .client_rate = 30};
 }
 
 Rules Rules::coop() {
@@ -60,7 +61,8 @@ Rules Rules::ranked() {
           .offline_grace = never,
           .heartbeat_timeout = 30s,
           .require_ready = true,
-          .hold_after_match = true};
+          .hold_after_match = true,
+          .client_rate = 30};
 }
 
 }  // namespace partylog

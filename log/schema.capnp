@@ -242,7 +242,7 @@ struct QueueSolo { settings @0 :Settings; ttl @1 :Int64 = .absent; properties @2
 struct CancelTicket { ticket @0 :Int64; }
 struct AcceptMatch { token @0 :Text; }
 struct SetRules { rules @0 :List(NamedText); }
-struct Match { entries @0 :List(Int64); match @1 :Text; }
+struct Match { entries @0 :List(Int64); match @1 :Text; data @2 :List(NamedText); }
 struct FailQueue { entry @0 :Int64; note @1 :Text; }
 struct ForcedTarget { target @0 :Text; note @1 :Text; }
 struct ForceDisband { party @0 :Int64; note @1 :Text; }
@@ -408,6 +408,6 @@ struct QueueEnded { entry @0 :Int64; players @1 :List(Text); cause @2 :QueueEnd;
 struct Handoff { ticket @0 :Int64; player @1 :Text; token @2 :Text; }
 struct Matched {
   entry @0 :Int64; match @1 :Text; handoffs @2 :List(Handoff); expiresAt @3 :Int64 = .absent;
-  held @4 :Bool;
+  held @4 :Bool; data @5 :List(NamedText);
 }
 struct HandoffEnded { ticket @0 :Int64; player @1 :Text; cause @2 :HandoffEnd; }

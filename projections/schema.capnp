@@ -90,7 +90,7 @@ enum TicketState { none @0; queued @1; matched @2; }
 
 struct Ticket {
   id @0 :Int64; entry @1 :Int64; player @2 :Text; state @3 :TicketState; match @4 :Text;
-  token @5 :Text; handoffUntil @6 :Int64 = Log.absent;
+  token @5 :Text; handoffUntil @6 :Int64 = Log.absent; data @7 :List(Log.NamedText);
 }
 
 struct PlayerMisses { player @0 :Text; misses @1 :Log.Misses; }

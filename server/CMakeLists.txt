@@ -1,17 +1,26 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CURL 7.80 REQUIRED)
-find_path(jwt_headers jwt.h REQUIRED)
-find_library(jwt_library jwt REQUIRED)
+find_package(OpenSSL 3 REQUIRED COMPONENTS SSL)
+find_path(jose_headers rhonabwy.h REQUIRED)
+find_library(jose_library rhonabwy REQUIRED)
+
+file(READ openapi.yaml openapi)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.yaml)
+configure_file(openapi.hpp.in ${PROJECT_BINARY_DIR}/generated/server/openapi.hpp @ONLY)
 
 # All that needs no socket, which is what the fuzzers link.
 add_library(partylog_protocols STATIC
   api/admin/protocol.cpp
   api/admin/upkeep.cpp
+  api/http/errors.cpp
   api/http/events.cpp
   api/http/exchange.cpp
   api/http/operations.cpp
   api/http/protocol.cpp
   api/http/shapes.cpp
+  api/native/lines.cpp
+  api/native/protocol.cpp
+  api/native/socket.cpp
   api/plan.cpp
   api/problems.cpp
   api/protocol.cpp
@@ -24,13 +33,17 @@ add_library(partylog_protocols STATIC
   api/slow_answers.cpp
   api/ticket_history.cpp
   auth/credentials.cpp
+  auth/jwt.cpp
+  auth/key_set.cpp
   auth/socket_tickets.cpp
+  auth/tokens.cpp
   matchmaking/match_search.cpp
   matchmaking/matcher.cpp
   matchmaking/query.cpp
   matchmaking/queue_feed.cpp
   net/reply.cpp
   net/send_queue.cpp
+  sessions/message_relay.cpp
   sessions/session_names.cpp
   sessions/session_registry.cpp
   sessions/session_services.cpp
@@ -39,8 +52,8 @@ add_library(partylog_protocols STATIC
 )
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
-target_include_directories(partylog_protocols SYSTEM PRIVATE ${jwt_headers})
-target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE ${jwt_library})
+target_include_directories(partylog_protocols SYSTEM PRIVATE ${jose_headers})
+target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE ${jose_library} OpenSSL::Crypto absl::strings)
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS console/assets/*)
 add_custom_command(OUTPUT console_assets.cpp DEPENDS ${assets} ../cmake/embed.cmake
@@ -51,6 +64,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp PROPE
 
 add_library(partylog_server STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp
+  auth/login.cpp
   cluster/cluster.cpp
   cluster/node.cpp
   console/access.cpp
@@ -65,9 +79,12 @@ add_library(partylog_server STATIC
   net/addresses.cpp
   net/client.cpp
   net/connection.cpp
+  net/files.cpp
   net/listener.cpp
   net/open_files.cpp
+  net/origins.cpp
   net/request_syntax.cpp
+  net/transport.cpp
   net/web_socket.cpp
   routing/router.cpp
   server.cpp
@@ -77,7 +94,7 @@ add_library(partylog_server STATIC
   writer/remote_writer.cpp
 )
 partylog_use_internals(partylog_server)
-target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl absl::strings)
+target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl OpenSSL::SSL absl::strings)
 add_dependencies(partylog_server partylog_console_assets)
 
 # One batch each, since Beast takes longer to compile than all that uses it.

@@ -6,8 +6,18 @@
 
 #include "log/store/postgres/lease.hpp"
 #include "server/auth/credentials.hpp"
+#include "server/auth/tokens.hpp"
 
 namespace partylog::server {
+
+/// The paths of PEM files.
+struct TlsFiles {
+  /// Both are empty for plain HTTP.
+  std::string certificate{};
+  std::string key{};
+  /// Those to trust for the other nodes and the key set; empty for the system's.
+  std::string authorities{};
+};
 
 struct Config {
   /// `HOST:PORT`; with port 0 the system picks one.
@@ -15,6 +25,12 @@ struct Config {
   /// Refuse to listen where another machine could connect.
   bool loopback_only = false;
   Keys keys{};
+  TokenRules tokens{};
+  /// The file or URL of an identity provider's public keys; empty if there is none.
+  std::string key_set{};
+  TlsFiles tls{};
+  /// The web pages that may call the server.
+  std::vector<std::string> allowed_origins{};
   /// Addresses or networks whose `X-Forwarded-For` is believed.
   std::vector<std::string> trusted_proxies{};
   /// The timeout for reading a whole request, for the wait before one, and for a socket that

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/auth/login.hpp"
 #include "server/config.hpp"
 #include "server/net/traffic.hpp"
 #include "server/sessions/session_registry.hpp"
@@ -15,6 +16,7 @@ struct ServerContext {
   Traffic& traffic;
   SessionRegistry& sessions;
   Writer& writer;
+  Login& login;
 
   /// As `Writer::call`, except that a stopping server refuses calls, and that a bug fails only the
   /// call that hit it.

@@ -10,6 +10,14 @@ namespace partylog::limits {
 /// A shorter key causes a warning. RFC 7518 requires this length of an HS256 signing key.
 inline constexpr std::size_t safe_key_bytes = 32;
 
+// Tokens and their keys.
+inline constexpr std::chrono::seconds clock_skew{30};
+inline constexpr unsigned shortest_rsa_bits = 2048;
+inline constexpr std::size_t key_set_bytes = std::size_t{256} << 10;
+inline constexpr std::chrono::minutes key_set_life{1};
+inline constexpr std::chrono::seconds between_key_fetches{1};
+inline constexpr std::size_t verified_tokens = 200'000;
+
 // What a client sends.
 inline constexpr std::size_t header_bytes = std::size_t{16} << 10;
 inline constexpr std::size_t target_bytes = 1024;
@@ -19,15 +27,20 @@ inline constexpr std::size_t body_bytes = std::size_t{64} << 10;
 inline constexpr std::size_t message_bytes = 2 * body_bytes;
 inline constexpr std::size_t method_bytes = 128;
 inline constexpr std::size_t idempotency_key_bytes = 128;
+/// A message to one's party, as JSON.
+inline constexpr std::size_t party_message_bytes = 1024;
 
 // The bytes queued for one socket. The kernel buffers as much again.
 inline constexpr std::size_t send_queue_bytes = std::size_t{128} << 10;
-/// Presence messages are dropped once the queue holds this much.
+/// Presence and party messages are dropped once the queue holds this much.
 inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 
 // What the server holds.
 inline constexpr std::size_t socket_tickets_per_player = 8;
 inline constexpr int policy_questions_per_player = 8;
+/// The party messages that wait for another node to fetch them, and for how long.
+inline constexpr std::size_t mailbox_messages = 10'000;
+inline constexpr std::chrono::seconds mailbox_life{2};
 /// Prunes and dry runs that are under way, or whose answers have not been fetched.
 inline constexpr std::size_t slow_answers = 16;
 /// Requests in flight to the policy service or to the owner.

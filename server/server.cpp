@@ -3,13 +3,16 @@
 #include <csignal>
 
 #include <boost/asio/signal_set.hpp>
+#include <fmt/format.h>
 
 #include "server/api/admin/protocol.hpp"
 #include "server/api/http/protocol.hpp"
+#include "server/api/native/protocol.hpp"
 #include "server/api/rpc/protocol.hpp"
 #include "server/cluster/cluster.hpp"
 #include "server/limits.hpp"
 #include "server/monitoring/monitoring.hpp"
+#include "server/net/files.hpp"
 #include "server/net/listener.hpp"
 #include "server/net/web_socket.hpp"
 #include "server/routing/router.hpp"
@@ -18,19 +21,19 @@
 namespace partylog::server {
 namespace {
 
-std::vector<Route> all_routes(const ServerContext& context, const Policy* policy) {
+Protocol all_protocols(const ServerContext& context, const Policy* policy) {
   // To add a protocol, give it a folder and an entry here.
   const std::vector protocols{monitoring::protocol(context, policy), admin::protocol(),
-                              http::protocol(), rpc::protocol()};
+                              native::protocol(), http::protocol(), rpc::protocol()};
 
-  std::vector<Route> routes;
-  std::vector services{&connect_service, &disconnect_service, &redeem_service};
+  Protocol all{{}, {&connect_service, &disconnect_service, &redeem_service, &mailbox_service}};
   for (const Protocol& protocol : protocols) {
-    std::ranges::copy(protocol.routes, std::back_inserter(routes));
-    std::ranges::copy(protocol.services, std::back_inserter(services));
+    std::ranges::copy(protocol.routes, std::back_inserter(all.routes));
+    std::ranges::copy(protocol.services, std::back_inserter(all.services));
+    std::ranges::copy(protocol.unserved, std::back_inserter(all.unserved));
   }
-  routes.push_back(forwarding_route(context.writer, context.sessions.node(), std::move(services)));
-  return routes;
+  all.routes.push_back(forwarding_route(context.writer, context.sessions.node(), all.services));
+  return all;
 }
 
 /// Puts the parts together, and starts and stops them.
@@ -41,7 +44,12 @@ class Server {
         traffic_{config.idle_timeout},
         policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(client_, config)),
         proxies_(naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })),
-        listener_(loop_, traffic_, config.listen, config.loopback_only) {}
+        origins_(naming("--allow-origin", [&] { return Origins{config.allowed_origins}; })),
+        listener_(loop_, traffic_, config.listen, config.loopback_only) {
+    if (!config.tls.authorities.empty())
+      naming("--tls-ca", [&] { return file_start(config.tls.authorities, 1); });
+    load_certificate();
+  }
 
   ~Server() {
     if (writer_) writer_->abandon();
@@ -65,7 +73,10 @@ class Server {
   void run_in_cluster(const Location& realm) {
     const auto node = std::make_shared<Node>(loop_, config_, sessions_, client_, policy_.get());
     writer_ = node;
-    cluster_.emplace(loop_, *node, config_, realm, advertised(), [this] { open(); });
+    cluster_.emplace(loop_, *node, config_, realm, advertised(), [this] {
+      open();
+      spawn(loop_, fetch_party_messages());
+    });
     run();
   }
 
@@ -86,11 +97,30 @@ class Server {
     }
   }
 
+  /// Party messages are not in the log, so a standby has to ask the owner for them.
+  Task<> fetch_party_messages() {
+    constexpr std::chrono::milliseconds between_fetches{20};
+    for (;;) {
+      co_await pause(loop_, between_fetches);
+      if (writer_->is_local() || !writer_->can_serve() || !sessions_.takes_party_messages())
+        continue;
+      Call fetch{.service = &mailbox_service, .key = sessions_.node()};
+      const Reply reply = co_await writer_->call(std::move(fetch));
+      if (reply.succeeded()) deliver_mailbox(reply.body, sessions_);
+    }
+  }
+
+  void load_certificate() {
+    const TlsFiles& files = config_.tls;
+    if (!files.certificate.empty()) listener_.use_tls(tls_context(files.certificate, files.key));
+  }
+
   void open() {
     if (traffic_.is_stopping) return;
     const ServerContext& context =
-        context_.emplace(ServerContext{loop_, config_, traffic_, sessions_, *writer_});
-    const Router& router = router_.emplace(context, proxies_, all_routes(context, policy_.get()));
+        context_.emplace(ServerContext{loop_, config_, traffic_, sessions_, *writer_, login_});
+    const Router& router =
+        router_.emplace(context, proxies_, origins_, all_protocols(context, policy_.get()));
     spawn(loop_, listener_.accept_all(
                      [&router](Connection& connection) { return router.handle(connection); }));
     config_.on_listening(address_of(listener_.endpoint()));
@@ -99,12 +129,23 @@ class Server {
   void run() {
     signals_.add(SIGTERM);
     signals_.add(SIGINT);
-    spawn(loop_, stop_on_signal());
+    // With nothing to read again, a hangup ends the process as usual.
+    if (!config_.tls.certificate.empty() || !config_.key_set.empty()) signals_.add(SIGHUP);
+    spawn(loop_, obey_signals());
     loop_.run();
   }
 
-  Task<> stop_on_signal() {
-    co_await signals_.async_wait(asio::use_awaitable);
+  void reload() {
+    login_.refresh();
+    try {
+      load_certificate();
+    } catch (const InputError& error) {
+      config_.report(fmt::format("The old certificate stays in use. {}", error.what()));
+    }
+  }
+
+  Task<> obey_signals() {
+    while (co_await signals_.async_wait(asio::use_awaitable) == SIGHUP) reload();
     traffic_.is_stopping = true;
     listener_.close();
     co_await wait_until([](const Traffic& traffic) { return traffic.requests.count() == 0; });
@@ -130,7 +171,9 @@ class Server {
   Client client_{loop_};
   /// Null if there is none.
   std::unique_ptr<Policy> policy_;
+  Login login_{loop_, client_, config_};
   Proxies proxies_;
+  Origins origins_;
   Listener listener_;
   asio::signal_set signals_{loop_};
 

@@ -27,7 +27,8 @@ Verdict decide(Draft& draft, const Match& command) {
     Matched matched{.entry = id,
                     .match = command.match,
                     .expires_at = after(draft.now, draft.rules.handoff_ttl),
-                    .held = entry.party && draft.rules.hold_after_match};
+                    .held = entry.party && draft.rules.hold_after_match,
+                    .data = command.data};
     for (const auto& [ticket, player] : entry.tickets) {
       matched.handoffs.push_back({ticket, player, token_for(seed, ticket)});
     }

@@ -79,6 +79,10 @@ class Notifier {
     send(player, push::TicketSync{ticket != nullptr ? std::optional{*ticket} : std::nullopt});
   }
 
+  void hand_off(const Ticket& ticket) {
+    send(ticket.player, push::Matched{ticket.id, ticket.match, ticket.token, ticket.data});
+  }
+
   void push_presence() {
     if (party_ == nullptr) return;
     push::Presence presence{party_->id, party_->version, party_->presence_sequence};
@@ -137,8 +141,7 @@ class Notifier {
     const Ticket* ticket = player.ticket;
     if (ticket == nullptr) return;
     sync_ticket(player.id);
-    if (!player.is_queued())
-      send(player.id, push::Matched{ticket->id, ticket->match, ticket->token});
+    if (!player.is_queued()) hand_off(*ticket);
   }
 
   void on(const Invited& invited) {
@@ -196,9 +199,9 @@ class Notifier {
   }
 
   void on(const Matched& matched) {
-    for (const auto& [ticket, player, token] : matched.handoffs) {
-      send(player, push::Matched{ticket, matched.match, token});
-      sync_ticket(player);
+    for (const Handoff& handoff : matched.handoffs) {
+      hand_off(*state_.tickets.find(handoff.ticket));
+      sync_ticket(handoff.player);
     }
   }
 

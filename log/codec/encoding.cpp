@@ -29,6 +29,8 @@ bool fits_format_1(const Invite& command) { return !command.with_party; }
 
 bool fits_format_1(const FailQueue& command) { return command.note.empty(); }
 
+bool fits_format_1(const Match& command) { return command.data.empty(); }
+
 bool fits_format_1(const Create& command) {
   return !command.access && !command.listed && command.data.empty() && command.tags.empty();
 }

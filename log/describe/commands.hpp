@@ -94,7 +94,8 @@ PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player,
 PARTYLOG_COMMAND(Tick, (), Sender::host)
 PARTYLOG_COMMAND(Resume, (), Sender::host)
 PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
-PARTYLOG_COMMAND(Match, (entries, match), Sender::host, text_kind::required_label(&Match::match))
+PARTYLOG_COMMAND(Match, (entries, match, data), Sender::host,
+                 text_kind::required_label(&Match::match), text_kind::label(&Match::data))
 PARTYLOG_COMMAND(FailQueue, (entry, note), Sender::host, text_kind::optional_note(&FailQueue::note))
 PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
                  text_kind::operator_note(&ForceRemove::note))

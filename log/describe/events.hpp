@@ -156,9 +156,9 @@ PARTYLOG_EVENT(Queued, (entry, tickets, settings, properties, expires_at),
 PARTYLOG_EVENT(QueueEnded, (entry, players, cause),
                (raises_version, same_roster, clears_readiness, own_push))
 PARTYLOG_VALUE(Handoff, (ticket, player, token), text_kind::label(&Handoff::token))
-PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held),
+PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held, data),
                (raises_version, same_roster, clears_readiness, own_push),
-               text_kind::label(&Matched::match))
+               text_kind::label(&Matched::match), text_kind::label(&Matched::data))
 PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))

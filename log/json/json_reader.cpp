@@ -48,7 +48,7 @@ const json::value* JsonReader::take_raw(std::string_view name) {
 JsonReader JsonReader::require_object(std::string_view name) {
   const json::value* value = take_raw(name);
   if (value == nullptr) fail_missing(name);
-  return naming(name, [&] { return JsonReader{*value, zone_, detail_}; });
+  return in_field(name, [&] { return JsonReader{*value, zone_, detail_}; });
 }
 
 Request JsonReader::take_request() {
@@ -114,15 +114,22 @@ Commit JsonReader::read_commit(const json::value& value) {
 void JsonReader::finish() const {
   for (const auto& field : object_) {
     if (std::ranges::find(asked_, std::string_view{field.key()}) == asked_.end()) {
-      throw InputError(fmt::format("unknown field {}; {}{}", quoted_input(field.key()),
+      throw FieldError(field.key(),
+                       fmt::format("unknown field {}; {}{}", quoted_input(field.key()),
                                    asked_.empty() ? "there are none here" : "the fields here are ",
                                    fmt::join(asked_, ", ")));
     }
   }
 }
 
+void JsonReader::fail_in(std::string_view name, const InputError& error) {
+  const auto* inner = dynamic_cast<const FieldError*>(&error);
+  throw FieldError(inner != nullptr ? fmt::format("{}.{}", name, inner->path()) : name,
+                   fmt::format("{}: {}", name, error.what()));
+}
+
 void JsonReader::fail_missing(std::string_view name) {
-  throw InputError(fmt::format("the field '{}' is missing", name));
+  throw FieldError(name, fmt::format("the field '{}' is missing", name));
 }
 
 template <class T>

@@ -11,8 +11,20 @@
 
 namespace partylog {
 
-/// Reads the fields of one JSON object, and rejects any that were not read. Every failure is an
-/// `InputError` that names the field.
+class FieldError : public InputError {
+ public:
+  FieldError(std::string_view path, const std::string& message)
+      : InputError(message), path_(path) {}
+
+  /// The field's name, after those of the objects around it: `settings.min_count`.
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+/// Reads the fields of one JSON object, and rejects any that were not read. Every failure is a
+/// `FieldError`.
 class JsonReader {
  public:
   /// `value` and `zone` must outlive the reader. Times without an offset are in `zone`.
@@ -22,7 +34,7 @@ class JsonReader {
   template <class T>
   bool take(std::string_view name, T& target) {
     const json::value* value = take_raw(name);
-    if (value != nullptr) naming(name, [&] { read(*value, target); });
+    if (value != nullptr) in_field(name, [&] { read(*value, target); });
     return value != nullptr;
   }
 
@@ -49,6 +61,15 @@ class JsonReader {
   static Commit read_commit(const json::value& value);
 
  private:
+  /// Returns what `read` returns, and adds `name` to any `InputError` that it throws.
+  static auto in_field(std::string_view name, const auto& read) -> decltype(read()) {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      fail_in(name, error);
+    }
+  }
+
   template <class T>
   void take_fields(T& target) {
     for_each_field(target, [&]<class Field>(std::string_view name, Field& field) {
@@ -116,6 +137,7 @@ class JsonReader {
   static PlayerId read_player(const json::value& value);
   static const json::array& read_array(const json::value& value);
   static const json::object& read_object(const json::value& value);
+  [[noreturn]] static void fail_in(std::string_view name, const InputError& error);
   [[noreturn]] static void fail_missing(std::string_view name);
 
   const json::object& object_;

@@ -20,7 +20,7 @@ PARTYLOG_DESCRIBE_ALL(Party, id, leader, state, max_size, version, roster_versio
 PARTYLOG_DESCRIBE_ALL(Listing, id, leader, access, size, max_size, tags)
 PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at, with_party)
 PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at)
-PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_until)
+PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_until, data)
 PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred, is_unlimited)
 PARTYLOG_DESCRIBE_ALL(Cooldown, player, target, party, until)
 PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at, hand_over_at)
@@ -38,7 +38,8 @@ PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),
 PARTYLOG_DESCRIBE_TEXT(Party, text_kind::label(&Party::last_match),
                        text_kind::party_data(&Party::data), text_kind::tags(&Party::tags))
 PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties))
-PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::label(&Ticket::match), text_kind::label(&Ticket::token))
+PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::label(&Ticket::match), text_kind::label(&Ticket::token),
+                       text_kind::label(&Ticket::data))
 PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::label(&JoinCode::hash))
 PARTYLOG_DESCRIBE_TEXT(Receipt, text_kind::client_id(&Receipt::request_id))
 

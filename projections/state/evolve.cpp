@@ -336,9 +336,10 @@ class Fold {
 
   void on(const Matched& matched) {
     edit_.remove(matched.entry);
+    const std::shared_ptr<const TextMap> data = patched(nullptr, matched.data);
     for (const auto& [ticket, player, token] : matched.handoffs) {
       edit_.add(Ticket{ticket, matched.entry, player, TicketState::matched, matched.match, token,
-                       matched.expires_at});
+                       matched.expires_at, data});
     }
     leave_queue(matched.held ? PartyState::matched : PartyState::idle);
     if (event_->party) party().last_match = matched.match;

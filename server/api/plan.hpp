@@ -9,6 +9,7 @@
 #include "server/api/ticket_history.hpp"
 #include "server/auth/socket_tickets.hpp"
 #include "server/net/reply.hpp"
+#include "server/sessions/message_relay.hpp"
 
 namespace partylog::server {
 
@@ -31,7 +32,7 @@ struct ReadContext {
 struct CommandPlan {
   Request request;
   std::function<Reply(const Result&)> accepted;
-  Reply (*refused)(const Result&);
+  std::function<Reply(const Result&)> refused;
 };
 
 /// The writer's other facilities, for the few calls that are not a single command.
@@ -40,6 +41,7 @@ struct WriterTools {
   SocketTickets& tickets;
   Pipeline& pipeline;
   SlowAnswers& slow_answers;
+  MessageRelay& relay;
   Time now;
 };
 using WriterTask = std::function<Reply(const WriterTools&)>;

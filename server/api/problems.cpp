@@ -64,7 +64,7 @@ Reply refusal(const Result& result) {
   return as(Status::conflict);
 }
 
-Reply refusal(Reason reason) {
+Reply refusal_of(Reason reason) {
   return refusal({.refusal = Refusal{reason}, .message = std::string{message_for(reason)}});
 }
 

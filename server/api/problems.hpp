@@ -8,7 +8,7 @@ namespace partylog::server {
 
 /// Maps a refusal to the HTTP status and error code that clients expect.
 Reply refusal(const Result& result);
-Reply refusal(Reason reason);
+Reply refusal_of(Reason reason);
 
 Reply unauthorized(std::string_view message);
 /// The reply to a request on the node-to-node route that lacks the cluster's key.

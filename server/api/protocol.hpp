@@ -9,6 +9,7 @@
 
 #include "server/api/plan.hpp"
 #include "server/api/socket_protocol.hpp"
+#include "server/auth/tokens.hpp"
 
 namespace partylog::server {
 
@@ -20,6 +21,8 @@ enum class Credential : std::uint8_t {
   /// As `player`, or else a socket ticket in `?ticket=`, since a browser cannot set headers on a
   /// WebSocket.
   player_or_ticket,
+  /// As `player`, or else the player's token alone, as the bearer token.
+  token,
   admin,
   /// The cluster's key.
   node,
@@ -34,18 +37,21 @@ struct RouteRequest {
   std::function<std::string_view(std::string_view name)> header;
   std::string body;
 
-  // These three are set only on routes that take a player's credential.
-  PlayerId player{};
-  std::optional<Secret> ticket{};
   /// As in `Call`.
-  std::string source{};
+  std::string source;
+
+  // These are set only on routes that take a player's credential.
+  Identity identity{};
+  std::optional<Secret> ticket{};
 };
 
 /// Makes the connection a WebSocket. Without a player or a ticket, the client signs in later.
 struct Upgrade {
   const SocketProtocol* protocol;
-  PlayerId player{};
+  Identity identity{};
   std::optional<Secret> ticket{};
+  /// As in `Call`.
+  std::string source{};
 };
 
 /// What is to be done about a request: answer it here, ask the writer, or open a socket.
@@ -66,6 +72,8 @@ struct Protocol {
   /// The services that its calls use, so that a node can find them when such a call is forwarded to
   /// it.
   std::vector<const Service*> services{};
+  /// The beginnings of paths that its clients know and this server lacks. They get 501.
+  std::vector<std::string_view> unserved{};
 };
 
 /// The decoded segments of `path` that match each `{}` of `pattern`; empty if `path` does not

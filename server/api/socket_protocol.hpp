@@ -27,11 +27,11 @@ struct Message {
   /// It comes from the commit that has opened the session.
   bool is_opening = false;
 };
-using Presence = DroppableMessage;
+using Droppable = DroppableMessage;
 
 }  // namespace notice
 
-using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Presence>;
+using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Droppable>;
 
 /// A commit, with the state just after it.
 struct CommitContext {
@@ -48,13 +48,17 @@ struct SignIn {
   std::string token;
   /// Builds the message for a client who is accepted. A guest's `player` is empty.
   std::string (*welcome)(std::string_view player);
-  /// The message for a client whose token is refused.
-  std::string rejection;
+  /// Builds the message for a client whose token is refused.
+  std::string (*rejection)(std::string_view cause);
 };
 struct Invoke {
-  /// The session fills in its player.
+  /// The session fills in its player and source.
   Call call;
   std::function<std::string(const Reply&)> encode_reply;
+};
+/// The decoder can answer the message by itself.
+struct Answer {
+  std::string message;
 };
 /// The client has broken the protocol. It is sent `message`, and its socket is closed.
 struct Violation {
@@ -64,7 +68,7 @@ struct Violation {
 
 }  // namespace inbound
 
-using Inbound = std::variant<inbound::SignIn, inbound::Invoke, inbound::Violation>;
+using Inbound = std::variant<inbound::SignIn, inbound::Invoke, inbound::Answer, inbound::Violation>;
 
 /// Reads the messages of one socket.
 class Decoder {
@@ -79,10 +83,15 @@ class Decoder {
 /// How a protocol uses a WebSocket. These functions only translate, and do no I/O.
 struct SocketProtocol {
   std::vector<Notice> (*notices_for)(const Push& push, const CommitContext& context);
-  /// The notices that bring a member of `party` up to date when the log has a new writer.
-  std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context);
+  /// The notices that bring a member of `party` up to date when the log has a new writer. May be
+  /// null.
+  std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context) = nullptr;
   /// Null if clients only listen.
   std::unique_ptr<Decoder> (*make_decoder)() = nullptr;
+  /// If not null, it is called for the player just before their session is ended.
+  const Service* on_close = nullptr;
+  bool is_binary = false;
+  bool takes_party_messages = false;
 };
 
 }  // namespace partylog::server

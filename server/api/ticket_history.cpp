@@ -28,17 +28,13 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
     if (const auto* ended = event.as<QueueEnded>())
       finish(ended->entry, commit.at).end = ended->cause;
     if (const auto* matched = event.as<Matched>()) {
-      if (!match) match = std::make_shared<FormedMatch>(FormedMatch{matched->match, commit.at});
+      if (!match)
+        match =
+            std::make_shared<FormedMatch>(FormedMatch{matched->match, commit.at, matched->data});
       EntryHistory& entry_history = finish(matched->entry, commit.at);
       std::ranges::copy(entry_history.players, std::back_inserter(match->players));
       entry_history.match = match;
     }
-  }
-  const PartyRecord* party =
-      commit.retry_until ? state.player(commit.request.actor).party : nullptr;
-  if (auto invited = party != nullptr ? invited_to(*party, state) : std::vector<PlayerId>{};
-      !invited.empty()) {
-    invitations_[commit.position] = {*commit.retry_until, std::move(invited)};
   }
   if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
@@ -74,11 +70,6 @@ const EntryHistory* TicketHistory::last_entry_of(PartyId party, Time now) const 
   return find(by_party_, party, now);
 }
 
-std::vector<PlayerId> TicketHistory::invited_after(Position position) const {
-  const auto found = invitations_.find(position);
-  return found == invitations_.end() ? std::vector<PlayerId>{} : found->second.players;
-}
-
 void TicketHistory::begin(const Entry& entry, const State& state) {
   EntryHistory& entry_history =
       entries_[entry.id] = {.settings = entry.settings ? *entry.settings : Settings{},
@@ -86,6 +77,7 @@ void TicketHistory::begin(const Entry& entry, const State& state) {
                             .expires_at = entry.expires_at};
   for (const auto& [ticket, player] : entry.tickets) {
     entry_history.players.push_back({player, ticket, entry.id, entry.party,
+                                     entry_history.settings.region,
                                      queued_properties(entry, player, state.player(player).party)});
     by_ticket_[ticket] = entry.id;
   }
@@ -110,19 +102,6 @@ void TicketHistory::forget_by(Time now) {
       if (latest != by_party_.end() && latest->second == share.entry) by_party_.erase(latest);
     }
   }
-  while (!invitations_.empty() && invitations_.begin()->second.until <= now)
-    invitations_.erase(invitations_.begin());
-}
-
-std::vector<PlayerId> invited_to(const PartyRecord& party, const State& state) {
-  std::set<PlayerId> invited;
-  for (const PendingInvite* invite : party.invites) invited.insert(invite->to);
-  for (const Member& member : party.members) {
-    for (const PendingInvite* invite : state.player(member.id).sent) {
-      if (!invite->party) invited.insert(invite->to);
-    }
-  }
-  return {invited.begin(), invited.end()};
 }
 
 }  // namespace partylog::server

@@ -14,6 +14,7 @@ struct QueuedPlayer {
   TicketId ticket;
   EntryId entry;
   std::optional<PartyId> party;
+  std::string region;
   /// Null if they gave none.
   std::shared_ptr<const Properties> properties;
 };
@@ -21,6 +22,7 @@ struct QueuedPlayer {
 struct FormedMatch {
   std::string id;
   Time at;
+  TextMap data;
   std::vector<QueuedPlayer> players{};
 };
 
@@ -54,20 +56,11 @@ class TicketHistory {
   const EntryHistory* entry_with(TicketId ticket, Time now) const;
   const EntryHistory* last_entry_of(PartyId party, Time now) const;
 
-  /// The players who were invited to the actor's party just after the commit at `position`. This is
-  /// kept only for requests that may be retried.
-  std::vector<PlayerId> invited_after(Position position) const;
-
   /// The last request id of `player` that is `stem` followed by digits and can still be retried, or
   /// else `stem`. A stem ends with a slash.
   std::string last_request_id(const PlayerId& player, const std::string& stem, Time now) const;
 
  private:
-  struct Invitations {
-    Time until;
-    std::vector<PlayerId> players;
-  };
-
   void begin(const Entry& entry, const State& state);
   EntryHistory& finish(EntryId entry, Time at);
   void note_request_id(const Commit& commit);
@@ -78,12 +71,8 @@ class TicketHistory {
   std::map<TicketId, EntryId> by_ticket_;
   std::map<PartyId, EntryId> by_party_;
   std::deque<EntryId> finished_;
-  std::map<Position, Invitations> invitations_;
   /// By player and stem.
   ExpiringMap<std::string> request_ids_;
 };
-
-/// Sorted.
-std::vector<PlayerId> invited_to(const PartyRecord& party, const State& state);
 
 }  // namespace partylog::server

@@ -15,6 +15,7 @@ void check_supported(const Settings& settings) {
                     task));
   };
   if (settings.mode == Mode::fleet_allocation) refuse("allocate from a fleet");
+  if (settings.mode == Mode::game_session) refuse("create a game session");
   if (settings.min_count > limits::match_players)
     refuse(fmt::format("match more than {} players", limits::match_players));
 }

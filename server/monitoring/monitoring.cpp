@@ -31,12 +31,13 @@ std::string metrics(const ServerContext& context, const Policy* policy) {
   for (const auto& [status, count] : traffic.responses)
     text += fmt::format("partylog_http_responses_total{{status=\"{}\"}} {}\n",
                         static_cast<int>(status), count);
-  add("rpc_requests_total", traffic.socket_requests, "RPC requests.");
+  add("rpc_requests_total", traffic.socket_requests, "Requests over WebSockets.");
   add("connections", traffic.connections.count(), "Open connections, sockets among them.");
   add("sockets", traffic.sockets.size(), "Open WebSockets.");
   add("slow_sockets_total", traffic.slow_sockets, "WebSockets closed for a full send queue.");
   add("policy_failures_total", policy != nullptr ? policy->failures() : 0,
       "Questions that the policy service failed.");
+  add("jwks_failures_total", context.login.failures(), "Times that the key set could not be used.");
 
   const std::optional<WriterStats> writer = context.writer.stats();
   add("owner", writer ? 1 : 0, "Whether this node writes the log.");

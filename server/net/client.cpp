@@ -5,17 +5,18 @@
 #include <thread>
 
 #include <curl/curl.h>
+#include <fmt/format.h>
 
 #include "server/limits.hpp"
 #include "server/net/open_files.hpp"
 
 namespace partylog::server {
 
-/// One POST request. It belongs to the worker's thread from `Worker::start` until `done` opens.
+/// One request. It belongs to the worker's thread from `Worker::start` until `done` opens.
 class Client::Transfer {
  public:
-  Transfer(asio::io_context& loop, Post post)
-      : done(loop, Steady::now() + post.timeout), post_(std::move(post)) {}
+  Transfer(asio::io_context& loop, Request request)
+      : done(loop, Steady::now() + request.timeout), request_(std::move(request)) {}
 
   /// Used on the loop's thread. Its deadline applies even while libcurl waits for a name server.
   Latch done;
@@ -23,16 +24,19 @@ class Client::Transfer {
   /// Null if memory has run out.
   CURL* prepare() {
     handle_.reset(curl_easy_init());
-    add_header("Content-Type: application/json");
+    if (request_.body) {
+      add_header("Content-Type: application/json");
+      set(CURLOPT_POSTFIELDS, request_.body->data());
+      set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
+    }
     add_header("Expect:");
-    if (!post_.key.empty()) add_header("Authorization: Bearer " + post_.key.str());
-    set(CURLOPT_URL, post_.url.c_str());
+    if (!request_.key.empty()) add_header("Authorization: Bearer " + request_.key.str());
+    set(CURLOPT_URL, request_.url.c_str());
     set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_PROXY, "");
     set(CURLOPT_HTTPHEADER, headers_.get());
-    set(CURLOPT_POSTFIELDS, post_.body.data());
-    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(post_.body.size()));
-    set(CURLOPT_TIMEOUT_MS, static_cast<long>(post_.timeout.count()));
+    set(CURLOPT_USERAGENT, "partylog");
+    set(CURLOPT_TIMEOUT_MS, static_cast<long>(request_.timeout.count()));
     set(CURLOPT_NOSIGNAL, 1L);
     // Reuse a connection only briefly. If the service closed an idle one first, a request could
     // fail.
@@ -41,8 +45,8 @@ class Client::Transfer {
     set(CURLOPT_PREREQDATA, this);
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!post_.certificates.empty()) {
-      set(CURLOPT_CAINFO, post_.certificates.c_str());
+    if (!request_.certificates.empty()) {
+      set(CURLOPT_CAINFO, request_.certificates.c_str());
       set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
     }
     return handle_.get();
@@ -87,7 +91,7 @@ class Client::Transfer {
                             int /*own_port*/) {
     Transfer& self = *static_cast<Transfer*>(data);
     const std::scoped_lock lock{self.mutex_};
-    if (self.is_given_up_ || (self.was_sent_ && !self.post_.may_repeat))
+    if (self.is_given_up_ || (self.was_sent_ && !self.request_.may_repeat))
       return CURL_PREREQFUNC_ABORT;
     self.was_sent_ = true;
     return CURL_PREREQFUNC_OK;
@@ -101,7 +105,7 @@ class Client::Transfer {
     return count;
   }
 
-  Post post_;
+  Request request_;
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
                                                                        curl_slist_free_all};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{nullptr, curl_easy_cleanup};
@@ -176,14 +180,21 @@ Client::Client(asio::io_context& loop)
 
 Client::~Client() = default;
 
-Task<Client::Outcome> Client::post(Post post) {
+std::string Client::Outcome::body() && {
+  if (!reply) throw InputError(failure);
+  if (reply->status != Status::ok)
+    throw InputError(fmt::format("it answered {}", static_cast<int>(reply->status)));
+  return std::move(reply->body);
+}
+
+Task<Client::Outcome> Client::send(Request request) {
   Outcome outcome;
   if (under_way_ >= limits::outgoing_requests) {
     outcome.failure = "too many requests are under way";
     co_return outcome;
   }
   if (!worker_) worker_ = std::make_unique<Worker>(loop_, most_connections_);
-  const auto transfer = std::make_shared<Transfer>(loop_, std::move(post));
+  const auto transfer = std::make_shared<Transfer>(loop_, std::move(request));
   worker_->start(transfer);
   ++under_way_;
   const bool is_done = co_await transfer->done.wait();

@@ -7,13 +7,14 @@
 
 namespace partylog::server {
 
-/// Posts JSON over HTTP or HTTPS, through libcurl on a thread of its own. It follows no redirect,
+/// Sends HTTP or HTTPS requests, through libcurl on a thread of its own. It follows no redirect,
 /// uses no proxy, and keeps connections while they are in demand.
 class Client {
  public:
-  struct Post {
+  struct Request {
     std::string url;
-    std::string body;
+    /// JSON to post. Without it, the request is a GET.
+    std::optional<std::string> body{};
     Duration timeout;
     /// Sent as a bearer token, unless it is empty.
     Secret key{};
@@ -29,6 +30,9 @@ class Client {
     /// If false, the service cannot have acted on the request.
     bool was_sent = false;
     std::string failure{};
+
+    /// Throws an `InputError` that says what went wrong, unless the status is 200.
+    std::string body() &&;
   };
 
   /// `loop` must outlive it.
@@ -37,7 +41,7 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
-  Task<Outcome> post(Post post);
+  Task<Outcome> send(Request request);
 
  private:
   class Transfer;
@@ -46,7 +50,7 @@ class Client {
   asio::io_context& loop_;
   std::size_t most_connections_;
   std::size_t under_way_ = 0;
-  /// Started by the first post.
+  /// Started by the first request.
   std::unique_ptr<Worker> worker_;
 };
 

@@ -49,14 +49,18 @@ std::optional<Reply> refusal_for(const boost::system::error_code& failure) {
 
 }  // namespace
 
-Connection::Connection(Traffic& traffic, Tcp::socket socket)
-    : traffic_(traffic), peer_(socket.remote_endpoint().address()), stream_(std::move(socket)) {
-  stream_.socket().set_option(Tcp::no_delay{true});
+Connection::Connection(Traffic& traffic, Transport transport)
+    : traffic_(traffic),
+      stream_(std::move(transport)),
+      peer_(tcp().socket().remote_endpoint().address()) {
+  tcp().socket().set_option(Tcp::no_delay{true});
 }
 
 Task<> Connection::serve(const Handler& handle) {
   std::optional<Reply> refusal;
   try {
+    tcp().expires_after(traffic_.idle_timeout);
+    co_await stream_.handshake();
     while (is_kept_alive_) {
       refusal = co_await read();
       if (refusal) break;
@@ -75,30 +79,31 @@ Task<> Connection::respond(Response response, bool may_keep_alive) {
   message.version(request_.version());
   message.keep_alive(is_kept_alive_);
   if (request_.method() == web::verb::head) message.body().clear();
-  stream_.expires_after(traffic_.idle_timeout);
+  tcp().expires_after(traffic_.idle_timeout);
   boost::system::error_code failure;
   co_await web::async_write(stream_, message, asio::redirect_error(asio::use_awaitable, failure));
-  if (failure) stream_.close();
+  if (failure) tcp().close();
 }
 
 bool Connection::has_peer_closed() {
   char next = 0;
-  const auto read = ::recv(stream_.socket().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
+  const auto read = ::recv(tcp().socket().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
   return read == 0 || (read < 0 && errno == ECONNRESET);
 }
 
-Tcp::socket Connection::upgrade() {
+Transport Connection::upgrade() {
   ++traffic_.responses[Status::switching_protocols];
   is_kept_alive_ = false;
   buffer_ = {};
-  return stream_.release_socket();
+  tcp().expires_never();
+  return std::move(stream_);
 }
 
 Task<std::optional<Reply>> Connection::read() {
   web::request_parser<web::string_body> parser;
   parser.header_limit(limits::header_bytes);
   parser.body_limit(limits::body_bytes);
-  stream_.expires_after(traffic_.idle_timeout);
+  tcp().expires_after(traffic_.idle_timeout);
   co_await web::async_read_header(stream_, buffer_, parser, asio::use_awaitable);
   if (std::optional<Reply> refusal = check_header(parser.get())) co_return refusal;
   // Beast adds a body's trailers to the header, and a proxy in front has not vetted those.
@@ -120,10 +125,10 @@ Task<> Connection::refuse_and_close(Reply refusal) {
   Response response{std::move(refusal)};
   co_await respond(std::move(response), false);
   // Closing with bytes unread would reset the connection, and the client could lose the response.
-  stream_.socket().shutdown(Tcp::socket::shutdown_send);
-  stream_.expires_after(limits::handshake_timeout);
+  tcp().socket().shutdown(Tcp::socket::shutdown_send);
+  tcp().expires_after(limits::handshake_timeout);
   for (buffer_.clear();;)
-    co_await stream_.async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
+    co_await tcp().async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
 }
 
 void reject_connection(Tcp::socket socket) {

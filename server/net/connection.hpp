@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "server/limits.hpp"
-#include "server/net/beast.hpp"
 #include "server/net/traffic.hpp"
+#include "server/net/transport.hpp"
 
 namespace partylog::server {
 
@@ -14,7 +14,7 @@ class Connection {
   /// Must end with one call to `respond` or to `upgrade`.
   using Handler = std::function<Task<>(Connection&)>;
 
-  Connection(Traffic& traffic, Tcp::socket socket);
+  Connection(Traffic& traffic, Transport transport);
 
   /// Gives each request to `handle`, until the client has gone. Throws `NetError`.
   Task<> serve(const Handler& handle);
@@ -28,17 +28,18 @@ class Connection {
 
   /// Does not throw if the client has gone.
   Task<> respond(Response response, bool may_keep_alive = true);
-  /// Gives up the socket, for a WebSocket.
-  Tcp::socket upgrade();
+  /// Gives up the transport, for a WebSocket.
+  Transport upgrade();
 
  private:
   /// Reads the next request. Returns a refusal if the request cannot be read unambiguously.
   Task<std::optional<Reply>> read();
   Task<> refuse_and_close(Reply refusal);
+  beast::tcp_stream& tcp() { return stream_.next_layer(); }
 
   Traffic& traffic_;
+  Transport stream_;
   asio::ip::address peer_;
-  beast::tcp_stream stream_;
   beast::flat_buffer buffer_{limits::header_bytes + limits::body_bytes};
   WebRequest request_;
   bool is_kept_alive_ = true;

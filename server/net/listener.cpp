@@ -42,7 +42,7 @@ Task<> Listener::accept_all(Connection::Handler handler) {
       co_await pause(loop_, after_failure);
     } else if (traffic_.connections.count() >= room) {
       ++traffic_.responses[Status::service_unavailable];
-      reject_connection(std::move(socket));
+      if (!tls_) reject_connection(std::move(socket));
     } else {
       spawn(loop_, serve(std::move(socket), traffic_.connections.mark()));
     }
@@ -52,7 +52,7 @@ Task<> Listener::accept_all(Connection::Handler handler) {
 Task<> Listener::serve(Tcp::socket socket, LiveCounter::Mark mark) {
   const LiveCounter::Mark counted = std::move(mark);
   try {
-    Connection connection{traffic_, std::move(socket)};
+    Connection connection{traffic_, Transport{std::move(socket), tls_ ? &*tls_ : nullptr}};
     co_await connection.serve(handler_);
   } catch (const NetError&) {
     co_return;  // The client has gone.

@@ -12,6 +12,9 @@ class Listener {
 
   Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
 
+  /// Applies to the connections that are accepted from now on.
+  void use_tls(TlsContext context) { tls_ = std::move(context); }
+
   /// Accepts connections until `close` is called.
   Task<> accept_all(Connection::Handler handler);
   void close() { acceptor_.close(); }
@@ -22,6 +25,7 @@ class Listener {
   asio::io_context& loop_;
   Traffic& traffic_;
   Tcp::acceptor acceptor_;
+  std::optional<TlsContext> tls_;
   Connection::Handler handler_;
 };
 

@@ -10,6 +10,12 @@ std::string Reply::message() const {
   return json::value_to<std::string>(json::parse(body).at("message"));
 }
 
+Reply Reply::with(const json::object& fields) const {
+  json::value extended = json::parse(body);
+  extended.as_object().insert(fields.begin(), fields.end());
+  return {status, json_line(extended), retry_after};
+}
+
 Reply json_reply(const json::value& value, Status status) { return {status, json_line(value)}; }
 
 Reply problem(Status status, std::string_view code, std::string_view message,

@@ -23,6 +23,8 @@ struct Reply {
   bool succeeded() const { return status < Status::bad_request; }
   /// What a failure says, for people.
   std::string message() const;
+  /// A copy with more fields in its body.
+  Reply with(const json::object& fields) const;
 };
 
 /// A reply as it is sent over HTTP.

@@ -14,7 +14,8 @@ constexpr unsigned http_1_1 = 11;
 
 /// These headers take one value. If one is repeated, a proxy may use a different line than this
 /// server would.
-constexpr std::array single_fields{"Host", "Authorization", "X-Session-Token", "Idempotency-Key"};
+constexpr std::array single_fields{"Host", "Authorization", "X-Session-Token", "Idempotency-Key",
+                                   "Origin"};
 
 Reply invalid_http(std::string_view message) {
   return problem(Status::bad_request, "invalid", message);

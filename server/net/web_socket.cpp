@@ -6,7 +6,7 @@
 
 namespace partylog::server {
 
-Task<> WebSocket::run(Tcp::socket connection, const WebRequest& upgrade, Receiver receive) {
+Task<> WebSocket::run(Transport connection, const WebRequest& upgrade, Receiver receive) {
   stream_.emplace(std::move(connection));
   traffic_.sockets.insert(this);
   try {
@@ -19,12 +19,12 @@ Task<> WebSocket::run(Tcp::socket connection, const WebRequest& upgrade, Receive
 
 Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
   const asio::socket_base::send_buffer_size kernel_share{limits::send_queue_bytes / 2};
-  get_lowest_layer(*stream_).socket().set_option(kernel_share);
+  beast::get_lowest_layer(*stream_).socket().set_option(kernel_share);
   stream_->set_option(beast::websocket::stream_base::timeout{limits::handshake_timeout,
                                                              traffic_.idle_timeout, true});
   stream_->read_message_max(limits::message_bytes);
   stream_->auto_fragment(false);
-  stream_->binary(static_cast<bool>(receive));
+  stream_->binary(is_binary_);
   co_await stream_->async_accept(upgrade, asio::use_awaitable);
   may_write_ = true;
   start_writing();
@@ -33,8 +33,9 @@ Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
     beast::flat_buffer message;
     co_await stream_->async_read(message, asio::use_awaitable);
     if (!receive || closing_) continue;
-    if (stream_->got_text()) {
-      close(CloseCode::unknown_data, "frames come in binary messages");
+    if (stream_->got_binary() != is_binary_) {
+      close(CloseCode::unknown_data,
+            is_binary_ ? "frames come in binary messages" : "lines come in text messages");
     } else {
       co_await receive(beast::buffers_to_string(message.data()));
     }
@@ -66,6 +67,8 @@ void WebSocket::send_opening(std::string message) {
 
 void WebSocket::close(CloseCode code, std::string_view reason) {
   if (closing_) return;
+  reason = reason.substr(0, beast::websocket::reason_string::static_capacity);
+  while (!is_utf8(reason)) reason.remove_suffix(1);
   closing_.emplace(code, reason);
   set_deadline();
   start_writing();
@@ -99,7 +102,7 @@ Task<> WebSocket::write_all(std::shared_ptr<WebSocket> self) {
 
 void WebSocket::drop() {
   if (!closing_) closing_.emplace(CloseCode::abnormal);
-  if (stream_) get_lowest_layer(*stream_).close();
+  if (stream_) beast::get_lowest_layer(*stream_).close();
 }
 
 }  // namespace partylog::server

@@ -2,9 +2,9 @@
 
 #include <boost/beast/websocket/stream.hpp>
 
-#include "server/net/beast.hpp"
 #include "server/net/send_queue.hpp"
 #include "server/net/traffic.hpp"
+#include "server/net/transport.hpp"
 
 namespace partylog::server {
 
@@ -16,20 +16,20 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
   using Receiver = std::function<Task<>(std::string message)>;
 
-  WebSocket(asio::io_context& loop, Traffic& traffic)
-      : loop_(loop), traffic_(traffic), deadline_(loop) {}
+  /// Messages in both directions are binary, or else text.
+  WebSocket(asio::io_context& loop, Traffic& traffic, bool is_binary)
+      : loop_(loop), traffic_(traffic), is_binary_(is_binary), deadline_(loop) {}
 
-  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed. With a
-  /// receiver, all messages are binary. Without one, outgoing messages are text and incoming ones
-  /// are ignored.
-  Task<> run(Tcp::socket connection, const WebRequest& upgrade, Receiver receive);
+  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed. Without a
+  /// receiver, incoming messages are ignored.
+  Task<> run(Transport connection, const WebRequest& upgrade, Receiver receive);
 
   /// Closes the socket instead if its queue is full.
   void send(std::string message);
   void send(DroppableMessage message);
   /// As `SendQueue::add_opening`.
   void send_opening(std::string message);
-  /// Closes the socket after the queued messages have been sent.
+  /// Closes the socket after the queued messages have been sent. A long `reason` is cut short.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }
 
@@ -39,7 +39,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
 
  private:
   /// Without compression, which takes much memory for each socket.
-  using Stream = beast::websocket::stream<beast::tcp_stream, false>;
+  using Stream = beast::websocket::stream<Transport, false>;
 
   Task<> read_all(const WebRequest& upgrade, const Receiver& receive);
   void start_writing();
@@ -48,6 +48,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
 
   asio::io_context& loop_;
   Traffic& traffic_;
+  bool is_binary_;
   std::optional<Stream> stream_;
   SendQueue queue_;
   bool may_write_ = false;

@@ -10,29 +10,37 @@
 namespace partylog::server {
 namespace {
 
-/// The routes of the first pattern that fits `path`, one for each of its methods.
-std::vector<const Route*> routes_for(std::string_view path, const std::vector<Route>& routes) {
-  std::vector<const Route*> found;
-  for (const Route& route : routes) {
-    if (found.empty() ? match_path(route.path, path).has_value() : route.path == found[0]->path)
-      found.push_back(&route);
-  }
-  return found;
-}
-
-Response wrong_method(const std::vector<const Route*>& routes) {
+std::string methods_of(const std::vector<const Route*>& routes) {
   std::vector<std::string_view> methods;
   std::ranges::transform(routes, std::back_inserter(methods), &Route::method);
-  const std::string allow = fmt::to_string(fmt::join(methods, ", "));
+  return fmt::to_string(fmt::join(methods, ", "));
+}
+
+Response wrong_method(const std::string& allowed) {
   return {.reply = problem(Status::method_not_allowed, "method not allowed",
-                           fmt::format("This route takes {}.", allow)),
-          .headers = {{"Allow", allow}}};
+                           fmt::format("This route takes {}.", allowed)),
+          .headers = {{"Allow", allowed}}};
+}
+
+Reply missing_route(std::string_view path, const std::vector<std::string_view>& unserved) {
+  if (std::ranges::none_of(unserved, [&](auto start) { return path.starts_with(start); }))
+    return no_such_route();
+  return problem(Status::not_implemented, "not implemented",
+                 "This server has only parties and matchmaking. Send this request to the service "
+                 "that has your accounts.");
+}
+
+std::string required_token(std::string_view token, std::string_view header) {
+  if (token.empty())
+    throw InputError(fmt::format("The header {} must give the player's token.", header));
+  return std::string{token};
 }
 
 }  // namespace
 
 Task<> Router::handle(Connection& connection) const {
-  Action action = action_for(connection);
+  const Target target = target_of(connection.request());
+  Action action = co_await action_for(connection, target);
   if (auto* upgrade = std::get_if<Upgrade>(&action)) {
     co_await serve_socket(context_, connection, std::move(*upgrade));
     co_return;
@@ -44,64 +52,104 @@ Task<> Router::handle(Connection& connection) const {
   } else {
     response = std::get<Response>(std::move(action));
   }
+  if (target.is_public()) origins_.share(connection.request(), response);
   co_await connection.respond(std::move(response));
 }
 
-Action Router::action_for(Connection& connection) const {
-  WebRequest& sent = connection.request();
-  const std::optional<boost::urls::url_view> url = parse_target(sent.target());
-  const auto routes = url ? routes_for(url->encoded_path(), routes_) : std::vector<const Route*>{};
+bool Router::Target::is_public() const {
+  if (routes.empty()) return true;
+  const Route& route = *routes.front();
+  return route.path != "/metrics" && route.credential != Credential::admin &&
+         route.credential != Credential::node;
+}
+
+Router::Target Router::target_of(const WebRequest& request) const {
+  Target target{parse_target(request.target())};
+  if (!target.url) return target;
+  for (const Route& route : served_.routes) {
+    if (target.routes.empty() ? match_path(route.path, target.url->encoded_path()).has_value()
+                              : route.path == target.routes[0]->path)
+      target.routes.push_back(&route);
+  }
+  return target;
+}
+
+std::variant<const Route*, Response> Router::choose_route(const WebRequest& request,
+                                                          const Target& target) const {
+  const auto& [url, routes] = target;
   // A call that a node forwards holds a client's whole path, encoded once more.
   const bool may_be_long = !routes.empty() && routes[0]->credential == Credential::node;
-  if (sent.target().size() > limits::target_bytes && !may_be_long) {
+  if (request.target().size() > limits::target_bytes && !may_be_long) {
     return Response{
         problem(Status::uri_too_long, "too large",
                 fmt::format("The path and query are longer than {} bytes.", limits::target_bytes))};
   }
   if (!url) return Response{malformed_path()};
-  if (routes.empty()) return Response{no_such_route()};
   const std::string_view method =
-      sent.method() == web::verb::head ? "GET" : std::string_view{sent.method_string()};
-  const auto route = std::ranges::find(routes, method, &Route::method);
-  if (route == routes.end()) return wrong_method(routes);
-
-  try {
-    RouteRequest request{method, *url, [&](std::string_view name) { return sent[name]; },
-                         std::move(sent.body())};
-    authenticate(**route, connection, request);
-    Action action = (*route)->handle(request);
-    auto* upgrade = std::get_if<Upgrade>(&action);
-    if (upgrade != nullptr) return checked(std::move(*upgrade), sent);
-    return action;
-  } catch (const InputError& error) {
-    return Response{unauthorized(error.what())};
-  }
+      request.method() == web::verb::head ? "GET" : std::string_view{request.method_string()};
+  if (const auto route = std::ranges::find(routes, method, &Route::method); route != routes.end())
+    return *route;
+  // A page may also call a route that is not there, so that it can read the error.
+  const std::string methods = routes.empty() ? "*" : methods_of(routes);
+  if (auto allowed = target.is_public() ? origins_.preflight(request, methods) : std::nullopt)
+    return *std::move(allowed);
+  return routes.empty() ? Response{missing_route(url->encoded_path(), served_.unserved)}
+                        : wrong_method(methods);
 }
 
-void Router::authenticate(const Route& route, Connection& connection, RouteRequest& request) const {
+Task<Action> Router::action_for(Connection& connection, const Target& target) const {
+  WebRequest& sent = connection.request();
+  std::variant<const Route*, Response> chosen = choose_route(sent, target);
+  if (auto* response = std::get_if<Response>(&chosen)) co_return std::move(*response);
+  const Route& route = *std::get<const Route*>(chosen);
+  RouteRequest request{route.method, target.url.value(),
+                       [&](std::string_view name) { return sent[name]; }, std::move(sent.body()),
+                       proxies_.source_of(connection.peer(), forwarded_for(sent))};
+  Response refusal;
+  try {
+    std::optional<std::string> token = check_keys(route, request);
+    if (token) request.identity = co_await context_.login.identify(*std::move(token));
+    Action action = route.handle(request);
+    auto* upgrade = std::get_if<Upgrade>(&action);
+    if (upgrade != nullptr) action = checked(std::move(*upgrade), sent);
+    co_return action;
+  } catch (const InputError& error) {
+    refusal.reply = unauthorized(error.what());
+  }
+  co_return refusal;
+}
+
+std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& request) const {
   const Keys& keys = context_.config.keys;
   const std::string_view authorization = request.header("Authorization");
   switch (route.credential) {
-    case Credential::none: return;
-    case Credential::admin: require_key(authorization, keys.admin, "admin"); return;
+    case Credential::none: break;
+    case Credential::admin: require_key(authorization, keys.admin, "admin"); break;
     case Credential::node:
       if (!has_bearer_key(authorization, keys.cluster)) throw InputError(unknown_node().message());
-      return;
+      break;
     case Credential::player_or_ticket:
       if (const auto ticket = request.url.params().find("ticket");
           ticket != request.url.params().end()) {
         request.ticket = Secret{(*ticket).value};
-        return;
+        break;
       }
       [[fallthrough]];
     case Credential::player:
-      request.player = require_player(authorization, request.header("X-Session-Token"), keys);
-      request.source = proxies_.source_of(connection.peer(), forwarded_for(connection.request()));
+      require_key(authorization, keys.api, "API");
+      return required_token(request.header("X-Session-Token"), "X-Session-Token");
+    case Credential::token:
+      // A client of both APIs may send the same headers to each.
+      if (has_bearer_key(authorization, keys.api))
+        return required_token(request.header("X-Session-Token"), "X-Session-Token");
+      return required_token(bearer_in(authorization), "'Authorization: Bearer TOKEN'");
   }
+  return std::nullopt;
 }
 
 Action Router::checked(Upgrade upgrade, const WebRequest& request) const {
   if (context_.traffic.is_stopping) return Response{unavailable("the server is stopping")};
+  if (std::optional<Reply> refusal = origins_.check(request)) return Response{*std::move(refusal)};
   if (beast::websocket::is_upgrade(request)) return upgrade;
   return Response{
       problem(Status::upgrade_required, "upgrade required", "This route is a WebSocket.")};

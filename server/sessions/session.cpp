@@ -1,6 +1,5 @@
 #include "server/sessions/session.hpp"
 
-#include "log/text/system_time.hpp"
 #include "server/api/problems.hpp"
 #include "server/net/web_socket.hpp"
 #include "server/sessions/session_services.hpp"
@@ -11,18 +10,22 @@ namespace {
 /// Ties a WebSocket to its player's session in the log.
 class Session final : public Sink, public std::enable_shared_from_this<Session> {
  public:
-  Session(const ServerContext& context, const SocketProtocol& protocol)
+  Session(const ServerContext& context, const SocketProtocol& protocol, std::string source)
       : context_(context),
         protocol_(protocol),
-        socket_(std::make_shared<WebSocket>(context.loop, context.traffic)),
-        name_(context.sessions.new_name()) {}
+        socket_(std::make_shared<WebSocket>(context.loop, context.traffic, protocol.is_binary)),
+        name_(context.sessions.new_name()),
+        source_(std::move(source)) {}
 
   /// `sign_out` must be called afterwards, whatever the outcome.
-  Task<Reply> sign_in(PlayerId player) {
-    player_ = std::move(player);
+  Task<Reply> sign_in(Identity identity) {
+    player_ = std::move(identity.player);
     state_ = InLog::awaited;
     context_.sessions.add(player_, {name_, &protocol_, weak_from_this()});
-    Call connect{.service = &connect_service, .player = player_, .key = name_};
+    Call connect{.service = &connect_service,
+                 .player = player_,
+                 .key = name_,
+                 .body = std::move(identity.name)};
     Reply reply = co_await context_.call(std::move(connect));
     if (reply.succeeded() && state_ == InLog::awaited) {
       // Another node has written the commit, and this one has yet to read it.
@@ -37,6 +40,10 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   Task<> sign_out() {
     constexpr std::chrono::milliseconds between_tries{250};
     context_.sessions.remove(player_, name_);
+    if (protocol_.on_close != nullptr && state_ == InLog::open) {
+      Call closing{.service = protocol_.on_close, .player = player_, .key = name_};
+      co_await context_.call(std::move(closing));
+    }
     // At shutdown the sessions stay in the log, so that a restart gives their players a fresh
     // grace.
     while ((state_ == InLog::awaited || state_ == InLog::open) && !context_.traffic.is_stopping) {
@@ -68,8 +75,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     if (auto* message = std::get_if<notice::Message>(&notice)) {
       message->is_opening ? socket_->send_opening(std::move(message->bytes))
                           : socket_->send(std::move(message->bytes));
-    } else if (auto* presence = std::get_if<notice::Presence>(&notice)) {
-      socket_->send(std::move(*presence));
+    } else if (auto* droppable = std::get_if<notice::Droppable>(&notice)) {
+      socket_->send(std::move(*droppable));
     } else if (std::holds_alternative<notice::Ended>(notice)) {
       state_ = InLog::ended;
       socket_->close(CloseCode::going_away, "the session has ended");
@@ -87,6 +94,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
         co_await on_sign_in(std::move(*sign_in));
       } else if (auto* invoke = std::get_if<inbound::Invoke>(&*next)) {
         co_await on_invoke(std::move(*invoke));
+      } else if (auto* answer = std::get_if<inbound::Answer>(&*next)) {
+        socket_->send(std::move(answer->message));
       } else {
         auto& violation = std::get<inbound::Violation>(*next);
         socket_->send(std::move(violation.message));
@@ -101,16 +110,16 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
       socket_->send(request.welcome({}));
       co_return;
     }
-    PlayerId player;
+    Identity identity;
     try {
-      player = player_of_token(request.token, context_.config.keys.token, system_time());
-    } catch (const InputError&) {
-      socket_->send(std::move(request.rejection));
-      socket_->close(CloseCode::policy_error, "the token is refused");
+      identity = co_await context_.login.identify(std::move(request.token));
+    } catch (const InputError& error) {
+      socket_->send(request.rejection(error.what()));
+      socket_->close(CloseCode::policy_error, error.what());
       co_return;
     }
-    welcome_ = request.welcome(player);
-    const Reply reply = co_await sign_in(std::move(player));
+    welcome_ = request.welcome(identity.player);
+    const Reply reply = co_await sign_in(std::move(identity));
     if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
   }
 
@@ -122,6 +131,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
       co_return;
     }
     invoke.call.player = player_;
+    invoke.call.source = source_;
     const Reply reply = co_await context_.call(std::move(invoke.call));
     socket_->send(invoke.encode_reply(reply));
   }
@@ -131,6 +141,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   std::shared_ptr<WebSocket> socket_;
   std::unique_ptr<Decoder> decoder_;
   std::string name_;
+  std::string source_;
   /// Empty for a guest, and until the client has signed in.
   PlayerId player_;
   /// This is sent when the session opens, before any push.
@@ -144,12 +155,13 @@ Task<> run_session(const ServerContext& context, Connection& connection, Upgrade
   if (upgrade.ticket) {
     Call redeem{.service = &redeem_service, .key = upgrade.ticket->str()};
     response.reply = co_await context.call(std::move(redeem));
-    upgrade.player = response.reply.body;
+    upgrade.identity.player = response.reply.body;
   }
-  const auto session = std::make_shared<Session>(context, *upgrade.protocol);
+  const auto session =
+      std::make_shared<Session>(context, *upgrade.protocol, std::move(upgrade.source));
   // Sign in before the handshake, so that a client is online as soon as its socket is open.
-  if (response.reply.succeeded() && !upgrade.player.empty())
-    response.reply = co_await session->sign_in(upgrade.player);
+  if (response.reply.succeeded() && !upgrade.identity.player.empty())
+    response.reply = co_await session->sign_in(std::move(upgrade.identity));
   if (response.reply.succeeded()) {
     co_await session->run(connection);
   } else {

@@ -18,11 +18,25 @@ void SessionRegistry::for_each_session_of(const PlayerId& player, const auto& vi
     visit(entry->second);
 }
 
+void SessionRegistry::add(const PlayerId& player, Registration registration) {
+  if (registration.protocol->takes_party_messages) ++message_takers_;
+  by_player_.emplace(player, std::move(registration));
+}
+
 void SessionRegistry::remove(const PlayerId& player, std::string_view session) {
   const auto [first, end] = by_player_.equal_range(player);
   const auto entry =
       std::find_if(first, end, [&](const auto& other) { return other.second.session == session; });
-  if (entry != end) by_player_.erase(entry);
+  if (entry == end) return;
+  if (entry->second.protocol->takes_party_messages) --message_takers_;
+  by_player_.erase(entry);
+}
+
+void SessionRegistry::relay(const PlayerId& player, std::string_view message) const {
+  for_each_session_of(player, [&](const Registration& entry) {
+    if (entry.protocol->takes_party_messages)
+      PendingPush{entry.sink, notice::Droppable{std::string{message}}}.deliver();
+  });
 }
 
 std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& context) const {
@@ -43,7 +57,8 @@ std::vector<PendingPush> SessionRegistry::pushes_for(const CommitContext& contex
   add_session_changes(commit, pending);
   if (has_new_writer) {
     for (const auto& [player, entry] : by_player_) {
-      if (const PartyRecord* party = context.state.player(player).party)
+      const PartyRecord* party = context.state.player(player).party;
+      if (party != nullptr && entry.protocol->resync != nullptr)
         add(entry, entry.protocol->resync(*party, context));
     }
   }

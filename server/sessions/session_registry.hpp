@@ -42,12 +42,15 @@ class SessionRegistry {
   /// Returns a session name that is unique across all nodes.
   std::string new_name() { return session_name(node_, ++names_given_); }
 
-  void add(const PlayerId& player, Registration registration) {
-    by_player_.emplace(player, std::move(registration));
-  }
+  void add(const PlayerId& player, Registration registration);
   void remove(const PlayerId& player, std::string_view session);
 
   std::vector<PendingPush> pushes_for(const CommitContext& context) const;
+
+  /// Whether any socket here does.
+  bool takes_party_messages() const { return message_takers_ > 0; }
+  /// Sends `message` at once to those of the player's sockets that take party messages.
+  void relay(const PlayerId& player, std::string_view message) const;
 
  private:
   void for_each_session_of(const PlayerId& player, const auto& visit) const;
@@ -56,6 +59,7 @@ class SessionRegistry {
 
   std::string node_ = new_node_id();
   std::int64_t names_given_ = 0;
+  std::size_t message_takers_ = 0;
   std::multimap<PlayerId, Registration> by_player_;
 };
 

@@ -10,7 +10,8 @@ CommandPlan with_empty_reply(Request request) {
 }
 
 Plan plan_connect(const Call& call, const ReadContext& /*context*/) {
-  return with_empty_reply({.actor = call.player, .command = Connect{call.key}, .client = true});
+  return with_empty_reply(
+      {.actor = call.player, .command = Connect{call.key, call.body}, .client = true});
 }
 
 Plan plan_disconnect(const Call& call, const ReadContext& context) {
@@ -27,10 +28,17 @@ Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
   };
 }
 
+Plan plan_mailbox(const Call& call, const ReadContext& /*context*/) {
+  return [&call](const WriterTools& tools) {
+    return json_reply(tools.relay.take_mailbox(call.key, tools.now));
+  };
+}
+
 }  // namespace
 
 const Service connect_service{"connect", plan_connect};
 const Service disconnect_service{"disconnect", plan_disconnect};
 const Service redeem_service{"redeem_pass", plan_redeem};
+const Service mailbox_service{"mailbox", plan_mailbox};
 
 }  // namespace partylog::server

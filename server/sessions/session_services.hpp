@@ -5,11 +5,14 @@
 // The calls that sockets make, whatever their protocol.
 namespace partylog::server {
 
-/// For both, the call's `key` is the session.
+/// For both, the call's `key` is the session. The `body` of a connect is the player's name.
 extern const Service connect_service;
 extern const Service disconnect_service;
 
 /// The call's `key` is a socket ticket, and the reply's body is the ticket's player.
 extern const Service redeem_service;
+
+/// The call's `key` is a node, and the reply's body is for `deliver_mailbox` there.
+extern const Service mailbox_service;
 
 }  // namespace partylog::server

@@ -6,24 +6,30 @@
 namespace partylog::server {
 namespace {
 
-/// An oracle for a dry run of a decision, which finds the players that the policy would be asked
-/// about.
+/// An oracle for a dry run of a decision. It allows everything, and so finds every question that
+/// the decision can have for the policy.
 class DryRunOracle final : public Oracle {
  public:
-  std::optional<PolicyQuery> asked;
+  PolicyQuery asked;
 
   bool veto(const PlayerId& from, const PlayerId& to) override {
-    asked = PolicyQuery{{{from, to}}};
-    return true;
+    asked.vetoes.push_back({from, to});
+    return false;
   }
   bool veto_any(const std::vector<PlayerPair>& pairs) override {
-    asked = PolicyQuery{pairs, true};
+    asked.vetoes.insert(asked.vetoes.end(), pairs.begin(), pairs.end());
+    asked.needs_answers = true;
+    return false;
+  }
+  bool friends(const PlayerId& from, const PlayerId& to) override {
+    asked.friends = {from, to};
     return true;
   }
+  Attitude attitude(const PlayerId& from, const PlayerId& to) override {
+    asked.attitude = {from, to};
+    return Attitude::friendly;
+  }
   RequestIdUse request_id_use() override { return RequestIdUse::first; }
-  // No client's command gets this far: a veto is asked first, and its answer ends the decision.
-  bool friends(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return false; }
-  Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override { return {}; }
   Duration throttled() override { return {}; }
   bool forbidden() override { return false; }
   std::string code_hash() override { return {}; }
@@ -35,23 +41,25 @@ std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& 
   DryRunOracle dry_run;
   normalise(request);
   decide(context.state, context.state.rules, request, context.now(), dry_run);
-  return dry_run.asked;
+  return dry_run.asked != PolicyQuery{} ? std::optional{dry_run.asked} : std::nullopt;
 }
 
 }  // namespace
 
-Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history, Features features)
+Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history,
+                       const SessionRegistry& sessions, Features features)
     : pipeline_(pipeline),
       context_{pipeline, *pipeline.state(), history},
       features_(features),
-      interpreter_(pipeline, TimeZone::named("UTC"), Downtime::ignore, Timing::by_clock) {}
+      interpreter_(pipeline, TimeZone::named("UTC"), Downtime::ignore, Timing::by_clock),
+      relay_(sessions) {}
 
 std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
                                                    const std::optional<PolicyAnswer>& answer) {
   Plan plan = call.service->plan(call, context_);
   if (auto* reply = std::get_if<Reply>(&plan)) return std::move(*reply);
   if (const auto* task = std::get_if<WriterTask>(&plan))
-    return (*task)({interpreter_, tickets_, pipeline_, slow_answers_, context_.now()});
+    return (*task)({interpreter_, tickets_, pipeline_, slow_answers_, relay_, context_.now()});
 
   auto& [request, accepted, refused] = std::get<CommandPlan>(plan);
   try {

@@ -7,9 +7,11 @@ namespace partylog::server {
 
 /// The players about whom the game's policy has to be asked before a command can be decided.
 struct PolicyQuery {
-  std::vector<PlayerPair> pairs;
-  /// Whether a missing answer counts as a veto.
+  std::vector<PlayerPair> vetoes{};
+  /// Whether a missing answer about one of those counts as a veto.
   bool needs_answers = false;
+  std::optional<PlayerPair> friends{};
+  std::optional<PlayerPair> attitude{};
 
   friend bool operator==(const PolicyQuery&, const PolicyQuery&) = default;
 };
@@ -30,8 +32,9 @@ class Dispatcher {
     bool matches;
   };
 
-  /// Both references must outlive it.
-  Dispatcher(Pipeline& pipeline, const TicketHistory& history, Features features);
+  /// The references must outlive it.
+  Dispatcher(Pipeline& pipeline, const TicketHistory& history, const SessionRegistry& sessions,
+             Features features);
 
   /// Call just after a `tick` that left no timer due. The caller must hold the reply back until the
   /// log is durable up to its current end. A `PolicyQuery` means that nothing was done: call again
@@ -45,6 +48,7 @@ class Dispatcher {
   Features features_;
   Interpreter interpreter_;
   SocketTickets tickets_;
+  MessageRelay relay_;
   SlowAnswers slow_answers_{pipeline_.jobs()};
 };
 

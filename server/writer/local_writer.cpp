@@ -35,7 +35,7 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
                                                MaintenancePlan{}, std::move(replica.projection));
   self->pipeline_->on_fold([self](const Commit& commit) { self->observe(commit); });
   self->dispatcher_ = std::make_unique<Dispatcher>(
-      *self->pipeline_, self->history_,
+      *self->pipeline_, self->history_, self->uses_.sessions,
       Dispatcher::Features{self->uses_.policy != nullptr, config.matcher});
   if (self->state().rules.friends_only && self->uses_.policy == nullptr && config.report)
     config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");

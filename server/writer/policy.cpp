@@ -1,23 +1,18 @@
 #include "server/writer/policy.hpp"
 
-#include <fstream>
-
 #include <fmt/format.h>
 
 #include "server/limits.hpp"
 #include "server/net/addresses.hpp"
+#include "server/net/files.hpp"
 
 namespace partylog::server {
 namespace {
 
 /// Throws `InputError` for any flaw in the answer, but first takes the valid facts, so that a
 /// mistake in another field cannot lose a veto.
-void read_facts(const Client::Outcome& outcome, Facts& facts) {
-  if (!outcome.reply) throw InputError(outcome.failure);
-  if (outcome.reply->status != Status::ok)
-    throw InputError(fmt::format("it answered {}", static_cast<int>(outcome.reply->status)));
-  const json::value answer =
-      parse_json(trimmed(without_byte_order_mark(outcome.reply->body)), limits::json_depth);
+void read_facts(std::string_view body, Facts& facts) {
+  const json::value answer = parse_json(trimmed(without_byte_order_mark(body)), limits::json_depth);
   const TimeZone zone = TimeZone::local();
   JsonReader reader{answer, zone};
   std::string flaw;
@@ -37,38 +32,65 @@ void read_facts(const Client::Outcome& outcome, Facts& facts) {
   if (!facts.veto && !facts.friends && !facts.attitude && !facts.forbidden) reader.finish();
 }
 
+/// Each pair once, in the order in which a decision needs the answers.
+std::vector<PlayerPair> pairs_in(const PolicyQuery& query) {
+  std::vector<PlayerPair> pairs = query.vetoes;
+  if (query.friends) {
+    std::erase(pairs, *query.friends);
+    pairs.insert(pairs.begin(), *query.friends);
+  }
+  if (query.attitude && std::ranges::count(pairs, *query.attitude) == 0)
+    pairs.push_back(*query.attitude);
+  return pairs;
+}
+
+/// Takes from what was `given` about `pair` only what the decision asks about that pair. Returns
+/// whether that settles the decision.
+bool take_facts(const PlayerPair& pair, const Facts& given, bool has_failed, PolicyAnswer& answer) {
+  const PolicyQuery& query = answer.about;
+  Facts& facts = answer.facts;
+  facts.forbidden = given.forbidden;
+  if (pair == query.friends) facts.friends = given.friends;
+  if (pair == query.attitude) facts.attitude = given.attitude;
+  if (std::ranges::count(query.vetoes, pair) > 0) {
+    facts.veto = given.veto;
+    if (has_failed && query.needs_answers && !given.veto) facts.veto = facts.unanswered = true;
+  }
+  return facts.veto.value_or(false) || facts.forbidden.value_or(false) ||
+         (query.friends && !facts.friends.value_or(false));
+}
+
 }  // namespace
 
 Policy::Policy(Client& client, const Config& config)
     : client_(client),
       config_(config),
       url_(naming("--policy-url", [&] { return checked_url(config.policy_url); })) {
-  const std::string& file = config.policy_certificates;
-  if (!file.empty() && !std::ifstream{file}) {
-    throw InputError(fmt::format("--policy-ca: cannot read {}: {}", quoted_input(file),
-                                 std::generic_category().message(errno)));
-  }
+  if (!config.policy_certificates.empty())
+    naming("--policy-ca", [&] { return file_start(config.policy_certificates, 1); });
 }
 
 Task<std::optional<PolicyAnswer>> Policy::ask(PlayerId actor, PolicyQuery query) {
   if (open_questions_[actor] == limits::policy_questions_per_player) co_return std::nullopt;
   PolicyAnswer answer{std::move(query), {}};
   ++open_questions_[actor];
-  for (const PlayerPair& pair : answer.about.pairs) {
-    Client::Post question{.url = url_,
-                          .body = json_line({{"from", pair.from.str()}, {"to", pair.to.str()}}),
-                          .timeout = config_.policy_timeout,
-                          .certificates = config_.policy_certificates,
-                          .may_repeat = true};
-    const Client::Outcome outcome = co_await client_.post(std::move(question));
-    Facts& facts = answer.facts = {};
+  const std::vector<PlayerPair> pairs = pairs_in(answer.about);
+  for (const PlayerPair& pair : pairs) {
+    Client::Request question{.url = url_,
+                             .body = json_line({{"from", pair.from.str()}, {"to", pair.to.str()}}),
+                             .timeout = config_.policy_timeout,
+                             .certificates = config_.policy_certificates,
+                             .may_repeat = true};
+    Client::Outcome outcome = co_await client_.send(std::move(question));
+    Facts given;
+    bool has_failed = false;
     try {
-      read_facts(outcome, facts);
+      read_facts(std::move(outcome).body(), given);
     } catch (const InputError& error) {
       note_failure(error.what());
-      if (answer.about.needs_answers && !facts.veto) facts = {.veto = true, .unanswered = true};
+      has_failed = true;
     }
-    if (facts.veto.value_or(false) || facts.forbidden.value_or(false)) break;
+    if (take_facts(pair, given, has_failed, answer)) break;
   }
   if (--open_questions_[actor] == 0) open_questions_.erase(actor);
   co_return answer;

@@ -15,8 +15,8 @@ class Policy {
   Policy(Client& client, const Config& config);
 
   /// Empty if `actor` has too many queries in flight. It asks about one pair after another, up to
-  /// the first veto. The answer lacks any fact that the service failed to give, and the engine then
-  /// uses its default.
+  /// the first answer that refuses the command. The answer lacks any fact that the service failed
+  /// to give, and the engine then uses its default.
   Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
 
   std::int64_t failures() const { return failures_; }

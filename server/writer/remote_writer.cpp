@@ -22,8 +22,9 @@ std::string encoded(std::string_view text) {
 
 Task<Reply> reply_from(Task<Client::Outcome> coming) {
   Client::Outcome outcome = co_await std::move(coming);
+  if (!outcome.reply && outcome.was_sent) co_return outcome_unknown();
   if (!outcome.reply)
-    co_return outcome.was_sent ? outcome_unknown() : unavailable("the owner cannot be reached");
+    co_return unavailable(fmt::format("the owner cannot be reached ({})", outcome.failure));
   if (outcome.reply->body == unknown_node().body)
     co_return unavailable("the nodes have different cluster keys");
   co_return *std::move(outcome.reply);
@@ -55,14 +56,15 @@ std::shared_ptr<RemoteWriter> RemoteWriter::start(asio::io_context& loop, Client
 Task<Reply> RemoteWriter::call(Call call) {
   const Duration for_policy =
       config_.policy_url.empty() ? Duration::zero() : config_.policy_timeout;
-  return reply_from(client_.post(
-      {.url = fmt::format("http://{}{}?node={}&service={}&player={}&operation={}&key={}&source={}",
-                          authority_, forwarding_path, encoded(node_), call.service->name,
-                          encoded(call.player), encoded(call.operation), encoded(call.key),
-                          encoded(call.source)),
+  return reply_from(client_.send(
+      {.url = fmt::format("{}://{}{}?node={}&service={}&player={}&operation={}&key={}&source={}",
+                          config_.tls.certificate.empty() ? "http" : "https", authority_,
+                          forwarding_path, encoded(node_), call.service->name, encoded(call.player),
+                          encoded(call.operation), encoded(call.key), encoded(call.source)),
        .body = std::move(call.body),
        .timeout = config_.lease + for_policy,
-       .key = config_.keys.cluster}));
+       .key = config_.keys.cluster,
+       .certificates = config_.tls.authorities}));
 }
 
 Task<> RemoteWriter::ping_until_answered(asio::io_context& loop, std::weak_ptr<RemoteWriter> weak) {

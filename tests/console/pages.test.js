@@ -1,13 +1,12 @@
 // Each page of the console in Chromium, used as a person would.
 
 const assert = require('node:assert/strict');
-const {execSync} = require('node:child_process');
 const {once} = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const path = require('node:path');
 const {after, before, test} = require('node:test');
-const {chromium} = require('playwright-core');
+const {launchChromium} = require('../support/chromium');
 const {run, scratch} = require('../server/servers');
 const {Console, apply, damage, demoLog, logNamed, withConsole} = require('./consoles');
 
@@ -39,10 +38,7 @@ function markupLog() {
 let browser;
 let shared;
 before(async () => {
-  const executablePath = execSync('command -v chromium || command -v chromium-browser')
-    .toString()
-    .trim();
-  browser = await chromium.launch({executablePath});
+  browser = await launchChromium();
   shared = await Console.start([evening, markupLog()]);
 });
 after(() => Promise.all([browser.close(), shared.stop()]));

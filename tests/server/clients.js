@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const {once} = require('node:events');
 const http = require('node:http');
+const https = require('node:https');
 const net = require('node:net');
 const {setTimeout: sleep} = require('node:timers/promises');
 const WebSocket = require('ws');
@@ -15,12 +16,19 @@ const keys = {
   PARTYLOG_CLUSTER_KEY: 'the-cluster-key',
 };
 
-function jwt(claims, {alg = 'HS256', secret = keys.PARTYLOG_TOKEN_SECRET} = {}) {
+/** `key` is a private key, without which the token is signed with `secret`. */
+function jwt(claims, {alg = 'HS256', secret = keys.PARTYLOG_TOKEN_SECRET, key, ...header} = {}) {
   const part = value => Buffer.from(JSON.stringify(value)).toString('base64url');
-  const signed = `${part({alg, typ: 'JWT'})}.${part(claims)}`;
+  const signed = `${part({alg, typ: 'JWT', ...header})}.${part(claims)}`;
   if (alg === 'none') return `${signed}.`;
-  const mac = crypto.createHmac(`sha${alg.slice(2)}`, secret).update(signed);
-  return `${signed}.${mac.digest('base64url')}`;
+  const hash = key?.asymmetricKeyType === 'ed25519' ? null : 'sha256';
+  const signature = key
+    ? crypto.sign(hash, Buffer.from(signed), {key, dsaEncoding: 'ieee-p1363'})
+    : crypto
+        .createHmac(`sha${alg.slice(2)}`, secret)
+        .update(signed)
+        .digest();
+  return `${signed}.${signature.toString('base64url')}`;
 }
 
 const inSeconds = seconds => Math.floor(Date.now() / 1000) + seconds;
@@ -41,12 +49,12 @@ async function eventually(look, what = look) {
 
 const agent = new http.Agent({keepAlive: true});
 
-/** A body that is no string or buffer is sent as JSON. */
-async function request(address, method, path, body, headers = {}) {
+/** A body that is no string or buffer is sent as JSON. With `ca`, it goes over TLS. */
+async function request(address, method, path, body, headers = {}, ca = undefined) {
   const bytes =
     typeof body === 'string' || Buffer.isBuffer(body) ? body : (JSON.stringify(body) ?? '');
-  const sent = http.request(`http://${address}${path}`, {
-    agent,
+  const sent = (ca ? https : http).request(`${ca ? 'https' : 'http'}://${address}${path}`, {
+    ...(ca ? {agent: false, ca} : {agent}),
     method,
     headers: {'Content-Length': Buffer.byteLength(bytes), ...headers},
   });
@@ -59,6 +67,14 @@ async function request(address, method, path, body, headers = {}) {
     text,
     body: isJson ? JSON.parse(text) : text,
   };
+}
+
+async function freePort() {
+  const listener = net.createServer().listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  const {port} = listener.address();
+  await once(listener.close(), 'close');
+  return port;
 }
 
 /** `heard` is all that comes back before the server closes. */
@@ -110,6 +126,30 @@ class Events extends Inbox {
   }
 }
 
+class Lines extends Inbox {
+  lastTag = 0;
+
+  constructor(address, options = {}, check = message => message) {
+    const url = `${options.ca ? 'wss' : 'ws'}://${address}/v1/socket`;
+    super(url, options, data => check(JSON.parse(data)));
+  }
+
+  signIn(token) {
+    this.socket.send(JSON.stringify({token}));
+    return this.take(({type}) => type === 'welcome' || type === 'rejected');
+  }
+
+  send(line) {
+    const tag = ++this.lastTag;
+    this.socket.send(JSON.stringify({...line, tag}));
+    return this.next('answer', answer => answer.tag === tag);
+  }
+
+  next(type, fits = () => true) {
+    return this.take(message => message.type === type && fits(message));
+  }
+}
+
 function frame(kind, body = '') {
   const head = Buffer.alloc(6);
   head.writeUInt32BE(Buffer.byteLength(body) + 2);
@@ -138,8 +178,8 @@ function decodeFrame(data) {
 class Rpc extends Inbox {
   lastId = 0;
 
-  constructor(address, options = {}) {
-    super(`ws://${address}/v1/rpc`, options, decodeFrame);
+  constructor(address, {route = '/v1/rpc', ...options} = {}) {
+    super(`ws://${address}${route}`, options, decodeFrame);
   }
 
   signIn(token) {
@@ -171,11 +211,13 @@ function assertProblem(response, status, detail, message = /./) {
 
 module.exports = {
   Events,
+  Lines,
   Rpc,
   agent,
   assertProblem,
   eventually,
   frame,
+  freePort,
   headersOf,
   inSeconds,
   jwt,

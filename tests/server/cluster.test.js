@@ -3,7 +3,7 @@ const {execSync} = require('node:child_process');
 const {test} = require('node:test');
 const {Events, assertProblem, eventually, keys} = require('./clients');
 const {Cluster, Database} = require('./clusters');
-const {gather, partylog, run} = require('./servers');
+const {gather, newCertificate, partylog, run} = require('./servers');
 
 const database = new Database();
 const party_id = '1';
@@ -94,13 +94,45 @@ test(
     );
 
     await one.admin({do: 'set_rules', rules: {code_player_failures: 1}});
-    await one.as('eve')('POST /v1/parties/join', {code: 'x'});
+    await one.as('eve')('POST /v1/parties/join', {code: 'x'.repeat(16)});
     assert.ok(
-      (await other.as('eve')('POST /v1/parties/join', {code: 'x'})).headers['retry-after'] > 800,
+      (await other.as('eve')('POST /v1/parties/join', {code: 'x'.repeat(16)})).headers[
+        'retry-after'
+      ] > 800,
     );
     assert.match(partylog(['apply', ...cluster.log], {input: ''}).stderr, /has another writer/);
   }),
 );
+
+test('nodes call one another over TLS, and pass on the messages of a party', async () => {
+  const {cert, key, ca} = newCertificate();
+  const tls = [`--tls-cert=${cert}`, `--tls-key=${key}`];
+  const cluster = await Cluster.start(database.newLog('lobby'), 3000, 0, () => ({ca}));
+  for (const _ of [1, 2, 3]) await cluster.add([...tls, `--tls-ca=${cert}`]);
+  const players = ['ann', 'bob', 'cat'];
+  const sockets = await Promise.all(players.map((player, at) => cluster.nodes[at].lines(player)));
+  await sockets[0].send({do: 'create', access: 'open'});
+  for (const socket of sockets.slice(1)) await socket.send({do: 'enter', party: 1});
+  for (const socket of sockets) {
+    for (const say of [1, 2]) assert.equal((await socket.send({say})).ok, true);
+  }
+  for (const [at, socket] of sockets.entries()) {
+    for (const from of players.filter(player => player !== players[at])) {
+      for (const said of [1, 2])
+        assert.equal((await socket.next('message', sent => sent.from === from)).message, said);
+    }
+  }
+  assert.ok(sockets.every(({received}) => received.every(({type}) => type !== 'message')));
+
+  const doubter = await cluster.add(tls);
+  assertProblem(
+    await doubter.as('ann')('GET /v1/party-invites'),
+    503,
+    'unavailable',
+    /certificate/,
+  );
+  await cluster.stop();
+});
 
 test(
   'only a node with the key may forward, and only to the owner that it means',

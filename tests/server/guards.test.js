@@ -24,15 +24,15 @@ test(
     const [head, , signature] = jwt(claims).split('.');
     for (const [token, cause] of [
       ['', /X-Session-Token/],
-      ['junk', /HS256/],
+      ['junk', /not a JWT/],
       [jwt(claims, {alg: 'none'}), /HS256/],
       [jwt(claims, {alg: 'HS512'}), /HS256/],
       [jwt(claims, {secret: 'another'}), /HS256/],
       [jwt(claims).replace(/[^.]+$/, ''), /HS256/],
       [jwt(claims).slice(0, -4), /HS256/],
       [[head, jwt({...claims, sub: 'bob'}).split('.')[1], signature].join('.'), /HS256/],
-      [jwt({...claims, exp: inSeconds(-1)}), /expired/],
-      [jwt({...claims, nbf: inSeconds(60)}), /not valid yet/],
+      [jwt({...claims, exp: inSeconds(-31)}), /expired/],
+      [jwt({...claims, nbf: inSeconds(90)}), /not valid yet/],
       [jwt({sub: 'ann'}), /'exp' is missing/],
       [jwt({exp: claims.exp}), /'sub' is missing/],
       [jwt({...claims, sub: 'a\nb'}), /control/],
@@ -76,7 +76,7 @@ test(
   'what is no request, or too large, gets a clear answer',
   serving('ranked', {}, async server => {
     const ann = server.as('ann');
-    for (const path of ['/', '/v1/parties/1/dance', '/v1/parties/'])
+    for (const path of ['/v1', '/v1/parties/1/dance', '/v1/parties/'])
       assertProblem(await ann(`GET ${path}`), 404, 'not found');
     const wrong = await ann('PUT /v1/parties/1');
     assertProblem(wrong, 405, 'method not allowed');
@@ -161,7 +161,7 @@ for (const [proxies, isBelieved] of [
         (
           await server.as(++players)(
             'POST /v1/parties/join',
-            {code: 'x'},
+            {code: 'x'.repeat(16)},
             {'X-Forwarded-For': chain},
           )
         ).status === 429;

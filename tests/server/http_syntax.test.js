@@ -1,15 +1,13 @@
 // HTTP that a proxy, or the policy service, could read in another way than the server.
 
 const assert = require('node:assert/strict');
-const {execFileSync} = require('node:child_process');
 const {once} = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const https = require('node:https');
-const path = require('node:path');
 const {test} = require('node:test');
 const {assertProblem, eventually, headersOf, keys, rawConnection} = require('./clients');
-const {gather, scratch, serving} = require('./servers');
+const {gather, newCertificate, serving} = require('./servers');
 
 const close = 'Connection: close\r\n';
 const health = `GET /v1/healthz HTTP/1.1\r\n${close}\r\n`;
@@ -165,20 +163,7 @@ test('each question to the policy gets its own answer', () =>
   ));
 
 test('a policy over HTTPS is believed only with a certificate that is trusted', async () => {
-  const [key, cert] = ['key', 'cert'].map(name => path.join(scratch(), name));
-  execFileSync(
-    'openssl',
-    [
-      ...'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=policy'.split(' '),
-      '-addext',
-      'subjectAltName=IP:127.0.0.1',
-      '-keyout',
-      key,
-      '-out',
-      cert,
-    ],
-    {stdio: 'ignore'},
-  );
+  const {key, cert} = newCertificate();
   const service = () =>
     https.createServer({key: fs.readFileSync(key), cert: fs.readFileSync(cert)}, answer);
   await askingService(service(), 'https', [`--policy-ca=${cert}`], async invite => {

@@ -76,27 +76,46 @@ test(
       const mate = {
         queue_entry_id: party.current_queue_entry_id,
         party_id: 1,
+        region: 'eu',
         numeric_properties: {skill: 1200.5},
       };
       const users = [
         {player_id: 1, ...mate},
         {player_id: 2, ...mate},
-        {player_id: 3, queue_entry_id: mate.queue_entry_id + 1, attributes: {a: ['<b>']}},
+        {
+          player_id: 3,
+          queue_entry_id: mate.queue_entry_id + 1,
+          region: 'eu',
+          attributes: {a: ['<b>']},
+        },
       ];
       assert.deepEqual(matched, {
         ticket_id: ticket,
         match_id: matched.match_id,
         mode: 'match_only',
+        host_player_id: 1,
         users,
       });
       const polled = await ok(bob(`GET /v1/matchmaker/tickets/${ticket}`));
       assert.deepEqual(
-        [polled.status, polled.match_id, polled.users],
-        ['matched', matched.match_id, users],
+        [
+          polled.status,
+          polled.match_id,
+          polled.users,
+          polled.host_player_id,
+          polled.entry_id,
+          polled.party_id,
+        ],
+        ['matched', matched.match_id, users, 1, mate.queue_entry_id, 1],
       );
 
       assertProblem(await send(), 409, 'stale_version');
       party = await ok(bob('GET /v1/parties/current'));
+      assertProblem(
+        await ann('POST /v1/parties/1/queue', at(party), key(`${idempotency}2`)),
+        409,
+        'stale_version',
+      );
       assert.deepEqual(
         [party.state, party.last_match_id, party.members[1].ticket_id],
         ['matched', matched.match_id, ticket],
@@ -313,8 +332,8 @@ test(
       await gather(server, ['ann']);
       assertProblem(
         await ann('POST /v1/parties/1/invite-codes', {expected_version: 1, max_uses: 2}),
-        400,
-        'invalid',
+        422,
+        'validation failed',
         /max_uses/,
       );
       const make = () =>
@@ -364,7 +383,7 @@ test(
       'invalid',
       /expected a number/,
     );
-    for (const body of [{fleet: 'f'}, {min_count: 257}])
+    for (const body of [{fleet: 'f'}, {mode: 'game_session'}, {min_count: 257}])
       assertProblem(
         await sol('POST /v1/matchmaker/tickets', body),
         400,

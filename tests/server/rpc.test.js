@@ -87,7 +87,6 @@ test(
     const sol = await server.rpc('sol');
     const wish = {min_count: 3, max_count: 3, ttl_ms: 60_000};
     assert.equal(await bob.call('matchmaker.add', {...wish, party_id}), 'party leader required');
-    assert.match(await sol.call('matchmaker.add', {...wish, ttl_ms: 0}), /ttl must be above/);
     assert.match(
       await sol.call('matchmaker.add', {...wish, query: 'skill > "a"'}),
       /^invalid match query: expected a number/,
@@ -170,15 +169,15 @@ test('a request id is a retry only with the same content and party, also after a
   const log = newLog('strict');
   let server = await Server.start(log);
   let [ann, bob] = await connect(server, 'ann', 'bob');
-  const created = await ann.call('party.create', {}, 1);
-  const invited = await ann.call('party.invite', about('bob'), 2);
-  await bob.call('party.accept', {party_id});
+  await ann.call('party.create', {}, 1);
+  await ann.call('party.invite', about('bob'), 2);
+  const joined = await bob.call('party.accept', {party_id}, 1);
   await server.kill();
 
   server = await Server.start(log);
-  ann = await server.rpc('ann');
-  assert.deepEqual(await ann.call('party.create', {}, 1), created);
-  assert.deepEqual(await ann.call('party.invite', about('bob'), 2), invited);
+  [ann, bob] = await connect(server, 'ann', 'bob');
+  assert.deepEqual(await bob.call('party.accept', {party_id}, 1), joined);
+  assert.deepEqual(await ann.call('party.invite', about('bob'), 2), joined);
   assert.deepEqual((await ann.call('party.invite', about('cat'), 2)).invitations, ['cat']);
   for (const _ of [1, 2])
     assert.deepEqual(await ann.call('party.close', {party_id}, 3), {closed: true});

@@ -6,7 +6,7 @@ const {once} = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const {Events, Rpc, eventually, headersOf, keys, request, tokenOf} = require('./clients');
+const {Events, Lines, Rpc, eventually, headersOf, keys, request, tokenOf} = require('./clients');
 
 const cleanUps = [];
 process.on('exit', () => cleanUps.reverse().forEach(cleanUp => cleanUp()));
@@ -35,13 +35,23 @@ function run(words, options) {
   return ran.stdout;
 }
 
-/** The words that name a new log. The rate limit is out of the way unless `rules` sets it. */
+/** The words that name a new log. The rate limit is out of the way unless `rules` names it. */
 function newLog(preset, rules = {}, log = [path.join(scratch(), 'log')]) {
-  const changes = Object.entries({client_rate: 100_000, ...rules}).map(
-    pair => `--set=${pair.join('=')}`,
-  );
+  const changes = Object.entries({client_rate: 100_000, ...rules})
+    .filter(([, value]) => value !== undefined)
+    .map(pair => `--set=${pair.join('=')}`);
   run(['init', ...log, '--preset', preset, ...changes]);
   return log;
+}
+
+/** A self-signed certificate for 127.0.0.1, as the paths `cert` and `key` and the text `ca`. */
+function newCertificate() {
+  const directory = scratch();
+  const [key, cert] = ['key.pem', 'cert.pem'].map(name => path.join(directory, name));
+  const words = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test
+    -addext subjectAltName=IP:127.0.0.1`.split(/\s+/);
+  execFileSync('openssl', [...words, '-keyout', key, '-out', cert], {stdio: 'ignore'});
+  return {cert, key, ca: fs.readFileSync(cert)};
 }
 
 let clockShifter;
@@ -65,10 +75,10 @@ class Server {
   stderr = '';
   inboxes = [];
 
-  /** `before` is a line of shell that sets the process up. */
-  static async start(log, flags = [], {env = keys, before = ':'} = {}) {
-    const server = new Server();
-    const words = ['serve', ...log, '--json', '--listen=127.0.0.1:0', ...flags];
+  /** `before` is a line of shell that sets the process up. `ca` is what to trust if it has TLS. */
+  static async start(log, flags = [], {env = keys, before = ':', ca, listen = '127.0.0.1:0'} = {}) {
+    const server = Object.assign(new Server(), {ca});
+    const words = ['serve', ...log, '--json', `--listen=${listen}`, ...flags];
     server.log = log;
     server.process = spawn('bash', ['-c', `${before}; exec partylog "$@"`, 'bash', ...words], {
       env: {...process.env, ...env},
@@ -86,8 +96,16 @@ class Server {
     return server;
   }
 
-  request(...parts) {
-    return request(this.address, ...parts);
+  async request(method, target, body, headers) {
+    const response = await request(this.address, method, target, body, headers, this.ca);
+    this.openapi?.checkExchange(method, target, body, response);
+    return response;
+  }
+
+  /** The answer to a line of the native API. */
+  async apply(player, line) {
+    const headers = {Authorization: `Bearer ${tokenOf(player)}`};
+    return (await this.request('POST', '/v1/apply', line, headers)).body;
   }
 
   /** A function that takes a line such as `GET /v1/parties/1`, a body and more headers. */
@@ -115,6 +133,14 @@ class Server {
     return this.open(new Events(this.address, headersOf(player)));
   }
 
+  async lines(player, options) {
+    const check = message => this.openapi?.checkSchema('SocketMessage', message) ?? message;
+    const lines = await this.open(new Lines(this.address, {ca: this.ca, ...options}, check));
+    if (player !== undefined)
+      assert.deepEqual(await lines.signIn(tokenOf(player)), {type: 'welcome', player});
+    return lines;
+  }
+
   async rpc(player, options) {
     const rpc = await this.open(new Rpc(this.address, options));
     if (player !== undefined)
@@ -139,10 +165,12 @@ class Server {
   }
 }
 
-/** The body of a test, which gets a server on a new log and leaves that log sound. */
+/** The body of a test, which gets a server on a new log and leaves that log sound. The
+ * server's answers must fit its OpenAPI file. */
 function serving(preset, {rules, flags, ...options}, body) {
   return async () => {
     const server = await Server.start(newLog(preset, rules), flags, options);
+    server.openapi = require('./openapi');
     try {
       await body(server);
     } finally {
@@ -150,6 +178,13 @@ function serving(preset, {rules, flags, ...options}, body) {
     }
     run(['replay', ...server.log, '--check']);
   };
+}
+
+/** Starting with `flags` must fail as a usage error, and say `cause`. */
+function assertNoStart(flags, cause, env = keys) {
+  const ran = partylog(['serve', ...newLog('lobby'), '--listen=127.0.0.1:0', ...flags], {env});
+  assert.match(ran.stderr, cause);
+  assert.equal(ran.status, 2);
 }
 
 /** Creates a party of `players` over HTTP, through a code, and returns it. */
@@ -169,8 +204,10 @@ async function gather(server, [leader, ...others], settings = {max_count: 8}) {
 
 module.exports = {
   Server,
+  assertNoStart,
   cleanUps,
   gather,
+  newCertificate,
   newLog,
   partylog,
   run,

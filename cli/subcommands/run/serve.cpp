@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/keys.hpp"
+#include "cli/subcommands/run/token_rules.hpp"
 #include "cli/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
@@ -12,6 +13,7 @@ namespace partylog::cli {
 namespace {
 
 constexpr Duration shortest_lease{500};
+constexpr const char* previous_secret_variable = "PARTYLOG_PREVIOUS_TOKEN_SECRET";
 
 using Variables = std::vector<std::pair<const char*, Secret*>>;
 
@@ -44,15 +46,34 @@ void announce(const Arguments& arguments, const std::string& address, const Vari
     say(json_line(line));
   } else {
     for (const auto& [name, key] : made_up) say(fmt::format("export {}={}", name, key->str()));
-    say(fmt::format("# Serving on http://{}", address));
+    say(fmt::format("# Serving on {}://{}", arguments.has("--tls-cert") ? "https" : "http",
+                    address));
   }
   flush_output();
 }
 
-Exit serve(const Arguments& arguments) {
+void warn_of_unchecked_claims(const server::TokenRules& rules) {
+  std::vector<std::string_view> flags;
+  if (rules.issuer.empty()) flags.push_back(issuer_parameter.name);
+  if (rules.audience.empty()) flags.push_back(audience_parameter.name);
+  if (flags.empty()) return;
+  remark(fmt::format("Without {}, a token that was signed for another purpose logs a player in.",
+                     fmt::join(flags, " and ")));
+}
+
+server::Config config_from(const Arguments& arguments) {
   server::Config config;
   if (arguments.has("--listen")) config.listen = arguments.text("--listen");
   config.loopback_only = arguments.has("--dev");
+  config.tokens = token_rules(arguments);
+  config.tokens.name_claim = arguments.text("--name-claim");
+  config.tokens.integer_ids = arguments.has("--integer-ids");
+  config.key_set = arguments.text("--jwks");
+  config.tls = {arguments.text("--tls-cert"), arguments.text("--tls-key"),
+                arguments.text("--tls-ca")};
+  if (config.tls.certificate.empty() != config.tls.key.empty())
+    throw InputError("give both --tls-cert and --tls-key, or neither");
+  config.allowed_origins = arguments.texts("--allow-origin");
   config.trusted_proxies = arguments.texts("--trusted-proxy");
   config.idle_timeout = arguments.period("--idle-timeout").value_or(config.idle_timeout);
   config.policy_url = arguments.text("--policy-url");
@@ -66,6 +87,12 @@ Exit serve(const Arguments& arguments) {
   config.lease = arguments.period("--lease").value_or(config.lease);
   if (config.lease < shortest_lease)
     throw InputError(fmt::format("--lease: expected at least {}", to_string(shortest_lease)));
+  config.report = remark;
+  return config;
+}
+
+Exit serve(const Arguments& arguments) {
+  server::Config config = config_from(arguments);
   const Location location = arguments.location();
   const bool is_clustered = !location.url().empty();
   if (!is_clustered && (arguments.has("--advertise") || arguments.has("--lease"))) {
@@ -74,16 +101,26 @@ Exit serve(const Arguments& arguments) {
         "'partylog backup'");
   }
 
-  Variables keys{{"PARTYLOG_API_KEY", &config.keys.api},
-                 {token_secret_variable, &config.keys.token},
-                 {admin_key_variable, &config.keys.admin}};
+  Variables secrets;
+  Secret secret;
+  Secret previous_secret;
+  if (config.key_set.empty() || !key_from(token_secret_variable).empty())
+    secrets.emplace_back(token_secret_variable, &secret);
+  if (!key_from(previous_secret_variable).empty())
+    secrets.emplace_back(previous_secret_variable, &previous_secret);
+  Variables keys{{"PARTYLOG_API_KEY", &config.keys.api}};
+  keys.insert(keys.end(), secrets.begin(), secrets.end());
+  keys.emplace_back(admin_key_variable, &config.keys.admin);
   if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
   const Variables made_up = read_keys(keys, config.loopback_only);
+  for (const auto& [name, key] : secrets)
+    config.keys.token_secrets.push_back(*key = signing_secret(name, *key));
+
   config.on_listening = [&](const std::string& address) {
     for (const auto& [name, key] : keys) warn_if_short(name, *key);
+    if (!config.loopback_only) warn_of_unchecked_claims(config.tokens);
     announce(arguments, address, made_up);
   };
-  config.report = remark;
   if (is_clustered) {
     server::serve_in_cluster(location, config);
   } else {
@@ -101,6 +138,17 @@ Subcommand serve_command() {
       {log_parameter,
        {"--listen", "HOST:PORT", "By default 127.0.0.1:8080"},
        {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
+       {"--jwks", "FILE|URL", "Accept players' tokens that these public keys have signed"},
+       issuer_parameter,
+       audience_parameter,
+       player_claim_parameter,
+       {"--name-claim", "NAME", "The claim that holds the name to show to other players"},
+       {"--integer-ids", "", "Admit only players whose id is a 64-bit integer"},
+       {"--allow-origin", "ORIGIN", "Let web pages from there call the server", Need::repeatable},
+       {"--tls-cert", "FILE", "Serve HTTPS with this certificate chain; SIGHUP reads it again"},
+       {"--tls-key", "FILE", "Its private key"},
+       {"--tls-ca", "FILE",
+        "For other nodes and --jwks, the certificates to trust, if not the system's"},
        {"--policy-url", "URL", "The game's service that knows friends and blocks"},
        {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
        {"--policy-ca", "FILE",

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "cli/keys.hpp"
+#include "cli/subcommands/run/token_rules.hpp"
 #include "cli/terminal.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "log/text/system_time.hpp"
-#include "server/auth/credentials.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -17,7 +17,8 @@ Exit token(const Arguments& arguments) {
   const Secret secret = key_from(token_secret_variable);
   if (secret.empty())
     throw InputError(fmt::format("set {} to what the server has", token_secret_variable));
-  const std::string text = server::issue_token(player, expires_at, secret);
+  const std::string text = server::issue_token(
+      player, expires_at, signing_secret(token_secret_variable, secret), token_rules(arguments));
   say(arguments.json() ? json_line({{"token", text}, {"expires_at", to_string(expires_at)}})
                        : text);
   return Exit::fine;
@@ -29,7 +30,10 @@ Subcommand token_command() {
   return {"token",
           "Sign a player's token for the server, with PARTYLOG_TOKEN_SECRET",
           {{"PLAYER", "", "The player's id", Need::required},
-           {"--ttl", "DURATION", "How long it is good for; by default 1h"}},
+           {"--ttl", "DURATION", "How long it is good for; by default 1h"},
+           issuer_parameter,
+           audience_parameter,
+           player_claim_parameter},
           "partylog token alice --ttl 15m",
           token};
 }

@@ -44,10 +44,7 @@ std::vector<Notice> notices_for(const Push& push, const CommitContext& context) 
     // It is sent again at each connect, and a handoff can outlast its entry's history.
     const EntryHistory* entry = context.history.entry_with(matched->ticket, context.commit.at);
     if (entry == nullptr || !entry->match) return {};
-    return {event("matchmaker_matched", {{"ticket_id", number(matched->ticket)},
-                                         {"match_id", matched->match},
-                                         {"mode", enum_name(entry->settings.mode)},
-                                         {"users", users_shape(*entry->match)}})};
+    return {event("matchmaker_matched", matched_shape(*entry, matched->ticket))};
   }
   return {};
 }

@@ -20,7 +20,7 @@ Mode mode_from(const std::string& word, const Settings& settings) {
 
 Request Exchange::request(Command command) const {
   if (call.key.size() > limits::idempotency_key_bytes) {
-    throw InputError(
+    throw BadKey(
         fmt::format("the Idempotency-Key is longer than {} bytes", limits::idempotency_key_bytes));
   }
   return {.actor = call.player,
@@ -39,7 +39,8 @@ Request Exchange::versioned(Command command) {
                              std::holds_alternative<Decline>(made.command) ||
                              std::holds_alternative<Revoke>(made.command));
   if (has_no_party) return made;
-  if (version < Version{1}) throw InputError("expected_version: expected 1 or more");
+  if (version < Version{1})
+    throw FieldError("expected_version", "expected_version: expected 1 or more");
   made.expected_version = version;
   return made;
 }
@@ -70,9 +71,14 @@ Properties take_properties(JsonReader& reader) {
 
 Settings require_settings(JsonReader& body) {
   JsonReader reader = body.require_object("settings");
-  Settings settings = take_settings(reader);
-  reader.finish();
-  return settings;
+  try {
+    Settings settings = take_settings(reader);
+    take_properties(reader);
+    reader.finish();
+    return settings;
+  } catch (const FieldError& error) {
+    throw FieldError("settings." + error.path(), error.what());
+  }
 }
 
 }  // namespace partylog::server::http

@@ -15,6 +15,12 @@ class BadValue : public InputError {
   using InputError::InputError;
 };
 
+/// The `Idempotency-Key` is missing or too long.
+class BadKey : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// One request to a route, as its handler reads it. Reading a bad value throws `InputError`.
 struct Exchange {
   const Call& call;
@@ -41,7 +47,7 @@ struct Exchange {
 Settings take_settings(JsonReader& reader);
 Properties take_properties(JsonReader& reader);
 
-/// Reads the body's `settings` object, which must be present.
+/// Reads the body's `settings` object, which must be present. Properties in it are ignored.
 Settings require_settings(JsonReader& body);
 
 }  // namespace partylog::server::http

@@ -1,25 +1,45 @@
 #include "server/api/http/operations.hpp"
 
+#include <fmt/format.h>
+
+#include "server/api/http/errors.hpp"
 #include "server/api/http/shapes.hpp"
 #include "server/api/problems.hpp"
 
 namespace partylog::server::http {
 namespace {
 
-CommandPlan command_plan(Request request, std::function<Reply(const Result&)> accepted) {
-  return {std::move(request), std::move(accepted), refusal};
+CommandPlan command_plan(const Exchange& exchange, Request request,
+                         std::function<Reply(const Result&)> accepted) {
+  return {std::move(request), std::move(accepted),
+          [&state = exchange.context.state, &player = exchange.call.player](const Result& result) {
+            return refusal_with_details(result, state.player(player).ticket);
+          }};
+}
+
+/// Gives `reply` in place of the usual one if the command is refused for `reason`.
+CommandPlan rewording(CommandPlan plan, Reason reason, std::function<Reply(const Result&)> reply) {
+  plan.refused = [reason, reply = std::move(reply), usual = plan.refused](const Result& result) {
+    return result.reason() == reason ? reply(result) : usual(result);
+  };
+  return plan;
+}
+
+CommandPlan rewording(CommandPlan plan, Reason reason, const Reply& reply) {
+  return rewording(std::move(plan), reason, [reply](const Result& /*result*/) { return reply; });
 }
 
 Reply party_reply(const Party* party, const ReadContext& context) {
   return party != nullptr ? json_reply(party_shape(*party, context))
-                          : refusal(Reason::party_not_found);
+                          : refusal_of(Reason::party_not_found);
 }
 
 /// Answers with the actor's party.
 CommandPlan showing_party(const Exchange& exchange, Request request) {
-  return command_plan(std::move(request), [&context = exchange.context](const Result& result) {
-    return party_reply(result.party.get(), context);
-  });
+  return command_plan(exchange, std::move(request),
+                      [&context = exchange.context](const Result& result) {
+                        return party_reply(result.party.get(), context);
+                      });
 }
 
 /// Answers with the party that the actor is removed from, as it is after the removal.
@@ -30,10 +50,10 @@ CommandPlan showing_former_party(const Exchange& exchange, Request request) {
   closed.version = closed.version + 1;
   closed.members.clear();
   closed.entry.reset();
-  return command_plan(std::move(request),
+  return command_plan(exchange, std::move(request),
                       [&context = exchange.context, closed](const Result& result) {
                         const Party* left = context.state.parties.find(closed.id);
-                        if (result.repeated) return refusal(Reason::party_not_found);
+                        if (result.repeated) return refusal_of(Reason::party_not_found);
                         return party_reply(left != nullptr ? left : &closed, context);
                       });
 }
@@ -88,13 +108,14 @@ Plan heartbeat(Exchange& exchange) {
 
 Plan invite(Exchange& exchange) {
   const auto target = exchange.body.require<PlayerId>("player_id");
-  return command_plan(exchange.to_party(Invite{target}), [&context = exchange.context,
-                                                          target](const Result& result) {
-    const PendingInvite made{.id = result.invite.value(),
-                             .to = target,
-                             .expires_at = after(result.at, context.state.rules.invite_ttl)};
-    return json_reply(invite_shape(made, result.party.get()));
-  });
+  return command_plan(exchange, exchange.to_party(Invite{target}),
+                      [&context = exchange.context, target](const Result& result) {
+                        const PendingInvite made{
+                            .id = result.invite.value(),
+                            .to = target,
+                            .expires_at = after(result.at, context.state.rules.invite_ttl)};
+                        return json_reply(invite_shape(made, result.party.get()));
+                      });
 }
 
 Plan list_invites(Exchange& exchange) {
@@ -119,21 +140,23 @@ Plan end_invite(Exchange& exchange) {
   // Once the invite is gone, there is no way to know whether a retry repeats a decline or a revoke.
   if (pending == nullptr && exchange.context.receipt(request.actor, request.request_id))
     return done({});
-  return command_plan(std::move(request), done);
+  return command_plan(exchange, std::move(request), done);
 }
 
 Plan create_code(Exchange& exchange) {
   CreateCode command;
   if (exchange.body.take("max_uses", command.max_uses) && command.max_uses == 0)
     command.max_uses.reset();
-  return command_plan(
-      exchange.to_party(command), [&context = exchange.context](const Result& result) {
-        json::object code{{"id", as_json(result.code_id)},
-                          {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
-                          {"party_version", number(result.party->version)}};
-        if (!result.repeated) code["code"] = result.code;
-        return json_reply(code);
-      });
+  const auto show = [&context = exchange.context](const Result& result) {
+    json::object code{{"id", as_json(result.code_id)},
+                      {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
+                      {"party_version", number(result.party->version)}};
+    if (!result.repeated) code["code"] = result.code;
+    return json_reply(code);
+  };
+  return rewording(
+      command_plan(exchange, exchange.to_party(command), show), Reason::invalid,
+      [](const Result& result) { return unprocessable("body.max_uses", result.message); });
 }
 
 Plan revoke_code(Exchange& exchange) {
@@ -141,15 +164,16 @@ Plan revoke_code(Exchange& exchange) {
 }
 
 Plan join(Exchange& exchange) {
-  CommandPlan plan = showing_party(
-      exchange,
-      exchange.request(Join{exchange.body.require<std::string>("code"), exchange.call.source}));
+  constexpr std::size_t shortest = limits::longest_code;
+  constexpr std::size_t longest = 64;
+  auto code = exchange.body.require<std::string>("code");
+  if (exchange.context.state.rules.code_length == limits::longest_code &&
+      (code.size() < shortest || code.size() > longest))
+    throw FieldError("code", fmt::format("code: expected {} to {} characters", shortest, longest));
   // Only an invitee learns that a party is locked.
-  plan.refused = [](const Result& result) {
-    return result.reason() == Reason::party_locked ? refusal(Reason::party_not_found)
-                                                   : refusal(result);
-  };
-  return plan;
+  return rewording(
+      showing_party(exchange, exchange.request(Join{std::move(code), exchange.call.source})),
+      Reason::party_locked, refusal_of(Reason::party_not_found));
 }
 
 // The queue.
@@ -158,13 +182,17 @@ Plan join(Exchange& exchange) {
 /// body differs.
 Plan enter_queue(Exchange& exchange, Command command) {
   Request request = exchange.to_party(std::move(command));
-  if (request.request_id.empty()) throw InputError("the header Idempotency-Key is missing");
+  if (request.request_id.empty()) throw BadKey("the header Idempotency-Key is missing");
   const Party* party = own_party(exchange);
   const auto receipt = exchange.context.receipt(request.actor, request.request_id);
-  if (!receipt) return showing_party(exchange, std::move(request));
-  if (party == nullptr || party->id != request.party) return refusal(Reason::party_not_found);
+  if (!receipt) {
+    CommandPlan plan = showing_party(exchange, std::move(request));
+    if (party == nullptr || party->state != PartyState::matched) return plan;
+    return rewording(std::move(plan), Reason::party_busy, refusal_of(Reason::stale_version));
+  }
+  if (party == nullptr || party->id != request.party) return refusal_of(Reason::party_not_found);
   const bool is_queued = party->entry && party->entry == receipt->made.entry;
-  return is_queued ? party_reply(party, exchange.context) : refusal(Reason::stale_version);
+  return is_queued ? party_reply(party, exchange.context) : refusal_of(Reason::stale_version);
 }
 
 Plan queue(Exchange& exchange) { return enter_queue(exchange, Queue{}); }
@@ -177,12 +205,18 @@ Plan cancel_queue(Exchange& exchange) {
   return showing_party(exchange, exchange.to_party(CancelQueue{}));
 }
 
-Reply ticket_reply(TicketId ticket, const PlayerId& player, const ReadContext& context,
-                   Status status) {
+/// Null unless `ticket` is the player's, and is queued or has ended recently.
+const EntryHistory* entry_of(TicketId ticket, const PlayerId& player, const ReadContext& context) {
   const EntryHistory* entry_history = context.history.entry_with(ticket, context.now());
   const QueuedPlayer* share =
       entry_history != nullptr ? entry_history->find_player(player) : nullptr;
-  if (share == nullptr || share->ticket != ticket) return refusal(Reason::no_ticket);
+  return share != nullptr && share->ticket == ticket ? entry_history : nullptr;
+}
+
+Reply ticket_reply(TicketId ticket, const PlayerId& player, const ReadContext& context,
+                   Status status) {
+  const EntryHistory* entry_history = entry_of(ticket, player, context);
+  if (entry_history == nullptr) return refusal_of(Reason::no_ticket);
   return json_reply(ticket_shape(*entry_history, ticket), status);
 }
 
@@ -190,7 +224,7 @@ Plan create_ticket(Exchange& exchange) {
   QueueSolo command{.settings = take_settings(exchange.body),
                     .properties = take_properties(exchange.body)};
   return command_plan(
-      exchange.request(std::move(command)),
+      exchange, exchange.request(std::move(command)),
       [&context = exchange.context, &player = exchange.call.player](const Result& result) {
         return ticket_reply(result.ticket.value(), player, context, Status::created);
       });
@@ -201,8 +235,13 @@ Plan get_ticket(Exchange& exchange) {
 }
 
 Plan cancel_ticket(Exchange& exchange) {
-  return command_plan(exchange.request(CancelTicket{exchange.id<TicketId>()}),
-                      [](const Result& /*result*/) { return Reply{Status::no_content}; });
+  const auto ticket = exchange.id<TicketId>();
+  CommandPlan plan =
+      command_plan(exchange, exchange.request(CancelTicket{ticket}),
+                   [](const Result& /*result*/) { return Reply{Status::no_content}; });
+  if (entry_of(ticket, exchange.call.player, exchange.context) == nullptr) return plan;
+  return rewording(std::move(plan), Reason::no_ticket,
+                   problem(Status::conflict, "ticket already finalised", "The ticket has ended."));
 }
 
 constexpr auto all_operations = std::to_array<Operation>({

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "server/api/http/errors.hpp"
 #include "server/api/http/events.hpp"
 #include "server/api/http/operations.hpp"
 #include "server/api/problems.hpp"
@@ -17,7 +18,7 @@ Plan plan_operation(const Operation& operation, std::vector<std::string> path, c
     const std::string_view text = trimmed(without_byte_order_mark(call.body));
     if (!text.empty()) body = parse_json(text, limits::json_depth);
   } catch (const InputError& error) {
-    return problem(Status::bad_request, name_of(Reason::invalid), error.what());
+    return bad_request(error.what());
   }
   try {
     const TimeZone zone = TimeZone::local();
@@ -26,9 +27,13 @@ Plan plan_operation(const Operation& operation, std::vector<std::string> path, c
     exchange.body.finish();
     return plan;
   } catch (const BadValue& error) {
-    return problem(Status::bad_request, name_of(Reason::invalid), error.what());
+    return bad_request(error.what());
+  } catch (const BadKey& error) {
+    return unprocessable("header.Idempotency-Key", error.what());
+  } catch (const FieldError& error) {
+    return unprocessable("body." + error.path(), error.what());
   } catch (const InputError& error) {
-    return problem(Status::unprocessable_entity, "validation failed", error.what());
+    return unprocessable("body", error.what());
   }
 }
 
@@ -57,7 +62,7 @@ Action to_operation(RouteRequest& request) {
   // One byte more than the limit is enough for the key to be refused.
   const auto key = request.header("Idempotency-Key").substr(0, limits::idempotency_key_bytes + 1);
   return Call{.service = &service,
-              .player = std::move(request.player),
+              .player = std::move(request.identity.player),
               .operation = fmt::format("{} {}", request.method,
                                        std::string_view{request.url.encoded_path()}),
               .key = std::string{key},
@@ -66,11 +71,11 @@ Action to_operation(RouteRequest& request) {
 }
 
 Action to_ticket(RouteRequest& request) {
-  return Call{.service = &ticket_service, .player = std::move(request.player)};
+  return Call{.service = &ticket_service, .player = std::move(request.identity.player)};
 }
 
 Action to_events(RouteRequest& request) {
-  return Upgrade{&events, std::move(request.player), std::move(request.ticket)};
+  return Upgrade{&events, std::move(request.identity), std::move(request.ticket)};
 }
 
 }  // namespace
@@ -82,7 +87,12 @@ Protocol protocol() {
                             {"GET", "/v1/ws", Credential::player_or_ticket, to_events}};
   for (const Operation& operation : operations())
     routes.push_back({operation.method, operation.path, Credential::player, to_operation});
-  return {std::move(routes), {&service, &ticket_service}};
+  return {std::move(routes),
+          {&service, &ticket_service},
+          // The SDK can take a 404, such as from a token's refresh, for the loss of the party.
+          {"/v1/account", "/v1/auth", "/v1/config", "/v1/fleets", "/v1/friends", "/v1/game-session",
+           "/v1/invite", "/v1/leaderboards", "/v1/players", "/v1/presence", "/v1/profile",
+           "/v1/relay", "/v1/server", "/v1/storage"}};
 }
 
 }  // namespace partylog::server::http

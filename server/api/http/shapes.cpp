@@ -55,6 +55,35 @@ std::string_view status_of(const EntryHistory& entry_history) {
              : "cancelled";
 }
 
+json::array users_shape(const FormedMatch& match) {
+  json::array users;
+  for (const QueuedPlayer& share : match.players) {
+    json::object user{{"player_id", number_or_text(share.player)},
+                      {"queue_entry_id", number(share.entry)},
+                      {"region", share.region}};
+    if (share.party) user["party_id"] = number(*share.party);
+    add_properties(user, share.properties);
+    users.emplace_back(std::move(user));
+  }
+  return users;
+}
+
+/// A ticket and an event have different names for the address.
+void add_match(json::object& object, const EntryHistory& entry_history,
+               std::string_view address_field) {
+  const FormedMatch& match = *entry_history.match;
+  object["match_id"] = match.id;
+  object["users"] = users_shape(match);
+  if (entry_history.settings.mode != Mode::fleet_allocation) {
+    object["host_player_id"] =
+        number_or_text(std::ranges::min(match.players, {}, &QueuedPlayer::ticket).player);
+  }
+  for (const auto& [key, value] : match.data) {
+    if (key == "address") object[address_field] = value;
+    if (key == "protocol_hint" || key == "session_id" || key == "join_code") object[key] = value;
+  }
+}
+
 }  // namespace
 
 json::value party_shape(const Party& party, const ReadContext& context) {
@@ -84,31 +113,31 @@ json::value invite_shape(const PendingInvite& invite, const Party* party) {
 }
 
 json::value ticket_shape(const EntryHistory& entry_history, TicketId ticket) {
-  json::object object{{"id", number(ticket)}, {"status", status_of(entry_history)}};
+  const QueuedPlayer& share =
+      *std::ranges::find(entry_history.players, ticket, &QueuedPlayer::ticket);
+  json::object object{{"id", number(ticket)},
+                      {"entry_id", number(share.entry)},
+                      {"party_id", number(share.party.value_or(PartyId{}))},
+                      {"status", status_of(entry_history)}};
   add_settings(object, entry_history.settings);
-  add_properties(
-      object, std::ranges::find(entry_history.players, ticket, &QueuedPlayer::ticket)->properties);
+  add_properties(object, share.properties);
   object["created_at"] = to_string(entry_history.queued_at);
   if (entry_history.expires_at) object["expires_at"] = to_string(*entry_history.expires_at);
   if (status_of(entry_history) == "failed") object["failure_reason"] = as_json(entry_history.end);
   if (entry_history.match) {
-    object["match_id"] = entry_history.match->id;
-    object["users"] = users_shape(*entry_history.match);
+    add_match(object, entry_history, "match_address");
     object["matched_at"] = to_string(entry_history.match->at);
   }
+  for (const char* required : {"region", "game_mode", "match_address"})
+    object.emplace(required, "");
   return object;
 }
 
-json::value users_shape(const FormedMatch& match) {
-  json::array users;
-  for (const QueuedPlayer& share : match.players) {
-    json::object user{{"player_id", number_or_text(share.player)},
-                      {"queue_entry_id", number(share.entry)}};
-    if (share.party) user["party_id"] = number(*share.party);
-    add_properties(user, share.properties);
-    users.emplace_back(std::move(user));
-  }
-  return users;
+json::object matched_shape(const EntryHistory& entry_history, TicketId ticket) {
+  json::object object{{"ticket_id", number(ticket)},
+                      {"mode", enum_name(entry_history.settings.mode)}};
+  add_match(object, entry_history, "address");
+  return object;
 }
 
 }  // namespace partylog::server::http

@@ -8,6 +8,7 @@ namespace partylog::server::http {
 json::value party_shape(const Party& party, const ReadContext& context);
 json::value invite_shape(const PendingInvite& invite, const Party* party);
 json::value ticket_shape(const EntryHistory& entry_history, TicketId ticket);
-json::value users_shape(const FormedMatch& match);
+/// For an entry that has been matched.
+json::object matched_shape(const EntryHistory& entry_history, TicketId ticket);
 
 }  // namespace partylog::server::http

@@ -24,6 +24,7 @@ std::string_view wording_of(Reason reason) {
     case Reason::party_busy: return "party is queued; cancel its matchmaker ticket first";
     case Reason::not_ready: return "all party members must be connected";
     case Reason::stale_version: return "party revision changed; retry with a fresh snapshot";
+    case Reason::ticket_already_active: return "party member already has a queued ticket";
     case Reason::no_ticket: return "ticket not found";
     case Reason::no_handoff: return "match handoff not found or expired";
     // These use the same message as a veto, so that nobody learns who has blocked them.
@@ -35,7 +36,6 @@ std::string_view wording_of(Reason reason) {
     case Reason::request_id_reused:
     case Reason::too_many_request_ids:
     case Reason::not_connected:
-    case Reason::ticket_already_active:
     case Reason::no_target:
     case Reason::already_invited:
     case Reason::vetoed:
@@ -73,15 +73,23 @@ CommandPlan answering(Request request, const json::object& answer) {
           error_for};
 }
 
+/// A retry too gets the party as it is now, since it may come long after, on a new connection.
 CommandPlan showing_snapshot(const Payload& payload, Request request) {
-  const auto show = [&context = payload.context](const Result& result) {
-    if (!result.party) return failure(wording_of(Reason::party_not_found));
-    return json_reply(snapshot_shape(
-        *result.party, result.repeated ? context.history.invited_after(result.position.value())
-                                       : invited_to(*context.state.parties.find(result.party->id),
-                                                    context.state)));
+  const auto show = [&state = payload.context.state,
+                     &player = payload.call.player](const Result& /*result*/) {
+    const PartyRecord* party = state.player(player).party;
+    if (party == nullptr) return failure(wording_of(Reason::party_not_found));
+    return json_reply(snapshot_shape(*party, state));
   };
   return {std::move(request), show, error_for};
+}
+
+/// Has `plan` report a refusal for `reason` as one for `instead`.
+CommandPlan reporting_as(CommandPlan plan, Reason reason, Reason instead) {
+  plan.refused = [reason, instead](const Result& result) {
+    return result.reason() == reason ? failure(wording_of(instead)) : error_for(result);
+  };
+  return plan;
 }
 
 // Parties.
@@ -89,10 +97,21 @@ CommandPlan showing_snapshot(const Payload& payload, Request request) {
 Plan party_create(Payload& payload) { return showing_snapshot(payload, payload.request(Create{})); }
 
 template <class Kind>
-Plan party_targeting(Payload& payload) {
+CommandPlan targeting(Payload& payload) {
   Request request = payload.to_party(Kind{});
   request.command = Kind{payload.text("target_user_id")};
   return showing_snapshot(payload, std::move(request));
+}
+
+Plan party_invite(Payload& payload) { return targeting<Invite>(payload); }
+
+Plan party_promote(Payload& payload) { return targeting<Promote>(payload); }
+
+Plan party_remove(Payload& payload) {
+  const Party* party = payload.caller().party;
+  if (party == nullptr || party->leader != payload.call.player) return targeting<Kick>(payload);
+  // The leader can only be refused so for naming themself.
+  return reporting_as(targeting<Kick>(payload), Reason::not_leader, Reason::not_member);
 }
 
 Plan party_accept(Payload& payload) {
@@ -111,10 +130,14 @@ Plan party_close(Payload& payload) {
 Plan party_status(Payload& payload) {
   const ReadContext& context = payload.context;
   const auto id = payload.id<PartyId>("party_id");
-  const std::optional<Party> party = context.view().party_as_seen_by(payload.call.player, id);
-  if (!party) return failure(wording_of(Reason::party_not_found));
-  return json_reply(
-      snapshot_shape(*party, invited_to(*context.state.parties.find(id), context.state)));
+  if (!context.view().party_as_seen_by(payload.call.player, id))
+    return failure(wording_of(Reason::party_not_found));
+  return json_reply(snapshot_shape(*context.state.parties.find(id), context.state));
+}
+
+bool party_is_untouched(const Payload& payload, const Receipt& receipt) {
+  const Party* party = payload.caller().party;
+  return party != nullptr && receipt.party && party->version == receipt.party->version;
 }
 
 /// Whether the target is in the caller's party.
@@ -166,13 +189,19 @@ Plan matchmaker_add(Payload& payload) {
   fields.take("count_multiple", settings.count_multiple);
   fields.take("query", settings.query);
   const Duration ttl{fields.require<std::int64_t>("ttl_ms")};
-  return CommandPlan{payload.has("party_id")
-                         ? payload.to_party(Queue{settings, ttl})
-                         : payload.request(QueueSolo{settings, ttl, take_mixed_properties(fields)}),
-                     [](const Result& result) {
-                       return json_reply({{"ticket_id", opaque(result.ticket.value())}});
-                     },
-                     error_for};
+  if (ttl <= Duration::zero()) return failure("ttl_ms must be greater than zero");
+  if (settings.count_multiple <= 0) return failure("count_multiple must be greater than zero");
+  if (settings.max_count < settings.min_count)
+    return failure("max_count must be greater than or equal to min_count");
+  CommandPlan plan{payload.has("party_id")
+                       ? payload.to_party(Queue{settings, ttl})
+                       : payload.request(QueueSolo{settings, ttl, take_mixed_properties(fields)}),
+                   [](const Result& result) {
+                     return json_reply({{"ticket_id", opaque(result.ticket.value())}});
+                   },
+                   error_for};
+  if (!payload.caller().is_queued()) return plan;
+  return reporting_as(std::move(plan), Reason::party_busy, Reason::ticket_already_active);
 }
 
 bool ticket_still_holds(const Payload& payload, const Receipt& receipt) {
@@ -237,12 +266,12 @@ struct Method {
 };
 
 constexpr auto methods = std::to_array<Method>({
-    {"party.create", party_create},
-    {"party.invite", party_targeting<Invite>, invite_still_holds},
+    {"party.create", party_create, party_is_untouched},
+    {"party.invite", party_invite, invite_still_holds},
     {"party.accept", party_accept},
     {"party.leave", party_leave},
-    {"party.promote", party_targeting<Promote>, promotion_still_holds},
-    {"party.remove", party_targeting<Kick>, removal_still_holds},
+    {"party.promote", party_promote, promotion_still_holds},
+    {"party.remove", party_remove, removal_still_holds},
     {"party.close", party_close},
     {"party.status", party_status},
     {"matchmaker.add", matchmaker_add, ticket_still_holds},
@@ -252,6 +281,18 @@ constexpr auto methods = std::to_array<Method>({
 });
 
 }  // namespace
+
+Plan plan_closing(const Call& call, const ReadContext& context) {
+  const Player& player = context.state.player(call.player);
+  const bool is_last_socket = player.sessions.has(call.key) && player.sessions.all().size() == 1;
+  if (!is_last_socket || !player.is_queued()) return Reply{};
+  if (!player.is_queued_alone() && player.party->leader != player.id) return Reply{};
+  return answering({.actor = player.id,
+                    .command = player.is_queued_alone() ? Command{CancelTicket{player.ticket->id}}
+                                                        : CancelQueue{},
+                    .origin = "the RPC socket closed"},
+                   {});
+}
 
 Plan plan(const Call& call, const ReadContext& context) {
   const auto* method = std::ranges::find(methods, call.operation, &Method::name);

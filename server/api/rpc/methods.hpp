@@ -8,4 +8,8 @@ namespace partylog::server::rpc {
 /// plan.
 Plan plan(const Call& call, const ReadContext& context);
 
+/// For a socket that has closed, whose session is the call's `key`. If it was the player's last,
+/// this cancels the entry that they queued.
+Plan plan_closing(const Call& call, const ReadContext& context);
+
 }  // namespace partylog::server::rpc

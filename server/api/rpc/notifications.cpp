@@ -21,9 +21,9 @@ Notice presence_of(const Party& party, std::string_view type) {
                             {"party_revision", number(party.version)},
                             {"presence_sequence", party.presence_sequence},
                             {"online_members", as_json(online)}};
-  return notice::Presence{notification(type, fields),
-                          {notification("party.presence.resync", fields),
-                           notification("party.presence.snapshot", fields)}};
+  return notice::Droppable{notification(type, fields),
+                           {notification("party.presence.resync", fields),
+                            notification("party.presence.snapshot", fields)}};
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ std::vector<Notice> notices_for(const Push& push, const CommitContext& context) 
   if (is_sync || push.as<push::Presence>() != nullptr) {
     const char* type = is_sync ? "party.presence.snapshot" : "party.presence.delta";
     notices.push_back(player.party != nullptr ? presence_of(*player.party, type)
-                                              : notice::Presence{});
+                                              : notice::Droppable{});
   }
   if (push.as<push::Matched>() != nullptr) {
     notices.emplace_back(
@@ -49,8 +49,7 @@ std::vector<Notice> resync(const PartyRecord& party, const CommitContext& contex
                        {"party_revision", number(party.version)},
                        {"generation", number(context.commit.generation)}};
   return {notice::Message{notification("party.resync_required", std::move(barrier))},
-          notice::Message{notification("party.snapshot",
-                                       snapshot_shape(party, invited_to(party, context.state)))}};
+          notice::Message{notification("party.snapshot", snapshot_shape(party, context.state))}};
 }
 
 }  // namespace partylog::server::rpc

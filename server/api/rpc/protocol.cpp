@@ -1,5 +1,6 @@
 #include "server/api/rpc/protocol.hpp"
 
+#include "server/api/problems.hpp"
 #include "server/api/rpc/frames.hpp"
 #include "server/api/rpc/methods.hpp"
 #include "server/api/rpc/notifications.hpp"
@@ -31,8 +32,9 @@ class FrameDecoder final : public Decoder {
           throw InputError("the first frame, and no other, signs in");
         if (frame->kind == Kind::request) return invocation_in(frame->body);
         if (frame->kind == Kind::sign_in)
-          return inbound::SignIn{std::move(frame->body), welcome_frame,
-                                 rejection_frame(Rejection::bad_token)};
+          return inbound::SignIn{
+              std::move(frame->body), welcome_frame,
+              [](std::string_view /*cause*/) { return rejection_frame(Rejection::bad_token); }};
       }
       return std::nullopt;
     } catch (const InputError& error) {
@@ -45,9 +47,14 @@ class FrameDecoder final : public Decoder {
   bool has_read_a_frame_ = false;
 };
 
-constexpr SocketProtocol socket{notices_for, resync, []() -> std::unique_ptr<Decoder> {
-                                  return std::make_unique<FrameDecoder>();
-                                }};
+constexpr Service closing_service{"rpc_closing", plan_closing};
+
+constexpr SocketProtocol socket{
+    .notices_for = notices_for,
+    .resync = resync,
+    .make_decoder = []() -> std::unique_ptr<Decoder> { return std::make_unique<FrameDecoder>(); },
+    .on_close = &closing_service,
+    .is_binary = true};
 
 }  // namespace
 
@@ -55,7 +62,14 @@ const Service service{"rpc", plan};
 
 Protocol protocol() {
   const auto to_upgrade = [](RouteRequest& /*request*/) { return Upgrade{&socket}; };
-  return {{{"GET", "/v1/rpc", Credential::none, to_upgrade}}, {&service}};
+  // The SDK connects to the root, where nothing else is served.
+  const auto at_root = [](RouteRequest& request) -> Action {
+    if (request.header("Upgrade").empty()) return Response{no_such_route()};
+    return Upgrade{&socket};
+  };
+  return {
+      {{"GET", "/v1/rpc", Credential::none, to_upgrade}, {"GET", "/", Credential::none, at_root}},
+      {&service, &closing_service}};
 }
 
 }  // namespace partylog::server::rpc

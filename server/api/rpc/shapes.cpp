@@ -2,14 +2,21 @@
 
 namespace partylog::server::rpc {
 
-json::object snapshot_shape(const Party& party, const std::vector<PlayerId>& invited) {
+json::object snapshot_shape(const PartyRecord& party, const State& state) {
+  std::set<PlayerId> invited;
+  for (const PendingInvite* invite : party.invites) invited.insert(invite->to);
+  for (const Member& member : party.members) {
+    for (const PendingInvite* invite : state.player(member.id).sent) {
+      if (!invite->party) invited.insert(invite->to);
+    }
+  }
   std::vector<PlayerId> members;
   std::ranges::transform(party.members, std::back_inserter(members), &Member::id);
   std::ranges::sort(members);
   return {{"party_id", opaque(party.id)},
           {"leader_user_id", party.leader.str()},
           {"members", as_json(members)},
-          {"invitations", as_json(invited)},
+          {"invitations", as_json(std::vector(invited.begin(), invited.end()))},
           {"revision", number(party.version)}};
 }
 

@@ -8,7 +8,7 @@ namespace partylog::server::rpc {
 /// These clients treat party and ticket ids as opaque strings.
 std::string opaque(Counter auto id) { return std::to_string(number(id)); }
 
-json::object snapshot_shape(const Party& party, const std::vector<PlayerId>& invited);
+json::object snapshot_shape(const PartyRecord& party, const State& state);
 
 /// `ticket` must be matched. The result includes its token, so it may be shown only to the ticket's
 /// owner.

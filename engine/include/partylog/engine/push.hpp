@@ -84,6 +84,8 @@ struct Matched {
   TicketId ticket{};
   std::string match{};
   Secret token{};
+  /// What the host gave with the match; null if nothing.
+  std::shared_ptr<const TextMap> data{};
 };
 /// For the leader.
 struct JoinRequested {

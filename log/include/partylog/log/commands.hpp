@@ -196,6 +196,9 @@ struct SetRules {
 struct Match {
   std::vector<EntryId> entries{};
   std::string match{};
+  /// For the matched players, such as a server's address. An erasure keeps it, so it must hold
+  /// nothing personal.
+  TextMap data{};
 };
 struct FailQueue {
   EntryId entry{};

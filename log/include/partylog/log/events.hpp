@@ -331,6 +331,7 @@ struct Matched {
   Deadline expires_at{};
   /// The party is now `matched` rather than `idle`.
   bool held{};
+  TextMap data{};
 };
 enum class HandoffEnd : std::uint8_t { accepted, expired, requeued };
 struct HandoffEnded {

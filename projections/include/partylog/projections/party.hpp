@@ -150,6 +150,8 @@ struct Ticket {
   std::string match{};
   Secret token{};
   Deadline handoff_until{};
+  /// The match's data; null if it has none.
+  std::shared_ptr<const TextMap> data{};
 };
 
 }  // namespace partylog

@@ -2,6 +2,7 @@
 
 const js = require('@eslint/js');
 const globals = require('globals');
+const typescript = require('typescript-eslint');
 
 module.exports = [
   js.configs.recommended,
@@ -12,8 +13,16 @@ module.exports = [
       'no-unused-vars': ['error', {ignoreRestSiblings: true, varsIgnorePattern: '^_$'}],
     },
   },
+  ...typescript.config({
+    files: ['**/*.ts'],
+    extends: typescript.configs.recommended,
+    rules: {'@typescript-eslint/no-unused-vars': ['error', {ignoreRestSiblings: true}]},
+  }),
   {files: ['server/**/*.js'], languageOptions: {globals: globals.browser}},
   {files: ['tests/**/*.js'], languageOptions: {sourceType: 'commonjs', globals: globals.node}},
   // They also have functions that run in the page.
-  {files: ['tests/console/*.js'], languageOptions: {globals: globals.browser}},
+  {
+    files: ['tests/console/*.js', 'tests/server/client.test.js'],
+    languageOptions: {globals: globals.browser},
+  },
 ];

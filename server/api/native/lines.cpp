@@ -1,0 +1,65 @@
+#include "server/api/native/lines.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/lines/player_line.hpp"
+#include "server/limits.hpp"
+
+namespace partylog::server::native {
+namespace {
+
+Plan plan_message(json::object line, const Call& call) {
+  if (line.size() > 1) throw InputError("a line with 'say' has no other field");
+  if (json_line(line.at("say")).size() > limits::party_message_bytes) {
+    throw InputError(
+        fmt::format("say: a message is at most {} bytes of JSON", limits::party_message_bytes));
+  }
+  return [&call, message = std::move(line.at("say"))](const WriterTools& tools) {
+    const auto refusal = tools.relay.send(call.player, message, *tools.pipeline.state(), tools.now);
+    json::object answer;
+    add_outcome(answer, refusal);
+    if (refusal) answer["message"] = message_for(refusal->reason);
+    return json_reply(answer);
+  };
+}
+
+Plan plan_command(Request request, const Call& call) {
+  if (auto* join = std::get_if<Join>(&request.command)) join->source = call.source;
+  const auto answer = [command = request.command](const Result& result) {
+    return !result && result.reason() == Reason::invalid
+               ? invalid_line(result.message)
+               : json_reply(player_result_json(command, result));
+  };
+  return CommandPlan{std::move(request), answer, answer};
+}
+
+Plan plan_line(const Call& call, const ReadContext& context) {
+  try {
+    json::object line = object_in_line(call.body);
+    line.erase("tag");
+    if (line.contains("say")) return plan_message(std::move(line), call);
+    PlayerLine read = read_player_line(std::move(line), call.player);
+    if (const auto* query = std::get_if<Query>(&read))
+      return json_reply(query->answer(context.view()));
+    return plan_command(std::get<Request>(std::move(read)), call);
+  } catch (const InputError& error) {
+    return invalid_line(error.what());
+  }
+}
+
+}  // namespace
+
+const Service line_service{"line", plan_line};
+
+json::object object_in_line(std::string_view line) {
+  json::value value = parse_json(trimmed(without_byte_order_mark(line)), limits::json_depth);
+  if (!value.is_object()) throw InputError("a line is one JSON object");
+  return std::move(value.get_object());
+}
+
+Reply invalid_line(std::string_view message) {
+  return problem(Status::bad_request, name_of(Reason::invalid), message)
+      .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
+}
+
+}  // namespace partylog::server::native

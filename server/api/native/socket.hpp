@@ -1,0 +1,10 @@
+#pragma once
+
+#include "server/api/socket_protocol.hpp"
+
+namespace partylog::server::native {
+
+/// The first message gives a token, and each later one is a line. It carries the engine's pushes.
+extern const SocketProtocol line_socket;
+
+}  // namespace partylog::server::native

@@ -1,0 +1,69 @@
+#include "server/auth/jwt.hpp"
+
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <openssl/hmac.h>
+
+#include "log/json/json_reader.hpp"
+#include "server/auth/credentials.hpp"
+
+namespace partylog::server {
+namespace {
+
+constexpr std::array<std::string_view, 3> token_types{"jwt", "at+jwt", "application/at+jwt"};
+
+json::value decoded_part(const std::string& part, std::string_view name) {
+  std::string text;
+  if (!absl::WebSafeBase64Unescape(part, &text))
+    throw InputError(fmt::format("it is not a JWT: its {} is not in base64url", name));
+  return naming(fmt::format("its {}", name), [&] { return parse_json(text, limits::json_depth); });
+}
+
+// This does not go through Rhonabwy, which up to 1.1.13 compares such a signature with `strcmp`
+// (CVE-2024-25714).
+std::string hs256_signature(std::string_view content, const Secret& secret) {
+  Hash mac{};
+  if (HMAC(EVP_sha256(), secret.str().data(), static_cast<int>(secret.str().size()),
+           as_bytes(content).data(), content.size(), mac.data(), nullptr) == nullptr)
+    throw Error("OpenSSL cannot compute an HMAC");
+  return absl::WebSafeBase64Escape(std::string{as_text(mac)});
+}
+
+}  // namespace
+
+Jwt Jwt::parse(std::string_view text) {
+  const std::vector<std::string> parts = absl::StrSplit(std::string{text}, absl::MaxSplits('.', 3));
+  if (parts.size() != 3 || !is_utf8(text) || has_control_characters(text))
+    throw InputError("it is not a JWT, which has three parts with dots between them");
+
+  Jwt token{text};
+  const json::value header = decoded_part(parts[0], "header");
+  const TimeZone zone = TimeZone::local();
+  naming("its header", [&] {
+    JsonReader reader{header, zone};
+    token.algorithm = reader.require<std::string>("alg");
+    reader.take("kid", token.key_id);
+    if (std::string type; reader.take("typ", type)) choose(type, token_types, "typ");
+    for (const char* extension : {"crit", "zip"}) {
+      if (header.get_object().contains(extension))
+        throw InputError(fmt::format("'{}' is not supported", extension));
+    }
+  });
+  token.claims = decoded_part(parts[1], "payload");
+  return token;
+}
+
+bool Jwt::is_signed_with(const Secret& secret) const {
+  const std::size_t dot = text.rfind('.');
+  return is_key(text.substr(dot + 1), hs256_signature(text.substr(0, dot), secret));
+}
+
+std::string sign_with_hs256(const json::object& claims, const Secret& secret) {
+  const std::string content =
+      fmt::format("{}.{}", absl::WebSafeBase64Escape(R"({"alg":"HS256","typ":"JWT"})"),
+                  absl::WebSafeBase64Escape(json_line(claims)));
+  return fmt::format("{}.{}", content, hs256_signature(content, secret));
+}
+
+}  // namespace partylog::server

@@ -1,0 +1,88 @@
+#include "server/auth/login.hpp"
+
+#include <fmt/format.h>
+
+#include "log/text/system_time.hpp"
+#include "server/limits.hpp"
+#include "server/net/addresses.hpp"
+#include "server/net/files.hpp"
+
+namespace partylog::server {
+
+Login::Login(asio::io_context& loop, Client& client, const Config& config)
+    : loop_(loop),
+      client_(client),
+      config_(config),
+      is_wanted_(std::in_place, loop),
+      refreshed_(std::make_shared<Latch>(loop)) {
+  if (config.key_set.empty()) return;
+  naming("--jwks", [&] {
+    if (config.key_set.find("://") != std::string::npos) {
+      url_ = checked_url(config.key_set);
+    } else {
+      install(file_start(config.key_set, limits::key_set_bytes + 1));
+    }
+  });
+  spawn(loop, keep_refreshing());
+}
+
+Task<Identity> Login::identify(std::string token) {
+  for (bool has_waited = false;; has_waited = true) {
+    try {
+      co_return identity_in(token, config_.keys.token_secrets,
+                            config_.key_set.empty() ? nullptr : &keys_, config_.tokens,
+                            system_time());
+    } catch (const InputError& error) {
+      const bool lacks_key = dynamic_cast<const UnknownKey*>(&error) != nullptr;
+      if (has_waited || !lacks_key) {
+        throw InputError(fmt::format(
+            "The player's token is refused: {}{}.", error.what(),
+            lacks_key && !failure_.empty() ? ", and the server cannot get newer keys now" : ""));
+      }
+    }
+    refresh();
+    const std::shared_ptr<Latch> refreshed = refreshed_;
+    co_await refreshed->wait();
+  }
+}
+
+Task<> Login::keep_refreshing() {
+  for (;;) {
+    const Steady::time_point began = Steady::now();
+    Latch& is_wanted = is_wanted_.emplace(loop_, began + limits::key_set_life);
+    const auto refreshed = std::exchange(refreshed_, std::make_shared<Latch>(loop_));
+    try {
+      install(co_await fetch());
+      if (!std::exchange(failure_, {}).empty()) config_.report("The key set can be read again.");
+    } catch (const InputError& error) {
+      ++failures_;
+      if (std::exchange(failure_, error.what()) != error.what()) {
+        config_.report(fmt::format("The key set cannot be used ({}). {}", failure_,
+                                   text_.empty() ? "Its tokens are refused until it can."
+                                                 : "The last good one stays in use."));
+      }
+    }
+    refreshed->open();
+    // Anyone can send a token with an unknown key, and must not be able to flood the provider.
+    co_await pause(loop_, began + limits::between_key_fetches - Steady::now());
+    co_await is_wanted.wait();
+  }
+}
+
+Task<std::string> Login::fetch() {
+  if (url_.empty()) co_return file_start(config_.key_set, limits::key_set_bytes + 1);
+  Client::Request get{.url = url_,
+                      .timeout = limits::handshake_timeout,
+                      .certificates = config_.tls.authorities,
+                      .may_repeat = true};
+  Client::Outcome outcome = co_await client_.send(std::move(get));
+  co_return std::move(outcome).body();
+}
+
+void Login::install(std::string text) {
+  if (text == text_ && !text.empty()) return;
+  keys_ = KeySet{text};
+  text_ = std::move(text);
+}
+
+}  // namespace partylog::server

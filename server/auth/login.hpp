@@ -1,0 +1,44 @@
+#pragma once
+
+#include "server/config.hpp"
+#include "server/net/client.hpp"
+
+namespace partylog::server {
+
+/// Checks players' tokens, and keeps the identity provider's keys up to date.
+class Login {
+ public:
+  /// The references must outlive it, and it must live until `loop` has stopped. Throws an
+  /// `InputError` if the key set is a file that cannot be used. A URL is fetched once `loop` runs.
+  Login(asio::io_context& loop, Client& client, const Config& config);
+
+  /// A token whose key is not known waits for the keys to be read again. Throws an `InputError`
+  /// that says why the token is refused.
+  Task<Identity> identify(std::string token);
+
+  /// Has the keys read again soon.
+  void refresh() { is_wanted_->open(); }
+
+  std::int64_t failures() const { return failures_; }
+
+ private:
+  Task<> keep_refreshing();
+  Task<std::string> fetch();
+  void install(std::string text);
+
+  asio::io_context& loop_;
+  Client& client_;
+  const Config& config_;
+  /// Empty unless the keys come from one.
+  std::string url_;
+  std::string text_;
+  KeySet keys_;
+  std::optional<Latch> is_wanted_;
+  /// Opens at the end of the next refresh that has not yet begun.
+  std::shared_ptr<Latch> refreshed_;
+  std::int64_t failures_ = 0;
+  /// Empty if the last refresh succeeded.
+  std::string failure_;
+};
+
+}  // namespace partylog::server

@@ -1,0 +1,88 @@
+#include "server/auth/tokens.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/validation.hpp"
+#include "log/json/json_reader.hpp"
+#include "server/api/plan.hpp"
+#include "server/limits.hpp"
+
+namespace partylog::server {
+namespace {
+
+void check_signer(const Jwt& token, const std::vector<Secret>& secrets, KeySet* keys) {
+  if (keys != nullptr && KeySet::supports(token.algorithm)) {
+    keys->verify(token);
+  } else if (token.algorithm != "HS256" || secrets.empty()) {
+    throw InputError(fmt::format("it is signed with {}, and this server takes {}",
+                                 quoted_input(token.algorithm),
+                                 keys == nullptr   ? "HS256"
+                                 : secrets.empty() ? "RS256, ES256 or EdDSA"
+                                                   : "HS256, RS256, ES256 or EdDSA"));
+  } else if (std::ranges::none_of(secrets, std::bind_front(&Jwt::is_signed_with, &token))) {
+    throw InputError("its HS256 signature is not from this server's secret");
+  }
+}
+
+void check_times(JsonReader& claims, Time now) {
+  const auto seconds = [](Time time) {
+    return std::chrono::duration<double>{time.time_since_epoch()}.count();
+  };
+  if (claims.require<double>("exp") <= seconds(now - limits::clock_skew))
+    throw InputError("it has expired");
+  if (double from = 0; claims.take("nbf", from) && seconds(now + limits::clock_skew) < from)
+    throw InputError("it is not valid yet");
+}
+
+/// The claim must be `wanted`, or a list that has it.
+void check_claim(const json::object& claims, std::string_view name, const std::string& wanted) {
+  if (wanted.empty()) return;
+  const json::value* given = claims.if_contains(name);
+  if (given == nullptr) throw InputError(fmt::format("the field '{}' is missing", name));
+  const json::value one(wanted);
+  if (*given == one || (given->is_array() && std::ranges::count(given->get_array(), one) > 0))
+    return;
+  throw InputError(fmt::format(
+      "its '{}' is {}, and not {}", name,
+      quoted_input(given->is_string() ? given->get_string().c_str() : json::serialize(*given)),
+      quoted_input(wanted)));
+}
+
+/// A name that the engine would refuse is left out, so that it cannot keep its player out.
+std::string name_in(const json::object& claims, const std::string& claim) {
+  const json::value* name = claim.empty() ? nullptr : claims.if_contains(claim);
+  const bool fits =
+      name != nullptr && name->is_string() && name->get_string().size() <= limits::name_bytes;
+  return fits ? std::string{name->get_string()} : "";
+}
+
+}  // namespace
+
+Identity identity_in(std::string_view token, const std::vector<Secret>& secrets, KeySet* keys,
+                     const TokenRules& rules, Time now) {
+  const Jwt parts = Jwt::parse(trimmed(token));
+  check_signer(parts, secrets, keys);
+
+  const TimeZone zone = TimeZone::local();
+  JsonReader reader{parts.claims, zone};
+  const json::object& claims = parts.claims.get_object();
+  check_times(reader, now);
+  check_claim(claims, "iss", rules.issuer);
+  check_claim(claims, "aud", rules.audience);
+  auto player = reader.require<PlayerId>(rules.player_claim);
+  validate_player(rules.player_claim, player);
+  if (rules.integer_ids && number_or_text(player).is_string())
+    throw InputError(fmt::format("its '{}' is not a 64-bit integer", rules.player_claim));
+  return {std::move(player), name_in(claims, rules.name_claim)};
+}
+
+std::string issue_token(const PlayerId& player, Time expires_at, const Secret& secret,
+                        const TokenRules& rules) {
+  const auto expiry = std::chrono::ceil<std::chrono::seconds>(expires_at).time_since_epoch();
+  json::object claims{{rules.player_claim, player.str()}, {"exp", expiry.count()}};
+  if (!rules.issuer.empty()) claims["iss"] = rules.issuer;
+  if (!rules.audience.empty()) claims["aud"] = rules.audience;
+  return sign_with_hs256(claims, secret);
+}
+
+}  // namespace partylog::server

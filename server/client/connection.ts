@@ -1,0 +1,113 @@
+import type {SocketMessage} from './types.js';
+
+/** The part of a browser's `WebSocket` that is used. The `ws` package has it too. */
+export interface Socket {
+  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'message', listener: (event: {data: unknown}) => void): void;
+  send(text: string): void;
+  close(): void;
+}
+
+export interface ConnectionOptions {
+  /** The server, such as `https://parties.example`. */
+  url: string;
+  /** The player's token. A function is called for each connection, and so can renew it. */
+  token: string | (() => string | Promise<string>);
+  /** By default the global one, which Node has from version 22. */
+  WebSocket?: new (url: string) => Socket;
+  /** The time between heartbeats. Twice that in silence counts as a lost connection. */
+  heartbeatMs?: number;
+}
+
+interface Handlers {
+  message(message: SocketMessage): void;
+  lost(cause: string): void;
+  heartbeat(): void;
+}
+
+const firstBackoffMs = 200;
+const longestBackoffMs = 10_000;
+
+/** A signed-in socket, which is opened again whenever it closes or falls silent. */
+export class Connection {
+  isOnline = false;
+
+  readonly #options: Required<ConnectionOptions>;
+  readonly #handlers: Handlers;
+  #socket: Socket | null = null;
+  #backoffMs = firstBackoffMs;
+  /** Ends the current attempt, or the wait for the next. */
+  #cancel = (): void => {};
+
+  constructor(options: ConnectionOptions, handlers: Handlers) {
+    const {token, WebSocket = globalThis.WebSocket, heartbeatMs = 10_000} = options;
+    if (!WebSocket) throw new TypeError("Pass the option WebSocket, such as the ws package's.");
+    if (!/^(http|ws)s?:\/\//.test(options.url))
+      throw new TypeError(`The url must begin with https:// or http://, unlike '${options.url}'.`);
+    const url = options.url.replace(/^http/, 'ws').replace(/\/*$/, '/v1/socket');
+    this.#options = {url: new URL(url).href, token, WebSocket, heartbeatMs};
+    this.#handlers = handlers;
+    void this.#open();
+  }
+
+  send(text: string): void {
+    this.#socket?.send(text);
+  }
+
+  close(): void {
+    this.#cancel();
+  }
+
+  async #open(): Promise<void> {
+    const {url, token, WebSocket, heartbeatMs} = this.#options;
+    let isOver = false;
+    let silentBeats = 0;
+    const lose = (cause: string): void => {
+      if (!isOver) this.#retry(cause);
+    };
+    const heartbeats = setInterval(() => {
+      if (++silentBeats > 2) lose('The server does not answer.');
+      else if (this.isOnline) this.#handlers.heartbeat();
+    }, heartbeatMs);
+    this.#cancel = () => {
+      isOver = true;
+      clearInterval(heartbeats);
+      this.isOnline = false;
+      this.#socket?.close();
+      this.#socket = null;
+    };
+
+    try {
+      const signIn = JSON.stringify({token: await (typeof token === 'string' ? token : token())});
+      if (isOver) return;
+      const socket = (this.#socket = new WebSocket(url));
+      socket.addEventListener('open', () => socket.send(signIn));
+      socket.addEventListener('error', () => lose('The server cannot be reached.'));
+      socket.addEventListener('close', () => lose('The connection has closed.'));
+      socket.addEventListener('message', ({data}) => {
+        silentBeats = 0;
+        if (!isOver) this.#receive(JSON.parse(String(data)));
+      });
+    } catch (error) {
+      lose(String(error));
+    }
+  }
+
+  #receive(message: SocketMessage): void {
+    if (message.type === 'rejected') return this.#retry(message.message);
+    if (message.type === 'welcome') {
+      this.isOnline = true;
+      this.#backoffMs = firstBackoffMs;
+    }
+    this.#handlers.message(message);
+  }
+
+  #retry(cause: string): void {
+    this.#cancel();
+    // At random, so that a restarted server does not get all its players at once.
+    const timer = setTimeout(() => this.#open(), this.#backoffMs * (0.5 + Math.random() / 2));
+    this.#cancel = () => clearTimeout(timer);
+    this.#backoffMs = Math.min(2 * this.#backoffMs, longestBackoffMs);
+    this.#handlers.lost(cause);
+  }
+}

@@ -1,0 +1,16 @@
+import type {components} from './api.js';
+
+type Schemas = components['schemas'];
+
+export type Command = Schemas['Command'];
+export type Query = Schemas['Query'];
+export type Line = Schemas['Line'];
+export type Answer = Schemas['Answer'];
+export type Party = Schemas['Party'];
+export type Member = Schemas['Member'];
+export type Invite = Schemas['Invite'];
+export type Ticket = Schemas['Ticket'];
+export type Listing = Schemas['Listing'];
+export type Push = Schemas['Push'];
+export type PartyMessage = Schemas['PartyMessage'];
+export type SocketMessage = Schemas['SocketMessage'];

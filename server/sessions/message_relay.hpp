@@ -1,0 +1,40 @@
+#pragma once
+
+#include "engine/soft/rate_limiter.hpp"
+#include "server/sessions/session_registry.hpp"
+
+namespace partylog::server {
+
+/// Passes short messages among the members of a party, without the log. It runs where the writer
+/// does, and keeps those for another node's sockets in a mailbox, until that node fetches them.
+class MessageRelay {
+ public:
+  /// `sessions` must outlive it.
+  explicit MessageRelay(const SessionRegistry& sessions) : sessions_(sessions) {}
+
+  /// Sends `message` to the other members of the sender's party, or says why not.
+  std::optional<Refusal> send(const PlayerId& from, const json::value& message, const State& state,
+                              Time now);
+
+  /// Empties the mailbox of `node`.
+  json::array take_mailbox(const std::string& node, Time now);
+
+ private:
+  struct Mailbox {
+    Time until;
+    /// Each is a recipient and what to send them.
+    json::array messages{};
+  };
+
+  void send_to(const Player& player, const std::string& text, Time now);
+  void drop_stale_mailboxes(Time now);
+
+  const SessionRegistry& sessions_;
+  RateLimiter limiter_;
+  std::map<std::string, Mailbox> mailboxes_;
+};
+
+/// `mailbox` is the JSON of `MessageRelay::take_mailbox`.
+void deliver_mailbox(std::string_view mailbox, const SessionRegistry& sessions);
+
+}  // namespace partylog::server

@@ -1,0 +1,255 @@
+// The TypeScript client, installed from its package, and its example page in Chromium.
+
+const assert = require('node:assert/strict');
+const {execFileSync, spawnSync} = require('node:child_process');
+const {once} = require('node:events');
+const fs = require('node:fs');
+const http = require('node:http');
+const path = require('node:path');
+const {before, test} = require('node:test');
+const WebSocket = require('ws');
+const {launchChromium} = require('../support/chromium');
+const {eventually, inSeconds, jwt, sleep, tokenOf} = require('./clients');
+const {Server, newLog, run, scratch, serving} = require('./servers');
+
+const project = scratch();
+const installed = path.join(project, 'node_modules/partylog-client');
+let Client;
+
+before(async () => {
+  const built = scratch();
+  const name = execFileSync(path.join(__dirname, '../../server/client/build.sh'), [built]);
+  const tarball = path.join(built, name.toString().trim());
+  execFileSync('npm', ['install', '--offline', '--no-audit', '--prefix', project, tarball]);
+  fs.writeFileSync(path.join(project, 'main.mjs'), "export * from 'partylog-client';");
+  ({Client} = await import(path.join(project, 'main.mjs')));
+});
+
+function connect(context, server, player, options) {
+  const url = `http://${server.address}/`;
+  const client = new Client({url, token: tokenOf(player), WebSocket, ...options});
+  context.after(() => client.close());
+  return client;
+}
+
+/** A WebSocket class that shows `tamper` each message first, and drops it if that returns true. */
+const tampered = tamper =>
+  class extends WebSocket {
+    emit(type, ...details) {
+      return (
+        (type === 'message' && tamper(JSON.parse(details[0]), this)) || super.emit(type, ...details)
+      );
+    }
+  };
+
+test('its types catch a wrong command, and its version is the release', () => {
+  const file = path.join(project, 'game.mts');
+  fs.writeFileSync(
+    file,
+    `import {Client} from 'partylog-client';
+     const client = new Client({url: '', token: async () => ''});
+     client.on('invited', ({invite}) => client.run({do: 'accept', invite: invite.id}));
+     client.run({do: 'kick'});
+     client.on('matched', push => push.invite);`,
+  );
+  const flags = ['--noEmit', '--strict', '--module', 'nodenext', file];
+  const tsc = path.join(__dirname, '../node_modules/.bin/tsc');
+  const {stdout} = spawnSync(tsc, flags, {cwd: project, encoding: 'utf8'});
+  assert.deepEqual(stdout.match(/\w+\.\w+\(\d+/g), ['game.mts(4', 'game.mts(5'], stdout);
+  const {version} = require(path.join(installed, 'package.json'));
+  assert.ok(run(['--version']).includes(version));
+});
+
+test('what it holds is what the queries give, after each of many commands', context =>
+  serving('lobby', {rules: {invite_cooldown: '0s'}}, async server => {
+    const players = ['a', 'b', 'c', 'd'];
+    const clients = players.map(player => connect(context, server, player));
+    let seed = 1;
+    const pick = list => list[(seed = (seed * 48271) % 2147483647) % list.length];
+    const byId = (one, other) => one.id - other.id;
+    const succeeded = new Set();
+    for (let step = 0; step < 300; ++step) {
+      const [client, target] = [pick(clients), pick(players)];
+      const command = pick([
+        ...['invite', 'invite', 'revoke', 'kick', 'promote'].map(word => ({do: word, target})),
+        ...['accept', 'accept', 'decline'].map(word => ({do: word, from: target})),
+        ...['queue', 'queue_solo'].map(word => ({do: word, settings: {min_count: 9}})),
+        ...['leave', 'cancel_queue', 'heartbeat'].map(word => ({do: word})),
+        {do: 'cancel_ticket', ticket: client.ticket?.id ?? 1},
+        {do: 'set_ready', ready: true},
+      ]);
+      if ((await client.run(command)).ok) succeeded.add(command.do);
+      for (const each of clients) {
+        const asks = ['party_of', 'invites', 'ticket'].map(ask => each.ask({ask}));
+        const [{party}, {received, sent}, {ticket}] = await Promise.all(asks);
+        assert.deepEqual(
+          [each.party, each.invites.sort(byId), each.ticket],
+          [party, [...received, ...sent].sort(byId), ticket],
+        );
+      }
+    }
+    assert.ok(succeeded.size >= 10, [...succeeded].join());
+  })());
+
+test('commands run once and in order, though each answer is lost at first', context =>
+  serving('lobby', {}, async server => {
+    const lost = new Set();
+    const losing = tampered(({type, tag}, socket) => {
+      if (type !== 'answer' || lost.has(tag)) return false;
+      lost.add(tag);
+      socket.terminate();
+      return true;
+    });
+    const [ann, bob] = [
+      connect(context, server, 'ann', {WebSocket: losing}),
+      connect(context, server, 'bob'),
+    ];
+    const heard = [];
+    bob.on('message', ({message}) => heard.push(message));
+    const answers = await Promise.all([
+      ann.run({do: 'create'}),
+      ann.run({do: 'leave'}),
+      ann.run({do: 'create', access: 'open'}),
+    ]);
+    assert.deepEqual(
+      answers.map(({ok, repeated}) => ok && repeated),
+      [true, true, true],
+    );
+    assert.equal(ann.party.id, 2);
+    await bob.run({do: 'enter', party: 2});
+    assert.equal((await ann.say('once')).reason, 'outcome_unknown');
+    await ann.ask({ask: 'members'});
+    await bob.ask({ask: 'members'});
+    assert.deepEqual(heard, ['once']);
+  })());
+
+test('a passing failure is retried, and a late push does not undo an answer', context =>
+  serving('lobby', {}, async server => {
+    const held = [];
+    let failures = 2;
+    const lagging = tampered((message, socket) => {
+      const deliver = text =>
+        WebSocket.prototype.emit.call(socket, 'message', JSON.stringify(text), false);
+      if (message.type === 'sync' && !message.reset) return held.push(() => deliver(message));
+      if (message.type !== 'answer' || failures-- <= 0) return false;
+      return deliver({type: 'answer', tag: message.tag, ok: false, reason: 'outcome_unknown'});
+    });
+    const ann = connect(context, server, 'ann', {WebSocket: lagging});
+    assert.equal((await ann.run({do: 'create'})).repeated, true);
+    await ann.run({do: 'configure', access: 'open'});
+    held[0]();
+    assert.equal(ann.party.access, 'open');
+  })());
+
+test('it outlasts a restart, and learns what it missed', async context => {
+  const log = newLog('lobby');
+  let server = await Server.start(log);
+  const [ann, bob] = ['ann', 'bob'].map(player => connect(context, server, player));
+  await bob.ask({ask: 'members'});
+  await ann.run({do: 'invite', target: 'bob'});
+  await eventually(() => bob.invites.length === 1);
+  await server.kill();
+  await eventually(() => !ann.isOnline && !bob.isOnline);
+  const creating = ann.run({do: 'create'});
+  run(['apply', ...log], {input: '{"do":"revoke","actor":"ann","target":"bob"}'});
+  server = await Server.start(log, [], {listen: server.address});
+  assert.equal((await creating).party.leader, 'ann');
+  await eventually(() => bob.isOnline && bob.invites.length === 0);
+  await server.stop();
+});
+
+test('it renews a token that is refused, leaves a silent socket, and gives up in time', context =>
+  serving('lobby', {}, async server => {
+    const tokens = [jwt({sub: 'ann', exp: inSeconds(-60)}), null];
+    const token = async () =>
+      tokens.length ? (tokens.shift() ?? Promise.reject(new Error('no login'))) : tokenOf('ann');
+    let deaf;
+    const deafening = tampered((message, socket) => socket === (deaf ??= message.ok && socket));
+    const ann = connect(context, server, 'ann', {token, WebSocket: deafening, heartbeatMs: 300});
+    const causes = [];
+    ann.on('offline', cause => causes.push(cause));
+    assert.equal((await ann.run({do: 'create'})).ok, true);
+    assert.match(causes.join('|'), /expired.*\|Error: no login\|The server does not answer/);
+
+    const bob = connect(context, server, 'bob', {token: 'junk', timeoutMs: 50});
+    assert.equal((await bob.run({do: 'create'})).reason, 'unavailable');
+    const waiting = ann.run({do: 'leave'});
+    ann.close();
+    assert.deepEqual(
+      [(await waiting).reason, (await ann.say('hi')).reason],
+      ['outcome_unknown', 'unavailable'],
+    );
+  })());
+
+test('its heartbeats keep a seat', context =>
+  serving('ranked', {rules: {heartbeat_timeout: '2s'}}, async server => {
+    const ann = connect(context, server, 'ann', {heartbeatMs: 200});
+    await ann.run({do: 'create'});
+    await sleep(500);
+    await server.apply('bob', {do: 'create'});
+    await server.untilGone('bob');
+    assert.equal((await ann.ask({ask: 'party_of'})).party?.leader, 'ann');
+  })());
+
+test('four players use the lobby page', async context => {
+  const files = http.createServer(({url}, response) => {
+    response.setHeader('Content-Type', url.endsWith('.js') ? 'text/javascript' : 'text/html');
+    response.end(fs.readFileSync(path.join(installed, path.basename(url))));
+  });
+  await once(files.listen(0, '127.0.0.1'), 'listening');
+  const origin = `http://127.0.0.1:${files.address().port}`;
+  const browser = await launchChromium();
+  context.after(() => browser.close().then(() => files.close()));
+
+  await serving('lobby', {flags: [`--allow-origin=${origin}`]}, async server => {
+    const faults = [];
+    const signIn = async player => {
+      const page = await browser.newPage();
+      page.on('pageerror', error => faults.push(error.message));
+      await page.goto(`${origin}/lobby.html`);
+      const press = name => page.getByRole('button', {name, exact: true}).last().click();
+      const enter = (label, text, name) =>
+        page
+          .getByLabel(label, {exact: true})
+          .fill(text)
+          .then(() => press(name));
+      const sees = text => page.getByText(text, {exact: typeof text === 'string'}).waitFor();
+      await page.getByLabel('Server').fill(`http://${server.address}`);
+      await enter('Token', tokenOf(player), 'Sign in');
+      await sees(`Signed in as ${player}.`);
+      return {page, press, enter, sees};
+    };
+    const markup = '<img src=x onerror=boom()>';
+    const [ann, bob, cy, di] = await Promise.all(['ann', 'bob', markup, 'di'].map(signIn));
+    await ann.press('Open a party');
+    await ann.enter('Player', 'nobody', 'Invite');
+    await ann.sees(/offline|online/);
+    await ann.enter('Player', 'bob', 'Invite');
+    await bob.press('Accept');
+    await cy.press('Search');
+    await cy.press('Join');
+    await cy.enter('Message', markup, 'Send');
+    for (const member of [ann, bob]) await member.sees(`${markup}: ${markup}`);
+    await ann.press('Kick');
+    await cy.sees('You were kicked.');
+    await ann.press('Ready check');
+    await bob.sees('Are you ready?');
+    await bob.press('Ready');
+    await ann.sees(/bob · ready/);
+    if (process.env.PARTYLOG_SCREENSHOT)
+      await ann.page.screenshot({path: process.env.PARTYLOG_SCREENSHOT});
+    await ann.press('Queue');
+    await bob.sees(/You are in match/);
+    await bob.page.close();
+    await ann.sees(/bob.* · offline/);
+
+    const fetched = await di.page.evaluate(
+      async ([url, token]) => {
+        const headers = {Authorization: `Bearer ${token}`, 'Content-Type': 'application/json'};
+        return (await fetch(url, {method: 'POST', headers, body: '{"ask":"members"}'})).json();
+      },
+      [`http://${server.address}/v1/apply`, tokenOf('di')],
+    );
+    assert.deepEqual([fetched, faults], [{ok: true, members: ['di']}, []]);
+  })();
+});

@@ -1,0 +1,105 @@
+// The files in server/deploy/, with only their paths and ports changed.
+
+const assert = require('node:assert/strict');
+const {execFileSync, spawn, spawnSync} = require('node:child_process');
+const {once} = require('node:events');
+const fs = require('node:fs');
+const path = require('node:path');
+const {test} = require('node:test');
+const {eventually, freePort, keys, request} = require('./clients');
+const {Server, cleanUps, newCertificate, scratch, serving} = require('./servers');
+
+function adapted(name, changes) {
+  let text = fs.readFileSync(path.join(__dirname, '../../server/deploy', name), 'utf8');
+  for (const [from, to] of Object.entries(changes)) {
+    assert.ok(text.includes(from), from);
+    text = text.replaceAll(from, to);
+  }
+  return text;
+}
+
+test(
+  'nginx passes requests, sockets and addresses, and hides what is private',
+  serving(
+    'lobby',
+    {rules: {code_source_failures: 1}, flags: ['--trusted-proxy=127.0.0.1']},
+    async server => {
+      const [{cert, key, ca}, directory] = [newCertificate(), scratch()];
+      const address = `127.0.0.1:${await freePort()}`;
+      const site = adapted('nginx.conf', {
+        '127.0.0.1:8080': server.address,
+        'listen 443': `listen ${address}`,
+        '/etc/partylog/cert.pem': cert,
+        '/etc/partylog/key.pem': key,
+      });
+      const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+        use => `${use}_temp_path ${use};`,
+      );
+      fs.writeFileSync(
+        path.join(directory, 'nginx.conf'),
+        `daemon off; master_process off; pid pid; events {}
+       http { access_log off; ${temporary.join('')} ${site} }`,
+      );
+      const nginx = spawn(
+        '/usr/sbin/nginx',
+        ['-p', directory, '-c', 'nginx.conf', '-e', 'stderr'],
+        {stdio: 'inherit'},
+      );
+      cleanUps.push(() => nginx.kill('SIGKILL'));
+      nginx.unref();
+      const proxy = Object.assign(new Server(), {address, ca});
+      await eventually(() => proxy.request('GET', '/v1/healthz').catch(() => null));
+
+      const ann = await proxy.lines('ann');
+      assert.equal((await proxy.apply('ann', {do: 'create'})).ok, true);
+      await ann.next('sync', push => push.party?.leader === 'ann');
+      for (const route of ['/metrics', '/v1/admin/apply', '/v1/%61dmin/apply', '//v1/node'])
+        assert.match((await proxy.request('POST', route)).text, /404 Not Found.*nginx/s);
+
+      const guess = async (player, options) =>
+        (await (await proxy.lines(player, options)).send({do: 'join', code: 'AAAAAAAA'})).reason;
+      assert.equal(await guess('bob', {localAddress: '127.0.0.2'}), 'invalid_code');
+      const headers = {'X-Forwarded-For': '192.0.2.1'};
+      assert.equal(
+        await guess('cy', {localAddress: '127.0.0.2', headers}),
+        'code_redemption_cooldown',
+      );
+      assert.equal(await guess('di', {localAddress: '127.0.0.3'}), 'invalid_code');
+    },
+  ),
+);
+
+test("systemd accepts the unit, and the unit's commands start, reload and restart a server", async () => {
+  const [{cert, key, ca}, directory] = [newCertificate(), scratch()];
+  const unit = adapted('partylog.service', {
+    '/usr/bin/partylog': execFileSync('sh', ['-c', 'command -v partylog']).toString().trim(),
+    '/var/lib/partylog': directory,
+  });
+  const file = path.join(directory, 'partylog.service');
+  fs.writeFileSync(file, unit);
+  const verified = spawnSync('systemd-analyze', ['verify', file], {encoding: 'utf8'});
+  assert.doesNotMatch(verified.stderr, /partylog/);
+  assert.equal(verified.status, 0, verified.stderr);
+
+  const address = `127.0.0.1:${await freePort()}`;
+  const PARTYLOG_FLAGS = `--listen ${address} --tls-cert ${cert} --tls-key ${key}`;
+  const setting = name => unit.match(new RegExp(`^${name}=(.*)`, 'm'))[1];
+  const start = (name, more) => {
+    const env = {...keys, PARTYLOG_FLAGS, ...more};
+    const child = spawn('/bin/sh', ['-c', `exec ${setting(name)}`], {env, stdio: 'ignore'});
+    cleanUps.push(() => child.kill('SIGKILL'));
+    return Object.assign(child, {status: once(child, 'exit').then(([status]) => status)});
+  };
+  const health = () => request(address, 'GET', '/v1/healthz', '', {}, ca).catch(() => null);
+  for (const _ of ['start', 'restart']) {
+    assert.equal(await start('ExecStartPre').status, 0);
+    const main = start('ExecStart');
+    await eventually(health);
+    assert.equal(await start('ExecReload', {MAINPID: main.pid}).status, 0);
+    assert.equal((await health()).status, 200);
+    main.kill('SIGTERM');
+    assert.equal(await main.status, 0);
+  }
+  const misspelt = start('ExecStart', {PARTYLOG_FLAGS: '--jkws x'});
+  assert.equal(await misspelt.status, Number(setting('RestartPreventExitStatus')));
+});

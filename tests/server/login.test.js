@@ -1,0 +1,240 @@
+const assert = require('node:assert/strict');
+const crypto = require('node:crypto');
+const {once} = require('node:events');
+const fs = require('node:fs');
+const http = require('node:http');
+const path = require('node:path');
+const {test} = require('node:test');
+const {assertProblem, eventually, inSeconds, jwt, keys} = require('./clients');
+const {assertNoStart, run, scratch, serving} = require('./servers');
+
+const claims = (more = {}) => ({sub: 'ann', exp: inSeconds(600), ...more});
+const noSecret = {...keys, PARTYLOG_TOKEN_SECRET: ''};
+
+function signer(kid, alg = 'ES256', modulusLength = 2048) {
+  const type = {RS256: 'rsa', ES256: 'ec', EdDSA: 'ed25519'}[alg];
+  const pair = crypto.generateKeyPairSync(type, {modulusLength, namedCurve: 'P-256'});
+  return {
+    jwk: {...pair.publicKey.export({format: 'jwk'}), kid},
+    pem: pair.publicKey.export({format: 'pem', type: 'spki'}),
+    sign: (given = claims(), header = {}) =>
+      jwt(given, {alg, kid, key: pair.privateKey, ...header}),
+  };
+}
+
+const keySet = (...signers) => JSON.stringify({keys: signers.map(({jwk}) => jwk)}, null, 2);
+
+function fileWith(text) {
+  const file = path.join(scratch(), 'jwks.json');
+  fs.writeFileSync(file, text);
+  return file;
+}
+
+const logIn = (server, token) =>
+  server.request('POST', '/v1/apply', {ask: 'members'}, {Authorization: `Bearer ${token}`});
+
+async function admits(server, token, player = 'ann') {
+  const {body, text} = await logIn(server, token);
+  assert.deepEqual(body.members, [player], text);
+}
+
+const refuses = async (server, token, cause) =>
+  assertProblem(await logIn(server, token), 401, 'unauthorized', cause);
+
+/** An identity provider that answers with `provider.text`, or with 500 if that is null. */
+async function withProvider(text, body) {
+  const provider = {text, fetches: 0};
+  const service = http.createServer((request, response) => {
+    ++provider.fetches;
+    response.writeHead(provider.text === null ? 500 : 200).end(provider.text);
+  });
+  await once(service.listen(0, '127.0.0.1'), 'listening');
+  const flags = [`--jwks=http://127.0.0.1:${service.address().port}/keys`];
+  await serving('lobby', {flags, env: noSecret}, server => body(server, provider))().finally(() =>
+    service.close().closeAllConnections(),
+  );
+}
+
+const [rsa, ec, ed] = [signer('r', 'RS256'), signer('e'), signer('d', 'EdDSA')];
+
+test('each kind of key signs with its own algorithm, and no other', () => {
+  const weak = signer('weak', 'RS256', 1024);
+  const cipher = signer('cipher');
+  cipher.jwk.use = 'enc';
+  const shared = {jwk: {kty: 'oct', kid: 'shared', k: Buffer.from('known').toString('base64url')}};
+  const saved = `\ufeff${keySet(rsa, ec, ed, weak, cipher, shared).replaceAll('\n', '\r\n')}\r\n`;
+  return serving('lobby', {flags: [`--jwks=${fileWith(saved)}`], env: noSecret}, async server => {
+    for (const {sign, jwk} of [rsa, ec, ed]) {
+      const token = sign();
+      for (const good of [token, token, sign(claims(), {kid: undefined, typ: 'at+jwt'})])
+        await admits(server, good);
+      const [head, payload, signature] = token.split('.');
+      const bobs = sign(claims({sub: 'bob'})).split('.')[1];
+      for (const parts of [
+        [head, bobs, signature],
+        [head, payload, ''],
+        [head, payload, signature.slice(0, 40)],
+        [head, payload, 'A'.repeat(signature.length)],
+      ])
+        await refuses(server, parts.join('.'), /signature is wrong/);
+      await refuses(server, sign(claims(), {alg: 'none'}), /takes RS256, ES256 or EdDSA/);
+      await refuses(server, sign(claims(), {crit: ['exp']}), /'crit' is not supported/);
+      await refuses(server, sign(claims(), {typ: 'logout+jwt'}), /typ/);
+      await refuses(server, sign(claims({exp: inSeconds(-60)})), /expired/);
+      assert.equal((await (await server.lines()).signIn(token)).player, 'ann', jwk.kty);
+    }
+    const impostor = signer('e');
+    await refuses(server, impostor.sign(claims(), {jwk: impostor.jwk}), /signature is wrong/);
+    await refuses(server, ec.sign(claims(), {kid: 'r'}), /names ES256, but its key is for RS256/);
+    for (const [kid, secret] of [
+      ['r', rsa.pem],
+      ['shared', 'known'],
+      [undefined, ''],
+    ])
+      await refuses(server, jwt(claims(), {kid, secret}), /signed with 'HS256'/);
+    await Promise.all([weak, cipher].map(({sign}) => refuses(server, sign(), /no usable key/)));
+  })();
+});
+
+test(
+  'the issuer, the audience and the times are checked',
+  serving('lobby', {flags: ['--issuer=https://id.test', '--audience=game']}, async server => {
+    const token = more => jwt(claims({iss: 'https://id.test', aud: 'game', ...more}));
+    for (const more of [{}, {aud: ['shop', 'game']}, {exp: inSeconds(-10)}, {nbf: inSeconds(20)}])
+      await admits(server, token(more));
+    await admits(
+      server,
+      run(['token', 'ann', '--issuer=https://id.test', '--audience=game']).trim(),
+    );
+    for (const [more, cause] of [
+      [{aud: 'password-reset'}, /'aud' is 'password-reset', and not 'game'/],
+      [{aud: ['shop']}, /'aud'/],
+      [{aud: undefined}, /'aud' is missing/],
+      [{iss: 'https://id.test/'}, /'iss' is 'https:\/\/id.test\/'/],
+      [{exp: inSeconds(-31)}, /expired/],
+      [{nbf: inSeconds(90)}, /not valid yet/],
+    ])
+      await refuses(server, token(more), cause);
+    assert.doesNotMatch(server.stderr, /another purpose/);
+  }),
+);
+
+test(
+  'a claim that is not checked is warned of',
+  serving('lobby', {flags: ['--issuer=i']}, server =>
+    eventually(() => /Without --audience, a token .* another purpose/.test(server.stderr)),
+  ),
+);
+
+test("gg-scale's own tokens log in, and the previous secret works during a rotation", () => {
+  const secret = crypto.randomBytes(32);
+  const env = {
+    ...keys,
+    PARTYLOG_TOKEN_SECRET: `hex:${secret.toString('hex')}`,
+    PARTYLOG_PREVIOUS_TOKEN_SECRET: 'the-old-one',
+  };
+  const flags = ['--player-claim=puid', '--integer-ids', '--name-claim=nick'];
+  return serving('lobby', {flags, env}, async server => {
+    await admits(server, jwt(claims({puid: 7}), {secret}), '7');
+    await admits(server, jwt(claims({puid: '8'}), {secret: 'the-old-one'}), '8');
+    await admits(server, run(['token', '9', '--player-claim=puid'], {env}).trim(), '9');
+    await refuses(server, jwt(claims({puid: 7})), /not from this server's secret/);
+    await refuses(server, jwt(claims(), {secret}), /'puid' is missing/);
+    for (const puid of ['ann', '007', '9223372036854775808'])
+      await refuses(server, jwt(claims({puid}), {secret}), /not a 64-bit integer/);
+
+    for (const [puid, nick, shown] of [
+      [1, 'Zoë', 'Zoë'],
+      [2, 'n'.repeat(999), null],
+      [3, 3, null],
+      [4, 'a\u001b[2J', 'a\u001b[2J'],
+    ]) {
+      const lines = await server.lines();
+      await lines.signIn(jwt(claims({puid, nick}), {secret}));
+      assert.equal((await lines.send({do: 'create'})).party.members[0].name, shown);
+    }
+  })();
+});
+
+test('a key is rotated under load, and no player is refused', () => {
+  let signing = signer('key 0');
+  return withProvider(keySet(signing), async (server, provider) => {
+    let logins = 0;
+    let isOver = false;
+    const load = Promise.all(
+      Array.from({length: 16}, async (_, player) => {
+        for (; !isOver; ++logins)
+          await admits(server, signing.sign(claims({sub: `p${player}`})), `p${player}`);
+      }),
+    );
+    const moreLogins = (until = logins + 100) =>
+      Promise.race([load, eventually(() => logins > until)]);
+    const first = signing.sign();
+    try {
+      for (const [index, alg] of ['RS256', 'EdDSA', 'ES256'].entries()) {
+        await moreLogins();
+        const next = signer(`key ${index + 1}`, alg);
+        provider.text = keySet(signing, next);
+        signing = next;
+        if (index === 0) await admits(server, first);
+        await admits(server, next.sign());
+      }
+      await moreLogins();
+    } finally {
+      isOver = true;
+    }
+    await load;
+    await refuses(server, first, /no usable key 'key 0'/);
+    assert.ok(provider.fetches <= 8, `${provider.fetches} fetches`);
+  });
+});
+
+test('an outage of the provider locks nobody out, and unknown keys do not flood it', () =>
+  withProvider(keySet(ec), async (server, provider) => {
+    await admits(server, ec.sign());
+    const before = provider.fetches;
+    for (const text of [null, '<html>', '{"keys":[]}']) {
+      provider.text = text;
+      const tokens = Array.from({length: 30}, (_, kid) => ed.sign(claims(), {kid: `${kid}`}));
+      await Promise.all(tokens.map(token => refuses(server, token, /cannot get newer keys now/)));
+      await admits(server, ec.sign());
+    }
+    assert.ok(provider.fetches < 15, `${provider.fetches} fetches`);
+    assert.equal(await server.metric('jwks_failures_total'), provider.fetches - before);
+    assert.match(server.stderr, /answered 500\). The last good one stays in use/);
+    provider.text = keySet(ec, ed);
+    await admits(server, ed.sign());
+  }));
+
+test('a server starts while its provider is down', () =>
+  withProvider(null, async (server, provider) => {
+    await refuses(server, ec.sign(), /cannot get newer keys now/);
+    provider.text = keySet(ec);
+    await admits(server, ec.sign());
+  }));
+
+test('SIGHUP withdraws a key, also for a token that was good before', () => {
+  const file = fileWith(keySet(ec, ed));
+  return serving('lobby', {flags: [`--jwks=${file}`]}, async server => {
+    const token = ec.sign();
+    await admits(server, token);
+    fs.writeFileSync(file, keySet(ed));
+    server.process.kill('SIGHUP');
+    await eventually(async () => (await logIn(server, token)).status === 401);
+    for (const good of [ed.sign(), jwt(claims())]) await admits(server, good);
+  })();
+});
+
+test('keys that cannot be used stop the start, with the cause', () => {
+  for (const [source, cause] of [
+    [path.join(scratch(), 'none'), /--jwks: cannot read .*No such file/],
+    [scratch(), /--jwks: cannot read .*directory/],
+    [fileWith(ec.pem), /--jwks: .*JSON/],
+    [fileWith(JSON.stringify(ec.jwk)), /an array 'keys'/],
+    [fileWith(keySet({jwk: {...ec.jwk, alg: 'ES384'}})), /no signing key/],
+    [fileWith(keySet(ec).padEnd(300_000)), /longer than/],
+    ['ftp://127.0.0.1/keys', /--jwks: expected http/],
+  ])
+    assertNoStart([`--jwks=${source}`], cause);
+  assertNoStart([], /pairs of hex digits\n$/, {...keys, PARTYLOG_TOKEN_SECRET: 'hex:abc'});
+});
