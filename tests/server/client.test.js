@@ -70,12 +70,17 @@ test('what it holds is what the queries give, after each of many commands', cont
     const succeeded = new Set();
     for (let step = 0; step < 300; ++step) {
       const [client, target] = [pick(clients), pick(players)];
+      const invite = client.invites.find(({to}) => to === client.player)?.id ?? 1;
       const command = pick([
         ...['invite', 'invite', 'revoke', 'kick', 'promote'].map(word => ({do: word, target})),
-        ...['accept', 'accept', 'decline'].map(word => ({do: word, from: target})),
-        ...['queue', 'queue_solo'].map(word => ({do: word, settings: {min_count: 9}})),
-        ...['leave', 'cancel_queue', 'heartbeat'].map(word => ({do: word})),
-        {do: 'cancel_ticket', ticket: client.ticket?.id ?? 1},
+        ...['accept', 'accept', 'decline'].map(word => ({do: word, invite})),
+        ...['leave', 'heartbeat'].map(word => ({do: word})),
+        ...(client.ticket
+          ? [
+              {do: 'cancel_queue'},
+              ...Array(6).fill({do: 'cancel_ticket', ticket: client.ticket.id}),
+            ]
+          : [{do: client.party ? 'queue' : 'queue_solo', settings: {min_count: 9}}]),
         {do: 'set_ready', ready: true},
       ]);
       if ((await client.run(command)).ok) succeeded.add(command.do);
@@ -236,8 +241,6 @@ test('four players use the lobby page', async context => {
     await bob.sees('Are you ready?');
     await bob.press('Ready');
     await ann.sees(/bob · ready/);
-    if (process.env.PARTYLOG_SCREENSHOT)
-      await ann.page.screenshot({path: process.env.PARTYLOG_SCREENSHOT});
     await ann.press('Queue');
     await bob.sees(/You are in match/);
     await bob.page.close();

@@ -103,7 +103,7 @@ test(
         statuses(
           server,
           `POST /v1/parties/join HTTP/1.1\r\n${close}${lines(headers)}${chunked(
-            '{"code":"x"}',
+            '{"code":"xxxxxxxxxxxxxxxx"}',
             trailers,
           )}`,
         );

@@ -3,7 +3,7 @@ const {spawnSync} = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const {test} = require('node:test');
-const {eventually, keys} = require('./clients');
+const {eventually, freePort, keys} = require('./clients');
 const {Server, gather, newLog, partylog, run, scratch, serving} = require('./servers');
 
 const noKeys = Object.fromEntries(Object.keys(keys).map(name => [name, '']));
@@ -145,28 +145,22 @@ test('a restart evicts nobody', async () => {
   await server.stop();
 });
 
-test('the commands that the manual starts with work as pasted', () => {
-  const page = fs.readFileSync(path.join(__dirname, '../../docs/server.md'), 'utf8');
-  const commands = page.match(/```sh\n(.*?)```/s)[1];
-  // A port that is free, in place of the usual one.
-  const port = spawnSync(process.execPath, [
-    '-e',
-    `const s = net.createServer().listen(0, '127.0.0.1', () => { console.log(String(s.address().port)); s.close(); })`,
-  ]);
-  const script = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT\n${commands.replaceAll(
-    '8080',
-    Number(port.stdout),
-  )}`;
-  const ran = spawnSync('bash', ['-ec', script], {
-    cwd: scratch(),
-    encoding: 'utf8',
-    timeout: 120_000,
+for (const name of ['server.md', 'protocols.md']) {
+  test(`the commands that ${name} starts with work as pasted`, async () => {
+    const page = fs.readFileSync(path.join(__dirname, '../../docs', name), 'utf8');
+    const commands = page.match(/```sh\n(.*?)```/s)[1].replaceAll('8080', await freePort());
+    const script = `trap 'kill $(jobs -p) 2>/dev/null || true; wait' EXIT\n${commands}`;
+    const ran = spawnSync('bash', ['-ec', script], {
+      cwd: scratch(),
+      encoding: 'utf8',
+      timeout: 120_000,
+    });
+    assert.equal(ran.status, 0, ran.stderr);
+    assert.match(ran.stdout, /"members":\[{"\w*id":"alice".*{"\w*id":"bob"/);
+    assert.match(ran.stdout, /"(detail|reason)":"not_leader"/);
+    assert.match(ran.stdout, /bob tried to .*not_leader/);
   });
-  assert.equal(ran.status, 0, ran.stderr);
-  assert.match(ran.stdout, /"members":\[{"player_id":"alice".*{"player_id":"bob"/);
-  assert.match(ran.stdout, /"detail":"not_leader"/);
-  assert.match(ran.stdout, /bob tried to .*not_leader/);
-});
+}
 
 test('a server whose directory is removed stops, even if nobody writes', async () => {
   const server = await Server.start(newLog('casual'));

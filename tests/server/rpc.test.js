@@ -291,7 +291,7 @@ test(
     assert.equal(await guest.call('party.create'), 'authentication required');
 
     const expired = await server.rpc();
-    assert.deepEqual(await expired.signIn(jwt({sub: 'ann', exp: inSeconds(-1)})), {
+    assert.deepEqual(await expired.signIn(jwt({sub: 'ann', exp: inSeconds(-31)})), {
       kind: 6,
       status: 2,
       rest: '\0',

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// The frames of `/v1/rpc`, as docs/server.md lays them out.
+// The frames of `/v1/rpc`, as docs/protocols.md lays them out.
 namespace partylog::server::rpc {
 
 // NOLINTNEXTLINE(performance-enum-size): as wide as on the wire.
