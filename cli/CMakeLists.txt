@@ -1,18 +1,11 @@
-find_package(CLI11 CONFIG REQUIRED)
-
-add_executable(partylog
-  admin_client.cpp
+# The subcommands that only read. The C library offers them too.
+add_library(partylog_reading STATIC
   arguments.cpp
   commit_printer.cpp
-  copying.cpp
   divergences.cpp
-  keys.cpp
-  main.cpp
   output_file.cpp
-  player_list.cpp
-  run.cpp
+  reading.cpp
   subcommands/cases/extract.cpp
-  subcommands/cases/test.cpp
   subcommands/inspect/diff.cpp
   subcommands/inspect/history.cpp
   subcommands/inspect/players.cpp
@@ -27,6 +20,28 @@ add_executable(partylog
   subcommands/inspect/teammates.cpp
   subcommands/inspect/timeline.cpp
   subcommands/inspect/why.cpp
+  subcommands/maintain/verify.cpp
+  terminal.cpp
+)
+partylog_use_internals(partylog_reading)
+target_link_libraries(partylog_reading PUBLIC partylog::replay)
+set_target_properties(partylog_reading PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_sources(partylog_c PRIVATE c_reading.cpp)
+target_link_libraries(partylog_c PRIVATE partylog_reading)
+
+if(NOT PARTYLOG_CLI AND NOT PARTYLOG_TESTS)
+  return()
+endif()
+find_package(CLI11 CONFIG REQUIRED)
+
+add_executable(partylog
+  admin_client.cpp
+  copying.cpp
+  keys.cpp
+  main.cpp
+  player_list.cpp
+  run.cpp
+  subcommands/cases/test.cpp
   subcommands/maintain/backup.cpp
   subcommands/maintain/erase.cpp
   subcommands/maintain/export.cpp
@@ -34,21 +49,20 @@ add_executable(partylog
   subcommands/maintain/prune.cpp
   subcommands/maintain/retime.cpp
   subcommands/maintain/salvage.cpp
-  subcommands/maintain/verify.cpp
   subcommands/run/apply.cpp
   subcommands/run/apply_by_server.cpp
   subcommands/run/demo.cpp
+  subcommands/run/generate.cpp
   subcommands/run/init.cpp
   subcommands/run/simulate.cpp
-  terminal.cpp
   writing.cpp
 )
 partylog_use_internals(partylog)
-target_link_libraries(partylog PRIVATE partylog::replay CLI11::CLI11)
+target_link_libraries(partylog PRIVATE partylog_reading CLI11::CLI11)
 set_target_properties(partylog PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(PARTYLOG_SERVER)
-  target_sources(partylog PRIVATE console_query.cpp subcommands/run/console.cpp subcommands/run/serve.cpp subcommands/run/token.cpp)
+  target_sources(partylog PRIVATE subcommands/run/console.cpp subcommands/run/serve.cpp subcommands/run/token.cpp)
   find_package(CURL REQUIRED)
   target_link_libraries(partylog PRIVATE partylog_server CURL::libcurl)
 endif()

@@ -1,8 +1,6 @@
-#include <span>
-
 #include "cli/subcommand.hpp"
+#include "log/platform/platform.hpp"
 
 int main(int count, char** words) {
-  const std::span given = std::span{words, static_cast<std::size_t>(count)}.subspan(1);
-  return static_cast<int>(partylog::cli::run({given.begin(), given.end()}));
+  return static_cast<int>(partylog::cli::run(partylog::platform::start_program(count, words)));
 }

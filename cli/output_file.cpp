@@ -16,7 +16,8 @@ std::string output_path(const Arguments& arguments) {
 }
 
 void write_output(const std::string& path, std::string_view content) {
-  if (std::ofstream file{path, std::ios::binary}; !(file << content << std::flush)) {
+  if (std::ofstream file{std::filesystem::path{path}, std::ios::binary};
+      !(file << content << std::flush)) {
     throw StoreError(
         fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
   }

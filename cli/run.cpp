@@ -12,34 +12,6 @@
 namespace partylog::cli {
 namespace {
 
-std::vector<Subcommand> subcommands() {
-  std::vector all{demo_command(),     init_command(),    apply_command(),   simulate_command(),
-                  show_command(),     history_command(), players_command(), teammates_command(),
-                  timeline_command(), why_command(),     diff_command(),    stats_command(),
-                  report_command(),   rules_command(),   replay_command(),  extract_command(),
-                  test_command(),     verify_command(),  backup_command(),  export_command(),
-                  import_command(),   salvage_command(), erase_command(),   retime_command(),
-                  prune_command()};
-#ifdef PARTYLOG_SERVER
-  all.insert(all.end(), {serve_command(), token_command(), console_command()});
-#endif
-  for (Subcommand& subcommand : all) {
-    const auto takes = [&](std::string_view name) {
-      return std::ranges::count(subcommand.parameters, name, &Parameter::name) > 0;
-    };
-    if (takes("LOG")) {
-      subcommand.parameters.push_back(
-          {"--realm", "NAME", "Which log, where a postgresql:// URL stands for a directory",
-           subcommand.parameters.front().need == Need::one_or_more ? Need::repeatable
-                                                                   : Need::optional});
-    }
-    if (takes("DEST"))
-      subcommand.parameters.push_back({"--dest-realm", "NAME", "That of DEST, if it is another"});
-    subcommand.parameters.insert(subcommand.parameters.end(), {json_parameter, zone_parameter});
-  }
-  return all;
-}
-
 void declare(CLI::App& program, const Subcommand& subcommand) {
   CLI::App* app =
       program.add_subcommand(std::string{subcommand.name}, std::string{subcommand.summary});
@@ -66,12 +38,10 @@ Arguments given_to(const CLI::App& app) {
 }
 
 Exit parse_and_run(std::vector<std::string> words) {
-  CLI::App program{"A party engine for multiplayer games, and the history of all that it decided.",
-                   "partylog"};
-  program.footer(
-      "Start with 'partylog demo'. Each subcommand has --help with an example.\n"
-      "Exit status: 0 fine, 1 damage or a difference, 2 bad usage or input, 3 cannot open, read or "
-      "write.");
+  CLI::App program{std::string{program_summary}, "partylog"};
+  program.footer(fmt::format(
+      "Start with 'partylog demo'. Each subcommand has --help with an example.\nExit status: {}",
+      exit_statuses));
   program.set_version_flag("--version",
                            fmt::format("partylog {} (log format {})", release(), format_version));
   program.require_subcommand(0, 1);
@@ -108,6 +78,34 @@ Exit parse_and_run(std::vector<std::string> words) {
 }
 
 }  // namespace
+
+std::vector<Subcommand> subcommands() {
+  std::vector all{demo_command(),     init_command(),    apply_command(),   simulate_command(),
+                  show_command(),     history_command(), players_command(), teammates_command(),
+                  timeline_command(), why_command(),     diff_command(),    stats_command(),
+                  report_command(),   rules_command(),   replay_command(),  extract_command(),
+                  test_command(),     verify_command(),  backup_command(),  export_command(),
+                  import_command(),   salvage_command(), erase_command(),   retime_command(),
+                  prune_command(),    generate_command()};
+#ifdef PARTYLOG_SERVER
+  all.insert(all.end(), {serve_command(), token_command(), console_command()});
+#endif
+  for (Subcommand& subcommand : all) {
+    const auto takes = [&](std::string_view name) {
+      return std::ranges::count(subcommand.parameters, name, &Parameter::name) > 0;
+    };
+    if (takes("LOG")) {
+      subcommand.parameters.push_back(
+          {"--realm", "NAME", "Which log, where a postgresql:// URL stands for a directory",
+           subcommand.parameters.front().need == Need::one_or_more ? Need::repeatable
+                                                                   : Need::optional});
+    }
+    if (takes("DEST"))
+      subcommand.parameters.push_back({"--dest-realm", "NAME", "That of DEST, if it is another"});
+    subcommand.parameters.insert(subcommand.parameters.end(), {json_parameter, zone_parameter});
+  }
+  return all;
+}
 
 Exit run(std::vector<std::string> words) {
   try {

@@ -11,6 +11,11 @@ namespace partylog::cli {
 
 enum class Exit : std::uint8_t { fine = 0, finding = 1, bad_input = 2, store_failed = 3 };
 
+inline constexpr std::string_view program_summary =
+    "A party engine for multiplayer games, and the history of all that it decided.";
+inline constexpr std::string_view exit_statuses =
+    "0 fine, 1 damage or a difference, 2 bad usage or input, 3 cannot open, read or write.";
+
 enum class Need : std::uint8_t { optional, required, repeatable, one_or_more };
 
 struct Parameter {
@@ -101,9 +106,13 @@ Subcommand salvage_command();
 Subcommand erase_command();
 Subcommand retime_command();
 Subcommand prune_command();
+Subcommand generate_command();
 Subcommand serve_command();
 Subcommand token_command();
 Subcommand console_command();
+
+/// All that this build has, each with all its parameters.
+std::vector<Subcommand> subcommands();
 
 /// Runs a command line, given without the program's name, and reports any failure.
 Exit run(std::vector<std::string> words);

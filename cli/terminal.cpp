@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "log/platform/platform.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::cli {
@@ -25,7 +26,9 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-bool is_capable(int descriptor) { return ::isatty(descriptor) == 1 && variable("TERM") != "dumb"; }
+bool is_capable(int descriptor) {
+  return platform::is_terminal(descriptor) && variable("TERM") != "dumb";
+}
 
 bool shows_progress() { return redirection() == nullptr && is_capable(STDERR_FILENO); }
 

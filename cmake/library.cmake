@@ -19,7 +19,7 @@ function(partylog_use_internals target)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
   # So that a new reason or cause cannot be left out of a switch.
   target_compile_options(${target} PRIVATE -Werror=switch)
-  target_link_libraries(${target} PRIVATE Boost::json fmt::fmt Threads::Threads)
+  target_link_libraries(${target} PRIVATE Boost::json fmt::fmt OpenSSL::Crypto Threads::Threads)
 endfunction()
 
 # Compiles a schema of the current folder, to be included as "FOLDER/FILE.h".

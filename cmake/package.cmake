@@ -1,22 +1,38 @@
 include(CMakePackageConfigHelpers)
 
+# The components are `program`, `library` and `development`, and each becomes a .deb.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
+
 foreach(folder log projections engine replay)
   install(TARGETS partylog_${folder} EXPORT partylog)
   install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
 endforeach()
-install(TARGETS partylog_c EXPORT partylog)
+install(TARGETS partylog_c EXPORT partylog LIBRARY COMPONENT library NAMELINK_COMPONENT development)
 if(TARGET partylog)
-  install(TARGETS partylog)
+  install(TARGETS partylog COMPONENT program)
   set_target_properties(partylog PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set(forms bash zsh fish man)
+  set(files bash-completion/completions/partylog zsh/vendor-completions/_partylog
+      fish/vendor_completions.d/partylog.fish man/man1/partylog.1)
+  foreach(form file IN ZIP_LISTS forms files)
+    if(NOT CMAKE_CROSSCOMPILING)
+      install(CODE "execute_process(COMMAND \"$<TARGET_FILE:partylog>\" generate ${form}
+        OUTPUT_FILE \"${PROJECT_BINARY_DIR}/partylog.${form}\" COMMAND_ERROR_IS_FATAL ANY)" COMPONENT program)
+      cmake_path(GET file PARENT_PATH folder)
+      cmake_path(GET file FILENAME name)
+      install(FILES ${PROJECT_BINARY_DIR}/partylog.${form} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder}
+              RENAME ${name} COMPONENT program)
+    endif()
+  endforeach()
 endif()
 # Dependencies outside the system's directories, such as conda's, are still found once installed.
 set_target_properties(partylog_c PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(FILES README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC COMPONENT program)
+install(DIRECTORY docs TYPE DOC COMPONENT program)
 install(DIRECTORY engine/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/engine)
 if(PARTYLOG_SERVER)
-  install(DIRECTORY server/deploy DESTINATION ${CMAKE_INSTALL_DOCDIR}/server)
-  install(FILES server/openapi.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/server)
+  install(DIRECTORY server/deploy DESTINATION ${CMAKE_INSTALL_DOCDIR}/server COMPONENT program)
+  install(FILES server/openapi.yaml DESTINATION ${CMAKE_INSTALL_DOCDIR}/server COMPONENT program)
 endif()
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/partylog)
@@ -35,22 +51,35 @@ install(FILES ${PROJECT_BINARY_DIR}/partylog.pc DESTINATION ${CMAKE_INSTALL_LIBD
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The partylog authors")
-set(CPACK_PACKAGE_DESCRIPTION "The partylog program, the C++ libraries with their headers, and the C library.")
 set(CPACK_PACKAGE_FILE_NAME partylog-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# Beside the shared libraries, which dpkg works out: time zones, and what find_package looks for.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+
+# dpkg adds the shared libraries to what each depends on.
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME partylog)
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The partylog program, with its manual.")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "tzdata, ca-certificates")
+
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libpartylog0)
+set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library with the C API.")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS tzdata)
+
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME libpartylog-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The headers, the static C++ libraries and the examples.")
+# What find_package looks for.
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" boost_release ${Boost_VERSION})
-set(depends tzdata librocksdb-dev capnproto libcapnp-dev libboost-json${boost_release}-dev libssl-dev
-    libfmt-dev libtomlplusplus-dev libabsl-dev libzstd-dev)
+set(depends "libpartylog0 (= ${PROJECT_VERSION})" librocksdb-dev capnproto libcapnp-dev
+    libboost-json${boost_release}-dev libssl-dev libfmt-dev libtomlplusplus-dev libabsl-dev libzstd-dev)
 if(PARTYLOG_POSTGRES)
   list(APPEND depends libpq-dev)
 endif()
-if(PARTYLOG_SERVER)
-  list(APPEND depends ca-certificates)
-endif()
-list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN depends ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS)
+
+# The first release had all the files in one package.
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_REPLACES partylog)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_REPLACES partylog)
 include(CPack)

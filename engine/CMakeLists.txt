@@ -56,7 +56,20 @@ partylog_use_internals(partylog_c)
 target_link_libraries(partylog_c PRIVATE partylog::engine)
 target_include_directories(partylog_c PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_options(partylog_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/exports.map)
+if(WIN32)
+  file(STRINGS include/partylog/partylog.h functions REGEX "^[a-z].* partylog_[a-z_]+\\(")
+  list(TRANSFORM functions REPLACE ".* (partylog_[a-z_]+)\\(.*" "\\1\n")
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/exports.def "EXPORTS\n" ${functions})
+  target_sources(partylog_c PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
+  set_target_properties(partylog_c PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+else()
+  target_link_options(partylog_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c/exports.map)
+endif()
 # The soname never changes, since the library never breaks a program.
 set_target_properties(partylog_c PROPERTIES
   EXPORT_NAME c OUTPUT_NAME partylog VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_executable(partylog_bindings EXCLUDE_FROM_ALL bindings/generate.cpp)
+partylog_use_internals(partylog_bindings)
+target_link_libraries(partylog_bindings PRIVATE partylog::engine)
+target_compile_options(partylog_bindings PRIVATE -O0)

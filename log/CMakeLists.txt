@@ -47,8 +47,18 @@ partylog_library(log
   text/time.cpp
 )
 partylog_schema(partylog_log schema.capnp)
-target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared OpenSSL::Crypto absl::time)
+target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::time)
 set_source_files_properties(describe/names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
+
+if(WIN32)
+  add_custom_command(OUTPUT time_zones.cpp DEPENDS ../cmake/time_zones.cmake /usr/share/zoneinfo/tzdata.zi
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=time_zones.cpp -P ${PROJECT_SOURCE_DIR}/cmake/time_zones.cmake)
+  target_sources(partylog_log PRIVATE platform/windows.cpp time_zones.cpp)
+  # So that the macros of windows.h reach no other file.
+  set_source_files_properties(platform/windows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  target_sources(partylog_log PRIVATE platform/posix.cpp)
+endif()
 
 if(PARTYLOG_POSTGRES)
   target_sources(partylog_log PRIVATE store/postgres/connecting.cpp store/postgres/connection.cpp)

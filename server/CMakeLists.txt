@@ -1,8 +1,6 @@
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
 find_package(CURL 7.80 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS SSL)
-find_path(jose_headers rhonabwy.h REQUIRED)
-find_library(jose_library rhonabwy REQUIRED)
 
 file(READ openapi.yaml openapi)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.yaml)
@@ -52,8 +50,16 @@ add_library(partylog_protocols STATIC
 )
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
-target_include_directories(partylog_protocols SYSTEM PRIVATE ${jose_headers})
-target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE ${jose_library} OpenSSL::Crypto absl::strings)
+target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE absl::strings)
+if(PARTYLOG_JWKS)
+  find_path(jose_headers rhonabwy.h REQUIRED)
+  find_library(jose_library rhonabwy REQUIRED)
+  target_sources(partylog_protocols PRIVATE auth/public_keys.cpp)
+  target_include_directories(partylog_protocols SYSTEM PRIVATE ${jose_headers})
+  target_link_libraries(partylog_protocols PRIVATE ${jose_library})
+else()
+  target_sources(partylog_protocols PRIVATE auth/without_rhonabwy.cpp)
+endif()
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS console/assets/*)
 add_custom_command(OUTPUT console_assets.cpp DEPENDS ${assets} ../cmake/embed.cmake

@@ -32,6 +32,8 @@ inline constexpr std::size_t party_message_bytes = 1024;
 
 // The bytes queued for one socket. The kernel buffers as much again.
 inline constexpr std::size_t send_queue_bytes = std::size_t{128} << 10;
+/// The most that one message counts for.
+inline constexpr std::size_t counted_message_bytes = send_queue_bytes / 8;
 /// Presence and party messages are dropped once the queue holds this much.
 inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
 

@@ -1,9 +1,7 @@
 #include <cstdlib>
-#include <cstring>
 #include <mutex>
 
-#include <partylog/partylog.h>
-
+#include "engine/c/boundary.hpp"
 #include "engine/c/embedding.hpp"
 
 struct partylog_engine {
@@ -14,42 +12,7 @@ struct partylog_engine {
 namespace partylog {
 namespace {
 
-struct Reply {
-  int status = PARTYLOG_OK;
-  std::optional<std::string> text{};
-};
-
-template <class T>
-T* given(T* argument, const char* name) {
-  if (argument == nullptr) throw UsageError(std::string{name} + " is NULL");
-  return argument;
-}
-
-/// The only boundary between C++ and C. Turns what `call` returns or throws into a status and a
-/// string.
-int reply(char** text, const auto& call) noexcept {
-  const auto tell = [&](int status, const char* message) {
-    if (text == nullptr) return status;
-    *text = message == nullptr ? nullptr : ::strdup(message);
-    return message != nullptr && *text == nullptr ? int{PARTYLOG_OTHER_ERROR} : status;
-  };
-  try {
-    const Reply result = call();
-    return tell(result.status, result.text ? result.text->c_str() : nullptr);
-  } catch (const InputError& error) {
-    return tell(PARTYLOG_INPUT_ERROR, error.what());
-  } catch (const UsageError& error) {
-    return tell(PARTYLOG_USAGE_ERROR, error.what());
-  } catch (const StoreError& error) {
-    return tell(PARTYLOG_STORE_ERROR, error.what());
-  } catch (const std::exception& error) {
-    return tell(PARTYLOG_OTHER_ERROR, error.what());
-  } catch (...) {
-    return tell(PARTYLOG_OTHER_ERROR, "an unknown exception");
-  }
-}
-
-int reply(partylog_engine* engine, char** text, const auto& call) noexcept {
+int reply_from(partylog_engine* engine, char** text, const auto& call) noexcept {
   return reply(text, [&] {
     if (engine == nullptr) throw UsageError("the engine is closed, or was never opened");
     const std::scoped_lock lock{engine->mutex};
@@ -73,6 +36,7 @@ using partylog::Embedding;
 using partylog::given;
 using partylog::Reply;
 using partylog::reply;
+using partylog::reply_from;
 
 int partylog_open(const char* directory, const char* options, partylog_engine** engine,
                   char** text) {
@@ -84,20 +48,40 @@ int partylog_open(const char* directory, const char* options, partylog_engine** 
 }
 
 int partylog_apply(partylog_engine* engine, const char* line, char** text) {
-  return reply(engine, text, [&](Embedding& embedding) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
     std::optional<std::string> answer = embedding.apply(given(line, "line"));
     return answer ? Reply{.text = std::move(answer)} : Reply{PARTYLOG_AGAIN};
   });
 }
 
 int partylog_submit(partylog_engine* engine, const char* line, int64_t tag, char** text) {
-  return reply(engine, text, [&](Embedding& embedding) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
     return done_or_again(embedding.submit(given(line, "line"), tag));
   });
 }
 
+int partylog_submit_client(partylog_engine* engine, const char* sender, const char* line,
+                           int64_t tag, char** text) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
+    return done_or_again(
+        embedding.submit_client(given(sender, "sender"), given(line, "line"), tag));
+  });
+}
+
+int partylog_erase(partylog_engine* engine, const char* request, int64_t tag, char** text) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
+    embedding.erase(given(request, "request"), tag);
+    return Reply{};
+  });
+}
+
+int partylog_stats(partylog_engine* engine, char** text) {
+  return reply_from(engine, text,
+                    [&](const Embedding& embedding) { return Reply{.text = embedding.stats()}; });
+}
+
 int partylog_query(partylog_engine* engine, const char* line, char** text) {
-  return reply(engine, text, [&](const Embedding& embedding) {
+  return reply_from(engine, text, [&](const Embedding& embedding) {
     return Reply{.text = embedding.query(given(line, "line"))};
   });
 }
@@ -107,13 +91,13 @@ int partylog_poll(partylog_engine* engine, char** text) {
 }
 
 int partylog_poll_for(partylog_engine* engine, int64_t budget_us, char** text) {
-  return reply(engine, text, [&](Embedding& embedding) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
     return Reply{.text = embedding.poll(partylog::Budget::of(budget_of(budget_us)))};
   });
 }
 
 int partylog_tick(partylog_engine* engine, int64_t budget_us, char** text) {
-  return reply(engine, text, [&](Embedding& embedding) {
+  return reply_from(engine, text, [&](Embedding& embedding) {
     return done_or_again(embedding.tick(budget_of(budget_us)));
   });
 }

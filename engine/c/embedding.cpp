@@ -8,12 +8,29 @@
 
 namespace partylog {
 
-struct Embedding::Choices {
-  explicit Choices(std::string_view text) try {
+namespace {
+
+/// Has `take` read all the fields of the JSON object in the argument `name`.
+void read_argument(std::string_view name, std::string_view text,
+                   const std::function<void(JsonReader&)>& take) {
+  naming(name, [&] {
     text = trimmed(without_byte_order_mark(text));
     const json::value value = parse_json(text.empty() ? "{}" : text, limits::json_depth);
     const TimeZone zone = TimeZone::local();
     JsonReader reader{value, zone};
+    take(reader);
+    reader.finish();
+  });
+}
+
+}  // namespace
+
+struct Embedding::Choices {
+  explicit Choices(std::string_view text) {
+    read_argument("options", text, [this](JsonReader& reader) { take(reader); });
+  }
+
+  void take(JsonReader& reader) {
     rules = take_rules(reader);
     reader.take("resume", resume);
     reader.take("pushes", pushes);
@@ -21,10 +38,9 @@ struct Embedding::Choices {
     if (reader.take("clock", clock)) check_not_far_ahead(*clock);
     reader.take("max_backlog", max_backlog);
     reader.take("max_clock_leap", max_clock_leap);
-    reader.finish();
+    reader.take("retention", retention);
+    validate(Options{.retention = retention});
     if (max_backlog < 1) throw InputError("max_backlog: must be at least 1");
-  } catch (const InputError& error) {
-    throw InputError(std::string{"options: "} + error.what());
   }
 
   static Rules take_rules(JsonReader& reader) {
@@ -47,6 +63,7 @@ struct Embedding::Choices {
   std::optional<Time> clock;
   std::int64_t max_backlog = static_cast<std::int64_t>(Options{}.max_backlog);
   Duration max_clock_leap = Options{}.max_clock_leap;
+  Duration retention = Options{}.retention;
 };
 
 Embedding::Embedding(std::string_view directory, std::string_view options)
@@ -73,7 +90,8 @@ Options Embedding::options_for(const Choices& choices) {
   Options options{.rules = choices.rules,
                   .resume = choices.resume,
                   .max_backlog = max_backlog_,
-                  .max_clock_leap = choices.max_clock_leap};
+                  .max_clock_leap = choices.max_clock_leap,
+                  .retention = choices.retention};
   // The engine's time never goes back, so with a fixed clock only the lines' own times advance it.
   if (choices.clock) options.clock = [start = *choices.clock] { return start; };
   options.on_error = [this](std::string_view message) { post({{"warning", message}}); };
@@ -89,9 +107,41 @@ std::optional<std::string> Embedding::apply(std::string_view line) {
 }
 
 bool Embedding::submit(std::string_view line, std::int64_t tag) {
-  return interpreter_.submit({1, line}, [this, tag](json::object answer) {
-    post({{"tag", tag}, {"answer", std::move(answer)}});
+  return interpreter_.submit({1, line}, answering(tag));
+}
+
+bool Embedding::submit_client(std::string_view sender, std::string_view line, std::int64_t tag) {
+  ClientSender from;
+  read_argument("sender", sender, [&](JsonReader& reader) {
+    from.actor = reader.require<PlayerId>("actor");
+    validate_player("actor", from.actor);
+    from.facts = take_hook_answers(reader);
+    reader.take("source", from.source);
   });
+  return interpreter_.submit(from, {1, line}, answering(tag));
+}
+
+void Embedding::erase(std::string_view request, std::int64_t tag) {
+  std::vector<PlayerId> players;
+  std::string origin;
+  read_argument("request", request, [&](JsonReader& reader) {
+    players = reader.require<std::vector<PlayerId>>("players");
+    reader.take("origin", origin);
+  });
+  const auto give_receipt = [answer = answering(tag)](const ErasureReceipt& receipt) {
+    answer({{"ok", true},
+            {"log", to_hex(receipt.requested.log)},
+            {"position", as_json(receipt.requested.position)},
+            {"at", as_json(receipt.requested_at)},
+            {"finished_at", as_json(receipt.finished_at)}});
+  };
+  pipeline_.erase(std::move(players), give_receipt, std::move(origin));
+}
+
+std::string Embedding::stats() const { return json_line(as_json(pipeline_.stats())); }
+
+std::function<void(json::object)> Embedding::answering(std::int64_t tag) {
+  return [this, tag](json::object answer) { post({{"tag", tag}, {"answer", std::move(answer)}}); };
 }
 
 std::optional<std::string> Embedding::poll(Budget budget) {

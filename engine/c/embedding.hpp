@@ -17,6 +17,9 @@ class Embedding {
   /// Empty if too much is waiting to be polled.
   std::optional<std::string> apply(std::string_view line);
   bool submit(std::string_view line, std::int64_t tag);
+  bool submit_client(std::string_view sender, std::string_view line, std::int64_t tag);
+  void erase(std::string_view request, std::int64_t tag);
+  std::string stats() const;
   std::string query(std::string_view line) const {
     return json_line(interpreter_.query({1, line}));
   }
@@ -31,6 +34,7 @@ class Embedding {
 
   Embedding(std::string_view directory, const Choices& choices);
   Options options_for(const Choices& choices);
+  std::function<void(json::object)> answering(std::int64_t tag);
   void post(const json::object& message);
   std::optional<std::string> take_messages();
 

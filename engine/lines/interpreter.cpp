@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/lines/json.hpp"
+#include "engine/lines/player_line.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
 
@@ -59,6 +60,12 @@ json::object invalid_line(const Line& line, const InputError& error) {
 
 }  // namespace
 
+Facts take_hook_answers(JsonReader& reader) {
+  HookAnswers given;
+  reader.take("facts", given);
+  return {given.veto, given.friends, given.attitude, given.forbidden};
+}
+
 json::object answer_json(const Answer& answer) {
   json::object object = answer.reply ? *answer.reply : result_json(answer.effects.result);
   if (answer.is_invalid) return object;
@@ -90,57 +97,71 @@ json::object Interpreter::query(const Line& line) const {
 }
 
 bool Interpreter::submit(const Line& line, std::function<void(json::object)> done) {
-  // Stays empty for a command, whose answer is built from its result.
-  const auto answer = std::make_shared<std::optional<json::object>>();
+  return submit(nullptr, line, std::move(done));
+}
+
+bool Interpreter::submit(const ClientSender& sender, const Line& line,
+                         std::function<void(json::object)> done) {
+  return submit(&sender, line, std::move(done));
+}
+
+bool Interpreter::submit(const ClientSender* sender, const Line& line,
+                         std::function<void(json::object)> done) {
+  struct Pending {
+    /// Stays empty for a command, whose answer is built from its result.
+    std::optional<json::object> answer;
+    /// Only for a client's line.
+    std::optional<Request> request;
+    bool is_hidden = false;
+  };
+  const auto pending = std::make_shared<Pending>();
   ParsedLine parsed;
   try {
-    parsed = read(line);
+    parsed = sender != nullptr ? read(*sender, line) : read(line);
   } catch (const InputError& error) {
-    *answer = invalid_line(line, error);
+    pending->answer = invalid_line(line, error);
     parsed.at = pipeline_.now();
   }
-  const auto give_answer = [answer, done = std::move(done)](const Result& result) {
-    done(*answer ? **answer : result_json(result));
+  if (sender != nullptr) pending->request = parsed.request;
+  const auto read_state = [pending, query = parsed.query, state = pipeline_.state()] {
+    if (query) pending->answer = query->answer(View{state});
+    if (pending->request) pending->is_hidden = aims_at_hidden_party(*pending->request, *state);
   };
-  const auto run_query = [answer, query = parsed.query, view = View{pipeline_.state()}] {
-    if (query) *answer = query->answer(view);
+  const auto give_answer = [pending, done = std::move(done)](const Result& result) {
+    const auto& [answer, request, is_hidden] = *pending;
+    done(answer    ? *answer
+         : request ? player_result_json(request->command, is_hidden, result)
+                   : result_json(result));
   };
   return pipeline_.submit(std::move(parsed.request), give_answer, parsed.facts,
-                          {.at = parsed.at, .after_deciding = run_query});
+                          {.at = parsed.at, .after_deciding = read_state});
 }
 
 Interpreter::ParsedLine Interpreter::read(const Line& line) const {
-  if (line.text.size() > limits::line_bytes) {
-    throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
-  }
-  json::value value = parse_json(without_byte_order_mark(line.text), limits::json_depth);
-  const auto has = [&](std::string_view name) {
-    json::object* object = value.if_object();
-    if (object != nullptr && object->contains(name) && object->at(name).is_null())
-      object->erase(name);
-    return object != nullptr && object->contains(name);
-  };
-  const bool asks = has("ask");
-  const bool commands = has("do");
-  if (timing_ == Timing::by_clock && has("at"))
+  json::object object = object_in_line(line.text);
+  if (timing_ == Timing::by_clock && is_given(object, "at"))
     throw InputError("leave out 'at': a server goes by its own clock");
+  const bool asks = is_query(object);
+  const json::value value = std::move(object);
   JsonReader reader{value, zone_};
   ParsedLine parsed{.at = take_time(reader, pipeline_.now())};
-  if (asks == commands)
-    throw InputError("a line has either 'do', for a command, or 'ask', for a query");
-
   if (asks) {
     parsed.query = Query::take(reader);
   } else {
     check_command_word(value.at("do"));
-    HookAnswers given;
-    reader.take("facts", given);
-    parsed.facts = {given.veto, given.friends, given.attitude, given.forbidden};
+    parsed.facts = take_hook_answers(reader);
     parsed.request = reader.take_request();
   }
   reader.finish();
   validate(parsed.request, *pipeline_.state());
   return parsed;
+}
+
+Interpreter::ParsedLine Interpreter::read(const ClientSender& sender, const Line& line) const {
+  PlayerLine given = read_player_line(object_in_line(line.text), sender.actor, sender.source);
+  if (auto* query = std::get_if<Query>(&given)) return {.query = std::move(*query)};
+  validate(std::get<Request>(given), *pipeline_.state());
+  return {.request = std::get<Request>(std::move(given)), .facts = sender.facts};
 }
 
 Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time> at,

@@ -38,6 +38,17 @@ struct Answer {
 /// Its pushes must have been listed.
 json::object answer_json(const Answer& answer);
 
+/// What the host knows of a line that came from a player's client.
+struct ClientSender {
+  PlayerId actor{};
+  Facts facts{};
+  /// For `Join`.
+  std::string source{};
+};
+
+/// The `facts` that a host may give. Throws `InputError`.
+Facts take_hook_answers(JsonReader& reader);
+
 /// Runs the lines of `partylog apply`, which docs/cli.md describes.
 class Interpreter {
  public:
@@ -55,6 +66,9 @@ class Interpreter {
   /// As `Engine::submit`. The answer has no `fired` or `pushes`, and the `Downtime` setting is
   /// ignored.
   bool submit(const Line& line, std::function<void(json::object)> done);
+  /// The same for a line that cannot be trusted, as `read_player_line` and `player_result_json`
+  /// describe.
+  bool submit(const ClientSender& sender, const Line& line, std::function<void(json::object)> done);
 
  private:
   /// A query is a `Tick`, after which the state is read.
@@ -67,6 +81,9 @@ class Interpreter {
 
   /// Throws `InputError`.
   ParsedLine read(const Line& line) const;
+  ParsedLine read(const ClientSender& sender, const Line& line) const;
+  /// `sender` is null for the host's own line.
+  bool submit(const ClientSender* sender, const Line& line, std::function<void(json::object)> done);
   Effects run(Request request, const Facts& facts, std::optional<Time> at, Pushes pushes);
 
   Pipeline& pipeline_;

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <partylog/engine/engine.hpp>
 #include <partylog/engine/push.hpp>
 #include <partylog/engine/result.hpp>
 
 #include "log/json/json.hpp"
 
 namespace partylog {
+
+PARTYLOG_DESCRIBE_ALL(EngineStats, accepted, refused, timers_fired, writes, durable, backlog,
+                      players, parties, invites, entries, unindexed, erasures)
 
 json::object push_json(const Push& push, Detail detail);
 json::array pushes_json(std::span<const Push> pushes);

@@ -34,50 +34,60 @@ PlayerLine take_own_query(JsonReader& reader, const PlayerId& player) {
   return query;
 }
 
-PlayerLine take_own_request(JsonReader& reader, const PlayerId& player) {
+PlayerLine take_own_request(JsonReader& reader, const PlayerId& player, std::string_view source) {
   Request request = reader.take_request();
   request.actor = player;
   request.client = true;
+  if (auto* join = std::get_if<Join>(&request.command)) join->source = source;
   return request;
 }
 
-Reason shown_reason(const Command& command, Reason reason) {
-  const bool is_uninvited = std::holds_alternative<Join>(command) ||
-                            std::holds_alternative<Enter>(command) ||
-                            std::holds_alternative<AskToJoin>(command);
-  if (reason == Reason::party_private || (reason == Reason::party_locked && is_uninvited))
+/// These come before a command looks at any party.
+constexpr std::array general_reasons{
+    Reason::invalid,           Reason::rate_limited,         Reason::forbidden,
+    Reason::request_id_reused, Reason::too_many_request_ids, Reason::not_connected};
+
+Reason shown_reason(const Command& command, bool is_hidden, Reason reason) {
+  if ((is_hidden && std::ranges::count(general_reasons, reason) == 0) ||
+      (reason == Reason::party_locked && std::holds_alternative<Join>(command)))
     return Reason::party_not_found;
   return reason == Reason::not_friends || reason == Reason::attitude ? Reason::vetoed : reason;
 }
 
 }  // namespace
 
-PlayerLine read_player_line(json::object line, const PlayerId& player) {
-  const auto has = [&](std::string_view name) {
-    if (line.contains(name) && line.at(name).is_null()) line.erase(name);
-    return line.contains(name);
-  };
+PlayerLine read_player_line(json::object line, const PlayerId& player, std::string_view source) {
   for (const char* name : fields_of_the_host) {
-    if (has(name)) throw InputError(fmt::format("leave out '{}': only the host may give it", name));
+    if (is_given(line, name))
+      throw InputError(fmt::format("leave out '{}': only the host may give it", name));
   }
-  const bool asks = has("ask");
-  if (asks == has("do"))
-    throw InputError("a line has either 'do', for a command, or 'ask', for a query");
+  const bool asks = is_query(line);
   if (!asks) check_client_word(line.at("do"));
-  if (asks && !has("player")) line["player"] = player.str();
+  if (asks && !is_given(line, "player")) line["player"] = player.str();
 
   const json::value value = std::move(line);
   const TimeZone zone = TimeZone::local();
   JsonReader reader{value, zone};
-  PlayerLine read = asks ? take_own_query(reader, player) : take_own_request(reader, player);
+  PlayerLine read =
+      asks ? take_own_query(reader, player) : take_own_request(reader, player, source);
   reader.finish();
   return read;
 }
 
-json::object player_result_json(const Command& command, const Result& result) {
+bool aims_at_hidden_party(const Request& request, const State& state) {
+  const PartyRecord* party = nullptr;
+  if (const auto* enter = std::get_if<Enter>(&request.command))
+    party = state.party_meant(enter->party, enter->player);
+  if (const auto* ask = std::get_if<AskToJoin>(&request.command))
+    party = state.party_meant(ask->party, ask->player);
+  return party != nullptr && party != state.player(request.actor).party &&
+         (party->access == PartyAccess::invite || party->access == PartyAccess::locked);
+}
+
+json::object player_result_json(const Command& command, bool is_hidden, const Result& result) {
   Result shown = result;
-  if (shown.refusal && shown_reason(command, shown.reason()) != shown.reason()) {
-    shown.refusal->reason = shown_reason(command, shown.reason());
+  if (result.refusal && shown_reason(command, is_hidden, result.reason()) != result.reason()) {
+    shown.refusal = Refusal{shown_reason(command, is_hidden, result.reason())};
     shown.message = message_for(shown.reason());
   }
   json::object object = result_json(shown);

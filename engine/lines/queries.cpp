@@ -1,5 +1,7 @@
 #include "engine/lines/queries.hpp"
 
+#include <fmt/format.h>
+
 #include <partylog/engine/result.hpp>
 
 #include "engine/validation.hpp"
@@ -40,6 +42,26 @@ json::object party_for(const View& view, const PlayerId& player, PartyId id) {
 }
 
 }  // namespace
+
+json::object object_in_line(std::string_view line) {
+  if (line.size() > limits::line_bytes)
+    throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
+  json::value value = parse_json(without_byte_order_mark(line), limits::json_depth);
+  if (!value.is_object()) throw InputError("expected an object: a line is one JSON object");
+  return std::move(value.get_object());
+}
+
+bool is_given(json::object& line, std::string_view name) {
+  if (line.contains(name) && line.at(name).is_null()) line.erase(name);
+  return line.contains(name);
+}
+
+bool is_query(json::object& line) {
+  const bool asks = is_given(line, "ask");
+  if (asks == is_given(line, "do"))
+    throw InputError("a line has either 'do', for a command, or 'ask', for a query");
+  return asks;
+}
 
 bool Query::is_question(std::string_view word) {
   return std::ranges::count(enum_names<Question>, word) > 0;

@@ -8,6 +8,14 @@
 
 namespace partylog {
 
+// Each of these throws `InputError`.
+
+json::object object_in_line(std::string_view line);
+/// Removes the field if it is null, which counts as absent.
+bool is_given(json::object& line, std::string_view name);
+/// Whether the line has `ask`, and not `do`.
+bool is_query(json::object& line);
+
 enum class Question : std::uint8_t {
   party_of,
   members,

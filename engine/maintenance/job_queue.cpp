@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include <sys/resource.h>
+#include "log/platform/platform.hpp"
 
 namespace partylog {
 
@@ -39,7 +39,7 @@ void JobQueue::start() {
   outcome_ = outcome.get_future();
   auto run = [this, work = std::move(jobs_.front().work),
               outcome = std::move(outcome)](const std::stop_token& stop) mutable {
-    lower_thread_priority();
+    platform::lower_thread_priority();
     std::exception_ptr failure;
     try {
       work({stop, [this](Position reached, Position end) {
@@ -61,14 +61,6 @@ std::string message_of(const std::exception_ptr& failure) {
   } catch (const std::exception& error) {
     return error.what();
   }
-}
-
-void lower_thread_priority() {
-#ifdef __linux__
-  // On Linux, niceness is per thread.
-  constexpr int niceness = 5;
-  ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, 0) + niceness);
-#endif
 }
 
 }  // namespace partylog

@@ -56,8 +56,4 @@ class JobQueue {
 
 std::string message_of(const std::exception_ptr& failure);
 
-/// Has the calling thread yield to the host's threads, but not so much that it starves while it
-/// holds a lock.
-void lower_thread_priority();
-
 }  // namespace partylog

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/maintenance/job_queue.hpp"
+#include "log/platform/platform.hpp"
 #include "projections/erasure/rewritten_log.hpp"
 #include "projections/index/index.hpp"
 
@@ -129,7 +130,7 @@ std::optional<std::string> MaintenanceThread::take_failure() {
 }
 
 void MaintenanceThread::run(const std::stop_token& stop) {
-  lower_thread_priority();
+  platform::lower_thread_priority();
   while (!stop.stop_requested()) {
     work({stop});
     std::unique_lock lock{mutex_};

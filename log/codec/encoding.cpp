@@ -92,7 +92,7 @@ Hash fingerprint(const Request& request) {
   Request compared = request;
   compared.client = false;
   if (auto* join = std::get_if<Join>(&compared.command)) join->source.clear();
-  static thread_local Sha256 hasher;
+  Sha256 hasher;
   Codec<Request, schema::Request>::hash(compared, hasher);
   return hasher.finish();
 }

@@ -2,7 +2,6 @@
 
 #include <boost/algorithm/hex.hpp>
 #include <fmt/format.h>
-#include <openssl/evp.h>
 #include <openssl/rand.h>
 
 #include <partylog/log/errors.hpp>
@@ -18,24 +17,28 @@ void check(int status) {
 
 }  // namespace
 
-Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
-  check(EVP_DigestInit_ex2(context_.get(), EVP_sha256(), nullptr));
-}
+// The functions that replace these allocate. A context for each thread would avoid that, but MinGW
+// frees a `thread_local` before it runs its destructor.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+Sha256::Sha256() { check(SHA256_Init(&context_)); }
 
 void Sha256::add(std::string_view bytes) {
-  check(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()));
+  check(SHA256_Update(&context_, bytes.data(), bytes.size()));
 }
 
 Hash Sha256::finish() {
   Hash hash;
-  check(EVP_DigestFinal_ex(context_.get(), hash.data(), nullptr));
-  // A null type keeps the algorithm, whose look-up costs more than hashing a commit.
-  check(EVP_DigestInit_ex2(context_.get(), nullptr, nullptr));
+  check(SHA256_Final(hash.data(), &context_));
+  check(SHA256_Init(&context_));
   return hash;
 }
 
+#pragma GCC diagnostic pop
+
 Hash sha256(std::initializer_list<std::string_view> parts) {
-  static thread_local Sha256 hasher;
+  Sha256 hasher;
   for (const std::string_view part : parts) hasher.add(part);
   return hasher.finish();
 }

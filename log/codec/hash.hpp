@@ -3,14 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include <partylog/log/ids.hpp>
+#include <openssl/sha.h>
 
-struct evp_md_ctx_st;
+#include <partylog/log/ids.hpp>
 
 namespace partylog {
 
@@ -25,7 +24,7 @@ class Sha256 {
   Hash finish();
 
  private:
-  std::unique_ptr<evp_md_ctx_st, void (*)(evp_md_ctx_st*)> context_;
+  SHA256_CTX context_{};
 };
 
 /// The hash of the concatenation of `parts`.

@@ -4,13 +4,12 @@
 #include <system_error>
 #include <utility>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <partylog/log/errors.hpp>
 
+#include "log/platform/platform.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {
@@ -30,7 +29,7 @@ LineReader::LineReader(const std::filesystem::path& file, std::size_t max_line_b
     : name_("standard input"), max_line_bytes_(max_line_bytes) {
   if (file.empty() || file == "-") return;
   name_ = file.string();
-  descriptor_ = ::open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  descriptor_ = platform::open_for_reading(file);
   if (descriptor_ < 0) fail(name_);
 }
 
@@ -44,9 +43,8 @@ std::optional<Line> LineReader::next() {
 }
 
 bool LineReader::ready() {
-  pollfd input{.fd = descriptor_, .events = POLLIN, .revents = 0};
   while (!cut_line() && !ended_) {
-    if (::poll(&input, 1, 0) <= 0) return false;
+    if (!platform::has_input(descriptor_)) return false;
     read_more();
   }
   return true;

@@ -1,7 +1,6 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
-#include <filesystem>
 #include <regex>
 #include <set>
 
@@ -13,6 +12,7 @@
 #include <partylog/log/limits.hpp>
 #include <partylog/log/time.hpp>
 
+#include "log/platform/platform.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {
@@ -30,9 +30,8 @@ constexpr std::string_view machine_zone = "localtime";
 
 std::string local_zone_name() {
   const char* variable = std::getenv("TZ");
-  std::error_code not_a_link;
-  const std::string file = std::filesystem::read_symlink("/etc/localtime", not_a_link);
-  std::string_view name = file.empty() ? machine_zone : file;
+  const std::string known = platform::machine_time_zone();
+  std::string_view name = known.empty() ? machine_zone : known;
   if (variable != nullptr) name = variable;
   if (name.starts_with(':')) name.remove_prefix(1);
   constexpr std::string_view directory = "zoneinfo/";
@@ -49,6 +48,7 @@ InputError unknown_zone(std::string_view name) {
 /// Abseil applies the rule at the end of a zone file, which a slim file relies on for present-day
 /// times.
 absl::TimeZone find_zone(const std::string& name) {
+  platform::provide_time_zones();
   if (name == machine_zone) return absl::LocalTimeZone();
   absl::TimeZone zone;
   if (absl::LoadTimeZone(name, &zone)) return zone;

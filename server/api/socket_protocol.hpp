@@ -27,11 +27,16 @@ struct Message {
   /// It comes from the commit that has opened the session.
   bool is_opening = false;
 };
+/// The whole party, which a later one replaces if the socket has not yet taken it.
+struct PartyState {
+  std::string bytes;
+};
 using Droppable = DroppableMessage;
 
 }  // namespace notice
 
-using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Droppable>;
+using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::PartyState,
+                            notice::Droppable>;
 
 /// A commit, with the state just after it.
 struct CommitContext {

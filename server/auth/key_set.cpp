@@ -1,7 +1,6 @@
 #include "server/auth/key_set.hpp"
 
 #include <fmt/format.h>
-#include <rhonabwy.h>
 
 #include "server/limits.hpp"
 
@@ -21,32 +20,6 @@ std::string_view text_in(const json::object& key, std::string_view name,
                          std::string_view otherwise = {}) {
   const json::value* field = key.if_contains(name);
   return field != nullptr && field->is_string() ? field->get_string() : otherwise;
-}
-
-/// Null if the key is malformed or too short. Rhonabwy is given only the key's numbers, since it
-/// would fetch a certificate that the other fields point to.
-std::shared_ptr<jwk_t> imported(const json::object& given) {
-  json::object numbers;
-  for (const char* name : {"kty", "crv", "n", "e", "x", "y"}) {
-    if (given.contains(name)) numbers[name] = given.at(name);
-  }
-  jwk_t* made = nullptr;
-  r_jwk_init(&made);
-  const std::shared_ptr<jwk_t> key{made, r_jwk_free};
-  if (r_jwk_import_from_json_str(made, json::serialize(numbers).c_str()) != RHN_OK) return nullptr;
-  unsigned bits = 0;
-  const int type = r_jwk_key_type(made, &bits, R_FLAG_IGNORE_REMOTE);
-  return (type & R_KEY_TYPE_RSA) == 0 || bits >= limits::shortest_rsa_bits ? key : nullptr;
-}
-
-bool has_signed(jwk_t* key, std::string_view token) {
-  jws_t* made = nullptr;
-  r_jws_init(&made);
-  const std::unique_ptr<jws_t, decltype(&r_jws_free)> jws{made, r_jws_free};
-  // With these flags, no key is taken from the token's own header.
-  return r_jws_advanced_compact_parsen(made, token.data(), token.size(), R_PARSE_NONE,
-                                       R_FLAG_IGNORE_REMOTE) == RHN_OK &&
-         r_jws_verify_signature(made, key, R_FLAG_IGNORE_REMOTE) == RHN_OK;
 }
 
 }  // namespace
@@ -75,8 +48,8 @@ std::optional<KeySet::Key> KeySet::usable_key(const json::object& given) {
            known.algorithm == text_in(given, "alg", known.algorithm);
   });
   if (type == key_types.end() || text_in(given, "use", "sig") != "sig") return std::nullopt;
-  Key key{std::string{text_in(given, "kid")}, type->algorithm, imported(given)};
-  return key.jwk ? std::optional{std::move(key)} : std::nullopt;
+  Key key{std::string{text_in(given, "kid")}, type->algorithm, public_key(given)};
+  return key.has_signed ? std::optional{std::move(key)} : std::nullopt;
 }
 
 bool KeySet::supports(std::string_view algorithm) {
@@ -97,7 +70,7 @@ void KeySet::check_signature(const Jwt& token) const {
   for (const Key& key : keys_) {
     if (key.id != token.key_id && !token.key_id.empty()) continue;
     if (key.algorithm == token.algorithm) {
-      if (has_signed(key.jwk.get(), token.text)) return;
+      if (key.has_signed(token.text)) return;
       flaw = "its signature is wrong";
     } else if (flaw.empty()) {
       flaw = fmt::format("it names {}, but its key is for {}", token.algorithm, key.algorithm);

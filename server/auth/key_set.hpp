@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <set>
 #include <vector>
 
 #include "server/auth/jwt.hpp"
-
-struct json_t;
+#include "server/auth/public_keys.hpp"
 
 namespace partylog::server {
 
@@ -34,7 +32,7 @@ class KeySet {
     std::string id;
     /// The only one that a token signed with it may name.
     std::string_view algorithm;
-    std::shared_ptr<json_t> jwk;
+    PublicKey has_signed;
   };
 
   static std::optional<Key> usable_key(const json::object& given);

@@ -17,6 +17,7 @@ Login::Login(asio::io_context& loop, Client& client, const Config& config)
       refreshed_(std::make_shared<Latch>(loop)) {
   if (config.key_set.empty()) return;
   naming("--jwks", [&] {
+    require_public_keys();
     if (config.key_set.find("://") != std::string::npos) {
       url_ = checked_url(config.key_set);
     } else {

@@ -1,6 +1,7 @@
 #include "server/auth/tokens.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
@@ -34,18 +35,21 @@ void check_times(JsonReader& claims, Time now) {
     throw InputError("it is not valid yet");
 }
 
-/// The claim must be `wanted`, or a list that has it.
-void check_claim(const json::object& claims, std::string_view name, const std::string& wanted) {
+/// The claim must be one of `wanted`, or a list that has one.
+void check_claim(const json::object& claims, std::string_view name,
+                 const std::vector<std::string>& wanted) {
   if (wanted.empty()) return;
   const json::value* given = claims.if_contains(name);
   if (given == nullptr) throw InputError(fmt::format("the field '{}' is missing", name));
-  const json::value one(wanted);
-  if (*given == one || (given->is_array() && std::ranges::count(given->get_array(), one) > 0))
-    return;
-  throw InputError(fmt::format(
-      "its '{}' is {}, and not {}", name,
-      quoted_input(given->is_string() ? given->get_string().c_str() : json::serialize(*given)),
-      quoted_input(wanted)));
+  for (const std::string& text : wanted) {
+    const json::value one(text);
+    if (*given == one || (given->is_array() && std::ranges::count(given->get_array(), one) > 0))
+      return;
+  }
+  // In full, since two long issuers may differ only at their ends. The token is signed by now.
+  const std::string shown = given->is_string() ? given->get_string().c_str() : json_line(*given);
+  throw InputError(printable(
+      fmt::format("its '{}' is '{}', and not '{}'", name, shown, fmt::join(wanted, "' or '"))));
 }
 
 /// A name that the engine would refuse is left out, so that it cannot keep its player out.
@@ -67,8 +71,9 @@ Identity identity_in(std::string_view token, const std::vector<Secret>& secrets,
   JsonReader reader{parts.claims, zone};
   const json::object& claims = parts.claims.get_object();
   check_times(reader, now);
-  check_claim(claims, "iss", rules.issuer);
-  check_claim(claims, "aud", rules.audience);
+  if (!rules.issuer.empty()) check_claim(claims, "iss", {rules.issuer});
+  const bool names_only_its_client = !claims.contains("aud") && claims.contains("client_id");
+  check_claim(claims, names_only_its_client ? "client_id" : "aud", rules.audiences);
   auto player = reader.require<PlayerId>(rules.player_claim);
   validate_player(rules.player_claim, player);
   if (rules.integer_ids && number_or_text(player).is_string())
@@ -81,7 +86,7 @@ std::string issue_token(const PlayerId& player, Time expires_at, const Secret& s
   const auto expiry = std::chrono::ceil<std::chrono::seconds>(expires_at).time_since_epoch();
   json::object claims{{rules.player_claim, player.str()}, {"exp", expiry.count()}};
   if (!rules.issuer.empty()) claims["iss"] = rules.issuer;
-  if (!rules.audience.empty()) claims["aud"] = rules.audience;
+  if (!rules.audiences.empty()) claims["aud"] = rules.audiences.front();
   return sign_with_hs256(claims, secret);
 }
 

@@ -7,10 +7,11 @@
 
 namespace partylog::server {
 
-/// What a player's token must say. An empty `issuer` or `audience` is not checked.
+/// What a player's token must say. An empty `issuer` or `audiences` is not checked.
 struct TokenRules {
   std::string issuer{};
-  std::string audience{};
+  /// Any one of them will do.
+  std::vector<std::string> audiences{};
   std::string player_claim = "sub";
   /// Empty if players' names are not taken from their tokens.
   std::string name_claim{};

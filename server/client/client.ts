@@ -97,6 +97,7 @@ export class Client {
   close(): void {
     this.#connection.close();
     this.#outbox.close();
+    this.#emit('change', undefined);
   }
 
   #receive(message: api.SocketMessage): void {

@@ -28,9 +28,14 @@ interface Handlers {
 const firstBackoffMs = 200;
 const longestBackoffMs = 10_000;
 
+/** A timer takes anything longer for 1 ms. */
+export const asDelay = (ms: number): number => Math.min(ms, 2 ** 31 - 1);
+
 /** A signed-in socket, which is opened again whenever it closes or falls silent. */
 export class Connection {
   isOnline = false;
+  /** Why it was last lost. */
+  failure = 'The server cannot be reached.';
 
   readonly #options: Required<ConnectionOptions>;
   readonly #handlers: Handlers;
@@ -41,11 +46,12 @@ export class Connection {
 
   constructor(options: ConnectionOptions, handlers: Handlers) {
     const {token, WebSocket = globalThis.WebSocket, heartbeatMs = 10_000} = options;
+    if (!token) throw new TypeError('The option token is missing.');
     if (!WebSocket) throw new TypeError("Pass the option WebSocket, such as the ws package's.");
     if (!/^(http|ws)s?:\/\//.test(options.url))
       throw new TypeError(`The url must begin with https:// or http://, unlike '${options.url}'.`);
     const url = options.url.replace(/^http/, 'ws').replace(/\/*$/, '/v1/socket');
-    this.#options = {url: new URL(url).href, token, WebSocket, heartbeatMs};
+    this.#options = {url: new URL(url).href, token, WebSocket, heartbeatMs: asDelay(heartbeatMs)};
     this.#handlers = handlers;
     void this.#open();
   }
@@ -55,6 +61,7 @@ export class Connection {
   }
 
   close(): void {
+    this.failure = 'The client is closed.';
     this.#cancel();
   }
 
@@ -78,7 +85,11 @@ export class Connection {
     };
 
     try {
-      const signIn = JSON.stringify({token: await (typeof token === 'string' ? token : token())});
+      // A moment later, so that no handler is called before the constructor has returned.
+      const given = await Promise.resolve().then(() =>
+        typeof token === 'string' ? token : token(),
+      );
+      const signIn = JSON.stringify({token: given});
       if (isOver) return;
       const socket = (this.#socket = new WebSocket(url));
       socket.addEventListener('open', () => socket.send(signIn));
@@ -103,6 +114,7 @@ export class Connection {
   }
 
   #retry(cause: string): void {
+    this.failure = cause;
     this.#cancel();
     // At random, so that a restarted server does not get all its players at once.
     const timer = setTimeout(() => this.#open(), this.#backoffMs * (0.5 + Math.random() / 2));

@@ -1,4 +1,4 @@
-import type {Connection} from './connection.js';
+import {asDelay, type Connection} from './connection.js';
 import type {Answer, Line} from './types.js';
 
 interface Pending {
@@ -10,6 +10,11 @@ interface Pending {
 }
 
 const betweenTriesMs = 250;
+const longestLineBytes = 65_536;
+
+/** Half a character, which cutting a string short can leave, is not valid in the server's JSON. */
+const mended = (_key: string, value: unknown): unknown =>
+  typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value;
 
 /** Sends lines one at a time, so that a retry cannot overtake or be overtaken. */
 export class Outbox {
@@ -22,14 +27,18 @@ export class Outbox {
 
   constructor(connection: Connection, timeoutMs: number) {
     this.#connection = connection;
-    this.#timeoutMs = timeoutMs;
+    this.#timeoutMs = asDelay(timeoutMs);
   }
 
   send(line: Line, mayRepeat: boolean): Promise<Answer> {
     return new Promise(resolve => {
       const tag = ++this.#lastTag;
-      const text = JSON.stringify({...line, tag});
-      const timer = setTimeout(() => giveUp(pending), this.#timeoutMs);
+      const text = JSON.stringify({...line, tag}, mended);
+      if (new TextEncoder().encode(text).length > longestLineBytes) {
+        const message = `the line is longer than ${longestLineBytes} bytes`;
+        return resolve({ok: false, reason: 'invalid', message});
+      }
+      const timer = setTimeout(() => this.#giveUp(pending), this.#timeoutMs);
       const settle = (answer: Answer): void => {
         clearTimeout(timer);
         this.#pending.delete(pending);
@@ -39,7 +48,7 @@ export class Outbox {
       };
       const pending = {tag, text, mayRepeat, wasSent: false, settle};
       this.#pending.add(pending);
-      if (this.#isClosed) giveUp(pending);
+      if (this.#isClosed) this.#giveUp(pending);
       else this.sendNext();
     });
   }
@@ -66,21 +75,19 @@ export class Outbox {
   }
 
   connectionLost(): void {
-    if (this.#inFlight?.mayRepeat === false) giveUp(this.#inFlight);
+    if (this.#inFlight?.mayRepeat === false) this.#giveUp(this.#inFlight);
     this.#inFlight = null;
   }
 
   /** Call it once the connection is closed. */
   close(): void {
     this.#isClosed = true;
-    this.#pending.forEach(giveUp);
+    this.#pending.forEach(pending => this.#giveUp(pending));
   }
-}
 
-function giveUp({wasSent, settle}: Pending): void {
-  settle(
-    wasSent
-      ? {ok: false, reason: 'outcome_unknown', message: 'The server did not answer in time.'}
-      : {ok: false, reason: 'unavailable', message: 'The server cannot be reached.'},
-  );
+  #giveUp({wasSent, settle}: Pending): void {
+    const {isOnline, failure} = this.#connection;
+    const message = isOnline ? 'The server did not answer in time.' : failure;
+    settle({ok: false, reason: wasSent ? 'outcome_unknown' : 'unavailable', message});
+  }
 }

@@ -1,5 +1,7 @@
 #include "server/net/send_queue.hpp"
 
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "server/limits.hpp"
@@ -12,8 +14,11 @@ bool SendQueue::add(std::string message) {
   return true;
 }
 
-void SendQueue::add_opening(std::string message) {
-  messages_.push_back({std::move(message), false});
+void SendQueue::add_opening(std::string message) { messages_.push_back({std::move(message)}); }
+
+void SendQueue::add_state(std::string message) {
+  std::erase_if(messages_, std::mem_fn(&Waiting::is_state));
+  messages_.push_back({.message = std::move(message), .is_state = true});
 }
 
 void SendQueue::add(DroppableMessage message) {
@@ -31,13 +36,14 @@ std::optional<std::string> SendQueue::take() {
   if (messages_.empty()) return std::nullopt;
   Waiting next = std::move(messages_.front());
   messages_.pop_front();
-  if (next.is_counted) bytes_ -= next.message.size();
+  bytes_ -= next.counted_bytes;
   return std::move(next.message);
 }
 
 void SendQueue::push(std::string message) {
-  bytes_ += message.size();
-  messages_.push_back({std::move(message)});
+  const std::size_t counted = std::min(message.size(), limits::counted_message_bytes);
+  bytes_ += counted;
+  messages_.push_back({std::move(message), counted});
 }
 
 }  // namespace partylog::server

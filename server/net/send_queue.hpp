@@ -19,12 +19,14 @@ struct DroppableMessage {
 /// The messages that wait for one socket.
 class SendQueue {
  public:
-  /// False if the queue is already full. The size of `message` is not counted, so a message of any
-  /// size can be sent.
+  /// False if the queue is already full. Players decide how large a party is, so a large message
+  /// counts only in part.
   [[nodiscard]] bool add(std::string message);
   /// For what brings a new socket up to date. Other players decide how much that is, so it does not
   /// count towards the limit, and goes out as fast as the client reads.
   void add_opening(std::string message);
+  /// For a whole state, which makes the one before it useless. That is dropped if it still waits.
+  void add_state(std::string message);
   /// Once one droppable message has been dropped, so are all later ones, until the queue has
   /// drained and sent the recovery.
   void add(DroppableMessage message);
@@ -37,7 +39,8 @@ class SendQueue {
 
   struct Waiting {
     std::string message;
-    bool is_counted = true;
+    std::size_t counted_bytes = 0;
+    bool is_state = false;
   };
 
   std::deque<Waiting> messages_;

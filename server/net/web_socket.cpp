@@ -65,6 +65,12 @@ void WebSocket::send_opening(std::string message) {
   start_writing();
 }
 
+void WebSocket::send_state(std::string message) {
+  if (closing_) return;
+  queue_.add_state(std::move(message));
+  start_writing();
+}
+
 void WebSocket::close(CloseCode code, std::string_view reason) {
   if (closing_) return;
   reason = reason.substr(0, beast::websocket::reason_string::static_capacity);

@@ -29,6 +29,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   void send(DroppableMessage message);
   /// As `SendQueue::add_opening`.
   void send_opening(std::string message);
+  void send_state(std::string message);
   /// Closes the socket after the queued messages have been sent. A long `reason` is cut short.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }

@@ -75,6 +75,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     if (auto* message = std::get_if<notice::Message>(&notice)) {
       message->is_opening ? socket_->send_opening(std::move(message->bytes))
                           : socket_->send(std::move(message->bytes));
+    } else if (auto* party = std::get_if<notice::PartyState>(&notice)) {
+      socket_->send_state(std::move(party->bytes));
     } else if (auto* droppable = std::get_if<notice::Droppable>(&notice)) {
       socket_->send(std::move(*droppable));
     } else if (std::holds_alternative<notice::Ended>(notice)) {

@@ -245,7 +245,7 @@ TEST_CASE("a partial import takes the whole lines of an export that was cut") {
   CHECK(lines.at(1).at("position") == lines.at(0));
 }
 
-TEST_CASE("an interrupted copy is no log, and can be made again") {
+TEST_CASE("an interrupted copy is no log, and can be made again", "[any system]") {
   const Ran ran = Shell{}(R"(partylog init log > /dev/null; mkfifo pipe; exec 3<> pipe
     partylog import new pipe 3>&- & partylog export log >&3
     until [[ -e new/.partial/commits ]]; do sleep 0.01; done; kill -KILL $!; wait $! || true
@@ -258,7 +258,7 @@ TEST_CASE("an interrupted copy is no log, and can be made again") {
   CHECK(lines[2] == 2);
 }
 
-TEST_CASE("backups beside a live writer are whole", "[threads]") {
+TEST_CASE("backups beside a live writer are whole", "[threads][any system]") {
   const Ran ran = Shell{}(R"(partylog init log > /dev/null
     while echo '{"do":"connect","actor":"ann"}'; do sleep 0.001; done | partylog apply log > answers & writer=$!
     until [[ -s answers ]]; do sleep 0.01; done

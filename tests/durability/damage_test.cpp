@@ -163,7 +163,7 @@ TEST_CASE("a gap, a changed commit and a commit from another log are damage") {
   CHECK(log.check_damage() == number(frame.first()));
 }
 
-TEST_CASE("old damage need not cost the present state") {
+TEST_CASE("old damage need not cost the present state", "[any system]") {
   const Shell shell;
   const auto before =
       shell(

@@ -32,7 +32,8 @@ std::vector<json::value> apply_until_killed(const Shell& shell, const std::strin
 
 }  // namespace
 
-TEST_CASE("a killed writer leaves every acknowledged command, and nothing but whole ones") {
+TEST_CASE("a killed writer leaves every acknowledged command, and nothing but whole ones",
+          "[any system]") {
   constexpr int kills_of_one_log = 5;
   Dice dice{static_cast<std::uint64_t>(setting("PARTYLOG_SEED", 0))};
   const Shell shell;

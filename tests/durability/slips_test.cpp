@@ -146,7 +146,7 @@ TEST_CASE("a directory with a name like a database's can be asked for, and then 
   CHECK(Shell{}("partylog init ./host=eu; partylog verify host=eu").status == 0);
 }
 
-TEST_CASE("a backup can stop at a moment") {
+TEST_CASE("a backup can stop at a moment", "[any system]") {
   const Shell shell;
   const auto lines = shell(R"(partylog init log --at 2026-03-01T21:00Z >&2
     partylog simulate log --players 10 --commands 300 >&2

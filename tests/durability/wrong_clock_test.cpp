@@ -46,7 +46,7 @@ TEST_CASE("a leap of more than a year is told of before it is written") {
   CHECK(told == warnings);
 }
 
-TEST_CASE("a leap past the limit is refused, and changes no file") {
+TEST_CASE("a leap past the limit is refused, and changes no file", "[any system]") {
   const Shell shell;
   REQUIRE(shell("partylog init log --at 2020-01-01T00:00Z").status == 0);
   const auto before = files_in(shell / "log");

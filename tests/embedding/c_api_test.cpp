@@ -203,4 +203,110 @@ TEST_CASE("C: calls from several threads take turns", "[threads]") {
   CHECK(host.close().as_array().back().at_pointer("/answer/position") == 1 + 2 * each);
 }
 
+TEST_CASE("C: a client's line runs as its sender, and its answer hides what is not theirs") {
+  CHost host{R"({"preset":"lobby","rules":{"code_source_failures":1},"pushes":false})"};
+  host.gather();
+  const auto send = [&](const char* sender, const char* line) {
+    REQUIRE(partylog_submit_client(host.engine, sender, line, 7, nullptr) == PARTYLOG_OK);
+    json::value polled;
+    while ((polled = host.poll()).as_array().empty()) std::this_thread::yield();
+    CHECK(polled.at_pointer("/0/tag") == 7);
+    return polled.at_pointer("/0/answer");
+  };
+  const char* eve = R"({"actor":"eve","source":"192.0.2.1"})";
+  host.apply(R"({"do":"connect","actor":"eve"})");
+  for (const char* line :
+       {R"({"do":"leave","actor":"ann"})", R"({"do":"create","at":"2099-01-01T00:00Z"})",
+        R"({"do":"invite","target":"ann","facts":{"veto":false}})",
+        R"({"do":"set_rules","rules":{}})", R"({"do":"disconnect"})",
+        R"({"ask":"party_of","player":"ann"})", "[", ""})
+    CHECK(send(eve, line).at("reason") == "invalid");
+  CHECK(send(eve, R"({"do":"enter","player":"ann"})").at("reason") == "party_not_found");
+  CHECK(send(eve, R"({"ask":"members"})").at("members") == json::array{"eve"});
+  CHECK(send(R"({"actor":"eve","facts":{"veto":true}})", R"({"do":"invite","target":"ann"})")
+            .at("reason") == "vetoed");
+  const char* guess = R"({"do":"join","code":"AAAAAAAA"})";
+  CHECK(send(eve, guess).at("reason") == "invalid_code");
+  CHECK(send(R"({"actor":"bob","source":"192.0.2.1"})", guess).at("reason") ==
+        "code_redemption_cooldown");
+  const json::value made = send(eve, R"({"do":"create"})");
+  CHECK(made.at_pointer("/party/leader") == "eve");
+  CHECK_FALSE(made.as_object().contains("events"));
+  for (const char* sender : {"{}", R"({"actor":""})", R"({"actor":"eve","at":1})", "eve"})
+    CHECK(partylog_submit_client(host.engine, sender, guess, 0, nullptr) == PARTYLOG_INPUT_ERROR);
+}
+
+TEST_CASE("C: a log is read as the subcommands read it, while it is written") {
+  const Shell shell;
+  const std::string directory = shell / "parties";
+  const CHost host{R"({"preset":"coop"})", directory};
+  host.gather();
+  const auto read = [&](const std::string& request) {
+    return call(partylog_read, directory.c_str(), request.c_str());
+  };
+  for (const auto& [request, words] : std::map<std::string, std::string>{
+           {R"("show")", "show parties"},
+           {R"("rules")", "rules parties"},
+           {R"("verify")", "verify parties"},
+           {R"("history","party":1,"refused":false)", "history parties --party 1"},
+           {R"("why","player":"bob","share":true)", "why parties --player bob --share"},
+           {R"("players","text":"a")", "players parties a"},
+           {R"("teammates","player":"bob")", "teammates parties --player bob"},
+           {R"("timeline","party":1)", "timeline parties --party 1"},
+           {R"("diff","from":1,"to":5)", "diff parties 1 5"},
+           {R"("stats")", "stats parties"},
+           {R"("replay","set":["max_size=2","invite_ttl=1s"])",
+            "replay parties --set max_size=2 --set invite_ttl=1s"},
+           {R"("extract","party":1,"real_names":true)",
+            "extract parties --party 1 --real-names"}}) {
+    INFO(request);
+    const Called answer = read(R"({"tz":"UTC","read":)" + request + "}");
+    const std::vector<json::value> printed = shell("partylog " + words + " --json").lines();
+    REQUIRE_FALSE(printed.empty());
+    CHECK(json::parse(answer.text).at("lines") == json::array(printed.begin(), printed.end()));
+  }
+  CHECK_THAT(json::serialize(json::parse(read(R"({"read":"report","party":1})").text)),
+             mentions("<html"));
+  const json::value page = json::parse(read(R"({"read":"history","after":1,"limit":2})").text);
+  CHECK((page.at("more") == true && page.at("lines").as_array().size() == 2));
+  CHECK_THAT(read(R"({"read":"why","player":"nobody"})").text,
+             mentions(R"("lines":[],"notes":[")"));
+  for (const char* request : {R"({"read":"prune"})", R"({"read":"report","party":1,"output":"x"})",
+                              R"({"read":"history","follow":true})", R"({"read":"why"})", "why"})
+    CHECK(read(request).status == PARTYLOG_INPUT_ERROR);
+  CHECK(call(partylog_read, (directory + "x").c_str(), R"({"read":"show"})").status ==
+        PARTYLOG_STORE_ERROR);
+}
+
+TEST_CASE("C: statistics, erasure and retention") {
+  const Shell shell;
+  const std::string directory = shell / "parties";
+  CHost host{R"({"pushes":false})", directory};
+  host.gather();
+  const json::value stats = json::parse(call(partylog_stats, host.engine).text);
+  CHECK((stats.at("parties") == 1 && stats.at("players") == 2 && stats.at("durable") == 5));
+
+  CHECK(partylog_erase(host.engine, R"({"players":[""]})", 1, nullptr) == PARTYLOG_INPUT_ERROR);
+  REQUIRE(partylog_erase(host.engine, R"({"players":["bob"],"origin":"t"})", 9, nullptr) ==
+          PARTYLOG_OK);
+  json::value polled;
+  while ((polled = host.poll()).as_array().empty()) std::this_thread::yield();
+  CHECK((polled.at_pointer("/0/tag") == 9 && polled.at_pointer("/0/answer/position") == 6));
+  CHECK_THAT(shell("partylog export parties").out, mentions("\"ann\"") && !mentions("\"bob\""));
+
+  partylog_engine* refused = nullptr;
+  CHECK_THAT(call(partylog_open, ":memory:", R"({"retention":"0s"})", &refused).text,
+             mentions("retention"));
+  const std::string old = shell / "old";
+  const CHost keeper{R"({"retention":"1d","clock":"2026-01-01T00:00Z"})", old};
+  keeper.gather();
+  keeper.apply(R"({"do":"connect","actor":"cy","at":"2026-01-09T00:00Z"})");
+  while (call(partylog_read, old.c_str(), R"({"read":"history"})").text.find("Invited") !=
+         std::string::npos) {
+    partylog_tick(keeper.engine, -1, nullptr);
+    keeper.poll();
+  }
+  CHECK(partylog_same_party(keeper.engine, "ann", "bob") == 1);
+}
+
 }  // namespace partylog::test

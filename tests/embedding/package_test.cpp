@@ -62,9 +62,10 @@ TEST_CASE("the installed package runs the examples, wherever it is moved") {
       nm -D --defined-only --format=just-symbols "$(find prefix/ -name libpartylog.so)" |
         cut -d@ -f1 | grep -v ^PARTYLOG | sort | xargs)sh");
   CHECK(exported ==
-        "partylog_apply partylog_close partylog_free partylog_open partylog_poll partylog_poll_for "
-        "partylog_query partylog_release "
-        "partylog_same_party partylog_submit partylog_tick\n");
+        "partylog_apply partylog_close partylog_erase partylog_free partylog_open partylog_poll "
+        "partylog_poll_for partylog_query partylog_read partylog_release partylog_same_party "
+        "partylog_stats partylog_submit partylog_submit_client partylog_tick\n");
+  must_run(shell, "ls prefix/share/{man/man1/partylog.1,bash-completion/completions/partylog}");
   const std::string leaks = must_run(shell, R"sh(
       grep -rlE '<(boost|rocksdb|capnp|kj|fmt)/' prefix/include || true
       grep -rlF "$source" prefix/ --include '*.cmake' --include '*.pc' || true)sh");
@@ -77,16 +78,19 @@ TEST_CASE("the README shows the first example as it is") {
       mentions("```cpp\n" + read_file(checkout() / "engine/examples/first_party.cpp") + "```"));
 }
 
-TEST_CASE("the unpacked .deb and tarball run the examples", "[.release]") {
+TEST_CASE("the unpacked .debs and tarball run the examples", "[.release]") {
   const Shell shell;
-  const std::string depends = must_run(shell, R"(
-      cpack --config "$build/CPackConfig.cmake" -B packages >&2
-      dpkg-deb --extract packages/*.deb deb
+  must_run(shell, R"(
+      cpack --config "$build/CPackConfig.cmake" -B packages
+      for deb in packages/*.deb; do dpkg-deb --extract "$deb" deb; done
       mkdir tarball && tar xf packages/*.tar.gz -C tarball --strip-components=1
-      apt-get install --simulate ./packages/*.deb >&2
-      dpkg-deb --field packages/*.deb Depends)");
-  for (const char* package : {"libstdc++6", "libssl3", "libcapnp-", "librocksdb-dev", "tzdata"})
-    CHECK_THAT(depends, mentions(package));
+      apt-get install --simulate ./packages/*.deb)");
+  const auto depends = [&](const char* package) {
+    return must_run(shell, fmt::format("dpkg-deb --field packages/{}_*.deb Depends", package));
+  };
+  for (const char* package : {"partylog", "libpartylog0"})
+    CHECK_THAT(depends(package), mentions("librocksdb") && mentions("tzdata") && !mentions("-dev"));
+  CHECK_THAT(depends("libpartylog-dev"), mentions("libpartylog0") && mentions("librocksdb-dev"));
   const std::string prefix = GENERATE("deb/usr", "tarball");
   run_examples(shell, "-DCMAKE_PREFIX_PATH=$PWD/" + prefix);
   run_program_and_c(shell, prefix);
@@ -96,7 +100,7 @@ TEST_CASE("FetchContent builds the libraries of the committed main, and no more"
   const Shell shell;
   run_examples(shell, R"("-DPARTYLOG_URL=file://$source")");
   CHECK(must_run(shell, "cd game/build/_deps/partylog-build; ls -d */ | xargs") ==
-        "CMakeFiles/ engine/ generated/ log/ projections/ replay/\n");
+        "CMakeFiles/ cli/ engine/ generated/ log/ projections/ replay/\n");
 }
 
 }  // namespace partylog::test

@@ -177,7 +177,14 @@ test('it renews a token that is refused, leaves a silent socket, and gives up in
     assert.match(causes.join('|'), /expired.*\|Error: no login\|The server does not answer/);
 
     const bob = connect(context, server, 'bob', {token: 'junk', timeoutMs: 50});
-    assert.equal((await bob.run({do: 'create'})).reason, 'unavailable');
+    await new Promise(done => bob.on('offline', done));
+    const {reason, message} = await bob.run({do: 'create'});
+    assert.match(`${reason} ${message}`, /^unavailable .*not a JWT/);
+    const cy = connect(context, server, 'cy', {token: () => assert.fail('not logged in')});
+    assert.match(await new Promise(done => cy.on('offline', done)), /not logged in/);
+    const di = connect(context, server, 'di', {timeoutMs: Infinity, heartbeatMs: Infinity});
+    assert.equal((await di.run({do: 'create', data: {a: 'x'.repeat(140_000)}})).reason, 'invalid');
+    assert.equal((await di.run({do: 'create', data: {a: '😀'[0]}})).party.data.a, '\ufffd');
     const waiting = ann.run({do: 'leave'});
     ann.close();
     assert.deepEqual(

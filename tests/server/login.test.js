@@ -98,25 +98,37 @@ test('each kind of key signs with its own algorithm, and no other', () => {
 
 test(
   'the issuer, the audience and the times are checked',
-  serving('lobby', {flags: ['--issuer=https://id.test', '--audience=game']}, async server => {
-    const token = more => jwt(claims({iss: 'https://id.test', aud: 'game', ...more}));
-    for (const more of [{}, {aud: ['shop', 'game']}, {exp: inSeconds(-10)}, {nbf: inSeconds(20)}])
-      await admits(server, token(more));
-    await admits(
-      server,
-      run(['token', 'ann', '--issuer=https://id.test', '--audience=game']).trim(),
-    );
-    for (const [more, cause] of [
-      [{aud: 'password-reset'}, /'aud' is 'password-reset', and not 'game'/],
-      [{aud: ['shop']}, /'aud'/],
-      [{aud: undefined}, /'aud' is missing/],
-      [{iss: 'https://id.test/'}, /'iss' is 'https:\/\/id.test\/'/],
-      [{exp: inSeconds(-31)}, /expired/],
-      [{nbf: inSeconds(90)}, /not valid yet/],
-    ])
-      await refuses(server, token(more), cause);
-    assert.doesNotMatch(server.stderr, /another purpose/);
-  }),
+  serving(
+    'lobby',
+    {flags: ['--issuer=https://id.test', '--audience=game', '--audience=app']},
+    async server => {
+      const token = more => jwt(claims({iss: 'https://id.test', aud: 'game', ...more}));
+      for (const more of [
+        {},
+        {aud: ['shop', 'app']},
+        {aud: undefined, client_id: 'game'},
+        {exp: inSeconds(-10)},
+        {nbf: inSeconds(20)},
+      ])
+        await admits(server, token(more));
+      await admits(
+        server,
+        run(['token', 'ann', '--issuer=https://id.test', '--audience=game']).trim(),
+      );
+      for (const [more, cause] of [
+        [{aud: 'password-reset'}, /'aud' is 'password-reset', and not 'game'/],
+        [{aud: ['shop'], client_id: 'game'}, /'aud'/],
+        [{aud: undefined, client_id: 'shop'}, /'client_id' is 'shop'/],
+        [{iss: `${'long'.repeat(20)}/v2.0`}, /long\/v2.0'/],
+        [{aud: undefined}, /'aud' is missing/],
+        [{iss: 'https://id.test/'}, /'iss' is 'https:\/\/id.test\/'/],
+        [{exp: inSeconds(-31)}, /expired/],
+        [{nbf: inSeconds(90)}, /not valid yet/],
+      ])
+        await refuses(server, token(more), cause);
+      assert.doesNotMatch(server.stderr, /another purpose/);
+    },
+  ),
 );
 
 test(

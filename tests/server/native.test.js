@@ -225,6 +225,18 @@ test(
       );
     }
     assert.match(run(['why', ...server.log, '--player', 'eve']), /party_private/);
+
+    await ok(server.apply('ann', {do: 'configure', access: 'invite'}));
+    await ok(server.apply('ann', {do: 'ban', target: 'eve'}));
+    await ok(server.apply('bob', {do: 'create', access: 'open'}));
+    await ok(server.apply('eve', {do: 'enter', player: 'bob'}));
+    for (const line of [{do: 'enter'}, {do: 'ask_to_join'}]) {
+      for (const with_party of [true, false])
+        assert.deepEqual(
+          await shown({...line, with_party, player: 'ann'}),
+          await shown({...line, with_party, player: 'nobody'}),
+        );
+    }
   }),
 );
 
@@ -306,6 +318,28 @@ test(
     const flood = await Promise.all(Array.from({length: 300}, () => ann.send({say: 'spam'})));
     assert.ok(flood.some(answer => answer.reason === 'rate_limited'));
     assert.doesNotMatch(run(['export', ...server.log]), /spam|go <b>/);
+  }),
+);
+
+test(
+  'a member cannot make a party so large that the sockets of the others count as slow',
+  serving('lobby', {}, async server => {
+    const [ann, eve] = await connect(server, 'ann', 'eve');
+    await ann.send({do: 'create', access: 'open'});
+    await eve.send({do: 'enter', party: 1});
+    for (let key = 0; key < 32; ++key)
+      await ok(eve.send({do: 'set_member_data', data: {[key]: '\x01'.repeat(1024)}}));
+    ann.socket.pause();
+    const answer = ann.send({do: 'set_ready', ready: true});
+    const flips = Array.from({length: 40}, (_, turn) =>
+      server.apply('eve', {do: 'set_ready', ready: turn % 2 === 0}),
+    );
+    await Promise.all(flips);
+    const {party} = await ok(server.apply('eve', {do: 'set_member_data', data: {0: 'last'}}));
+    ann.socket.resume();
+    await ok(answer);
+    await ann.next('sync', push => push.party?.version >= party.version);
+    assert.equal(await server.metric('slow_sockets_total'), 0);
   }),
 );
 

@@ -1,18 +1,15 @@
 #include "tests/support/files.hpp"
 
-#include <cstdlib>
 #include <fstream>
 #include <sstream>
+
+#include "log/platform/platform.hpp"
 
 namespace partylog::test {
 
 namespace fs = std::filesystem;
 
-Scratch::Scratch() {
-  std::string name = fs::temp_directory_path() / "partylog-test-XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
-}
+Scratch::Scratch() : path_(platform::make_temporary_directory("partylog-test-")) {}
 
 Scratch::~Scratch() {
   std::error_code ignored;

@@ -1,7 +1,6 @@
 #include "tests/support/random_play.hpp"
 
 #include <fmt/format.h>
-#include <rapidcheck.h>
 
 #include "engine/config/rule_text.hpp"
 #include "log/describe/describe.hpp"
@@ -204,18 +203,10 @@ Result RandomPlay::run(const Step& step) {
   return result;
 }
 
-Script draw_script() {
-  const auto seed =
-      rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint64_t>()));
-  Dice dice{*seed};
+Rules mix_or_preset(Dice& dice) {
   const auto presets = {Rules::lobby(), Rules::casual(), Rules::strict(), Rules::coop(),
                         Rules::ranked()};
-  return {dice.chance(25) ? dice.among(presets) : random_rules(dice),
-          *rc::gen::scale(4, rc::gen::container<std::vector<std::uint64_t>>(seed))};
-}
-
-void check_property(const std::function<void()>& property) {
-  REQUIRE(rc::check([&] { property(); }));
+  return dice.chance(25) ? dice.among(presets) : random_rules(dice);
 }
 
 void expect(bool holds, const World& world, std::string_view what) {

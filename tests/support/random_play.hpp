@@ -14,6 +14,7 @@ namespace partylog::test {
 const std::vector<PlayerId>& cast();
 
 Rules random_rules(Dice& dice);
+Rules mix_or_preset(Dice& dice);
 
 enum class Repertoire : std::uint8_t {
   /// Presence, invites, the roster and the lobby: what the naive model covers.

@@ -19,7 +19,7 @@ Ran Shell::operator()(const std::string& script, std::string_view input) const {
   write_file(*this / ".script", script);
   write_file(*this / ".in", input);
   const std::string command = fmt::format(
-      R"(cd '{}' && TZ=UTC TMPDIR=$PWD PATH='{}':$PATH bash -eo pipefail .script <.in >.out 2>.err)",
+      R"(cd '{}' && TZ=UTC TMPDIR=$PWD PATH=${{PARTYLOG_PROGRAM_DIR-'{}'}}:$PATH bash -eo pipefail .script <.in >.out 2>.err)",
       path().string(), PARTYLOG_PROGRAM_DIR);
   // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): running a shell is the point.
   const int status = std::system(command.c_str());

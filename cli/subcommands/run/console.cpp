@@ -1,7 +1,9 @@
+#include "server/console/console.hpp"
+
 #include <fmt/format.h>
 
-#include "cli/console_query.hpp"
 #include "cli/keys.hpp"
+#include "cli/reading.hpp"
 #include "cli/terminal.hpp"
 #include "log/json/json.hpp"
 #include "log/text/text.hpp"
@@ -41,7 +43,12 @@ Exit serve_console(const Arguments& arguments) {
     if (config.trusted_proxies.empty()) throw InputError("--user-header needs a --trusted-proxy");
     config.user_header = trimmed(arguments.text("--user-header"));
   }
-  config.run = run_console_query;
+  config.run = [](const Location& location, std::shared_ptr<Log> log,
+                  const server::console::Query& query, const server::console::Output& output) {
+    const Redirection redirection{output.line, output.note};
+    return run_reading(choose_reading(reading_subcommands(), query.subcommand), query.flags,
+                       location, std::move(log));
+  };
   config.on_visit = [&](const server::console::Visit& visit) { record_visit(arguments, visit); };
   config.on_listening = [&](const std::string& address) {
     warn_if_short(console_key_variable, config.key);

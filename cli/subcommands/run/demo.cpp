@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "engine/pipeline/pipeline.hpp"
 #include "engine/simulation/simulator.hpp"
+#include "log/platform/platform.hpp"
 #include "log/store/opening.hpp"
 #include "log/text/text.hpp"
 #include "replay/narration/wording.hpp"
@@ -62,11 +63,11 @@ class Evening {
   Simulator others_;
 };
 
-std::string fresh_directory() {
-  std::string path = std::filesystem::temp_directory_path() / "partylog-demo-XXXXXX";
-  if (::mkdtemp(path.data()) != nullptr) return path;
-  throw StoreError(fmt::format("cannot make {}: {}; name a directory", path,
-                               std::generic_category().message(errno)));
+std::string fresh_directory() try {
+  return platform::make_temporary_directory("partylog-demo-").string();
+} catch (const std::filesystem::filesystem_error& error) {
+  throw StoreError(fmt::format("cannot make a temporary directory: {}; name a directory",
+                               error.code().message()));
 }
 
 Exit demo(const Arguments& arguments) {

@@ -55,7 +55,7 @@ void announce(const Arguments& arguments, const std::string& address, const Vari
 void warn_of_unchecked_claims(const server::TokenRules& rules) {
   std::vector<std::string_view> flags;
   if (rules.issuer.empty()) flags.push_back(issuer_parameter.name);
-  if (rules.audience.empty()) flags.push_back(audience_parameter.name);
+  if (rules.audiences.empty()) flags.push_back(audience_parameter.name);
   if (flags.empty()) return;
   remark(fmt::format("Without {}, a token that was signed for another purpose logs a player in.",
                      fmt::join(flags, " and ")));

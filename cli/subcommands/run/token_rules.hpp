@@ -8,13 +8,14 @@
 namespace partylog::cli {
 
 inline constexpr Parameter issuer_parameter{"--issuer", "TEXT", "The 'iss' of players' tokens"};
-inline constexpr Parameter audience_parameter{"--audience", "TEXT", "Their 'aud'"};
+inline constexpr Parameter audience_parameter{
+    "--audience", "TEXT", "Their 'aud', or one that it may be", Need::repeatable};
 inline constexpr Parameter player_claim_parameter{
     "--player-claim", "NAME", "The claim that holds the player's id; by default sub"};
 
 inline server::TokenRules token_rules(const Arguments& arguments) {
   server::TokenRules rules{arguments.text(issuer_parameter.name),
-                           arguments.text(audience_parameter.name)};
+                           arguments.texts(audience_parameter.name)};
   if (arguments.has(player_claim_parameter.name))
     rules.player_claim = arguments.text(player_claim_parameter.name);
   return rules;

@@ -8,8 +8,8 @@
  *
  * Any thread may call; calls on one engine take turns. Nothing calls back, and nothing throws.
  *
- * A program built against this header runs with every later libpartylog.so.0. Later releases add
- * functions, options, negative statuses, kinds of message, and fields in the JSON.
+ * A program built against this header runs with every later release of the library. Later releases
+ * add functions, options, negative statuses, kinds of message, and fields in the JSON.
  */
 #ifndef PARTYLOG_PARTYLOG_H
 #define PARTYLOG_PARTYLOG_H
@@ -27,7 +27,7 @@ enum {
   PARTYLOG_OK = 0,
   /* Not now; each function says why. */
   PARTYLOG_AGAIN = 1,
-  /* Options that cannot be understood. Nothing was changed. */
+  /* Options, a sender or a request that cannot be understood. Nothing was changed. */
   PARTYLOG_INPUT_ERROR = -1,
   /* A NULL argument, such as a closed engine. Nothing was changed. */
   PARTYLOG_USAGE_ERROR = -2,
@@ -52,6 +52,7 @@ enum {
  *   "max_backlog": 1000  How much may be unanswered or unpolled before PARTYLOG_AGAIN.
  *   "max_clock_leap": "365d"
  *                        Refuse to open if the clock is further than this past the last commit.
+ *   "retention": "90d"   Drop commits in the background once they are this old.
  */
 int partylog_open(const char* directory, const char* options, partylog_engine** engine,
                   char** text);
@@ -69,6 +70,36 @@ int partylog_query(partylog_engine* engine, const char* line, char** text);
  * "pushes", beside your `tag`. PARTYLOG_AGAIN, and nothing is taken, if the backlog is full; there
  * is always room for a disconnect. */
 int partylog_submit(partylog_engine* engine, const char* line, int64_t tag, char** text);
+
+/* As `partylog_submit`, for a `line` that came from a player's client and may say anything. It runs
+ * as that player, under the rate limit, and cannot give "actor", "at" or "facts", be a command of
+ * the host's, or ask about another player. Its answer is safe to send back to the client.
+ *
+ * `sender` is what you know yourself: {"actor": "bob"}, and perhaps "facts", and the "source" that
+ * wrong join codes are counted for. */
+int partylog_submit_client(partylog_engine* engine, const char* sender, const char* line,
+                           int64_t tag, char** text);
+
+/* Takes players out of the whole log, in the background. `request` is {"players": ["bob"]}, perhaps
+ * with an "origin". Once no file holds their data, `partylog_poll` gives a receipt as the answer to
+ * `tag`. If the engine closes first, the next writer finishes the erasure. */
+int partylog_erase(partylog_engine* engine, const char* request, int64_t tag, char** text);
+
+/* Gives counters such as "accepted", "backlog" and "parties" as a JSON object. Does not wait. */
+int partylog_stats(partylog_engine* engine, char** text);
+
+/* Reads the log in `directory` as a subcommand does with --json, also while it is being written.
+ * This can take seconds and holds up no engine, so call it from a thread of its own.
+ *
+ * `request` names one of show, rules, history, why, players, teammates, timeline, diff, stats,
+ * report, replay, extract and verify, and gives its flags. "limit" is the most lines to return.
+ *   {"read": "why", "player": "bob", "around": "21:40", "share": true}
+ *
+ * The answer has the "lines" that the subcommand prints, and as "notes" what it says beside them.
+ * "ok" is false if it found damage or a difference, and "more" is true if the limit cut it short.
+ *   {"ok": true, "more": false, "lines": [{...}], "notes": []}
+ */
+int partylog_read(const char* directory, const char* request, char** text);
 
 /* Gives what has become durable as a JSON array, oldest first, or NULL if there is nothing. Does
  * not wait. Skip the messages that you do not know; these exist:

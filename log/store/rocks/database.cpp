@@ -107,7 +107,7 @@ Opened open_for_writing(rocksdb::Options options, const std::filesystem::path& p
   // A large file that is synced all at once holds up the syncs of commits.
   options.bytes_per_sync = mebibyte;
   Handle db{};
-  const rocksdb::Status status = rocksdb::DB::Open(options, path, &db);
+  const rocksdb::Status status = rocksdb::DB::Open(options, path.string(), &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
@@ -135,7 +135,8 @@ Opened open_derived(rocksdb::Env& env, const std::filesystem::path& path) {
 
 Opened read_derived(rocksdb::Env& env, const std::filesystem::path& path) {
   Handle db{};
-  const rocksdb::Status status = rocksdb::DB::OpenForReadOnly(derived_options_for(env), path, &db);
+  const rocksdb::Status status =
+      rocksdb::DB::OpenForReadOnly(derived_options_for(env), path.string(), &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
@@ -143,7 +144,7 @@ Opened open_secondary(rocksdb::Env& env, const std::filesystem::path& path) {
   Handle db{};
   // A secondary's own directory is only for its info log, so none is made.
   const rocksdb::Status status =
-      rocksdb::DB::OpenAsSecondary(secondary_options_for(env), path, path, &db);
+      rocksdb::DB::OpenAsSecondary(secondary_options_for(env), path.string(), path.string(), &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
 }
 
@@ -154,7 +155,7 @@ void forget_cached_blocks(rocksdb::DB& secondary) {
 }
 
 Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path) {
-  const rocksdb::Status status = rocksdb::RepairDB(path, options_for(env));
+  const rocksdb::Status status = rocksdb::RepairDB(path.string(), options_for(env));
   return status.ok() ? open_secondary(env, path) : Opened{nullptr, status};
 }
 

@@ -28,7 +28,8 @@ std::vector<std::string> DerivedFiles::names() const {
 
 std::string DerivedFiles::get(const std::string& name) const {
   std::string bytes;
-  const auto status = rocksdb::ReadFileToString(&files_.env(), files_.derived() / name, &bytes);
+  const auto status =
+      rocksdb::ReadFileToString(&files_.env(), (files_.derived() / name).string(), &bytes);
   if (is_io_failure(status)) files_.check_read(status);
   return bytes;
 }
@@ -36,7 +37,7 @@ std::string DerivedFiles::get(const std::string& name) const {
 void DerivedFiles::put(const std::string& name, std::string_view bytes) {
   const std::scoped_lock lock{put_mutex_};
   files_.require_in_place();
-  files_.check_write(files_.env().CreateDirIfMissing(files_.derived()));
+  files_.check_write(files_.env().CreateDirIfMissing(files_.derived().string()));
   files_.check_write(replace_file(files_.env(), files_.derived() / name, bytes));
 }
 
@@ -63,7 +64,7 @@ std::unique_ptr<SortedStore> DerivedFiles::write_store(StoreNumber number) {
   files_.require_in_place();
   // A new database must not take in the files of one that was half removed.
   if (std::ranges::count(entries_of(path_of(number)), current_file) == 0) remove_store(number);
-  files_.check_write(files_.env().CreateDirIfMissing(files_.derived()));
+  files_.check_write(files_.env().CreateDirIfMissing(files_.derived().string()));
   return std::make_unique<SortedDatabase>(files_, path_of(number), SortedDatabase::Use::write);
 }
 
@@ -71,13 +72,13 @@ void DerivedFiles::remove_store(StoreNumber number) {
   const std::filesystem::path folder = path_of(number);
   remove_file(folder / current_file);
   for (const std::string& name : entries_of(folder)) remove_file(folder / name);
-  const rocksdb::Status status = files_.env().DeleteDir(folder);
+  const rocksdb::Status status = files_.env().DeleteDir(folder.string());
   if (is_io_failure(status)) files_.check_write(status);
 }
 
 std::vector<std::string> DerivedFiles::entries_of(const std::filesystem::path& folder) const {
   std::vector<std::string> names;
-  const rocksdb::Status status = files_.env().GetChildren(folder, &names);
+  const rocksdb::Status status = files_.env().GetChildren(folder.string(), &names);
   if (is_io_failure(status)) files_.check_read(status);
   return names;
 }
@@ -88,7 +89,7 @@ std::filesystem::path DerivedFiles::path_of(StoreNumber number) const {
 
 void DerivedFiles::remove_file(const std::filesystem::path& file) const {
   files_.require_in_place();
-  const rocksdb::Status status = files_.env().DeleteFile(file);
+  const rocksdb::Status status = files_.env().DeleteFile(file.string());
   if (is_io_failure(status)) files_.check_write(status);
 }
 

@@ -24,7 +24,7 @@ bool Directory::is_vacant() const {
   std::error_code failure;
   if (!fs::exists(root, failure)) return !failure;
   for (const fs::path& entry : fs::directory_iterator{root, failure}) {
-    const std::string name = entry.filename();
+    const std::string name = entry.filename().string();
     const bool is_left_by_a_crash =
         name == draft || entry == staging() ||
         ((entry == marker() || entry == derived()) && holds_half_a_copy());

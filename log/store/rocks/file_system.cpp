@@ -2,13 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <thread>
 #include <utility>
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include "log/platform/platform.hpp"
 #include "log/store/rocks/torn_tail.hpp"
 
 namespace partylog::rocks {
@@ -76,19 +72,6 @@ bool is_write_ahead_log(const std::filesystem::path& file) { return file.extensi
 
 bool is_appended_to(const std::filesystem::path& file) {
   return is_write_ahead_log(file) || is_manifest(file);
-}
-
-/// Closes a file. If it has no name left, its space is first freed in steps. Freeing much at once
-/// holds up every sync on the same file system.
-void release_gradually(int descriptor) {
-  constexpr off_t step = off_t{2} << 20;
-  constexpr std::chrono::milliseconds pause{4};
-  if (struct stat facts{}; ::fstat(descriptor, &facts) == 0 && facts.st_nlink == 0) {
-    for (off_t size = facts.st_size - step; size > 0 && ::ftruncate(descriptor, size) == 0;
-         size -= step)
-      std::this_thread::sleep_for(pause);
-  }
-  ::close(descriptor);
 }
 
 class WritableFile final : public rocksdb::FSWritableFileOwnerWrapper {
@@ -175,7 +158,7 @@ IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptio
   *file = std::make_unique<WritableFile>(*this, std::move(*file), path);
   if (const std::filesystem::path name = path; is_write_ahead_log(name)) {
     const std::scoped_lock lock{mutex_};
-    write_ahead_log_ = name.filename();
+    write_ahead_log_ = name.filename().string();
   }
   return status;
 }
@@ -215,11 +198,8 @@ IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& opt
 IOStatus LogFileSystem::DeleteFile(const std::string& path, const IOOptions& options,
                                    IODebugContext* debug) {
   if (keeps_all_files_) return IOStatus::IOError("kept after " + failures().last.ToString(), path);
-  const int descriptor =
-      path.ends_with(".sst") ? ::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW) : -1;
-  IOStatus status = target()->DeleteFile(path, options, debug);
-  if (descriptor >= 0) release_gradually(descriptor);
-  return status;
+  const auto gradually = path.ends_with(".sst") ? platform::free_gradually(path) : nullptr;
+  return target()->DeleteFile(path, options, debug);
 }
 
 }  // namespace partylog::rocks

@@ -1,7 +1,6 @@
 #include "log/store/rocks/files.hpp"
 
-#include <unistd.h>
-
+#include "log/platform/platform.hpp"
 #include "log/store/rocks/directory.hpp"
 
 namespace partylog::rocks {
@@ -9,9 +8,9 @@ namespace partylog::rocks {
 rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& file,
                              std::string_view content) {
   // Each directory has one draft name, so that crashes leave at most one stray file.
-  const std::filesystem::path draft = file.parent_path() / Directory::draft;
+  const std::string draft = (file.parent_path() / Directory::draft).string();
   rocksdb::Status status = rocksdb::WriteStringToFile(&env, content, draft, true);
-  if (status.ok()) status = env.RenameFile(draft, file);
+  if (status.ok()) status = env.RenameFile(draft, file.string());
   if (!status.ok()) env.DeleteFile(draft).PermitUncheckedError();
   return status;
 }
@@ -19,13 +18,13 @@ rocksdb::Status replace_file(rocksdb::Env& env, const std::filesystem::path& fil
 rocksdb::Status sync_entries(rocksdb::Env& env, const std::filesystem::path& directory) {
   const auto sync = [&](const std::filesystem::path& path) {
     std::unique_ptr<rocksdb::Directory> handle;
-    const rocksdb::Status status = env.NewDirectory(path, &handle);
+    const rocksdb::Status status = env.NewDirectory(path.string(), &handle);
     return status.ok() ? handle->Fsync() : status;
   };
   const rocksdb::Status status = sync(directory);
-  // Skip an unreadable parent, since this process cannot have created it.
+  // Skip a parent that is closed to this process, which then cannot have made an entry in it.
   const std::filesystem::path parent = directory / "..";
-  return status.ok() && ::access(parent.c_str(), R_OK) == 0 ? sync(parent) : status;
+  return status.ok() && platform::may_sync(parent) ? sync(parent) : status;
 }
 
 }  // namespace partylog::rocks

@@ -18,7 +18,8 @@ constexpr std::chrono::milliseconds between_writes{200};
 
 Head read_marker(const LogFiles& files) {
   std::string text;
-  const rocksdb::Status status = rocksdb::ReadFileToString(&files.env(), files.marker(), &text);
+  const rocksdb::Status status =
+      rocksdb::ReadFileToString(&files.env(), files.marker().string(), &text);
   if (is_io_failure(status)) files.check_read(status);
   std::string word;
   std::string log;
@@ -33,15 +34,15 @@ Head read_marker(const LogFiles& files) {
     word.clear();
   }
   if (word != "partylog" || position < 0) {
-    throw Undecodable(
-        fmt::format("the head marker {} is {}, so commits may be missing from here on",
-                    files.with_names(files.marker()), status.ok() ? "garbled" : "missing"));
+    throw Undecodable(fmt::format(
+        "the head marker {} is {}, so commits may be missing from here on",
+        files.with_names(files.marker().string()), status.ok() ? "garbled" : "missing"));
   }
   return head;
 }
 
 rocksdb::Status write_marker(const LogFiles& files, const Head& head) {
-  return replace_file(files.env(), files.marker(),
+  return replace_file(files.env(), files.marker().string(),
                       fmt::format("partylog {} {} {}\n", to_hex(head.log), number(head.position),
                                   to_hex(head.hash)));
 }

@@ -1,9 +1,6 @@
 #include "log/store/rocks/log_files.hpp"
 
-#include <cerrno>
-
 #include <fmt/format.h>
-#include <sys/stat.h>
 
 namespace partylog::rocks {
 
@@ -12,7 +9,7 @@ namespace fs = std::filesystem;
 LogFiles::LogFiles(Directory directory, rocksdb::Env& disk)
     : named_(std::move(directory)),
       absolute_{fs::absolute(named_.root)},
-      absolute_database_(absolute_.database()),
+      absolute_database_(absolute_.database().string()),
       absolute_identity_(absolute_.database() / Directory::identity),
       root_(named_.root),
       disk_(disk.GetFileSystem()),
@@ -27,7 +24,7 @@ std::optional<fs::path> LogFiles::database() {
 }
 
 fs::path LogFiles::make_database() {
-  check_write(env_->CreateDirIfMissing(Directory{root()}.database()));
+  check_write(env_->CreateDirIfMissing(Directory{root()}.database().string()));
   if (std::optional<fs::path> path = database()) return *std::move(path);
   throw displaced();
 }
@@ -82,16 +79,10 @@ void LogFiles::check_no_failure_since(std::int64_t failures) const {
   if (const auto now = file_system_->failures(); now.count != failures) check_read(now.last);
 }
 
-std::optional<LogFiles::FileStamp> LogFiles::stamp_of(const fs::path& file) const {
-  struct stat facts{};
-  if (::stat(file.c_str(), &facts) == 0) {
-    return FileStamp{facts.st_dev, facts.st_ino,
-                     std::chrono::seconds{facts.st_mtim.tv_sec} +
-                         std::chrono::nanoseconds{facts.st_mtim.tv_nsec}};
-  }
-  if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
-  const std::string cause = std::generic_category().message(errno);
-  throw StoreError(fmt::format("cannot read {}: {}", named_.root.string(), cause));
+std::optional<platform::FileStamp> LogFiles::stamp_of(const fs::path& file) const try {
+  return platform::stamp_of(file);
+} catch (const std::system_error& error) {
+  throw StoreError(fmt::format("cannot read {}: {}", named_.root.string(), error.code().message()));
 }
 
 }  // namespace partylog::rocks

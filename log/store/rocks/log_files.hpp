@@ -59,17 +59,8 @@ class LogFiles {
   PinnedReads& pinned_reads() const { return file_system_->pinned_reads(); }
 
  private:
-  /// Changes when a file is replaced or written to.
-  struct FileStamp {
-    std::uint64_t device = 0;
-    std::uint64_t inode = 0;
-    std::chrono::nanoseconds modified{};
-
-    friend bool operator==(const FileStamp&, const FileStamp&) = default;
-  };
-
   /// Empty if there is no such file.
-  std::optional<FileStamp> stamp_of(const std::filesystem::path& file) const;
+  std::optional<platform::FileStamp> stamp_of(const std::filesystem::path& file) const;
 
   Directory named_;
   /// Kept as an absolute path, since the host may change its working directory.
@@ -83,7 +74,7 @@ class LogFiles {
 
   mutable std::mutex mutex_;
   std::optional<PinnedDirectory> database_;
-  std::optional<FileStamp> identity_;
+  std::optional<platform::FileStamp> identity_;
 };
 
 }  // namespace partylog::rocks

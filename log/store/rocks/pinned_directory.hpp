@@ -3,20 +3,19 @@
 #include <filesystem>
 #include <string>
 
+#include "log/platform/platform.hpp"
+
 namespace partylog::rocks {
 
-/// An open directory. Its `path` leads to that same one even after it is renamed, removed or
-/// swapped for another.
+/// An open directory. On Linux its `path` leads to that same one even after it is renamed, removed
+/// or swapped for another. Elsewhere, only the checks in `LogFiles` can detect that.
 class PinnedDirectory {
  public:
   /// `name` is what messages call the directory. Throws `StoreError`.
-  PinnedDirectory(const std::filesystem::path& path, std::filesystem::path name);
+  PinnedDirectory(const std::filesystem::path& path, const std::filesystem::path& name);
   explicit PinnedDirectory(const std::filesystem::path& path) : PinnedDirectory(path, path) {}
-  ~PinnedDirectory();
-  PinnedDirectory(const PinnedDirectory&) = delete;
-  PinnedDirectory& operator=(const PinnedDirectory&) = delete;
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return handle_.path(); }
 
   /// `message` with the directory's name in place of its `path`.
   std::string with_name(std::string message) const;
@@ -26,9 +25,8 @@ class PinnedDirectory {
   void lock() const;
 
  private:
-  int descriptor_;
-  std::filesystem::path path_;
   std::filesystem::path name_;
+  platform::DirectoryHandle handle_;
 };
 
 }  // namespace partylog::rocks

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "log/platform/platform.hpp"
 #include "log/store/rocks/database.hpp"
 
 namespace partylog::rocks {
@@ -29,14 +30,12 @@ struct RepairedCopy {
 std::shared_ptr<rocksdb::DB> open_repaired_copy(LogFiles& files) try {
   const std::optional<fs::path> database = files.database();
   if (!database) return nullptr;
-  std::string directory = fs::temp_directory_path() / "partylog-repair-XXXXXX";
-  if (::mkdtemp(directory.data()) == nullptr)
-    throw fs::filesystem_error("mkdtemp", directory, {errno, std::generic_category()});
+  const fs::path directory = platform::make_temporary_directory("partylog-repair-");
   const auto copy = std::make_shared<RepairedCopy>();
   copy->directory = directory;
   for (const fs::path& file : fs::directory_iterator{*database}) {
     if (file.extension() == ".sst" || file.extension() == ".log")
-      fs::create_symlink(file, directory / file.filename());
+      platform::link_or_copy(file, directory / file.filename());
   }
   const std::int64_t failures = files.failures();
   const Opened repaired = open_repaired(files.env(), directory);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "log/platform/platform.hpp"
 #include "log/store/rocks/derived_files.hpp"
 #include "log/store/rocks/files.hpp"
 #include "log/store/rocks/head_marker.hpp"
@@ -268,7 +269,7 @@ class RocksLog final : public Log {
 
     // What a crash has left half written may hold text that is to be erased or pruned.
     Ingestion::remove_leftovers(files_, *db);
-    files_.env().DeleteFile(files_.derived() / Directory::draft).PermitUncheckedError();
+    files_.env().DeleteFile((files_.derived() / Directory::draft).string()).PermitUncheckedError();
 
     const std::unique_ptr<rocksdb::Iterator> last{db->NewIterator({})};
     last->SeekToLast();
@@ -320,7 +321,7 @@ std::shared_ptr<Log> open_rocks_log(const std::filesystem::path& path, Access ac
     directory.require_log();
   }
   return std::make_shared<rocks::RocksLog>(directory, access,
-                                           disk != nullptr ? *disk : *rocksdb::Env::Default());
+                                           disk != nullptr ? *disk : platform::disk());
 }
 
 }  // namespace partylog

@@ -52,11 +52,12 @@ Secondary::Listing Secondary::list_files() const {
   const std::optional<std::filesystem::path> database = files_.database();
   if (!database) return listing;
   const std::int64_t failures = files_.failures();
-  files_.env().GetChildren(*database, &listing.names).PermitUncheckedError();
+  files_.env().GetChildren(database->string(), &listing.names).PermitUncheckedError();
   std::ranges::sort(listing.names);
   for (const std::string& name : listing.names) {
     std::uint64_t size = 0;
-    if (name.starts_with("MANIFEST-") && files_.env().GetFileSize(*database / name, &size).ok())
+    if (name.starts_with("MANIFEST-") &&
+        files_.env().GetFileSize((*database / name).string(), &size).ok())
       listing.manifest_bytes += size;
   }
   files_.check_no_failure_since(failures);
@@ -108,7 +109,8 @@ void Secondary::reopen(const std::optional<Head>& marker) {
 Opened Secondary::open_once(const std::optional<Head>& marker) const {
   const std::optional<std::filesystem::path> database = files_.database();
   // A crash while the log was being created can leave a marker and no database.
-  if (marker == Head{} && (!database || !files_.env().FileExists(*database / "CURRENT").ok()))
+  if (marker == Head{} &&
+      (!database || !files_.env().FileExists((*database / "CURRENT").string()).ok()))
     return {};
   if (!database) return {nullptr, rocksdb::Status::Corruption("the commits' folder is missing")};
   const LogFileSystem::SizeCache sizes = files_.cache_table_sizes();

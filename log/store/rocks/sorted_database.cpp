@@ -60,7 +60,7 @@ std::vector<KeyValue> SortedDatabase::scan(const KeyRange& range, std::size_t mo
 void SortedDatabase::write(std::span<const KeyValue> rows) {
   files_.require_in_place();
   // A write to a file that has been removed would succeed.
-  check(env_->FileExists(path_ / Directory::identity));
+  check(env_->FileExists((path_ / Directory::identity).string()));
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : rows)
     check(value.empty() ? batch.Delete(key) : batch.Put(key, value));
@@ -102,7 +102,7 @@ void SortedDatabase::open_for_reading() {
 
 std::vector<std::string> SortedDatabase::list_files() const {
   std::vector<std::string> names;
-  check(env_->GetChildren(path_, &names));
+  check(env_->GetChildren(path_.string(), &names));
   std::ranges::sort(names);
   return names;
 }

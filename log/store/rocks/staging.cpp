@@ -5,13 +5,14 @@
 
 #include <partylog/log/errors.hpp>
 
+#include "log/platform/platform.hpp"
 #include "log/store/rocks/files.hpp"
 
 namespace partylog::rocks {
 
 StagedDirectory::StagedDirectory(const std::filesystem::path& destination, rocksdb::Env* disk)
     : destination_{destination},
-      disk_(disk != nullptr ? *disk : *rocksdb::Env::Default()),
+      disk_(disk != nullptr ? *disk : platform::disk()),
       was_made_(destination_.make()),
       pinned_(destination) {
   pinned_.lock();
@@ -44,8 +45,9 @@ void StagedDirectory::publish() {
   const Directory staged{own.staging()};
   // Move the commits last, since the directory counts as vacant until they are there.
   for (const auto part : {&Directory::marker, &Directory::derived, &Directory::database}) {
-    if (part == &Directory::derived && disk_.FileExists(staged.derived()).IsNotFound()) continue;
-    rocksdb::Status status = disk_.RenameFile((staged.*part)(), (own.*part)());
+    if (part == &Directory::derived && disk_.FileExists(staged.derived().string()).IsNotFound())
+      continue;
+    rocksdb::Status status = disk_.RenameFile((staged.*part)().string(), (own.*part)().string());
     if (status.ok()) status = sync_entries(disk_, own.root);
     if (!status.ok()) {
       throw StoreError(fmt::format("cannot finish {}: {}", destination_.root.string(),

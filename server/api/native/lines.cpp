@@ -23,12 +23,12 @@ Plan plan_message(json::object line, const Call& call) {
   };
 }
 
-Plan plan_command(Request request, const Call& call) {
-  if (auto* join = std::get_if<Join>(&request.command)) join->source = call.source;
-  const auto answer = [command = request.command](const Result& result) {
+Plan plan_command(Request request, const State& state) {
+  const auto answer = [command = request.command,
+                       is_hidden = aims_at_hidden_party(request, state)](const Result& result) {
     return !result && result.reason() == Reason::invalid
                ? invalid_line(result.message)
-               : json_reply(player_result_json(command, result));
+               : json_reply(player_result_json(command, is_hidden, result));
   };
   return CommandPlan{std::move(request), answer, answer};
 }
@@ -38,10 +38,10 @@ Plan plan_line(const Call& call, const ReadContext& context) {
     json::object line = object_in_line(call.body);
     line.erase("tag");
     if (line.contains("say")) return plan_message(std::move(line), call);
-    PlayerLine read = read_player_line(std::move(line), call.player);
+    PlayerLine read = read_player_line(std::move(line), call.player, call.source);
     if (const auto* query = std::get_if<Query>(&read))
       return json_reply(query->answer(context.view()));
-    return plan_command(std::get<Request>(std::move(read)), call);
+    return plan_command(std::get<Request>(std::move(read)), context.state);
   } catch (const InputError& error) {
     return invalid_line(error.what());
   }
@@ -50,12 +50,6 @@ Plan plan_line(const Call& call, const ReadContext& context) {
 }  // namespace
 
 const Service line_service{"line", plan_line};
-
-json::object object_in_line(std::string_view line) {
-  json::value value = parse_json(trimmed(without_byte_order_mark(line)), limits::json_depth);
-  if (!value.is_object()) throw InputError("a line is one JSON object");
-  return std::move(value.get_object());
-}
 
 Reply invalid_line(std::string_view message) {
   return problem(Status::bad_request, name_of(Reason::invalid), message)

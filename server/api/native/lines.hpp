@@ -8,9 +8,6 @@ namespace partylog::server::native {
 /// ignored.
 extern const Service line_service;
 
-/// Throws `InputError`.
-json::object object_in_line(std::string_view line);
-
 /// It is valid both as an answer and as problem JSON.
 Reply invalid_line(std::string_view message);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/lines/queries.hpp"
 #include "server/api/native/lines.hpp"
 #include "server/limits.hpp"
 
@@ -73,6 +74,8 @@ class LineDecoder final : public Decoder {
 };
 
 std::vector<Notice> as_it_is(const Push& push, const CommitContext& /*context*/) {
+  const auto* sync = push.as<push::Sync>();
+  if (sync != nullptr && sync->party && !sync->reset) return {notice::PartyState{to_json(push)}};
   return {notice::Message{to_json(push)}};
 }
 

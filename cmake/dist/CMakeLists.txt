@@ -1,0 +1,31 @@
+# partylog with its dependencies built from SOURCES and linked statically. `./dev dist` runs this.
+cmake_minimum_required(VERSION 3.25)
+project(partylog_dist LANGUAGES C CXX)
+
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+foreach(language C CXX)
+  set(CMAKE_${language}_FLAGS_RELEASE "-O2 -DNDEBUG -ffile-prefix-map=${SOURCES}/=")
+endforeach()
+if(WIN32)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+  add_link_options(-static)
+else()
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
+add_link_options(LINKER:--gc-sections)
+
+string(COMPARE EQUAL ${TARGET_NAME} linux-x64 PARTYLOG_SERVER)
+include(libraries.cmake)
+
+set(PARTYLOG_CLI ON)
+set(PARTYLOG_STRICT ON)
+# Rhonabwy needs GnuTLS, whose LGPL does not suit static linking.
+set(PARTYLOG_JWKS OFF)
+set(PARTYLOG_POSTGRES OFF)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+add_subdirectory(../.. partylog)
+add_subdirectory(../../tests/dist tests)

@@ -1,0 +1,67 @@
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Partylog
+{
+    /// <summary>An open log. If it is never disposed, as in a domain reload, its finalizer closes it.</summary>
+    internal sealed class EngineHandle : SafeHandle
+    {
+        private int closingStatus;
+        private string? closingText;
+
+        public EngineHandle() : base(IntPtr.Zero, ownsHandle: true) { }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        /// <summary>Closes the log, and returns its last messages.</summary>
+        internal string? Finish()
+        {
+            Dispose();
+            return closingStatus < 0 ? throw new PartylogException((Failure)closingStatus, closingText ?? "") : closingText;
+        }
+
+        protected override bool ReleaseHandle()
+        {
+            closingStatus = Native.partylog_close(ref handle, out var text);
+            closingText = Native.Take(text);
+            return true;
+        }
+    }
+
+    /// <summary>The functions of <c>partylog.h</c>.</summary>
+    internal static class Native
+    {
+        private const string Library = "partylog";
+
+        [DllImport(Library)] internal static extern int partylog_open(byte[] directory, byte[] options, out EngineHandle engine, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_close(ref IntPtr engine, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_submit(EngineHandle engine, byte[] line, long tag, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_submit_client(EngineHandle engine, byte[] sender, byte[] line, long tag, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_erase(EngineHandle engine, byte[] request, long tag, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_tick(EngineHandle engine, long budget, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_poll_for(EngineHandle engine, long budget, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_query(EngineHandle engine, byte[] line, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_stats(EngineHandle engine, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_same_party(EngineHandle engine, ref byte player, ref byte other);
+        [DllImport(Library)] internal static extern int partylog_read(byte[] directory, byte[] request, out IntPtr text);
+        [DllImport(Library)] private static extern void partylog_free(IntPtr text);
+
+        /// <summary>A zero would end the text early, so it becomes a character that the engine refuses.</summary>
+        internal static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text.Replace('\0', '\u0001') + '\0');
+
+        internal static string? Take(IntPtr text)
+        {
+            string? copy = text == IntPtr.Zero ? null : Marshal.PtrToStringUTF8(text);
+            partylog_free(text);
+            return copy;
+        }
+
+        /// <summary>The call's text, if it has one. Throws if the call failed.</summary>
+        internal static string? Check(int status, IntPtr text)
+        {
+            string? copy = Take(text);
+            return status < 0 ? throw new PartylogException((Failure)status, copy ?? "") : copy;
+        }
+    }
+}

@@ -1,0 +1,283 @@
+// The C# package, as a game uses it. System.Text.Json is the second opinion on all JSON.
+
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.CompilerServices;
+using System.Text.Json;
+using System.Threading;
+using System.Threading.Tasks;
+using Partylog;
+using Partylog.Commands;
+using Queue = Partylog.Commands.Queue;
+
+internal static class Tests
+{
+    private static int Main()
+    {
+        // It writes 1,5 and has a minus sign of its own.
+        var culture = (CultureInfo)CultureInfo.InvariantCulture.Clone();
+        (culture.NumberFormat.NumberDecimalSeparator, culture.NumberFormat.NegativeSign) = (",", "\u2212");
+        CultureInfo.CurrentCulture = culture;
+        var tests = typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static);
+        int failed = 0;
+        foreach (var test in tests)
+        {
+            try
+            {
+                test.Invoke(null, null);
+            }
+            catch (TargetInvocationException failure)
+            {
+                Console.WriteLine($"{test.Name}: {failure.InnerException}");
+                ++failed;
+            }
+        }
+        Console.WriteLine($"{tests.Length - failed} passed, {failed} failed");
+        return failed;
+    }
+
+    private static void Equal<T>(T found, T expected, [CallerLineNumber] int line = 0)
+    {
+        if (!Equals(found, expected)) throw new InvalidOperationException($"line {line}: {found}, not {expected}");
+    }
+
+    private static T Throws<T>(Action action) where T : Exception
+    {
+        try
+        {
+            action();
+        }
+        catch (T thrown)
+        {
+            return thrown;
+        }
+        throw new InvalidOperationException($"no {typeof(T)}");
+    }
+
+    private static Options Lobby() => new() { Preset = "lobby", Rules = { ["require_connection"] = "false" } };
+
+    private static T Await<T>(this Engine engine, Task<T> task)
+    {
+        for (var limit = DateTime.UtcNow.AddMinutes(1); !task.IsCompleted; Thread.Yield())
+        {
+            Equal(DateTime.UtcNow < limit, true);
+            engine.Pump();
+        }
+        return task.GetAwaiter().GetResult();
+    }
+
+    private static Result Do(this Engine engine, string actor, PlayerCommand command, Context? context = null)
+    {
+        var result = engine.Await(engine.Submit(actor, command, context));
+        Equal(result.Message, "");
+        SameAs(result, result.Json, "at", "events");
+        return result;
+    }
+
+    private static void SameAs(object typed, string json, params string[] untyped) =>
+        SameAs(typed, JsonDocument.Parse(json).RootElement, untyped);
+
+    /// <summary>Every field of the JSON must be in a property, with the same value.</summary>
+    private static void SameAs(object? typed, JsonElement json, params string[] untyped)
+    {
+        switch (typed)
+        {
+            case null or "" when json.ValueKind == JsonValueKind.Null: break;
+            case string text: Equal(text, json.ValueKind == JsonValueKind.String ? json.GetString() : json.GetRawText()); break;
+            case bool truth: Equal(truth, json.GetBoolean()); break;
+            case DateTimeOffset time: Equal(time, json.GetDateTimeOffset()); break;
+            case TimeSpan span: Equal(span.TotalMilliseconds, json.GetDouble()); break;
+            case Enum word when json.ValueKind == JsonValueKind.String:
+                Equal(JsonNamingPolicy.SnakeCaseLower.ConvertName(word.ToString()), json.GetString());
+                break;
+            case IConvertible number: Equal(number.ToDouble(null), json.GetDouble()); break;
+            case IDictionary map:
+                Equal(map.Count, json.EnumerateObject().Count());
+                foreach (var field in json.EnumerateObject()) SameAs(map[field.Name], field.Value);
+                break;
+            case IList list:
+                Equal(list.Count, json.GetArrayLength());
+                for (int at = 0; at < list.Count; ++at) SameAs(list[at], json[at]);
+                break;
+            default:
+                var properties = typed!.GetType().GetProperties().ToDictionary(each => JsonNamingPolicy.SnakeCaseLower.ConvertName(each.Name));
+                foreach (var field in json.EnumerateObject().Where(field => !untyped.Contains(field.Name)))
+                {
+                    var (name, value) = field.Name == "ready_check"
+                        ? ("ready_check_ends_at", field.Value.GetProperty("ends_at"))
+                        : (field.Name.Replace("_ms", ""), field.Value);
+                    SameAs(properties[name].GetValue(typed), value);
+                }
+                break;
+        }
+    }
+
+    public static void EveryPushHasAllItsFields()
+    {
+        using var engine = new Engine(":memory:", new Options { Preset = "lobby", Rules = { ["who_invites"] = "leader" } });
+        var kinds = new HashSet<Type>();
+        engine.OnPush += push =>
+        {
+            kinds.Add(push.GetType());
+            SameAs(push, push.Json, "type");
+        };
+        var data = new Dictionary<string, string> { ["__type"] = "\"\\/\n\u0001\uffff é😀", ["a b"] = " " };
+        var properties = new Properties { NumericProperties = { ["skill"] = -1.5e-7 }, Attributes = "{\"__type\":[1,{},[],null]}" };
+        foreach (string player in new[] { "ann", "bob", "cy" }) engine.Do(player, new Connect { Name = player + "é" });
+        var party = engine.Do("ann", new Create { Access = PartyAccess.Request, Listed = true, Data = data, Tags = { ["m"] = "raid" } }).Party!;
+        Equal(party.Data["__type"], data["__type"]);
+        Equal(engine.Find(party.Tags, seats: 3, player: "bob").Single().Id, party.Id);
+        var invite = engine.Do("ann", new Invite { Target = "bob", WithParty = true }).Invite;
+        Equal((engine.InvitesTo("bob").Single().Id, engine.InvitesFrom("bob").Count), (invite!.Value, 0));
+        engine.Do("bob", new Accept { Invite = invite }, new Context { RequestId = "r", Client = true, Origin = "test" });
+        engine.Do("bob", new Suggest { Target = "cy" });
+        engine.Do("bob", new SetMemberData { Data = data });
+        engine.Do("cy", new AskToJoin { Party = party.Id, WithParty = true });
+        engine.Do("ann", new Ban { Target = "cy" });
+        Equal(engine.Do("ann", new CreateCode()).Code!.Length, 8);
+        engine.Do("ann", new StartReadyCheck { Ttl = TimeSpan.FromMinutes(1) });
+        engine.Do("bob", new SetReady { Properties = properties });
+        engine.Do("ann", new Queue { Settings = new Settings { MinCount = 2, Region = "eu" }, Ttl = Timeout.InfiniteTimeSpan });
+        var queued = engine.Entries().Single().Tickets[1].Properties!;
+        Equal((queued.Attributes, queued.NumericProperties["skill"]), (properties.Attributes, -1.5e-7));
+        engine.Do("ann", new CancelQueue());
+        var entry = engine.Do("ann", new Queue()).Entry!.Value;
+        Equal(engine.Await(engine.Submit(new Match { Entries = { entry }, MatchId = "m", Data = { ["at"] = "x" } })).Ok, true);
+        engine.Do("bob", new AcceptMatch { Token = engine.TicketOf("bob")!.Token });
+        engine.Do("bob", new Disconnect());
+        engine.Do("ann", new Kick { Target = "bob" });
+        Equal(engine.PartyOf("bob"), null);
+        Equal(string.Join(' ', typeof(Push).Assembly.GetTypes().Where(type => type.BaseType == typeof(Push)).Except(kinds)), "");
+    }
+
+    public static void TheEngineKnowsEveryFieldOfEveryCommand()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        var types = typeof(Command).Assembly.GetTypes().Where(type => type.IsSealed && type.IsSubclassOf(typeof(Command))).ToList();
+        Equal(types.Count > 40, true);
+        foreach (var type in types)
+        {
+            object command = Activator.CreateInstance(type)!;
+            foreach (var property in type.GetProperties())
+            {
+                var held = Nullable.GetUnderlyingType(property.PropertyType) ?? property.PropertyType;
+                property.SetValue(command, held == typeof(string) ? "bob" : held.IsEnum ? Enum.ToObject(held, 1) : Activator.CreateInstance(held));
+            }
+            var result = engine.Await(command is HostCommand host ? engine.Submit(host) : engine.Submit("ann", (PlayerCommand)command));
+            if (System.Text.RegularExpressions.Regex.IsMatch(result.Message, "unknown|JSON|expected a|is missing")) Equal($"{type}: {result.Message}", "");
+        }
+    }
+
+    public static void TasksAndEventsComeInOrderAndOnlyInPump()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        var heard = new List<string>();
+        engine.OnInvited += push =>
+        {
+            heard.Add(push.To);
+            if (push.To == "bob") throw new InvalidDataException();
+            engine.Pump();
+        };
+        var tasks = new List<string> { "bob", "cy", "di" }.ConvertAll(target => engine.Submit("ann", new Invite { Target = target }));
+        Thread.Sleep(50);
+        Equal((heard.Count, tasks.Any(task => task.IsCompleted)), (0, false));
+        Throws<InvalidDataException>(() => engine.Await(tasks[2]));
+        engine.Await(tasks[2]);
+        Equal((string.Join(' ', heard), tasks.All(task => task.IsCompletedSuccessfully)), ("bob cy di", true));
+    }
+
+    public static void RefusalsFactsAndTimers()
+    {
+        var options = Lobby();
+        var start = new DateTimeOffset(2026, 3, 1, 21, 0, 0, TimeSpan.FromHours(9));
+        options.Clock = start;
+        using var engine = new Engine(":memory:", options);
+        var blocked = new Context { Facts = new Facts { Veto = true } };
+        Equal(engine.Await(engine.Submit("ann", new Invite { Target = "bob" }, blocked)).Reason, Reason.Vetoed);
+        Equal(engine.Await(engine.Submit("ann", new Invite())).Reason, Reason.Invalid);
+        Equal(engine.Await(engine.Submit("ann\0x", new Create())).Reason, Reason.Invalid);
+        engine.Do("ann", new Invite { Target = "bob" });
+        InviteEnd? cause = null;
+        engine.OnInviteEnded += push => cause = push.Cause;
+        engine.Await(engine.Submit(new Tick(), new Context { At = start.AddMinutes(2) }));
+        Equal((cause, engine.Stats().TimersFired), (InviteEnd.Expired, 1L));
+        Equal(Throws<PartylogException>(() => engine.PartyOf("")).Failure, Failure.Input);
+    }
+
+    public static void AClientSpeaksOnlyForItself()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        foreach (string line in new[] { "{\"do\":\"create\",\"actor\":\"ann\"}", "{\"do\":\"create\"}\0", "\ud800", "" })
+            Equal(engine.Await(engine.SubmitClient("eve", line)).Contains("\"invalid\""), true);
+        foreach (string attributes in new[] { "1},\"actor\":\"ann\",\"x\":{\"y\":1", "\"a", "[1,]", "{1:2}", "", new string('[', 99999) })
+            Throws<FormatException>(() => engine.Submit("eve", new SetReady { Properties = new Properties { Attributes = attributes } }));
+        engine.Await(engine.SubmitClient("eve", "{\"do\":\"create\"}"));
+        Equal((engine.PartyOf("eve")?.Leader, engine.PartyOf("ann")), ("eve", null));
+    }
+
+    public static void SamePartyAllocatesNothing()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        engine.Do("zoë", new Create { Access = PartyAccess.Open });
+        engine.Do("😀", new Enter { Player = "zoë" });
+        Equal(engine.SameParty("zoë", "😀\0") || engine.SameParty("", new string('a', 999)) || engine.SameParty("zoë", "x"), false);
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        int same = 0;
+        for (int call = 0; call < 10_000; ++call) same += engine.SameParty("zoë", "😀") ? 1 : 0;
+        Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0);
+        Equal(same, 10_000);
+    }
+
+    public static void AFullBacklogFailsOnlyItsOwnTask()
+    {
+        var options = Lobby();
+        options.MaxBacklog = 1;
+        using var engine = new Engine(":memory:", options);
+        var (first, second) = (engine.Submit("ann", new Create()), engine.Submit("bob", new Create()));
+        Equal(Throws<PartylogException>(() => engine.Await(second)).Failure, Failure.Busy);
+        Equal(engine.Await(first).Ok, true);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static void OpenAndForget(string directory) => _ = new Engine(directory, Lobby()).Submit("ann", new Create());
+
+    public static void AnEngineThatIsNeverDisposedFreesItsLog()
+    {
+        OpenAndForget("журнал");
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        var engine = new Engine("журнал");
+        Equal(engine.PartyOf("ann")?.Leader, "ann");
+        Equal(Throws<PartylogException>(() => new Engine("журнал").Dispose()).Message.Contains("журнал: it is locked"), true);
+        var last = engine.Submit("bob", new Create());
+        engine.Dispose();
+        engine.Dispose();
+        Equal(last.IsCompletedSuccessfully, true);
+        Throws<ObjectDisposedException>(() => engine.SameParty("ann", "bob"));
+    }
+
+    public static void ErasureAndHistory()
+    {
+        using var engine = new Engine("erased", Lobby());
+        engine.Do("bartholomew", new Create());
+        bool IsKnown() => Engine.ReadLog("erased", "{\"read\":\"history\"}").Contains("bartholomew");
+        Equal(IsKnown(), true);
+        Equal(engine.Await(engine.Erase(new List<string> { "bartholomew" }, "ticket 7")).Contains("finished_at"), true);
+        Equal(IsKnown(), false);
+    }
+
+    public static void AFailedLogFailsItsTasks()
+    {
+        var engine = new Engine("doomed", Lobby());
+        Directory.Delete("doomed", recursive: true);
+        var task = engine.Submit("ann", new Create());
+        Equal(Throws<PartylogException>(() => engine.Await(task)).Failure, Failure.Store);
+        Equal(task.IsFaulted, true);
+        engine.Dispose();
+    }
+}
