@@ -19,6 +19,8 @@ function(partylog_use_internals target)
   target_include_directories(${target} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated)
   # So that a new reason or cause cannot be left out of a switch.
   target_compile_options(${target} PRIVATE -Werror=switch)
+  # On Windows, the other semaphore of GCC 12 can miss its wake-up, and stopping a thread then hangs.
+  target_compile_definitions(${target} PRIVATE $<$<PLATFORM_ID:Windows>:_GLIBCXX_USE_POSIX_SEMAPHORE>)
   target_link_libraries(${target} PRIVATE Boost::json fmt::fmt OpenSSL::Crypto Threads::Threads)
 endfunction()
 

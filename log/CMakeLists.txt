@@ -47,7 +47,7 @@ partylog_library(log
   text/time.cpp
 )
 partylog_schema(partylog_log schema.capnp)
-target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::time)
+target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::strings absl::time)
 set_source_files_properties(describe/names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
 
 if(WIN32)

@@ -1,6 +1,7 @@
 // Prints the C# types of the commands, pushes and values, from their descriptions. What their JSON
 // has beyond those is in csharp/OwnFields.cs.
 
+#include <boost/preprocessor/stringize.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

@@ -4,6 +4,7 @@
 #include <regex>
 #include <set>
 
+#include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
 #include <fmt/compile.h>
 #include <fmt/format.h>
@@ -193,7 +194,10 @@ Time TimeZone::parse(std::string_view text) const {
 }
 
 std::string TimeZone::format(Time time, const char* pattern) const {
-  return absl::FormatTime(pattern, absl::FromUnixMillis(time.time_since_epoch().count()),
+  // Abseil would pass these to `strftime`, which on Windows lacks them.
+  const std::string spelt_out = absl::StrReplaceAll(
+      pattern, {{"%%", "%%"}, {"%F", "%Y-%m-%d"}, {"%T", "%H:%M:%S"}, {"%R", "%H:%M"}});
+  return absl::FormatTime(spelt_out, absl::FromUnixMillis(time.time_since_epoch().count()),
                           find_zone(name()));
 }
 

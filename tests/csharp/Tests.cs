@@ -119,7 +119,7 @@ internal static class Tests
 
     public static void EveryPushHasAllItsFields()
     {
-        using var engine = new Engine(":memory:", new Options { Preset = "lobby", Rules = { ["who_invites"] = "leader" } });
+        using var engine = new Engine(":memory:", new Options { Preset = "lobby", Rules = { ["who_invites"] = "leader", ["ticket_ttl"] = "never" } });
         var kinds = new HashSet<Type>();
         engine.OnPush += push =>
         {
@@ -142,7 +142,7 @@ internal static class Tests
         Equal(engine.Do("ann", new CreateCode()).Code!.Length, 8);
         engine.Do("ann", new StartReadyCheck { Ttl = TimeSpan.FromMinutes(1) });
         engine.Do("bob", new SetReady { Properties = properties });
-        engine.Do("ann", new Queue { Settings = new Settings { MinCount = 2, Region = "eu" }, Ttl = Timeout.InfiniteTimeSpan });
+        engine.Do("ann", new Queue { Settings = new Settings { MinCount = 2, Region = "eu" }, Ttl = TimeSpan.FromDays(1) });
         var queued = engine.Entries().Single().Tickets[1].Properties!;
         Equal((queued.Attributes, queued.NumericProperties["skill"]), (properties.Attributes, -1.5e-7));
         engine.Do("ann", new CancelQueue());

@@ -9,9 +9,10 @@ trap 'rm -rf "$work"' EXIT
 export NUGET_PACKAGES=$work/installed
 cp -r "$checkout"/engine/bindings/{sample,Directory.Build.props} "$checkout/tests/csharp" "$work"
 
-(cd "$work/sample" && dotnet run --source "$packages") | tee "$work/played"
+(cd "$work/sample" && dotnet restore --source "$packages" && dotnet run --no-restore) | tee "$work/played"
 for line in 'alice invites bob' 'NotLeader' 'same party: True' 'carol goes to game.example' 'carol tried to'; do
   grep -q "$line" "$work/played"
 done
 cd "$work/csharp"
-dotnet run --source "$packages"
+dotnet restore --source "$packages"
+dotnet run --no-restore

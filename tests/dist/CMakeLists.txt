@@ -18,7 +18,7 @@ set(PROJECT_BINARY_DIR ${partylog_BINARY_DIR})
 partylog_use_internals(partylog_tests)
 target_link_libraries(partylog_tests PRIVATE partylog::replay Catch2::Catch2 RocksDB::rocksdb-shared)
 target_compile_definitions(partylog_tests PRIVATE PARTYLOG_TESTS_DIR="${tests}" PARTYLOG_CATCH2_V2)
-target_compile_options(partylog_tests PRIVATE -O0)
+target_compile_options(partylog_tests PRIVATE -O1)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# All of them in one file would be too much for an object file of Windows.
+# Without those two, an object file would be too large for Windows.
 set_target_properties(partylog_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 8)

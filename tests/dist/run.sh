@@ -89,9 +89,16 @@ logs_move_between_systems() {
   done
 }
 
+a_domain_reload_frees_the_log() {
+  local runtime=$dist/csharp/com.partylog.engine/Runtime
+  cp "$runtime/Partylog.Managed.dll" "$runtime/Plugins/x86_64/libpartylog.so" .
+  mcs -r:Partylog.Managed.dll -r:/usr/lib/mono/4.5/Facades/netstandard.dll -out:reload.exe "$checkout/tests/dist/Reload.cs"
+  [[ $(mono reload.exe) == *'party 3: True' ]]
+}
+
 checks=("$@")
 ((${#checks[@]})) || checks=(linux_needs_only_the_c_runtime linux_serves windows_needs_only_its_own_libraries
-  windows_has_utf_8_and_time_zones windows_passes_the_tests logs_move_between_systems)
+  windows_has_utf_8_and_time_zones windows_passes_the_tests logs_move_between_systems a_domain_reload_frees_the_log)
 set -E
 for check in "${checks[@]}"; do
   "$check"

@@ -27,8 +27,12 @@ class LastWrite : public Scratch {
     REQUIRE(world.log->append(head, frame).outcome == Appended::committed);
     marker_after_ = marker_at(before + 1);
     bytes = read_file(write_ahead_log("live"));
-    std::filesystem::copy(*this / "live", *this / "crashed",
-                          std::filesystem::copy_options::recursive);
+    // File by file, since Windows cannot copy the one that RocksDB has locked.
+    for (const auto& [file, content] : files_in(*this / "live")) {
+      const auto copy = *this / "crashed" / file.lexically_relative(*this / "live");
+      create_directories(copy.parent_path());
+      write_file(copy, content);
+    }
     world.pipeline->abandon();
   }
 

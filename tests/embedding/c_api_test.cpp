@@ -250,7 +250,7 @@ TEST_CASE("C: a log is read as the subcommands read it, while it is written") {
            {R"("verify")", "verify parties"},
            {R"("history","party":1,"refused":false)", "history parties --party 1"},
            {R"("why","player":"bob","share":true)", "why parties --player bob --share"},
-           {R"("players","text":"a")", "players parties a"},
+           {R"("players","text":"ANN")", "players parties ANN"},
            {R"("teammates","player":"bob")", "teammates parties --player bob"},
            {R"("timeline","party":1)", "timeline parties --party 1"},
            {R"("diff","from":1,"to":5)", "diff parties 1 5"},

@@ -45,4 +45,15 @@ TEST_CASE("a commit is written unasked, also if a flush took the one that woke t
   }
 }
 
+TEST_CASE("a committer stops, at whatever point its thread is", "[threads]") {
+  const auto log = memory_log();
+  std::int64_t writes = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const Committer committer{*log, {}, {}, {[](Position) {}, [] {}}};
+    for (int turn = 0; turn < round % 3; ++turn) std::this_thread::yield();
+    writes += committer.writes();
+  }
+  CHECK(writes == 0);
+}
+
 }  // namespace partylog::test

@@ -5,6 +5,7 @@
 #include <partylog/replay/verify.hpp>
 
 #include "log/describe/values.hpp"
+#include "log/json/json.hpp"
 #include "log/store/opening.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/state/describe.hpp"

@@ -87,18 +87,22 @@ namespace Partylog
             Deliver();
         }
 
-        /// <summary>Stores what was submitted, delivers it, and lets go of the log.</summary>
+        /// <summary>
+        /// Stores what was submitted, delivers it, and lets go of the log. If that cannot be stored,
+        /// its tasks fail.
+        /// </summary>
         public void Dispose()
         {
             if (handle.IsClosed) return;
+            var (status, text) = handle.Finish();
             try
             {
-                Enqueue(handle.Finish());
+                if (status == 0) Enqueue(text);
                 Deliver();
             }
             finally
             {
-                FailAll(new PartylogException(Failure.Store, "The engine was closed before it answered."));
+                FailAll(new PartylogException(Failure.Store, status == 0 ? "The engine was closed first." : text ?? ""));
             }
         }
 

@@ -7,24 +7,22 @@ namespace Partylog
     /// <summary>An open log. If it is never disposed, as in a domain reload, its finalizer closes it.</summary>
     internal sealed class EngineHandle : SafeHandle
     {
-        private int closingStatus;
-        private string? closingText;
+        private (int Status, string? Text) closing;
 
         public EngineHandle() : base(IntPtr.Zero, ownsHandle: true) { }
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
-        /// <summary>Closes the log, and returns its last messages.</summary>
-        internal string? Finish()
+        /// <summary>Closes the log. The text is its last messages, or why it has failed.</summary>
+        internal (int Status, string? Text) Finish()
         {
             Dispose();
-            return closingStatus < 0 ? throw new PartylogException((Failure)closingStatus, closingText ?? "") : closingText;
+            return closing;
         }
 
         protected override bool ReleaseHandle()
         {
-            closingStatus = Native.partylog_close(ref handle, out var text);
-            closingText = Native.Take(text);
+            closing = (Native.partylog_close(ref handle, out var text), Native.Take(text));
             return true;
         }
     }

@@ -1,4 +1,4 @@
-// An evening in a lobby. Run it with: dotnet run --source FOLDER_OF_THE_PACKAGE
+// An evening in a lobby. Run it with: dotnet restore --source FOLDER_OF_THE_PACKAGE && dotnet run --no-restore
 
 using System;
 using System.Collections.Generic;
