@@ -20,6 +20,15 @@ add_link_options(LINKER:--gc-sections)
 string(COMPARE EQUAL ${TARGET_NAME} linux-x64 PARTYLOG_SERVER)
 include(libraries.cmake)
 
+# On Windows, this GCC writes a path as UTF-8 but reads one as Latin-1. A copy of its header mends that.
+if(WIN32 AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  find_file(path_header bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH REQUIRED)
+  file(READ ${path_header} text)
+  string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>" "_UCvt : std::codecvt_utf8_utf16<wchar_t>" text "${text}")
+  file(GENERATE OUTPUT mended/bits/fs_path.h CONTENT "${text}")
+  include_directories(SYSTEM ${PROJECT_BINARY_DIR}/mended)
+endif()
+
 set(PARTYLOG_CLI ON)
 set(PARTYLOG_STRICT ON)
 # Rhonabwy needs GnuTLS, whose LGPL does not suit static linking.
