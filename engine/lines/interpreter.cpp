@@ -129,9 +129,12 @@ bool Interpreter::submit(const ClientSender* sender, const Line& line,
   };
   const auto give_answer = [pending, done = std::move(done)](const Result& result) {
     const auto& [answer, request, is_hidden] = *pending;
-    done(answer    ? *answer
-         : request ? player_result_json(request->command, is_hidden, result)
-                   : result_json(result));
+    if (answer)
+      done(*answer);
+    else if (request)
+      done(player_result_json(request->command, is_hidden, result));
+    else
+      done(result_json(result));
   };
   return pipeline_.submit(std::move(parsed.request), give_answer, parsed.facts,
                           {.at = parsed.at, .after_deciding = read_state});

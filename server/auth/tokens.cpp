@@ -11,15 +11,17 @@
 namespace partylog::server {
 namespace {
 
+std::string_view algorithms_taken(const std::vector<Secret>& secrets, const KeySet* keys) {
+  if (keys == nullptr) return "HS256";
+  return secrets.empty() ? "RS256, ES256 or EdDSA" : "HS256, RS256, ES256 or EdDSA";
+}
+
 void check_signer(const Jwt& token, const std::vector<Secret>& secrets, KeySet* keys) {
   if (keys != nullptr && KeySet::supports(token.algorithm)) {
     keys->verify(token);
   } else if (token.algorithm != "HS256" || secrets.empty()) {
     throw InputError(fmt::format("it is signed with {}, and this server takes {}",
-                                 quoted_input(token.algorithm),
-                                 keys == nullptr   ? "HS256"
-                                 : secrets.empty() ? "RS256, ES256 or EdDSA"
-                                                   : "HS256, RS256, ES256 or EdDSA"));
+                                 quoted_input(token.algorithm), algorithms_taken(secrets, keys)));
   } else if (std::ranges::none_of(secrets, std::bind_front(&Jwt::is_signed_with, &token))) {
     throw InputError("its HS256 signature is not from this server's secret");
   }

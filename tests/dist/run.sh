@@ -83,10 +83,10 @@ logs_move_between_systems() {
     grep -q '"digest"' linux-x64/verified
   done
   # Each system goes on with another's log.
-  for writer in win-x64 linux-arm64 linux-x64; do
-    $writer/partylog erase linux-x64/log --in-place --player "$([[ $writer == win* ]] && echo bob || echo alice)" >/dev/null
-    $writer/partylog verify linux-x64/log >/dev/null
-  done
+  win-x64/partylog erase linux-x64/log --in-place --player bob >/dev/null
+  linux-arm64/partylog erase win-x64/log --in-place --player bob >/dev/null
+  linux-x64/partylog erase linux-arm64/log --in-place --player bob >/dev/null
+  for writer in linux-x64 win-x64 linux-arm64; do $writer/partylog verify $writer/log >/dev/null; done
 }
 
 a_domain_reload_frees_the_log() {

@@ -81,7 +81,7 @@ std::vector<Notice> as_it_is(const Push& push, const CommitContext& /*context*/)
 
 }  // namespace
 
-const SocketProtocol line_socket{
+constexpr SocketProtocol line_socket{
     .notices_for = as_it_is,
     .make_decoder = []() -> std::unique_ptr<Decoder> { return std::make_unique<LineDecoder>(); },
     .takes_party_messages = true};
