@@ -1,9 +1,10 @@
 # The subcommands that only read. The C library offers them too.
 add_library(partylog_reading STATIC
-  arguments.cpp
-  commit_printer.cpp
-  divergences.cpp
-  output_file.cpp
+  input/arguments.cpp
+  output/commit_printer.cpp
+  output/divergences.cpp
+  output/output_file.cpp
+  output/terminal.cpp
   reading.cpp
   subcommands/cases/extract.cpp
   subcommands/inspect/diff.cpp
@@ -21,7 +22,6 @@ add_library(partylog_reading STATIC
   subcommands/inspect/timeline.cpp
   subcommands/inspect/why.cpp
   subcommands/maintain/verify.cpp
-  terminal.cpp
 )
 partylog_use_internals(partylog_reading)
 target_link_libraries(partylog_reading PUBLIC partylog::replay)
@@ -37,9 +37,9 @@ find_package(CLI11 CONFIG REQUIRED)
 add_executable(partylog
   admin_client.cpp
   copying.cpp
-  keys.cpp
+  input/keys.cpp
+  input/player_list.cpp
   main.cpp
-  player_list.cpp
   run.cpp
   subcommands/cases/test.cpp
   subcommands/maintain/backup.cpp

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cli/keys.hpp"
+#include "cli/input/keys.hpp"
 #include "log/store/store.hpp"
 
 #ifdef PARTYLOG_SERVER

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 
 namespace partylog::cli {

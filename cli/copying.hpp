@@ -2,7 +2,7 @@
 
 #include <partylog/replay/copies.hpp>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 
 namespace partylog::cli {

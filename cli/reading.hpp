@@ -2,8 +2,8 @@
 
 // Runs the subcommands that only read, for the console and the C API.
 
+#include "cli/output/terminal.hpp"
 #include "cli/subcommand.hpp"
-#include "cli/terminal.hpp"
 
 namespace partylog::cli {
 

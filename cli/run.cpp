@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/output/terminal.hpp"
 #include "cli/subcommand.hpp"
-#include "cli/terminal.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::cli {

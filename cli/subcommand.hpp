@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/arguments.hpp"
+#include "cli/input/arguments.hpp"
 
 namespace partylog::cli {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cli/arguments.hpp"
+#include "cli/input/arguments.hpp"
 #include "engine/pipeline/pipeline.hpp"
 
 namespace partylog::cli {

@@ -62,7 +62,8 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 # dpkg adds the shared libraries to what each depends on.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME partylog)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The partylog program, with its manual.")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "tzdata, ca-certificates")
+# In the first release this package had the C library too, and an upgrade must not take that away.
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "tzdata, ca-certificates, libpartylog0 (= ${PROJECT_VERSION})")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libpartylog0)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "The shared library with the C API.")

@@ -28,14 +28,14 @@ partylog_library(log
   store/read_ahead.cpp
   store/rocks/database.cpp
   store/rocks/derived_files.cpp
-  store/rocks/directory.cpp
-  store/rocks/file_system.cpp
-  store/rocks/files.cpp
+  store/rocks/disk/directory.cpp
+  store/rocks/disk/file_system.cpp
+  store/rocks/disk/files.cpp
+  store/rocks/disk/log_files.cpp
+  store/rocks/disk/pinned_directory.cpp
+  store/rocks/disk/pinned_reads.cpp
   store/rocks/head_marker.cpp
   store/rocks/ingestion.cpp
-  store/rocks/log_files.cpp
-  store/rocks/pinned_directory.cpp
-  store/rocks/pinned_reads.cpp
   store/rocks/repair.cpp
   store/rocks/rocks_log.cpp
   store/rocks/secondary.cpp

@@ -106,8 +106,7 @@ std::vector<const Party*> View::parties() const {
 
 std::vector<const Entry*> View::entries() const {
   std::vector<const Entry*> entries = state_->entries.sorted();
-  if (!rules().match_offline)
-    std::erase_if(entries, [&](const Entry* entry) { return state_->lacks_a_player(*entry); });
+  std::erase_if(entries, [&](const Entry* entry) { return !state_->can_match(*entry); });
   return entries;
 }
 

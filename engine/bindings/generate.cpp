@@ -74,15 +74,15 @@ Mapping mapping_of(const T& usual = {}) {
                    fmt::format("Write.{}<{}>({})", kind, each.type, each.write), "new()"};
   };
   if constexpr (Nullable<T>) {
-    Mapping held = mapping_of<Held<T>>();
     // JSON leaves out an empty map.
-    if constexpr (is_a<Held<T>, std::map>) return held;
+    if constexpr (is_a<Held<T>, std::map>) return mapping_of<Held<T>>();
+    const Mapping held = mapping_of<Held<T>>();
     return {held.type + "?", held.read, held.write};
   } else if constexpr (std::is_same_v<T, bool>) {
     return simple("bool", "Bool", usual ? "true" : "");
   } else if constexpr (std::is_same_v<T, int>) {
     return simple("int", "Int", usual != 0 ? std::to_string(usual) : "");
-  } else if constexpr (std::is_integral_v<T>) {
+  } else if constexpr (std::is_integral_v<T> || std::is_same_v<T, Version>) {
     return simple("long", "Long");
   } else if constexpr (std::is_same_v<T, double>) {
     return simple("double", "Double");
@@ -94,8 +94,6 @@ Mapping mapping_of(const T& usual = {}) {
     return simple("string?", "JsonText");
   } else if constexpr (std::is_same_v<T, std::string> || is_a<T, Text>) {
     return simple("string", "Text", R"("")");
-  } else if constexpr (std::is_same_v<T, Version>) {
-    return simple("long", "Long");
   } else if constexpr (is_a<T, std::vector>) {
     return container("List", "List<", mapping_of<typename T::value_type>());
   } else if constexpr (is_a<T, std::map>) {

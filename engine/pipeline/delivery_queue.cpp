@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "projections/state/cache_hints.hpp"
+#include "projections/containers/cache_hints.hpp"
 
 namespace partylog {
 namespace {

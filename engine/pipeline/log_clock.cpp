@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <partylog/log/errors.hpp>
-#include <partylog/log/limits.hpp>
 
 namespace partylog {
 namespace {
+
+constexpr std::chrono::days leap_worth_a_warning{365};
+constexpr std::chrono::minutes lead_worth_a_warning{1};
 
 bool leaps(const State& state, Time now, Duration most) {
   return state.position != Position{} && now - state.time > most;
@@ -29,15 +31,15 @@ LogClock::LogClock(Time now, const State& state, Duration max_leap, const Callba
 }
 
 Time LogClock::operator()() {
-  if (!std::exchange(has_been_read_, true) && leaps(state_, start_, limits::unremarked_leap)) {
-    guard_.report(describe_leap(state_, start_, limits::unremarked_leap) +
+  if (!std::exchange(has_been_read_, true) && leaps(state_, start_, leap_worth_a_warning)) {
+    guard_.report(describe_leap(state_, start_, leap_worth_a_warning) +
                   "; the log's time now moves there, and only 'partylog retime' brings it back");
   }
   return start_ + std::chrono::floor<Duration>(std::chrono::steady_clock::now() - started_);
 }
 
 std::optional<std::string> warning_if_ahead(Time log_time, Time now) {
-  if (log_time <= now + limits::unremarked_lead) return std::nullopt;
+  if (log_time <= now + lead_worth_a_warning) return std::nullopt;
   return fmt::format(
       "log's time, {}, is ahead of the clock, {}. New commits carry on from the log's time; if the "
       "clock is right, 'partylog retime' makes a copy that agrees with it",

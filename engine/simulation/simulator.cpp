@@ -82,8 +82,7 @@ Simulator::Choice Simulator::matchmaker() {
        id = id + 1) {
     const Entry* entry = state_.entries.find(id);
     if (entry == nullptr && match.entries.empty()) last_matched_ = id;
-    if (entry == nullptr || (!state_.rules.match_offline && state_.lacks_a_player(*entry)))
-      continue;
+    if (entry == nullptr || !state_.can_match(*entry)) continue;
     if (state_.time < entry->queued_at + wait_for_a_match) break;
     match.entries.push_back(id);
   }

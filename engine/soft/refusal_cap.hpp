@@ -5,7 +5,7 @@
 
 #include <partylog/log/commit.hpp>
 
-#include "projections/state/expiring_map.hpp"
+#include "projections/containers/expiring_map.hpp"
 
 namespace partylog {
 

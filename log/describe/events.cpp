@@ -43,6 +43,11 @@ std::optional<Removal> removal_by(const Event& event) {
       event.change);
 }
 
+const PlayerId* eviction_by(const Event& event) {
+  const std::optional<Removal> removal = removal_by(event);
+  return removal && !removal->is_voluntary ? removal->player : nullptr;
+}
+
 bool removes(const Event& event, const PlayerId& player) {
   const std::optional<Removal> removal = removal_by(event);
   return removal && *removal->player == player;

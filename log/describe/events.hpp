@@ -181,6 +181,8 @@ bool clears_readiness(const Event& event);
 /// Who takes a seat; null if nobody does.
 const PlayerId* arrival_by(const Event& event);
 std::optional<Removal> removal_by(const Event& event);
+/// Who loses a seat against their will; null if nobody does.
+const PlayerId* eviction_by(const Event& event);
 /// Whether it takes `player` out of a party.
 bool removes(const Event& event, const PlayerId& player);
 

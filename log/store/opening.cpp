@@ -4,7 +4,7 @@
 
 #include "log/store/postgres/postgres_log.hpp"
 #include "log/store/postgres/staging.hpp"
-#include "log/store/rocks/directory.hpp"
+#include "log/store/rocks/disk/directory.hpp"
 #include "log/store/rocks/rocks_log.hpp"
 #include "log/store/rocks/staging.hpp"
 #include "log/text/text.hpp"

@@ -12,10 +12,10 @@ namespace partylog {
 /// What the index knows a mention by. Two mentions seldom share a term, but they may.
 struct Term {
   static constexpr std::uint32_t hashed_buckets = 1024;
-  static constexpr std::uint32_t tag_bits = 24;
 
   /// The terms of a bucket share their rows.
   std::uint32_t bucket;
+  /// It has 24 bits.
   std::uint32_t tag;
 };
 

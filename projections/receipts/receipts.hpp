@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "projections/containers/hash_index.hpp"
+#include "projections/containers/packed_values.hpp"
 #include "projections/receipts/request_id_use.hpp"
-#include "projections/state/hash_index.hpp"
-#include "projections/state/packed_values.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {

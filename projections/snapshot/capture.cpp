@@ -1,6 +1,6 @@
 #include "projections/snapshot/capture.hpp"
 
-#include "projections/state/packed_values.hpp"
+#include "projections/containers/packed_values.hpp"
 
 namespace partylog {
 

@@ -13,12 +13,12 @@
 #include <partylog/projections/party.hpp>
 
 #include "log/codec/hash.hpp"
+#include "projections/containers/expiring_map.hpp"
+#include "projections/containers/table.hpp"
 #include "projections/finder/finder.hpp"
 #include "projections/state/cooldown.hpp"
-#include "projections/state/expiring_map.hpp"
 #include "projections/state/invite_list.hpp"
 #include "projections/state/sessions.hpp"
-#include "projections/state/table.hpp"
 #include "projections/state/timers.hpp"
 
 namespace partylog {
@@ -221,6 +221,7 @@ struct State {
 
   /// Whether a player in `entry` is offline.
   bool lacks_a_player(const Entry& entry) const;
+  bool can_match(const Entry& entry) const { return rules.match_offline || !lacks_a_player(entry); }
 
   /// `invite` as queries and pushes show it: with the party that accepting it would lead to.
   PendingInvite shown(const PendingInvite& invite) const;

@@ -5,6 +5,7 @@
 #include "engine/validation.hpp"
 #include "log/text/line_reader.hpp"
 #include "replay/cases/lines.hpp"
+#include "replay/history/mentions.hpp"
 #include "replay/narration/narrator.hpp"
 #include "replay/rerun/sandbox.hpp"
 
@@ -49,10 +50,7 @@ LastIds highest_ids(const std::vector<CaseLine>& lines) {
   return highest;
 }
 
-bool makes_an_id(const Event& event) {
-  return event.as<Created>() != nullptr || event.as<Invited>() != nullptr ||
-         event.as<CodeCreated>() != nullptr || event.as<Queued>() != nullptr;
-}
+constexpr auto makes_an_id = has_event<is_any<Created, Invited, CodeCreated, Queued>>;
 
 bool is_timer(const Commit& commit) {
   return std::holds_alternative<Timeout>(commit.request.command);
@@ -201,8 +199,7 @@ class CaseRunner {
       has_new_rules_ |= set->rules != std::get<SetRules>(step.commit.request.command).rules;
     }
     // An id that no line states would change with the highest one in the case.
-    if (!passes ||
-        (std::ranges::any_of(actual.events, makes_an_id) && !states_its_ids(step, actual)))
+    if (!passes || (makes_an_id(actual) && !states_its_ids(step, actual)))
       line["expect"] = expectation_json(actual);
     if (!passes && is_timer(actual) && actual.events.empty()) return;
     // It may have had its time from a timer that is gone.

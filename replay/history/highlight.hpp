@@ -22,12 +22,8 @@ PARTYLOG_DESCRIBE_ENUM(Highlight, host, removal, refusal)
 
 /// The first that applies.
 inline std::optional<Highlight> highlight_of(const Commit& commit) {
-  const auto evicts = [](const Event& event) {
-    const std::optional<Removal> removal = removal_by(event);
-    return removal && !removal->is_voluntary;
-  };
   if (is_host_change(commit) && !commit.refusal) return Highlight::host;
-  if (std::ranges::any_of(commit.events, evicts)) return Highlight::removal;
+  if (std::ranges::any_of(commit.events, eviction_by)) return Highlight::removal;
   return has_refusals(commit) ? std::optional{Highlight::refusal} : std::nullopt;
 }
 

@@ -172,8 +172,8 @@ class TimelineReader {
     if (kind == Highlight::refusal)
       mark(counted != nullptr ? counted->player.value_or(PlayerId{}) : commit.request.actor);
     for (const Event& event : commit.events) {
-      const std::optional<Removal> removal = removal_by(event);
-      if (kind == Highlight::removal && removal && !removal->is_voluntary) mark(*removal->player);
+      const PlayerId* evicted = eviction_by(event);
+      if (kind == Highlight::removal && evicted != nullptr) mark(*evicted);
     }
   }
 

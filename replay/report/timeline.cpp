@@ -255,7 +255,7 @@ bool is_refusal_of(const Commit& commit, const PlayerId& player) {
 
 bool is_eviction_of(const Commit& commit, const PlayerId& player) {
   return std::ranges::any_of(commit.events, [&](const Event& event) {
-    return removes(event, player) && !removal_by(event)->is_voluntary;
+    return removes(event, player) && eviction_by(event) != nullptr;
   });
 }
 

@@ -15,7 +15,7 @@ namespace {
 
 std::string kind_in_fork(const Divergence& difference) {
   const auto* timeout = std::get_if<Timeout>(&difference.request.command);
-  if (difference.has_lost_meaning)
+  if (has_lost_meaning(difference))
     return fmt::format("{}: lost its meaning", name_of(difference.request.command));
   if (timeout != nullptr && difference.anew.events.empty())
     return fmt::format("{} timer: only in the log", timeout->timer);
@@ -53,11 +53,11 @@ class Forker {
       is_in_scope = is_in_scope || concerns_scope(forked(), again);
       difference.anew = {std::move(again.events), again.refusal};
     } else {
-      difference.has_lost_meaning = true;
+      difference.anew.refusal = Refusal{Reason::invalid};
     }
     if (!is_in_scope) return;
     requests_ += std::holds_alternative<Timeout>(commit.request.command) ? 0 : 1;
-    meaningless_ += difference.has_lost_meaning ? 1 : 0;
+    meaningless_ += has_lost_meaning(difference) ? 1 : 0;
     guessed_ += sandbox_.guesses() - guesses;
     report(difference);
   }
@@ -89,8 +89,7 @@ class Forker {
   }
 
   void report(const Divergence& difference) {
-    if (!difference.has_lost_meaning && gist_of(difference.recorded) == gist_of(difference.anew))
-      return;
+    if (gist_of(difference.recorded) == gist_of(difference.anew)) return;
     tally_.add(kind_in_fork(difference), difference);
     if (visit_) visit_(difference);
   }

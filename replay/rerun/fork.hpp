@@ -27,6 +27,12 @@ struct Fork {
   std::vector<DivergenceKind> kinds{};
 };
 
+/// Whether the request was about something that is not in the fork, so that it was not run. That
+/// is kept as the reason `invalid`, which no decision gives.
+inline bool has_lost_meaning(const Divergence& difference) {
+  return difference.anew.refusal == Refusal{Reason::invalid};
+}
+
 /// Runs the recorded requests again under other rules, on the state that those lead to. `visit`
 /// sees each difference in scope, in order. Throws `InputError`.
 Fork fork_log(Log& log, const ForkPlan& plan, const Progress& progress = {},

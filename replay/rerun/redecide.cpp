@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include <partylog/engine/configuration.hpp>
 #include <partylog/replay/redecide.hpp>
 
@@ -133,10 +131,7 @@ class Redecider {
 
 }  // namespace
 
-std::int64_t Comparison::divergences() const {
-  return std::transform_reduce(kinds.begin(), kinds.end(), std::int64_t{}, std::plus{},
-                               std::mem_fn(&DivergenceKind::count));
-}
+std::int64_t Comparison::divergences() const { return total_of(kinds); }
 
 Comparison redecide(Log& log, const RuleChanges& changes, const Moment& until,
                     const Progress& progress) {

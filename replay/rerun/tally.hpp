@@ -1,11 +1,17 @@
 #pragma once
 
 #include <map>
+#include <numeric>
 #include <string>
 
 #include <partylog/replay/redecide.hpp>
 
 namespace partylog {
+
+inline std::int64_t total_of(const std::vector<DivergenceKind>& kinds) {
+  return std::transform_reduce(kinds.begin(), kinds.end(), std::int64_t{}, std::plus{},
+                               std::mem_fn(&DivergenceKind::count));
+}
 
 /// Divergences by kind, with the earliest of each.
 class Tally {

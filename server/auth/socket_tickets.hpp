@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "projections/state/expiring_map.hpp"
+#include "projections/containers/expiring_map.hpp"
 
 namespace partylog::server {
 

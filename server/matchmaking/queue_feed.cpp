@@ -81,7 +81,7 @@ void feed(Matcher& matcher, const Commit& commit, const State& state) {
 std::optional<Match> match_next(Matcher& matcher, const State& state) {
   return matcher.match_next([&](EntryId id) {
     const Entry* entry = state.entries.find(id);
-    return entry != nullptr && (state.rules.match_offline || !state.lacks_a_player(*entry));
+    return entry != nullptr && state.can_match(*entry);
   });
 }
 

@@ -36,6 +36,7 @@ class Transport {
       if (!tls_) return tcp_->async_read_some(into, std::move(handler));
       const auto has_room = [](asio::mutable_buffer buffer) { return buffer.size() > 0; };
       const auto end = asio::buffer_sequence_end(into);
+      // NOLINTNEXTLINE(readability-qualified-auto): it is a pointer only for some kinds of buffers.
       const auto first = std::find_if(asio::buffer_sequence_begin(into), end, has_room);
       decrypt(first != end ? asio::mutable_buffer{*first} : asio::mutable_buffer{},
               erased(std::move(handler)));

@@ -241,6 +241,7 @@ TEST_CASE("C: a log is read as the subcommands read it, while it is written") {
   const std::string directory = shell / "parties";
   const CHost host{R"({"preset":"coop"})", directory};
   host.gather();
+  host.apply(R"({"do":"kick","actor":"bob","target":"ann"})");
   const auto read = [&](const std::string& request) {
     return call(partylog_read, directory.c_str(), request.c_str());
   };
@@ -250,7 +251,7 @@ TEST_CASE("C: a log is read as the subcommands read it, while it is written") {
            {R"("verify")", "verify parties"},
            {R"("history","party":1,"refused":false)", "history parties --party 1"},
            {R"("why","player":"bob","share":true)", "why parties --player bob --share"},
-           {R"("players","text":"ANN")", "players parties ANN"},
+           {R"("players","text":"ANN")", "players $PWD/parties ANN"},
            {R"("teammates","player":"bob")", "teammates parties --player bob"},
            {R"("timeline","party":1)", "timeline parties --party 1"},
            {R"("diff","from":1,"to":5)", "diff parties 1 5"},
@@ -281,7 +282,7 @@ TEST_CASE("C: a log is read as the subcommands read it, while it is written") {
 TEST_CASE("C: statistics, erasure and retention") {
   const Shell shell;
   const std::string directory = shell / "parties";
-  CHost host{R"({"pushes":false})", directory};
+  const CHost host{R"({"pushes":false})", directory};
   host.gather();
   const json::value stats = json::parse(call(partylog_stats, host.engine).text);
   CHECK((stats.at("parties") == 1 && stats.at("players") == 2 && stats.at("durable") == 5));

@@ -107,8 +107,7 @@ TEST_CASE("property: live, replayed and reopened states have one digest") {
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    play_all(world, script);
     const std::string live = world.view().digest();
     world.reopen();
     expect(replay(*world.log).state.digest() == live, world, "a replay gives the live state");
@@ -271,8 +270,7 @@ TEST_CASE("property: deciding a log again gives the same outcomes") {
   check_property([] {
     const Script script = draw_script();
     World world{script.rules};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    play_all(world, script);
     const Comparison comparison = redecide(*world.log);
     expect(comparison.divergences() == 0 && comparison.undecidable == 0, world, "nothing diverges");
   });

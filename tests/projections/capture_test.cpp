@@ -15,8 +15,7 @@ TEST_CASE("property: a capture holds the state as it was, whatever is folded in 
   check_property([] {
     const Script script = draw_script();
     World world{script.rules};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    play_all(world, script);
 
     State state;
     std::optional<Capture> capture;

@@ -64,8 +64,7 @@ TEST_CASE("property: a snapshot holds all of the state") {
   check_property([] {
     const Script script = draw_script();
     World world{script.rules};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    play_all(world, script);
     const State& live = world.state();
     const Projection read =
         decode_snapshot(encode_snapshot({std::const_pointer_cast<State>(world.pipeline->state())}));

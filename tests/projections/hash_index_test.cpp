@@ -1,4 +1,4 @@
-#include "projections/state/hash_index.hpp"
+#include "projections/containers/hash_index.hpp"
 
 #include <map>
 

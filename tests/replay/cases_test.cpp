@@ -50,9 +50,7 @@ TEST_CASE("property: every extracted case passes, and can be updated for other r
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
-    Dice dice{script.steps.size()};
+    Dice dice = play_all(world, script);
     if (dice.chance(30)) world.pipeline->prune(dice.among(world.commits).at);
     world.pipeline->close();
 

@@ -37,9 +37,7 @@ TEST_CASE("property: teammates are those who were in the party, whatever was pru
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
-    Dice dice{script.steps.size()};
+    Dice dice = play_all(world, script);
     const Time since = dice.among(world.commits).at;
     const Time until = std::max(since, dice.among(world.commits).at);
     if (dice.chance(40)) world.pipeline->prune(since);

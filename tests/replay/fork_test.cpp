@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> differences(const World& world, const ForkPlan& plan) {
   std::vector<std::string> found;
   fork_log(*world.log, plan, {}, [&](const Divergence& difference) {
-    found.push_back(difference.has_lost_meaning ? "meaningless" : kind_of(difference));
+    found.push_back(has_lost_meaning(difference) ? "meaningless" : kind_of(difference));
   });
   return found;
 }
@@ -48,10 +48,8 @@ TEST_CASE("property: a fork under rules that change nothing has no difference") 
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    Dice dice = play_all(world, script);
     world.pipeline->close();
-    Dice dice{script.steps.size()};
     const std::optional<Time> from =
         dice.chance(50) ? std::optional{dice.among(world.commits).at} : std::nullopt;
     const Fork fork = fork_log(*world.log, {{{"code_length", 9}}, from});

@@ -97,10 +97,8 @@ TEST_CASE("property: indexed history is a full scan, whatever happens to the ind
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    Dice dice = play_all(world, script);
     world.pipeline->close();
-    Dice dice{script.steps.size()};
     for (int round = 0; round < 8; ++round) {
       const Filter filter = random_filter(dice, world);
       expect(std::ranges::equal(read_all(*world.log, filter), full_scan(world.commits, filter), {},
@@ -115,8 +113,7 @@ TEST_CASE("property: every refusal and removal is explained, the same without de
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
+    play_all(world, script);
     world.pipeline->close();
     const PlayerId& player = cast().front();
     std::vector<Position> explained;

@@ -52,9 +52,7 @@ TEST_CASE("property: a timeline draws what the state held, whatever was pruned")
   check_property([] {
     const Script script = draw_script();
     World world{script.rules, memory_log(), eager_maintenance};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) play.play(seed);
-    Dice dice{script.steps.size()};
+    Dice dice = play_all(world, script);
     Filter filter{.since = dice.among(world.commits).at};
     if (dice.chance(40)) world.pipeline->prune(filter.since.value_or(start));
     world.pipeline->close();

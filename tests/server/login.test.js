@@ -142,14 +142,18 @@ test("gg-scale's own tokens log in, and the previous secret works during a rotat
   const secret = crypto.randomBytes(32);
   const env = {
     ...keys,
-    PARTYLOG_TOKEN_SECRET: `hex:${secret.toString('hex')}`,
-    PARTYLOG_PREVIOUS_TOKEN_SECRET: 'the-old-one',
+    PARTYLOG_TOKEN_SECRET: secret.toString('hex'),
+    PARTYLOG_PREVIOUS_TOKEN_SECRET: Buffer.from('the-old-one').toString('hex'),
   };
-  const flags = ['--player-claim=puid', '--integer-ids', '--name-claim=nick'];
+  const flags = ['--player-claim=puid', '--hex-secret', '--integer-ids', '--name-claim=nick'];
   return serving('lobby', {flags, env}, async server => {
     await admits(server, jwt(claims({puid: 7}), {secret}), '7');
     await admits(server, jwt(claims({puid: '8'}), {secret: 'the-old-one'}), '8');
-    await admits(server, run(['token', '9', '--player-claim=puid'], {env}).trim(), '9');
+    await admits(
+      server,
+      run(['token', '9', '--player-claim=puid', '--hex-secret'], {env}).trim(),
+      '9',
+    );
     await refuses(server, jwt(claims({puid: 7})), /not from this server's secret/);
     await refuses(server, jwt(claims(), {secret}), /'puid' is missing/);
     for (const puid of ['ann', '007', '9223372036854775808'])
@@ -248,5 +252,8 @@ test('keys that cannot be used stop the start, with the cause', () => {
     ['ftp://127.0.0.1/keys', /--jwks: expected http/],
   ])
     assertNoStart([`--jwks=${source}`], cause);
-  assertNoStart([], /pairs of hex digits\n$/, {...keys, PARTYLOG_TOKEN_SECRET: 'hex:abc'});
+  assertNoStart(['--hex-secret'], /pairs of hex digits\n$/, {
+    ...keys,
+    PARTYLOG_TOKEN_SECRET: 'abc',
+  });
 });

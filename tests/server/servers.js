@@ -17,6 +17,7 @@ function scratch() {
   return directory;
 }
 
+/** A `PATH` in `env` chooses another partylog. */
 function partylog(words, {env = keys, input} = {}) {
   const options = {
     env: {...process.env, ...env},

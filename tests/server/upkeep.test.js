@@ -98,7 +98,7 @@ test(
 
 test(
   'a server drops what is older than it retains',
-  serving('coop', {flags: ['--retain=1s']}, async server => {
+  serving('coop', {flags: ['--retention=1s']}, async server => {
     for (const player of ['ann', 'bob']) await server.admin({do: 'connect', actor: player});
     await eventually(
       () =>

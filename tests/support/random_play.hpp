@@ -59,6 +59,9 @@ struct Script {
 /// Only inside `check_property`. Its rules are a random mix, or now and then a preset.
 Script draw_script();
 
+/// Plays all of `script`. Returns dice for the property's further choices.
+Dice play_all(World& world, const Script& script);
+
 /// Requires that `property` throws on none of its seeded cases, and shrinks one on which it does.
 void check_property(const std::function<void()>& property);
 

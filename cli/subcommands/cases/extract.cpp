@@ -1,7 +1,7 @@
 #include "replay/cases/extract.hpp"
 
-#include "cli/output_file.hpp"
-#include "cli/terminal.hpp"
+#include "cli/output/output_file.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/narration/wording.hpp"

@@ -1,7 +1,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
-#include "cli/output_file.hpp"
-#include "cli/terminal.hpp"
+#include "cli/output/output_file.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/cases/runner.hpp"
 #include "replay/narration/wording.hpp"

@@ -1,7 +1,7 @@
 #include <thread>
 
-#include "cli/commit_printer.hpp"
-#include "cli/terminal.hpp"
+#include "cli/output/commit_printer.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/store/store.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/history/highlight.hpp"

@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/store/opening.hpp"
 #include "replay/history/directory.hpp"
 #include "replay/narration/wording.hpp"

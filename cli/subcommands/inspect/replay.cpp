@@ -1,6 +1,6 @@
-#include "cli/divergences.hpp"
+#include "cli/output/divergences.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/inspect/replay_fork.hpp"
-#include "cli/terminal.hpp"
 
 namespace partylog::cli {
 namespace {

@@ -1,13 +1,12 @@
 #include "cli/subcommands/inspect/replay_fork.hpp"
 
-#include <numeric>
-
-#include "cli/divergences.hpp"
-#include "cli/terminal.hpp"
+#include "cli/output/divergences.hpp"
+#include "cli/output/terminal.hpp"
 #include "engine/lines/json.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/history/names.hpp"
 #include "replay/rerun/fork.hpp"
+#include "replay/rerun/tally.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -68,9 +67,7 @@ Exit replay_fork(const Arguments& arguments) {
                              [&](const Divergence& difference) {
                                if (is_narrowed) listed.push_back(difference);
                              });
-  const std::int64_t differences =
-      std::transform_reduce(fork.kinds.begin(), fork.kinds.end(), std::int64_t{}, std::plus{},
-                            std::mem_fn(&DivergenceKind::count));
+  const std::int64_t differences = total_of(fork.kinds);
   const Party* recorded_party = party_in_scope(fork.recorded.state, scope);
   const Party* forked_party = party_in_scope(fork.forked, scope);
 

@@ -1,5 +1,5 @@
-#include "cli/output_file.hpp"
-#include "cli/terminal.hpp"
+#include "cli/output/output_file.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/report/timeline.hpp"
 

@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "engine/config/rule_text.hpp"
 #include "log/json/json.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/ranges.h>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "projections/json.hpp"
 #include "projections/state/describe.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/inspect/stats_views.hpp"
-#include "cli/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/narration/wording.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/inspect/stats_views.hpp"
-#include "cli/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/narration/narrator.hpp"
 #include "replay/stats/spikes.hpp"

@@ -1,6 +1,6 @@
 #include "replay/history/teammates.hpp"
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/history/names.hpp"

@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/why/explain.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/admin_client.hpp"
 #include "cli/copying.hpp"
-#include "cli/player_list.hpp"
+#include "cli/input/player_list.hpp"
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
 #include "replay/history/dry_runs.hpp"

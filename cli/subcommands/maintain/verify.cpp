@@ -1,6 +1,6 @@
 #include <partylog/replay/verify.hpp>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/json/json.hpp"
 #include "replay/narration/wording.hpp"
 

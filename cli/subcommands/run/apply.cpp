@@ -4,9 +4,9 @@
 #include <partylog/log/limits.hpp>
 
 #include "cli/admin_client.hpp"
-#include "cli/commit_printer.hpp"
+#include "cli/output/commit_printer.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/run/apply_by_server.hpp"
-#include "cli/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/lines/interpreter.hpp"
 #include "replay/narration/wording.hpp"

@@ -3,7 +3,7 @@
 #include <partylog/log/limits.hpp>
 
 #include "cli/admin_client.hpp"
-#include "cli/commit_printer.hpp"
+#include "cli/output/commit_printer.hpp"
 #include "log/json/json_reader.hpp"
 #include "log/text/line_reader.hpp"
 #include "replay/narration/wording.hpp"

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "cli/arguments.hpp"
+#include "cli/input/arguments.hpp"
 
 namespace partylog::cli {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/keys.hpp"
+#include "cli/input/keys.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/reading.hpp"
-#include "cli/terminal.hpp"
 #include "log/json/json.hpp"
 #include "log/text/text.hpp"
 

@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "engine/pipeline/pipeline.hpp"
 #include "engine/simulation/simulator.hpp"
 #include "log/platform/platform.hpp"

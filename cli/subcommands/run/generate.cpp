@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/output/terminal.hpp"
 #include "cli/subcommand.hpp"
-#include "cli/terminal.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::cli {

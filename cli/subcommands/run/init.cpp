@@ -1,6 +1,6 @@
 #include <partylog/engine/engine.hpp>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "engine/config/rule_text.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "cli/keys.hpp"
+#include "cli/input/keys.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/run/token_rules.hpp"
-#include "cli/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
@@ -80,8 +80,8 @@ server::Config config_from(const Arguments& arguments) {
   config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
   config.policy_certificates = arguments.text("--policy-ca");
   config.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
-  config.retention = arguments.duration("--retain").value_or(never);
-  naming("--retain", [&] { validate(Options{.retention = config.retention}); });
+  config.retention = arguments.duration("--retention").value_or(never);
+  naming("--retention", [&] { validate(Options{.retention = config.retention}); });
   config.matcher = !arguments.has("--no-matcher");
   config.advertise = arguments.text("--advertise");
   config.lease = arguments.period("--lease").value_or(config.lease);
@@ -114,7 +114,7 @@ Exit serve(const Arguments& arguments) {
   if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
   const Variables made_up = read_keys(keys, config.loopback_only);
   for (const auto& [name, key] : secrets)
-    config.keys.token_secrets.push_back(*key = signing_secret(name, *key));
+    config.keys.token_secrets.push_back(*key = signing_secret(arguments, name, *key));
 
   config.on_listening = [&](const std::string& address) {
     for (const auto& [name, key] : keys) warn_if_short(name, *key);
@@ -142,6 +142,7 @@ Subcommand serve_command() {
        issuer_parameter,
        audience_parameter,
        player_claim_parameter,
+       hex_secret_parameter,
        {"--name-claim", "NAME", "The claim that holds the name to show to other players"},
        {"--integer-ids", "", "Admit only players whose id is a 64-bit integer"},
        {"--allow-origin", "ORIGIN", "Let web pages from there call the server", Need::repeatable},
@@ -158,7 +159,7 @@ Subcommand serve_command() {
         Need::repeatable},
        {"--idle-timeout", "DURATION",
         "Close a connection that is silent for so long; by default 60s"},
-       {"--retain", "DURATION", "Drop commits for good once they are this old, such as 90d"},
+       {"--retention", "DURATION", "Drop commits for good once they are this old, such as 90d"},
        leap_parameter,
        {"--advertise", "HOST:PORT", "In a cluster, where the other nodes reach this one"},
        {"--lease", "DURATION",

@@ -1,4 +1,4 @@
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/simulation/simulator.hpp"
 #include "log/json/json.hpp"

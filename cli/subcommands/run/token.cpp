@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "cli/keys.hpp"
+#include "cli/input/keys.hpp"
+#include "cli/output/terminal.hpp"
 #include "cli/subcommands/run/token_rules.hpp"
-#include "cli/terminal.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "log/text/system_time.hpp"
@@ -18,7 +18,8 @@ Exit token(const Arguments& arguments) {
   if (secret.empty())
     throw InputError(fmt::format("set {} to what the server has", token_secret_variable));
   const std::string text = server::issue_token(
-      player, expires_at, signing_secret(token_secret_variable, secret), token_rules(arguments));
+      player, expires_at, signing_secret(arguments, token_secret_variable, secret),
+      token_rules(arguments));
   say(arguments.json() ? json_line({{"token", text}, {"expires_at", to_string(expires_at)}})
                        : text);
   return Exit::fine;
@@ -33,7 +34,8 @@ Subcommand token_command() {
            {"--ttl", "DURATION", "How long it is good for; by default 1h"},
            issuer_parameter,
            audience_parameter,
-           player_claim_parameter},
+           player_claim_parameter,
+           hex_secret_parameter},
           "partylog token alice --ttl 15m",
           token};
 }

@@ -2,6 +2,7 @@
 
 // The flags that `serve` and `token` share.
 
+#include "cli/input/keys.hpp"
 #include "cli/subcommand.hpp"
 #include "server/auth/tokens.hpp"
 
@@ -12,6 +13,13 @@ inline constexpr Parameter audience_parameter{
     "--audience", "TEXT", "Their 'aud', or one that it may be", Need::repeatable};
 inline constexpr Parameter player_claim_parameter{
     "--player-claim", "NAME", "The claim that holds the player's id; by default sub"};
+inline constexpr Parameter hex_secret_parameter{
+    "--hex-secret", "", "The token secret is the bytes that its hex digits spell"};
+
+/// The bytes that sign tokens, if `variable` holds `key`.
+inline Secret signing_secret(const Arguments& arguments, const char* variable, const Secret& key) {
+  return arguments.has(hex_secret_parameter.name) ? from_hex_digits(variable, key) : key;
+}
 
 inline server::TokenRules token_rules(const Arguments& arguments) {
   server::TokenRules rules{arguments.text(issuer_parameter.name),

@@ -131,7 +131,7 @@ int partylog_close(partylog_engine** engine, char** text);
 /* NULL is fine. */
 void partylog_free(char* text);
 
-/* Such as "0.1.0". Not to be freed. */
+/* Such as "0.2.0". Not to be freed. */
 const char* partylog_release(void);
 
 #ifdef __cplusplus

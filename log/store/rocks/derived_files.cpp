@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/disk/files.hpp"
 #include "log/store/rocks/sorted_database.hpp"
 
 namespace partylog::rocks {

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "log/store/derived_data.hpp"
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 namespace partylog::rocks {
 

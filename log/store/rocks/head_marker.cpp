@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "log/codec/undecodable.hpp"
-#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/disk/files.hpp"
 
 namespace partylog::rocks {
 namespace {

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "log/store/head.hpp"
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 // RocksDB reports no error when it opens a log whose last records were deleted or zeroed. The head
 // marker, a file beside the database, says how far the log must reach at least.

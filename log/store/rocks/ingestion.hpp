@@ -10,7 +10,7 @@
 
 #include <partylog/log/ids.hpp>
 
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 namespace partylog::rocks {
 

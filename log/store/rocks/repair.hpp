@@ -4,7 +4,7 @@
 
 #include <rocksdb/db.h>
 
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 namespace partylog::rocks {
 

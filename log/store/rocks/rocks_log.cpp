@@ -6,7 +6,7 @@
 
 #include "log/platform/platform.hpp"
 #include "log/store/rocks/derived_files.hpp"
-#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/disk/files.hpp"
 #include "log/store/rocks/head_marker.hpp"
 #include "log/store/rocks/ingestion.hpp"
 #include "log/store/rocks/secondary.hpp"

@@ -2,7 +2,7 @@
 
 #include "log/store/head.hpp"
 #include "log/store/rocks/database.hpp"
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 namespace partylog::rocks {
 

@@ -2,7 +2,7 @@
 
 #include "log/store/derived_data.hpp"
 #include "log/store/rocks/database.hpp"
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 namespace partylog::rocks {
 

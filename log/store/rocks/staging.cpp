@@ -6,7 +6,7 @@
 #include <partylog/log/errors.hpp>
 
 #include "log/platform/platform.hpp"
-#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/disk/files.hpp"
 
 namespace partylog::rocks {
 

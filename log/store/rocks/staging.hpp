@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "log/store/rocks/directory.hpp"
-#include "log/store/rocks/pinned_directory.hpp"
+#include "log/store/rocks/disk/directory.hpp"
+#include "log/store/rocks/disk/pinned_directory.hpp"
 #include "log/store/rocks/rocks_log.hpp"
 
 namespace partylog::rocks {

@@ -55,9 +55,6 @@ inline constexpr std::chrono::minutes refusal_window{1};
 inline constexpr std::chrono::days longest_duration{3650};
 /// How far past the system clock an explicit `at` may lie.
 inline constexpr std::chrono::days clock_lead{1};
-/// A writer warns if the log is further than this ahead of the clock, or that behind it.
-inline constexpr std::chrono::minutes unremarked_lead{1};
-inline constexpr std::chrono::days unremarked_leap{365};
 
 // Reading the past.
 inline constexpr std::size_t intervals = 10'000;

@@ -21,8 +21,6 @@ struct Divergence {
   Request request{};
   Outcome recorded{};
   Outcome anew{};
-  /// Only in a fork: the request was about something that is not there, so it was not run.
-  bool has_lost_meaning = false;
 };
 
 struct DivergenceKind {

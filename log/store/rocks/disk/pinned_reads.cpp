@@ -1,4 +1,4 @@
-#include "log/store/rocks/pinned_reads.hpp"
+#include "log/store/rocks/disk/pinned_reads.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "log/store/rocks/pinned_directory.hpp"
+#include "log/store/rocks/disk/pinned_directory.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "cli/output_file.hpp"
+#include "cli/output/output_file.hpp"
 
 #include <fstream>
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "projections/state/cache_hints.hpp"
+#include "projections/containers/cache_hints.hpp"
 
 namespace partylog {
 

@@ -1,4 +1,4 @@
-#include "cli/player_list.hpp"
+#include "cli/input/player_list.hpp"
 
 #include <set>
 

@@ -7,7 +7,7 @@
 
 #include <partylog/log/time.hpp>
 
-#include "projections/state/table.hpp"
+#include "projections/containers/table.hpp"
 
 namespace partylog {
 

@@ -1,8 +1,8 @@
-#include "cli/commit_printer.hpp"
+#include "cli/output/commit_printer.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "replay/history/highlight.hpp"
 
 namespace partylog::cli {

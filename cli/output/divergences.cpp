@@ -1,6 +1,7 @@
-#include "cli/divergences.hpp"
+#include "cli/output/divergences.hpp"
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
+#include "replay/rerun/fork.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -20,7 +21,7 @@ json::object divergence_json(const Divergence& divergence) {
                       {"command", request_json(divergence.request)},
                       {"recorded", outcome_json(divergence.recorded)},
                       {"new", outcome_json(divergence.anew)}};
-  if (divergence.has_lost_meaning) object["new"] = nullptr;
+  if (has_lost_meaning(divergence)) object["new"] = nullptr;
   return object;
 }
 
@@ -38,7 +39,7 @@ BothOutcomes describe_outcomes(const Divergence& divergence, const Narrator& nar
     return printable(narrator.outcome(divergence.request, outcome.events, outcome.refusal));
   };
   BothOutcomes both{describe(divergence.recorded), describe(divergence.anew)};
-  if (divergence.has_lost_meaning) {
+  if (has_lost_meaning(divergence)) {
     both.anew = "nothing, since what the request was about is not there";
   } else if (both.recorded == both.anew) {  // They differ in a field that sentences leave out.
     both = {json_line(outcome_json(divergence.recorded)), json_line(outcome_json(divergence.anew))};

@@ -1,10 +1,10 @@
-#include "cli/keys.hpp"
+#include "cli/input/keys.hpp"
 
 #include <cstdlib>
 
 #include <fmt/format.h>
 
-#include "cli/terminal.hpp"
+#include "cli/output/terminal.hpp"
 #include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
 #include "server/limits.hpp"
@@ -16,16 +16,13 @@ Secret key_from(const char* variable) {
   return Secret{trimmed(value != nullptr ? value : "")};
 }
 
-Secret signing_secret(const char* variable, const Secret& key) {
-  constexpr std::string_view prefix = "hex:";
-  if (!key.str().starts_with(prefix)) return key;
-  const std::string digits = key.str().substr(prefix.size());
-  std::vector<std::uint8_t> bytes(std::max<std::size_t>(digits.size() / 2, 1));
+Secret from_hex_digits(const char* variable, const Secret& digits) {
+  std::vector<std::uint8_t> bytes(std::max<std::size_t>(digits.str().size() / 2, 1));
   try {
-    from_hex(digits, bytes);
+    from_hex(digits.str(), bytes);
   } catch (const InputError&) {
     // That error would show the secret.
-    throw InputError(fmt::format("{}: 'hex:' must be followed by pairs of hex digits", variable));
+    throw InputError(fmt::format("{}: --hex-secret needs pairs of hex digits", variable));
   }
   return Secret{as_text(bytes)};
 }

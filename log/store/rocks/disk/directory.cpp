@@ -1,4 +1,4 @@
-#include "log/store/rocks/directory.hpp"
+#include "log/store/rocks/disk/directory.hpp"
 
 #include <algorithm>
 #include <array>

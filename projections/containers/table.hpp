@@ -11,7 +11,7 @@
 
 #include <partylog/log/ids.hpp>
 
-#include "projections/state/hash_index.hpp"
+#include "projections/containers/hash_index.hpp"
 
 namespace partylog {
 

@@ -10,7 +10,7 @@
 
 #include <rocksdb/file_system.h>
 
-#include "log/store/rocks/pinned_reads.hpp"
+#include "log/store/rocks/disk/pinned_reads.hpp"
 
 namespace partylog::rocks {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "cli/arguments.hpp"
+#include "cli/input/arguments.hpp"
 
 namespace partylog::cli {
 

@@ -1,7 +1,7 @@
-#include "log/store/rocks/files.hpp"
+#include "log/store/rocks/disk/files.hpp"
 
 #include "log/platform/platform.hpp"
-#include "log/store/rocks/directory.hpp"
+#include "log/store/rocks/disk/directory.hpp"
 
 namespace partylog::rocks {
 

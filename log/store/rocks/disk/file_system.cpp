@@ -1,4 +1,4 @@
-#include "log/store/rocks/file_system.hpp"
+#include "log/store/rocks/disk/file_system.hpp"
 
 #include <algorithm>
 #include <filesystem>

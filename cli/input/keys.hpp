@@ -11,9 +11,8 @@ inline constexpr const char* admin_key_variable = "PARTYLOG_ADMIN_KEY";
 /// Empty if the variable is not set.
 Secret key_from(const char* variable);
 
-/// The bytes that sign tokens: `key` itself, or what it spells if it begins with `hex:`. Throws an
-/// `InputError` that names `variable`.
-Secret signing_secret(const char* variable, const Secret& key);
+/// The bytes that `digits` spell. Throws an `InputError` that names `variable`.
+Secret from_hex_digits(const char* variable, const Secret& digits);
 
 /// A short key is only a warning, since a login service that already signs with one cannot change
 /// it at once.

@@ -8,9 +8,9 @@
 
 #include <partylog/log/errors.hpp>
 
-#include "log/store/rocks/directory.hpp"
-#include "log/store/rocks/file_system.hpp"
-#include "log/store/rocks/pinned_directory.hpp"
+#include "log/store/rocks/disk/directory.hpp"
+#include "log/store/rocks/disk/file_system.hpp"
+#include "log/store/rocks/disk/pinned_directory.hpp"
 
 namespace partylog::rocks {
 

@@ -1,4 +1,4 @@
-#include "log/store/rocks/log_files.hpp"
+#include "log/store/rocks/disk/log_files.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/arguments.hpp"
+#include "cli/input/arguments.hpp"
 
 namespace partylog::cli {
 
