@@ -103,15 +103,17 @@ TEST_CASE("a log stays in format 1 until a commit needs more") {
 
 // Run by name when the format version rises. It never touches a log that exists.
 TEST_CASE("write golden logs", "[.]") {
-  for (const std::string name : {"lobby", "casual", "strict", "coop", "ranked", "pruned"}) {
+  for (const std::string name :
+       {"lobby", "casual", "strict", "coop", "ranked", "pruned", "erased"}) {
     const auto golden = golden_directory() / (std::to_string(format_version) + "-" + name);
-    World world{preset(name == "pruned" ? "coop" : name),
+    const bool is_rewritten = name == "pruned" || name == "erased";
+    World world{preset(is_rewritten ? "lobby" : name),
                 open_rocks_log(golden / "log", Access::create)};
     RandomPlay play{world};
-    for (Dice dice{name.size() + as_bytes(name).front()};
-         world.commits.size() < (name == "pruned" ? 400 : 200);)
+    for (Dice dice{name.size() + as_bytes(name).front()}; world.commits.size() < 400;)
       play.play(dice.bits());
     if (name == "pruned") world.pipeline->prune(world.commits[350].at);
+    if (name == "erased") world.erase({cast().front()});
     world.pipeline->close();
     std::string history;
     for (const std::string& line : exactly(read_all(*world.log))) history += line + "\n";

@@ -4,6 +4,8 @@ if(BASELINE)
   cmake_minimum_required(VERSION 3.25)
   project(partylog_baseline LANGUAGES CXX)
   set(PARTYLOG_CLI ON)
+  set(PARTYLOG_SERVER ON)
+  set(PARTYLOG_POSTGRES ON)
   add_subdirectory(${BASELINE} partylog)
 endif()
 
