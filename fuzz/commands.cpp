@@ -15,10 +15,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Makes values of any described type from bytes, out of few enough that they collide.
+constexpr std::array players{"a", "b", "c", "d", "e"};
+
+/// Makes values of any described type from bytes, out of few enough that they collide. An id is one
+/// of the newest of its kind, so that it still names something late in a long input.
 class Maker {
  public:
-  explicit Maker(std::string_view bytes) : bytes_(as_bytes(bytes)) {}
+  Maker(std::string_view bytes, const State& state) : bytes_(as_bytes(bytes)), state_(state) {}
 
   bool is_spent() const { return bytes_.empty(); }
 
@@ -33,7 +36,8 @@ class Maker {
     if constexpr (Nullable<T>) {
       if (below(4) == 1) fill(value) = make<Held<T>>();
     } else if constexpr (std::is_same_v<T, PlayerId>) {
-      value = std::string(1, static_cast<char>('a' + below(4)));
+      // The first are likeliest, since they lead and fill the first party.
+      value = players.at(std::array<std::size_t, 8>{0, 0, 0, 1, 1, 2, 3, 4}.at(below(8)));
     } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Secret>) {
       value = below(2) == 0 ? "" : "x";
     } else if constexpr (std::is_same_v<T, Duration>) {
@@ -42,7 +46,9 @@ class Maker {
       value = below(2) == 1;
     } else if constexpr (Named<T>) {
       value = static_cast<T>(below(enum_names<T>.size()));
-    } else if constexpr (Counter<T> || std::is_integral_v<T>) {
+    } else if constexpr (Counter<T>) {
+      value = newest<T>() - std::array{0, 0, 0, 1, 2, 3}.at(below(6));
+    } else if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(1 + below(5));
     } else {
       make_compound(value);
@@ -51,6 +57,13 @@ class Maker {
   }
 
  private:
+  template <Counter T>
+  T newest() const {
+    const auto& [party, invite, code, entry, ticket] = state_.last;
+    return std::get<T>(
+        std::tuple{party, invite, code, entry, ticket, state_.position, Generation{1}, Version{4}});
+  }
+
   template <class T>
   void make_compound(T& value) {
     if constexpr (std::is_same_v<T, RuleChanges>) {
@@ -60,7 +73,8 @@ class Maker {
     } else if constexpr (std::is_same_v<T, TextMap>) {
       while (below(3) == 1) value[make<PlayerId>().str()] = make<std::string>();
     } else if constexpr (is_a<T, std::vector>) {
-      while (below(3) != 0) value.push_back(make<typename T::value_type>());
+      value.resize(std::array<std::size_t, 6>{1, 1, 1, 0, 2, 3}.at(below(6)));
+      std::ranges::generate(value, [&] { return make<typename T::value_type>(); });
     } else if constexpr (is_a<T, std::variant>) {
       emplace_alternative(value, below(std::variant_size_v<T>),
                           [&]<class Kind>(Kind& held) { held = make<Kind>(); });
@@ -72,43 +86,70 @@ class Maker {
   }
 
   std::span<const std::uint8_t> bytes_;
+  const State& state_;
 };
+
+/// Gives `request` what no fuzzer would guess.
+void add_secrets(Request& request, const State& state, const std::string& code) {
+  const Player& actor = state.player(request.actor);
+  for_each_of<Join>(request, [&](Join& join) { join.code += code; });
+  if (actor.ticket != nullptr)
+    for_each_of<Secret>(request, [&](Secret& token) { token = actor.ticket->token; });
+  if (actor.party != nullptr)
+    for_each_of<Rematch>(request, [&](Rematch& again) { again.match = actor.party->last_match; });
+}
 
 }  // namespace
 
-void commands(std::string_view bytes) {
-  Maker maker{bytes};
-  const auto log = memory_log();
+std::shared_ptr<Log> play_commands(std::string_view bytes) {
+  auto log = memory_log();
   Time now{};
   const std::array presets{Rules::casual(), Rules::strict(), Rules::coop(), Rules::ranked(),
                            Rules::lobby()};
-  Pipeline pipeline{log,
-                    {.rules = presets.at(maker.below(presets.size())),
-                     .clock = [&] { return now; },
-                     .random = seeded_random(1)}};
+  Pipeline pipeline{
+      log,
+      {.rules = presets.at(bytes.empty() ? 0 : as_bytes(bytes).front() % presets.size()),
+       .clock = [&] { return now; },
+       .random = seeded_random(1)}};
   const State& state = *pipeline.state();
-  for (const char* player : {"a", "b", "c", "d"}) pipeline.execute({player, Connect{}}, {});
+  const auto run = [&](Request request) {
+    Result result = pipeline.execute(std::move(request), {.friends = true});
+    pipeline.await_erasures();
+    check_invariants(state);
+    return result;
+  };
+  Maker maker{bytes, state};
+  const std::size_t between_pauses = std::size_t{8} << maker.below(4);
+  while (maker.below(4) != 0) run({.command = maker.make<SetRules>()});
+  for (const char* player : players) run({player, Connect{}});
+  // Chance seldom gets far along this path, so each input starts from some point on it.
+  const std::array<Request, 7> to_a_match{{{"a", Create{.access = PartyAccess::request}},
+                                           {"a", Invite{"b"}},
+                                           {"b", Accept{.from = "a"}},
+                                           {"a", SetReady{}},
+                                           {"b", SetReady{}},
+                                           {"a", Queue{}},
+                                           {"", Match{{EntryId{1}}, "x"}}}};
+  std::ranges::for_each(std::span{to_a_match}.first(maker.below(to_a_match.size() + 1)), run);
 
   std::string code;
   while (!maker.is_spent()) {
-    now += std::array<Duration, 4>{0s, 0s, 5s, 1min}.at(maker.below(4));
+    const std::array<Duration, 4> pauses{1s, 5s, 1min, 25h};
+    if (maker.below(between_pauses) == 1) now += pauses.at(maker.below(pauses.size()));
     Request request{.command = maker.make<Command>()};
     if (needs_actor(request.command)) request.actor = maker.make<PlayerId>();
-    if (maker.below(8) == 1) request = maker.make<Request>();
-    // No fuzzer would guess these.
-    const Ticket* ticket = state.player(request.actor).ticket;
-    for_each_of<Join>(request, [&](Join& join) { join.code += code; });
-    for_each_of<Secret>(request,
-                        [&](Secret& token) { token = ticket != nullptr ? ticket->token : token; });
-    const Result result = pipeline.execute(std::move(request), {.friends = true});
-    if (!result.code.empty()) code = result.code;
-    pipeline.await_erasures();
-    check_invariants(state);
+    if (maker.below(16) == 1) request = maker.make<Request>();
+    add_secrets(request, state, code);
+    if (const Result result = run(std::move(request)); !result.code.empty()) code = result.code;
   }
-  const Comparison comparison = redecide(*log);
-  promise(comparison.divergences() == 0, "the log decides the same again");
-  promise(comparison.past.state.digest() == View{pipeline.state()}.digest(),
+  promise(replay(*log).state.digest() == View{pipeline.state()}.digest(),
           "the log gives the live state");
+  return log;
+}
+
+void commands(std::string_view bytes) {
+  const auto log = play_commands(bytes);
+  promise(redecide(*log).divergences() == 0, "the log decides the same again");
   promise(!why(*log, "a", TimeZone::named("UTC")).damage, "every setback can be explained");
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <stdexcept>
 #include <string_view>
+
+#include <partylog/log/log.hpp>
 
 // Each target takes any bytes. It returns if they are accepted or refused as the contracts say,
 // and crashes or throws if not.
@@ -28,6 +31,9 @@ void native(std::string_view text);
 void token(std::string_view text);
 /// A query of the matcher.
 void query(std::string_view text);
+
+/// The log that `commands` examines.
+std::shared_ptr<Log> play_commands(std::string_view bytes);
 
 struct Target {
   /// Also that of its folder in the corpus.

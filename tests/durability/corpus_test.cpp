@@ -1,17 +1,50 @@
+#include <set>
+
+#include <fmt/ranges.h>
+
 #include <partylog/engine/configuration.hpp>
 
 #include "fuzz/targets.hpp"
+#include "projections/index/occurrences.hpp"
 #include "projections/snapshot/compression.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"
 
 namespace partylog::test {
+namespace {
+
+std::filesystem::path corpus() {
+  return std::filesystem::path{PARTYLOG_TESTS_DIR} / "../fuzz/corpus";
+}
+
+/// The events, by cause, that the `commands` target has not come to yet.
+class Unreached {
+ public:
+  Unreached() {
+    for (const Topic topic : Topic::of_events()) names.emplace(topic.name(), topic.cause());
+  }
+
+  /// Whether `input` came to any.
+  bool strike_off(std::string_view input) {
+    const std::size_t before = names.size();
+    for (const Commit& commit : read_all(*fuzz::play_commands(input))) {
+      for (const Event& event : commit.events) names.erase({name_of(event), cause_of(event)});
+    }
+    return names.size() < before;
+  }
+
+  /// What a failure shows.
+  std::string text() const { return fmt::format("{}", fmt::join(names, " ")); }
+
+  std::set<std::pair<std::string_view, std::string_view>> names;
+};
+
+}  // namespace
 
 TEST_CASE("the fuzzers' corpus replays clean") {
   for (const fuzz::Target& target : fuzz::targets) {
-    const auto inputs =
-        files_in(std::filesystem::path{PARTYLOG_TESTS_DIR} / "../fuzz/corpus" / target.name);
+    const auto inputs = files_in(corpus() / target.name);
     CHECK_FALSE(inputs.empty());
     for (const auto& [file, bytes] : inputs) {
       INFO(file);
@@ -20,9 +53,35 @@ TEST_CASE("the fuzzers' corpus replays clean") {
   }
 }
 
+TEST_CASE("the commands fuzzer starts from inputs that reach every event") {
+  Unreached unreached;
+  for (const auto& [file, bytes] : files_in(corpus() / "commands")) unreached.strike_off(bytes);
+  INFO(unreached.text());
+  CHECK(unreached.names.empty());
+}
+
+// Run by name when a command or an event is added.
+TEST_CASE("write the commands of the corpus", "[.]") {
+  remove_all(corpus() / "commands");
+  create_directory(corpus() / "commands");
+  Unreached unreached;
+  Dice dice{1};
+  std::vector<std::string> kept;
+  for (int tries = 0; tries < 100'000 && !unreached.names.empty(); ++tries) {
+    // Half of them go on from a state that was hard to reach.
+    std::string input = !kept.empty() && dice.chance(50) ? dice.among(kept) : "";
+    input.resize(static_cast<std::size_t>(dice.below(input.size() + 1)));
+    while (input.size() < 1000) input += static_cast<char>(dice.bits());
+    if (!unreached.strike_off(input)) continue;
+    write_file(corpus() / "commands" / fmt::format("random-{}", kept.size()), input);
+    kept.push_back(input);
+  }
+  INFO(unreached.text());
+  CHECK(unreached.names.empty());
+}
+
 // Run by name when the stored form changes.
 TEST_CASE("write the stored seeds of the corpus", "[.]") {
-  const auto corpus = std::filesystem::path{PARTYLOG_TESTS_DIR} / "../fuzz/corpus";
   for (const std::string name : {"coop", "ranked"}) {
     World world{preset(name)};
     RandomPlay play{world};
@@ -36,10 +95,10 @@ TEST_CASE("write the stored seeds of the corpus", "[.]") {
       sized += stored;
     }
     frame.drop_through(frame.head().position - 2);
-    write_file(corpus / "frame" / name, frame.bytes());
-    write_file(corpus / "commits" / name, sized);
+    write_file(corpus() / "frame" / name, frame.bytes());
+    write_file(corpus() / "commits" / name, sized);
     write_file(
-        corpus / "snapshot" / name,
+        corpus() / "snapshot" / name,
         decompress(encode_snapshot({std::const_pointer_cast<State>(world.pipeline->state())})));
     CHECK_FALSE(sized.empty());
   }
