@@ -191,6 +191,50 @@ internal static class Tests
         Equal((string.Join(' ', heard), tasks.All(task => task.IsCompletedSuccessfully)), ("bob cy di", true));
     }
 
+    public static void EveryHandlerHearsEveryPushInOrder()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        var heard = new List<string>();
+        engine.OnPush += push =>
+        {
+            if (push is Partylog.Pushes.Invited { To: "bob" }) throw new InvalidDataException();
+            engine.Pump();
+        };
+        engine.OnInvited += push => heard.Add(push.To);
+        var tasks = new List<string> { "bob", "cy", "di" }.ConvertAll(target => engine.Submit("ann", new Invite { Target = target }));
+        Throws<InvalidDataException>(() => engine.Await(tasks[2]));
+        engine.Await(tasks[2]);
+        Equal(string.Join(' ', heard), "bob cy di");
+    }
+
+    public static void DisposeDeliversAllWhateverHandlersAndOtherThreadsDo()
+    {
+        for (int round = 0; round < 10; ++round)
+        {
+            var engine = new Engine("disposed", Lobby());
+            var querying = new Thread(() => Throws<ObjectDisposedException>(() => { while (true) engine.SameParty("ann", "bob"); }));
+            querying.Start();
+            engine.OnSync += push => throw new InvalidDataException(engine.PartyOf(push.To)!.Leader);
+            var tasks = new[] { engine.Submit($"ann{round}", new Create()), engine.Submit($"bob{round}", new Create()) };
+            var thrown = Throws<AggregateException>(engine.Dispose).InnerExceptions;
+            Equal(string.Join(' ', thrown.Select(each => each.Message)), $"ann{round} bob{round}");
+            Equal(tasks.All(task => task.IsCompletedSuccessfully), true);
+            new Engine("disposed").Dispose();
+            querying.Join();
+        }
+    }
+
+    public static void HalfASurrogatePairIsNobodysId()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        engine.Do("z\ufffd", new Create { Access = PartyAccess.Open });
+        engine.Do("bob", new Enter { Player = "z\ufffd" });
+        Equal(engine.Await(engine.Submit("z\ud800", new Disband())).Reason, Reason.Invalid);
+        Equal((engine.SameParty("z\ud800", "bob"), engine.SameParty("z\ufffd", "bob")), (false, true));
+        foreach (string path in new[] { "a\0b", "a\ud800" })
+            Equal(Throws<PartylogException>(() => new Engine(path).Dispose()).Failure, Failure.Input);
+    }
+
     public static void RefusalsFactsAndTimers()
     {
         var options = Lobby();

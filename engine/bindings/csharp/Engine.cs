@@ -17,6 +17,7 @@ namespace Partylog
         private readonly EngineHandle handle;
         private readonly Dictionary<long, (Action<Json> Complete, Action<Exception> Fail)> unanswered = new();
         private readonly Queue<Json> messages = new();
+        private readonly Queue<Action> handlerCalls = new();
         private long lastTag;
 
         /// <summary>Every push, before the event of its own kind.</summary>
@@ -29,10 +30,11 @@ namespace Partylog
         public Engine(string directory, Options? options = null)
         {
             string given = Write.Object((options ?? new Options()).AddTo);
-            Check(partylog_open(Utf8(directory), Utf8(given), out handle, out var text), text);
+            Check(partylog_open(Utf8Path(directory), Utf8(given), out handle, out var text), text);
         }
 
         /// <summary>Never waits for the disk. The task fails only with a <see cref="PartylogException"/>.</summary>
+        /// <exception cref="FormatException">The <c>Attributes</c> of its properties are not JSON.</exception>
         public Task<Result> Submit(string actor, PlayerCommand command, Context? context = null) =>
             SubmitLine(new Fields { ["actor"] = Write.Text(actor) }, command, context);
 
@@ -89,21 +91,34 @@ namespace Partylog
 
         /// <summary>
         /// Stores what was submitted, delivers it, and lets go of the log. If that cannot be stored,
-        /// its tasks fail.
+        /// its tasks fail. So does that of an unfinished erasure, which the next writer finishes.
         /// </summary>
+        /// <exception cref="AggregateException">Handlers threw. All the rest was still done.</exception>
         public void Dispose()
         {
             if (handle.IsClosed) return;
-            var (status, text) = handle.Finish();
-            try
+            var thrown = new List<Exception>();
+            // Deliver while the engine is open, so that handlers can query it. Closing reports any failure.
+            PollIgnoringFailure();
+            _ = partylog_apply(handle, Utf8("{\"do\":\"tick\"}"), out var onceAllIsStored);
+            Take(onceAllIsStored);
+            PollIgnoringFailure();
+            DeliverAll(thrown);
+            if (!handle.IsClosed)
             {
+                var (status, text) = handle.Finish();
                 if (status == 0) Enqueue(text);
-                Deliver();
-            }
-            finally
-            {
+                DeliverAll(thrown);
                 FailAll(new PartylogException(Failure.Store, status == 0 ? "The engine was closed first." : text ?? ""));
             }
+            if (thrown.Count > 0) throw new AggregateException(thrown);
+        }
+
+        private void PollIgnoringFailure()
+        {
+            int status = partylog_poll_for(handle, -1, out var text);
+            string? polled = Take(text);
+            if (status == 0) Enqueue(polled);
         }
 
         private Task<Result> SubmitLine(Fields line, Command command, Context? context)
@@ -131,22 +146,51 @@ namespace Partylog
             if (polled != null) Json.Parse(polled).Items!.ForEach(messages.Enqueue);
         }
 
-        // A handler may pump too. The shared queue keeps the order all the same.
+        private bool HasDeliveries => handlerCalls.Count > 0 || messages.Count > 0;
+
+        // A handler may pump or throw. Each call waits its turn in a queue, so none is lost or overtaken.
         private void Deliver()
         {
-            while (messages.TryDequeue(out var message))
+            while (HasDeliveries)
             {
-                if (message["push"] is { } push) RaisePush(push);
-                if (message["warning"] is { } warning) OnWarning?.Invoke(Read.Text(warning));
-                if (message["tag"] is { } tag && unanswered.Remove(Read.Long(tag), out var waiter))
-                    waiter.Complete(message["answer"]!);
+                if (handlerCalls.TryDequeue(out var call)) call();
+                else Dispatch(messages.Dequeue());
             }
+        }
+
+        private void DeliverAll(List<Exception> thrown)
+        {
+            while (HasDeliveries)
+            {
+                try
+                {
+                    Deliver();
+                }
+                catch (Exception exception)
+                {
+                    thrown.Add(exception);
+                }
+            }
+        }
+
+        private void Dispatch(Json message)
+        {
+            if (message["push"] is { } push) RaisePush(push);
+            if (message["warning"] is { } warning) Schedule(OnWarning, Read.Text(warning));
+            if (message["tag"] is { } tag && unanswered.Remove(Read.Long(tag), out var waiter))
+                waiter.Complete(message["answer"]!);
         }
 
         private void Raise<T>(T push, Action<T>? ofItsKind) where T : Push
         {
-            OnPush?.Invoke(push);
-            ofItsKind?.Invoke(push);
+            Schedule<Push>(OnPush, push);
+            Schedule(ofItsKind, push);
+        }
+
+        private void Schedule<T>(Action<T>? handlers, T value)
+        {
+            foreach (var handler in handlers?.GetInvocationList() ?? Array.Empty<Delegate>())
+                handlerCalls.Enqueue(() => ((Action<T>)handler)(value));
         }
 
         private void FailAll(Exception failure)

@@ -1,6 +1,7 @@
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 
 namespace Partylog
 {
@@ -8,6 +9,7 @@ namespace Partylog
     internal sealed class EngineHandle : SafeHandle
     {
         private (int Status, string? Text) closing;
+        private volatile bool isReleased;
 
         public EngineHandle() : base(IntPtr.Zero, ownsHandle: true) { }
 
@@ -17,12 +19,15 @@ namespace Partylog
         internal (int Status, string? Text) Finish()
         {
             Dispose();
+            // If a query is running on another thread, that thread closes the log as it returns.
+            SpinWait.SpinUntil(() => isReleased);
             return closing;
         }
 
         protected override bool ReleaseHandle()
         {
             closing = (Native.partylog_close(ref handle, out var text), Native.Take(text));
+            isReleased = true;
             return true;
         }
     }
@@ -34,6 +39,7 @@ namespace Partylog
 
         [DllImport(Library)] internal static extern int partylog_open(byte[] directory, byte[] options, out EngineHandle engine, out IntPtr text);
         [DllImport(Library)] internal static extern int partylog_close(ref IntPtr engine, out IntPtr text);
+        [DllImport(Library)] internal static extern int partylog_apply(EngineHandle engine, byte[] line, out IntPtr text);
         [DllImport(Library)] internal static extern int partylog_submit(EngineHandle engine, byte[] line, long tag, out IntPtr text);
         [DllImport(Library)] internal static extern int partylog_submit_client(EngineHandle engine, byte[] sender, byte[] line, long tag, out IntPtr text);
         [DllImport(Library)] internal static extern int partylog_erase(EngineHandle engine, byte[] request, long tag, out IntPtr text);
@@ -45,8 +51,24 @@ namespace Partylog
         [DllImport(Library)] internal static extern int partylog_read(byte[] directory, byte[] request, out IntPtr text);
         [DllImport(Library)] private static extern void partylog_free(IntPtr text);
 
-        /// <summary>A zero would end the text early, so it becomes a character that the engine refuses.</summary>
-        internal static byte[] Utf8(string text) => Encoding.UTF8.GetBytes(text.Replace('\0', '\u0001') + '\0');
+        /// <summary>
+        /// A zero would end the text early, and the usual stand-in for half a surrogate pair would make
+        /// two ids the same. Both become this character, which the engine refuses.
+        /// </summary>
+        private const char Refused = '\u0001';
+
+        internal static readonly Encoding Encoder =
+            Encoding.GetEncoding("utf-8", new EncoderReplacementFallback(Refused.ToString()), DecoderFallback.ExceptionFallback);
+
+        internal static byte[] Utf8(string text) => Encoder.GetBytes(text.Replace('\0', Refused) + '\0');
+
+        internal static byte[] Utf8Path(string path)
+        {
+            byte[] bytes = Utf8(path);
+            return Array.IndexOf(bytes, (byte)Refused) < 0
+                ? bytes
+                : throw new PartylogException(Failure.Input, "The directory's name has a zero, or half a surrogate pair.");
+        }
 
         internal static string? Take(IntPtr text)
         {

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Text;
 using static Partylog.Native;
 
 namespace Partylog
@@ -17,8 +16,8 @@ namespace Partylog
             if (player.Length > longest || other.Length > longest || player.Contains('\0') || other.Contains('\0')) return false;
             Span<byte> one = stackalloc byte[3 * player.Length + 1];
             Span<byte> two = stackalloc byte[3 * other.Length + 1];
-            one[Encoding.UTF8.GetBytes(player, one)] = 0;
-            two[Encoding.UTF8.GetBytes(other, two)] = 0;
+            one[Encoder.GetBytes(player, one)] = 0;
+            two[Encoder.GetBytes(other, two)] = 0;
             return partylog_same_party(handle, ref one[0], ref two[0]) == 1;
         }
 
@@ -52,7 +51,7 @@ namespace Partylog
         /// call it in <c>Task.Run</c>. The log may be open meanwhile.
         /// </summary>
         public static string ReadLog(string directory, string request) =>
-            Check(partylog_read(Utf8(directory), Utf8(request), out var text), text)!;
+            Check(partylog_read(Utf8Path(directory), Utf8(request), out var text), text)!;
 
         private Json Ask(string question, string? player, Fields? line = null)
         {

@@ -93,6 +93,8 @@ int partylog_stats(partylog_engine* engine, char** text);
  *
  * `request` names one of show, rules, history, why, players, teammates, timeline, diff, stats,
  * report, replay, extract and verify, and gives its flags. "limit" is the most lines to return.
+ * An argument without a flag has its name from --help, in lower case. The flags that write, follow
+ * or name another log are refused.
  *   {"read": "why", "player": "bob", "around": "21:40", "share": true}
  *
  * The answer has the "lines" that the subcommand prints, and as "notes" what it says beside them.
@@ -125,7 +127,7 @@ int partylog_same_party(partylog_engine* engine, const char* player, const char*
 /* Stores what was submitted and gives the last messages, as `partylog_poll` does. Whatever it
  * returns, it frees the engine and sets `*engine` to NULL; if that is NULL already, it does
  * nothing. No other call on the engine may be running, and no copy of the pointer may be used
- * again. */
+ * again. If the log has failed it gives only that error, so poll first. */
 int partylog_close(partylog_engine** engine, char** text);
 
 /* NULL is fine. */
