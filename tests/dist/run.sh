@@ -60,7 +60,9 @@ windows_has_utf_8_and_time_zones() {
   grep -q zoë 파티/报告.html
   [[ $(linux-x64/partylog history 파티/журнал --player zoë --tz UTC) == *10:00:00*zoë* ]]
   wineserver -k
-  [[ $(TZ=Asia/Seoul win-x64/partylog history 파티/журнал --player zoë) == *Asia/Seoul*19:00:00* ]]
+  # Wine makes TZ the machine's zone. The program must find that without the variable.
+  cp "$dist/win-x64/partylog.exe" 파티
+  [[ $(cd 파티 && TZ=Asia/Seoul wine cmd /c 'set TZ=&& partylog.exe history журнал') == *KST*19:00:00* ]]
 }
 
 windows_passes_the_tests() {

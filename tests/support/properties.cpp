@@ -13,12 +13,6 @@ Script draw_script() {
           *rc::gen::scale(4, rc::gen::container<std::vector<std::uint64_t>>(seed))};
 }
 
-Dice play_all(World& world, const Script& script) {
-  RandomPlay play{world};
-  for (const std::uint64_t seed : script.steps) play.play(seed);
-  return Dice{script.steps.size()};
-}
-
 void check_property(const std::function<void()>& property) {
   REQUIRE(rc::check([&] { property(); }));
 }

@@ -209,6 +209,12 @@ Rules mix_or_preset(Dice& dice) {
   return dice.chance(25) ? dice.among(presets) : random_rules(dice);
 }
 
+Dice play_all(World& world, const Script& script) {
+  RandomPlay play{world};
+  for (const std::uint64_t seed : script.steps) play.play(seed);
+  return Dice{script.steps.size()};
+}
+
 void expect(bool holds, const World& world, std::string_view what) {
   if (holds) return;
   std::string entry_history =
