@@ -10,6 +10,9 @@ foreach(language C CXX)
 endforeach()
 if(WIN32)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+  # This GCC trusts an inline function to spare the registers that its own copy spares, though the
+  # linker may take another file's copy.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>)
   add_link_options(-static)
 else()
   add_compile_options(-ffunction-sections -fdata-sections)

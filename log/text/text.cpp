@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <locale>
 
-#include <boost/nowide/convert.hpp>
 #include <boost/nowide/utf/utf.hpp>
+#include <boost/spirit/home/support/char_encoding/unicode/query.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -93,11 +92,16 @@ std::string search_form(std::string_view text) {
   text = trimmed(text);
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
     return lower_case(text);
-  static const std::locale unicode{"C.UTF-8"};
-  std::wstring wide = boost::nowide::widen(text.data(), text.size());
-  // By way of upper case, since a letter such as the Greek sigma has two small forms.
-  for (wchar_t& letter : wide) letter = std::tolower(std::toupper(letter, unicode), unicode);
-  return boost::nowide::narrow(wide);
+  // Boost's tables, since a system may have no Unicode locale, and an index moves between systems.
+  namespace ucd = boost::spirit::ucd;
+  std::string form;
+  for_each_character(text, [&](utf::code_point point, std::string_view /*bytes*/) {
+    if (point == utf::illegal) point = 0xfffd;
+    // By way of upper case, since a letter such as the Greek sigma has two small forms.
+    utf::utf_traits<char>::encode(ucd::to_lowercase(ucd::to_uppercase(point)),
+                                  std::back_inserter(form));
+  });
+  return form;
 }
 
 std::string_view trimmed(std::string_view text) {

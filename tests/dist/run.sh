@@ -28,6 +28,8 @@ linux_needs_only_the_c_runtime() {
   cc -Iinclude "$example" -Lroot/lib -lpartylog -o root/party
   local inside=(unshare --map-root-user --root=root)
   [[ $("${inside[@]}" /party) == *'same party: 1'* ]]
+  "${inside[@]}" /partylog apply parties --resume <<<'{"do":"connect","actor":"zoë"}' >/dev/null
+  [[ $("${inside[@]}" /partylog players parties ZOË) == *zoë* ]]
   [[ $("${inside[@]}" /partylog demo) == *'bob was not kicked'* ]]
 }
 
