@@ -101,8 +101,8 @@ void add_secrets(Request& request, const State& state, const std::string& code) 
 
 }  // namespace
 
-std::shared_ptr<Log> play_commands(std::string_view bytes) {
-  auto log = memory_log();
+Played play_commands(std::string_view bytes) {
+  const auto log = memory_log();
   Time now{};
   const std::array presets{Rules::casual(), Rules::strict(), Rules::coop(), Rules::ranked(),
                            Rules::lobby()};
@@ -142,14 +142,14 @@ std::shared_ptr<Log> play_commands(std::string_view bytes) {
     add_secrets(request, state, code);
     if (const Result result = run(std::move(request)); !result.code.empty()) code = result.code;
   }
-  promise(replay(*log).state.digest() == View{pipeline.state()}.digest(),
-          "the log gives the live state");
-  return log;
+  return {log, View{pipeline.state()}.digest()};
 }
 
 void commands(std::string_view bytes) {
-  const auto log = play_commands(bytes);
-  promise(redecide(*log).divergences() == 0, "the log decides the same again");
+  const auto [log, live_digest] = play_commands(bytes);
+  const Comparison comparison = redecide(*log);
+  promise(comparison.divergences() == 0, "the log decides the same again");
+  promise(comparison.past.state.digest() == live_digest, "the log gives the live state");
   promise(!why(*log, "a", TimeZone::named("UTC")).damage, "every setback can be explained");
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include <partylog/log/log.hpp>
@@ -32,8 +33,13 @@ void token(std::string_view text);
 /// A query of the matcher.
 void query(std::string_view text);
 
-/// The log that `commands` examines.
-std::shared_ptr<Log> play_commands(std::string_view bytes);
+struct Played {
+  std::shared_ptr<Log> log;
+  std::string live_digest;
+};
+
+/// What `commands` examines.
+Played play_commands(std::string_view bytes);
 
 struct Target {
   /// Also that of its folder in the corpus.

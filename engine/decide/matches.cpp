@@ -16,11 +16,10 @@ Secret token_for(const Secret& seed, TicketId ticket) {
 Verdict decide(Draft& draft, const Match& command) {
   const auto is_queued = [&](EntryId id) { return draft.state.entries.find(id) != nullptr; };
   if (!std::ranges::all_of(command.entries, is_queued)) return refuse(Reason::no_ticket);
-  const auto must_wait = [&](EntryId id) {
-    return draft.state.lacks_a_player(*draft.state.entries.find(id));
+  const auto can_match = [&](EntryId id) {
+    return draft.state.can_match(*draft.state.entries.find(id));
   };
-  if (!draft.rules.match_offline && std::ranges::any_of(command.entries, must_wait))
-    return refuse(Reason::not_ready);
+  if (!std::ranges::all_of(command.entries, can_match)) return refuse(Reason::not_ready);
   const Secret seed = draft.ask(&Facts::seed, &Oracle::seed);
   for (const EntryId id : command.entries) {
     const Entry& entry = *draft.state.entries.find(id);

@@ -28,7 +28,7 @@ class Unreached {
   /// Whether `input` came to any.
   bool strike_off(std::string_view input) {
     const std::size_t before = names.size();
-    for (const Commit& commit : read_all(*fuzz::play_commands(input))) {
+    for (const Commit& commit : read_all(*fuzz::play_commands(input).log)) {
       for (const Event& event : commit.events) names.erase({name_of(event), cause_of(event)});
     }
     return names.size() < before;

@@ -19,9 +19,9 @@ const stores = {
 const verified = (log, options) => JSON.parse(run(['verify', ...log, '--json'], options));
 
 /** Once any earlier writer's lease has ended. */
-function apply(log, line, options) {
+function apply(log, line) {
   const input = JSON.stringify(line);
-  const attempt = () => partylog(['apply', ...log, '--json', '--resume'], {...options, input});
+  const attempt = () => partylog(['apply', ...log, '--json', '--resume'], {input});
   return eventually(() => linesOf(attempt().stdout).at(-1));
 }
 
