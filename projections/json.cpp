@@ -10,7 +10,7 @@ namespace {
 json::object member_json(const Member& member, Audience audience) {
   json::object object = object_with_room();
   object["id"] = member.id.str();
-  object["name"] = member.name.empty() ? json::value{} : json::value(member.name);
+  object["name"] = text_or_null(member.name);
   if (audience == Audience::invitee) return object;
   object["online"] = member.online;
   object["ready"] = member.ready;

@@ -26,7 +26,7 @@ void add_own_fields(json::object& object, const push::TicketSync& sync, Detail d
 
 void add_own_fields(json::object& object, const push::Invited& invited, Detail /*detail*/) {
   object["invite"] = invite_json(invited.invite);
-  object["from_name"] = invited.from_name.empty() ? json::value{} : json::value(invited.from_name);
+  object["from_name"] = text_or_null(invited.from_name);
   object["time_left_ms"] =
       invited.time_left ? json::value(invited.time_left->count()) : json::value{};
 }

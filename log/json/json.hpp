@@ -42,6 +42,10 @@ inline json::object object_with_room() {
   return object;
 }
 
+inline json::value text_or_null(std::string_view text) {
+  return text.empty() ? json::value{} : json::value(text);
+}
+
 /// `3` and not `3E0`.
 json::value number_json(double value);
 /// A boolean or a number if that is what the text spells.

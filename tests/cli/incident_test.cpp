@@ -47,6 +47,21 @@ TEST_CASE("a time given to the second or the minute means all of it") {
              mentions("From #4") && mentions("to #5"));
 }
 
+TEST_CASE("a player without a name has null for it in every answer") {
+  const Shell shell;
+  REQUIRE(shell("partylog init log --set require_connection=false; partylog apply log",
+                R"({"do":"invite","actor":"u1","target":"u2"}
+{"do":"accept","actor":"u2","from":"u1"}
+)")
+              .status == 0);
+  const auto answer = [&](const std::string& command) {
+    return shell("partylog " + command + " --json").answer();
+  };
+  CHECK(answer("show log").at_pointer("/parties/0/members/0/name") == nullptr);
+  CHECK(answer("teammates log --player u2").at("name") == nullptr);
+  CHECK(answer("timeline log --player u1").at_pointer("/lanes/0/name") == nullptr);
+}
+
 TEST_CASE("a name leads to its id, across logs and from any subcommand") {
   const Evicted shell;
   const Ran found =

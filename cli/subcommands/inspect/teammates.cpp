@@ -29,7 +29,7 @@ Exit list_teammates(const Arguments& arguments) {
     const std::string name = names.of(id, position);
     if (arguments.json()) {
       say(json_line({{"player", id.str()},
-                     {"name", name},
+                     {"name", text_or_null(name)},
                      {"party", number(party)},
                      {"from", to_string(from)},
                      {"to", as_json(to)}}));

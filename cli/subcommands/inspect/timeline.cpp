@@ -21,7 +21,9 @@ json::object lane_json(const PartyTimeline::Lane& lane) {
     if (party != PartyId{}) span["party"] = number(party);
     spans.emplace_back(std::move(span));
   }
-  return {{"player", lane.player.str()}, {"name", lane.name}, {"spans", std::move(spans)}};
+  return {{"player", lane.player.str()},
+          {"name", text_or_null(lane.name)},
+          {"spans", std::move(spans)}};
 }
 
 json::object timeline_json(const PartyTimeline& timeline) {
@@ -30,7 +32,7 @@ json::object timeline_json(const PartyTimeline& timeline) {
   json::array marks;
   for (const auto& [kind, player, at, position, sentence] : timeline.marks) {
     marks.push_back({{"kind", enum_name(kind)},
-                     {"player", player.empty() ? json::value{} : json::value(player.str())},
+                     {"player", text_or_null(player)},
                      {"at", to_string(at)},
                      {"position", number(position)},
                      {"text", sentence}});

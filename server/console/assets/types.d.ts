@@ -59,7 +59,7 @@ type Span = {
   from: string | null;
   to: string | null;
 };
-type Lane = {player: string; name: string; spans: Span[]};
+type Lane = {player: string; name: string | null; spans: Span[]};
 type Mark = {kind: Highlighted; player: string | null; at: string; position: number; text: string};
 type Timeline = {
   from: string;
