@@ -1,4 +1,4 @@
-# All that partylog builds and tests with, for a machine without root or without Debian's packages:
+# What partylog builds and tests with, for a machine without root or without Debian's packages:
 #   micromamba create -f cmake/environment.yml && micromamba activate partylog
 name: partylog
 channels:
@@ -21,7 +21,8 @@ dependencies:
   - zstd
   - zlib
   - libpq
-  # For the tests.
+  - libcurl
+  # For the tests. Those of the server and the console need more, which ./dev installs on Debian.
   - catch2
   - rapidcheck
   - python
