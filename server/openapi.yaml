@@ -334,8 +334,8 @@ paths:
                 origin: {type: string}
                 dry_run: {type: boolean}
       responses: *job
-  /v1/admin/erasures/{id}:
-    parameters: [*id]
+  /v1/admin/erasures/{position}:
+    parameters: [{name: position, in: path, required: true, schema: {type: integer}}]
     get:
       tags: [admin]
       summary: Whether the erasures that were requested up to this position are finished
