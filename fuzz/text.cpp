@@ -72,7 +72,7 @@ void cases(std::string_view text) {
     run_lines(case_lines, {});
     updated = update_case(case_lines, {}).lines;
   } catch (const InputError& error) {
-    promise(std::string_view{error.what()}.find("it would fail") == std::string_view::npos,
+    promise(!std::string_view{error.what()}.starts_with("the updated case: it would fail"),
             "an update passes");
     return;
   }
