@@ -5,6 +5,14 @@
 #include "replay/rerun/sandbox.hpp"
 
 namespace partylog {
+namespace {
+
+/// This includes a match's data, which an erasure keeps. It may hold an address or a password.
+template <class Field>
+constexpr bool is_data =
+    std::is_same_v<Field, TextMap> || std::is_same_v<Field, std::shared_ptr<const TextMap>>;
+
+}  // namespace
 
 std::string Aliases::alias(std::string_view kind, const std::string& text) {
   if (text.empty()) return text;
@@ -51,7 +59,7 @@ void Aliases::replace(T& value) {
           constexpr TextErasure how = Kind::value.erasure;
           if constexpr (!is_text<Field>) {
             replace(field);
-          } else if constexpr (how != TextErasure::keep) {
+          } else if constexpr (how != TextErasure::keep || is_data<Field>) {
             if (!keeps_names_ || how == TextErasure::disguise) replace_text<how>(name, field);
           }
         });

@@ -113,7 +113,8 @@ TEST_CASE("a case holds no code or token, and no player's text unless it is aske
              .origin = "secret-trace"});
   world.run("secret-bob", SetReady{true, properties});
   world.run("secret-bob", SetMemberData{{{"secret-class", "secret-mage"}}});
-  world.run({.command = Match{{world.run("secret-ann", Queue{}).entry.value_or(EntryId{})}, "m"}});
+  const EntryId entry = world.run("secret-ann", Queue{}).entry.value_or(EntryId{});
+  world.run({.command = Match{{entry}, "m", {{"secret-host", "secret-password"}}}});
   const Secret token = world.state().player("secret-bob").ticket->token;
   const std::string hash = world.state().player("secret-bob").party->code->hash;
   world.wait(1s);
