@@ -78,6 +78,10 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
     return "You cannot ban or unban yourself.";
   if (reason == Reason::banned && is_one_of<Approve>(request))
     return "Someone who would come with that player is banned from the party.";
+  if (reason == Reason::already_in_party && is_one_of<Create, Accept, Join, Enter>(request))
+    return "You are already in a party.";
+  if (reason == Reason::ticket_already_active && is_one_of<Create, QueueSolo, Join, Enter>(request))
+    return "You are already queueing alone.";
   if (is_one_of<Accept, Join, Enter, AskToJoin>(request)) {
     if (reason == Reason::banned)
       return "That party has banned you, or someone who would come with you.";

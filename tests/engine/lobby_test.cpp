@@ -300,6 +300,9 @@ TEST_CASE("a refusal's sentence fits its command") {
         "You cannot kick yourself. Leave the party instead.");
   CHECK(world.run("cy", CreateCode{}).message == "You are not in a party.");
   CHECK(world.run("ann", Ban{"ann"}).message == "You cannot ban or unban yourself.");
+  CHECK(world.run("bob", Create{}).message == "You are already in a party.");
+  REQUIRE(world.run("cy", QueueSolo{}));
+  CHECK(world.run("cy", Create{}).message == "You are already queueing alone.");
 }
 
 }  // namespace partylog::test
