@@ -47,6 +47,14 @@ bool Engine::submit(PlayerId actor, Command command, Done done) {
   return submit(Request{std::move(actor), std::move(command)}, std::move(done));
 }
 
+bool Engine::submit_client(const ClientSender& sender, std::string_view line,
+                           std::function<void(std::string)> done) {
+  return Interpreter{pipeline(), TimeZone::local()}.submit(
+      sender, {1, line}, [done = std::move(done)](const json::object& answer) {
+        if (done) done(json_line(answer));
+      });
+}
+
 std::size_t Engine::submit_batch(std::span<Request> requests, const Done& done) {
   return partylog::submit_batch(pipeline(), requests, done);
 }

@@ -38,14 +38,6 @@ struct Answer {
 /// Its pushes must have been listed.
 json::object answer_json(const Answer& answer);
 
-/// What the host knows of a line that came from a player's client.
-struct ClientSender {
-  PlayerId actor{};
-  Facts facts{};
-  /// For `Join`.
-  std::string source{};
-};
-
 /// The `facts` that a host may give. Throws `InputError`.
 Facts take_hook_answers(JsonReader& reader);
 

@@ -8,7 +8,8 @@
 namespace partylog {
 namespace {
 
-constexpr std::array fields_of_the_host{"actor", "at", "client", "facts", "origin", "source"};
+constexpr auto fields_of_the_host =
+    std::to_array<std::string_view>({"actor", "at", "client", "facts", "origin", "source"});
 
 bool is_for_clients(const Command& command) {
   return needs_actor(command) && !std::holds_alternative<Connect>(command) &&
@@ -57,7 +58,7 @@ Reason shown_reason(const Command& command, bool is_hidden, Reason reason) {
 }  // namespace
 
 PlayerLine read_player_line(json::object line, const PlayerId& player, std::string_view source) {
-  for (const char* name : fields_of_the_host) {
+  for (const std::string_view name : fields_of_the_host) {
     if (is_given(line, name))
       throw InputError(fmt::format("leave out '{}': only the host may give it", name));
   }
@@ -68,6 +69,7 @@ PlayerLine read_player_line(json::object line, const PlayerId& player, std::stri
   const json::value value = std::move(line);
   const TimeZone zone = TimeZone::local();
   JsonReader reader{value, zone};
+  reader.do_not_offer(fields_of_the_host);
   PlayerLine read =
       asks ? take_own_query(reader, player) : take_own_request(reader, player, source);
   reader.finish();

@@ -113,12 +113,13 @@ Commit JsonReader::read_commit(const json::value& value) {
 
 void JsonReader::finish() const {
   for (const auto& field : object_) {
-    if (std::ranges::find(asked_, std::string_view{field.key()}) == asked_.end()) {
-      throw FieldError(field.key(),
-                       fmt::format("unknown field {}; {}{}", quoted_input(field.key()),
-                                   asked_.empty() ? "there are none here" : "the fields here are ",
-                                   fmt::join(asked_, ", ")));
-    }
+    if (std::ranges::find(asked_, std::string_view{field.key()}) != asked_.end()) continue;
+    std::vector<std::string_view> offered{asked_.begin(), asked_.end()};
+    for (const std::string_view name : not_offered_) std::erase(offered, name);
+    throw FieldError(field.key(),
+                     fmt::format("unknown field {}; {}{}", quoted_input(field.key()),
+                                 offered.empty() ? "there are none here" : "the fields here are ",
+                                 fmt::join(offered, ", ")));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -53,6 +54,9 @@ class JsonReader {
 
   /// Takes a command from `do`, with its fields and those of the request around it.
   Request take_request();
+
+  /// Leaves these fields out where an error lists the valid ones. They must outlive the reader.
+  void do_not_offer(std::span<const std::string_view> names) { not_offered_ = names; }
 
   /// Throws if the object has a field that was not asked for.
   void finish() const;
@@ -144,6 +148,7 @@ class JsonReader {
   const TimeZone& zone_;
   Detail detail_;
   boost::container::small_vector<std::string_view, 16> asked_;
+  std::span<const std::string_view> not_offered_;
 };
 
 }  // namespace partylog

@@ -35,6 +35,37 @@ TEST_CASE("requests are read from JSON, and results and parties are written as J
   CHECK_THROWS_AS(parse_request("leave"), InputError);
 }
 
+TEST_CASE("a client's line runs as its sender, and can do nothing of the host's", "[threads]") {
+  Engine engine = Engine::open(memory_log(), {.rules = Rules::lobby()});
+  const auto answer = [&](const ClientSender& sender, std::string_view line) {
+    std::string given;
+    REQUIRE(engine.submit_client(sender, line, [&](std::string text) { given = std::move(text); }));
+    engine.flush();
+    return given;
+  };
+  for (const char* player : {"ann", "bob"}) engine.execute(player, Connect{});
+  CHECK_THAT(answer({"ann"}, R"({"do":"create"})"),
+             mentions(R"("leader":"ann")") && !mentions("events"));
+  CHECK_THAT(answer({"bob"}, R"({"do":"enter","player":"ann"})"), mentions("party_not_found"));
+  CHECK_THAT(answer({"ann", {.veto = true}}, R"({"do":"invite","target":"bob"})"),
+             mentions("vetoed"));
+  CHECK_THAT(answer({"bob"}, R"({"ask":"members"})"), mentions(R"(["bob"])"));
+
+  const Cursor before = engine.cursor();
+  for (const char* line :
+       {R"({"do":"connect","name":"Ann"})", R"({"do":"leave","actor":"ann"})",
+        R"({"do":"create","origin":"support"})", R"({"do":"join","code":"A","source":"x"})",
+        R"({"do":"resume"})", R"({"ask":"party_of","player":"ann"})", "{"}) {
+    INFO(line);
+    CHECK_THAT(answer({"bob"}, line), mentions(R"("reason":"invalid")"));
+  }
+  for (const char* line : {R"({"do":"create"})", R"({"ask":"members"})"})
+    CHECK_THAT(answer({}, line), mentions(R"("reason":"invalid")"));
+  CHECK(engine.cursor().position == before.position);
+  CHECK_THAT(answer({"bob"}, R"({"do":"join","cod":"A"})"),
+             mentions("the fields here are do, code, party, expected_version, request_id\""));
+}
+
 TEST_CASE("ids can be streamed") {
   std::ostringstream out;
   out << PlayerId{"ann"} << ' ' << PartyId{7} << ' ' << Position{12};

@@ -55,6 +55,15 @@ struct ErasureReceipt {
   Time finished_at{};
 };
 
+/// What the host knows of a line that came from a player's client. Later releases add fields.
+struct ClientSender {
+  PlayerId actor{};
+  /// They stand in for the hooks.
+  Facts facts{};
+  /// What wrong join codes are counted for, such as the client's address.
+  std::string source{};
+};
+
 /// The one writer of a log. One thread owns it, and all callbacks but `Options::wake` run there.
 ///
 /// The queries of `View` see a command as soon as it is decided, which may be before it is durable.
@@ -96,6 +105,12 @@ class Engine : public View {
   /// `Disconnect`.
   [[nodiscard]] bool submit(Request request, Done done = {}, const Facts& facts = {});
   [[nodiscard]] bool submit(PlayerId actor, Command command, Done done = {});
+
+  /// As `submit`, for a JSON line that came from a player's client and may say anything. It runs as
+  /// that player and under the rate limit, and can only be a player's command or a query about
+  /// them. `done` gets a JSON answer that is safe to send back, also if the line is invalid.
+  [[nodiscard]] bool submit_client(const ClientSender& sender, std::string_view line,
+                                   std::function<void(std::string answer)> done);
 
   /// As `submit` on each in turn, but quicker with many players. Moves from the requests that it
   /// takes, and returns how many: fewer than all if the backlog fills. `done` hears of each in

@@ -31,7 +31,7 @@ struct Request {
 };
 
 /// Reads a command in the JSON of `partylog apply`: `{"do":"kick","actor":"ann","target":"bob"}`.
-/// Throws `InputError`. If a player's client sent the text, overwrite `actor` and `client`.
+/// Throws `InputError`. It trusts the text, so give that of a client to `Engine::submit_client`.
 Request parse_request(std::string_view text);
 
 /// All that a decision took from outside the log. A fact that was not needed is empty.
