@@ -32,6 +32,14 @@ Narrator Names::narrator(const TimeZone& zone, Time today, Position position) {
   return {zone, today, [this, position](const PlayerId& player) { return of(player, position); }};
 }
 
+Narrator Names::narrator_for(const PlayerId& viewer, const TimeZone& zone, Time today,
+                             Position position) {
+  const auto own_name = [this, viewer, position](const PlayerId& player) {
+    return player == viewer ? of(player, position) : "";
+  };
+  return {zone, today, own_name, Recipient::player};
+}
+
 std::string Names::sentence(const Commit& commit, const TimeZone& zone) {
   return printable(narrator(zone, commit.at, commit.position).sentence(commit));
 }

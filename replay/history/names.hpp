@@ -24,6 +24,9 @@ class Names {
 
   /// One that shows the names of that moment. This and `zone` must outlive it.
   Narrator narrator(const TimeZone& zone, Time today, Position position);
+  /// The same for telling `viewer`, who is shown no name but their own.
+  Narrator narrator_for(const PlayerId& viewer, const TimeZone& zone, Time today,
+                        Position position);
   /// As `to_sentence`, with names.
   std::string sentence(const Commit& commit, const TimeZone& zone);
 

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "replay/history/search.hpp"
-#include "replay/narration/narrator.hpp"
 
 namespace partylog {
 namespace {
@@ -165,8 +164,7 @@ json::object shown_json(const ShownCommit& commit) {
   return line;
 }
 
-std::string to_sentence(const ShownCommit& commit, const TimeZone& zone) {
-  const Narrator say{zone, commit.at, {}, Recipient::player};
+std::string to_sentence(const ShownCommit& commit, const Narrator& say) {
   std::vector<std::string> clauses;
   if (commit.request && commit.refusal) {
     clauses.push_back(fmt::format("{}: {}", say.tried(*commit.request), commit.refusal->reason));

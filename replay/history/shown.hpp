@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "log/json/json.hpp"
+#include "replay/narration/narrator.hpp"
 
 namespace partylog {
 
@@ -34,7 +35,7 @@ std::optional<ShownCommit> shown_to(const PlayerId& viewer, std::optional<PartyI
 Reason as_shown(Reason reason);
 
 json::object shown_json(const ShownCommit& commit);
-/// Safe on a terminal.
-std::string to_sentence(const ShownCommit& commit, const TimeZone& zone);
+/// Safe on a terminal. `say` must be a narrator for the player.
+std::string to_sentence(const ShownCommit& commit, const Narrator& say);
 
 }  // namespace partylog

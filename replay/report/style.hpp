@@ -41,7 +41,7 @@ p { margin: .3rem 0 } ul { margin: 0; padding-left: 1.2rem }
 .legend { margin-top: .5rem } .legend > span { margin-right: 1rem; white-space: nowrap }
 .legend i { display: inline-block; width: 1.1rem; height: .6rem; margin-right: .3rem }
 .legend .mark { height: 1.1rem; transform: none }
-table { border-collapse: collapse; width: 100% } th { text-align: left; font-weight: 400 }
+table { border-collapse: collapse; width: 100% } th { text-align: left; font-weight: 400; white-space: nowrap }
 td, th { padding: .15rem .8rem .15rem 0; vertical-align: top; border-top: 1px solid var(--line) }
 td.soft { white-space: nowrap; width: 1%; font-variant-numeric: tabular-nums; line-height: 1.7 }
 tr.refused { color: var(--warn) } tr.evicted { color: var(--bad) } tr:target { background: var(--lit) }

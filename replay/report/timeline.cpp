@@ -36,13 +36,15 @@ void keep_commits(Timeline& timeline, Log& log, Filter filter, const TimeZone& z
   std::map<decltype(worth(Commit{})), Row> kept;
   try {
     filter.counted = true;
+    const PlayerId viewer = filter.player.value_or(PlayerId{});
+    Names names{log};
     for (Search search{log, filter}; const Commit* commit = search.next();) {
       std::string sentence;
       if (recipient == Recipient::player) {
-        const auto shown =
-            shown_to(filter.player.value_or(PlayerId{}), search.party_before(), *commit);
+        const auto shown = shown_to(viewer, search.party_before(), *commit);
         if (!shown) continue;
-        sentence = to_sentence(*shown, zone);
+        sentence =
+            to_sentence(*shown, names.narrator_for(viewer, zone, commit->at, commit->position));
       }
       if (kept.size() == limits::report_commits) {
         ++timeline.commits_left_out;
@@ -221,7 +223,10 @@ Timeline timeline_of(Log& log, const Filter& filter, const TimeZone& zone, Recip
 
   if (recipient == Recipient::player) {
     const PlayerId player = filter.player.value_or(PlayerId{});
-    timeline.lanes = {{player, player.str()}};
+    Names names{log};
+    const Narrator say =
+        names.narrator_for(player, zone, last, timeline.rows.back().commit.position);
+    timeline.lanes = {{player, say.named(player).str()}};
   } else {
     const auto index = std::make_shared<Index>(log);
     const bool is_whole_history = filter.player && !filter.refused && !asks_for_content(filter);

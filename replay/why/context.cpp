@@ -9,7 +9,7 @@ EventTest removal_of(const PlayerId& player) {
 
 Narrator Question::narrator(Time today, Position position) const {
   return recipient == Recipient::staff ? cache.names().narrator(zone, today, position)
-                                       : Narrator{zone, today, {}, recipient};
+                                       : cache.names().narrator_for(player, zone, today, position);
 }
 
 PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test) const {

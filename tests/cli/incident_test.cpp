@@ -62,6 +62,15 @@ TEST_CASE("a player without a name has null for it in every answer") {
   CHECK(answer("timeline log --player u1").at_pointer("/lanes/0/name") == nullptr);
 }
 
+TEST_CASE("what is shared with a player has their own name, and nobody else's") {
+  const Evicted shell;
+  for (const char* command : {"why", "history", "report"}) {
+    INFO(command);
+    CHECK_THAT(shell(std::string{"partylog "} + command + " log --player u2 --share").out,
+               mentions("u2 (xXBobXx)") && !mentions("Ann"));
+  }
+}
+
 TEST_CASE("a name leads to its id, across logs and from any subcommand") {
   const Evicted shell;
   const Ran found =

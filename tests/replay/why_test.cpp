@@ -27,7 +27,8 @@ std::string all_shared_with(const World& world, const PlayerId& player) {
                      report_for(Recipient::player, *world.log, {.player = player}, utc(), {}).html;
   for (Search search{*world.log, {.player = player}}; const Commit* commit = search.next();) {
     if (const auto shown = shown_to(player, search.party_before(), *commit))
-      text += to_sentence(*shown, utc()) + json_line(shown_json(*shown));
+      text += to_sentence(*shown, {utc(), commit->at, {}, Recipient::player}) +
+              json_line(shown_json(*shown));
   }
   return text;
 }

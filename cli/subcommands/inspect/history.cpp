@@ -44,7 +44,7 @@ class HistoryPrinter {
                         : printer_.print(commit, sentence_of(commit));
     } else if (const auto shown = shown_to(*viewer_, party, commit)) {
       arguments_.json() ? say(json_line(shown_json(*shown)))
-                        : printer_.print_plain(commit, to_sentence(*shown, arguments_.zone()));
+                        : printer_.print_plain(commit, sentence_of(commit, *shown));
     }
   }
 
@@ -62,10 +62,16 @@ class HistoryPrinter {
     return line;
   }
 
+  Names& names() { return names_ ? *names_ : names_.emplace(arguments_.log()); }
+
   std::string sentence_of(const Commit& commit) {
+    return retry_on_outage(arguments_, [&] { return names().sentence(commit, arguments_.zone()); });
+  }
+
+  std::string sentence_of(const Commit& commit, const ShownCommit& shown) {
     return retry_on_outage(arguments_, [&] {
-      if (!names_) names_.emplace(arguments_.log());
-      return names_->sentence(commit, arguments_.zone());
+      return to_sentence(shown, names().narrator_for(viewer_.value(), arguments_.zone(), commit.at,
+                                                     commit.position));
     });
   }
 
