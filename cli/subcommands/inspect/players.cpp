@@ -34,7 +34,8 @@ Exit list_players(const Arguments& arguments) {
   }
   if (rows.size() == 1) {
     (arguments.json() ? remark : say)(
-        fmt::format("No player has the id or the name {}.", quoted_input(text)));
+        fmt::format("No player has the id or the name {}. It has to be whole, with any accents.",
+                    quoted_input(text)));
   } else if (!arguments.json()) {
     for (auto& row : rows) row.erase(row.begin(), row.begin() + (locations.size() == 1 ? 1 : 0));
     say_table(rows);

@@ -143,7 +143,7 @@ Subcommand serve_command() {
        audience_parameter,
        player_claim_parameter,
        hex_secret_parameter,
-       {"--name-claim", "NAME", "The claim that holds the name to show to other players"},
+       {"--name-claim", "NAME", "The claim with the name that others see; by default none"},
        {"--integer-ids", "", "Admit only players whose id is a 64-bit integer"},
        {"--allow-origin", "ORIGIN", "Let web pages from there call the server", Need::repeatable},
        {"--tls-cert", "FILE", "Serve HTTPS with this certificate chain; SIGHUP reads it again"},
