@@ -1,5 +1,7 @@
 #include "projections/snapshot/records.hpp"
 
+#include "log/text/text.hpp"
+
 namespace partylog {
 
 static_assert(has_field_count<State, 26> && has_field_count<Player, 8> &&
@@ -60,6 +62,7 @@ void restore(State& state, Record record) {
           state.last = stored.last;
         } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
           Player player{std::move(stored.id), std::move(stored.name)};
+          edit.require(std::ranges::all_of(stored.sessions, is_utf8), "a session is not UTF-8");
           for (const std::string& session : stored.sessions) player.sessions.add(session);
           edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {

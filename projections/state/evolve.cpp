@@ -1,6 +1,7 @@
 #include "projections/state/evolve.hpp"
 
 #include "log/codec/encoding.hpp"
+#include "log/text/text.hpp"
 #include "projections/erasure/forgetting.hpp"
 #include "projections/state/editor.hpp"
 #include "projections/state/text_map.hpp"
@@ -145,6 +146,7 @@ class Fold {
   // Presence.
 
   void on(const Connected& connected) {
+    edit_.require(is_utf8(connected.session), "a session is not UTF-8");
     Player& player = edit_.player(connected.player);
     player.sessions.add(connected.session);
     if (connected.name.empty() || connected.name == player.name) return;

@@ -2,6 +2,7 @@
 #include <partylog/replay/verify.hpp>
 
 #include "projections/snapshot/rebuild.hpp"
+#include "projections/snapshot/records.hpp"
 #include "projections/snapshot/snapshot.hpp"
 #include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
@@ -16,7 +17,8 @@ TEST_CASE("a commit that cannot follow the state is damage at its position") {
   const Event forged = GENERATE_COPY(
       Event{Joined{"bob"}, party}, Event{Left{"cy"}, party}, Event{Left{"ann"}, party},
       Event{Disbanded{}, party}, Event{Promoted{"cy"}, party}, Event{Joined{"cy"}, PartyId{7}},
-      Event{Created{"cy"}, PartyId{5}}, Event{InviteEnded{InviteId{1}}}, Event{Started{}});
+      Event{Created{"cy"}, PartyId{5}}, Event{InviteEnded{InviteId{1}}}, Event{Started{}},
+      Event{Connected{"cy", "a\xffz"}});
   world.commits.push_back({.at = start, .generation = Generation{1}, .events = {forged}});
 
   const Verification verification = verify(*log_of(world.commits));
@@ -72,6 +74,11 @@ TEST_CASE("property: a snapshot holds all of the state") {
                read.state->timers.due_by() == live.timers.due_by(),
            world, "it reads back the same");
   });
+}
+
+TEST_CASE("a session in a snapshot that is not UTF-8 is damage, and does not become two") {
+  State state;
+  CHECK_THROWS_WITH(restore(state, {StoredPlayer{"ann", "", {"a\xffz"}, {}}}), mentions("UTF-8"));
 }
 
 }  // namespace partylog::test
