@@ -27,4 +27,3 @@ dependencies:
   - rapidcheck
   - python
   - postgresql
-  - pgbouncer
