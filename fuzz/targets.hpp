@@ -59,8 +59,10 @@ inline constexpr auto targets = std::to_array<Target>({
 #ifdef PARTYLOG_SERVER
     {"rpc", rpc},
     {"native", native},
-    {"token", token},
     {"query", query},
+#endif
+#ifdef PARTYLOG_JWKS
+    {"token", token},
 #endif
 });
 
