@@ -1,5 +1,6 @@
 #include "replay/history/roster.hpp"
 
+#include "log/describe/events.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "replay/history/mentions.hpp"
 

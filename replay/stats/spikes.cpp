@@ -5,6 +5,7 @@
 
 #include <partylog/replay/statistics.hpp>
 
+#include "log/store/store.hpp"
 #include "replay/history/conditions.hpp"
 #include "replay/stats/round_interval.hpp"
 #include "replay/stats/trouble.hpp"

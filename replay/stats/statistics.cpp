@@ -1,6 +1,8 @@
 #include <partylog/log/limits.hpp>
 #include <partylog/replay/statistics.hpp>
 
+#include "log/store/commit_reader.hpp"
+#include "projections/index/index.hpp"
 #include "replay/history/conditions.hpp"
 #include "replay/narration/wording.hpp"
 #include "replay/past/progress_reporter.hpp"

@@ -6,7 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include <partylog/log/ids.hpp>
 #include <partylog/log/log.hpp>
+#include <partylog/log/time.hpp>
 
 #include "server/console/query.hpp"
 
