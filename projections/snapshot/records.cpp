@@ -1,6 +1,6 @@
 #include "projections/snapshot/records.hpp"
 
-#include "log/text/text.hpp"
+#include "projections/state/add_session.hpp"
 
 namespace partylog {
 
@@ -62,8 +62,7 @@ void restore(State& state, Record record) {
           state.last = stored.last;
         } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
           Player player{std::move(stored.id), std::move(stored.name)};
-          edit.require(std::ranges::all_of(stored.sessions, is_utf8), "a session is not UTF-8");
-          for (const std::string& session : stored.sessions) player.sessions.add(session);
+          for (const std::string& session : stored.sessions) add_session(edit, player, session);
           edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {
           edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional});

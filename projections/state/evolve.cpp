@@ -1,8 +1,8 @@
 #include "projections/state/evolve.hpp"
 
 #include "log/codec/encoding.hpp"
-#include "log/text/text.hpp"
 #include "projections/erasure/forgetting.hpp"
+#include "projections/state/add_session.hpp"
 #include "projections/state/editor.hpp"
 #include "projections/state/text_map.hpp"
 
@@ -146,9 +146,8 @@ class Fold {
   // Presence.
 
   void on(const Connected& connected) {
-    edit_.require(is_utf8(connected.session), "a session is not UTF-8");
     Player& player = edit_.player(connected.player);
-    player.sessions.add(connected.session);
+    add_session(edit_, player, connected.session);
     if (connected.name.empty() || connected.name == player.name) return;
     player.name = connected.name;
     if (Member* member = edit_.member(player)) {
