@@ -126,6 +126,14 @@ TEST_CASE("a full disk stops a writer, and the documented steps get it going aga
   CHECK(lines[4].at("ok") == true);
 }
 
+TEST_CASE("a writer takes no room on the disk beyond what it has written") {
+  const Shell shell;
+  Pipeline pipeline{open_rocks_log(shell / "log", Access::create), Options{}, eager_maintenance};
+  for (int left = 50; left > 0; --left) REQUIRE(pipeline.execute({"ann", Connect{}}, {}));
+  pipeline.await_maintenance();
+  CHECK(shell("du --summarize --block-size=1M log | cut --fields=1").out == "1\n");
+}
+
 TEST_CASE("a failed write of derived data or of the marker is reported once, and made up for",
           "[threads]") {
   const auto [part, report] = GENERATE(

@@ -66,6 +66,8 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table_options()));
   // Every reader replays the write-ahead log when it opens, so keep that short.
   options.write_buffer_size = 16 * mebibyte;
+  // The megabytes that each new file would reserve can fill a disk that has room for the data.
+  options.allow_fallocate = false;
   // Open tables hold no descriptor, but each has its index in memory and takes time to load.
   options.max_open_files = 64;
   options.table_cache_numshardbits = 0;
