@@ -33,12 +33,15 @@ test('a standby tells its sockets nothing that the replica lacks', async () => {
   await owner.events('ann');
   await database.set({synchronous_standby_names: '*'});
   const invited = owner.admin({do: 'invite', actor: 'ann', target: 'bob'});
-  await eventually(() =>
-    database.sql(
-      `SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'`,
-    ),
-  );
+  const cancel = table =>
+    eventually(() =>
+      database.sql(`SELECT pg_cancel_backend(pid) FROM pg_stat_activity
+        WHERE wait_event = 'SyncRep' AND query LIKE '%${table}%'`),
+    );
+  await cancel('partylog_frames');
   await eventually(() => run(['history', ...cluster.log]).includes('invited'));
+  // The standby must ask again by itself, since its next renewal is twenty minutes away.
+  await cancel('partylog_nodes');
   await sleep(300);
   const early = [...heard.received];
   await database.set({synchronous_standby_names: ''});

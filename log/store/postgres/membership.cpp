@@ -10,7 +10,19 @@ Membership::Membership(Realm realm, LeaseHolder self)
       {"DELETE FROM partylog_nodes WHERE realm = $1 AND lease_until < now() - INTERVAL '1 day'",
        {realm_.id}});
   durable_end();
-  renewal_ = keep_renewing(self_.period, [this] { return durable_end(), true; });
+  // Only this thread's failures are remembered, since only it is sure to try again soon.
+  renewal_ = keep_renewing(self_.period, [this] {
+    try {
+      durable_end();
+      const std::scoped_lock lock{mutex_};
+      failure_.reset();
+      return true;
+    } catch (const StoreError& error) {
+      const std::scoped_lock lock{mutex_};
+      failure_ = Failure{error.what(), dynamic_cast<const Outage*>(&error) != nullptr};
+      throw;
+    }
+  });
 }
 
 RealmStatus Membership::status() const {
@@ -47,25 +59,18 @@ void Membership::leave() const {
 
 Position Membership::durable_end() {
   const Steady::time_point asked = Steady::now();
-  try {
-    const auto rows = realm_.database->run(
-        {"WITH renewed AS ("
-         "  INSERT INTO partylog_nodes (realm, node, lease_until)"
-         "  VALUES ($1, $2, now() + $3 * INTERVAL '1 millisecond')"
-         "  ON CONFLICT (realm, node) DO UPDATE SET lease_until = excluded.lease_until"
-         "  RETURNING realm) "
-         "SELECT head_position FROM partylog_realms, renewed WHERE id = realm",
-         {realm_.id, self_.node, self_.period.count()}});
-    if (rows.empty()) throw realm_.removed();
-    const std::scoped_lock lock{mutex_};
-    renewed_at_ = std::max(renewed_at_, asked);
-    failure_.reset();
-    return Position{integer_at(rows[0], 0)};
-  } catch (const StoreError& error) {
-    const std::scoped_lock lock{mutex_};
-    failure_ = Failure{error.what(), dynamic_cast<const Outage*>(&error) != nullptr};
-    throw;
-  }
+  const auto rows = realm_.database->run(
+      {"WITH renewed AS ("
+       "  INSERT INTO partylog_nodes (realm, node, lease_until)"
+       "  VALUES ($1, $2, now() + $3 * INTERVAL '1 millisecond')"
+       "  ON CONFLICT (realm, node) DO UPDATE SET lease_until = excluded.lease_until"
+       "  RETURNING realm) "
+       "SELECT head_position FROM partylog_realms, renewed WHERE id = realm",
+       {realm_.id, self_.node, self_.period.count()}});
+  if (rows.empty()) throw realm_.removed();
+  const std::scoped_lock lock{mutex_};
+  renewed_at_ = std::max(renewed_at_, asked);
+  return Position{integer_at(rows[0], 0)};
 }
 
 bool Membership::is_on_time() const {
