@@ -365,4 +365,23 @@ TEST_CASE("erase takes many players, from a file as people save it") {
   CHECK((files_in(shell / "log") == before));
 }
 
+TEST_CASE("erase --in-place first finishes an erasure that was interrupted") {
+  const Shell shell;
+  const bool was_forgotten = GENERATE(false, true);
+  {
+    World world{Rules::coop(), open_log(shell / "log", Access::create)};
+    play_a_secret_life(world, "secret-id");
+    world.run({.command = Erase{{"secret-id"}}});
+    while (was_forgotten && !world.state().erasures.front().forgotten_at) world.pipeline->flush();
+    world.pipeline->abandon();
+  }
+  REQUIRE_THAT(text_in_files(shell / "log"), mentions("secret-id"));
+
+  const Ran again = shell("partylog erase log --in-place --player secret-id");
+  CHECK(again.status == 2);
+  CHECK_THAT(again.err, mentions("is now finished") && mentions("nothing to erase"));
+  CHECK_THAT(text_in_files(shell / "log"), !mentions("ecret"));
+  CHECK(shell("partylog verify log && partylog replay log --check").status == 0);
+}
+
 }  // namespace partylog::test

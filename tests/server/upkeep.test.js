@@ -97,6 +97,21 @@ test(
 );
 
 test(
+  'dry runs that nobody fetches are limited in number, and expire',
+  serving('coop', {}, async server => {
+    const ask = player =>
+      server.request('POST', '/v1/admin/erase', {players: [player], dry_run: true}, asAdmin);
+    for (let index = 0; index < 16; ++index) assert.equal((await ask(`p${index}`)).status, 202);
+    const refused = await ask('one-more');
+    assert.equal(refused.status, 503);
+    assert.match(refused.text, /too many long jobs/);
+
+    await eventually(async () => (await ask('one-more')).status === 200);
+    assert.equal((await ask('p0')).status, 202, 'the oldest answer is worked out again');
+  }),
+);
+
+test(
   'a server drops what is older than it retains',
   serving('coop', {flags: ['--retention=1s']}, async server => {
     for (const player of ['ann', 'bob']) await server.admin({do: 'connect', actor: player});
