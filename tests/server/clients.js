@@ -10,10 +10,11 @@ const {setTimeout: sleep} = require('node:timers/promises');
 const WebSocket = require('ws');
 
 const keys = {
-  PARTYLOG_API_KEY: 'the-api-key',
+  PARTYLOG_API_KEY: 'the-api-key-that-the-clients-of-the-game-present',
   PARTYLOG_TOKEN_SECRET: 'the-secret-that-signs-the-tokens-of-players',
-  PARTYLOG_ADMIN_KEY: 'the-admin-key',
-  PARTYLOG_CLUSTER_KEY: 'the-cluster-key',
+  PARTYLOG_ADMIN_KEY: 'the-admin-key-that-the-backend-of-the-game-presents',
+  PARTYLOG_METRICS_KEY: 'the-metrics-key-that-the-monitoring-system-presents',
+  PARTYLOG_CLUSTER_KEY: 'the-cluster-key-that-all-the-nodes-share',
 };
 
 /** `key` is a private key, without which the token is signed with `secret`. */

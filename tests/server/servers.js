@@ -121,7 +121,8 @@ class Server {
   }
 
   async metric(name) {
-    const lines = (await this.request('GET', '/metrics')).text.split('\n');
+    const headers = {Authorization: `Bearer ${keys.PARTYLOG_METRICS_KEY}`};
+    const lines = (await this.request('GET', '/metrics', '', headers)).text.split('\n');
     return Number(lines.find(line => line.startsWith(`partylog_${name} `))?.split(' ')[1]);
   }
 
