@@ -27,7 +27,7 @@ if(TARGET partylog)
 endif()
 # Dependencies outside the system's directories, such as conda's, are still found once installed.
 set_target_properties(partylog_c PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(FILES README.md TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 install(DIRECTORY engine/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/engine)
 if(PARTYLOG_SERVER)

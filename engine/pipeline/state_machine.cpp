@@ -4,7 +4,6 @@
 #include <partylog/log/log.hpp>
 
 #include "engine/join_code.hpp"
-#include "log/codec/encoding.hpp"
 #include "log/describe/describe.hpp"
 #include "projections/state/aim.hpp"
 #include "projections/state/evolve.hpp"
@@ -158,11 +157,8 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.refusal = decision.refusal;
   commit.party.reset();
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
-  // It never falls, or an older release could start from a snapshot and miss that it is too old.
-  commit.format = state_.format == format_version ? format_version
-                                                  : std::max(state_.format, format_needed(commit));
-  // A refusal's details must not be what shuts the first release out of a log.
-  if (commit.refusal && commit.format > 1) commit.party = Aim{state_, commit.request}.party_id();
+  commit.format = format_version;
+  if (commit.refusal) commit.party = Aim{state_, commit.request}.party_id();
 
   if (std::exchange(is_folding_, true))
     throw StoreError("an earlier command failed halfway; reopen the log");
@@ -175,11 +171,7 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
 
 void StateMachine::record_counts(Commit& commit, Time at) {
   commit.request = {.command = CountRefusals{}};
-  RefusalsCounted counted = cap_.take_next();
-  if (state_.format == 1) {  // It has no words for their times and targets.
-    for (RefusalCount& count : counted.counts) count = {count.reason, count.count};
-  }
-  record(commit, {.events = {{std::move(counted)}}}, at);
+  record(commit, {.events = {{cap_.take_next()}}}, at);
 }
 
 }  // namespace partylog

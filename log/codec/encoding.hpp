@@ -10,9 +10,6 @@
 
 namespace partylog {
 
-/// The oldest log format that holds the rest of `commit`.
-int format_needed(const Commit& commit);
-
 /// Appends the stored form of `commit` to `out`.
 void encode(const Commit& commit, std::string& out);
 

@@ -64,7 +64,7 @@ class Frame {
 struct Base {
   Head head;
   std::string snapshot;
-  /// The oldest log format that holds the snapshot.
+  /// The log format in which it was written.
   int format = 1;
 
   /// Throws as `Frame::parse` does.

@@ -61,12 +61,8 @@ std::string encode_snapshot(const Capture& capture, const Head& head) {
   return encode_snapshot(header, [&](const auto& visit) { capture.for_each_record(visit); });
 }
 
-int format_needed(const State& state) {
-  return state.pruned_receipts.empty() ? state.format : std::max(state.format, 2);
-}
-
 Base as_base(const Projection& projection) {
-  return {projection.head, encode_snapshot(projection), format_needed(*projection.state)};
+  return {projection.head, encode_snapshot(projection), format_version};
 }
 
 Projection decode_snapshot(std::string_view bytes) {

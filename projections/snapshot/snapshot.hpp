@@ -41,8 +41,6 @@ std::string encode_snapshot(const Projection& projection);
 /// `head` is the log's head at the capture's position.
 std::string encode_snapshot(const Capture& capture, const Head& head);
 
-/// The oldest log format in which `state` can be a base.
-int format_needed(const State& state);
 Base as_base(const Projection& projection);
 
 /// Throws `Undecodable`, also if the state in it breaks an invariant.

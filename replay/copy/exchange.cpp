@@ -124,8 +124,7 @@ class Importer {
     from_hex(hex, bytes);
     checksum_.add(as_text(bytes));
     projection_ = decode_snapshot(as_text(bytes));
-    copy_.begin_with(
-        {projection_.head, std::string{as_text(bytes)}, format_needed(*projection_.state)});
+    copy_.begin_with({projection_.head, std::string{as_text(bytes)}, format_version});
   }
 
   void take_commit(const Commit& commit) {

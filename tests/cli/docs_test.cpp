@@ -59,7 +59,8 @@ TEST_CASE("each file that the documentation links to is there") {
   const std::filesystem::path root = std::filesystem::path{PARTYLOG_TESTS_DIR} / "..";
   std::map<std::filesystem::path, std::string> pages = files_in(root / "docs");
   std::erase_if(pages, [](const auto& page) { return page.first.extension() != ".md"; });
-  pages[root / "README.md"] = read_file(root / "README.md");
+  for (const char* name : {"README.md", "CHANGELOG.md"})
+    pages[root / name] = read_file(root / name);
   const std::regex link{R"(\]\(([^:#)]+)[#)])"};
   for (const auto& [file, text] : pages) {
     for (std::sregex_iterator found{text.begin(), text.end(), link};

@@ -53,6 +53,7 @@ TEST_CASE("the logs of every released format open whole, and take new commits") 
     CHECK(history.next() == nullptr);
     CHECK(Engine::open(scratch / "log").execute("newcomer", Connect{}));
     CHECK_FALSE(verify(*log).damage);
+    CHECK(read_all(*log).back().format == format_version);
   }
   CHECK(logs >= 5);
 }
@@ -70,35 +71,6 @@ TEST_CASE("the commits of format 1 decide the same again, and import as they wer
                mentions("disconnect: forbidden -> ") || mentions("disconnect: rate_limited -> ") ||
                    mentions("force_remove: other events") || mentions("queue: ok -> not_ready"));
   }
-}
-
-TEST_CASE("a log stays in format 1 until a commit needs more") {
-  const auto [actor, command, format] = GENERATE(table<PlayerId, Command, int>({
-      {"ann", Invite{"cy"}, 1},
-      {"ann", Kick{"bob"}, 1},
-      {"cy", Create{.max_size = 2}, 1},
-      {"bob", Disconnect{}, 1},
-      {"", Resume{}, 1},
-      {"", SetRules{{{"max_size", 8}}}, 1},
-      {"ann", Invite{"cy", true}, 2},
-      {"ann", Invite{"ann", true}, 2},
-      {"ann", Create{.listed = true}, 2},
-      {"cy", Create{.tags = {{"mode", "raid"}}}, 2},
-      {"cy", Enter{PartyId{9}}, 2},
-      {"ann", Ban{"cy"}, 2},
-      {"ann", StartReadyCheck{}, 2},
-      {"", ForceRemove{"bob", "it bars the code"}, 2},
-      {"", SetRules{{{"code_length", 8}}}, 2},
-      {"", SetRules{{{"Match_Offline", true}}}, 2},
-  }));
-  World world{format_1_rules};
-  world.gather({"ann", "bob"});
-  world.run("ann", CreateCode{});
-  world.run("cy", Connect{});
-  world.run(actor, command);
-  INFO(name_of(command));
-  CHECK(world.commits.rbegin()[1].format == 1);
-  CHECK(world.commits.back().format == format);
 }
 
 // Run by name when the format version rises. It never touches a log that exists.

@@ -58,13 +58,6 @@ void check_retry(const World& world, const Sent& sent) {
   expect(again.repeated && repeatable_part(again) == sent.first, world, "it gets the first result");
 }
 
-/// The format field of the log's last frame.
-int last_format(const Log& log) {
-  const auto frames = log.read(log.known_head().position);
-  constexpr std::size_t after_table_and_pointer = 16;
-  return frames->next().value().at(after_table_and_pointer);
-}
-
 }  // namespace
 
 TEST_CASE("property: every request is repeated for its whole window, and no longer") {
@@ -179,22 +172,7 @@ TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
   CHECK(repeats_among(upgraded, 20) == 20);
 }
 
-TEST_CASE("a log is in format 1 until it has to remember a request id, and then never again") {
-  World world{format_1_rules, memory_log(), eager_maintenance};
-  world.gather({"ann", "bob"});
-  CHECK(last_format(*world.log) == 1);
-  world.run(numbered(0));
-  CHECK(last_format(*world.log) == 2);
-
-  world.wait(1h);
-  for (int left = 30; left > 0; --left) world.run("cy", Connect{});
-  world.pipeline->prune(world.now);
-  world.reopen();
-  world.run("cy", Connect{});
-  CHECK((last_format(*world.log) == 2 && base_of(*world.log).format == 2));
-}
-
-TEST_CASE("a prune takes a log out of format 1 only if it cuts into the window") {
+TEST_CASE("a prune of a log in format 1 keeps its digest, and the request ids of its window") {
   World world{format_1_rules};
   send_numbered(world, 20);
   const bool is_within_window = GENERATE(false, true);
@@ -205,7 +183,6 @@ TEST_CASE("a prune takes a log out of format 1 only if it cuts into the window")
   const std::string digest = upgraded.view().digest();
   upgraded.pipeline->prune(world.now);
   upgraded.reopen();
-  CHECK(base_of(*upgraded.log).format == (is_within_window ? 2 : 1));
   CHECK(upgraded.view().digest() == digest);
   CHECK(repeats_among(upgraded, 20) == (is_within_window ? 20 : 0));
 }

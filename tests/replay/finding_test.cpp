@@ -66,13 +66,9 @@ TEST_CASE("property: teammates are those who were in the party, whatever was pru
 
 TEST_CASE("a refusal belongs to the party that it concerned, also in a log of format 1") {
   const bool is_old = GENERATE(false, true);
-  Rules rules = is_old ? format_1_rules : Rules{};
+  Rules rules = format_1_rules;
   rules.max_size = 2;
-  const World first{rules};
-  std::vector<Commit> beginning = first.commits;
-  beginning.front().format = is_old ? 1 : 2;
-  World world{{}, log_of(beginning), eager_maintenance};
-
+  World world{rules};
   world.gather({"cy", "di"});
   world.gather({"ann", "bob"});
   const std::string code = world.run("ann", CreateCode{}).code;
@@ -85,23 +81,21 @@ TEST_CASE("a refusal belongs to the party that it concerned, also in a log of fo
   world.run("bob", Leave{});
   world.pipeline->close();
 
-  CHECK(world.state().format == (is_old ? 1 : 2));
-  const PartyId party{2};
-  CHECK(positions(*world.log, {.party = party, .refused = true}) == expected);
-  CHECK(positions(*world.log, {.party = party, .since = start + 1s, .refused = true}) == expected);
-  CHECK(positions(*world.log, {.player = "cy", .party = party}) == std::vector{expected.front()});
-  const Group worst = count_groups(*world.log, {}, Grouping::party).groups.at(0);
-  CHECK(std::tuple{worst.key, worst.refusals, worst.removals} == std::tuple{"2", 2, 2});
-}
+  for (Commit& commit : world.commits) {
+    if (!is_old) break;
+    commit.format = 1;
+    commit.party.reset();
+  }
+  const World stored{{}, log_of(world.commits), eager_maintenance};
+  stored.pipeline->close();
 
-TEST_CASE("the refusal that moves a log to format 2 records its party") {
-  std::vector<Commit> beginning = World{format_1_rules}.commits;
-  beginning.front().format = 1;
-  const World world{{}, log_of(beginning)};
-  world.gather({"ann", "bob"});
-  world.run("bob", Ban{"ann"});
-  CHECK(std::pair{world.commits.back().format, world.commits.back().party} ==
-        std::pair{2, std::optional{PartyId{1}}});
+  Log& log = *stored.log;
+  const PartyId party{2};
+  CHECK(positions(log, {.party = party, .refused = true}) == expected);
+  CHECK(positions(log, {.party = party, .since = start + 1s, .refused = true}) == expected);
+  CHECK(positions(log, {.player = "cy", .party = party}) == std::vector{expected.front()});
+  const Group worst = count_groups(log, {}, Grouping::party).groups.at(0);
+  CHECK(std::tuple{worst.key, worst.refusals, worst.removals} == std::tuple{"2", 2, 2});
 }
 
 TEST_CASE("history and statistics narrow by event, cause, reason, origin and position") {

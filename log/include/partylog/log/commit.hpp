@@ -66,7 +66,7 @@ struct Commit {
   std::optional<Refusal> refusal{};
   /// Until when a retry of `request.request_id` gets this outcome.
   Deadline retry_until{};
-  /// The oldest log format that holds this commit and all before it.
+  /// The log format in which it was written.
   int format = 1;
   /// Only for a refusal, and not in format 1: the party that the command was aimed at.
   std::optional<PartyId> party{};

@@ -21,7 +21,7 @@ std::shared_ptr<Log> memory_log();
 /// This release, such as `0.2.0`.
 std::string_view release();
 
-/// The newest log format that this release reads.
-inline constexpr int format_version = 2;
+/// The log format that this release writes. It reads all older ones too.
+inline constexpr int format_version = 3;
 
 }  // namespace partylog
