@@ -43,6 +43,8 @@ partylog_library(engine
   push/pushes.cpp
   simulation/lobby_moves.cpp
   simulation/simulator.cpp
+  soft/alert_limiter.cpp
+  soft/client_limits.cpp
   soft/heartbeats.cpp
   soft/rate_limiter.cpp
   soft/refusal_cap.cpp

@@ -1,5 +1,9 @@
 #include "engine/messages.hpp"
 
+#include <algorithm>
+
+#include "projections/state/aim.hpp"
+
 namespace partylog {
 
 std::string_view message_for(Reason reason) {
@@ -78,6 +82,9 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
     return "You cannot ban or unban yourself.";
   if (reason == Reason::banned && is_one_of<Approve>(request))
     return "Someone who would come with that player is banned from the party.";
+  if (reason == Reason::banned && is_one_of<Invite, Suggest>(request) &&
+      (own == nullptr || std::ranges::count(own->banned, *player_named_by(request.command)) == 0))
+    return "That player has banned you.";
   if (reason == Reason::already_in_party && is_one_of<Create, Accept, Join, Enter>(request))
     return "You are already in a party.";
   if (reason == Reason::ticket_already_active && is_one_of<Create, QueueSolo, Join, Enter>(request))

@@ -263,7 +263,7 @@ void validate(const Rules& rules) {
 }
 
 void validate(const Options& options) {
-  validate(options.rules);
+  if (options.rules) validate(*options.rules);
   check_value("retention", options.retention);
   require(options.retention > Duration::zero(), "retention must be above 0s");
 }

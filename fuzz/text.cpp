@@ -41,7 +41,7 @@ void rules(std::string_view text) {
   Rules read;
   try {
     const RulesFile file = parse_rules_file(text);
-    read = with_changes(preset(file.preset.value_or("casual")), file.changes);
+    read = with_changes(preset(file.preset.value_or("lobby")), file.changes);
   } catch (const InputError&) {
     return;
   }

@@ -1,68 +1,80 @@
 #include <partylog/log/rules.hpp>
 
+#include "log/describe/values.hpp"
+
 namespace partylog {
 
 using namespace std::chrono_literals;
 
-Rules Rules::lobby() {
-  return {.repeat_invite = RepeatInvite::refresh,
-          .notify_decline = true,
-          .offline_grace = 2min,
-          .code_ttl = 1h,
-          .client_rate = 20,
-          .check_on_entry = true,
-          .leader_timeout = 20s,
-          .invite_cooldown = 30s,
-          .code_length = 8,
-          .reusable_codes = true};
+namespace {
+
+/// What the presets that follow other party systems start from. It has none of the lobby's extras.
+Rules plain_rules() {
+  Rules rules = format_1_rules;
+  rules.match_offline = false;
+  return rules;
 }
 
-Rules Rules::casual() { return {}; }
+}  // namespace
+
+Rules Rules::lobby() { return {}; }
+
+Rules Rules::casual() {
+  Rules rules = plain_rules();
+  rules.blocks_fail_open = true;
+  return rules;
+}
 
 Rules Rules::strict() {
-  return {.max_size = 8,
-          .forms_on = FormsOn::create,
-          .who_invites = WhoInvites::leader,
-          .invite_ttl = never,
-          .invites_hold_seats = true,
-          .invite_offline = true,
-          .invite_partied = false,
-          .repeat_invite = RepeatInvite::refresh,
-          .notify_decline = true,
-          .accept_moves = false,
-          .leader_leaves = LeaderLeaves::close,
-          .offline_grace = never,
-          .freeze_while_queued = true,
-          .client_rate = 30};
+  Rules rules = plain_rules();
+  rules.max_size = 8;
+  rules.forms_on = FormsOn::create;
+  rules.who_invites = WhoInvites::leader;
+  rules.invite_ttl = never;
+  rules.invites_hold_seats = true;
+  rules.invite_offline = true;
+  rules.invite_partied = false;
+  rules.repeat_invite = RepeatInvite::refresh;
+  rules.notify_decline = true;
+  rules.accept_moves = false;
+  rules.leader_leaves = LeaderLeaves::close;
+  rules.offline_grace = never;
+  rules.freeze_while_queued = true;
+  rules.client_rate = 30;
+  return rules;
 }
 
 Rules Rules::coop() {
-  return {.forms_on = FormsOn::invite,
-          .who_invites = WhoInvites::leader,
-          .invite_partied = false,
-          .repeat_invite = RepeatInvite::refuse,
-          .notify_decline = true,
-          .min_attitude = Attitude::neutral,
-          .offline_grace = 2min};
+  Rules rules = plain_rules();
+  rules.forms_on = FormsOn::invite;
+  rules.who_invites = WhoInvites::leader;
+  rules.invite_partied = false;
+  rules.repeat_invite = RepeatInvite::refuse;
+  rules.notify_decline = true;
+  rules.min_attitude = Attitude::neutral;
+  rules.offline_grace = 2min;
+  return rules;
 }
 
 Rules Rules::ranked() {
-  return {.max_size = 8,
-          .forms_on = FormsOn::create,
-          .who_invites = WhoInvites::leader,
-          .invite_ttl = 5min,
-          .invite_offline = true,
-          .repeat_invite = RepeatInvite::refresh,
-          .notify_decline = true,
-          .friends_only = true,
-          .accept_moves = false,
-          .allow_promote = false,
-          .require_connection = false,
-          .offline_grace = never,
-          .heartbeat_timeout = 30s,
-          .require_ready = true,
-          .hold_after_match = true,
-          .client_rate = 30};
+  Rules rules = plain_rules();
+  rules.max_size = 8;
+  rules.forms_on = FormsOn::create;
+  rules.who_invites = WhoInvites::leader;
+  rules.invite_ttl = 5min;
+  rules.invite_offline = true;
+  rules.repeat_invite = RepeatInvite::refresh;
+  rules.notify_decline = true;
+  rules.friends_only = true;
+  rules.accept_moves = false;
+  rules.allow_promote = false;
+  rules.require_connection = false;
+  rules.offline_grace = never;
+  rules.heartbeat_timeout = 30s;
+  rules.require_ready = true;
+  rules.hold_after_match = true;
+  rules.client_rate = 30;
+  return rules;
 }
 
 }  // namespace partylog

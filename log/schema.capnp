@@ -60,7 +60,10 @@ struct Facts {
   codeHash @5 :Text;
   seed @6 :Text;
   unanswered @7 :Answer;
+  exceeded @8 :ClientLimit;
 }
+
+enum ClientLimit { none @0; bytes @1; alerts @2; }
 
 struct Refusal { reason @0 :Reason; retryAfter @1 :Int64 = .absent; }
 
@@ -127,6 +130,7 @@ struct Rules {
   codeLength @35 :Int64 = 16;
   reusableCodes @36 :Bool;
   matchOffline @37 :Bool = true;
+  blocksFailOpen @38 :Bool;
 }
 
 struct Settings {

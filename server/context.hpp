@@ -1,7 +1,10 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "server/auth/login.hpp"
 #include "server/config.hpp"
+#include "server/net/semaphore.hpp"
 #include "server/net/traffic.hpp"
 #include "server/sessions/session_registry.hpp"
 #include "server/writer/writer.hpp"
@@ -17,9 +20,11 @@ struct ServerContext {
   SessionRegistry& sessions;
   Writer& writer;
   Login& login;
+  /// For each player who has a call under way.
+  mutable std::unordered_map<PlayerId, Semaphore> turns{};
 
   /// As `Writer::call`, except that a stopping server refuses calls, and that a bug fails only the
-  /// call that hit it.
+  /// call that hit it. A player's calls take turns, so that they cannot fill any queue behind this.
   Task<Reply> call(Call call) const;
 };
 

@@ -36,10 +36,16 @@ inline constexpr std::size_t send_queue_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t counted_message_bytes = send_queue_bytes / 8;
 /// Presence and party messages are dropped once the queue holds this much.
 inline constexpr std::size_t presence_queue_bytes = send_queue_bytes / 4;
+/// Messages of `counted_message_bytes` or more go to all of a player's sockets at this rate.
+inline constexpr std::size_t pushed_bytes_per_second = std::size_t{1} << 20;
+inline constexpr std::chrono::seconds pushed_bytes_burst{2};
 
 // What the server holds.
 inline constexpr std::size_t socket_tickets_per_player = 8;
-inline constexpr int policy_questions_per_player = 8;
+/// A player's calls that a node works on at a time.
+inline constexpr std::size_t calls_per_player = 8;
+/// How long one more of those, or of `outgoing_requests`, waits for its turn.
+inline constexpr std::chrono::seconds wait_for_turn{1};
 /// The party messages that wait for another node to fetch them, and for how long.
 inline constexpr std::size_t mailbox_messages = 10'000;
 inline constexpr std::chrono::seconds mailbox_life{2};

@@ -43,20 +43,19 @@ struct Embedding::Choices {
     if (max_backlog < 1) throw InputError("max_backlog: must be at least 1");
   }
 
-  static Rules take_rules(JsonReader& reader) {
-    std::string name = "casual";
+  static std::optional<Rules> take_rules(JsonReader& reader) {
+    std::string name = "lobby";
     std::optional<std::string> file;
     RuleChanges changes;
     const bool has_preset = reader.take("preset", name);
     if (reader.take("rules_file", file) && has_preset)
       throw InputError("give preset or rules_file, which can name a preset itself, but not both");
     reader.take("rules", changes);
-    const Rules rules = with_changes(file ? read_rules(*file) : preset(name), changes);
-    validate(rules);
-    return rules;
+    if (!has_preset && !file && changes.empty()) return std::nullopt;
+    return with_changes(file ? read_rules(*file) : preset(name), changes);
   }
 
-  Rules rules;
+  std::optional<Rules> rules;
   bool resume = true;
   bool pushes = true;
   bool commits = false;

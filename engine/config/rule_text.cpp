@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <partylog/log/errors.hpp>
@@ -152,6 +153,22 @@ std::vector<RuleText> rule_texts(const Rules& rules) {
     texts.push_back({name, value_text(value)});
   });
   return texts;
+}
+
+void require_same_rules(const Rules& given, const Rules& logged) {
+  if (given == logged) return;
+  const std::vector<RuleText> wanted = rule_texts(given);
+  const std::vector<RuleText> found = rule_texts(logged);
+  std::vector<std::string> differences;
+  for (std::size_t index = 0; index < found.size(); ++index) {
+    const auto& [name, value] = found[index];
+    if (value != wanted[index].value)
+      differences.push_back(fmt::format("{} is {}, not {}", name, value, wanted[index].value));
+  }
+  throw InputError(
+      fmt::format("the log has other rules than those given: {}. Open it without rules to keep "
+                  "its own, and change them with set_rules",
+                  fmt::join(differences, "; ")));
 }
 
 std::string to_toml(const Rules& rules) {

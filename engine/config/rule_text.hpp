@@ -30,6 +30,9 @@ struct RuleText {
 /// In the order of docs/rules.md.
 std::vector<RuleText> rule_texts(const Rules& rules);
 
+/// Throws unless the rules that a host gives are those that its log has.
+void require_same_rules(const Rules& given, const Rules& logged);
+
 /// A file that `read_rules` reads back.
 std::string to_toml(const Rules& rules);
 

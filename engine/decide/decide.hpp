@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <partylog/log/commit.hpp>
+#include <partylog/log/log.hpp>
 
 #include "projections/receipts/request_id_use.hpp"
 #include "projections/state/state.hpp"
@@ -28,12 +29,15 @@ class Oracle {
   /// This answer is no fact, since a commit's refusal shows it.
   virtual RequestIdUse request_id_use() = 0;
   virtual bool veto(const PlayerId& from, const PlayerId& to) = 0;
-  /// Unlike `veto`, it is also true if an answer cannot be had.
+  /// Unlike `veto`, it is true for want of an answer even under `blocks_fail_open`.
   virtual bool veto_any(const std::vector<PlayerPair>& pairs) = 0;
   virtual bool friends(const PlayerId& from, const PlayerId& to) = 0;
   virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
   virtual std::string code_hash() = 0;
   virtual Secret seed() = 0;
+  /// That of the commit being decided. A check does not apply to a commit that is older than it, so
+  /// that an old log decides the same again.
+  virtual int format() const { return format_version; }
 };
 
 struct Decision {

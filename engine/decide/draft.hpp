@@ -54,6 +54,8 @@ class Draft {
   int limit_of(const PartyRecord& of) const { return size_limit(of.own_max_size, rules); }
   bool is_online(const Player& player) const;
   bool may_invite(const PlayerId& player) const;
+  /// False only when a commit of an older format is decided again.
+  bool since_format(int format) const { return oracle_.format() >= format; }
 
   /// Puts `question` to the oracle, and records the answer as `fact`.
   template <class Answer, class... Subjects>

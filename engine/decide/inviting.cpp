@@ -24,12 +24,19 @@ struct Approach {
   bool with_party = false;
 };
 
+/// Whether `player` leads a party that has banned the actor.
+bool has_banned_actor(const Draft& draft, const Player& player) {
+  return player.party != nullptr && player.party->leader == player.id &&
+         player.party->has_banned(draft.actor) && draft.since_format(3);
+}
+
 Verdict check_target(Draft& draft, const PlayerId& target, const Approach& approach) {
   const Rules& rules = draft.rules;
   const Player& player = draft.state.player(target);
   const PartyRecord* party = draft.party;
   if (target == draft.actor) return refuse(Reason::self);
   if (auto refusal = check_admissible(party, target)) return refusal;
+  if (has_banned_actor(draft, player)) return refuse(Reason::banned);
   if (!rules.invite_offline && !draft.is_online(player)) return refuse(Reason::no_target);
   if (!rules.invite_partied && !approach.with_party && player.party != nullptr &&
       player.party != party) {

@@ -27,6 +27,8 @@ Verdict decide(Draft& draft, const Connect& command) {
   if (!self.absence) return accepted;
   draft.emit(Returned{draft.actor}, id_of(draft.party));
   if (takes_the_lead(draft)) draft.emit(Promoted{draft.actor, Succession::absent}, draft.party->id);
+  if (draft.party != nullptr && draft.party->member(draft.actor)->ready)
+    confirm_ready_check(draft, *draft.party);
   return accepted;
 }
 

@@ -22,10 +22,12 @@ void enqueue(Draft& draft, Queued queued, const std::vector<Member>& players,
   draft.emit(std::move(queued), id_of(draft.party));
 }
 
-/// Whether the members got ready under other settings than these.
+/// Whether the members got ready under other settings than these. None stand for the defaults.
 bool differ_from_agreed(const Draft& draft, const std::shared_ptr<const Settings>& settings) {
   using boost::describe::operators::operator!=;
-  return draft.rules.require_ready && draft.party->settings && *settings != *draft.party->settings;
+  if (!draft.rules.require_ready || !settings) return false;
+  const auto& agreed = draft.party->settings;
+  return agreed ? *settings != *agreed : *settings != Settings{} && draft.since_format(3);
 }
 
 Verdict queue_party(Draft& draft, const std::shared_ptr<const Settings>& settings,

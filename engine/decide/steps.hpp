@@ -42,6 +42,10 @@ Verdict check_room(const std::shared_ptr<const TextMap>& map, const TextMap& cha
 /// and as not ready if it is `declined`.
 void end_ready_check(Draft& draft, const Party& party, ReadyCheckEnd cause);
 
+/// For an actor who is now ready and online: passes their party's ready check, if that waited only
+/// for them.
+void confirm_ready_check(Draft& draft, const Party& party);
+
 /// Cancels the ready check of each party whose readiness was just cleared, or that just queued.
 void cancel_outdated_ready_checks(Draft& draft);
 

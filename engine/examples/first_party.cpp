@@ -3,7 +3,7 @@
 #include <partylog/engine/engine.hpp>
 
 int main() {
-  auto engine = partylog::Engine::open("parties", {.rules = partylog::Rules::lobby()});
+  auto engine = partylog::Engine::open("parties");
   engine.on_push([](const partylog::Push& push) { std::cout << to_json(push) << '\n'; });
   engine.execute("alice", partylog::Connect{});
   engine.execute("bob", partylog::Connect{});

@@ -62,7 +62,7 @@ class Engine:
 
 
 def main() -> None:
-    engine = Engine("parties", preset="casual", rules={"max_size": 6})
+    engine = Engine("parties", rules={"max_size": 6})
     engine.apply({"do": "connect", "actor": "alice"})
     engine.apply({"do": "connect", "actor": "bob"})
     engine.submit({"do": "invite", "actor": "alice", "target": "bob"}, tag=1)

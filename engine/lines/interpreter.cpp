@@ -58,6 +58,15 @@ json::object invalid_line(const Line& line, const InputError& error) {
           {"message", error.what()}};
 }
 
+json::object answer_client(Pipeline& pipeline, const PlayerId& player, const Query& query) {
+  ClientLimits& limits = pipeline.client_limits();
+  const Duration wait = limits.wait_for_answer(player, pipeline.now());
+  if (wait > Duration::zero()) return outcome_json(Refusal{Reason::rate_limited, wait});
+  json::object answer = query.answer(View{pipeline.state()});
+  limits.count_answer(player, 1, json_line(answer).size(), pipeline.now());
+  return answer;
+}
+
 }  // namespace
 
 Facts take_hook_answers(JsonReader& reader) {
@@ -123,8 +132,13 @@ bool Interpreter::submit(const ClientSender* sender, const Line& line,
     parsed.at = pipeline_.now();
   }
   if (sender != nullptr) pending->request = parsed.request;
-  const auto read_state = [pending, query = parsed.query, state = pipeline_.state()] {
-    if (query) pending->answer = query->answer(View{state});
+  const auto read_state = [pending, query = parsed.query, &pipeline = pipeline_,
+                           client = sender != nullptr ? sender->actor : PlayerId{}] {
+    const std::shared_ptr<const State> state = pipeline.state();
+    if (query) {
+      pending->answer =
+          client.empty() ? query->answer(View{state}) : answer_client(pipeline, client, *query);
+    }
     if (pending->request) pending->is_hidden = aims_at_hidden_party(*pending->request, *state);
   };
   const auto give_answer = [pending, done = std::move(done)](const Result& result) {

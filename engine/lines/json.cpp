@@ -69,6 +69,13 @@ std::string to_json(const Push& push) { return json_line(push_json(push, Detail:
 
 std::string to_json(const Result& result) { return json_line(result_json(result)); }
 
+json::object outcome_json(const std::optional<Refusal>& refusal) {
+  json::object object;
+  add_outcome(object, refusal);
+  if (refusal) object["message"] = message_for(refusal->reason);
+  return object;
+}
+
 json::object result_json(const Result& result) {
   json::object object = object_with_room();
   const auto add = [&](std::string_view name, const auto& field) {

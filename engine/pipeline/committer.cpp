@@ -29,7 +29,7 @@ Committer::Committer(Log& log, const Head& head, Generation generation, Listener
       head_(head),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-void Committer::add(const Commit& commit) {
+std::size_t Committer::add(const Commit& commit) {
   encoded_.clear();
   encode(commit, encoded_);
   std::unique_lock lock{mutex_};
@@ -38,9 +38,10 @@ void Committer::add(const Commit& commit) {
   if (commit.position == Position{1}) added_.log = commit.events.at(0).as<Started>()->log;
   const bool is_enough = added_.items.size() == enough_for_a_write;
   hurried_ = hurried_ || is_enough;
-  if (!std::exchange(is_asleep_, false) && !is_enough) return;
+  const bool must_wake = std::exchange(is_asleep_, false) || is_enough;
   lock.unlock();
-  changed_.notify_one();
+  if (must_wake) changed_.notify_one();
+  return encoded_.size();
 }
 
 void Committer::hurry() {

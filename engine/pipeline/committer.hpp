@@ -28,7 +28,8 @@ class Committer {
   Committer(Log& log, const Head& head, Generation generation, Listeners listeners);
 
   /// Encodes `commit` on the caller's thread, whose cache still holds it. One thread calls this.
-  void add(const Commit& commit);
+  /// Returns the size of its stored form.
+  std::size_t add(const Commit& commit);
 
   /// Stops waiting for more commits to share the next write.
   void hurry();

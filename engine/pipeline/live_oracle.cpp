@@ -21,6 +21,20 @@ void LiveOracle::begin_request(const Request& request, const Facts& given, Time 
   given_ = &given;
   now_ = now;
   unanswered_.reset();
+  has_failed_open_ = false;
+  exceeded_.reset();
+}
+
+void LiveOracle::explain(Decision& decision) const {
+  if (decision.refusal ? unanswered_ == decision.refusal->reason : has_failed_open_)
+    decision.facts.unanswered = true;
+  decision.facts.exceeded = exceeded_;
+}
+
+bool LiveOracle::blocks_unanswered(Reason reason) {
+  unanswered_ = reason;
+  has_failed_open_ = state_.rules.blocks_fail_open;
+  return !has_failed_open_;
 }
 
 Hash LiveOracle::random() const {
@@ -37,7 +51,10 @@ Hash LiveOracle::random() const {
 }
 
 Duration LiveOracle::throttled() {
-  return limiter_.take(*request_, state_.rules.client_rate, now_);
+  const Duration wait = limits_.wait_to_write(*request_, now_);
+  if (wait == Duration::zero()) return limits_.take_command(*request_, now_);
+  exceeded_ = ClientLimit::bytes;
+  return wait;
 }
 
 bool LiveOracle::forbidden() {
@@ -50,8 +67,11 @@ bool LiveOracle::forbidden() {
 }
 
 bool LiveOracle::veto(const PlayerId& from, const PlayerId& to) {
+  if (given_->unanswered.value_or(false)) unanswered_ = Reason::vetoed;
   if (given_->veto) return *given_->veto;
-  return consult(guard_, "the veto hook", options_.hooks.veto, from, to).value_or(false);
+  if (!options_.hooks.veto) return false;
+  const auto answer = consult(guard_, "the veto hook", options_.hooks.veto, from, to);
+  return answer ? *answer : blocks_unanswered(Reason::vetoed);
 }
 
 bool LiveOracle::veto_any(const std::vector<PlayerPair>& pairs) {
@@ -77,6 +97,8 @@ Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
                           ? given_->attitude
                           : consult(guard_, "the attitude hook", options_.hooks.attitude, from, to);
   if (!answer) unanswered_ = Reason::attitude;
+  if (!answer && options_.hooks.attitude && blocks_unanswered(Reason::attitude))
+    return Attitude::hostile;
   // Clamp the answer, since an out-of-range enum value could not be read back from the log.
   return std::min(answer.value_or(Attitude::neutral), Attitude::friendly);
 }

@@ -7,7 +7,7 @@
 
 #include "engine/decide/decide.hpp"
 #include "engine/pipeline/callback_guard.hpp"
-#include "engine/soft/rate_limiter.hpp"
+#include "engine/soft/client_limits.hpp"
 #include "projections/receipts/receipts.hpp"
 
 namespace partylog {
@@ -16,8 +16,9 @@ namespace partylog {
 class LiveOracle final : public Oracle {
  public:
   /// The references must outlive the oracle.
-  LiveOracle(const State& state, Receipts& receipts, const Options& options, CallbackGuard& guard)
-      : state_(state), receipts_(receipts), options_(options), guard_(guard) {}
+  LiveOracle(const State& state, Receipts& receipts, const Options& options, CallbackGuard& guard,
+             ClientLimits& limits)
+      : state_(state), receipts_(receipts), options_(options), guard_(guard), limits_(limits) {}
 
   /// Sets the request that the following questions are about. `request` and `given` must stay alive
   /// until those are answered.
@@ -26,8 +27,8 @@ class LiveOracle final : public Oracle {
   /// Returns the plain code behind the last `code_hash`, and forgets it.
   std::string take_code() { return std::exchange(code_, {}); }
 
-  /// Whether a refusal for `reason` would be based on a default, because the game gave no answer.
-  bool lacked_answer_for(Reason reason) const { return unanswered_ == reason; }
+  /// Adds the facts that say why it answered as it did.
+  void explain(Decision& decision) const;
 
   /// Differs for each commit, even if the host's random source repeats itself.
   Hash random() const;
@@ -43,17 +44,23 @@ class LiveOracle final : public Oracle {
   Secret seed() override;
 
  private:
+  /// Notes that a hook which could have refused for `reason` has failed, and says whether it does.
+  bool blocks_unanswered(Reason reason);
+
   const State& state_;
   Receipts& receipts_;
   const Options& options_;
   CallbackGuard& guard_;
-  RateLimiter limiter_;
+  ClientLimits& limits_;
 
   const Request* request_ = nullptr;
   const Facts* given_ = nullptr;
   Time now_{};
   std::string code_;
+  /// The refusal that would rest on a default, because the game gave no answer.
   std::optional<Reason> unanswered_;
+  bool has_failed_open_ = false;
+  std::optional<ClientLimit> exceeded_;
 };
 
 }  // namespace partylog

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/config/rule_text.hpp"
 #include "engine/pipeline/log_clock.hpp"
 #include "engine/validation.hpp"
 #include "projections/snapshot/rebuild.hpp"
@@ -17,9 +18,11 @@ Options checked(Options options) {
   return options;
 }
 
-Projection rebuilt(Log& log, std::optional<Projection> folded) {
+Projection rebuilt(Log& log, std::optional<Projection> folded, const std::optional<Rules>& given) {
   Projection projection = folded ? *std::move(folded) : nearest_with_receipts(log);
   fold(projection, log);
+  if (given && projection.head.position != Position{})
+    require_same_rules(*given, projection.state->rules);
   return projection;
 }
 
@@ -30,7 +33,7 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenanceP
     : log_(std::move(log)),
       options_(checked(std::move(options))),
       guard_(options_.on_error),
-      opened_(rebuilt(*log_, std::move(folded))),
+      opened_(rebuilt(*log_, std::move(folded), options_.rules)),
       clock_(options_.clock
                  ? options_.clock
                  : LogClock{log_->now(), *opened_.state, options_.max_clock_leap, guard_}),
@@ -50,7 +53,7 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenanceP
                  [this] { wake(); }),
       admission_(*opened_.state, sequencer_, [this] { wake(); }) {
   if (opened_.head.position == Position{}) {
-    sequencer_.start_log(options_.rules, clock());
+    sequencer_.start_log(options_.rules.value_or(Rules::lobby()), clock());
   } else if (options_.resume) {
     run({.command = Resume{}}, {}, clock());
   }

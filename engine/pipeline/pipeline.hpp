@@ -43,6 +43,7 @@ class Pipeline {
   Time now() const { return machine_.now(); }
   /// Empty unless `member` has to send heartbeats.
   Deadline heartbeat_due(std::string_view member) const { return machine_.heartbeat_due(member); }
+  ClientLimits& client_limits() { return machine_.client_limits(); }
 
   /// Submits a request, and calls `done` with the result once that is durable.
   bool submit(Request&& request, Engine::Done done, const Facts& facts,

@@ -51,7 +51,7 @@ void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done done,
   ++(result ? counts_.accepted : counts_.refused);
   if (done || effects != nullptr) {
     const Party* party = state_.player(commit_.request.actor).party;
-    if (result.refusal)
+    if (result.refusal && result.message.empty())
       result.message = message_for(result.refusal->reason, commit_.request, party);
     if (party != nullptr && !result.repeated) result.party = copy_of(*party);
   }
@@ -84,7 +84,7 @@ void Sequencer::prefetch_timers(Time at) {
 void Sequencer::publish(Effects* effects) {
   feed_.observe(commit_);
   erasures_.observe(commit_);
-  committer_.add(commit_);
+  machine_.client_limits().observe(commit_, committer_.add(commit_));
   if (observer_) observer_(commit_);
   const bool shows_pushes = effects != nullptr && effects->pushes;
   if (shows_pushes || deliveries_.wants_pushes()) add_pushes(commit_, state_, pushes_);

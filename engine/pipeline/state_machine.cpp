@@ -52,7 +52,7 @@ StateMachine::StateMachine(State& state, Receipts& receipts, Generation generati
       receipts_(receipts),
       generation_(generation),
       now_(state.time),
-      oracle_(state, receipts, options, guard) {}
+      oracle_(state, receipts, options, guard, limits_) {}
 
 void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
   Started started;
@@ -115,6 +115,8 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
     name_what_was_made(result, first.made);
     return false;
   }
+  oracle_.explain(decision);
+  if (request.client && !decision.refusal) refuse_pestering(request, decision, result);
   result.at = now_;
   result.refusal = decision.refusal;
   if (!decision.refusal && std::holds_alternative<Heartbeat>(request.command)) {
@@ -122,8 +124,6 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   }
   if (!is_worth_recording(request, decision)) return false;
 
-  if (decision.refusal && oracle_.lacked_answer_for(decision.refusal->reason))
-    decision.facts.unanswered = true;
   record(commit, std::move(decision), now_);
   result.position = commit.position;
   result.code = oracle_.take_code();
@@ -135,6 +135,16 @@ bool StateMachine::flush_counts(Commit& commit) {
   if (!cap_.next_deadline()) return false;
   record_counts(commit, state_.time);
   return true;
+}
+
+/// Only the events show whom a command alerts. The refusal is that of any throttled command, so the
+/// commit decides the same again.
+void StateMachine::refuse_pestering(const Request& request, Decision& decision, Result& result) {
+  const Duration wait = limits_.take_alert(request.actor, decision.events, now_);
+  if (wait == Duration::zero()) return;
+  decision = {.refusal = Refusal{Reason::rate_limited, wait},
+              .facts = {.throttled = wait, .exceeded = ClientLimit::alerts}};
+  result.message = "You have asked too often without a yes. Try again later.";
 }
 
 bool StateMachine::is_worth_recording(const Request& request, const Decision& decision) {

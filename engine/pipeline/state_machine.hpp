@@ -43,6 +43,7 @@ class StateMachine {
   /// Runs `commit.request`, which must be valid, at `now()`. `result` must be blank, and is filled
   /// in except for its events and party. False if there is nothing to record.
   bool run(Commit& commit, const Facts& given, Result& result);
+  ClientLimits& client_limits() { return limits_; }
 
   /// Records one actor's counted refusals without waiting for their window to end. False if there
   /// are none.
@@ -50,6 +51,7 @@ class StateMachine {
 
  private:
   std::optional<Timer> earliest_timer() const;
+  void refuse_pestering(const Request& request, Decision& decision, Result& result);
   bool is_worth_recording(const Request& request, const Decision& decision);
   void record(Commit& commit, Decision&& decision, Time at);
   void record_counts(Commit& commit, Time at);
@@ -62,6 +64,7 @@ class StateMachine {
   /// Stays set if a commit fails to fold in, so that nothing is ever built on that state.
   bool is_folding_ = false;
   Time now_;
+  ClientLimits limits_{state_};
   LiveOracle oracle_;
   Heartbeats heartbeats_;
   RefusalCap cap_;

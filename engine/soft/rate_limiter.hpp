@@ -5,24 +5,45 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include <partylog/log/commit.hpp>
+#include <partylog/log/time.hpp>
 
 namespace partylog {
 
-/// Lets each player send each kind of command `rate` times a second, in bursts of as many.
+/// A token bucket for each key. A cost is the time that the bucket takes to regain it.
 class RateLimiter {
  public:
-  /// If the request is allowed, counts it and returns zero. Otherwise returns how long to wait.
-  Duration take(const Request& request, int rate, Time now);
+  using Cost = std::chrono::nanoseconds;
+
+  /// The cost of `amount` out of an allowance of `per_second`.
+  static Cost cost_of(std::size_t amount, std::size_t per_second);
+
+  /// A full bucket holds `burst`.
+  explicit RateLimiter(Duration burst) : burst_(burst) {}
+
+  /// If the bucket holds `cost`, spends it and returns zero. Otherwise returns how long to wait.
+  Duration take(const std::string& key, Cost cost, Time now);
+
+  // For a cost that is known only afterwards.
+
+  /// Zero unless the bucket is overdrawn.
+  Duration wait(const std::string& key, Time now) const;
+  void spend(const std::string& key, Cost cost, Time now);
 
  private:
-  using Instant = std::chrono::sys_time<std::chrono::microseconds>;
-  /// When each bucket is full again, which is never more than a second away.
-  using Buckets = boost::unordered_flat_map<std::string, Instant>;
+  struct Bucket {
+    Time at{};
+    /// What it lacked at that time.
+    Cost spent{};
 
-  Buckets this_second_;
-  Buckets last_second_;
-  Time second_ends_ = Time::min();
+    Cost spent_at(Time now) const;
+  };
+
+  /// Brought up to `now`. It also forgets the buckets that are full.
+  Bucket& bucket_of(const std::string& key, Time now);
+
+  Duration burst_;
+  boost::unordered_flat_map<std::string, Bucket> buckets_;
+  Time next_sweep_ = Time::min();
 };
 
 }  // namespace partylog

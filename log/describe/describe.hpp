@@ -11,7 +11,10 @@ namespace partylog {
 
 PARTYLOG_VALUE(Event, (change, party, version))
 PARTYLOG_VALUE(Refusal, (reason, retry_after))
-PARTYLOG_VALUE(Facts, (veto, friends, attitude, forbidden, throttled, code_hash, seed, unanswered),
+PARTYLOG_DESCRIBE_ENUM(ClientLimit, bytes, alerts)
+PARTYLOG_VALUE(Facts,
+               (veto, friends, attitude, forbidden, throttled, code_hash, seed, unanswered,
+                exceeded),
                text_kind::label(&Facts::code_hash), text_kind::label(&Facts::seed))
 PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, origin, client),
                text_kind::client_id(&Request::request_id), text_kind::client_id(&Request::origin))

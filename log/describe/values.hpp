@@ -35,16 +35,28 @@ PARTYLOG_DESCRIBE_ENUM(Attitude, hostile, neutral, friendly)
 PARTYLOG_DESCRIBE_ENUM(PartyAccess, invite, request, friends, open, locked)
 PARTYLOG_DESCRIBE_ENUM(Mode, match_only, game_session, fleet_allocation)
 
-PARTYLOG_VALUE(Rules, (max_size, forms_on, who_invites, invite_ttl, invites_hold_seats,
-                       invite_offline, invite_partied, repeat_invite, notify_decline, friends_only,
-                       min_attitude, accept_moves, leader_leaves, allow_promote, require_connection,
-                       offline_grace, heartbeat_timeout, require_ready, freeze_while_queued,
-                       hold_after_match, reconnect_grace, code_ttl, code_player_failures,
-                       code_source_failures, code_cooldown, queue_enabled, ticket_ttl, handoff_ttl,
-                       request_window, max_invites, abandon_after, client_rate, check_on_entry,
-                       leader_timeout, invite_cooldown, code_length, reusable_codes, match_offline))
-/// What a log that is older than some rules has for them, as in schema.capnp.
-inline constexpr Rules format_1_rules{.match_offline = true};
+PARTYLOG_VALUE(Rules,
+               (max_size, forms_on, who_invites, invite_ttl, invites_hold_seats, invite_offline,
+                invite_partied, repeat_invite, notify_decline, friends_only, min_attitude,
+                accept_moves, leader_leaves, allow_promote, require_connection, offline_grace,
+                heartbeat_timeout, require_ready, freeze_while_queued, hold_after_match,
+                reconnect_grace, code_ttl, code_player_failures, code_source_failures,
+                code_cooldown, queue_enabled, ticket_ttl, handoff_ttl, request_window, max_invites,
+                abandon_after, client_rate, check_on_entry, leader_timeout, invite_cooldown,
+                code_length, reusable_codes, match_offline, blocks_fail_open))
+/// The default rules of format 1. A log that is older than a rule has this value for it, as in
+/// schema.capnp.
+inline constexpr Rules format_1_rules{.repeat_invite = RepeatInvite::resend,
+                                      .notify_decline = false,
+                                      .offline_grace = Duration::zero(),
+                                      .code_ttl = std::chrono::minutes{5},
+                                      .client_rate = 5,
+                                      .check_on_entry = false,
+                                      .leader_timeout = never,
+                                      .invite_cooldown = Duration::zero(),
+                                      .code_length = 16,
+                                      .reusable_codes = false,
+                                      .match_offline = true};
 
 PARTYLOG_VALUE(Settings,
                (mode, fleet, region, game_mode, min_count, max_count, count_multiple,

@@ -68,7 +68,8 @@ class ExpiringMap {
 
   std::size_t size() const { return records_.size(); }
 
-  /// For scanning only. It also holds the expired values that have not been freed yet.
+  /// For scanning, and for changing a value in place. It also holds the expired values that have
+  /// not been freed yet.
   Table<Record>& table() { return records_; }
   const Table<Record>& table() const { return records_; }
 

@@ -254,6 +254,7 @@ void Editor::set_absence(Player& player, const std::optional<Absence>& absence) 
     PartyRecord& own = party(player.party->id);
     if (std::exchange(seat->online, online) != online) ++own.presence_sequence;
     watch_absences(own);
+    if (own.listed) index(own);
   }
 }
 

@@ -120,7 +120,9 @@ std::shared_ptr<const Properties> queued_properties(const Entry& entry, const Pl
 
 std::optional<Finder::Keys> finder_keys_of(const PartyRecord& party, const Rules& rules) {
   const bool is_public = party.access != PartyAccess::invite && party.access != PartyAccess::locked;
-  if (!party.listed || !is_public || party.state != PartyState::idle) return std::nullopt;
+  if (!party.listed || !is_public || party.state != PartyState::idle ||
+      party.first_online() == nullptr)
+    return std::nullopt;
   const std::size_t taken =
       party.members.size() + (rules.invites_hold_seats ? party.invites.size() : 0);
   return Finder::Keys{std::max(party.max_size - static_cast<int>(taken), 0), party.tags};

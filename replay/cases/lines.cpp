@@ -1,6 +1,7 @@
 #include "replay/cases/lines.hpp"
 
 #include <partylog/engine/configuration.hpp>
+#include <partylog/log/log.hpp>
 
 #include "replay/narration/wording.hpp"
 #include "replay/past/differing_rules.hpp"
@@ -20,7 +21,7 @@ CaseHeader take_header(JsonReader& reader) {
     throw InputError(
         fmt::format("this release reads cases of format {}, not {}", case_format, format));
   CaseHeader header;
-  std::string preset_name = "casual";
+  std::string preset_name = "lobby";
   RuleChanges changes;
   reader.take("about", header.about);
   reader.take("at", header.at);
@@ -32,7 +33,7 @@ CaseHeader take_header(JsonReader& reader) {
 }
 
 CaseStep take_step(JsonReader& reader, const json::object& source, Time now) {
-  CaseStep step{{.at = now}, source};
+  CaseStep step{{.at = now, .format = format_version}, source};
   reader.take("at", step.commit.at);
   step.commit.request = reader.take_request();
   reader.take("overdue", step.is_overdue);
@@ -113,7 +114,7 @@ CaseLine read_case_line(std::string_view text, Time now) {
 }
 
 json::object header_json(const CaseHeader& header) {
-  constexpr std::array presets{"casual", "lobby", "strict", "coop", "ranked"};
+  constexpr std::array presets{"lobby", "casual", "strict", "coop", "ranked"};
   const char* nearest = std::ranges::min(presets, {}, [&](const char* name) {
     return differing_rules(preset(name), header.rules).size();
   });

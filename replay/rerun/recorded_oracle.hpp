@@ -9,7 +9,8 @@ namespace partylog {
 class RecordedOracle final : public Oracle {
  public:
   /// `commit` must outlive the oracle.
-  explicit RecordedOracle(const Commit& commit) : facts_(commit.facts), refusal_(commit.refusal) {}
+  explicit RecordedOracle(const Commit& commit)
+      : facts_(commit.facts), refusal_(commit.refusal), format_(commit.format) {}
 
   /// Whether it has had to make up an answer that could change an outcome.
   bool has_guessed() const { return has_guessed_; }
@@ -33,6 +34,7 @@ class RecordedOracle final : public Oracle {
   }
   std::string code_hash() override { return facts_.code_hash; }
   Secret seed() override { return facts_.seed; }
+  int format() const override { return format_; }
 
  private:
   template <class Answer>
@@ -43,6 +45,7 @@ class RecordedOracle final : public Oracle {
 
   const Facts& facts_;
   std::optional<Refusal> refusal_;
+  int format_;
   bool has_guessed_ = false;
 };
 

@@ -62,7 +62,10 @@ std::optional<Commit> Sandbox::fire_before(const Commit& recorded) {
 }
 
 Commit Sandbox::run(const Commit& recorded) {
-  Commit commit{.at = recorded.at, .request = recorded.request, .facts = recorded.facts};
+  Commit commit{.at = recorded.at,
+                .request = recorded.request,
+                .facts = recorded.facts,
+                .format = recorded.format};
   const auto* timeout = std::get_if<Timeout>(&commit.request.command);
   if (timeout != nullptr && !is_due(*timeout, commit.at)) return commit;
 

@@ -44,8 +44,13 @@ std::string explain_access(const ExplanationContext& context, const Aim& refused
 
 std::string explain_ban(const ExplanationContext& context, const Aim& refused) {
   const PartyRecord* party = refused.party;
-  if (party == nullptr) return "The party had banned them";
   const PlayerId* who = &refused.subject();
+  if (refused.joiner.empty() && (party == nullptr || !party->has_banned(*who))) {
+    // The ban is of the one who invites, by the party that the target leads.
+    party = context.state.player(refused.target).party;
+    who = &refused.actor;
+  }
+  if (party == nullptr) return "The party had banned them";
   if (refused.merging != nullptr && !party->has_banned(*who)) {
     const auto& movers = refused.merging->members;
     const auto found = std::ranges::find_if(
@@ -53,8 +58,9 @@ std::string explain_ban(const ExplanationContext& context, const Aim& refused) {
     if (found != movers.end()) who = &found->id;
   }
   const PastEvent ban = context.last_of(party->id, of_player<Banned>(*who));
-  const std::string lead =
-      *who == refused.subject() ? "" : context.say.format("{} would have come along, and ", *who);
+  const std::string lead = *who == refused.subject() || refused.merging == nullptr
+                               ? ""
+                               : context.say.format("{} would have come along, and ", *who);
   if (!ban) return context.say.format("{}{} was banned from party {}", lead, *who, party->id);
   return context.say.format("{}{} {}", lead, context.say.clause(*ban.event),
                             context.say.when(*ban.commit));

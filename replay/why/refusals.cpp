@@ -19,9 +19,7 @@ class RefusalExplainer {
     if (context_.commit.facts.unanswered.value_or(false)) return unanswered(refusal.reason);
     switch (refusal.reason) {
       case Reason::invalid: return "The command was malformed";
-      case Reason::rate_limited:
-        return say_.format("Their client sent that command more than {} a second (client_rate)",
-                           counted(rules_.client_rate, "time"));
+      case Reason::rate_limited: return throttled(wait);
       case Reason::forbidden: return "The game's admission hook refused it";
       case Reason::request_id_reused: return reused_id();
       case Reason::too_many_request_ids:
@@ -92,12 +90,26 @@ class RefusalExplainer {
   }
 
  private:
+  std::string throttled(const std::string& wait) const {
+    const std::optional<ClientLimit> exceeded = context_.commit.facts.exceeded;
+    if (exceeded == ClientLimit::alerts) {
+      return say_.format(
+          "They had sent too many invites, requests, suggestions or ready checks that got no yes, "
+          "and had to wait {}",
+          wait);
+    }
+    if (exceeded == ClientLimit::bytes)
+      return "Their client had written more to the log than its share (client_rate)";
+    return say_.format("Their client sent that command more than {} a second (client_rate)",
+                       counted(rules_.client_rate, "time"));
+  }
+
   std::string unanswered(Reason reason) const {
     if (reason == Reason::forbidden) return "The game's admission hook failed";
     if (reason == Reason::vetoed) {
       return say_.format(
-          "check_on_entry was set, and the game's veto hook or policy service failed when asked "
-          "about {}",
+          "The game's veto hook or policy service failed when asked about {}, and no answer counts "
+          "as a block",
           kept_apart());
     }
     const std::string question =

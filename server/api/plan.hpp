@@ -5,6 +5,7 @@
 
 #include "engine/lines/interpreter.hpp"
 #include "server/api/call.hpp"
+#include "server/api/problems.hpp"
 #include "server/api/slow_answers.hpp"
 #include "server/api/ticket_history.hpp"
 #include "server/auth/socket_tickets.hpp"
@@ -56,6 +57,11 @@ struct Service {
   /// It has no side effects, so it can be called again after a wait. Both arguments outlive the
   /// plan.
   Plan (*plan)(const Call& call, const ReadContext& context);
+  /// Whether its replies count toward the player's limit on answers. Opening and closing a session
+  /// do not, since refusing those could cost or keep a seat.
+  bool is_metered = true;
+  /// The reply to a player who has to wait.
+  Reply (*throttled)(Duration wait) = rate_limited;
 };
 
 /// Parses an id that a client gave as text. If it is not a number, returns 0, which is never a

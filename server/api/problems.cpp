@@ -68,6 +68,11 @@ Reply refusal_of(Reason reason) {
   return refusal({.refusal = Refusal{reason}, .message = std::string{message_for(reason)}});
 }
 
+Reply rate_limited(Duration wait) {
+  return problem(Status::too_many_requests, name_of(Reason::rate_limited),
+                 message_for(Reason::rate_limited), wait);
+}
+
 Reply unauthorized(std::string_view message) {
   return problem(Status::unauthorized, "unauthorized", message);
 }

@@ -9,6 +9,7 @@ namespace partylog::server {
 /// Maps a refusal to the HTTP status and error code that clients expect.
 Reply refusal(const Result& result);
 Reply refusal_of(Reason reason);
+Reply rate_limited(Duration wait);
 
 Reply unauthorized(std::string_view message);
 /// The reply to a request on the node-to-node route that lacks the cluster's key.

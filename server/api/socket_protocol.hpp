@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <variant>
@@ -23,13 +24,14 @@ struct Opened {};
 /// The log has ended the socket's session.
 struct Ended {};
 struct Message {
-  std::string bytes;
+  Outgoing bytes;
   /// It comes from the commit that has opened the session.
   bool is_opening = false;
 };
-/// The whole party, which a later one replaces if the socket has not yet taken it.
+/// The party or a part of it, which a later one replaces if the socket has not yet taken it.
 struct PartyState {
-  std::string bytes;
+  Outgoing bytes;
+  Coverage coverage;
 };
 using Droppable = DroppableMessage;
 
@@ -43,6 +45,15 @@ struct CommitContext {
   const Commit& commit;
   const State& state;
   const TicketHistory& history;
+  mutable std::map<std::pair<std::string_view, PartyId>, std::shared_ptr<SharedBytes>> made{};
+
+  /// The bytes that this commit has for every member of `party` under the name `kind`, which is a
+  /// literal. `make` is called only the first time, and gives the argument for `SharedBytes`.
+  std::shared_ptr<SharedBytes> share(std::string_view kind, PartyId party, const auto& make) const {
+    std::shared_ptr<SharedBytes>& bytes = made[{kind, party}];
+    if (!bytes) bytes = std::make_shared<SharedBytes>(make());
+    return bytes;
+  }
 };
 
 /// What a client's message asks for.

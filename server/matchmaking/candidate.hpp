@@ -25,6 +25,8 @@ struct Candidate {
   int most() const {
     return std::min(settings->max_count.value_or(least()), limits::match_players);
   }
+  /// The largest multiple of `count_multiple` up to `most`.
+  int largest() const { return most() - most() % settings->count_multiple; }
   /// Whether it would play in a match of so many players.
   bool takes(int total) const {
     return least() <= total && total <= most() && total % settings->count_multiple == 0;

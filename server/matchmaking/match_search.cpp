@@ -23,8 +23,7 @@ Lineup MatchSearch::Seating::lineup() const {
   return lineup;
 }
 
-MatchSearch::MatchSearch(const Candidate& first)
-    : first_(first), top_(first.most() - first.most() % first.settings->count_multiple) {
+MatchSearch::MatchSearch(const Candidate& first) : first_(first), top_(first.largest()) {
   if (first.takes(top_)) groups_.push_back({{first, top_}});
   is_done_ = groups_.empty() || groups_.front().largest.is_full();
 }

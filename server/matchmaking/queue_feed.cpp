@@ -4,6 +4,8 @@
 
 #include <partylog/log/errors.hpp>
 
+#include "engine/decide/draft.hpp"
+
 namespace partylog::server {
 namespace {
 
@@ -20,6 +22,24 @@ void check_supported(const Settings& settings) {
     refuse(fmt::format("match more than {} players", limits::match_players));
 }
 
+/// Throws unless `candidate` says how large a match it wants, and such a match can hold it.
+void check_counts(const Candidate& candidate) {
+  const Settings& settings = *candidate.settings;
+  if (settings.min_count == 1 && !settings.max_count) {
+    throw InputError(
+        "say how many players the match needs: give settings with a min_count above 1, or with "
+        "max_count 1 to play alone");
+  }
+  if (!candidate.takes(candidate.largest())) {
+    throw InputError(fmt::format("no size from {} to {} is a multiple of count_multiple, {}",
+                                 candidate.least(), candidate.most(), settings.count_multiple));
+  }
+}
+
+std::shared_ptr<const Settings> or_default(const std::shared_ptr<const Settings>& settings) {
+  return settings ? settings : std::make_shared<const Settings>();
+}
+
 /// Does nothing if it has ended since.
 void add_entry(Matcher& matcher, EntryId id, const State& state) {
   const Entry* entry = state.entries.find(id);
@@ -28,10 +48,11 @@ void add_entry(Matcher& matcher, EntryId id, const State& state) {
   players.reserve(entry->tickets.size());
   for (const TicketHolder& holder : entry->tickets)
     players.push_back(queued_properties(*entry, holder.player, state.player(holder.player).party));
-  auto settings = entry->settings ? entry->settings : std::make_shared<const Settings>();
   try {
-    check_supported(*settings);
-    matcher.add({id, std::move(settings), std::move(players)});
+    Candidate candidate{id, or_default(entry->settings), std::move(players)};
+    check_supported(*candidate.settings);
+    check_counts(candidate);
+    matcher.add(std::move(candidate));
   } catch (const InputError&) {
     return;  // The host has queued it, or an earlier run had an external matchmaker.
   }
@@ -45,19 +66,23 @@ void add_entry_of(Matcher& matcher, const PlayerId& id, const State& state) {
 }  // namespace
 
 void check_matchable(const Request& request, const State& state) {
+  const auto* solo = std::get_if<QueueSolo>(&request.command);
+  const auto* queue = std::get_if<Queue>(&request.command);
+  if (solo == nullptr && queue == nullptr && !std::holds_alternative<Rematch>(request.command))
+    return;
   const Party* party = state.player(request.actor).party;
-  const Settings* settings = std::visit(
-      [&]<class Kind>(const Kind& command) -> const Settings* {
-        if constexpr (std::is_same_v<Kind, Queue> || std::is_same_v<Kind, QueueSolo>) {
-          if (command.settings) return &*command.settings;
-        }
-        const bool queues_party = std::is_same_v<Kind, Queue> || std::is_same_v<Kind, Rematch>;
-        return queues_party && party != nullptr ? party->settings.get() : nullptr;
-      },
-      request.command);
-  if (settings == nullptr) return;
+  // The engine has better words for an actor who cannot queue, and for a party that is too large.
+  if (solo != nullptr ? party != nullptr : party == nullptr || party->leader != request.actor)
+    return;
+
+  std::shared_ptr<const Settings> settings = party != nullptr ? party->settings : nullptr;
+  if (solo != nullptr) settings = shared(solo->settings);
+  if (queue != nullptr && queue->settings) settings = shared(queue->settings);
+  settings = or_default(settings);
   check_supported(*settings);
-  std::ignore = MatchQuery{settings->query};
+  Candidate candidate{{}, settings, {}};
+  candidate.players.resize(party != nullptr ? party->members.size() : 1);
+  if (candidate.size() <= candidate.most()) check_counts(candidate);
 }
 
 void add_all_entries(Matcher& matcher, const State& state) {

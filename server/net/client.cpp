@@ -189,16 +189,17 @@ std::string Client::Outcome::body() && {
 
 Task<Client::Outcome> Client::send(Request request) {
   Outcome outcome;
-  if (under_way_ >= limits::outgoing_requests) {
+  if (!worker_) worker_ = std::make_unique<Worker>(loop_, most_connections_);
+  bool has_turn = turns_.try_acquire();
+  if (!has_turn) has_turn = co_await turns_.wait(loop_, limits::wait_for_turn);
+  if (!has_turn) {
     outcome.failure = "too many requests are under way";
     co_return outcome;
   }
-  if (!worker_) worker_ = std::make_unique<Worker>(loop_, most_connections_);
   const auto transfer = std::make_shared<Transfer>(loop_, std::move(request));
   worker_->start(transfer);
-  ++under_way_;
   const bool is_done = co_await transfer->done.wait();
-  --under_way_;
+  turns_.release();
   outcome = is_done ? transfer->take_outcome() : transfer->give_up();
   co_return outcome;
 }

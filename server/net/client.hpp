@@ -2,8 +2,10 @@
 
 #include <memory>
 
+#include "server/limits.hpp"
 #include "server/net/asio.hpp"
 #include "server/net/reply.hpp"
+#include "server/net/semaphore.hpp"
 
 namespace partylog::server {
 
@@ -49,7 +51,7 @@ class Client {
 
   asio::io_context& loop_;
   std::size_t most_connections_;
-  std::size_t under_way_ = 0;
+  Semaphore turns_{limits::outgoing_requests};
   /// Started by the first request.
   std::unique_ptr<Worker> worker_;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <optional>
-#include <string>
 #include <vector>
+
+#include "server/net/outgoing.hpp"
 
 namespace partylog::server {
 
@@ -11,41 +13,49 @@ namespace partylog::server {
 struct DroppableMessage {
   /// May be empty. The message then sends nothing, and only replaces the `recovery` of earlier
   /// dropped ones.
-  std::string bytes{};
+  Outgoing bytes{};
   /// What to send instead, if this is the last of several that were dropped.
-  std::vector<std::string> recovery{};
+  std::vector<Outgoing> recovery{};
 };
+
+/// How much a message of state tells. It makes an earlier one useless that tells no more.
+enum class Coverage : std::uint8_t { part, whole };
 
 /// The messages that wait for one socket.
 class SendQueue {
  public:
   /// False if the queue is already full. Players decide how large a party is, so a large message
   /// counts only in part.
-  [[nodiscard]] bool add(std::string message);
+  [[nodiscard]] bool add(Outgoing message);
   /// For what brings a new socket up to date. Other players decide how much that is, so it does not
   /// count towards the limit, and goes out as fast as the client reads.
-  void add_opening(std::string message);
-  /// For a whole state, which makes the one before it useless. That is dropped if it still waits.
-  void add_state(std::string message);
+  void add_opening(Outgoing message);
+  /// Drops the waiting messages of state that it makes useless.
+  void add_state(Outgoing message, Coverage coverage);
   /// Once one droppable message has been dropped, so are all later ones, until the queue has
   /// drained and sent the recovery.
   void add(DroppableMessage message);
 
-  /// Empty if nothing waits.
-  std::optional<std::string> take();
+  bool is_empty() const { return messages_.empty() && recovery_.empty(); }
+  /// Whether a message waits that counts only in part.
+  bool holds_large() const { return large_ > 0; }
+  /// The queue must not be empty.
+  Outgoing take();
 
  private:
-  void push(std::string message);
+  void push(Outgoing message);
 
   struct Waiting {
-    std::string message;
+    Outgoing message;
     std::size_t counted_bytes = 0;
-    bool is_state = false;
+    /// Only for a message of state.
+    std::optional<Coverage> coverage{};
   };
 
   std::deque<Waiting> messages_;
   std::size_t bytes_ = 0;
-  std::vector<std::string> recovery_;
+  std::size_t large_ = 0;
+  std::vector<Outgoing> recovery_;
 };
 
 }  // namespace partylog::server

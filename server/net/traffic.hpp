@@ -6,6 +6,8 @@
 
 #include <partylog/log/time.hpp>
 
+#include "engine/soft/rate_limiter.hpp"
+#include "server/limits.hpp"
 #include "server/net/live_counter.hpp"
 #include "server/net/reply.hpp"
 
@@ -24,6 +26,8 @@ struct Traffic {
   /// The requests that have been read and not yet answered.
   LiveCounter requests{};
   std::set<WebSocket*> sockets{};
+  /// What the sockets of each reader have been sent in large messages.
+  RateLimiter large_messages = RateLimiter{limits::pushed_bytes_burst};
 
   // Totals, for the metrics.
   std::map<Status, std::int64_t> responses{};

@@ -5,6 +5,11 @@
 #include "server/limits.hpp"
 
 namespace partylog::server {
+namespace {
+
+Time steady_time() { return Time{std::chrono::floor<Duration>(Steady::now().time_since_epoch())}; }
+
+}  // namespace
 
 Task<> WebSocket::run(Transport connection, const WebRequest& upgrade, Receiver receive) {
   stream_.emplace(std::move(connection));
@@ -30,6 +35,9 @@ Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
   start_writing();
 
   for (;;) {
+    // A client that does not read its large answers must not be able to pile them up.
+    constexpr std::chrono::milliseconds between_looks{20};
+    while (receive && queue_.holds_large() && !closing_) co_await pause(loop_, between_looks);
     beast::flat_buffer message;
     co_await stream_->async_read(message, asio::use_awaitable);
     if (!receive || closing_) continue;
@@ -42,7 +50,7 @@ Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
   }
 }
 
-void WebSocket::send(std::string message) {
+void WebSocket::send(Outgoing message) {
   if (closing_) return;
   if (queue_.add(std::move(message))) {
     start_writing();
@@ -59,15 +67,15 @@ void WebSocket::send(DroppableMessage message) {
   start_writing();
 }
 
-void WebSocket::send_opening(std::string message) {
+void WebSocket::send_opening(Outgoing message) {
   if (closing_) return;
   queue_.add_opening(std::move(message));
   start_writing();
 }
 
-void WebSocket::send_state(std::string message) {
+void WebSocket::send_state(Outgoing message, Coverage coverage) {
   if (closing_) return;
-  queue_.add_state(std::move(message));
+  queue_.add_state(std::move(message), coverage);
   start_writing();
 }
 
@@ -97,8 +105,23 @@ void WebSocket::start_writing() {
 
 Task<> WebSocket::write_all(std::shared_ptr<WebSocket> self) {
   try {
-    while (const std::optional<std::string> message = self->queue_.take())
-      co_await self->stream_->async_write(asio::buffer(*message), asio::use_awaitable);
+    RateLimiter& allowance = self->traffic_.large_messages;
+    while (!self->queue_.is_empty()) {
+      // Meanwhile newer states take the place of those that wait, which are then never encoded.
+      const Time now = steady_time();
+      if (const Duration wait = allowance.wait(self->reader_, now); wait > Duration::zero()) {
+        co_await pause(self->loop_, wait);
+        continue;
+      }
+      const Outgoing message = self->queue_.take();
+      if (message.size() >= limits::counted_message_bytes) {
+        allowance.spend(self->reader_,
+                        RateLimiter::cost_of(message.size(), limits::pushed_bytes_per_second), now);
+      }
+      const std::array<asio::const_buffer, 2> parts{asio::buffer(message.own),
+                                                    asio::buffer(message.rest())};
+      co_await self->stream_->async_write(parts, asio::use_awaitable);
+    }
     self->may_write_ = !self->closing_;
     if (self->closing_) co_await self->stream_->async_close(*self->closing_, asio::use_awaitable);
   } catch (const NetError&) {

@@ -25,11 +25,14 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   Task<> run(Transport connection, const WebRequest& upgrade, Receiver receive);
 
   /// Closes the socket instead if its queue is full.
-  void send(std::string message);
+  void send(Outgoing message);
+  void send(std::string message) { send(Outgoing{std::move(message)}); }
   void send(DroppableMessage message);
   /// As `SendQueue::add_opening`.
-  void send_opening(std::string message);
-  void send_state(std::string message);
+  void send_opening(Outgoing message);
+  void send_state(Outgoing message, Coverage coverage);
+  /// Sockets with the same reader share one allowance for large messages.
+  void set_reader(std::string reader) { reader_ = std::move(reader); }
   /// Closes the socket after the queued messages have been sent. A long `reason` is cut short.
   void close(CloseCode code, std::string_view reason);
   bool is_closing() const { return closing_.has_value(); }
@@ -51,6 +54,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   Traffic& traffic_;
   bool is_binary_;
   std::optional<Stream> stream_;
+  std::string reader_;
   SendQueue queue_;
   bool may_write_ = false;
   std::optional<beast::websocket::close_reason> closing_;

@@ -6,8 +6,6 @@ namespace partylog::server {
 
 std::optional<Refusal> MessageRelay::send(const PlayerId& from, const json::value& message,
                                           const State& state, Time now) {
-  const Duration wait = limiter_.take({.actor = from}, state.rules.client_rate, now);
-  if (wait > Duration::zero()) return Refusal{Reason::rate_limited, wait};
   const Party* party = state.player(from).party;
   if (party == nullptr) return Refusal{Reason::not_in_party};
 
@@ -16,25 +14,26 @@ std::optional<Refusal> MessageRelay::send(const PlayerId& from, const json::valu
                                       {"from", from.str()},
                                       {"party", number(party->id)},
                                       {"message", message}});
+  const auto bytes = std::make_shared<SharedBytes>(text);
+  std::map<std::string, json::array> recipients_by_node;
   for (const Member& member : party->members) {
-    if (member.id != from) send_to(state.player(member.id), text, now);
+    if (member.id == from) continue;
+    sessions_.relay(member.id, bytes);
+    std::set<std::string> other_nodes;
+    for (const std::string& session : state.player(member.id).sessions.all()) {
+      if (const auto node = node_of(session); !node.empty() && node != sessions_.node())
+        other_nodes.emplace(node);
+    }
+    for (const std::string& node : other_nodes)
+      recipients_by_node[node].emplace_back(member.id.str());
   }
-  return std::nullopt;
-}
-
-void MessageRelay::send_to(const Player& player, const std::string& text, Time now) {
-  sessions_.relay(player.id, text);
-  std::set<std::string> other_nodes;
-  for (const std::string& session : player.sessions.all()) {
-    if (const auto node = node_of(session); !node.empty() && node != sessions_.node())
-      other_nodes.emplace(node);
-  }
-  for (const std::string& node : other_nodes) {
+  for (auto& [node, recipients] : recipients_by_node) {
     json::array& waiting =
         mailboxes_.try_emplace(node, Mailbox{now + limits::mailbox_life}).first->second.messages;
     if (waiting.size() < limits::mailbox_messages)
-      waiting.emplace_back(json::array{player.id.str(), text});
+      waiting.emplace_back(json::array{std::move(recipients), text});
   }
+  return std::nullopt;
 }
 
 json::array MessageRelay::take_mailbox(const std::string& node, Time now) {
@@ -49,8 +48,11 @@ void MessageRelay::drop_stale_mailboxes(Time now) {
 
 void deliver_mailbox(std::string_view mailbox, const SessionRegistry& sessions) {
   const json::value messages = json::parse(mailbox);
-  for (const json::value& message : messages.as_array())
-    sessions.relay(std::string{message.at(0).as_string()}, message.at(1).as_string());
+  for (const json::value& message : messages.as_array()) {
+    const auto bytes = std::make_shared<SharedBytes>(std::string{message.at(1).as_string()});
+    for (const json::value& player : message.at(0).as_array())
+      sessions.relay(std::string{player.as_string()}, bytes);
+  }
 }
 
 }  // namespace partylog::server

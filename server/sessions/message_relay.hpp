@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/soft/rate_limiter.hpp"
 #include "server/sessions/session_registry.hpp"
 
 namespace partylog::server {
@@ -22,15 +21,14 @@ class MessageRelay {
  private:
   struct Mailbox {
     Time until;
-    /// Each is a recipient and what to send them.
+    /// Each is a list of recipients and what to send them. So a message takes one place, however
+    /// large its party is.
     json::array messages{};
   };
 
-  void send_to(const Player& player, const std::string& text, Time now);
   void drop_stale_mailboxes(Time now);
 
   const SessionRegistry& sessions_;
-  RateLimiter limiter_;
   std::map<std::string, Mailbox> mailboxes_;
 };
 

@@ -20,6 +20,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   /// `sign_out` must be called afterwards, whatever the outcome.
   Task<Reply> sign_in(Identity identity) {
     player_ = std::move(identity.player);
+    socket_->set_reader(player_.str());
     state_ = InLog::awaited;
     context_.sessions.add(player_, {name_, &protocol_, weak_from_this()});
     Call connect{.service = &connect_service,
@@ -76,7 +77,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
       message->is_opening ? socket_->send_opening(std::move(message->bytes))
                           : socket_->send(std::move(message->bytes));
     } else if (auto* party = std::get_if<notice::PartyState>(&notice)) {
-      socket_->send_state(std::move(party->bytes));
+      socket_->send_state(std::move(party->bytes), party->coverage);
     } else if (auto* droppable = std::get_if<notice::Droppable>(&notice)) {
       socket_->send(std::move(*droppable));
     } else if (std::holds_alternative<notice::Ended>(notice)) {

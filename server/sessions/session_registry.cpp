@@ -32,10 +32,11 @@ void SessionRegistry::remove(const PlayerId& player, std::string_view session) {
   by_player_.erase(entry);
 }
 
-void SessionRegistry::relay(const PlayerId& player, std::string_view message) const {
+void SessionRegistry::relay(const PlayerId& player,
+                            const std::shared_ptr<SharedBytes>& message) const {
   for_each_session_of(player, [&](const Registration& entry) {
     if (entry.protocol->takes_party_messages)
-      PendingPush{entry.sink, notice::Droppable{std::string{message}}}.deliver();
+      PendingPush{entry.sink, notice::Droppable{{.shared = message}}}.deliver();
   });
 }
 

@@ -50,7 +50,7 @@ class SessionRegistry {
   /// Whether any socket here does.
   bool takes_party_messages() const { return message_takers_ > 0; }
   /// Sends `message` at once to those of the player's sockets that take party messages.
-  void relay(const PlayerId& player, std::string_view message) const;
+  void relay(const PlayerId& player, const std::shared_ptr<SharedBytes>& message) const;
 
  private:
   void for_each_session_of(const PlayerId& player, const auto& visit) const;

@@ -36,8 +36,9 @@ Plan plan_mailbox(const Call& call, const ReadContext& /*context*/) {
 
 }  // namespace
 
-const Service connect_service{"connect", plan_connect};
-const Service disconnect_service{"disconnect", plan_disconnect};
+const Service connect_service{.name = "connect", .plan = plan_connect, .is_metered = false};
+const Service disconnect_service{
+    .name = "disconnect", .plan = plan_disconnect, .is_metered = false};
 const Service redeem_service{"redeem_pass", plan_redeem};
 const Service mailbox_service{"mailbox", plan_mailbox};
 

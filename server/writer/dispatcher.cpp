@@ -18,7 +18,6 @@ class DryRunOracle final : public Oracle {
   }
   bool veto_any(const std::vector<PlayerPair>& pairs) override {
     asked.vetoes.insert(asked.vetoes.end(), pairs.begin(), pairs.end());
-    asked.needs_answers = true;
     return false;
   }
   bool friends(const PlayerId& from, const PlayerId& to) override {
@@ -56,24 +55,38 @@ Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history,
 
 std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
                                                    const std::optional<PolicyAnswer>& answer) {
+  if (call.player.empty() || !call.service->is_metered) return carry_out(call, answer).content;
+  ClientLimits& limits = pipeline_.client_limits();
+  const Duration wait =
+      answer ? Duration::zero() : limits.wait_for_answer(call.player, context_.now());
+  if (wait > Duration::zero()) return call.service->throttled(wait);
+  Outcome outcome = carry_out(call, answer);
+  const auto* reply = std::get_if<Reply>(&outcome.content);
+  limits.count_answer(call.player, outcome.is_decided ? 0 : 1,
+                      reply != nullptr ? reply->body.size() : 0, context_.now());
+  return std::move(outcome.content);
+}
+
+Dispatcher::Outcome Dispatcher::carry_out(const Call& call,
+                                          const std::optional<PolicyAnswer>& answer) {
   Plan plan = call.service->plan(call, context_);
-  if (auto* reply = std::get_if<Reply>(&plan)) return std::move(*reply);
+  if (auto* reply = std::get_if<Reply>(&plan)) return {std::move(*reply)};
   if (const auto* task = std::get_if<WriterTask>(&plan))
-    return (*task)({interpreter_, tickets_, pipeline_, slow_answers_, relay_, context_.now()});
+    return {(*task)({interpreter_, tickets_, pipeline_, slow_answers_, relay_, context_.now()})};
 
   auto& [request, accepted, refused] = std::get<CommandPlan>(plan);
   try {
     validate(request, context_.state);
     if (features_.matches) check_matchable(request, context_.state);
   } catch (const InputError& error) {
-    return refused({.refusal = Refusal{Reason::invalid}, .message = error.what()});
+    return {refused({.refusal = Refusal{Reason::invalid}, .message = error.what()})};
   }
   const auto query = features_.asks_policy ? policy_query_for(request, context_) : std::nullopt;
-  if (query && (!answer || answer->about != *query)) return *query;
+  if (query && (!answer || answer->about != *query)) return {*query};
 
   const Result result =
       pipeline_.run(std::move(request), query ? answer->facts : Facts{}, context_.now()).result;
-  return result ? accepted(result) : refused(result);
+  return {result ? accepted(result) : refused(result), true};
 }
 
 }  // namespace partylog::server

@@ -8,8 +8,6 @@ namespace partylog::server {
 /// The players about whom the game's policy has to be asked before a command can be decided.
 struct PolicyQuery {
   std::vector<PlayerPair> vetoes{};
-  /// Whether a missing answer about one of those counts as a veto.
-  bool needs_answers = false;
   std::optional<PlayerPair> friends{};
   std::optional<PlayerPair> attitude{};
 
@@ -43,6 +41,14 @@ class Dispatcher {
                                          const std::optional<PolicyAnswer>& answer = {});
 
  private:
+  struct Outcome {
+    std::variant<Reply, PolicyQuery> content;
+    /// Whether the engine has decided a command, which has a rate limit of its own.
+    bool is_decided = false;
+  };
+
+  Outcome carry_out(const Call& call, const std::optional<PolicyAnswer>& answer);
+
   Pipeline& pipeline_;
   ReadContext context_;
   Features features_;

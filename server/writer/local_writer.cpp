@@ -57,11 +57,7 @@ Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
     if (!self->pipeline_)
       co_return has_begun ? outcome_unknown() : unavailable("the log has no owner");
     if (std::holds_alternative<Reply>(outcome)) break;
-    answer = co_await self->uses_.policy->ask(call.player, std::get<PolicyQuery>(outcome));
-    if (!answer) {
-      co_return problem(Status::too_many_requests, name_of(Reason::rate_limited),
-                        message_for(Reason::rate_limited), 1s);
-    }
+    answer = co_await self->uses_.policy->ask(std::get<PolicyQuery>(outcome));
   }
 
   const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->uses_.loop}});

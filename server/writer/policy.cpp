@@ -52,10 +52,10 @@ bool take_facts(const PlayerPair& pair, const Facts& given, bool has_failed, Pol
   facts.forbidden = given.forbidden;
   if (pair == query.friends) facts.friends = given.friends;
   if (pair == query.attitude) facts.attitude = given.attitude;
-  if (std::ranges::count(query.vetoes, pair) > 0) {
-    facts.veto = given.veto;
-    if (has_failed && query.needs_answers && !given.veto) facts.veto = facts.unanswered = true;
-  }
+  if (std::ranges::count(query.vetoes, pair) > 0) facts.veto = given.veto;
+  // What could not be read may have been a block.
+  const bool is_refused = given.veto.value_or(false) || given.forbidden.value_or(false);
+  if (has_failed && !is_refused) facts.veto = facts.unanswered = true;
   return facts.veto.value_or(false) || facts.forbidden.value_or(false) ||
          (query.friends && !facts.friends.value_or(false));
 }
@@ -70,10 +70,8 @@ Policy::Policy(Client& client, const Config& config)
     naming("--policy-ca", [&] { return file_start(config.policy_certificates, 1); });
 }
 
-Task<std::optional<PolicyAnswer>> Policy::ask(PlayerId actor, PolicyQuery query) {
-  if (open_questions_[actor] == limits::policy_questions_per_player) co_return std::nullopt;
+Task<PolicyAnswer> Policy::ask(PolicyQuery query) {
   PolicyAnswer answer{std::move(query), {}};
-  ++open_questions_[actor];
   const std::vector<PlayerPair> pairs = pairs_in(answer.about);
   for (const PlayerPair& pair : pairs) {
     Client::Request question{.url = url_,
@@ -92,7 +90,6 @@ Task<std::optional<PolicyAnswer>> Policy::ask(PlayerId actor, PolicyQuery query)
     }
     if (take_facts(pair, given, has_failed, answer)) break;
   }
-  if (--open_questions_[actor] == 0) open_questions_.erase(actor);
   co_return answer;
 }
 
@@ -101,10 +98,8 @@ void Policy::note_failure(std::string_view cause) {
   ++failures_;
   if (Steady::now() < next_report_) return;
   next_report_ = Steady::now() + between_reports;
-  config_.report(
-      fmt::format("The policy service failed ({}). Unless it says so, nobody is blocked or a "
-                  "friend. Under check_on_entry, nobody can join a party.",
-                  cause));
+  config_.report(fmt::format(
+      "The policy service failed ({}). Commands that need its answer are refused.", cause));
 }
 
 }  // namespace partylog::server

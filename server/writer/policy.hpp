@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "server/config.hpp"
 #include "server/net/client.hpp"
 #include "server/writer/dispatcher.hpp"
@@ -14,10 +12,9 @@ class Policy {
   /// Both must outlive it. Throws `InputError`.
   Policy(Client& client, const Config& config);
 
-  /// Empty if `actor` has too many queries in flight. It asks about one pair after another, up to
-  /// the first answer that refuses the command. The answer lacks any fact that the service failed
-  /// to give, and the engine then uses its default.
-  Task<std::optional<PolicyAnswer>> ask(PlayerId actor, PolicyQuery query);
+  /// Asks about one pair after another, up to the first answer that refuses the command. If the
+  /// service fails, that counts as a veto.
+  Task<PolicyAnswer> ask(PolicyQuery query);
 
   std::int64_t failures() const { return failures_; }
 
@@ -27,7 +24,6 @@ class Policy {
   Client& client_;
   const Config& config_;
   std::string url_;
-  std::map<PlayerId, int> open_questions_;
   std::int64_t failures_ = 0;
   Steady::time_point next_report_{};
 };

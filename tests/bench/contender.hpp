@@ -27,7 +27,7 @@ class Contender {
 };
 
 std::unique_ptr<Contender> open_partylog(const std::filesystem::path& directory,
-                                         const Rules& rules = {});
+                                         const Rules& rules = Rules::casual());
 std::unique_ptr<Contender> open_redis(const std::filesystem::path& directory);
 std::unique_ptr<Contender> open_sqlite(const std::filesystem::path& directory);
 

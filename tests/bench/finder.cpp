@@ -12,7 +12,7 @@ constexpr int clans = 50;
 
 /// A thousand of the parties, spread evenly, have one of 50 clans as a rare tag.
 Engine with_listed_parties(int parties) {
-  Engine engine = Engine::open(memory_log(), {.rules = {.require_connection = false}});
+  Engine engine = Engine::open(memory_log(), {.rules = Rules{.require_connection = false}});
   const int spacing = parties / (page * clans);
   for (int index = 0; index < parties; ++index) {
     Create create{.max_size = 2 + index % 3,

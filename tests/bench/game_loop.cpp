@@ -60,7 +60,7 @@ void strand(Engine& engine, std::int64_t count, Duration grace) {
 
 void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory, Results& results) {
   Time now = first_moment;
-  const Options options{.resume = false, .clock = [&] { return now; }};
+  const Options options{.rules = Rules::casual(), .resume = false, .clock = [&] { return now; }};
   Workload workload{scale.players};
   const std::shared_ptr<Log> log = open_log(directory / "log", Access::create);
   Engine engine = Engine::open(log, options);

@@ -10,7 +10,8 @@ namespace {
 
 void time_memory_log(const Scale& scale, Results& results) {
   Time now = first_moment;
-  Engine engine = Engine::open(memory_log(), {.clock = [&] { return now; }});
+  Engine engine =
+      Engine::open(memory_log(), {.rules = Rules::casual(), .clock = [&] { return now; }});
   const auto play = [&](Orders orders) {
     for (const Order& order : orders) {
       now = order.at;

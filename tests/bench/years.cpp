@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <partylog/engine/configuration.hpp>
 #include <partylog/replay/past.hpp>
 
 #include "engine/pipeline/pipeline.hpp"
@@ -29,7 +30,7 @@ class Host {
                 const MaintenancePlan& plan = {})
       : pipeline_(open_rocks_log(log, Access::write_or_create),
                   // Opening replays one window, so it must be full in the short log too.
-                  {.rules = {.request_window = 10s},
+                  {.rules = with_changes(Rules::casual(), {{"request_window", "10s"}}),
                    .resume = false,
                    .clock = [this] { return now_; },
                    .retention = retention},

@@ -66,7 +66,13 @@ TEST_CASE("C: a party is kept through a restart, under the log's own rules") {
   const Shell shell;
   const std::string directory = shell / "parties";
   CHost{R"({"preset":"coop","rules":{"max_size":6}})", directory}.gather();
-  const CHost host{R"({"preset":"strict"})", directory};
+  for (const char* other : {R"({"preset":"coop"})", R"({"rules":{"max_size":6}})"}) {
+    partylog_engine* refused = nullptr;
+    const Called opened = call(partylog_open, directory.c_str(), other, &refused);
+    CHECK(opened.status == PARTYLOG_INPUT_ERROR);
+    CHECK_THAT(opened.text, mentions("other rules"));
+  }
+  const CHost host{R"({"rules":{}})", directory};
   CHECK(partylog_same_party(host.engine, "ann", "bob") == 1);
   CHECK(partylog_same_party(host.engine, "ann", "cy") == 0);
   CHECK(host.apply(R"({"ask":"party_of","player":"bob"})").at_pointer("/party/max_size") == 6);

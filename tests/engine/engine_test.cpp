@@ -2,6 +2,8 @@
 #include <semaphore>
 #include <thread>
 
+#include <partylog/engine/configuration.hpp>
+
 #include "log/store/commit_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -36,13 +38,12 @@ TEST_CASE("a party survives a restart, and its members have time to reconnect", 
     CHECK_THROWS_WITH(Engine::open(scratch / "parties"), mentions("another writer"));
   }
   now += 1h;
-  Engine engine =
-      Engine::open(scratch / "parties", {.rules = Rules::ranked(), .clock = [&] { return now; }});
-  CHECK(engine.rules() == Rules::casual());
+  Engine engine = Engine::open(scratch / "parties", {.clock = [&] { return now; }});
+  CHECK(engine.rules() == Rules::lobby());
   CHECK(engine.same_party("ann", "bob"));
-  CHECK(engine.next_deadline() == now + 60s);
+  CHECK(engine.next_deadline() == now + 2min);
   engine.execute("ann", Connect{});
-  now += 60s;
+  now += 2min;
   CHECK(engine.tick());
   CHECK(engine.members("ann") == std::vector<PlayerId>{"ann"});
 }
@@ -107,6 +108,7 @@ TEST_CASE("a host that polls only when woken hears of everything", "[threads]") 
 
 TEST_CASE("a full backlog says so, and still takes disconnects", "[threads]") {
   Options options = at_start();
+  options.rules = Rules::casual();
   options.max_backlog = 2;
   Engine engine = Engine::open(memory_log(), options);
   CHECK(engine.submit("ann", Connect{}));
@@ -251,6 +253,41 @@ TEST_CASE("hooks are asked only when they matter, and their answers are logged")
   CHECK(asked == std::vector<std::string>{"ann>bob"});
 }
 
+TEST_CASE("rules that differ from a log's own are refused, and leave its writer in place") {
+  const auto log = memory_log();
+  Engine writer = Engine::open(log, {.rules = Rules::coop()});
+  Rules other = Rules::coop();
+  other.max_size = 6;
+  other.invite_ttl = never;
+  CHECK_THROWS_WITH(Engine::open(log, {.rules = other}),
+                    mentions("max_size is 4, not 6; invite_ttl is 1m, not never"));
+  CHECK_THROWS_AS(Engine::open(log, {.rules = Rules::lobby()}), InputError);
+  REQUIRE(writer.execute(SetRules{{{"max_size", 6}, {"invite_ttl", never}}}));
+  writer.close();
+  CHECK(Engine::open(log, {.rules = other}).rules() == other);
+  CHECK(Engine::open(log).rules() == other);
+}
+
+TEST_CASE("a block holds when its hook throws, except under casual, and the log says so") {
+  const std::string name = GENERATE("lobby", "casual", "strict", "coop", "ranked");
+  const Reason reason = GENERATE(Reason::vetoed, Reason::attitude);
+  CAPTURE(name, reason);
+  Options options = at_start();
+  options.rules = with_changes(preset(name), {{"min_attitude", "neutral"}});
+  options.on_error = [](std::string_view /*message*/) {};
+  if (reason == Reason::vetoed)
+    options.hooks.veto = [](auto&&...) -> bool { throw std::runtime_error("down"); };
+  else
+    options.hooks.attitude = [](auto&&...) -> Attitude { throw std::runtime_error("down"); };
+  Engine engine = with_two_online(options);
+  engine.execute("ann", Create{});
+  Facts logged;
+  engine.subscribe([&](const Commit& commit) { logged = commit.facts; });
+  const Result result = engine.execute({"ann", Invite{"bob"}}, {.friends = true});
+  CHECK(result.refusal == (name == "casual" ? std::nullopt : std::optional{Refusal{reason}}));
+  CHECK(logged.unanswered == true);
+}
+
 TEST_CASE("a suggestion asks the leader's attitude while the leader is online") {
   PlayerId redecider;
   Options options = at_start();
@@ -269,9 +306,10 @@ TEST_CASE("a suggestion asks the leader's attitude while the leader is online") 
   CHECK(redecider == "bob");
 }
 
-TEST_CASE("a veto that throws lets through, an admission hook that throws refuses") {
+TEST_CASE("a hook that throws is reported, and an admission hook then refuses even under casual") {
   std::vector<std::string> errors;
   Options options = at_start();
+  options.rules = Rules::casual();
   options.on_error = [&](std::string_view message) { errors.emplace_back(message); };
   options.hooks.veto = [](const PlayerId& /*from*/, const PlayerId& /*to*/) -> bool {
     throw std::runtime_error("down");

@@ -60,7 +60,8 @@ TEST_CASE("an invalid line names its fault, fires no timer and writes nothing") 
       {std::string(2 << 20, ' ') + "{}", "longer than 1048576"},
   }));
   Time now = start;
-  Engine engine = Engine::open(memory_log(), {.clock = [&] { return now; }});
+  Engine engine =
+      Engine::open(memory_log(), {.rules = Rules::casual(), .clock = [&] { return now; }});
   engine.execute("ann", Connect{});
   engine.execute("bob", Connect{});
   engine.execute("ann", Invite{"bob"});

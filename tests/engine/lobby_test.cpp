@@ -48,7 +48,8 @@ bool should_be_found(const View& view, const Party& party, const PartySearch& se
   const auto has_tag = [&](const auto& tag) {
     return or_empty(party.tags).contains(tag.first) && party.tags->at(tag.first) == tag.second;
   };
-  return party.listed && party.state == PartyState::idle && party.access != PartyAccess::invite &&
+  return party.listed && std::ranges::any_of(party.members, &Member::online) &&
+         party.state == PartyState::idle && party.access != PartyAccess::invite &&
          party.access != PartyAccess::locked &&
          (search.seats == 0 || party.max_size - taken >= search.seats) &&
          std::ranges::all_of(search.tags, has_tag) &&
@@ -280,6 +281,36 @@ TEST_CASE("live codes never collide, however short") {
   std::get<CodeCreated>(forged.back().events[0].change).hash = hash_join_code(usual);
   const std::string other = repeat(forged);
   CHECK((other.size() == 6 && other != usual));
+}
+
+TEST_CASE("the finder offers a party only while one of its members is online") {
+  World world;
+  world.gather({"ann", "bob"});
+  world.run("ann", Configure{.access = PartyAccess::open, .listed = true});
+  world.run("ann", Disconnect{});
+  CHECK(world.view().find().size() == 1);
+  world.run("bob", Disconnect{});
+  CHECK(world.view().find().empty());
+  world.reopen();
+  CHECK(world.view().find().empty());
+  world.run("bob", Connect{});
+  CHECK(world.view().find().size() == 1);
+  world.run({.command = Resume{}});
+  CHECK(world.view().find().empty());
+}
+
+TEST_CASE("a commit that is older than a check decides the same again") {
+  World world;
+  world.gather({"ann", "bob"});
+  world.run("ann", SetReady{true});
+  world.run("bob", SetReady{true});
+  REQUIRE(world.run("ann", Queue{Settings{.game_mode = "raid"}}));
+  // As if `require_ready` had let that through.
+  std::vector<Commit> commits = world.commits;
+  std::get<RulesChanged>(commits.front().events.back().change).rules.require_ready = true;
+  CHECK(redecide(*log_of(commits)).divergences() == 1);
+  for (Commit& commit : commits) commit.format = 2;
+  CHECK(redecide(*log_of(commits)).divergences() == 0);
 }
 
 TEST_CASE("a disconnect is never rate-limited or forbidden") {

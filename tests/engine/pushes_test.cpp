@@ -136,7 +136,7 @@ TEST_CASE("a player is told why they have no party, and by whom, but no operator
       {"", ForceRemove{"bob", "a note"}, R"("cause":"removed",)"},
       {"", ForceDisband{PartyId{1}, "a note"}, R"("cause":"party_closed",)"},
   }));
-  World world{{.leader_leaves = LeaderLeaves::close}};
+  World world{{.leader_leaves = LeaderLeaves::close, .offline_grace = 0s}};
   world.gather({"ann", "bob"});
   world.pushes.clear();
   REQUIRE(world.run(actor, command));

@@ -58,7 +58,7 @@ TEST_CASE("another grace says whose eviction it would have spared, moved or caus
 }
 
 TEST_CASE("a grace where there was none spares those who came back in time") {
-  World world;
+  World world{Rules::casual()};
   world.gather({"ann", "bob", "cy"});
   world.run("bob", Disconnect{});
   world.run("cy", Disconnect{});

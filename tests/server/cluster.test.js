@@ -24,6 +24,25 @@ function clustered(preset, rules, body, leaseMs = 3000) {
   };
 }
 
+test(
+  "one player's flood of queries leaves a standby's calls to the others",
+  clustered(
+    'lobby',
+    {client_rate: 20, require_connection: false},
+    async (cluster, owner, standby) => {
+      await cluster.serving();
+      const query = () => standby.apply('eve', {ask: 'party_of'});
+      // More than the standby can have in flight.
+      const flood = Promise.all(Array.from({length: 700}, query));
+      for (let player = 0; player < 10; ++player)
+        assert.ok((await standby.apply(`player${player}`, {do: 'create'})).ok);
+      const outcomes = new Set((await flood).map(answer => answer.reason ?? answer.detail ?? 'ok'));
+      outcomes.delete('rate_limited');
+      assert.deepEqual([...outcomes], ['ok']);
+    },
+  ),
+);
+
 /** A party with a member on each node. */
 async function spread(nodes) {
   const names = ['ann', 'bob', 'cat'];

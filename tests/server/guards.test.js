@@ -226,7 +226,11 @@ test('the policy decides on invites and joins', () =>
       404,
       'invalid_invite',
     );
-    assert.equal((await server.as('broken')('POST /v1/parties/join', {code})).status, 200);
+    assertProblem(
+      await server.as('broken')('POST /v1/parties/join', {code}),
+      404,
+      'invalid_invite',
+    );
     assert.deepEqual(
       policy.asked,
       ['stranger', 'blocker', 'banned', 'broken', 'friend', 'blocker', 'broken'].map(
@@ -236,7 +240,7 @@ test('the policy decides on invites and joins', () =>
     assert.match(server.stderr, /policy service failed \(it answered 500\)/);
     assert.match(
       run(['why', ...server.log, '--player', 'ann']),
-      /did not say whether ann and broken were friends/,
+      /policy service failed when asked about ann and broken/,
     );
     assert.equal(await server.metric('policy_failures_total'), 2);
   }));
@@ -275,11 +279,26 @@ test('under check_on_entry the policy is asked about each member, and has to ans
     {check_on_entry: true},
   ));
 
-test("a flaw in a policy's answer is counted, and costs only that field", () =>
+for (const preset of ['lobby', 'casual']) {
+  test(`while the policy service is down, no invite arrives under ${preset}`, async () => {
+    const service = http.createServer(request => request.socket.destroy());
+    await once(service.listen(0, '127.0.0.1'), 'listening');
+    const flags = [`--policy-url=http://127.0.0.1:${service.address().port}/`];
+    await serving(preset, {flags}, async server => {
+      const [ann, mal] = [await server.lines('ann'), await server.lines('mal')];
+      assert.equal((await mal.send({do: 'invite', target: 'ann'})).reason, 'vetoed');
+      assert.deepEqual((await ann.send({ask: 'invites'})).received, []);
+      assert.match(run(['history', ...server.log, '--json']), /"unanswered":true/);
+      assert.match(run(['why', ...server.log, '--player', 'mal']), /policy service failed/);
+    })().finally(() => service.close());
+  });
+}
+
+test("a flaw in a policy's answer is counted, and refuses the command", () =>
   withPolicy('30s', async (server, policy, invite) => {
     assertProblem(await invite('misspelt'), 404, 'invalid_invite');
     await eventually(() => /unknown field 'blocked'/.test(server.stderr));
-    assert.equal((await invite('sloppy')).status, 200);
+    assertProblem(await invite('sloppy'), 404, 'invalid_invite');
     assert.equal(await server.metric('policy_failures_total'), 2);
   }));
 

@@ -134,10 +134,16 @@ NaiveModel::Verdict NaiveModel::set_data(Group& party, const SetData& command) {
   return {};
 }
 
+bool NaiveModel::is_all_set(const Group& party) {
+  return std::ranges::all_of(party.members, [&](const PlayerId& member) {
+    return party.ready.contains(member) && online(member);
+  });
+}
+
 NaiveModel::Verdict NaiveModel::set_ready(Group& party, const PlayerId& actor, bool ready) {
   party.ready.erase(actor);
   if (ready) party.ready.insert(actor);
-  if (!ready || party.ready.size() == party.members.size()) party.ready_check_ends.reset();
+  if (!ready || is_all_set(party)) party.ready_check_ends.reset();
   party.changed = true;
   return {};
 }

@@ -127,6 +127,10 @@ NaiveModel::Verdict NaiveModel::connect(const PlayerId& actor, const Connect& co
     party->leader = actor;
     party->changed = true;
   }
+  if (party != nullptr && party->ready_check_ends && is_all_set(*party)) {
+    party->ready_check_ends.reset();
+    party->changed = true;
+  }
   return accepted;
 }
 
@@ -168,6 +172,8 @@ NaiveModel::Verdict NaiveModel::invite(const PlayerId& actor, const Invite& comm
   if (target == actor) return Reason::self;
   if (party && party->banned.contains(target)) return Reason::banned;
   if (party && party->access == PartyAccess::locked) return Reason::party_locked;
+  if (targets_party && targets_party->leader == target && targets_party->banned.contains(actor))
+    return Reason::banned;
   if (!rules_.invite_offline && !online(target)) return Reason::no_target;
   if (!rules_.invite_partied && !command.with_party && targets_party && targets_party != party) {
     return Reason::already_in_party;

@@ -126,7 +126,8 @@ class NaiveModel {
   Verdict approve(Group& party, const PlayerId& target, const Facts& facts);
   Verdict ban(Group& party, const PlayerId& target);
   static Verdict set_data(Group& party, const SetData& command);
-  static Verdict set_ready(Group& party, const PlayerId& actor, bool ready);
+  bool is_all_set(const Group& party);
+  Verdict set_ready(Group& party, const PlayerId& actor, bool ready);
   /// `party` is null for a new one. `access` is the refusal that its access gives, if any.
   Verdict may_join(const PlayerId& joiner, bool with_party, const Group* party, Verdict access,
                    bool vetoed);

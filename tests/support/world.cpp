@@ -12,9 +12,10 @@ World::World(const Rules& rules, std::shared_ptr<Log> log, MaintenancePlan plan)
 }
 
 void World::open(const Rules& rules) {
+  const bool is_new = !log->base() && !log->read(Position{1})->next();
   pipeline = std::make_unique<Pipeline>(
       log,
-      Options{.rules = rules,
+      Options{.rules = is_new ? std::optional{rules} : std::nullopt,
               .resume = false,
               .hooks = {.veto = [this](const PlayerId& from,
                                        const PlayerId& to) { return veto && veto(from, to); }},

@@ -23,6 +23,7 @@ inline const MaintenancePlan eager_maintenance{.index = {4, 3, 3}, .snapshot_com
 /// An engine on a manual clock with repeatable randomness, and all that it has said.
 class World {
  public:
+  /// `rules` are only for a `log` that is new.
   explicit World(const Rules& rules = {}, std::shared_ptr<Log> log = memory_log(),
                  MaintenancePlan plan = {});
   World(const World&) = delete;

@@ -16,7 +16,7 @@ Exit init(const Arguments& arguments) {
   RulesFile file =
       arguments.has("--rules") ? read_rules_file(arguments.text("--rules")) : RulesFile{};
   const std::string name =
-      arguments.has("--preset") ? arguments.text("--preset") : file.preset.value_or("casual");
+      arguments.has("--preset") ? arguments.text("--preset") : file.preset.value_or("lobby");
   if (file.preset && preset(*file.preset) != preset(name)) {
     throw InputError(fmt::format("--preset is {}, and the rules file says {}; drop one of them",
                                  name, *file.preset));
@@ -51,16 +51,15 @@ Exit init(const Arguments& arguments) {
 }  // namespace
 
 Subcommand init_command() {
-  return {
-      "init",
-      "Start a log",
-      {{"LOG", "", "A new or empty directory, or a URL", Need::required},
-       {"--preset", "NAME", "lobby (for a new game), casual (the default), strict, coop or ranked"},
-       {"--rules", "FILE", "A TOML file of rules that change the preset"},
-       {"--set", "RULE=VALUE", "Change one rule; overrides the file", Need::repeatable},
-       {"--at", "TIME", "When the log begins; by default now"}},
-      "partylog init parties --preset coop --set max_size=6",
-      init};
+  return {"init",
+          "Start a log",
+          {{"LOG", "", "A new or empty directory, or a URL", Need::required},
+           {"--preset", "NAME", "lobby (the default), casual, strict, coop or ranked"},
+           {"--rules", "FILE", "A TOML file of rules that change the preset"},
+           {"--set", "RULE=VALUE", "Change one rule; overrides the file", Need::repeatable},
+           {"--at", "TIME", "When the log begins; by default now"}},
+          "partylog init parties --preset coop --set max_size=6",
+          init};
 }
 
 }  // namespace partylog::cli

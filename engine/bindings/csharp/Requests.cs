@@ -64,7 +64,10 @@ namespace Partylog
 
     public sealed class Options
     {
-        /// <summary>For a new log, such as <c>lobby</c>. An existing log keeps its own rules.</summary>
+        /// <summary>
+        /// Without any rules, a new log gets <c>lobby</c> and an existing one keeps its own.
+        /// Opening fails if the rules given differ from an existing log's.
+        /// </summary>
         public string? Preset { get; set; }
         /// <summary>In place of <see cref="Preset"/>.</summary>
         public string? RulesFile { get; set; }

@@ -2,20 +2,22 @@
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
+namespace {
+
+/// Whether a ready check has its answer from `member`. One who is offline cannot play yet.
+bool has_confirmed(const Draft& draft, const Member& member) {
+  return member.ready && (member.online || !draft.since_format(3));
+}
+
+}  // namespace
 
 Verdict decide(Draft& draft, const SetReady& command) {
   if (auto refusal = draft.check_preconditions(Role::member)) return refusal;
   const Party& party = *draft.party;
   if (party.state == PartyState::queued) return refuse(Reason::party_busy);
   draft.emit(ReadinessChanged{draft.actor, command.ready, shared(command.properties)}, party.id);
-  const auto is_ready = [&](const Member& member) {
-    return member.ready || member.id == draft.actor;
-  };
-  if (!command.ready) {
-    end_ready_check(draft, party, ReadyCheckEnd::declined);
-  } else if (std::ranges::all_of(party.members, is_ready)) {
-    end_ready_check(draft, party, ReadyCheckEnd::passed);
-  }
+  command.ready ? confirm_ready_check(draft, party)
+                : end_ready_check(draft, party, ReadyCheckEnd::declined);
   return accepted;
 }
 
@@ -30,13 +32,21 @@ Verdict decide(Draft& draft, const StartReadyCheck& command) {
   return accepted;
 }
 
+void confirm_ready_check(Draft& draft, const Party& party) {
+  const auto is_ready = [&](const Member& member) {
+    return has_confirmed(draft, member) || member.id == draft.actor;
+  };
+  if (party.ready_check_ends_at && std::ranges::all_of(party.members, is_ready))
+    end_ready_check(draft, party, ReadyCheckEnd::passed);
+}
+
 void end_ready_check(Draft& draft, const Party& party, ReadyCheckEnd cause) {
   if (!party.ready_check_ends_at) return;
   const bool is_answer = cause == ReadyCheckEnd::passed || cause == ReadyCheckEnd::declined;
   ReadyCheckEnded ended{cause};
   for (const Member& member : party.members) {
-    const bool is_ready =
-        is_answer && member.id == draft.actor ? cause == ReadyCheckEnd::passed : member.ready;
+    const bool is_ready = is_answer && member.id == draft.actor ? cause == ReadyCheckEnd::passed
+                                                                : has_confirmed(draft, member);
     if (!is_ready) ended.waiting_for.push_back(member.id);
   }
   draft.emit(std::move(ended), party.id);

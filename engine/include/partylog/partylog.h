@@ -43,7 +43,8 @@ enum {
  *
  * `options` is NULL or a JSON object with any of:
  *   "preset": "coop", or "rules_file": "rules.toml"; and "rules": {"max_size": 6}
- *                        For a new log. An existing one keeps its own.
+ *                        Without them, a new log gets "lobby" and an existing one keeps its own.
+ *                        Opening fails if they differ from an existing log's.
  *   "resume": false      Do not give everyone a fresh grace on opening an existing log.
  *   "pushes": false      Leave pushes out of `partylog_poll`.
  *   "commits": true      Put every commit from now on into it.

@@ -7,7 +7,7 @@ namespace partylog::server::http {
 namespace {
 
 Notice event(std::string_view type, const json::object& payload) {
-  return notice::Message{json_line({{"type", type}, {"payload", payload}})};
+  return notice::Message{{json_line({{"type", type}, {"payload", payload}})}};
 }
 
 Notice party_changed(PartyId party, Version version, PartyState state) {

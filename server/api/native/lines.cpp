@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "engine/lines/json.hpp"
 #include "engine/lines/player_line.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server::native {
 namespace {
+
+Reply throttled_line(Duration wait) {
+  return json_reply(outcome_json(Refusal{Reason::rate_limited, wait}));
+}
 
 Plan plan_message(json::object line, const Call& call) {
   if (line.size() > 1) throw InputError("a line with 'say' has no other field");
@@ -15,11 +20,10 @@ Plan plan_message(json::object line, const Call& call) {
         fmt::format("say: a message is at most {} bytes of JSON", limits::party_message_bytes));
   }
   return [&call, message = std::move(line.at("say"))](const WriterTools& tools) {
-    const auto refusal = tools.relay.send(call.player, message, *tools.pipeline.state(), tools.now);
-    json::object answer;
-    add_outcome(answer, refusal);
-    if (refusal) answer["message"] = message_for(refusal->reason);
-    return json_reply(answer);
+    const Duration wait = tools.pipeline.client_limits().take_message(call.player, tools.now);
+    if (wait > Duration::zero()) return throttled_line(wait);
+    return json_reply(
+        outcome_json(tools.relay.send(call.player, message, *tools.pipeline.state(), tools.now)));
   };
 }
 
@@ -49,7 +53,7 @@ Plan plan_line(const Call& call, const ReadContext& context) {
 
 }  // namespace
 
-const Service line_service{"line", plan_line};
+const Service line_service{.name = "line", .plan = plan_line, .throttled = throttled_line};
 
 Reply invalid_line(std::string_view message) {
   return problem(Status::bad_request, name_of(Reason::invalid), message)

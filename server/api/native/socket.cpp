@@ -20,13 +20,16 @@ std::string rejection_message(std::string_view cause) {
 /// A socket has no status, so the server's own failures take the form of refusals.
 std::string answer_message(const json::value& tag, const Reply& reply) {
   json::object answer{{"type", "answer"}, {"tag", tag}};
-  const json::value body = json::parse(reply.body);
   if (reply.succeeded()) {
-    answer.insert(body.get_object().begin(), body.get_object().end());
-  } else {
-    answer.insert({{"ok", false}, {"reason", body.at("detail")}, {"message", body.at("message")}});
-    if (reply.retry_after) answer["retry_after_ms"] = reply.retry_after->count();
+    // The body is an object with at least `ok`. It may be large, so it is joined on as text.
+    std::string text = json_line(answer);
+    text.back() = ',';
+    text.append(reply.body, 1);
+    return text;
   }
+  const json::value body = json::parse(reply.body);
+  answer.insert({{"ok", false}, {"reason", body.at("detail")}, {"message", body.at("message")}});
+  if (reply.retry_after) answer["retry_after_ms"] = reply.retry_after->count();
   return json_line(answer);
 }
 
@@ -73,10 +76,31 @@ class LineDecoder final : public Decoder {
   std::optional<Inbound> next_;
 };
 
-std::vector<Notice> as_it_is(const Push& push, const CommitContext& /*context*/) {
-  const auto* sync = push.as<push::Sync>();
-  if (sync != nullptr && sync->party && !sync->reset) return {notice::PartyState{to_json(push)}};
-  return {notice::Message{to_json(push)}};
+/// How the JSON of `push` begins. The rest is the same for all who get the same content.
+std::string address_of(const Push& push) {
+  return fmt::format(R"({{"to":{})", json_line(json::value(push.to.str())));
+}
+
+/// For a push that other members of `party` get too.
+Outgoing shared_push(const Push& push, std::string_view kind, PartyId party,
+                     const CommitContext& context) {
+  const auto encode_later = [&]() -> std::function<std::string()> {
+    return [push] { return to_json(push).erase(0, address_of(push).size()); };
+  };
+  return {address_of(push), context.share(kind, party, encode_later)};
+}
+
+std::vector<Notice> as_it_is(const Push& push, const CommitContext& context) {
+  if (const auto* sync = push.as<push::Sync>(); sync != nullptr && sync->party) {
+    const PartyId party = sync->party->id;
+    if (sync->reset) return {notice::Message{shared_push(push, "reset", party, context)}};
+    return {notice::PartyState{shared_push(push, "sync", party, context), Coverage::whole}};
+  }
+  if (const auto* presence = push.as<push::Presence>()) {
+    return {notice::PartyState{shared_push(push, "presence", presence->party, context),
+                               Coverage::part}};
+  }
+  return {notice::Message{{to_json(push)}}};
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ class FrameDecoder final : public Decoder {
   bool has_read_a_frame_ = false;
 };
 
-constexpr Service closing_service{"rpc_closing", plan_closing};
+constexpr Service closing_service{.name = "rpc_closing", .plan = plan_closing, .is_metered = false};
 
 constexpr SocketProtocol socket{
     .notices_for = notices_for,

@@ -45,7 +45,7 @@ void play(const std::string& log, const std::string& path) {
 
   const double cpu_before = cpu_seconds();
   const Steady::time_point start = Steady::now();
-  Engine engine = Engine::open(log, {.clock = std::ref(clock)});
+  Engine engine = Engine::open(log, {.rules = Rules::casual(), .clock = std::ref(clock)});
   engine.on_push([&](const Push& /*push*/) { ++pushes; });
   for_each_batch(orders, in_flight, [&](Orders batch) {
     to_requests(clock.untimed = batch, requests);

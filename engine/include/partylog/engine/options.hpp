@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,14 +16,15 @@ namespace partylog {
 /// query the engine but not command it. Its answer is logged, so a replay never calls it.
 struct Hooks {
   /// For blocklists and level gates. True blocks an invite, or a player who comes without one,
-  /// which is asked as from the leader. If it throws, nothing is blocked. Under `check_on_entry` it
-  /// is asked at every way in, of each joiner and each member, both ways. If it throws there, the
-  /// way in is refused.
+  /// which is asked as from the leader. Under `check_on_entry` it is asked at every way in, of each
+  /// joiner and each member, both ways. If it throws, the command is refused, except under
+  /// `blocks_fail_open`.
   std::function<bool(const PlayerId& from, const PlayerId& to)> veto{};
   /// For `friends_only`, and for entering a party whose access is `friends`. If it is unset or
   /// throws, they are not friends.
   std::function<bool(const PlayerId& from, const PlayerId& to)> friends{};
-  /// For `min_attitude`. If it is unset or throws, the attitude is neutral.
+  /// For `min_attitude`. If it is unset, the attitude is neutral. If it throws, the attitude is
+  /// hostile, except under `blocks_fail_open`.
   std::function<Attitude(const PlayerId& from, const PlayerId& to)> attitude{};
   /// True refuses a request that is marked `client`. If it throws, the request is refused.
   std::function<bool(const Request& request)> forbidden{};
@@ -30,8 +32,9 @@ struct Hooks {
 
 /// Later releases add fields at the end.
 struct Options {
-  /// Only for a new log. An existing one keeps its own, which `SetRules` changes.
-  Rules rules{};
+  /// Without them, a new log gets `Rules::lobby()` and an existing one keeps its own. Opening
+  /// throws `InputError` if they differ from an existing log's, which only `SetRules` changes.
+  std::optional<Rules> rules{};
   /// Whether opening an existing log issues `Resume`, so that downtime evicts nobody.
   bool resume = true;
   Hooks hooks{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,14 @@ struct Request {
 /// Throws `InputError`. It trusts the text, so give that of a client to `Engine::submit_client`.
 Request parse_request(std::string_view text);
 
+/// What a client can be throttled for, other than too many commands of one kind.
+enum class ClientLimit : std::uint8_t {
+  /// It has written too much to the log.
+  bytes,
+  /// It keeps alerting a player who does not say yes.
+  alerts
+};
+
 /// All that a decision took from outside the log. A fact that was not needed is empty.
 struct Facts {
   // The game's, which a caller may give in place of the hooks.
@@ -49,8 +58,10 @@ struct Facts {
   std::string code_hash{};
   /// The randomness behind a match's handoff tokens.
   Secret seed{};
-  /// True if the refusal rests on a default, because the game had no hook for it or that failed.
+  /// True if the outcome rests on a default, because the game had no hook for it or that failed.
   std::optional<bool> unanswered{};
+  /// The cause of `throttled`, unless that is `client_rate` itself.
+  std::optional<ClientLimit> exceeded{};
 };
 
 /// One command and its outcome: the atomic unit of the log.

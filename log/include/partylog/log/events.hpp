@@ -242,7 +242,7 @@ struct ReadyCheckStarted {
 enum class ReadyCheckEnd : std::uint8_t { passed, declined, cancelled, expired };
 struct ReadyCheckEnded {
   ReadyCheckEnd cause{};
-  /// The members who were not ready.
+  /// The members who were not ready, or were offline.
   std::vector<PlayerId> waiting_for{};
 };
 

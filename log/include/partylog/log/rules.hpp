@@ -17,9 +17,8 @@ enum class LeaderLeaves : std::uint8_t { inherit, close };
 /// From worst to best.
 enum class Attitude : std::uint8_t { hostile, neutral, friendly };
 
-/// How parties behave; docs/rules.md explains each value. The defaults are the `casual` preset.
-/// Later releases add rules. In a log that is older than a rule, it has the value that changes
-/// nothing.
+/// How parties behave; docs/rules.md explains each value. The defaults are the `lobby` preset.
+/// Later releases add rules.
 struct Rules {
   int max_size = 4;
   FormsOn forms_on = FormsOn::accept;
@@ -28,21 +27,21 @@ struct Rules {
   bool invites_hold_seats = false;
   bool invite_offline = false;
   bool invite_partied = true;
-  RepeatInvite repeat_invite = RepeatInvite::resend;
-  bool notify_decline = false;
+  RepeatInvite repeat_invite = RepeatInvite::refresh;
+  bool notify_decline = true;
   bool friends_only = false;
   Attitude min_attitude = Attitude::hostile;
   bool accept_moves = true;
   LeaderLeaves leader_leaves = LeaderLeaves::inherit;
   bool allow_promote = true;
   bool require_connection = true;
-  Duration offline_grace{0};
+  Duration offline_grace = std::chrono::minutes{2};
   Duration heartbeat_timeout = never;
   bool require_ready = false;
   bool freeze_while_queued = false;
   bool hold_after_match = false;
   Duration reconnect_grace = std::chrono::seconds{60};
-  Duration code_ttl = std::chrono::minutes{5};
+  Duration code_ttl = std::chrono::hours{1};
   int code_player_failures = 10;
   int code_source_failures = 100;
   Duration code_cooldown = std::chrono::minutes{15};
@@ -52,18 +51,20 @@ struct Rules {
   Duration request_window = std::chrono::minutes{10};
   int max_invites = 32;
   Duration abandon_after = std::chrono::hours{24};
-  int client_rate = 5;
-  bool check_on_entry = false;
-  Duration leader_timeout = never;
-  Duration invite_cooldown{0};
-  int code_length = 16;
-  bool reusable_codes = false;
+  int client_rate = 20;
+  bool check_on_entry = true;
+  Duration leader_timeout = std::chrono::seconds{20};
+  Duration invite_cooldown = std::chrono::seconds{30};
+  int code_length = 8;
+  bool reusable_codes = true;
   bool match_offline = false;
+  bool blocks_fail_open = false;
 
-  /// The one for a new game: `casual`, with a grace to reconnect, a leader who hands over when
-  /// absent, short reusable codes, and `veto` asked at every way in.
+  /// The default. A party forms on the first accept, anyone invites, members have a grace to
+  /// reconnect, an absent leader hands over, and `veto` is asked at every way in.
   static Rules lobby();
-  /// A party forms on the first accept, anyone invites, and a disconnect leaves at once.
+  /// A party forms on the first accept, anyone invites, a disconnect leaves at once, and a hook
+  /// that throws blocks nothing.
   static Rules casual();
   /// Parties are created, invites hold seats, and the party closes when its leader leaves.
   static Rules strict();

@@ -43,8 +43,8 @@ class View {
   /// or not the party exists.
   std::optional<Party> party_as_seen_by(std::string_view player, PartyId id) const;
 
-  /// The listed, idle parties that anyone can enter or ask to join, oldest first. Throws
-  /// `InputError` for a search that is past a limit.
+  /// The listed, idle parties that anyone can enter or ask to join, and that have a member online,
+  /// oldest first. Throws `InputError` for a search that is past a limit.
   std::vector<Listing> find(const PartySearch& search = {}) const;
 
   // Oldest first.
