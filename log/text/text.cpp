@@ -15,13 +15,19 @@ namespace {
 
 namespace utf = boost::nowide::utf;
 
-/// Calls `visit(code point, its bytes)`; a broken sequence comes as `utf::illegal`.
+/// Calls `visit(code point, its bytes)`. Each byte that is part of no character comes by itself, as
+/// `utf::illegal`.
 void for_each_character(std::string_view text, auto visit) {
   const char* const end = text.data() + text.size();
   for (const char* next = text.data(); next != end;) {
     const char* const start = next;
-    const utf::code_point point = utf::utf_traits<char>::decode(next, end);
-    visit(point == utf::incomplete ? utf::illegal : point, std::string_view{start, next});
+    utf::code_point point = utf::utf_traits<char>::decode(next, end);
+    if (point == utf::illegal || point == utf::incomplete) {
+      // The decoder has gone past the byte that did not fit, which may begin the next character.
+      point = utf::illegal;
+      next = start + 1;
+    }
+    visit(point, std::string_view{start, next});
   }
 }
 
@@ -77,9 +83,17 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string_view cut_short(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return text;
+  using Utf8 = utf::utf_traits<char>;
+  std::size_t end = bytes;
+  while (end > 0 && bytes - end < Utf8::max_width - 1 && Utf8::is_trail(text[end])) --end;
+  return text.substr(0, end);
+}
+
 std::string quoted_input(std::string_view text) {
-  constexpr std::size_t shown = 60;
-  return fmt::format("'{}{}'", printable(text.substr(0, shown)), text.size() > shown ? "..." : "");
+  const std::string_view shown = cut_short(text, 60);
+  return fmt::format("'{}{}'", printable(shown), shown.size() < text.size() ? "..." : "");
 }
 
 std::string lower_case(std::string_view text) {

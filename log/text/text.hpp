@@ -18,6 +18,9 @@ bool has_control_characters(std::string_view text);
 /// Since those are JSON's escapes, valid JSON stays valid and keeps its meaning.
 std::string printable(std::string_view text);
 
+/// At most the first `bytes` of `text`, and never half a character.
+std::string_view cut_short(std::string_view text, std::size_t bytes);
+
 /// Printable, in quotes and cut short, for repeating somebody's input in a message.
 std::string quoted_input(std::string_view text);
 

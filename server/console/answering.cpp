@@ -4,6 +4,7 @@
 
 #include <partylog/replay/past.hpp>
 
+#include "log/text/text.hpp"
 #include "server/console/paging.hpp"
 #include "server/console/read_only_log.hpp"
 #include "server/limits.hpp"
@@ -28,7 +29,7 @@ Response run_query(const Config& config, const Location& location, std::shared_p
   Response response{.reply = {}, .content_type = "application/x-ndjson"};
   const auto add_note = [&](std::string_view note) {
     response.headers.emplace_back("Partylog-Note",
-                                  percent_encoded(note.substr(0, limits::console_note_bytes)));
+                                  percent_encoded(cut_short(note, limits::console_note_bytes)));
   };
   const Output output{[&](std::string_view line) { page.add(line); }, add_note};
   try {

@@ -1,5 +1,6 @@
 #include "log/text/text.hpp"
 
+#include "log/json/json.hpp"
 #include "log/text/line_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -71,6 +72,24 @@ TEST_CASE("printable text holds no control or direction character") {
   CHECK(printable("\xc2\x9b") == R"(\u009b)");
   CHECK(printable(std::string{'\xe2', '\x80', '\xae'}) == R"(\u202e)");
   CHECK(is_utf8(printable("\xff\xc3")));
+}
+
+TEST_CASE("a byte that is not UTF-8 takes no neighbour with it") {
+  const std::string stray(1, static_cast<char>(GENERATE(range(0x80, 0x100))));
+  for (const std::string next : {"", "l", "\"", "\\", "é", "王"}) {
+    CHECK(printable("m" + stray + next) == R"(m\ufffd)" + next);
+    CHECK(search_form("M" + stray + next) == "m\ufffd" + next);
+    CHECK(json::parse(json_line(json::value("m" + stray + next))) == json::value("m\ufffd" + next));
+  }
+  CHECK(has_control_characters(stray + "\x1b"));
+}
+
+TEST_CASE("text is cut between characters") {
+  CHECK(cut_short("a王😀", 8) == "a王😀");
+  CHECK(cut_short("a王😀", 7) == "a王");
+  CHECK(cut_short("a王😀", 3) == "a");
+  CHECK(cut_short("王", 2).empty());
+  CHECK(quoted_input(std::string(59, 'a') + "é") == "'" + std::string(59, 'a') + "...'");
 }
 
 TEST_CASE("a bad byte is found wherever it is in a text") {

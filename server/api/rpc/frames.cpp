@@ -66,7 +66,7 @@ Invocation Invocation::parse(std::string_view body) {
   const auto length = take_integer<std::uint16_t>(body);
   const std::string_view method = take_bytes(body, length);
   // No valid method reaches the limit, so truncating the name does not change the answer.
-  return {id, std::string{method.substr(0, limits::method_bytes)}, std::string{body}};
+  return {id, std::string{cut_short(method, limits::method_bytes)}, std::string{body}};
 }
 
 std::string response_frame(RequestId id, bool succeeded, std::string_view payload) {
