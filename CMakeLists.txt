@@ -3,7 +3,6 @@ project(partylog VERSION 0.2.0 DESCRIPTION "Party engine for multiplayer games" 
 
 option(PARTYLOG_CLI "Build the partylog program" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_SERVER "Give the program its server, which needs libcurl" ${PROJECT_IS_TOP_LEVEL})
-option(PARTYLOG_JWKS "Let the server check public-key tokens, which needs Rhonabwy" ON)
 option(PARTYLOG_POSTGRES "Keep logs in PostgreSQL too, which needs libpq" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_INSTALL "Offer installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_TESTS "Build the tests, which need Catch2 and rapidcheck" OFF)

@@ -6,6 +6,7 @@
 
 #include "cli/input/keys.hpp"
 #include "log/store/store.hpp"
+#include "server/auth/credentials.hpp"
 
 #ifdef PARTYLOG_SERVER
 #include <curl/curl.h>
@@ -14,14 +15,15 @@
 namespace partylog::cli {
 
 AdminClient::AdminClient(const Arguments& arguments)
-    : url_(trimmed(arguments.text("--server"))), key_(key_from(admin_key_variable)) {
+    : url_(trimmed(arguments.text("--server"))), key_(key_from(server::admin_key_variable)) {
   while (url_.ends_with('/')) url_.pop_back();
   const std::string lower = lower_case(url_);
   if (!lower.starts_with("http://") && !lower.starts_with("https://"))
     throw InputError("--server: expected a URL such as http://127.0.0.1:8080");
-  if (key_.empty()) throw InputError(fmt::format("set {} to the server's key", admin_key_variable));
+  if (key_.empty())
+    throw InputError(fmt::format("set {} to the server's key", server::admin_key_variable));
   if (has_control_characters(key_))
-    throw InputError(fmt::format("{} holds a control character", admin_key_variable));
+    throw InputError(fmt::format("{} holds a control character", server::admin_key_variable));
 }
 
 json::object AdminClient::apply(std::string_view line) {

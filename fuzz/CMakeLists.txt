@@ -5,7 +5,6 @@ target_link_libraries(partylog_fuzz_targets PUBLIC partylog::replay)
 if(PARTYLOG_SERVER)
   target_sources(partylog_fuzz_targets PRIVATE calls.cpp players.cpp query.cpp rpc.cpp)
   target_link_libraries(partylog_fuzz_targets PUBLIC partylog_protocols PRIVATE absl::strings)
-  target_compile_definitions(partylog_fuzz_targets PUBLIC $<$<BOOL:${PARTYLOG_JWKS}>:PARTYLOG_JWKS>)
 endif()
 
 add_library(partylog_fuzz_main OBJECT EXCLUDE_FROM_ALL main.cpp)

@@ -60,8 +60,6 @@ inline constexpr auto targets = std::to_array<Target>({
     {"rpc", rpc},
     {"native", native},
     {"query", query},
-#endif
-#ifdef PARTYLOG_JWKS
     {"token", token},
 #endif
 });

@@ -33,8 +33,10 @@ add_library(partylog_protocols STATIC
   auth/credentials.cpp
   auth/jwt.cpp
   auth/key_set.cpp
+  auth/public_key.cpp
   auth/socket_tickets.cpp
   auth/tokens.cpp
+  cluster/sealing.cpp
   matchmaking/match_search.cpp
   matchmaking/matcher.cpp
   matchmaking/query.cpp
@@ -51,15 +53,6 @@ add_library(partylog_protocols STATIC
 partylog_use_internals(partylog_protocols)
 target_compile_definitions(partylog_protocols INTERFACE PARTYLOG_SERVER)
 target_link_libraries(partylog_protocols PUBLIC partylog::replay Boost::url PRIVATE absl::strings)
-if(PARTYLOG_JWKS)
-  find_path(jose_headers rhonabwy.h REQUIRED)
-  find_library(jose_library rhonabwy REQUIRED)
-  target_sources(partylog_protocols PRIVATE auth/public_keys.cpp)
-  target_include_directories(partylog_protocols SYSTEM PRIVATE ${jose_headers})
-  target_link_libraries(partylog_protocols PRIVATE ${jose_library})
-else()
-  target_sources(partylog_protocols PRIVATE auth/without_rhonabwy.cpp)
-endif()
 
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS console/assets/*)
 add_custom_command(OUTPUT console_assets.cpp DEPENDS ${assets} ../cmake/embed.cmake
@@ -83,6 +76,7 @@ add_library(partylog_server STATIC
   context.cpp
   monitoring/monitoring.cpp
   net/addresses.cpp
+  net/authorities.cpp
   net/client.cpp
   net/connection.cpp
   net/files.cpp
@@ -90,6 +84,7 @@ add_library(partylog_server STATIC
   net/open_files.cpp
   net/origins.cpp
   net/request_syntax.cpp
+  net/resolver.cpp
   net/transport.cpp
   net/web_socket.cpp
   routing/router.cpp

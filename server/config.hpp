@@ -15,7 +15,7 @@ struct TlsFiles {
   /// Both are empty for plain HTTP.
   std::string certificate{};
   std::string key{};
-  /// Those to trust for the other nodes and the key set; empty for the system's.
+  /// Those to trust for the other nodes and the key set, beside the system's. May be empty.
   std::string authorities{};
 };
 
@@ -40,7 +40,7 @@ struct Config {
   /// Empty if there is no policy to ask.
   std::string policy_url{};
   Duration policy_timeout = std::chrono::seconds{1};
-  /// A PEM file of the certificate authorities to trust for `policy_url`; empty for the system's.
+  /// A PEM file of the certificate authorities to trust for `policy_url`, beside the system's.
   std::string policy_certificates{};
   bool matcher = true;
   // As in `Options`.

@@ -7,16 +7,18 @@
 /// Every fixed limit of the server, as docs/server.md and docs/console.md list them.
 namespace partylog::limits {
 
-/// A shorter key causes a warning. RFC 7518 requires this length of an HS256 signing key.
-inline constexpr std::size_t safe_key_bytes = 32;
+/// Of any secret or key. RFC 7518 requires this length of an HS256 signing key.
+inline constexpr std::size_t shortest_key_bytes = 32;
 
 // Tokens and their keys.
 inline constexpr std::chrono::seconds clock_skew{30};
-inline constexpr unsigned shortest_rsa_bits = 2048;
+inline constexpr int shortest_rsa_bits = 2048;
 inline constexpr std::size_t key_set_bytes = std::size_t{256} << 10;
 inline constexpr std::chrono::minutes key_set_life{1};
 inline constexpr std::chrono::seconds between_key_fetches{1};
 inline constexpr std::size_t verified_tokens = 200'000;
+/// A socket is first asked for a new token when its own has this long left.
+inline constexpr std::chrono::minutes token_notice{1};
 
 // What a client sends.
 inline constexpr std::size_t header_bytes = std::size_t{16} << 10;
@@ -53,7 +55,12 @@ inline constexpr std::chrono::seconds mailbox_life{2};
 inline constexpr std::size_t slow_answers = 16;
 /// Requests in flight to the policy service or to the owner.
 inline constexpr std::size_t outgoing_requests = 512;
-/// A reply from either of those, which may be a ticket that lists all of a large match.
+/// How long a service's addresses are used before its name is looked up again.
+inline constexpr std::chrono::seconds host_addresses_life{30};
+/// A forwarded call is refused once this many later ones of its node have come before it.
+inline constexpr std::size_t overtaking_calls = 65'536;
+/// A reply from the policy service or the owner, which may be a ticket that lists all of a large
+/// match.
 inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;
 /// File descriptors reserved for the log and for outgoing requests, which clients cannot use up.
 inline constexpr std::size_t reserved_files = 2048;

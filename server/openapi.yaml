@@ -4,7 +4,8 @@ info:
   version: '1'
   description: >-
     Every HTTP route of `partylog serve`. Later releases add fields, and values to the lists of
-    commands, pushes, reasons and causes, so a client must ignore those that it does not know.
+    commands, pushes, reasons and causes, so a client must ignore those that it does not know. A
+    route whose key the server was not given answers 404.
 tags:
   - {name: native, description: Every command and query of a player}
   - {name: gg-scale, description: The party API of gg-scale}
@@ -26,24 +27,25 @@ paths:
         '200':
           description: The answer, also if it is a refusal
           content: {application/json: {schema: {$ref: '#/components/schemas/Answer'}}}
-        default: &problem {$ref: '#/components/responses/Problem'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/socket:
     get:
       tags: [native]
       summary: A WebSocket for lines and pushes
       description: >-
         The client sends `{"token":"..."}`, and then each `Line` with a `tag` of its choice. The
-        server sends `SocketMessage`s.
+        server sends `SocketMessage`s. The socket closes when the token ends, unless the client has
+        sent a new one in the same way. `expiring` asks for that, and `renewed` confirms it.
       security: []
-      responses: &upgrade
-        '101': {description: The WebSocket is open}
-        default: *problem
+      responses:
+        '101': {$ref: '#/components/responses/Upgrade'}
+        default: {$ref: '#/components/responses/Problem'}
 
   /v1/parties:
     post:
       tags: [gg-scale]
       summary: Create a party
-      parameters: [&key {$ref: '#/components/parameters/Key'}]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
@@ -51,32 +53,42 @@ paths:
             schema:
               type: object
               required: [settings]
-              properties: {settings: &ticketRequest {$ref: '#/components/schemas/GgTicketRequest'}}
-      responses: &party
-        '200':
-          description: The party
-          content: {application/json: {schema: {$ref: '#/components/schemas/GgParty'}}}
-        default: *problem
+              properties: {settings: {$ref: '#/components/schemas/GgTicketRequest'}}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/current:
-    get: {tags: [gg-scale], summary: Get one's party, responses: *party}
+    get:
+      tags: [gg-scale]
+      summary: Get one's party
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/join:
     post:
       tags: [gg-scale]
       summary: Join by a code
-      parameters: [*key]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
           application/json:
             schema: {type: object, required: [code], properties: {code: {type: string}}}
-      responses: *party
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}:
-    parameters: [&id {$ref: '#/components/parameters/Id'}]
-    get: {tags: [gg-scale], summary: Get one's party by its id, responses: *party}
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    get:
+      tags: [gg-scale]
+      summary: Get one's party by its id
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
     patch:
       tags: [gg-scale]
       summary: Change the settings
-      parameters: [*key]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
@@ -84,28 +96,48 @@ paths:
             schema:
               type: object
               required: [expected_version, settings]
-              properties: {expected_version: {type: integer}, settings: *ticketRequest}
-      responses: *party
+              properties:
+                expected_version: {type: integer}
+                settings: {$ref: '#/components/schemas/GgTicketRequest'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [gg-scale]
       summary: Disband
-      parameters: [*key]
-      requestBody: &versioned {$ref: '#/components/requestBodies/Versioned'}
-      responses: *party
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/members/me:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     delete:
-      {tags: [gg-scale], summary: Leave, parameters: [*key], requestBody: *versioned, responses: *party}
+      tags: [gg-scale]
+      summary: Leave
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/members/{player_id}:
-    parameters: [*id, {name: player_id, in: path, required: true, schema: {type: string}}]
+    parameters:
+      - {$ref: '#/components/parameters/Id'}
+      - {name: player_id, in: path, required: true, schema: {type: string}}
     delete:
-      {tags: [gg-scale], summary: Kick, parameters: [*key], requestBody: *versioned, responses: *party}
+      tags: [gg-scale]
+      summary: Kick
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/members/me/ready:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     put:
       tags: [gg-scale]
       summary: Set one's readiness
-      parameters: [*key]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
@@ -116,17 +148,25 @@ paths:
               properties:
                 expected_version: {type: integer}
                 ready: {type: boolean}
-                properties: &properties {$ref: '#/components/schemas/Properties'}
-      responses: *party
+                properties: {$ref: '#/components/schemas/Properties'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/heartbeat:
-    parameters: [*id]
-    post: {tags: [gg-scale], summary: Keep one's seat, requestBody: *versioned, responses: *party}
+    parameters: [{$ref: '#/components/parameters/Id'}]
+    post:
+      tags: [gg-scale]
+      summary: Keep one's seat
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/invites:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       tags: [gg-scale]
       summary: Invite
-      parameters: [*key]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
@@ -136,12 +176,12 @@ paths:
               required: [expected_version, player_id]
               properties:
                 expected_version: {type: integer}
-                player_id: &ggPlayer {$ref: '#/components/schemas/GgPlayerId'}
+                player_id: {$ref: '#/components/schemas/GgPlayerId'}
       responses:
         '200':
           description: The invite
-          content: {application/json: {schema: &ggInvite {$ref: '#/components/schemas/GgInvite'}}}
-        default: *problem
+          content: {application/json: {schema: {$ref: '#/components/schemas/GgInvite'}}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/party-invites:
     get:
       tags: [gg-scale]
@@ -149,28 +189,36 @@ paths:
       responses:
         '200':
           description: The invites
-          content: {application/json: {schema: {type: array, items: *ggInvite}}}
-        default: *problem
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: '#/components/schemas/GgInvite'}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/party-invites/{id}:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     delete:
       tags: [gg-scale]
       summary: Decline or revoke an invite
-      parameters: [*key]
-      requestBody: *versioned
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
       responses:
         '200': {description: It has ended, content: {application/json: {schema: {type: 'null'}}}}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/party-invites/{id}/accept:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     post:
-      {tags: [gg-scale], summary: Accept, parameters: [*key], requestBody: *versioned, responses: *party}
+      tags: [gg-scale]
+      summary: Accept
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/invite-codes:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       tags: [gg-scale]
       summary: Create a join code
-      parameters: [*key]
+      parameters: [{$ref: '#/components/parameters/Key'}]
       requestBody:
         required: true
         content:
@@ -190,37 +238,45 @@ paths:
                 properties:
                   id: {type: integer}
                   code: {type: string}
-                  expires_at: &deadline {$ref: '#/components/schemas/Deadline'}
+                  expires_at: {$ref: '#/components/schemas/Deadline'}
                   party_version: {type: integer}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/invite-codes/{code_id}:
-    parameters: [*id, {name: code_id, in: path, required: true, schema: {type: integer}}]
+    parameters:
+      - {$ref: '#/components/parameters/Id'}
+      - {name: code_id, in: path, required: true, schema: {type: integer}}
     delete:
       tags: [gg-scale]
       summary: Revoke a join code
-      parameters: [*key]
-      requestBody: *versioned
-      responses: *party
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/queue:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       tags: [gg-scale]
       summary: Queue the party
-      parameters: [&neededKey {$ref: '#/components/parameters/NeededKey'}]
-      requestBody: *versioned
-      responses: *party
+      parameters: [{$ref: '#/components/parameters/NeededKey'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [gg-scale]
       summary: Take the party out of the queue
-      parameters: [*key]
-      requestBody: *versioned
-      responses: *party
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody: {$ref: '#/components/requestBodies/Versioned'}
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/parties/{id}/rematch:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     post:
       tags: [gg-scale]
       summary: Queue the party again after a match
-      parameters: [*neededKey]
+      parameters: [{$ref: '#/components/parameters/NeededKey'}]
       requestBody:
         required: true
         content:
@@ -229,29 +285,34 @@ paths:
               type: object
               required: [expected_version, last_match_id]
               properties: {expected_version: {type: integer}, last_match_id: {type: string}}
-      responses: *party
+      responses:
+        '200': {$ref: '#/components/responses/GgParty'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/matchmaker/tickets:
     post:
       tags: [gg-scale]
       summary: Queue alone
-      parameters: [*key]
-      requestBody: {content: {application/json: {schema: *ticketRequest}}}
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      requestBody:
+        content: {application/json: {schema: {$ref: '#/components/schemas/GgTicketRequest'}}}
       responses:
-        '201': &ticket
-          description: The ticket
-          content: {application/json: {schema: {$ref: '#/components/schemas/GgTicket'}}}
-        default: *problem
+        '201': {$ref: '#/components/responses/GgTicket'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/matchmaker/tickets/{id}:
-    parameters: [*id]
+    parameters: [{$ref: '#/components/parameters/Id'}]
     get:
       tags: [gg-scale]
       summary: Get one's ticket, for up to ten minutes after it ends
-      responses: {'200': *ticket, default: *problem}
+      responses:
+        '200': {$ref: '#/components/responses/GgTicket'}
+        default: {$ref: '#/components/responses/Problem'}
     delete:
       tags: [gg-scale]
       summary: Cancel one's ticket
-      parameters: [*key]
-      responses: {'204': {description: It is cancelled}, default: *problem}
+      parameters: [{$ref: '#/components/parameters/Key'}]
+      responses:
+        '204': {description: It is cancelled}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/ws/ticket:
     post:
       tags: [gg-scale]
@@ -265,24 +326,39 @@ paths:
                 type: object
                 required: [ticket, expires_in_seconds]
                 properties: {ticket: {type: string}, expires_in_seconds: {type: integer}}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/ws:
     get:
       tags: [gg-scale]
       summary: A WebSocket for events
+      description: It closes when the player's token ends, unless the client sends a new `{"token":"..."}`.
       security: [{apiKey: [], sessionToken: []}, {socketTicket: []}]
-      responses: *upgrade
+      responses:
+        '101': {$ref: '#/components/responses/Upgrade'}
+        default: {$ref: '#/components/responses/Problem'}
 
   /v1/rpc:
-    get: &rpc {tags: [citadel], summary: A WebSocket for frames, security: [], responses: *upgrade}
+    get:
+      tags: [citadel]
+      summary: A WebSocket for frames
+      security: []
+      responses:
+        '101': {$ref: '#/components/responses/Upgrade'}
+        default: {$ref: '#/components/responses/Problem'}
   /:
-    get: *rpc
+    get:
+      tags: [citadel]
+      summary: The same as `/v1/rpc`
+      security: []
+      responses:
+        '101': {$ref: '#/components/responses/Upgrade'}
+        default: {$ref: '#/components/responses/Problem'}
 
   /v1/admin/apply:
     post:
       tags: [admin]
       summary: Run any line of `partylog apply`
-      security: &admin [{adminKey: []}]
+      security: [{adminKey: []}]
       requestBody: {required: true, content: {application/json: {schema: {type: object}}}}
       responses:
         '200':
@@ -297,12 +373,12 @@ paths:
                   fired: {type: array, items: {type: object}}
                   pushes: {type: array, items: {$ref: '#/components/schemas/Push'}}
                 additionalProperties: true
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/prune:
     post:
       tags: [admin]
       summary: Drop old commits. Repeat the request until it gets 200
-      security: *admin
+      security: [{adminKey: []}]
       requestBody:
         required: true
         content:
@@ -311,17 +387,15 @@ paths:
               type: object
               required: [before]
               properties: {before: {type: string}, dry_run: {type: boolean}}
-      responses: &job
-        '200':
-          description: The work is done
-          content: &progress {application/json: {schema: {$ref: '#/components/schemas/Job'}}}
-        '202': {description: The work is under way, content: *progress}
-        default: *problem
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        '202': {$ref: '#/components/responses/UnderWay'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/erase:
     post:
       tags: [admin]
       summary: Request an erasure
-      security: *admin
+      security: [{adminKey: []}]
       requestBody:
         required: true
         content:
@@ -330,22 +404,28 @@ paths:
               type: object
               required: [players]
               properties:
-                players: {type: array, items: *ggPlayer}
+                players: {type: array, items: {$ref: '#/components/schemas/GgPlayerId'}}
                 origin: {type: string}
                 dry_run: {type: boolean}
-      responses: *job
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        '202': {$ref: '#/components/responses/UnderWay'}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/erasures/{position}:
     parameters: [{name: position, in: path, required: true, schema: {type: integer}}]
     get:
       tags: [admin]
       summary: Whether the erasures that were requested up to this position are finished
-      security: *admin
-      responses: *job
+      security: [{adminKey: []}]
+      responses:
+        '200': {$ref: '#/components/responses/Done'}
+        '202': {$ref: '#/components/responses/UnderWay'}
+        default: {$ref: '#/components/responses/Problem'}
 
   /v1/healthz:
     get:
       tags: [operations]
-      summary: Whether this node can serve
+      summary: Whether this node can serve, and can verify logins
       security: []
       responses:
         '200':
@@ -353,15 +433,15 @@ paths:
           content:
             application/json:
               schema: {type: object, required: [status], properties: {status: {const: ok}}}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /metrics:
     get:
       tags: [operations]
       summary: Metrics for Prometheus
-      security: []
+      security: [{metricsKey: []}, {adminKey: []}]
       responses:
         '200': {description: The metrics, content: {text/plain: {schema: {type: string}}}}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/openapi.yaml:
     get:
       tags: [operations]
@@ -369,13 +449,16 @@ paths:
       security: []
       responses:
         '200': {description: The file, content: {application/yaml: {schema: {type: string}}}}
-        default: *problem
+        default: {$ref: '#/components/responses/Problem'}
   /v1/node:
     post:
       tags: [operations]
       summary: A call that another node of the cluster forwards. Only partylog itself should use it
-      security: [{clusterKey: []}]
-      responses: {2XX: {description: The reply to the call}, default: *problem}
+      description: The call and its reply are encrypted and authenticated under PARTYLOG_CLUSTER_KEY.
+      security: []
+      responses:
+        '200': {description: The sealed reply}
+        default: {$ref: '#/components/responses/Problem'}
 
 components:
   securitySchemes:
@@ -384,7 +467,7 @@ components:
     sessionToken: {type: apiKey, in: header, name: X-Session-Token, description: The player's token}
     socketTicket: {type: apiKey, in: query, name: ticket}
     adminKey: {type: http, scheme: bearer, description: PARTYLOG_ADMIN_KEY}
-    clusterKey: {type: http, scheme: bearer, description: PARTYLOG_CLUSTER_KEY}
+    metricsKey: {type: http, scheme: bearer, description: PARTYLOG_METRICS_KEY}
 
   parameters:
     Id: {name: id, in: path, required: true, schema: {type: integer}}
@@ -403,6 +486,19 @@ components:
             properties: {expected_version: {type: integer}}
 
   responses:
+    Upgrade: {description: The WebSocket is open}
+    GgParty:
+      description: The party
+      content: {application/json: {schema: {$ref: '#/components/schemas/GgParty'}}}
+    GgTicket:
+      description: The ticket
+      content: {application/json: {schema: {$ref: '#/components/schemas/GgTicket'}}}
+    Done:
+      description: The work is done
+      content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}
+    UnderWay:
+      description: The work is under way
+      content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}
     Problem:
       description: An error. A 429, 503 or 504 comes with `Retry-After`
       content:
@@ -435,25 +531,29 @@ components:
     Settings:
       type: object
       properties:
-        mode: &mode {$ref: '#/components/schemas/Mode'}
-        fleet: &text {type: string}
-        region: *text
-        game_mode: *text
-        min_count: &integer {type: integer}
-        max_count: *integer
-        count_multiple: *integer
-        allow_cross_region: &boolean {type: boolean}
-        query: *text
+        mode: {$ref: '#/components/schemas/Mode'}
+        fleet: {type: string}
+        region: {type: string}
+        game_mode: {type: string}
+        min_count: {type: integer}
+        max_count: {type: integer}
+        count_multiple: {type: integer}
+        allow_cross_region: {type: boolean}
+        query: {type: string}
     Properties:
       type: object
       properties:
-        string_properties: &textMap {$ref: '#/components/schemas/TextMap'}
-        numeric_properties: &numberMap {type: object, additionalProperties: {type: number}}
+        string_properties: {$ref: '#/components/schemas/TextMap'}
+        numeric_properties: {type: object, additionalProperties: {type: number}}
         attributes: {}
     Job:
       type: object
       required: [done]
-      properties: {done: *boolean, reached: *integer, end: *integer, failure: *text}
+      properties:
+        done: {type: boolean}
+        reached: {type: integer}
+        end: {type: integer}
+        failure: {type: string}
       additionalProperties: true
 
     # The native API.
@@ -480,82 +580,107 @@ components:
               required: [do, target]
               properties:
                 do: {enum: [suggest, dismiss, kick, promote, approve, reject, ban, unban]}
-                target: *text
+                target: {type: string}
             - type: object
               required: [do, target]
-              properties: {do: {const: invite}, target: *text, with_party: *boolean}
+              properties: {do: {const: invite}, target: {type: string}, with_party: {type: boolean}}
             - type: object
               required: [do]
-              properties: {do: {enum: [accept, decline]}, invite: *integer, from: *text}
+              properties:
+                do: {enum: [accept, decline]}
+                invite: {type: integer}
+                from: {type: string}
             - type: object
               required: [do]
-              properties: {do: {const: revoke}, invite: *integer, target: *text}
+              properties: {do: {const: revoke}, invite: {type: integer}, target: {type: string}}
             - type: object
               required: [do]
               properties:
                 do: {const: create}
-                settings: &settings {$ref: '#/components/schemas/Settings'}
-                max_size: *integer
-                access: &access {$ref: '#/components/schemas/Access'}
-                listed: *boolean
-                data: *textMap
-                tags: *textMap
+                settings: {$ref: '#/components/schemas/Settings'}
+                max_size: {type: integer}
+                access: {$ref: '#/components/schemas/Access'}
+                listed: {type: boolean}
+                data: {$ref: '#/components/schemas/TextMap'}
+                tags: {$ref: '#/components/schemas/TextMap'}
             - type: object
               required: [do]
               properties:
-                {do: {const: configure}, access: *access, listed: *boolean, max_size: *integer}
+                do: {const: configure}
+                access: {$ref: '#/components/schemas/Access'}
+                listed: {type: boolean}
+                max_size: {type: integer}
             - type: object
               required: [do]
-              properties: {do: {enum: [enter, ask_to_join]}, player: *text, with_party: *boolean}
+              properties:
+                do: {enum: [enter, ask_to_join]}
+                player: {type: string}
+                with_party: {type: boolean}
             - type: object
               required: [do, party]
-              properties: {do: {const: withdraw}, party: *integer}
+              properties: {do: {const: withdraw}, party: {type: integer}}
             - type: object
               required: [do]
               properties:
-                {do: {const: set_data}, data: *textMap, tags: *textMap, keep_ready: *boolean}
+                do: {const: set_data}
+                data: {$ref: '#/components/schemas/TextMap'}
+                tags: {$ref: '#/components/schemas/TextMap'}
+                keep_ready: {type: boolean}
             - type: object
               required: [do]
-              properties: {do: {const: set_member_data}, data: *textMap}
+              properties:
+                do: {const: set_member_data}
+                data: {$ref: '#/components/schemas/TextMap'}
             - type: object
               required: [do]
               properties:
                 do: {const: start_ready_check}
-                ttl: &duration {$ref: '#/components/schemas/Duration'}
+                ttl: {$ref: '#/components/schemas/Duration'}
             - type: object
               required: [do]
-              properties: {do: {const: create_code}, max_uses: *integer}
+              properties: {do: {const: create_code}, max_uses: {type: integer}}
             - type: object
               required: [do, code_id]
-              properties: {do: {const: revoke_code}, code_id: *integer}
+              properties: {do: {const: revoke_code}, code_id: {type: integer}}
             - type: object
               required: [do, code]
-              properties: {do: {const: join}, code: *text}
+              properties: {do: {const: join}, code: {type: string}}
             - type: object
               required: [do, settings]
-              properties: {do: {const: set_settings}, settings: *settings}
+              properties:
+                do: {const: set_settings}
+                settings: {$ref: '#/components/schemas/Settings'}
             - type: object
               required: [do, ready]
-              properties: {do: {const: set_ready}, ready: *boolean, properties: *properties}
+              properties:
+                do: {const: set_ready}
+                ready: {type: boolean}
+                properties: {$ref: '#/components/schemas/Properties'}
             - type: object
               required: [do]
-              properties: {do: {const: queue}, settings: *settings, ttl: *duration}
+              properties:
+                do: {const: queue}
+                settings: {$ref: '#/components/schemas/Settings'}
+                ttl: {$ref: '#/components/schemas/Duration'}
             - type: object
               required: [do, match]
-              properties: {do: {const: rematch}, match: *text, ttl: *duration}
+              properties:
+                do: {const: rematch}
+                match: {type: string}
+                ttl: {$ref: '#/components/schemas/Duration'}
             - type: object
               required: [do]
               properties:
                 do: {const: queue_solo}
-                settings: *settings
-                ttl: *duration
-                properties: *properties
+                settings: {$ref: '#/components/schemas/Settings'}
+                ttl: {$ref: '#/components/schemas/Duration'}
+                properties: {$ref: '#/components/schemas/Properties'}
             - type: object
               required: [do, ticket]
-              properties: {do: {const: cancel_ticket}, ticket: *integer}
+              properties: {do: {const: cancel_ticket}, ticket: {type: integer}}
             - type: object
               required: [do, token]
-              properties: {do: {const: accept_match}, token: *text}
+              properties: {do: {const: accept_match}, token: {type: string}}
     Query:
       oneOf:
         - type: object
@@ -563,149 +688,167 @@ components:
           properties: {ask: {enum: [party_of, members, invites, ticket]}}
         - type: object
           required: [ask, other]
-          properties: {ask: {const: same_party}, other: *text}
+          properties: {ask: {const: same_party}, other: {type: string}}
         - type: object
           required: [ask, party]
-          properties: {ask: {const: view}, party: *integer}
+          properties: {ask: {const: view}, party: {type: integer}}
         - type: object
           required: [ask]
           properties:
-            {ask: {const: find}, tags: *textMap, seats: *integer, limit: *integer, after: *integer}
+            ask: {const: find}
+            tags: {$ref: '#/components/schemas/TextMap'}
+            seats: {type: integer}
+            limit: {type: integer}
+            after: {type: integer}
     Answer:
       type: object
       required: [ok]
       properties:
         type: {const: answer, description: Only on the socket}
         tag: {description: Only on the socket}
-        ok: *boolean
+        ok: {type: boolean}
         reason: {type: string, description: Why it was refused}
         message: {type: string, description: A sentence that can be shown to the player}
         retry_after: {type: integer, description: In seconds}
-        retry_after_ms: *integer
+        retry_after_ms: {type: integer}
         repeated: {type: boolean, description: This was a retry}
-        position: *integer
-        at: &time {$ref: '#/components/schemas/Time'}
-        party: &partyOrNull {oneOf: [{$ref: '#/components/schemas/Party'}, {type: 'null'}]}
-        invite: *integer
-        code: *text
-        code_id: *integer
-        entry: *integer
+        position: {type: integer}
+        at: {$ref: '#/components/schemas/Time'}
+        party: {oneOf: [{$ref: '#/components/schemas/Party'}, {type: 'null'}]}
+        invite: {type: integer}
+        code: {type: string}
+        code_id: {type: integer}
+        entry: {type: integer}
         ticket:
           description: An id after a command, and the ticket or null after a query
-          oneOf: [*integer, &ticketRef {$ref: '#/components/schemas/Ticket'}, {type: 'null'}]
-        members: &players {type: array, items: *text}
-        same: *boolean
-        received: &invites {type: array, items: &invite {$ref: '#/components/schemas/Invite'}}
-        sent: *invites
+          oneOf: [{type: integer}, {$ref: '#/components/schemas/Ticket'}, {type: 'null'}]
+        members: {type: array, items: {type: string}}
+        same: {type: boolean}
+        received: {type: array, items: {$ref: '#/components/schemas/Invite'}}
+        sent: {type: array, items: {$ref: '#/components/schemas/Invite'}}
         parties: {type: array, items: {$ref: '#/components/schemas/Listing'}}
     Party:
       type: object
       required:
         [id, leader, state, version, max_size, suggested, members, access, listed, requests, banned]
       properties:
-        id: *integer
-        leader: *text
-        state: &state {enum: [idle, queued, matched, closed]}
-        version: *integer
-        max_size: *integer
-        suggested: *players
+        id: {type: integer}
+        leader: {type: string}
+        state: {enum: [idle, queued, matched, closed]}
+        version: {type: integer}
+        max_size: {type: integer}
+        suggested: {type: array, items: {type: string}}
         members: {type: array, items: {$ref: '#/components/schemas/Member'}}
-        access: *access
-        listed: *boolean
-        requests: *players
-        requests_with_party: *players
-        banned: *players
-        data: *textMap
-        tags: *textMap
-        ready_check: {type: object, required: [ends_at], properties: {ends_at: *time}}
-        settings: *settings
-        entry: *integer
-        last_match: *text
+        access: {$ref: '#/components/schemas/Access'}
+        listed: {type: boolean}
+        requests: {type: array, items: {type: string}}
+        requests_with_party: {type: array, items: {type: string}}
+        banned: {type: array, items: {type: string}}
+        data: {$ref: '#/components/schemas/TextMap'}
+        tags: {$ref: '#/components/schemas/TextMap'}
+        ready_check:
+          type: object
+          required: [ends_at]
+          properties: {ends_at: {$ref: '#/components/schemas/Time'}}
+        settings: {$ref: '#/components/schemas/Settings'}
+        entry: {type: integer}
+        last_match: {type: string}
     Member:
       type: object
       description: An invitee is shown only `id` and `name`
       required: [id, name]
       properties:
-        id: *text
-        name: &textOrNull {type: [string, 'null']}
-        online: *boolean
-        ready: *boolean
-        properties: *properties
-        data: *textMap
+        id: {type: string}
+        name: {type: [string, 'null']}
+        online: {type: boolean}
+        ready: {type: boolean}
+        properties: {$ref: '#/components/schemas/Properties'}
+        data: {$ref: '#/components/schemas/TextMap'}
     Invite:
       type: object
       required: [id, from, to, party, expires_at]
       properties:
-        id: *integer
-        from: *text
-        to: *text
+        id: {type: integer}
+        from: {type: string}
+        to: {type: string}
         party: {type: [integer, 'null'], description: Null if accepting would form the party}
-        expires_at: *deadline
-        with_party: *boolean
+        expires_at: {$ref: '#/components/schemas/Deadline'}
+        with_party: {type: boolean}
     Ticket:
       type: object
       required: [id, entry, player, state]
       properties:
-        id: *integer
-        entry: *integer
-        player: *text
+        id: {type: integer}
+        entry: {type: integer}
+        player: {type: string}
         state: {enum: [queued, matched]}
-        match: *text
+        match: {type: string}
         token: {type: string, description: For `accept_match`}
-        handoff_until: *time
-        data: *textMap
+        handoff_until: {$ref: '#/components/schemas/Time'}
+        data: {$ref: '#/components/schemas/TextMap'}
     Listing:
       type: object
       required: [id, leader, access, size, max_size, tags]
       properties:
-        id: *integer
-        leader: *text
-        access: *access
-        size: *integer
-        max_size: *integer
-        tags: *textMap
+        id: {type: integer}
+        leader: {type: string}
+        access: {$ref: '#/components/schemas/Access'}
+        size: {type: integer}
+        max_size: {type: integer}
+        tags: {$ref: '#/components/schemas/TextMap'}
     SocketMessage:
       anyOf:
         - type: object
           required: [type, player]
-          properties: {type: {const: welcome}, player: *text}
+          properties: {type: {const: welcome}, player: {type: string}}
         - type: object
           required: [type, message]
-          properties: {type: {const: rejected}, message: *text}
+          properties: {type: {const: rejected}, message: {type: string}}
+        - type: object
+          required: [type]
+          properties: {type: {enum: [expiring, renewed]}}
         - $ref: '#/components/schemas/Answer'
         - $ref: '#/components/schemas/PartyMessage'
         - $ref: '#/components/schemas/Push'
     PartyMessage:
       type: object
       required: [type, from, party, message]
-      properties: {type: {const: message}, from: *text, party: *integer, message: {}}
+      properties:
+        type: {const: message}
+        from: {type: string}
+        party: {type: integer}
+        message: {}
     Push:
       allOf:
         - type: object
           required: [to, position]
-          properties: {to: *text, position: *integer}
+          properties: {to: {type: string}, position: {type: integer}}
         - oneOf:
             - type: object
               required: [type, party]
               properties:
                 type: {const: sync}
-                party: *partyOrNull
-                cause: *text
-                by: *text
-                reset: *boolean
+                party: {oneOf: [{$ref: '#/components/schemas/Party'}, {type: 'null'}]}
+                cause: {type: string}
+                by: {type: string}
+                reset: {type: boolean}
             - type: object
               required: [type, id, invite]
               properties:
-                {type: {const: invite_sync}, id: *integer, invite: {oneOf: [*invite, {type: 'null'}]}}
+                type: {const: invite_sync}
+                id: {type: integer}
+                invite: {oneOf: [{$ref: '#/components/schemas/Invite'}, {type: 'null'}]}
             - type: object
               required: [type, ticket]
-              properties: {type: {const: ticket_sync}, ticket: {oneOf: [*ticketRef, {type: 'null'}]}}
+              properties:
+                type: {const: ticket_sync}
+                ticket: {oneOf: [{$ref: '#/components/schemas/Ticket'}, {type: 'null'}]}
             - type: object
               required: [type, invite, from_name, time_left_ms]
               properties:
                 type: {const: invited}
-                invite: *invite
-                from_name: *textOrNull
+                invite: {$ref: '#/components/schemas/Invite'}
+                from_name: {type: [string, 'null']}
                 time_left_ms: {type: [integer, 'null']}
             - type: object
               required: [type, invite, cause]
@@ -714,44 +857,54 @@ components:
                 invite:
                   type: object
                   required: [id, from, to]
-                  properties: {id: *integer, from: *text, to: *text}
-                cause: *text
+                  properties: {id: {type: integer}, from: {type: string}, to: {type: string}}
+                cause: {type: string}
             - type: object
               required: [type, player, by]
-              properties: {type: {const: suggested}, player: *text, by: *text}
+              properties: {type: {const: suggested}, player: {type: string}, by: {type: string}}
             - type: object
               required: [type, party, version, sequence, online]
               properties:
                 type: {const: presence}
-                party: *integer
-                version: *integer
-                sequence: *integer
-                online: *players
+                party: {type: integer}
+                version: {type: integer}
+                sequence: {type: integer}
+                online: {type: array, items: {type: string}}
             - type: object
               required: [type, entry, cause]
-              properties: {type: {const: queue_ended}, entry: *integer, cause: *text}
+              properties:
+                type: {const: queue_ended}
+                entry: {type: integer}
+                cause: {type: string}
             - type: object
               required: [type, ticket, match]
               properties:
                 type: {const: matched}
-                ticket: *integer
-                match: *text
-                token: *text
-                data: *textMap
+                ticket: {type: integer}
+                match: {type: string}
+                token: {type: string}
+                data: {$ref: '#/components/schemas/TextMap'}
             - type: object
               required: [type, player, with_party]
               properties:
                 type: {const: join_requested}
-                player: *text
-                name: *text
-                with_party: *boolean
-                expires_at: *time
+                player: {type: string}
+                name: {type: string}
+                with_party: {type: boolean}
+                expires_at: {$ref: '#/components/schemas/Time'}
             - type: object
               required: [type, party, player, cause]
-              properties: {type: {const: request_ended}, party: *integer, player: *text, cause: *text}
+              properties:
+                type: {const: request_ended}
+                party: {type: integer}
+                player: {type: string}
+                cause: {type: string}
             - type: object
               required: [type, cause, waiting_for]
-              properties: {type: {const: ready_check_ended}, cause: *text, waiting_for: *players}
+              properties:
+                type: {const: ready_check_ended}
+                cause: {type: string}
+                waiting_for: {type: array, items: {type: string}}
 
     # gg-scale.
 
@@ -762,58 +915,58 @@ components:
       type: object
       description: Zero or empty means the default. In a party's `settings`, properties are ignored
       properties:
-        mode: *text
-        fleet: *text
-        region: *text
-        game_mode: *text
-        min_count: *integer
-        max_count: *integer
-        count_multiple: *integer
-        allow_cross_region: *boolean
-        query: *text
-        string_properties: *textMap
-        numeric_properties: *numberMap
+        mode: {type: string}
+        fleet: {type: string}
+        region: {type: string}
+        game_mode: {type: string}
+        min_count: {type: integer}
+        max_count: {type: integer}
+        count_multiple: {type: integer}
+        allow_cross_region: {type: boolean}
+        query: {type: string}
+        string_properties: {$ref: '#/components/schemas/TextMap'}
+        numeric_properties: {type: object, additionalProperties: {type: number}}
         attributes: {}
     GgParty:
       type: object
       required:
         [id, project_id, leader_id, state, version, roster_version, settings, max_members, members]
       properties:
-        id: *integer
+        id: {type: integer}
         project_id: {const: 1}
-        leader_id: *ggPlayer
-        state: *state
-        version: *integer
-        roster_version: *integer
-        settings: *settings
-        max_members: *integer
-        current_queue_entry_id: *integer
-        last_match_id: *text
+        leader_id: {$ref: '#/components/schemas/GgPlayerId'}
+        state: {enum: [idle, queued, matched, closed]}
+        version: {type: integer}
+        roster_version: {type: integer}
+        settings: {$ref: '#/components/schemas/Settings'}
+        max_members: {type: integer}
+        current_queue_entry_id: {type: integer}
+        last_match_id: {type: string}
         members:
           type: array
           items:
             type: object
             required: [player_id, ready_version, joined_at, last_seen_at, disconnect_deadline]
             properties:
-              player_id: *ggPlayer
-              ticket_id: *integer
+              player_id: {$ref: '#/components/schemas/GgPlayerId'}
+              ticket_id: {type: integer}
               ready_version: {type: integer, description: Equal to `roster_version` if ready}
-              joined_at: *time
-              last_seen_at: *time
-              disconnect_deadline: *deadline
-              string_properties: *textMap
-              numeric_properties: *numberMap
+              joined_at: {$ref: '#/components/schemas/Time'}
+              last_seen_at: {$ref: '#/components/schemas/Time'}
+              disconnect_deadline: {$ref: '#/components/schemas/Deadline'}
+              string_properties: {$ref: '#/components/schemas/TextMap'}
+              numeric_properties: {type: object, additionalProperties: {type: number}}
               attributes: {}
     GgInvite:
       type: object
       description: Both party fields are 0 if accepting would form the party
       required: [id, party_id, party_version, target_id, expires_at]
       properties:
-        id: *integer
-        party_id: *integer
-        party_version: *integer
-        target_id: *ggPlayer
-        expires_at: *deadline
+        id: {type: integer}
+        party_id: {type: integer}
+        party_version: {type: integer}
+        target_id: {$ref: '#/components/schemas/GgPlayerId'}
+        expires_at: {$ref: '#/components/schemas/Deadline'}
     GgTicket:
       type: object
       required:
@@ -831,42 +984,42 @@ components:
         - match_address
         - created_at
       properties:
-        id: *integer
-        entry_id: *integer
+        id: {type: integer}
+        entry_id: {type: integer}
         party_id: {type: integer, description: 0 for a solo player}
         status: {enum: [queued, matched, cancelled, failed]}
-        mode: *mode
-        fleet: *text
-        region: *text
-        game_mode: *text
-        min_count: *integer
-        max_count: *integer
-        count_multiple: *integer
-        allow_cross_region: *boolean
-        query: *text
-        string_properties: *textMap
-        numeric_properties: *numberMap
+        mode: {$ref: '#/components/schemas/Mode'}
+        fleet: {type: string}
+        region: {type: string}
+        game_mode: {type: string}
+        min_count: {type: integer}
+        max_count: {type: integer}
+        count_multiple: {type: integer}
+        allow_cross_region: {type: boolean}
+        query: {type: string}
+        string_properties: {$ref: '#/components/schemas/TextMap'}
+        numeric_properties: {type: object, additionalProperties: {type: number}}
         attributes: {}
-        created_at: *time
-        expires_at: *time
-        failure_reason: *text
-        match_id: *text
-        matched_at: *time
-        host_player_id: *ggPlayer
-        match_address: *text
-        protocol_hint: *text
-        session_id: *text
-        join_code: *text
+        created_at: {$ref: '#/components/schemas/Time'}
+        expires_at: {$ref: '#/components/schemas/Time'}
+        failure_reason: {type: string}
+        match_id: {type: string}
+        matched_at: {$ref: '#/components/schemas/Time'}
+        host_player_id: {$ref: '#/components/schemas/GgPlayerId'}
+        match_address: {type: string}
+        protocol_hint: {type: string}
+        session_id: {type: string}
+        join_code: {type: string}
         users:
           type: array
           items:
             type: object
             required: [player_id, queue_entry_id, region]
             properties:
-              player_id: *ggPlayer
-              queue_entry_id: *integer
-              party_id: *integer
-              region: *text
-              string_properties: *textMap
-              numeric_properties: *numberMap
+              player_id: {$ref: '#/components/schemas/GgPlayerId'}
+              queue_entry_id: {type: integer}
+              party_id: {type: integer}
+              region: {type: string}
+              string_properties: {$ref: '#/components/schemas/TextMap'}
+              numeric_properties: {type: object, additionalProperties: {type: number}}
               attributes: {}

@@ -12,7 +12,6 @@
 #include "server/cluster/cluster.hpp"
 #include "server/limits.hpp"
 #include "server/monitoring/monitoring.hpp"
-#include "server/net/files.hpp"
 #include "server/net/listener.hpp"
 #include "server/net/web_socket.hpp"
 #include "server/routing/router.hpp"
@@ -32,7 +31,8 @@ Protocol all_protocols(const ServerContext& context, const Policy* policy) {
     std::ranges::copy(protocol.services, std::back_inserter(all.services));
     std::ranges::copy(protocol.unserved, std::back_inserter(all.unserved));
   }
-  all.routes.push_back(forwarding_route(context.writer, context.sessions.node(), all.services));
+  all.routes.push_back(forwarding_route(context.writer, context.sessions.node(),
+                                        context.config.keys.cluster, all.services));
   return all;
 }
 
@@ -46,9 +46,7 @@ class Server {
         proxies_(naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })),
         origins_(naming("--allow-origin", [&] { return Origins{config.allowed_origins}; })),
         listener_(loop_, traffic_, config.listen, config.loopback_only) {
-    if (!config.tls.authorities.empty())
-      naming("--tls-ca", [&] { return file_start(config.tls.authorities, 1); });
-    load_certificate();
+    load_certificates();
   }
 
   ~Server() {
@@ -110,9 +108,16 @@ class Server {
     }
   }
 
-  void load_certificate() {
+  void load_certificates() {
+    const auto is_https = [](std::string_view url) {
+      return lower_case(trimmed(url)).starts_with("https:");
+    };
     const TlsFiles& files = config_.tls;
     if (!files.certificate.empty()) listener_.use_tls(tls_context(files.certificate, files.key));
+    if (!files.authorities.empty() || !files.certificate.empty() || is_https(config_.key_set))
+      naming("--tls-ca", [&] { client_.trust(files.authorities); });
+    if (!config_.policy_certificates.empty() || is_https(config_.policy_url))
+      naming("--policy-ca", [&] { client_.trust(config_.policy_certificates); });
   }
 
   void open() {
@@ -129,8 +134,6 @@ class Server {
   void run() {
     signals_.add(SIGTERM);
     signals_.add(SIGINT);
-    // With nothing to read again, a hangup ends the process as usual.
-    if (!config_.tls.certificate.empty() || !config_.key_set.empty()) signals_.add(SIGHUP);
     spawn(loop_, obey_signals());
     loop_.run();
   }
@@ -138,7 +141,7 @@ class Server {
   void reload() {
     login_.refresh();
     try {
-      load_certificate();
+      load_certificates();
     } catch (const InputError& error) {
       config_.report(fmt::format("The old certificate stays in use. {}", error.what()));
     }
@@ -171,11 +174,12 @@ class Server {
   Client client_{loop_};
   /// Null if there is none.
   std::unique_ptr<Policy> policy_;
-  Login login_{loop_, client_, config_};
+  Login login_{loop_, client_, config_, [this] { sessions_.tell_all(notice::NewKeys{}); }};
   Proxies proxies_;
   Origins origins_;
   Listener listener_;
-  asio::signal_set signals_{loop_};
+  /// It has SIGHUP from the start, so that a reload during a long replay waits for its end.
+  asio::signal_set signals_{loop_, SIGHUP};
 
   std::shared_ptr<Writer> writer_;
   std::optional<ServerContext> context_;

@@ -8,8 +8,9 @@
 
 namespace partylog::server {
 
-/// Serves `log`, which is open for writing, until SIGTERM or SIGINT. Throws `InputError` for a
-/// config that cannot work, and `StoreError` when the log fails.
+/// Serves `log`, which is open for writing, until SIGTERM or SIGINT. SIGHUP has it read its key set
+/// and its certificates again. Throws `InputError` for a config that cannot work, and `StoreError`
+/// when the log fails.
 void serve(const std::shared_ptr<Log>& log, const Config& config);
 
 /// As `serve`, but as one of the nodes that share a realm. It keeps running through a database

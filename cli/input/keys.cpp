@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/output/terminal.hpp"
 #include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
 #include "server/limits.hpp"
@@ -27,10 +26,12 @@ Secret from_hex_digits(const char* variable, const Secret& digits) {
   return Secret{as_text(bytes)};
 }
 
-void warn_if_short(const char* variable, const Secret& key) {
-  if (!key.empty() && key.str().size() < limits::safe_key_bytes)
-    remark(fmt::format("{} is shorter than {} bytes, and so might be guessed.", variable,
-                       limits::safe_key_bytes));
+Secret unless_short(const char* variable, Secret key) {
+  if (key.empty() || key.str().size() >= limits::shortest_key_bytes) return key;
+  throw InputError(
+      fmt::format("{} is shorter than {} bytes, and so might be guessed; 'openssl rand -hex 32' "
+                  "gives a safe one",
+                  variable, limits::shortest_key_bytes));
 }
 
 }  // namespace partylog::cli

@@ -34,8 +34,6 @@ endif()
 
 set(PARTYLOG_CLI ON)
 set(PARTYLOG_STRICT ON)
-# Rhonabwy needs GnuTLS, whose LGPL does not suit static linking.
-set(PARTYLOG_JWKS OFF)
 set(PARTYLOG_POSTGRES OFF)
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

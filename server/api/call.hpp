@@ -16,7 +16,8 @@ struct Call {
   PlayerId player{};
   std::string operation{};
   std::string key{};
-  /// The client's address, in the form under which wrong join codes are counted.
+  /// The client's address, in the form under which wrong join codes are counted. Empty if a proxy
+  /// hides it.
   std::string source{};
   std::string body{};
 };

@@ -77,8 +77,6 @@ Reply unauthorized(std::string_view message) {
   return problem(Status::unauthorized, "unauthorized", message);
 }
 
-Reply unknown_node() { return unauthorized("This route is for the nodes of a cluster."); }
-
 Reply no_such_route() { return problem(Status::not_found, "not found", "There is no such route."); }
 
 }  // namespace partylog::server

@@ -12,8 +12,6 @@ Reply refusal_of(Reason reason);
 Reply rate_limited(Duration wait);
 
 Reply unauthorized(std::string_view message);
-/// The reply to a request on the node-to-node route that lacks the cluster's key.
-Reply unknown_node();
 Reply no_such_route();
 
 }  // namespace partylog::server

@@ -24,7 +24,9 @@ enum class Credential : std::uint8_t {
   /// As `player`, or else the player's token alone, as the bearer token.
   token,
   admin,
-  /// The cluster's key.
+  /// The metrics key or the admin key.
+  metrics,
+  /// A call that is sealed under the cluster's key. The route itself opens it.
   node,
 };
 
@@ -54,8 +56,14 @@ struct Upgrade {
   std::string source{};
 };
 
+/// Another node's call.
+struct ForwardedCall {
+  Call call;
+  std::function<Response(const Reply&)> encode_reply;
+};
+
 /// What is to be done about a request: answer it here, ask the writer, or open a socket.
-using Action = std::variant<Response, Call, Upgrade>;
+using Action = std::variant<Response, Call, ForwardedCall, Upgrade>;
 
 struct Route {
   std::string_view method;

@@ -23,6 +23,8 @@ namespace notice {
 struct Opened {};
 /// The log has ended the socket's session.
 struct Ended {};
+/// The identity provider's keys have changed. This one comes from no commit.
+struct NewKeys {};
 struct Message {
   Outgoing bytes;
   /// It comes from the commit that has opened the session.
@@ -37,8 +39,8 @@ using Droppable = DroppableMessage;
 
 }  // namespace notice
 
-using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::PartyState,
-                            notice::Droppable>;
+using Notice = std::variant<notice::Opened, notice::Ended, notice::NewKeys, notice::Message,
+                            notice::PartyState, notice::Droppable>;
 
 /// A commit, with the state just after it.
 struct CommitContext {
@@ -59,6 +61,7 @@ struct CommitContext {
 /// What a client's message asks for.
 namespace inbound {
 
+/// On a socket that is signed in already, it replaces the player's token.
 struct SignIn {
   /// Empty for a guest.
   std::string token;
@@ -86,6 +89,13 @@ struct Violation {
 
 using Inbound = std::variant<inbound::SignIn, inbound::Invoke, inbound::Answer, inbound::Violation>;
 
+/// The token in `message`, if that is `{"token":"..."}` with no other field.
+inline std::optional<std::string> new_token_in(const json::object& message) {
+  const json::value* token = message.size() == 1 ? message.if_contains("token") : nullptr;
+  if (token == nullptr || !token->is_string()) return std::nullopt;
+  return std::string{token->get_string()};
+}
+
 /// Reads the messages of one socket.
 class Decoder {
  public:
@@ -102,10 +112,11 @@ struct SocketProtocol {
   /// The notices that bring a member of `party` up to date when the log has a new writer. May be
   /// null.
   std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context) = nullptr;
-  /// Null if clients only listen.
-  std::unique_ptr<Decoder> (*make_decoder)() = nullptr;
+  std::unique_ptr<Decoder> (*make_decoder)();
   /// If not null, it is called for the player just before their session is ended.
   const Service* on_close = nullptr;
+  /// The message that asks for a new token. Empty if the protocol's clients would not know it.
+  std::string_view token_reminder{};
   bool is_binary = false;
   bool takes_party_messages = false;
 };

@@ -1,11 +1,20 @@
 #include "server/auth/credentials.hpp"
 
 #include <fmt/format.h>
+#include <openssl/hmac.h>
 
 #include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::server {
+
+Hash hmac_sha256(const Secret& key, std::string_view text) {
+  Hash mac{};
+  if (HMAC(EVP_sha256(), key.str().data(), static_cast<int>(key.str().size()),
+           as_bytes(text).data(), text.size(), mac.data(), nullptr) == nullptr)
+    throw Error("OpenSSL cannot compute an HMAC");
+  return mac;
+}
 
 bool is_key(std::string_view given, const Secret& key) {
   return !key.empty() && sha256({trimmed(given)}) == sha256({key});

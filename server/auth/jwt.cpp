@@ -3,7 +3,6 @@
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
-#include <openssl/hmac.h>
 
 #include "log/json/json_reader.hpp"
 #include "server/auth/credentials.hpp"
@@ -11,7 +10,8 @@
 namespace partylog::server {
 namespace {
 
-constexpr std::array<std::string_view, 3> token_types{"jwt", "at+jwt", "application/at+jwt"};
+constexpr auto token_types =
+    std::to_array<std::string_view>({"jwt", "application/jwt", "at+jwt", "application/at+jwt"});
 
 json::value decoded_part(const std::string& part, std::string_view name) {
   std::string text;
@@ -20,14 +20,8 @@ json::value decoded_part(const std::string& part, std::string_view name) {
   return naming(fmt::format("its {}", name), [&] { return parse_json(text, limits::json_depth); });
 }
 
-// This does not go through Rhonabwy, which up to 1.1.13 compares such a signature with `strcmp`
-// (CVE-2024-25714).
 std::string hs256_signature(std::string_view content, const Secret& secret) {
-  Hash mac{};
-  if (HMAC(EVP_sha256(), secret.str().data(), static_cast<int>(secret.str().size()),
-           as_bytes(content).data(), content.size(), mac.data(), nullptr) == nullptr)
-    throw Error("OpenSSL cannot compute an HMAC");
-  return absl::WebSafeBase64Escape(std::string{as_text(mac)});
+  return absl::WebSafeBase64Escape(std::string{as_text(hmac_sha256(secret, content))});
 }
 
 }  // namespace
@@ -55,8 +49,7 @@ Jwt Jwt::parse(std::string_view text) {
 }
 
 bool Jwt::is_signed_with(const Secret& secret) const {
-  const std::size_t dot = text.rfind('.');
-  return is_key(text.substr(dot + 1), hs256_signature(text.substr(0, dot), secret));
+  return is_key(signature(), hs256_signature(signed_part(), secret));
 }
 
 std::string sign_with_hs256(const json::object& claims, const Secret& secret) {

@@ -13,6 +13,10 @@ struct Jwt {
   /// something that is not supported.
   static Jwt parse(std::string_view text);
 
+  std::string_view signed_part() const { return text.substr(0, text.rfind('.')); }
+  /// In base64url.
+  std::string_view signature() const { return text.substr(text.rfind('.') + 1); }
+
   /// Whether `secret` signed it with HS256. The comparison's timing reveals nothing.
   bool is_signed_with(const Secret& secret) const;
 

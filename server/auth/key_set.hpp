@@ -1,10 +1,10 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <vector>
 
 #include "server/auth/jwt.hpp"
-#include "server/auth/public_keys.hpp"
+#include "server/auth/public_key.hpp"
 
 namespace partylog::server {
 
@@ -18,31 +18,24 @@ class UnknownKey : public InputError {
 class KeySet {
  public:
   KeySet() = default;
-  /// Reads a JWK set (RFC 7517), and skips the keys that are for other uses or algorithms. Throws
-  /// an `InputError` if no key is left.
+  /// Reads a JWK set (RFC 7517), and skips the keys that are for other uses or algorithms, which
+  /// may be all of them. Throws an `InputError` if `text` is no such set.
   explicit KeySet(std::string_view text);
 
-  static bool supports(std::string_view algorithm);
+  bool empty() const { return keys_.empty(); }
+  bool has(KeyFingerprint key) const;
 
-  /// Throws an `InputError` unless one of the keys signed `token`.
-  void verify(const Jwt& token);
+  /// The key that signed `token`. Throws an `InputError` if none of them did.
+  KeyFingerprint verify(const Jwt& token);
 
  private:
-  struct Key {
-    std::string id;
-    /// The only one that a token signed with it may name.
-    std::string_view algorithm;
-    PublicKey has_signed;
-  };
+  KeyFingerprint signer_of(const Jwt& token) const;
 
-  static std::optional<Key> usable_key(const json::object& given);
-  void check_signature(const Jwt& token) const;
-
-  std::vector<Key> keys_;
-  // The hashes of the tokens verified lately. A client sends the same one with each request, and a
-  // signature takes longer to check than a command to run.
-  std::set<Hash> verified_;
-  std::set<Hash> verified_earlier_;
+  std::vector<PublicKey> keys_;
+  // The signers of the tokens verified lately, by each token's hash. A client sends the same one
+  // with each request, and a signature takes longer to check than a command to run.
+  std::map<Hash, KeyFingerprint> verified_;
+  std::map<Hash, KeyFingerprint> verified_earlier_;
 };
 
 }  // namespace partylog::server

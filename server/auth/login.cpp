@@ -9,15 +9,21 @@
 
 namespace partylog::server {
 
-Login::Login(asio::io_context& loop, Client& client, const Config& config)
+Login::Login(asio::io_context& loop, Client& client, const Config& config,
+             std::function<void()> on_new_keys)
     : loop_(loop),
       client_(client),
       config_(config),
+      on_new_keys_(std::move(on_new_keys)),
       is_wanted_(std::in_place, loop),
       refreshed_(std::make_shared<Latch>(loop)) {
   if (config.key_set.empty()) return;
   naming("--jwks", [&] {
-    require_public_keys();
+    // A provider signs with the same keys for all its customers and their applications.
+    if (config.tokens.issuer.empty() || config.tokens.audiences.empty())
+      throw InputError(
+          "give --issuer and --audience too, or any token that the provider signed for another "
+          "purpose would log a player in");
     if (config.key_set.find("://") != std::string::npos) {
       url_ = checked_url(config.key_set);
     } else {
@@ -47,6 +53,12 @@ Task<Identity> Login::identify(std::string token) {
   }
 }
 
+std::string_view Login::obstacle() const {
+  if (!config_.key_set.empty())
+    return keys_.empty() ? "the server has no key of the identity provider" : "";
+  return config_.keys.token_secrets.empty() ? "the server has no token secret and no --jwks" : "";
+}
+
 Task<> Login::keep_refreshing() {
   for (;;) {
     const Steady::time_point began = Steady::now();
@@ -59,14 +71,15 @@ Task<> Login::keep_refreshing() {
       ++failures_;
       if (std::exchange(failure_, error.what()) != error.what()) {
         config_.report(fmt::format("The key set cannot be used ({}). {}", failure_,
-                                   text_.empty() ? "Its tokens are refused until it can."
+                                   keys_.empty() ? "Its tokens are refused until it can."
                                                  : "The last good one stays in use."));
       }
     }
     refreshed->open();
     // Anyone can send a token with an unknown key, and must not be able to flood the provider.
     co_await pause(loop_, began + limits::between_key_fetches - Steady::now());
-    co_await is_wanted.wait();
+    // Without keys the health check fails, so no token may come to ask for them.
+    if (!keys_.empty()) co_await is_wanted.wait();
   }
 }
 
@@ -81,9 +94,15 @@ Task<std::string> Login::fetch() {
 }
 
 void Login::install(std::string text) {
-  if (text == text_ && !text.empty()) return;
-  keys_ = KeySet{text};
-  text_ = std::move(text);
+  if (text != text_ || text.empty()) {
+    keys_ = KeySet{text};
+    text_ = std::move(text);
+    on_new_keys_();
+  }
+  if (keys_.empty()) {
+    throw InputError(fmt::format("it has no signing key for {}; an RSA key needs {} bits",
+                                 PublicKey::algorithms, limits::shortest_rsa_bits));
+  }
 }
 
 }  // namespace partylog::server

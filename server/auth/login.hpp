@@ -10,11 +10,21 @@ class Login {
  public:
   /// The references must outlive it, and it must live until `loop` has stopped. Throws an
   /// `InputError` if the key set is a file that cannot be used. A URL is fetched once `loop` runs.
-  Login(asio::io_context& loop, Client& client, const Config& config);
+  /// `on_new_keys` is called whenever the keys have changed.
+  Login(asio::io_context& loop, Client& client, const Config& config,
+        std::function<void()> on_new_keys);
 
   /// A token whose key is not known waits for the keys to be read again. Throws an `InputError`
   /// that says why the token is refused.
   Task<Identity> identify(std::string token);
+
+  /// Whether the provider has taken back the key that signed a token.
+  bool is_withdrawn(const Validity& validity) const {
+    return validity.signer && !keys_.has(*validity.signer);
+  }
+
+  /// Why players cannot log in here; empty if they can.
+  std::string_view obstacle() const;
 
   /// Has the keys read again soon.
   void refresh() { is_wanted_->open(); }
@@ -24,11 +34,13 @@ class Login {
  private:
   Task<> keep_refreshing();
   Task<std::string> fetch();
+  /// Throws an `InputError` if `text` is no key set, and also after installing one without keys.
   void install(std::string text);
 
   asio::io_context& loop_;
   Client& client_;
   const Config& config_;
+  std::function<void()> on_new_keys_;
   /// Empty unless the keys come from one.
   std::string url_;
   std::string text_;

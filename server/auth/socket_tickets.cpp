@@ -5,24 +5,24 @@
 
 namespace partylog::server {
 
-Secret SocketTickets::issue(const PlayerId& player, Time now) {
-  holders_.sweep(now);
+Secret SocketTickets::issue(const PlayerId& player, Secret token, Time now) {
+  tokens_.sweep(now);
   issued_.sweep(now);
   const Time until = now + limits::socket_ticket_life;
   std::deque<Secret>& own = issued_.keep(player, until);
   if (own.size() == limits::socket_tickets_per_player) {
-    holders_.erase(own.front());
+    tokens_.erase(own.front());
     own.pop_front();
   }
-  holders_.keep(own.emplace_back(random_secret()), until) = player;
+  tokens_.keep(own.emplace_back(random_secret()), until) = std::move(token);
   return own.back();
 }
 
-std::optional<PlayerId> SocketTickets::redeem(std::string_view ticket, Time now) {
-  const PlayerId* holder = holders_.find(ticket, now);
-  std::optional<PlayerId> player = holder != nullptr ? std::optional{*holder} : std::nullopt;
-  holders_.erase(ticket);
-  return player;
+std::optional<Secret> SocketTickets::redeem(std::string_view ticket, Time now) {
+  const Secret* held = tokens_.find(ticket, now);
+  std::optional<Secret> token = held != nullptr ? std::optional{*held} : std::nullopt;
+  tokens_.erase(ticket);
+  return token;
 }
 
 }  // namespace partylog::server

@@ -11,36 +11,44 @@
 namespace partylog::server {
 namespace {
 
-std::string_view algorithms_taken(const std::vector<Secret>& secrets, const KeySet* keys) {
-  if (keys == nullptr) return "HS256";
-  return secrets.empty() ? "RS256, ES256 or EdDSA" : "HS256, RS256, ES256 or EdDSA";
+std::string algorithms_taken(const std::vector<Secret>& secrets, const KeySet* keys) {
+  if (keys == nullptr) return secrets.empty() ? "no token" : "HS256";
+  return fmt::format("{}{}", secrets.empty() ? "" : "HS256, ", PublicKey::algorithms);
 }
 
-void check_signer(const Jwt& token, const std::vector<Secret>& secrets, KeySet* keys) {
-  if (keys != nullptr && KeySet::supports(token.algorithm)) {
-    keys->verify(token);
-  } else if (token.algorithm != "HS256" || secrets.empty()) {
+/// The public key that signed `token`; empty if one of `secrets` did.
+std::optional<KeyFingerprint> checked_signer(const Jwt& token, const std::vector<Secret>& secrets,
+                                             KeySet* keys) {
+  if (keys != nullptr && PublicKey::supports(token.algorithm)) return keys->verify(token);
+  if (token.algorithm != "HS256" || secrets.empty()) {
     throw InputError(fmt::format("it is signed with {}, and this server takes {}",
                                  quoted_input(token.algorithm), algorithms_taken(secrets, keys)));
-  } else if (std::ranges::none_of(secrets, std::bind_front(&Jwt::is_signed_with, &token))) {
-    throw InputError("its HS256 signature is not from this server's secret");
   }
+  if (std::ranges::none_of(secrets, std::bind_front(&Jwt::is_signed_with, &token)))
+    throw InputError("its HS256 signature is not from this server's secret");
+  return std::nullopt;
 }
 
-void check_times(JsonReader& claims, Time now) {
-  const auto seconds = [](Time time) {
-    return std::chrono::duration<double>{time.time_since_epoch()}.count();
-  };
-  if (claims.require<double>("exp") <= seconds(now - limits::clock_skew))
-    throw InputError("it has expired");
-  if (double from = 0; claims.take("nbf", from) && seconds(now + limits::clock_skew) < from)
+/// A claim's seconds since 1970, which may be any number.
+Time time_of_claim(double seconds) {
+  // The system's clock ends soon after.
+  constexpr double furthest = 9e9;
+  const std::chrono::duration<double> since{std::clamp(seconds, -furthest, furthest)};
+  return Time{std::chrono::floor<Duration>(since)};
+}
+
+/// The end of the token's validity.
+Time checked_expiry(JsonReader& claims, Time now) {
+  const Time until = time_of_claim(claims.require<double>("exp")) + limits::clock_skew;
+  if (until <= now) throw InputError("it has expired");
+  if (double from = 0; claims.take("nbf", from) && now + limits::clock_skew < time_of_claim(from))
     throw InputError("it is not valid yet");
+  return until;
 }
 
 /// The claim must be one of `wanted`, or a list that has one.
 void check_claim(const json::object& claims, std::string_view name,
                  const std::vector<std::string>& wanted) {
-  if (wanted.empty()) return;
   const json::value* given = claims.if_contains(name);
   if (given == nullptr) throw InputError(fmt::format("the field '{}' is missing", name));
   for (const std::string& text : wanted) {
@@ -52,6 +60,16 @@ void check_claim(const json::object& claims, std::string_view name,
   const std::string shown = given->is_string() ? given->get_string().c_str() : json_line(*given);
   throw InputError(printable(
       fmt::format("its '{}' is '{}', and not '{}'", name, shown, fmt::join(wanted, "' or '"))));
+}
+
+void check_audience(const json::object& claims, const std::vector<std::string>& audiences) {
+  if (!audiences.empty()) {
+    const bool names_only_its_client = !claims.contains("aud") && claims.contains("client_id");
+    check_claim(claims, names_only_its_client ? "client_id" : "aud", audiences);
+  } else if (const json::value* given = claims.if_contains("aud"); given && !given->is_null()) {
+    throw InputError(
+        fmt::format("its 'aud' is {}, and this server has no --audience", json_line(*given)));
+  }
 }
 
 /// A name that the engine would refuse is left out, so that it cannot keep its player out.
@@ -67,20 +85,19 @@ std::string name_in(const json::object& claims, const std::string& claim) {
 Identity identity_in(std::string_view token, const std::vector<Secret>& secrets, KeySet* keys,
                      const TokenRules& rules, Time now) {
   const Jwt parts = Jwt::parse(trimmed(token));
-  check_signer(parts, secrets, keys);
+  const std::optional<KeyFingerprint> signer = checked_signer(parts, secrets, keys);
 
   const TimeZone zone = TimeZone::local();
   JsonReader reader{parts.claims, zone};
   const json::object& claims = parts.claims.get_object();
-  check_times(reader, now);
+  const Time until = checked_expiry(reader, now);
   if (!rules.issuer.empty()) check_claim(claims, "iss", {rules.issuer});
-  const bool names_only_its_client = !claims.contains("aud") && claims.contains("client_id");
-  check_claim(claims, names_only_its_client ? "client_id" : "aud", rules.audiences);
+  check_audience(claims, rules.audiences);
   auto player = reader.require<PlayerId>(rules.player_claim);
   validate_player(rules.player_claim, player);
   if (rules.integer_ids && number_or_text(player).is_string())
     throw InputError(fmt::format("its '{}' is not a 64-bit integer", rules.player_claim));
-  return {std::move(player), name_in(claims, rules.name_claim)};
+  return {std::move(player), name_in(claims, rules.name_claim), {until, signer}};
 }
 
 std::string issue_token(const PlayerId& player, Time expires_at, const Secret& secret,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,10 +8,11 @@
 
 namespace partylog::server {
 
-/// What a player's token must say. An empty `issuer` or `audiences` is not checked.
+/// What a player's token must say.
 struct TokenRules {
+  /// Empty if any will do.
   std::string issuer{};
-  /// Any one of them will do.
+  /// Any one of them will do. If there is none, a token must name none.
   std::vector<std::string> audiences{};
   std::string player_claim = "sub";
   /// Empty if players' names are not taken from their tokens.
@@ -19,9 +21,18 @@ struct TokenRules {
   bool integer_ids = false;
 };
 
+/// For how long a token that was accepted stays good.
+struct Validity {
+  /// With the leeway for clocks.
+  Time until{};
+  /// The provider's key, which may be withdrawn before that. Empty if a secret signed the token.
+  std::optional<KeyFingerprint> signer{};
+};
+
 struct Identity {
   PlayerId player{};
   std::string name{};
+  Validity validity{};
 };
 
 /// `secrets` are those that may sign with HS256, and `keys` is null if there is no key set. Throws

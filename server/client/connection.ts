@@ -2,7 +2,8 @@ import type {SocketMessage} from './types.js';
 
 /** The part of a browser's `WebSocket` that is used. The `ws` package has it too. */
 export interface Socket {
-  addEventListener(type: 'open' | 'close' | 'error', listener: () => void): void;
+  addEventListener(type: 'open' | 'error', listener: () => void): void;
+  addEventListener(type: 'close', listener: (event: {reason: string}) => void): void;
   addEventListener(type: 'message', listener: (event: {data: unknown}) => void): void;
   send(text: string): void;
   close(): void;
@@ -11,7 +12,10 @@ export interface Socket {
 export interface ConnectionOptions {
   /** The server, such as `https://parties.example`. */
   url: string;
-  /** The player's token. A function is called for each connection, and so can renew it. */
+  /**
+   * The player's token. A function is called for each connection, and again when the token is
+   * about to expire. The connection ends with a token that is not renewed.
+   */
   token: string | (() => string | Promise<string>);
   /** By default the global one, which Node has from version 22. */
   WebSocket?: new (url: string) => Socket;
@@ -66,7 +70,7 @@ export class Connection {
   }
 
   async #open(): Promise<void> {
-    const {url, token, WebSocket, heartbeatMs} = this.#options;
+    const {url, WebSocket, heartbeatMs} = this.#options;
     let isOver = false;
     let silentBeats = 0;
     const lose = (cause: string): void => {
@@ -86,15 +90,12 @@ export class Connection {
 
     try {
       // A moment later, so that no handler is called before the constructor has returned.
-      const given = await Promise.resolve().then(() =>
-        typeof token === 'string' ? token : token(),
-      );
-      const signIn = JSON.stringify({token: given});
+      const signIn = await Promise.resolve().then(() => this.#tokenMessage());
       if (isOver) return;
       const socket = (this.#socket = new WebSocket(url));
       socket.addEventListener('open', () => socket.send(signIn));
       socket.addEventListener('error', () => lose('The server cannot be reached.'));
-      socket.addEventListener('close', () => lose('The connection has closed.'));
+      socket.addEventListener('close', ({reason}) => lose(reason || 'The connection has closed.'));
       socket.addEventListener('message', ({data}) => {
         silentBeats = 0;
         if (!isOver) this.#receive(JSON.parse(String(data)));
@@ -104,7 +105,20 @@ export class Connection {
     }
   }
 
+  async #tokenMessage(): Promise<string> {
+    const {token} = this.#options;
+    return JSON.stringify({token: typeof token === 'string' ? token : await token()});
+  }
+
+  async #renew(): Promise<void> {
+    const socket = this.#socket;
+    // If the login service fails, the server asks again while the old token lasts.
+    const renewal = await this.#tokenMessage().catch(() => null);
+    if (renewal && socket === this.#socket) this.send(renewal);
+  }
+
   #receive(message: SocketMessage): void {
+    if (message.type === 'expiring') return void this.#renew();
     if (message.type === 'rejected') return this.#retry(message.message);
     if (message.type === 'welcome') {
       this.isOnline = true;

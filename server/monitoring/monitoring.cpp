@@ -11,6 +11,8 @@ Reply health(const ServerContext& context) {
   if (context.traffic.is_stopping) return unavailable("the server is stopping");
   if (!context.writer.can_serve())
     return unavailable("no owner of the log has answered, or its database is away");
+  if (const std::string_view obstacle = context.login.obstacle(); !obstacle.empty())
+    return unavailable(fmt::format("no login can be verified, since {}", obstacle));
   return {.body = R"({"status":"ok"})"};
 }
 
@@ -82,7 +84,7 @@ Protocol protocol(const ServerContext& context, const Policy* policy) {
     return Response{{.body = metrics(context, policy)}, "text/plain; version=0.0.4; charset=utf-8"};
   };
   return {{{"GET", "/v1/healthz", Credential::none, to_health},
-           {"GET", "/metrics", Credential::none, to_metrics}}};
+           {"GET", "/metrics", Credential::metrics, to_metrics}}};
 }
 
 }  // namespace partylog::server::monitoring

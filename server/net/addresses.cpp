@@ -8,6 +8,7 @@
 
 #include <partylog/log/errors.hpp>
 
+#include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::server {
@@ -40,6 +41,27 @@ std::optional<ip::address_v6> hop_address(std::string_view hop) {
   return failure ? std::nullopt : std::optional{widened(address)};
 }
 
+/// Takes the last address off an `X-Forwarded-For` list.
+std::optional<ip::address_v6> take_last_hop(std::string_view& hops) {
+  if (hops.empty()) return std::nullopt;
+  const std::size_t start = hops.rfind(',') + 1;
+  const std::string_view hop = trimmed(hops.substr(start));
+  hops = hops.substr(0, start > 0 ? start - 1 : 0);
+  return hop_address(hop);
+}
+
+std::string source_text(const ip::address_v6& address) {
+  if (address.is_v4_mapped()) return ip::make_address_v4(ip::v4_mapped, address).to_string();
+  return ip::network_v6{address, v6_bits / 2}.canonical().to_string();
+}
+
+/// Whether nobody on the internet can have it.
+bool is_private(const ip::address& address) {
+  static const Proxies ranges{{"127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16",
+                               "100.64.0.0/10", "169.254.0.0/16", "::1", "fc00::/7", "fe80::/10"}};
+  return ranges.trusts(address);
+}
+
 bool is_port(std::string_view text, std::uint16_t number) { return text == std::to_string(number); }
 
 }  // namespace
@@ -65,10 +87,12 @@ HostAndPort HostAndPort::parse(std::string_view address) {
   return {parts->host_address(), std::string{parts->port()}, std::string{trimmed(address)}};
 }
 
+std::string host_of(const ip::address& address) {
+  return address.is_v6() ? fmt::format("[{}]", address.to_string()) : address.to_string();
+}
+
 std::string address_of(const Tcp::endpoint& endpoint) {
-  const std::string host = endpoint.address().to_string();
-  return fmt::format("{}:{}", endpoint.address().is_v6() ? "[" + host + "]" : host,
-                     endpoint.port());
+  return fmt::format("{}:{}", host_of(endpoint.address()), endpoint.port());
 }
 
 Proxies::Proxies(const std::vector<std::string>& trusted) {
@@ -82,19 +106,33 @@ Proxies::Proxies(const std::vector<std::string>& trusted) {
   }
 }
 
-std::string Proxies::source_of(const ip::address& peer, std::string_view forwarded_for) const {
-  ip::address_v6 source = widened(peer);
+ip::address_v6 Proxies::client_of(const ip::address& peer, std::string_view forwarded_for) const {
+  ip::address_v6 client = widened(peer);
   // Read from the right, since each proxy appends. Anything to the left of the first untrusted
   // address comes from the client, and may be forged.
-  while (!forwarded_for.empty() && trusts(source)) {
-    const std::size_t start = forwarded_for.rfind(',') + 1;
-    const auto hop = hop_address(trimmed(forwarded_for.substr(start)));
-    if (!hop) break;
-    source = *hop;
-    forwarded_for = forwarded_for.substr(0, start > 0 ? start - 1 : 0);
+  for (std::optional<ip::address_v6> hop; trusts(client) && (hop = take_last_hop(forwarded_for));)
+    client = *hop;
+  return client;
+}
+
+std::string Proxies::source_of(const ip::address& peer, std::string_view forwarded_for) const {
+  return source_text(client_of(peer, forwarded_for));
+}
+
+std::string Proxies::code_source_of(const ip::address& peer, std::string_view forwarded_for) const {
+  if (trusts(peer)) {
+    const ip::address_v6 client = client_of(peer, forwarded_for);
+    return client == widened(peer) ? "" : source_text(client);
   }
-  if (source.is_v4_mapped()) return ip::make_address_v4(ip::v4_mapped, source).to_string();
-  return ip::network_v6{source, v6_bits / 2}.canonical().to_string();
+  // What a peer that is not trusted claims is counted under its own address, so that it cannot add
+  // to anyone else's count.
+  const std::optional<ip::address_v6> claimed = take_last_hop(forwarded_for);
+  if (!claimed) return is_private(peer) ? "" : source_text(widened(peer));
+  std::string client = source_text(*claimed);
+  // A public peer may be a player who forges the header. They get at most 256 counts, as does
+  // anyone with a home network in IPv6.
+  if (!is_private(peer)) client = std::to_string(sha256({client}).front());
+  return fmt::format("{} for {}", source_text(widened(peer)), client);
 }
 
 bool Proxies::trusts(const ip::address& address) const {

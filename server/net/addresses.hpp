@@ -24,6 +24,8 @@ struct HostAndPort {
 /// may hold a secret.
 std::string checked_url(std::string_view text);
 
+/// As the host of a URL.
+std::string host_of(const asio::ip::address& address);
 /// As `HOST:PORT`.
 std::string address_of(const Tcp::endpoint& endpoint);
 
@@ -36,9 +38,15 @@ class Proxies {
   /// The nearest address that is not a trusted proxy's. An IPv6 address is reduced to its /64,
   /// since one customer can use any address in that.
   std::string source_of(const asio::ip::address& peer, std::string_view forwarded_for) const;
+  /// The address under which a request's wrong join codes are counted; empty for none. It is
+  /// `source_of`, unless that may be a proxy's address, which all its clients would share.
+  std::string code_source_of(const asio::ip::address& peer, std::string_view forwarded_for) const;
   bool trusts(const asio::ip::address& address) const;
 
  private:
+  asio::ip::address_v6 client_of(const asio::ip::address& peer,
+                                 std::string_view forwarded_for) const;
+
   std::vector<asio::ip::network_v6> networks_;
 };
 

@@ -4,8 +4,10 @@
 #include <mutex>
 #include <thread>
 
+#include <boost/url/parse.hpp>
 #include <curl/curl.h>
 #include <fmt/format.h>
+#include <openssl/ssl.h>
 
 #include "server/limits.hpp"
 #include "server/net/open_files.hpp"
@@ -15,23 +17,29 @@ namespace partylog::server {
 /// One request. It belongs to the worker's thread from `Worker::start` until `done` opens.
 class Client::Transfer {
  public:
-  Transfer(asio::io_context& loop, Request request)
-      : done(loop, Steady::now() + request.timeout), request_(std::move(request)) {}
+  /// `addresses` is an entry for `CURLOPT_RESOLVE`, or empty. `authorities` is null for plain HTTP.
+  Transfer(asio::io_context& loop, Request request, const std::string& addresses,
+           Authorities authorities)
+      : done(loop, Steady::now() + request.timeout),
+        request_(std::move(request)),
+        addresses_(addresses.empty() ? nullptr : curl_slist_append(nullptr, addresses.c_str()),
+                   curl_slist_free_all),
+        authorities_(std::move(authorities)) {}
 
-  /// Used on the loop's thread. Its deadline applies even while libcurl waits for a name server.
+  /// Used on the loop's thread.
   Latch done;
 
   /// Null if memory has run out.
   CURL* prepare() {
     handle_.reset(curl_easy_init());
     if (request_.body) {
-      add_header("Content-Type: application/json");
+      add_header(fmt::format("Content-Type: {}", request_.content_type));
       set(CURLOPT_POSTFIELDS, request_.body->data());
       set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request_.body->size()));
     }
     add_header("Expect:");
-    if (!request_.key.empty()) add_header("Authorization: Bearer " + request_.key.str());
     set(CURLOPT_URL, request_.url.c_str());
+    set(CURLOPT_RESOLVE, addresses_.get());
     set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_PROXY, "");
     set(CURLOPT_HTTPHEADER, headers_.get());
@@ -45,10 +53,7 @@ class Client::Transfer {
     set(CURLOPT_PREREQDATA, this);
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!request_.certificates.empty()) {
-      set(CURLOPT_CAINFO, request_.certificates.c_str());
-      set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
-    }
+    if (authorities_) use_authorities();
     return handle_.get();
   }
 
@@ -79,7 +84,28 @@ class Client::Transfer {
  private:
   static constexpr const char* late = "it did not answer in time";
 
-  void set(CURLoption option, auto value) { curl_easy_setopt(handle_.get(), option, value); }
+  using List = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+
+  /// False if this libcurl lacks the option.
+  bool set(CURLoption option, auto value) {
+    return curl_easy_setopt(handle_.get(), option, value) == CURLE_OK;
+  }
+
+  void use_authorities() {
+    const curl_ssl_ctx_callback share = [](CURL* /*handle*/, void* context, void* store) {
+      SSL_CTX_set1_cert_store(static_cast<SSL_CTX*>(context), static_cast<X509_STORE*>(store));
+      return CURLE_OK;
+    };
+    if (set(CURLOPT_SSL_CTX_FUNCTION, share)) {
+      set(CURLOPT_SSL_CTX_DATA, authorities_.get());
+      // Given only a directory, libcurl reads no certificates of its own.
+      set(CURLOPT_CAINFO, static_cast<const char*>(nullptr));
+      set(CURLOPT_CAPATH, X509_get_default_cert_dir());
+    } else if (!request_.certificates.empty()) {
+      // A libcurl that is built on GnuTLS reads this file and the system's directory.
+      set(CURLOPT_CAINFO, request_.certificates.c_str());
+    }
+  }
 
   void add_header(const std::string& line) {
     headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
@@ -106,8 +132,9 @@ class Client::Transfer {
   }
 
   Request request_;
-  std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr,
-                                                                       curl_slist_free_all};
+  List addresses_;
+  Authorities authorities_;
+  List headers_{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{nullptr, curl_easy_cleanup};
   std::string body_;
   Outcome outcome_;
@@ -188,7 +215,25 @@ std::string Client::Outcome::body() && {
 }
 
 Task<Client::Outcome> Client::send(Request request) {
+  namespace urls = boost::urls;
+  const urls::url_view url = urls::parse_uri(request.url).value();
+  const bool is_https = url.scheme_id() == urls::scheme::https;
+  Authorities authorities = is_https ? authorities_.at(request.certificates) : nullptr;
   Outcome outcome;
+  std::string addresses;
+  if (url.host_type() == urls::host_type::name) {
+    const Steady::time_point until = Steady::now() + request.timeout;
+    addresses = co_await resolver_.addresses_of(url.host(), until);
+    request.timeout = std::chrono::ceil<Duration>(until - Steady::now());
+    if (addresses.empty() || request.timeout <= Duration::zero()) {
+      outcome.failure = fmt::format("no address of {} was found", url.host());
+      co_return outcome;
+    }
+    const int usual_port = is_https ? 443 : 80;
+    addresses = fmt::format("{}:{}:{}", url.host(), url.has_port() ? url.port_number() : usual_port,
+                            addresses);
+  }
+
   if (!worker_) worker_ = std::make_unique<Worker>(loop_, most_connections_);
   bool has_turn = turns_.try_acquire();
   if (!has_turn) has_turn = co_await turns_.wait(loop_, limits::wait_for_turn);
@@ -196,7 +241,8 @@ Task<Client::Outcome> Client::send(Request request) {
     outcome.failure = "too many requests are under way";
     co_return outcome;
   }
-  const auto transfer = std::make_shared<Transfer>(loop_, std::move(request));
+  const auto transfer =
+      std::make_shared<Transfer>(loop_, std::move(request), addresses, std::move(authorities));
   worker_->start(transfer);
   const bool is_done = co_await transfer->done.wait();
   turns_.release();

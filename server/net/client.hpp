@@ -1,10 +1,13 @@
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "server/limits.hpp"
 #include "server/net/asio.hpp"
+#include "server/net/authorities.hpp"
 #include "server/net/reply.hpp"
+#include "server/net/resolver.hpp"
 #include "server/net/semaphore.hpp"
 
 namespace partylog::server {
@@ -14,13 +17,13 @@ namespace partylog::server {
 class Client {
  public:
   struct Request {
+    /// One that `checked_url` accepts.
     std::string url;
-    /// JSON to post. Without it, the request is a GET.
+    /// What to post. Without it, the request is a GET.
     std::optional<std::string> body{};
+    std::string_view content_type = "application/json";
     Duration timeout;
-    /// Sent as a bearer token, unless it is empty.
-    Secret key{};
-    /// A PEM file of the authorities to trust; empty for the system's.
+    /// For HTTPS, what was given to `trust`.
     std::string certificates{};
     /// Whether the request may be retried when a reused connection closes without an answer.
     bool may_repeat = false;
@@ -43,6 +46,12 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
+  /// Reads the authorities for the requests that name `certificates`, as `load_authorities` does.
+  /// If that throws, any that were read before stay in use.
+  void trust(const std::string& certificates) {
+    authorities_[certificates] = load_authorities(certificates);
+  }
+
   Task<Outcome> send(Request request);
 
  private:
@@ -50,6 +59,8 @@ class Client {
   class Worker;
 
   asio::io_context& loop_;
+  Resolver resolver_{loop_};
+  std::map<std::string, Authorities> authorities_;
   std::size_t most_connections_;
   Semaphore turns_{limits::outgoing_requests};
   /// Started by the first request.

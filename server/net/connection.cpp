@@ -17,6 +17,7 @@ WebResponse to_http(Response answer) {
   if (answer.content_type.empty())
     answer.content_type = reply.succeeded() ? "application/json" : "application/problem+json";
   if (!reply.body.empty()) response.set(web::field::content_type, answer.content_type);
+  response.set(web::field::date, http_date());
   response.set(web::field::cache_control, "no-store");
   response.set("X-Content-Type-Options", "nosniff");
   if (reply.status == Status::unauthorized) response.set(web::field::www_authenticate, "Bearer");

@@ -1,8 +1,10 @@
 #include "server/net/request_syntax.hpp"
 
 #include <algorithm>
+#include <ctime>
 
 #include <boost/url/parse.hpp>
+#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include "log/text/text.hpp"
@@ -14,11 +16,19 @@ constexpr unsigned http_1_1 = 11;
 
 /// These headers take one value. If one is repeated, a proxy may use a different line than this
 /// server would.
-constexpr std::array single_fields{"Host", "Authorization", "X-Session-Token", "Idempotency-Key",
-                                   "Origin"};
+constexpr std::array single_fields{"Authorization", "X-Session-Token", "Idempotency-Key", "Origin"};
 
 Reply invalid_http(std::string_view message) {
   return problem(Status::bad_request, "invalid", message);
+}
+
+std::optional<Reply> check_host(const web::request_header<>& header) {
+  const std::size_t lines = header.count(web::field::host);
+  if (lines == 0 && header.version() < http_1_1) return std::nullopt;
+  if (lines != 1) return invalid_http("The header Host must be given once.");
+  const auto host = boost::urls::parse_authority(header[web::field::host]);
+  if (host && !host->has_userinfo()) return std::nullopt;
+  return invalid_http("The header Host must be a host, with or without a port.");
 }
 
 std::optional<Reply> check_framing(const web::request_header<>& header) {
@@ -43,7 +53,17 @@ std::optional<Reply> check_header(const web::request_header<>& header) {
     if (std::any_of(first, end, [&](const auto& line) { return line.value() != header[name]; }))
       return invalid_http(fmt::format("The header {} is given twice.", name));
   }
-  return check_framing(header);
+  if (std::optional<Reply> refusal = check_framing(header)) return refusal;
+  return check_host(header);
+}
+
+std::string_view http_date() {
+  constexpr std::string_view form = "Thu, 01 Jan 1970 00:00:00 GMT";
+  thread_local std::time_t shown = 0;
+  thread_local std::array<char, form.size()> text{};
+  if (const std::time_t now = std::time(nullptr); std::exchange(shown, now) != now)
+    fmt::format_to_n(text.data(), text.size(), "{:%a, %d %b %Y %H:%M:%S} GMT", fmt::gmtime(now));
+  return {text.data(), text.size()};
 }
 
 bool expects_continue(const web::request_header<>& header) {

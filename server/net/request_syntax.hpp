@@ -12,9 +12,12 @@
 // front must read a request in the same way as the server, or its rules can be bypassed.
 namespace partylog::server {
 
-/// Returns a refusal if the header is ambiguous, or frames its body in an unknown way. The
-/// connection must then be closed.
+/// Returns a refusal if the header is ambiguous, lacks `Host`, or frames its body in an unknown
+/// way. The connection must then be closed.
 std::optional<Reply> check_header(const web::request_header<>& header);
+
+/// The time now, for a response's `Date`. It is valid until this thread calls again.
+std::string_view http_date();
 
 bool expects_continue(const web::request_header<>& header);
 

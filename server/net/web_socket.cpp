@@ -3,6 +3,7 @@
 #include <boost/beast/core/buffers_to_string.hpp>
 
 #include "server/limits.hpp"
+#include "server/net/request_syntax.hpp"
 
 namespace partylog::server {
 namespace {
@@ -27,6 +28,10 @@ Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
   beast::get_lowest_layer(*stream_).socket().set_option(kernel_share);
   stream_->set_option(beast::websocket::stream_base::timeout{limits::handshake_timeout,
                                                              traffic_.idle_timeout, true});
+  stream_->set_option(
+      beast::websocket::stream_base::decorator{[](beast::websocket::response_type& response) {
+        response.set(web::field::date, http_date());
+      }});
   stream_->read_message_max(limits::message_bytes);
   stream_->auto_fragment(false);
   stream_->binary(is_binary_);
@@ -40,7 +45,7 @@ Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
     while (receive && queue_.holds_large() && !closing_) co_await pause(loop_, between_looks);
     beast::flat_buffer message;
     co_await stream_->async_read(message, asio::use_awaitable);
-    if (!receive || closing_) continue;
+    if (closing_) continue;
     if (stream_->got_binary() != is_binary_) {
       close(CloseCode::unknown_data,
             is_binary_ ? "frames come in binary messages" : "lines come in text messages");

@@ -20,8 +20,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   WebSocket(asio::io_context& loop, Traffic& traffic, bool is_binary)
       : loop_(loop), traffic_(traffic), is_binary_(is_binary), deadline_(loop) {}
 
-  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed. Without a
-  /// receiver, incoming messages are ignored.
+  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed.
   Task<> run(Transport connection, const WebRequest& upgrade, Receiver receive);
 
   /// Closes the socket instead if its queue is full.

@@ -30,6 +30,21 @@ Reply missing_route(std::string_view path, const std::vector<std::string_view>& 
                  "that has your accounts.");
 }
 
+/// The variable that would turn on the routes that take `credential`; empty if they are on.
+std::string_view missing_key(Credential credential, const Keys& keys) {
+  switch (credential) {
+    case Credential::none:
+    case Credential::token: break;
+    case Credential::player:
+    case Credential::player_or_ticket: return keys.api.empty() ? api_key_variable : "";
+    case Credential::admin: return keys.admin.empty() ? admin_key_variable : "";
+    case Credential::metrics:
+      return keys.metrics.empty() && keys.admin.empty() ? metrics_key_variable : "";
+    case Credential::node: return keys.cluster.empty() ? cluster_key_variable : "";
+  }
+  return {};
+}
+
 std::string required_token(std::string_view token, std::string_view header) {
   if (token.empty())
     throw InputError(fmt::format("The header {} must give the player's token.", header));
@@ -49,6 +64,9 @@ Task<> Router::handle(Connection& connection) const {
   Response response;
   if (auto* call = std::get_if<Call>(&action)) {
     response.reply = co_await context_.call(std::move(*call));
+  } else if (auto* forwarded = std::get_if<ForwardedCall>(&action)) {
+    const Reply reply = co_await context_.call(std::move(forwarded->call));
+    response = forwarded->encode_reply(reply);
   } else {
     response = std::get<Response>(std::move(action));
   }
@@ -58,9 +76,9 @@ Task<> Router::handle(Connection& connection) const {
 
 bool Router::Target::is_public() const {
   if (routes.empty()) return true;
-  const Route& route = *routes.front();
-  return route.path != "/metrics" && route.credential != Credential::admin &&
-         route.credential != Credential::node;
+  const Credential credential = routes.front()->credential;
+  return credential != Credential::metrics && credential != Credential::admin &&
+         credential != Credential::node;
 }
 
 Router::Target Router::target_of(const WebRequest& request) const {
@@ -87,8 +105,13 @@ std::variant<const Route*, Response> Router::choose_route(const WebRequest& requ
   if (!url) return Response{malformed_path()};
   const std::string_view method =
       request.method() == web::verb::head ? "GET" : std::string_view{request.method_string()};
-  if (const auto route = std::ranges::find(routes, method, &Route::method); route != routes.end())
-    return *route;
+  if (const auto route = std::ranges::find(routes, method, &Route::method); route != routes.end()) {
+    const std::string_view missing = missing_key((*route)->credential, context_.config.keys);
+    if (missing.empty()) return *route;
+    return Response{
+        problem(Status::not_found, "not found",
+                fmt::format("This route is off, since the server has no {}.", missing))};
+  }
   // A page may also call a route that is not there, so that it can read the error.
   const std::string methods = routes.empty() ? "*" : methods_of(routes);
   if (auto allowed = target.is_public() ? origins_.preflight(request, methods) : std::nullopt)
@@ -104,7 +127,7 @@ Task<Action> Router::action_for(Connection& connection, const Target& target) co
   const Route& route = *std::get<const Route*>(chosen);
   RouteRequest request{route.method, target.url.value(),
                        [&](std::string_view name) { return sent[name]; }, std::move(sent.body()),
-                       proxies_.source_of(connection.peer(), forwarded_for(sent))};
+                       proxies_.code_source_of(connection.peer(), forwarded_for(sent))};
   Response refusal;
   try {
     std::optional<std::string> token = check_keys(route, request);
@@ -123,10 +146,12 @@ std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& 
   const Keys& keys = context_.config.keys;
   const std::string_view authorization = request.header("Authorization");
   switch (route.credential) {
-    case Credential::none: break;
+    case Credential::none:
+    case Credential::node: break;
     case Credential::admin: require_key(authorization, keys.admin, "admin"); break;
-    case Credential::node:
-      if (!has_bearer_key(authorization, keys.cluster)) throw InputError(unknown_node().message());
+    case Credential::metrics:
+      if (!has_bearer_key(authorization, keys.admin))
+        require_key(authorization, keys.metrics, "metrics");
       break;
     case Credential::player_or_ticket:
       if (const auto ticket = request.url.params().find("ticket");

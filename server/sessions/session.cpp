@@ -1,5 +1,8 @@
 #include "server/sessions/session.hpp"
 
+#include <boost/asio/system_timer.hpp>
+
+#include "log/text/system_time.hpp"
 #include "server/api/problems.hpp"
 #include "server/net/web_socket.hpp"
 #include "server/sessions/session_services.hpp"
@@ -14,8 +17,10 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
       : context_(context),
         protocol_(protocol),
         socket_(std::make_shared<WebSocket>(context.loop, context.traffic, protocol.is_binary)),
+        decoder_(protocol.make_decoder()),
         name_(context.sessions.new_name()),
-        source_(std::move(source)) {}
+        source_(std::move(source)),
+        token_timer_(context.loop) {}
 
   /// `sign_out` must be called afterwards, whatever the outcome.
   Task<Reply> sign_in(Identity identity) {
@@ -23,6 +28,7 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     socket_->set_reader(player_.str());
     state_ = InLog::awaited;
     context_.sessions.add(player_, {name_, &protocol_, weak_from_this()});
+    hold_token(identity.validity);
     Call connect{.service = &connect_service,
                  .player = player_,
                  .key = name_,
@@ -57,16 +63,13 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
 
   /// Returns once the socket has closed.
   Task<> run(Connection& connection) {
-    WebSocket::Receiver receiver;
-    if (protocol_.make_decoder != nullptr) {
-      decoder_ = protocol_.make_decoder();
-      receiver = std::bind_front(&Session::on_message, this);
-    }
+    WebSocket::Receiver receiver = std::bind_front(&Session::on_message, this);
     if (player_.empty()) socket_->set_deadline();
     co_await socket_->run(connection.upgrade(), connection.request(), std::move(receiver));
   }
 
   void receive(Notice notice) override {
+    if (std::holds_alternative<notice::NewKeys>(notice)) close_unless_token_holds();
     if (std::holds_alternative<notice::Opened>(notice) && state_ == InLog::awaited) {
       state_ = InLog::open;
       if (opened_) opened_->open();
@@ -109,21 +112,60 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
 
   Task<> on_sign_in(inbound::SignIn request) {
     socket_->lift_deadline();
-    if (request.token.empty()) {
+    if (request.token.empty() && player_.empty()) {
       socket_->send(request.welcome({}));
       co_return;
     }
+    const auto reject = [&](std::string_view cause) {
+      socket_->send(request.rejection(cause));
+      socket_->close(CloseCode::policy_error, cause);
+    };
     Identity identity;
     try {
       identity = co_await context_.login.identify(std::move(request.token));
     } catch (const InputError& error) {
-      socket_->send(request.rejection(error.what()));
-      socket_->close(CloseCode::policy_error, error.what());
+      reject(error.what());
       co_return;
     }
-    welcome_ = request.welcome(identity.player);
-    const Reply reply = co_await sign_in(std::move(identity));
-    if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
+    if (player_.empty()) {
+      welcome_ = request.welcome(identity.player);
+      const Reply reply = co_await sign_in(std::move(identity));
+      if (reply.status == Status::unauthorized) reject(reply.message());
+      if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
+    } else if (identity.player == player_) {
+      socket_->send(request.welcome(player_));
+      hold_token(identity.validity);
+    } else {
+      reject("The new token is another player's.");
+    }
+  }
+
+  /// Closes the socket when the token ends. Before that it reminds the client, and again each time
+  /// that half of the rest has passed, since a login library may not renew a token early.
+  void hold_token(const Validity& validity) {
+    constexpr std::chrono::seconds last_reminder{1};
+    validity_ = validity;
+    close_unless_token_holds();
+    if (socket_->is_closing()) return;
+    const Duration left = validity.until - system_time();
+    const bool reminds = !protocol_.token_reminder.empty() && left > last_reminder;
+    const Duration early =
+        reminds ? std::min<Duration>(limits::token_notice, left / 2) : Duration{};
+    token_timer_.expires_at(validity.until - early);
+    token_timer_.async_wait([weak = weak_from_this(), reminds](const auto& replaced) {
+      const auto self = weak.lock();
+      if (!self || replaced) return;
+      if (reminds) self->socket_->send(std::string{self->protocol_.token_reminder});
+      self->hold_token(self->validity_);
+    });
+  }
+
+  void close_unless_token_holds() {
+    if (validity_.until <= system_time()) {
+      socket_->close(CloseCode::policy_error, "The player's token has expired.");
+    } else if (context_.login.is_withdrawn(validity_)) {
+      socket_->close(CloseCode::policy_error, "The key of the player's token has been withdrawn.");
+    }
   }
 
   Task<> on_invoke(inbound::Invoke invoke) {
@@ -147,19 +189,30 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   std::string source_;
   /// Empty for a guest, and until the client has signed in.
   PlayerId player_;
+  Validity validity_;
+  asio::system_timer token_timer_;
   /// This is sent when the session opens, before any push.
   std::string welcome_;
   InLog state_ = InLog::none;
   std::optional<Latch> opened_;
 };
 
+/// Fills in the identity of the token that the upgrade's ticket stands for.
+Task<Reply> redeem_ticket(const ServerContext& context, Upgrade& upgrade) {
+  Call redeem{.service = &redeem_service, .key = upgrade.ticket.value().str()};
+  Reply reply = co_await context.call(std::move(redeem));
+  try {
+    if (reply.succeeded())
+      upgrade.identity = co_await context.login.identify(std::exchange(reply.body, {}));
+  } catch (const InputError& error) {
+    reply = unauthorized(error.what());
+  }
+  co_return reply;
+}
+
 Task<> run_session(const ServerContext& context, Connection& connection, Upgrade upgrade) {
   Response response;
-  if (upgrade.ticket) {
-    Call redeem{.service = &redeem_service, .key = upgrade.ticket->str()};
-    response.reply = co_await context.call(std::move(redeem));
-    upgrade.identity.player = response.reply.body;
-  }
+  if (upgrade.ticket) response.reply = co_await redeem_ticket(context, upgrade);
   const auto session =
       std::make_shared<Session>(context, *upgrade.protocol, std::move(upgrade.source));
   // Sign in before the handshake, so that a client is online as soon as its socket is open.

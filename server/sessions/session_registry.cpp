@@ -32,6 +32,10 @@ void SessionRegistry::remove(const PlayerId& player, std::string_view session) {
   by_player_.erase(entry);
 }
 
+void SessionRegistry::tell_all(const Notice& notice) const {
+  for (const auto& [player, entry] : by_player_) PendingPush{entry.sink, notice}.deliver();
+}
+
 void SessionRegistry::relay(const PlayerId& player,
                             const std::shared_ptr<SharedBytes>& message) const {
   for_each_session_of(player, [&](const Registration& entry) {

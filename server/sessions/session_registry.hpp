@@ -47,6 +47,9 @@ class SessionRegistry {
 
   std::vector<PendingPush> pushes_for(const CommitContext& context) const;
 
+  /// Sends `notice` at once to every socket.
+  void tell_all(const Notice& notice) const;
+
   /// Whether any socket here does.
   bool takes_party_messages() const { return message_takers_ > 0; }
   /// Sends `message` at once to those of the player's sockets that take party messages.

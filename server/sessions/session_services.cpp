@@ -22,9 +22,9 @@ Plan plan_disconnect(const Call& call, const ReadContext& context) {
 
 Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
-    const std::optional<PlayerId> player = tools.tickets.redeem(call.key, tools.now);
-    return player ? Reply{.body = player->str()}
-                  : unauthorized("The ticket is unknown, used or expired.");
+    const std::optional<Secret> token = tools.tickets.redeem(call.key, tools.now);
+    return token ? Reply{.body = token->str()}
+                 : unauthorized("The ticket is unknown, used or expired.");
   };
 }
 

@@ -9,7 +9,7 @@ namespace partylog::server {
 extern const Service connect_service;
 extern const Service disconnect_service;
 
-/// The call's `key` is a socket ticket, and the reply's body is the ticket's player.
+/// The call's `key` is a socket ticket, and the reply's body is the token that it stands for.
 extern const Service redeem_service;
 
 /// The call's `key` is a node, and the reply's body is for `deliver_mailbox` there.

@@ -1,11 +1,15 @@
 #include "server/writer/remote_writer.hpp"
 
+#include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
 #include <boost/url/encode.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/format.h>
 
 #include "server/api/problems.hpp"
+#include "server/limits.hpp"
 #include "server/net/addresses.hpp"
+#include "server/sessions/session_names.hpp"
 
 namespace partylog::server {
 namespace {
@@ -20,14 +24,61 @@ std::string encoded(std::string_view text) {
   return boost::urls::encode(text, boost::urls::unreserved_chars);
 }
 
-Task<Reply> reply_from(Task<Client::Outcome> coming) {
+using Fields = std::map<std::string, std::string>;
+
+/// `query` is percent-encoded.
+Fields fields_in(const std::string& query) {
+  Fields fields;
+  for (const auto field : absl::StrSplit(query, '&')) {
+    const std::pair<std::string, std::string> parts = absl::StrSplit(field, '=');
+    fields[parts.first] = boost::urls::pct_string_view{parts.second}.decode();
+  }
+  return fields;
+}
+
+/// A call or a reply, before it is sealed: a line of fields, as in a URL's query, and the body.
+std::pair<Fields, std::string> fields_and_body(std::string text) {
+  const std::size_t end = text.find('\n');
+  Fields fields = fields_in(text.substr(0, end));
+  text.erase(0, end + 1);
+  return {std::move(fields), std::move(text)};
+}
+
+std::string text_of(const Call& call) {
+  return fmt::format("service={}&player={}&operation={}&key={}&source={}\n{}", call.service->name,
+                     encoded(call.player), encoded(call.operation), encoded(call.key),
+                     encoded(call.source), call.body);
+}
+
+Response sealed_reply(const MessageKey& key, const Reply& reply) {
+  return {{.body = key.seal(fmt::format(
+               "status={}{}\n{}", static_cast<int>(reply.status),
+               reply.retry_after ? fmt::format("&retry_after={}", reply.retry_after->count()) : "",
+               reply.body))},
+          "application/octet-stream"};
+}
+
+Task<Reply> reply_from(Task<Client::Outcome> coming, MessageKey key) {
   Client::Outcome outcome = co_await std::move(coming);
   if (!outcome.reply && outcome.was_sent) co_return outcome_unknown();
   if (!outcome.reply)
     co_return unavailable(fmt::format("the owner cannot be reached ({})", outcome.failure));
-  if (outcome.reply->body == unknown_node().body)
+  // These come from before the call was taken. They are not sealed, so their words are not used.
+  const Status status = outcome.reply->status;
+  if (status == Status::unauthorized || status == Status::not_found)
     co_return unavailable("the nodes have different cluster keys");
-  co_return *std::move(outcome.reply);
+  if (status == Status::service_unavailable) co_return unavailable("the owner takes no calls now");
+
+  std::optional<std::string> text = key.open(std::move(outcome.reply->body));
+  if (!text) co_return outcome_unknown();
+  auto [fields, body] = fields_and_body(*std::move(text));
+  Reply reply{static_cast<Status>(id_from(fields["status"])), std::move(body)};
+  if (fields.contains("retry_after")) reply.retry_after = Duration{id_from(fields["retry_after"])};
+  co_return reply;
+}
+
+Task<Reply> without_cluster_key() {
+  co_return unavailable(fmt::format("this standby has no {}", cluster_key_variable));
 }
 
 const Service* service_named(std::string_view name, const std::vector<const Service*>& services) {
@@ -42,7 +93,7 @@ RemoteWriter::RemoteWriter(Client& client, const Config& config, std::string nod
                            std::string_view address)
     : client_(client),
       config_(config),
-      node_(std::move(node)),
+      label_{std::move(node), new_node_id()},
       authority_(HostAndPort::parse(address).authority) {}
 
 std::shared_ptr<RemoteWriter> RemoteWriter::start(asio::io_context& loop, Client& client,
@@ -54,17 +105,26 @@ std::shared_ptr<RemoteWriter> RemoteWriter::start(asio::io_context& loop, Client
 }
 
 Task<Reply> RemoteWriter::call(Call call) {
+  const Secret& key = config_.keys.cluster;
+  if (key.empty()) return without_cluster_key();
   const Duration for_policy =
       config_.policy_url.empty() ? Duration::zero() : config_.policy_timeout;
-  return reply_from(client_.send(
-      {.url = fmt::format("{}://{}{}?node={}&service={}&player={}&operation={}&key={}&source={}",
-                          config_.tls.certificate.empty() ? "http" : "https", authority_,
-                          forwarding_path, encoded(node_), call.service->name, encoded(call.player),
-                          encoded(call.operation), encoded(call.key), encoded(call.source)),
-       .body = std::move(call.body),
-       .timeout = config_.lease + for_policy,
-       .key = config_.keys.cluster,
-       .certificates = config_.tls.authorities}));
+  ++label_.number;
+  std::string sealed = MessageKey{key, label_, MessageKey::Direction::call}.seal(text_of(call));
+  // The client's body alone may be as long as a body can be. What does not fit goes in the query.
+  const std::size_t fitting = std::min(sealed.size(), limits::body_bytes);
+  const std::string rest = absl::WebSafeBase64Escape(sealed.substr(fitting));
+  sealed.resize(fitting);
+  return reply_from(
+      client_.send({.url = fmt::format("{}://{}{}?node={}&sender={}&number={}&rest={}",
+                                       config_.tls.certificate.empty() ? "http" : "https",
+                                       authority_, forwarding_path, encoded(label_.node),
+                                       label_.sender, label_.number, rest),
+                    .body = std::move(sealed),
+                    .content_type = "application/octet-stream",
+                    .timeout = config_.lease + for_policy,
+                    .certificates = config_.tls.authorities}),
+      {key, label_, MessageKey::Direction::reply});
 }
 
 Task<> RemoteWriter::ping_until_answered(asio::io_context& loop, std::weak_ptr<RemoteWriter> weak) {
@@ -85,19 +145,30 @@ Task<> RemoteWriter::ping_until_answered(asio::io_context& loop, std::weak_ptr<R
   }
 }
 
-Route forwarding_route(const Writer& writer, std::string node,
+Route forwarding_route(const Writer& writer, std::string node, Secret cluster_key,
                        std::vector<const Service*> services) {
   services.push_back(&ping_service);
-  auto to_call = [&writer, node = std::move(node),
-                  services = std::move(services)](RouteRequest& request) -> Action {
-    std::map<std::string, std::string> given;
-    for (const auto& parameter : request.url.params()) given[parameter.key] = parameter.value;
-    const Service* service = service_named(given["service"], services);
+  auto to_call = [&writer, node = std::move(node), key = std::move(cluster_key),
+                  services = std::move(services),
+                  window = std::make_shared<ReplayWindow>()](RouteRequest& request) -> Action {
+    Fields query = fields_in(std::string{request.url.encoded_query()});
+    const CallLabel label{query["node"], query["sender"], id_from(query["number"])};
+    if (std::string rest; absl::WebSafeBase64Unescape(query["rest"], &rest)) request.body += rest;
+    std::optional<std::string> text =
+        MessageKey{key, label, MessageKey::Direction::call}.open(std::move(request.body));
+    if (!text) return Response{unauthorized("This route is for the nodes of a cluster.")};
     // The address may have passed to another node, or to another realm.
-    if (given["node"] != node || !writer.is_local())
-      return Response{unavailable("the log is changing its owner")};
-    return Call{service,      given["player"], given["operation"],
-                given["key"], given["source"], std::move(request.body)};
+    if (label.node != node) return Response{unavailable("the log is changing its owner")};
+    if (!window->admit(label))
+      return Response{problem(Status::conflict, "repeated", "This call has come before.")};
+
+    auto encode_reply =
+        std::bind_front(sealed_reply, MessageKey{key, label, MessageKey::Direction::reply});
+    if (!writer.is_local()) return encode_reply(unavailable("the log is changing its owner"));
+    auto [given, body] = fields_and_body(*std::move(text));
+    return ForwardedCall{{service_named(given["service"], services), given["player"],
+                          given["operation"], given["key"], given["source"], std::move(body)},
+                         std::move(encode_reply)};
   };
   return {"POST", forwarding_path, Credential::node, std::move(to_call)};
 }

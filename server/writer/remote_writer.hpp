@@ -1,13 +1,15 @@
 #pragma once
 
 #include "server/api/protocol.hpp"
+#include "server/cluster/sealing.hpp"
 #include "server/config.hpp"
 #include "server/net/client.hpp"
 #include "server/writer/writer.hpp"
 
 namespace partylog::server {
 
-/// The writer on another node. Calls are forwarded to it over HTTP, and may outlive this object.
+/// The writer on another node. Calls are forwarded to it over HTTP, sealed under the cluster's key,
+/// and may outlive this object.
 class RemoteWriter final : public Writer {
  public:
   /// The references must live until `loop` has stopped. Throws `InputError` if `address` is not
@@ -16,7 +18,7 @@ class RemoteWriter final : public Writer {
                                              const Config& config, std::string node,
                                              std::string_view address);
 
-  const std::string& node() const { return node_; }
+  const std::string& node() const { return label_.node; }
 
   Task<Reply> call(Call call) override;
   /// True once the node has answered a ping.
@@ -33,14 +35,15 @@ class RemoteWriter final : public Writer {
 
   Client& client_;
   const Config& config_;
-  std::string node_;
+  /// That of the last call.
+  CallLabel label_;
   std::string authority_;
   bool has_answered_ = false;
 };
 
 /// The receiving end of `RemoteWriter`: the route that passes the calls forwarded to `node` on to
 /// `writer`. They may name any of `services`.
-Route forwarding_route(const Writer& writer, std::string node,
+Route forwarding_route(const Writer& writer, std::string node, Secret cluster_key,
                        std::vector<const Service*> services);
 
 }  // namespace partylog::server

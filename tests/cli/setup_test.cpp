@@ -68,7 +68,7 @@ TEST_CASE("setting up stops and explains, and removes no package") {
       {{.boosts = "1.81", .removes = "libboost-all-dev libboost1.74-dev"},
        "would remove these packages:\nlibboost-all-dev libboost1.74-dev"},
       {{.boosts = ""}, "too old"},
-      {{.boosts = "1.81", .lacks = "librhonabwy-dev"}, "does not offer librhonabwy-dev"},
+      {{.boosts = "1.81", .lacks = "librocksdb-dev"}, "does not offer librocksdb-dev"},
   }));
   const Ran ran = set_up_on(distribution);
   CHECK(ran.status == 1);

@@ -252,6 +252,17 @@ test('only a trusted proxy can name the user', async () => {
   );
 });
 
+test('a name in Latin-1 loses only that byte, and SIGHUP ends no console', () =>
+  withConsole([evening, '--trusted-proxy=127.0.0.1'], async running => {
+    running.process.kill('SIGHUP');
+    for (const name of ['Zo\xe9', 'Am\xe9lie']) {
+      const [headers, shown] = [{'X-Forwarded-User': name}, name.replace('\xe9', '\ufffd')];
+      assert.equal((await running.get('/api', headers)).body.user, shown);
+      await running.get('/api/evening/players?text=erin', headers);
+      await eventually(() => running.visits.some(({user}) => user === shown));
+    }
+  }));
+
 test('a question that is stuck holds up no other', async () => {
   // Reading the head marker blocks while that is a pipe.
   const stuck = logNamed('stuck', 'casual');

@@ -9,7 +9,7 @@ const path = require('node:path');
 const {before, test} = require('node:test');
 const WebSocket = require('ws');
 const {launchChromium} = require('../support/chromium');
-const {eventually, inSeconds, jwt, sleep, tokenOf} = require('./clients');
+const {eventually, inSeconds, jwt, sleep, tokenOf, tokenWithSecondsLeft} = require('./clients');
 const {Server, newLog, run, scratch, serving} = require('./servers');
 
 const project = scratch();
@@ -41,6 +41,26 @@ const tampered = tamper =>
       );
     }
   };
+
+test('it renews its token on the same connection, even if the login service fails once', context =>
+  serving('lobby', {}, async server => {
+    const tokens = [
+      () => tokenWithSecondsLeft('ann', 6),
+      () => Promise.reject(new Error('the login service is down')),
+      () => tokenOf('ann'),
+    ];
+    const seen = [];
+    const ann = connect(context, server, 'ann', {
+      token: () => tokens.shift()(),
+      WebSocket: tampered(({type}) => void seen.push(type)),
+    });
+    await eventually(() => seen.includes('renewed'));
+    assert.equal((await ann.run({do: 'create'})).ok, true);
+    assert.equal(seen.filter(type => type === 'welcome').length, 1);
+
+    const bob = connect(context, server, 'bob', {token: tokenWithSecondsLeft('bob', 2)});
+    assert.match(await new Promise(done => bob.on('offline', done)), /expired/);
+  })());
 
 test('its types catch a wrong command, and its version is the release', () => {
   const file = path.join(project, 'game.mts');

@@ -22,18 +22,17 @@ function jwt(claims, {alg = 'HS256', secret = keys.PARTYLOG_TOKEN_SECRET, key, .
   const part = value => Buffer.from(JSON.stringify(value)).toString('base64url');
   const signed = `${part({alg, typ: 'JWT', ...header})}.${part(claims)}`;
   if (alg === 'none') return `${signed}.`;
-  const hash = key?.asymmetricKeyType === 'ed25519' ? null : 'sha256';
+  const hash = key?.asymmetricKeyType === 'ed25519' ? null : `sha${alg.slice(2)}`;
   const signature = key
     ? crypto.sign(hash, Buffer.from(signed), {key, dsaEncoding: 'ieee-p1363'})
-    : crypto
-        .createHmac(`sha${alg.slice(2)}`, secret)
-        .update(signed)
-        .digest();
+    : crypto.createHmac(hash, secret).update(signed).digest();
   return `${signed}.${signature.toString('base64url')}`;
 }
 
 const inSeconds = seconds => Math.floor(Date.now() / 1000) + seconds;
 const tokenOf = player => jwt({sub: String(player), exp: inSeconds(3600)});
+/** The server allows 30 s for clocks. */
+const tokenWithSecondsLeft = (sub, seconds) => jwt({sub, exp: Date.now() / 1000 - 30 + seconds});
 const headersOf = player => ({
   Authorization: `Bearer ${keys.PARTYLOG_API_KEY}`,
   'X-Session-Token': tokenOf(player),
@@ -97,6 +96,7 @@ class Inbox {
     this.socket = new WebSocket(url, options);
     this.socket.on('message', data => this.received.push(decode(data)));
     this.socket.on('error', () => {});
+    this.socket.on('close', (_, reason) => (this.reason = String(reason)));
     this.closed = new Promise(done => this.socket.on('close', done));
   }
 
@@ -228,4 +228,5 @@ module.exports = {
   requestFrame,
   sleep,
   tokenOf,
+  tokenWithSecondsLeft,
 };

@@ -1,5 +1,7 @@
 const assert = require('node:assert/strict');
 const {execSync} = require('node:child_process');
+const {once} = require('node:events');
+const http = require('node:http');
 const {test} = require('node:test');
 const {Events, assertProblem, eventually, keys} = require('./clients');
 const {Cluster, Database} = require('./clusters');
@@ -153,22 +155,52 @@ test('nodes call one another over TLS, and pass on the messages of a party', asy
   await cluster.stop();
 });
 
-test(
-  'only a node with the key may forward, and only to the owner that it means',
-  clustered('ranked', {}, async (cluster, owner) => {
-    const forward = (key, node) =>
-      owner.request(
-        'POST',
-        `/v1/node?service=admin&node=${node}`,
-        {do: 'tick'},
-        {Authorization: `Bearer ${key}`},
-      );
-    const [, id] = await eventually(() => owner.stderr.match(/This node, (\w+), has taken over/));
-    assert.equal((await forward(keys.PARTYLOG_CLUSTER_KEY, id)).status, 200);
-    assertProblem(await forward(keys.PARTYLOG_ADMIN_KEY, id), 401, 'unauthorized');
-    assertProblem(await forward(keys.PARTYLOG_CLUSTER_KEY, 'another'), 503, 'unavailable');
+test('the network between nodes sees neither the key nor a call, and cannot repeat or change one', async () => {
+  const cluster = await Cluster.start(database.newLog('ranked'), 3000, 0);
+  const wire = [];
+  let tamper = bytes => bytes;
+  const tap = http.createServer(async (sent, response) => {
+    const body = Buffer.concat(await sent.toArray());
+    const onward = http.request(`http://${owner.address}${sent.url}`, {method: 'POST'});
+    const [answer] = await once(onward.end(body), 'response');
+    const reply = Buffer.concat(await answer.toArray());
+    wire.push({url: sent.url, headers: sent.rawHeaders, body, reply});
+    response.writeHead(answer.statusCode).end(tamper(reply));
+  });
+  await once(tap.listen(0, '127.0.0.1').unref(), 'listening');
+  const owner = await cluster.add([`--advertise=127.0.0.1:${tap.address().port}`]);
+  const standby = await cluster.add();
+  await cluster.serving();
 
-    const stranger = await cluster.add([], {env: {...keys, PARTYLOG_CLUSTER_KEY: 'wrong'}});
+  const longest = '{"settings":{"region":"atlantis"}}'.padEnd(65_536);
+  assert.equal((await standby.as('annabel')('POST /v1/parties', longest)).status, 200);
+  const seen = wire.flatMap(Object.values).join();
+  for (const text of [keys.PARTYLOG_CLUSTER_KEY, 'annabel', 'atlantis'])
+    assert.ok(!seen.includes(text), text);
+
+  const {url, body, reply} = wire.at(-1);
+  assertProblem(await owner.request('POST', url, body), 409, 'repeated');
+  for (const [target, bytes] of [
+    [url.replace('number=', 'number=9'), body],
+    [url, Buffer.from(body).fill(0, 0, 9)],
+    ['/v1/node?service=admin', '{"do":"tick"}'],
+  ]) {
+    const headers = {Authorization: `Bearer ${keys.PARTYLOG_CLUSTER_KEY}`};
+    assertProblem(await owner.request('POST', target, bytes, headers), 401, 'unauthorized');
+  }
+  assertProblem(await standby.request('POST', url, body), 503, 'unavailable');
+  tamper = () => reply;
+  assertProblem(await standby.as('bob')('GET /v1/party-invites'), 504, 'outcome_unknown');
+  await cluster.stop();
+  tap.close().closeAllConnections();
+});
+
+test(
+  'only a node with the key may forward',
+  clustered('ranked', {}, async cluster => {
+    const stranger = await cluster.add([], {
+      env: {...keys, PARTYLOG_CLUSTER_KEY: 'wrong'.repeat(7)},
+    });
     assertProblem(
       await stranger.as('ann')('GET /v1/party-invites'),
       503,
@@ -178,10 +210,8 @@ test(
     await eventually(() => /cannot serve.*cluster keys/.test(stranger.stderr));
     assertProblem(await stranger.request('GET', '/v1/healthz'), 503, 'unavailable');
     assert.equal((await cluster.nodes[1].request('GET', '/v1/healthz')).status, 200);
-    assert.match(
-      partylog(['serve', ...cluster.log], {env: {...keys, PARTYLOG_CLUSTER_KEY: ''}}).stderr,
-      /set PARTYLOG_CLUSTER_KEY/,
-    );
+    const keyless = await cluster.add([], {env: {...keys, PARTYLOG_CLUSTER_KEY: ''}});
+    assert.match((await keyless.admin({do: 'tick'})).message, /no PARTYLOG_CLUSTER_KEY/);
   }),
 );
 

@@ -22,27 +22,37 @@ test(
   'nginx passes requests, sockets and addresses, and hides what is private',
   serving(
     'lobby',
-    {rules: {code_source_failures: 1}, flags: ['--trusted-proxy=127.0.0.1']},
+    {rules: {code_source_failures: 1}, flags: ['--trusted-proxy=127.0.1.0/24']},
     async server => {
       const [{cert, key, ca}, directory] = [newCertificate(), scratch()];
       const address = `127.0.0.1:${await freePort()}`;
-      const site = adapted('nginx.conf', {
+      const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+        use => `${use}_temp_path ${use};`,
+      );
+      const configuration = adapted('nginx.conf', {
+        'user www-data;': 'daemon off; master_process off;',
+        '/run/nginx.pid': 'pid',
+        'http {': `http { access_log off; ${temporary.join('')}`,
         '127.0.0.1:8080': server.address,
         'listen 443': `listen ${address}`,
         '/etc/partylog/cert.pem': cert,
         '/etc/partylog/key.pem': key,
       });
-      const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
-        use => `${use}_temp_path ${use};`,
-      );
-      fs.writeFileSync(
-        path.join(directory, 'nginx.conf'),
-        `daemon off; master_process off; pid pid; events {}
-       http { access_log off; ${temporary.join('')} ${site} }`,
-      );
+      fs.writeFileSync(path.join(directory, 'nginx.conf'), configuration);
+      // Without its master process, nginx does not raise its own limit on open files.
       const nginx = spawn(
-        '/usr/sbin/nginx',
-        ['-p', directory, '-c', 'nginx.conf', '-e', 'stderr'],
+        'bash',
+        [
+          '-c',
+          'ulimit -n hard; exec /usr/sbin/nginx "$@"',
+          'bash',
+          '-p',
+          directory,
+          '-c',
+          'nginx.conf',
+          '-e',
+          'stderr',
+        ],
         {stdio: 'inherit'},
       );
       cleanUps.push(() => nginx.kill('SIGKILL'));
@@ -65,12 +75,17 @@ test(
         'code_redemption_cooldown',
       );
       assert.equal(await guess('di', {localAddress: '127.0.0.3'}), 'invalid_code');
+
+      // More than the 768 connections of Debian's own configuration hold.
+      for (let player = 0; player < 400; player += 20)
+        await Promise.all(Array.from({length: 20}, (_, more) => proxy.lines(`p${player + more}`)));
+      assert.equal(await server.metric('sockets'), 404);
     },
   ),
 );
 
 test("systemd accepts the unit, and the unit's commands start, reload and restart a server", async () => {
-  const [{cert, key, ca}, directory] = [newCertificate(), scratch()];
+  const directory = scratch();
   const unit = adapted('partylog.service', {
     '/usr/bin/partylog': execFileSync('sh', ['-c', 'command -v partylog']).toString().trim(),
     '/var/lib/partylog': directory,
@@ -82,7 +97,7 @@ test("systemd accepts the unit, and the unit's commands start, reload and restar
   assert.equal(verified.status, 0, verified.stderr);
 
   const address = `127.0.0.1:${await freePort()}`;
-  const PARTYLOG_FLAGS = `--listen ${address} --tls-cert ${cert} --tls-key ${key}`;
+  const PARTYLOG_FLAGS = `--listen ${address}`;
   const setting = name => unit.match(new RegExp(`^${name}=(.*)`, 'm'))[1];
   const start = (name, more) => {
     const env = {...keys, PARTYLOG_FLAGS, ...more};
@@ -90,7 +105,8 @@ test("systemd accepts the unit, and the unit's commands start, reload and restar
     cleanUps.push(() => child.kill('SIGKILL'));
     return Object.assign(child, {status: once(child, 'exit').then(([status]) => status)});
   };
-  const health = () => request(address, 'GET', '/v1/healthz', '', {}, ca).catch(() => null);
+  const health = () => request(address, 'GET', '/v1/healthz').catch(() => null);
+  assert.equal(setting('StartLimitIntervalSec'), '0');
   for (const _ of ['start', 'restart']) {
     assert.equal(await start('ExecStartPre').status, 0);
     const main = start('ExecStart');

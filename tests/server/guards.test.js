@@ -48,22 +48,14 @@ test(
       `Bearer ${keys.PARTYLOG_ADMIN_KEY}`,
     ])
       assertProblem(await get({Authorization}), 401, 'unauthorized', /API key/);
-    for (const route of [
-      'POST /v1/admin/apply',
-      'POST /v1/node',
-      'POST /v1/ws/ticket',
-      'GET /v1/ws',
-    ])
+    for (const route of ['POST /v1/admin/apply', 'POST /v1/ws/ticket', 'GET /v1/ws'])
       assertProblem(
         await server.as('ann')(route, '', {'X-Session-Token': ''}),
         401,
         'unauthorized',
       );
 
-    for (const token of [
-      run(['token', 'ann']).trim(),
-      jwt({sub: 42, exp: claims.exp + 0.5, aud: ['game']}),
-    ])
+    for (const token of [run(['token', 'ann']).trim(), jwt({sub: 42, exp: claims.exp + 0.5})])
       assert.equal(
         (await get({'X-Session-Token': token, Authorization: `bearer  ${keys.PARTYLOG_API_KEY}`}))
           .status,
@@ -94,13 +86,16 @@ test(
 
     for (const [text, answer] of [
       ['\x16\x03\x01 a TLS hello', /^HTTP\/1.1 400 .*not plain HTTP/s],
-      ['POST /v1/parties HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n', /^HTTP\/1.1 413/],
       [
-        'POST /v1/parties HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nfffff\r\n',
+        'POST /v1/parties HTTP/1.1\r\nHost: x\r\nContent-Length: 99999999999\r\n\r\n',
         /^HTTP\/1.1 413/,
       ],
       [
-        'HEAD /v1/healthz HTTP/1.1\r\n\r\nGET /v1/healthz HTTP/1.0\r\n\r\n',
+        'POST /v1/parties HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\nfffff\r\n',
+        /^HTTP\/1.1 413/,
+      ],
+      [
+        'HEAD /v1/healthz HTTP/1.1\r\nHost: x\r\n\r\nGET /v1/healthz HTTP/1.0\r\n\r\n',
         /^HTTP\/1.1 200[^{]*\r\n\r\nHTTP\/1.0 200.*"ok"}$/s,
       ],
     ]) {
@@ -119,9 +114,11 @@ test(
     deaf.socket.pause();
     const unsigned = await server.rpc();
     const stalled = await Promise.all(
-      ['', 'GET /v1/heal', 'POST /v1/parties HTTP/1.1\r\nContent-Length: 9\r\n\r\n{'].map(text =>
-        connect(server, text),
-      ),
+      [
+        '',
+        'GET /v1/heal',
+        'POST /v1/parties HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{',
+      ].map(text => connect(server, text)),
     );
     const trickle = setInterval(() => stalled[1].socket.write('a'), 50);
     await Promise.all(stalled.map(client => client.heard));
@@ -144,17 +141,14 @@ test(
   }),
 );
 
-for (const [proxies, isBelieved] of [
-  [[], false],
-  [['10.0.0.0/8'], false],
-  [['127.0.0.0/8', '10.1.1.1'], true],
-]) {
+for (const proxies of [[], ['10.0.0.0/8'], ['127.0.0.0/8', '10.1.1.1']]) {
+  const isDeclared = proxies.includes('127.0.0.0/8');
   const options = {
     rules: {code_source_failures: 1},
     flags: proxies.map(proxy => `--trusted-proxy=${proxy}`),
   };
   test(
-    `a forwarded address with the proxies [${proxies}]`,
+    `wrong codes are counted by each client's address, with the proxies [${proxies}]`,
     serving('ranked', options, async server => {
       let players = 0;
       const isBlocked = async chain =>
@@ -162,19 +156,21 @@ for (const [proxies, isBelieved] of [
           await server.as(++players)(
             'POST /v1/parties/join',
             {code: 'x'.repeat(16)},
-            {'X-Forwarded-For': chain},
+            chain && {'X-Forwarded-For': chain},
           )
         ).status === 429;
       assert.equal(await isBlocked('192.0.2.1'), false);
       for (const chain of [
         '192.0.2.9, 192.0.2.1',
-        '192.0.2.1:4711, 10.1.1.1',
+        isDeclared ? '192.0.2.1:4711, 10.1.1.1' : '192.0.2.1:4711',
         ['192.0.2.8', '192.0.2.1'],
       ])
         assert.equal(await isBlocked(chain), true);
-      assert.equal(await isBlocked('192.0.2.1, 192.0.2.2'), !isBelieved);
-      assert.equal(await isBlocked('2001:db8::1'), !isBelieved);
+      assert.equal(await isBlocked('192.0.2.1, 192.0.2.2'), false);
+      assert.equal(await isBlocked('2001:db8::1'), false);
       assert.equal(await isBlocked('[2001:db8::2]:80'), true);
+      // A proxy that passes on only TCP names nobody.
+      for (const _ of [1, 2]) assert.equal(await isBlocked(undefined), false);
     }),
   );
 }

@@ -5,11 +5,21 @@ const {once} = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
 const https = require('node:https');
+const path = require('node:path');
 const {test} = require('node:test');
 const {assertProblem, eventually, headersOf, keys, rawConnection} = require('./clients');
-const {gather, newCertificate, serving} = require('./servers');
+const {
+  assertNoStart,
+  gather,
+  newCertificate,
+  run,
+  scratch,
+  serving,
+  withPreloaded,
+} = require('./servers');
 
-const close = 'Connection: close\r\n';
+const host = 'Host: x\r\n';
+const close = `${host}Connection: close\r\n`;
 const health = `GET /v1/healthz HTTP/1.1\r\n${close}\r\n`;
 
 /** Those of all the answers to `text`. */
@@ -34,9 +44,9 @@ test(
   'a target is a path, or a whole HTTP URL',
   serving('ranked', {}, async server => {
     for (const [target, status] of Object.entries({
-      '/metrics': 200,
-      '/metrics?a=//b': 200,
-      'http://x/metrics': 200,
+      '/metrics': 401,
+      '/metrics?a=//b': 401,
+      'http://x/metrics': 401,
       '//x/metrics': 404,
       '///metrics': 404,
       '//metrics': 404,
@@ -53,6 +63,35 @@ test(
         [status],
         target,
       );
+  }),
+);
+
+test(
+  'a request has one Host, and a response has a Date',
+  serving('ranked', {}, async server => {
+    for (const [headers, status] of [
+      ['', 400],
+      [host + host, 400],
+      [`${host}Host: y\r\n`, 400],
+      ['Host: a b\r\n', 400],
+      ['Host: user@x\r\n', 400],
+      ['Host: [::1]:80\r\n', 200],
+      ['Host: party_log:8080\r\n', 200],
+    ]) {
+      const before = Date.now();
+      const text = `GET /v1/healthz HTTP/1.1\r\nConnection: close\r\n${headers}\r\n`;
+      const heard = await (await rawConnection(server.address, text)).heard;
+      assert.ok(heard.startsWith(`HTTP/1.1 ${status}`), heard);
+      const date = heard.match(/^Date: (.*)\r$/m)[1];
+      assert.equal(new Date(date).toUTCString(), date);
+      assert.ok(before - 2000 < Date.parse(date) && Date.parse(date) <= Date.now(), date);
+    }
+    const upgrade = lines({Host: 'x', Connection: 'Upgrade', Upgrade: 'websocket'});
+    const keyless = await rawConnection(
+      server.address,
+      `GET /v1/socket HTTP/1.1\r\n${upgrade}\r\n`,
+    );
+    assert.match(await keyless.heard, /^HTTP\/1.1 400.*\r\nDate: /s);
   }),
 );
 
@@ -74,10 +113,9 @@ test(
       ['Content-Length: +0', 400],
       ['Transfer-Encoding: gzip, chunked', 501],
       ['Transfer-Encoding: gzip\r\nTransfer-Encoding: chunked', 501],
-      ['Host: a\r\nHost: b', 400],
       ['X-Session-Token: a\r\nX-Session-Token: b', 400],
     ]) {
-      const text = `GET /v1/healthz HTTP/1.1\r\n${headers}\r\n\r\n${health}`;
+      const text = `GET /v1/healthz HTTP/1.1\r\n${host}${headers}\r\n\r\n${health}`;
       assert.deepEqual(await statuses(server, text), [status], headers);
     }
     const old = 'GET /v1/healthz HTTP/1.0\r\nConnection: keep-alive\r\n';
@@ -87,7 +125,7 @@ test(
       [200, 200],
     );
     assert.deepEqual(
-      await statuses(server, `GET /v1/healthz HTTP/1.1\r\n${chunked('x', {})}${health}`),
+      await statuses(server, `GET /v1/healthz HTTP/1.1\r\n${host}${chunked('x', {})}${health}`),
       [200, 200],
     );
   }),
@@ -174,4 +212,57 @@ test('a policy over HTTPS is believed only with a certificate that is trusted', 
     assertProblem(await invite('friend'), 404, 'invalid_invite');
     await eventually(() => /policy service failed.*certificate/.test(server.stderr));
   });
+});
+
+test("the authorities that are given add to the system's, and are read only at the start and on SIGHUP", async () => {
+  const [system, own, later] = [newCertificate(), newCertificate(), newCertificate()];
+  const identity = ({key, ca}) => ({key: fs.readFileSync(key), cert: ca});
+  const service = https.createServer(identity(system), (request, response) =>
+    answer(request, response.setHeader('Connection', 'close')),
+  );
+  const env = {...keys, SSL_CERT_FILE: system.cert};
+  await askingService(
+    service,
+    'https',
+    [`--policy-ca=${own.cert}`],
+    async (invite, server) => {
+      const isTrusted = async (certificate, player) => {
+        service.setSecureContext(identity(certificate));
+        return (await invite(player)).status === 200;
+      };
+      fs.writeFileSync(own.cert, later.ca);
+      assert.ok(await isTrusted(system, 'bob'));
+      assert.ok(await isTrusted(own, 'cy'));
+      assert.ok(!(await isTrusted(later, 'di')));
+      server.process.kill('SIGHUP');
+      await eventually(() => isTrusted(later, 'di'));
+    },
+    env,
+  );
+  for (const flag of ['--tls-ca', '--policy-ca'])
+    assertNoStart([`${flag}=${own.key}`], new RegExp(`${flag}: .* does not hold certificates`));
+});
+
+test('a name that is slow to look up holds up no other service, and no stop', async () => {
+  const NAMES = scratch();
+  const lookups = path.join(NAMES, 'provider.test');
+  fs.writeFileSync(lookups, '');
+  const service = http.createServer(answer);
+  await once(service.listen(0, '127.0.0.1'), 'listening');
+  const {port} = service.address();
+  const flags = [
+    `--policy-url=http://policy.test:${port}/`,
+    '--policy-timeout=30s',
+    ...[`--jwks=http://provider.test:${port}/`, '--issuer=id', '--audience=game'],
+  ];
+  const env = withPreloaded('slow_names', {NAMES});
+  await serving('lobby', {flags, env}, async server => {
+    await eventually(async () => (await server.metric('jwks_failures_total')) > 0);
+    assert.match(server.stderr, /no address of provider.test/);
+    for (const actor of ['ann', 'bob']) await server.admin({do: 'connect', actor});
+    const ann = await server.lines();
+    await ann.signIn(run(['token', 'ann', ...flags.slice(-2)]).trim());
+    assert.equal((await ann.send({do: 'invite', target: 'bob'})).ok, true);
+  })().finally(() => service.close().closeAllConnections());
+  assert.equal(fs.readFileSync(lookups, 'utf8'), '.');
 });

@@ -3,8 +3,17 @@ const {spawnSync} = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const {test} = require('node:test');
-const {eventually, freePort, keys} = require('./clients');
-const {Server, gather, newLog, partylog, run, scratch, serving} = require('./servers');
+const {assertProblem, eventually, freePort, keys} = require('./clients');
+const {
+  Server,
+  assertNoStart,
+  gather,
+  newLog,
+  partylog,
+  run,
+  scratch,
+  serving,
+} = require('./servers');
 
 const noKeys = Object.fromEntries(Object.keys(keys).map(name => [name, '']));
 
@@ -38,7 +47,7 @@ test(
   serving('ranked', {}, async server => {
     const log = newLog('ranked');
     for (const [words, env, status, cause] of [
-      [log, {...keys, PARTYLOG_ADMIN_KEY: ' '}, 2, /set PARTYLOG_ADMIN_KEY to/],
+      [log, {...noKeys, PARTYLOG_ADMIN_KEY: ' '}, 2, /set PARTYLOG_TOKEN_SECRET to/],
       [log, {...keys, PARTYLOG_ADMIN_KEY: keys.PARTYLOG_API_KEY}, 2, /must differ/],
       [[...log, '--dev', '--listen=0.0.0.0:0'], keys, 2, /only this machine/],
       [[...log, '--listen=8080'], keys, 2, /HOST:PORT/],
@@ -78,19 +87,93 @@ test(
   }),
 );
 
-test('it warns of each key that is short', async () => {
-  const env = {
-    PARTYLOG_API_KEY: 'a'.repeat(32),
-    PARTYLOG_TOKEN_SECRET: 'b'.repeat(31),
-    PARTYLOG_ADMIN_KEY: 'c',
-  };
-  const server = await Server.start(newLog('strict'), [], {env});
-  await server.stop();
-  assert.deepEqual(server.stderr.match(/\w+(?= is shorter than 32 bytes)/g), [
-    'PARTYLOG_TOKEN_SECRET',
-    'PARTYLOG_ADMIN_KEY',
-  ]);
+test('a secret or a key that is short is refused', () => {
+  const short = 'k'.repeat(31);
+  for (const name of [
+    'API_KEY',
+    'TOKEN_SECRET',
+    'PREVIOUS_TOKEN_SECRET',
+    'ADMIN_KEY',
+    'METRICS_KEY',
+  ])
+    assertNoStart(['--dev'], new RegExp(`_${name} is shorter than 32`), {
+      ...keys,
+      [`PARTYLOG_${name}`]: short,
+    });
+  assertNoStart(['--hex-secret'], /shorter than 32/, {
+    ...keys,
+    PARTYLOG_TOKEN_SECRET: 'ab'.repeat(31),
+  });
+  for (const [words, name] of [
+    [['token', 'ann'], 'PARTYLOG_TOKEN_SECRET'],
+    [['console', ...newLog('lobby'), '--listen=127.0.0.1:0'], 'PARTYLOG_CONSOLE_KEY'],
+    [['serve', 'postgresql:///none', '--realm=eu'], 'PARTYLOG_CLUSTER_KEY'],
+  ]) {
+    const {status, stderr} = partylog(words, {env: {...keys, [name]: short}});
+    assert.match(stderr, new RegExp(`${name} is shorter than 32`));
+    assert.equal(status, 2);
+  }
+  run(['token', 'ann'], {env: {PARTYLOG_TOKEN_SECRET: `${short}k`}});
 });
+
+const only = name => ({env: {...noKeys, [name]: keys[name]}});
+
+test(
+  'the routes of a key that is not set are off',
+  serving('lobby', only('PARTYLOG_TOKEN_SECRET'), async server => {
+    for (const [route, name] of Object.entries({
+      'GET /v1/party-invites': /PARTYLOG_API_KEY/,
+      'GET /v1/ws?ticket=t': /PARTYLOG_API_KEY/,
+      'POST /v1/admin/apply': /PARTYLOG_ADMIN_KEY/,
+      'GET /metrics': /PARTYLOG_METRICS_KEY/,
+      'POST /v1/node': /PARTYLOG_CLUSTER_KEY/,
+    }))
+      assertProblem(
+        await server.as('ann')(route, '', {Authorization: 'Bearer '}),
+        404,
+        'not found',
+        name,
+      );
+    assert.equal((await (await server.lines('ann')).send({do: 'create'})).ok, true);
+    assert.equal((await server.request('GET', '/v1/healthz')).status, 200);
+  }),
+);
+
+test(
+  'a server that can verify no login serves its admin, and is not healthy',
+  serving('lobby', only('PARTYLOG_ADMIN_KEY'), async server => {
+    assert.equal((await server.admin({do: 'tick'})).ok, true);
+    assert.match((await server.apply('ann', {do: 'create'})).message, /takes no token/);
+    assertProblem(
+      await server.request('GET', '/v1/healthz'),
+      503,
+      'unavailable',
+      /no token secret/,
+    );
+  }),
+);
+
+test(
+  'the metrics take their own key or the admin key, and their key opens nothing else',
+  serving('lobby', {}, async server => {
+    const status = async (method, route, key) =>
+      (await server.request(method, route, '', key && {Authorization: `Bearer ${key}`})).status;
+    for (const key of [undefined, keys.PARTYLOG_API_KEY, run(['token', 'ann']).trim()])
+      assert.equal(await status('GET', '/metrics', key), 401);
+    for (const key of [keys.PARTYLOG_METRICS_KEY, keys.PARTYLOG_ADMIN_KEY])
+      assert.equal(await status('GET', '/metrics', key), 200);
+    assert.equal(await status('POST', '/v1/admin/apply', keys.PARTYLOG_METRICS_KEY), 401);
+  }),
+);
+
+test(
+  'SIGHUP ends no server and no socket',
+  serving('lobby', {}, async server => {
+    const ann = await server.lines('ann');
+    server.process.kill('SIGHUP');
+    assert.equal((await ann.send({do: 'create'})).ok, true);
+  }),
+);
 
 test('a server that is killed under load comes back with every acknowledged write', async () => {
   const log = newLog('ranked', lasting);

@@ -9,16 +9,19 @@ const {assertProblem, eventually, inSeconds, jwt, keys} = require('./clients');
 const {assertNoStart, run, scratch, serving} = require('./servers');
 
 const claims = (more = {}) => ({sub: 'ann', exp: inSeconds(600), ...more});
+const provided = {iss: 'https://id.test', aud: 'game'};
+const jwks = source => [`--jwks=${source}`, '--issuer=https://id.test', '--audience=game'];
 const noSecret = {...keys, PARTYLOG_TOKEN_SECRET: ''};
 
 function signer(kid, alg = 'ES256', modulusLength = 2048) {
-  const type = {RS256: 'rsa', ES256: 'ec', EdDSA: 'ed25519'}[alg];
-  const pair = crypto.generateKeyPairSync(type, {modulusLength, namedCurve: 'P-256'});
+  const type = {RS256: 'rsa', ES256: 'ec', ES384: 'ec', EdDSA: 'ed25519'}[alg];
+  const namedCurve = alg === 'ES384' ? 'P-384' : 'P-256';
+  const pair = crypto.generateKeyPairSync(type, {modulusLength, namedCurve});
   return {
     jwk: {...pair.publicKey.export({format: 'jwk'}), kid},
     pem: pair.publicKey.export({format: 'pem', type: 'spki'}),
     sign: (given = claims(), header = {}) =>
-      jwt(given, {alg, kid, key: pair.privateKey, ...header}),
+      jwt({...provided, ...given}, {alg, kid, key: pair.privateKey, ...header}),
   };
 }
 
@@ -49,7 +52,7 @@ async function withProvider(text, body) {
     response.writeHead(provider.text === null ? 500 : 200).end(provider.text);
   });
   await once(service.listen(0, '127.0.0.1'), 'listening');
-  const flags = [`--jwks=http://127.0.0.1:${service.address().port}/keys`];
+  const flags = jwks(`http://127.0.0.1:${service.address().port}/keys`);
   await serving('lobby', {flags, env: noSecret}, server => body(server, provider))().finally(() =>
     service.close().closeAllConnections(),
   );
@@ -59,15 +62,22 @@ const [rsa, ec, ed] = [signer('r', 'RS256'), signer('e'), signer('d', 'EdDSA')];
 
 test('each kind of key signs with its own algorithm, and no other', () => {
   const weak = signer('weak', 'RS256', 1024);
+  const larger = signer('l', 'ES384');
+  const renamed = signer('n', 'EdDSA');
+  renamed.jwk.alg = 'Ed25519';
+  const offCurve = {...ec, jwk: {...ec.jwk, kid: 'off', y: ec.jwk.x}};
+  const trivial = {...rsa, jwk: {...rsa.jwk, kid: 'trivial', e: 'AQ'}};
   const cipher = signer('cipher');
   cipher.jwk.use = 'enc';
   const shared = {jwk: {kty: 'oct', kid: 'shared', k: Buffer.from('known').toString('base64url')}};
-  const saved = `\ufeff${keySet(rsa, ec, ed, weak, cipher, shared).replaceAll('\n', '\r\n')}\r\n`;
-  return serving('lobby', {flags: [`--jwks=${fileWith(saved)}`], env: noSecret}, async server => {
-    for (const {sign, jwk} of [rsa, ec, ed]) {
+  const good = [rsa, ec, larger, ed, renamed];
+  const saved = `\ufeff${keySet(...good, weak, offCurve, trivial, cipher, shared).replaceAll('\n', '\r\n')}\r\n`;
+  return serving('lobby', {flags: jwks(fileWith(saved)), env: noSecret}, async server => {
+    for (const {sign, jwk} of good) {
       const token = sign();
-      for (const good of [token, token, sign(claims(), {kid: undefined, typ: 'at+jwt'})])
-        await admits(server, good);
+      for (const header of [{}, {kid: undefined, typ: 'at+jwt'}, {typ: 'application/JWT'}])
+        await admits(server, sign(claims(), header));
+      for (const _ of ['checked', 'remembered']) await admits(server, token);
       const [head, payload, signature] = token.split('.');
       const bobs = sign(claims({sub: 'bob'})).split('.')[1];
       for (const parts of [
@@ -77,12 +87,14 @@ test('each kind of key signs with its own algorithm, and no other', () => {
         [head, payload, 'A'.repeat(signature.length)],
       ])
         await refuses(server, parts.join('.'), /signature is wrong/);
-      await refuses(server, sign(claims(), {alg: 'none'}), /takes RS256, ES256 or EdDSA/);
+      await refuses(server, sign(claims(), {alg: 'none'}), /takes RS256, ES256, ES384 or EdDSA/);
       await refuses(server, sign(claims(), {crit: ['exp']}), /'crit' is not supported/);
       await refuses(server, sign(claims(), {typ: 'logout+jwt'}), /typ/);
       await refuses(server, sign(claims({exp: inSeconds(-60)})), /expired/);
       assert.equal((await (await server.lines()).signIn(token)).player, 'ann', jwk.kty);
     }
+    for (const {sign} of [ed, renamed]) await admits(server, sign(claims(), {alg: 'Ed25519'}));
+    await refuses(server, ec.sign(claims(), {alg: 'ES384'}), /its key is for ES256/);
     const impostor = signer('e');
     await refuses(server, impostor.sign(claims(), {jwk: impostor.jwk}), /signature is wrong/);
     await refuses(server, ec.sign(claims(), {kid: 'r'}), /names ES256, but its key is for RS256/);
@@ -92,7 +104,11 @@ test('each kind of key signs with its own algorithm, and no other', () => {
       [undefined, ''],
     ])
       await refuses(server, jwt(claims(), {kid, secret}), /signed with 'HS256'/);
-    await Promise.all([weak, cipher].map(({sign}) => refuses(server, sign(), /no usable key/)));
+    await Promise.all(
+      [weak, offCurve, trivial, cipher].map(({sign, jwk: {kid}}) =>
+        refuses(server, sign(claims(), {kid}), /no usable key/),
+      ),
+    );
   })();
 });
 
@@ -126,29 +142,36 @@ test(
         [{nbf: inSeconds(90)}, /not valid yet/],
       ])
         await refuses(server, token(more), cause);
-      assert.doesNotMatch(server.stderr, /another purpose/);
     },
   ),
 );
 
 test(
-  'a claim that is not checked is warned of',
-  serving('lobby', {flags: ['--issuer=i']}, server =>
-    eventually(() => /Without --audience, a token .* another purpose/.test(server.stderr)),
-  ),
+  'without --audience, a token must be for no audience',
+  serving('lobby', {}, async server => {
+    await admits(server, jwt(claims({iss: 'https://id.test'})));
+    for (const aud of ['password-reset', ['game'], ''])
+      await refuses(server, jwt(claims({aud})), /'aud' is .*no --audience/);
+  }),
 );
 
+test("a provider's keys need an issuer and an audience", () => {
+  for (const flags of [[], ['--issuer=i'], ['--audience=a'], ['--issuer=', '--audience=a']])
+    assertNoStart([`--jwks=${fileWith(keySet(ec))}`, ...flags], /give --issuer and --audience/);
+  assertNoStart(['--audience', ''], /--audience: it is empty/);
+});
+
 test("gg-scale's own tokens log in, and the previous secret works during a rotation", () => {
-  const secret = crypto.randomBytes(32);
+  const [secret, previous] = [crypto.randomBytes(32), crypto.randomBytes(32)];
   const env = {
     ...keys,
     PARTYLOG_TOKEN_SECRET: secret.toString('hex'),
-    PARTYLOG_PREVIOUS_TOKEN_SECRET: Buffer.from('the-old-one').toString('hex'),
+    PARTYLOG_PREVIOUS_TOKEN_SECRET: previous.toString('hex'),
   };
   const flags = ['--player-claim=puid', '--hex-secret', '--integer-ids', '--name-claim=nick'];
   return serving('lobby', {flags, env}, async server => {
     await admits(server, jwt(claims({puid: 7}), {secret}), '7');
-    await admits(server, jwt(claims({puid: '8'}), {secret: 'the-old-one'}), '8');
+    await admits(server, jwt(claims({puid: '8'}), {secret: previous}), '8');
     await admits(
       server,
       run(['token', '9', '--player-claim=puid', '--hex-secret'], {env}).trim(),
@@ -209,7 +232,7 @@ test('an outage of the provider locks nobody out, and unknown keys do not flood 
   withProvider(keySet(ec), async (server, provider) => {
     await admits(server, ec.sign());
     const before = provider.fetches;
-    for (const text of [null, '<html>', '{"keys":[]}']) {
+    for (const text of [null, '<html>', '{"error":"overloaded"}']) {
       provider.text = text;
       const tokens = Array.from({length: 30}, (_, kid) => ed.sign(claims(), {kid: `${kid}`}));
       await Promise.all(tokens.map(token => refuses(server, token, /cannot get newer keys now/)));
@@ -222,22 +245,47 @@ test('an outage of the provider locks nobody out, and unknown keys do not flood 
     await admits(server, ed.sign());
   }));
 
-test('a server starts while its provider is down', () =>
+const health = server => server.request('GET', '/v1/healthz');
+
+test('a server starts while its provider is down, and is healthy once it has a key', () =>
   withProvider(null, async (server, provider) => {
     await refuses(server, ec.sign(), /cannot get newer keys now/);
+    assertProblem(await health(server), 503, 'unavailable', /no login can be verified/);
     provider.text = keySet(ec);
+    await eventually(async () => (await health(server)).status === 200);
     await admits(server, ec.sign());
   }));
 
-test('SIGHUP withdraws a key, also for a token that was good before', () => {
+for (const [what, later] of Object.entries({
+  'no key': keySet(),
+  'only a key that cannot be used': keySet({jwk: {...ed.jwk, crv: 'Ed448'}}),
+})) {
+  test(`a key is gone once the provider publishes ${what}`, () =>
+    withProvider(keySet(ec), async (server, provider) => {
+      const token = ec.sign();
+      await admits(server, token);
+      provider.text = later;
+      await refuses(server, ed.sign(), /no usable key/);
+      await refuses(server, token, /no usable key/);
+      assertProblem(await health(server), 503, 'unavailable', /no login can be verified/);
+    }));
+}
+
+test('SIGHUP withdraws a key, also for a token that was good before and for its socket', () => {
   const file = fileWith(keySet(ec, ed));
-  return serving('lobby', {flags: [`--jwks=${file}`]}, async server => {
+  return serving('lobby', {flags: jwks(file)}, async server => {
     const token = ec.sign();
     await admits(server, token);
-    fs.writeFileSync(file, keySet(ed));
+    const sockets = [await server.lines(), await server.lines(), await server.lines()];
+    const others = [ed.sign(), jwt(claims(provided))];
+    for (const [at, given] of [token, ...others].entries()) await sockets[at].signIn(given);
+    fs.writeFileSync(file, keySet(ed, signer(ec.jwk.kid)));
     server.process.kill('SIGHUP');
     await eventually(async () => (await logIn(server, token)).status === 401);
-    for (const good of [ed.sign(), jwt(claims())]) await admits(server, good);
+    for (const good of others) await admits(server, good);
+    assert.equal(await sockets[0].closed, 1008);
+    assert.match(sockets[0].reason, /withdrawn/);
+    for (const socket of sockets.slice(1)) assert.ok((await socket.send({ask: 'members'})).ok);
   })();
 });
 
@@ -251,9 +299,9 @@ test('keys that cannot be used stop the start, with the cause', () => {
     [fileWith(keySet(ec).padEnd(300_000)), /longer than/],
     ['ftp://127.0.0.1/keys', /--jwks: expected http/],
   ])
-    assertNoStart([`--jwks=${source}`], cause);
+    assertNoStart(jwks(source), cause);
   assertNoStart(['--hex-secret'], /pairs of hex digits\n$/, {
     ...keys,
-    PARTYLOG_TOKEN_SECRET: 'abc',
+    PARTYLOG_TOKEN_SECRET: 'abc'.repeat(23),
   });
 });

@@ -7,7 +7,7 @@ const Ajv = require('ajv/dist/2020');
 const yaml = require('yaml');
 
 const text = fs.readFileSync(path.join(__dirname, '../../server/openapi.yaml'), 'utf8');
-const description = JSON.parse(JSON.stringify(yaml.parse(text, {maxAliasCount: -1})));
+const description = yaml.parse(text);
 
 const resolved = node =>
   node.$ref
@@ -61,8 +61,9 @@ function checkExchange(method, target, sent, {status, headers, body}) {
   }
   const response = operation?.responses[status];
   assert.ok(response, `${status} from ${method} ${target} is not described`);
-  if (!response.content) return assert.equal(body, '');
-  check(response.content[headers['content-type'].split(';')[0]].schema, body);
+  const {content} = resolved(response);
+  if (!content) return assert.equal(body, '');
+  check(content[headers['content-type'].split(';')[0]].schema, body);
   if (sent?.constructor === Object && !target.startsWith('/v1/admin/apply')) {
     const {schema} = resolved(operation.requestBody).content['application/json'];
     check(schema, JSON.parse(JSON.stringify(sent)));

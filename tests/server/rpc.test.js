@@ -301,7 +301,6 @@ test(
     const signIn = frame(5, tokenOf('ann'));
     for (const frames of [
       [requestFrame(1, 'party.create')],
-      [signIn, signIn],
       [signIn, frame(3, 'short')],
       [Buffer.alloc(4)],
       [Buffer.from([0, 1, 0, 3])],

@@ -55,22 +55,20 @@ function newCertificate() {
   return {cert, key, ca: fs.readFileSync(cert)};
 }
 
-let clockShifter;
+const libraries = new Map();
+
+/** The environment of a server into which a C file of tests/support/ is loaded. */
+function withPreloaded(name, variables) {
+  if (!libraries.has(name)) {
+    libraries.set(name, path.join(scratch(), `${name}.so`));
+    const source = path.join(__dirname, `../support/${name}.c`);
+    execFileSync('cc', ['-shared', '-fPIC', '-o', libraries.get(name), source]);
+  }
+  return {...keys, LD_PRELOAD: libraries.get(name), ...variables};
+}
 
 /** The environment of a server whose wall clock is wrong. */
-function withClockShifted(seconds) {
-  if (!clockShifter) {
-    clockShifter = path.join(scratch(), 'shifted_clock.so');
-    execFileSync('cc', [
-      '-shared',
-      '-fPIC',
-      '-o',
-      clockShifter,
-      path.join(__dirname, '../support/shifted_clock.c'),
-    ]);
-  }
-  return {...keys, LD_PRELOAD: clockShifter, CLOCK_SHIFT: seconds};
-}
+const withClockShifted = seconds => withPreloaded('shifted_clock', {CLOCK_SHIFT: seconds});
 
 class Server {
   stderr = '';
@@ -216,4 +214,5 @@ module.exports = {
   scratch,
   serving,
   withClockShifted,
+  withPreloaded,
 };

@@ -1,5 +1,7 @@
 #include "server/console/console.hpp"
 
+#include <csignal>
+
 #include <fmt/format.h>
 
 #include "cli/input/keys.hpp"
@@ -18,10 +20,10 @@ void record_visit(const Arguments& arguments, const server::console::Visit& visi
     json::array flags;
     for (const auto& [name, value] : visit.query.flags) flags.push_back(json::array{name, value});
     say(json_line({{"at", to_string(visit.at)},
-                   {"user", printable(visit.user)},
+                   {"user", visit.user},
                    {"address", visit.address},
                    {"log", visit.log},
-                   {"subcommand", printable(visit.query.subcommand)},
+                   {"subcommand", visit.query.subcommand},
                    {"flags", std::move(flags)}}));
   } else {
     std::vector words{visit.query.subcommand, visit.log};
@@ -35,9 +37,11 @@ void record_visit(const Arguments& arguments, const server::console::Visit& visi
 }
 
 Exit serve_console(const Arguments& arguments) {
+  // A service manager sends it on a reload, and the console has nothing to read again.
+  std::ignore = std::signal(SIGHUP, SIG_IGN);
   server::console::Config config{arguments.locations(arguments.texts("LOG"))};
   if (arguments.has("--listen")) config.listen = arguments.text("--listen");
-  config.key = key_from(console_key_variable);
+  config.key = unless_short(console_key_variable, key_from(console_key_variable));
   config.trusted_proxies = arguments.texts("--trusted-proxy");
   if (arguments.has("--user-header")) {
     if (config.trusted_proxies.empty()) throw InputError("--user-header needs a --trusted-proxy");
@@ -51,7 +55,6 @@ Exit serve_console(const Arguments& arguments) {
   };
   config.on_visit = [&](const server::console::Visit& visit) { record_visit(arguments, visit); };
   config.on_listening = [&](const std::string& address) {
-    warn_if_short(console_key_variable, config.key);
     say(arguments.json() ? json_line({{"listening", address}})
                          : fmt::format("The console is at http://{}/", address));
     flush_output();

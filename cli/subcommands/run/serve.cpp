@@ -1,5 +1,6 @@
+#include <csignal>
+
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "cli/input/keys.hpp"
 #include "cli/output/terminal.hpp"
@@ -13,52 +14,55 @@ namespace partylog::cli {
 namespace {
 
 constexpr Duration shortest_lease{500};
-constexpr const char* previous_secret_variable = "PARTYLOG_PREVIOUS_TOKEN_SECRET";
 
-using Variables = std::vector<std::pair<const char*, Secret*>>;
+/// Keys by the name of their variable.
+using Variables = std::vector<std::pair<const char*, Secret>>;
 
-/// Fills in `variables` from the environment. Returns those that `--dev` had to generate.
-Variables read_keys(const Variables& variables, bool is_dev) {
+/// Fills in `config.keys` from the environment. Returns those that `--dev` had to make up.
+Variables read_keys(const Arguments& arguments, bool is_clustered, server::Config& config) {
   Variables made_up;
-  std::vector<std::string_view> missing;
   std::map<Secret, std::string_view> names;
-  for (const auto& [name, key] : variables) {
-    *key = key_from(name);
-    if (key->empty()) {
-      *key = random_secret();
-      made_up.emplace_back(name, key);
-      missing.emplace_back(name);
-    }
-    if (const auto [other, is_new] = names.emplace(*key, name); !is_new)
+  const auto read = [&](const char* name, bool is_usual = true) {
+    Secret key = key_from(name);
+    if (key.empty() && is_usual && arguments.has("--dev"))
+      key = made_up.emplace_back(name, random_secret()).second;
+    if (const auto [other, is_new] = names.emplace(key, name); !is_new && !key.empty())
       throw InputError(
           fmt::format("{} and {} must differ, or who has one has both", other->second, name));
+    return unless_short(name, std::move(key));
+  };
+  server::Keys& keys = config.keys;
+  const auto read_secret = [&](const char* name, bool is_usual) {
+    if (const Secret key = read(name, is_usual); !key.empty())
+      keys.token_secrets.push_back(signing_secret(arguments, name, key));
+  };
+
+  keys.api = read(server::api_key_variable);
+  read_secret(server::token_secret_variable, config.key_set.empty());
+  read_secret(server::previous_secret_variable, false);
+  keys.admin = read(server::admin_key_variable);
+  keys.metrics = read(server::metrics_key_variable, false);
+  if (is_clustered) keys.cluster = read(server::cluster_key_variable);
+  if (keys.token_secrets.empty() && config.key_set.empty() && keys.admin.empty()) {
+    throw InputError(fmt::format(
+        "nobody could use this server; set {} to a secret such as 'openssl rand -hex 32' gives, "
+        "or give --jwks, or try it out with --dev",
+        server::token_secret_variable));
   }
-  if (is_dev || missing.empty()) return made_up;
-  throw InputError(fmt::format(
-      "set {}{} to a secret such as 'openssl rand -hex 32' gives; or try it out with --dev",
-      fmt::join(missing, ", "), missing.size() > 1 ? ", each" : ""));
+  return made_up;
 }
 
 void announce(const Arguments& arguments, const std::string& address, const Variables& made_up) {
   if (arguments.json()) {
     json::object line{{"listening", address}};
-    for (const auto& [name, key] : made_up) line[name] = key->str();
+    for (const auto& [name, key] : made_up) line[name] = key.str();
     say(json_line(line));
   } else {
-    for (const auto& [name, key] : made_up) say(fmt::format("export {}={}", name, key->str()));
+    for (const auto& [name, key] : made_up) say(fmt::format("export {}={}", name, key.str()));
     say(fmt::format("# Serving on {}://{}", arguments.has("--tls-cert") ? "https" : "http",
                     address));
   }
   flush_output();
-}
-
-void warn_of_unchecked_claims(const server::TokenRules& rules) {
-  std::vector<std::string_view> flags;
-  if (rules.issuer.empty()) flags.push_back(issuer_parameter.name);
-  if (rules.audiences.empty()) flags.push_back(audience_parameter.name);
-  if (flags.empty()) return;
-  remark(fmt::format("Without {}, a token that was signed for another purpose logs a player in.",
-                     fmt::join(flags, " and ")));
 }
 
 server::Config config_from(const Arguments& arguments) {
@@ -92,6 +96,8 @@ server::Config config_from(const Arguments& arguments) {
 }
 
 Exit serve(const Arguments& arguments) {
+  // A reload may come while the log is being opened, before the server can take it.
+  std::ignore = std::signal(SIGHUP, SIG_IGN);
   server::Config config = config_from(arguments);
   const Location location = arguments.location();
   const bool is_clustered = !location.url().empty();
@@ -101,26 +107,8 @@ Exit serve(const Arguments& arguments) {
         "'partylog backup'");
   }
 
-  Variables secrets;
-  Secret secret;
-  Secret previous_secret;
-  if (config.key_set.empty() || !key_from(token_secret_variable).empty())
-    secrets.emplace_back(token_secret_variable, &secret);
-  if (!key_from(previous_secret_variable).empty())
-    secrets.emplace_back(previous_secret_variable, &previous_secret);
-  Variables keys{{"PARTYLOG_API_KEY", &config.keys.api}};
-  keys.insert(keys.end(), secrets.begin(), secrets.end());
-  keys.emplace_back(admin_key_variable, &config.keys.admin);
-  if (is_clustered) keys.emplace_back("PARTYLOG_CLUSTER_KEY", &config.keys.cluster);
-  const Variables made_up = read_keys(keys, config.loopback_only);
-  for (const auto& [name, key] : secrets)
-    config.keys.token_secrets.push_back(*key = signing_secret(arguments, name, *key));
-
-  config.on_listening = [&](const std::string& address) {
-    for (const auto& [name, key] : keys) warn_if_short(name, *key);
-    if (!config.loopback_only) warn_of_unchecked_claims(config.tokens);
-    announce(arguments, address, made_up);
-  };
+  const Variables made_up = read_keys(arguments, is_clustered, config);
+  config.on_listening = [&](const std::string& address) { announce(arguments, address, made_up); };
   if (is_clustered) {
     server::serve_in_cluster(location, config);
   } else {
@@ -138,7 +126,8 @@ Subcommand serve_command() {
       {log_parameter,
        {"--listen", "HOST:PORT", "By default 127.0.0.1:8080"},
        {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
-       {"--jwks", "FILE|URL", "Accept players' tokens that these public keys have signed"},
+       {"--jwks", "FILE|URL",
+        "Accept tokens that these public keys have signed; needs --issuer and --audience"},
        issuer_parameter,
        audience_parameter,
        player_claim_parameter,
@@ -149,11 +138,10 @@ Subcommand serve_command() {
        {"--tls-cert", "FILE", "Serve HTTPS with this certificate chain; SIGHUP reads it again"},
        {"--tls-key", "FILE", "Its private key"},
        {"--tls-ca", "FILE",
-        "For other nodes and --jwks, the certificates to trust, if not the system's"},
+        "For other nodes and --jwks, certificates to trust beside the system's"},
        {"--policy-url", "URL", "The game's service that knows friends and blocks"},
        {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
-       {"--policy-ca", "FILE",
-        "For an https:// one, the certificates to trust, if not the system's"},
+       {"--policy-ca", "FILE", "For an https:// one, certificates to trust beside the system's"},
        {"--no-matcher", "", "Leave the queue to an external matchmaker"},
        {"--trusted-proxy", "ADDRESS", "Believe X-Forwarded-For from this address or network",
         Need::repeatable},

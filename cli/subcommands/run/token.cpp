@@ -6,6 +6,7 @@
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "log/text/system_time.hpp"
+#include "server/auth/credentials.hpp"
 
 namespace partylog::cli {
 namespace {
@@ -14,11 +15,11 @@ Exit token(const Arguments& arguments) {
   const PlayerId player = arguments.text("PLAYER");
   validate_player("PLAYER", player);
   const Time expires_at = system_time() + arguments.period("--ttl").value_or(std::chrono::hours{1});
-  const Secret secret = key_from(token_secret_variable);
+  const Secret secret = key_from(server::token_secret_variable);
   if (secret.empty())
-    throw InputError(fmt::format("set {} to what the server has", token_secret_variable));
+    throw InputError(fmt::format("set {} to what the server has", server::token_secret_variable));
   const std::string text = server::issue_token(
-      player, expires_at, signing_secret(arguments, token_secret_variable, secret),
+      player, expires_at, signing_secret(arguments, server::token_secret_variable, secret),
       token_rules(arguments));
   say(arguments.json() ? json_line({{"token", text}, {"expires_at", to_string(expires_at)}})
                        : text);

@@ -10,7 +10,8 @@ namespace partylog::cli {
 
 inline constexpr Parameter issuer_parameter{"--issuer", "TEXT", "The 'iss' of players' tokens"};
 inline constexpr Parameter audience_parameter{
-    "--audience", "TEXT", "Their 'aud', or one that it may be", Need::repeatable};
+    "--audience", "TEXT", "Their 'aud', or one that it may be; by default they must have none",
+    Need::repeatable};
 inline constexpr Parameter player_claim_parameter{
     "--player-claim", "NAME", "The claim that holds the player's id; by default sub"};
 inline constexpr Parameter hex_secret_parameter{
@@ -18,12 +19,14 @@ inline constexpr Parameter hex_secret_parameter{
 
 /// The bytes that sign tokens, if `variable` holds `key`.
 inline Secret signing_secret(const Arguments& arguments, const char* variable, const Secret& key) {
-  return arguments.has(hex_secret_parameter.name) ? from_hex_digits(variable, key) : key;
+  return unless_short(
+      variable, arguments.has(hex_secret_parameter.name) ? from_hex_digits(variable, key) : key);
 }
 
 inline server::TokenRules token_rules(const Arguments& arguments) {
   server::TokenRules rules{arguments.text(issuer_parameter.name),
                            arguments.texts(audience_parameter.name)};
+  if (std::ranges::count(rules.audiences, "") > 0) throw InputError("--audience: it is empty");
   if (arguments.has(player_claim_parameter.name))
     rules.player_claim = arguments.text(player_claim_parameter.name);
   return rules;

@@ -6,8 +6,12 @@
 namespace partylog::server::http {
 namespace {
 
+std::string event_text(std::string_view type, const json::object& payload) {
+  return json_line({{"type", type}, {"payload", payload}});
+}
+
 Notice event(std::string_view type, const json::object& payload) {
-  return notice::Message{{json_line({{"type", type}, {"payload", payload}})}};
+  return notice::Message{{event_text(type, payload)}};
 }
 
 Notice party_changed(PartyId party, Version version, PartyState state) {
@@ -53,8 +57,33 @@ std::vector<Notice> resync(const PartyRecord& party, const CommitContext& /*cont
   return {party_changed(party.id, party.version, party.state)};
 }
 
+/// A client may send a new token. Whatever else it sends is ignored.
+class TokenDecoder final : public Decoder {
+ public:
+  void feed(std::string_view message) override {
+    boost::system::error_code failure;
+    const json::value value = json::parse(message, failure);
+    if (value.is_object()) token_ = new_token_in(value.get_object());
+  }
+
+  std::optional<Inbound> next() override {
+    std::optional<std::string> token = std::exchange(token_, std::nullopt);
+    if (!token) return std::nullopt;
+    return inbound::SignIn{
+        *std::move(token),
+        [](std::string_view /*player*/) { return event_text("token_renewed", {}); },
+        [](std::string_view cause) { return event_text("token_rejected", {{"message", cause}}); }};
+  }
+
+ private:
+  std::optional<std::string> token_;
+};
+
 }  // namespace
 
-const SocketProtocol events{notices_for, resync};
+const SocketProtocol events{
+    .notices_for = notices_for, .resync = resync, .make_decoder = []() -> std::unique_ptr<Decoder> {
+      return std::make_unique<TokenDecoder>();
+    }};
 
 }  // namespace partylog::server::http

@@ -50,12 +50,13 @@ Plan plan(const Call& call, const ReadContext& context) {
 
 Plan issue_ticket(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
-    return json_reply({{"ticket", tools.tickets.issue(call.player, tools.now).str()},
+    return json_reply({{"ticket", tools.tickets.issue(call.player, call.body, tools.now).str()},
                        {"expires_in_seconds", limits::socket_ticket_life.count()}},
                       Status::created);
   };
 }
 
+/// The call's `body` is the player's token.
 constexpr Service ticket_service{"issue_pass", issue_ticket};
 
 Action to_operation(RouteRequest& request) {
@@ -71,7 +72,9 @@ Action to_operation(RouteRequest& request) {
 }
 
 Action to_ticket(RouteRequest& request) {
-  return Call{.service = &ticket_service, .player = std::move(request.identity.player)};
+  return Call{.service = &ticket_service,
+              .player = std::move(request.identity.player),
+              .body = std::string{request.header("X-Session-Token")}};
 }
 
 Action to_events(RouteRequest& request) {

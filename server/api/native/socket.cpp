@@ -13,6 +13,8 @@ std::string welcome_message(std::string_view player) {
   return json_line({{"type", "welcome"}, {"player", player}});
 }
 
+std::string renewed_message(std::string_view /*player*/) { return R"({"type":"renewed"})"; }
+
 std::string rejection_message(std::string_view cause) {
   return json_line({{"type", "rejected"}, {"message", cause}});
 }
@@ -52,7 +54,10 @@ Inbound sign_in_from(std::string_view message) {
 Inbound line_from(std::string message) {
   json::value tag;
   try {
-    tag = object_in_line(message)["tag"];
+    json::object line = object_in_line(message);
+    if (const auto token = new_token_in(line))
+      return inbound::SignIn{*token, renewed_message, rejection_message};
+    tag = line["tag"];
     if (message.size() > limits::body_bytes)
       throw InputError(fmt::format("the line is longer than {} bytes", limits::body_bytes));
   } catch (const InputError& error) {
@@ -108,6 +113,7 @@ std::vector<Notice> as_it_is(const Push& push, const CommitContext& context) {
 constexpr SocketProtocol line_socket{
     .notices_for = as_it_is,
     .make_decoder = []() -> std::unique_ptr<Decoder> { return std::make_unique<LineDecoder>(); },
+    .token_reminder = R"({"type":"expiring"})",
     .takes_party_messages = true};
 
 }  // namespace partylog::server::native

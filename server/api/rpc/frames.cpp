@@ -6,6 +6,7 @@
 #include <partylog/log/errors.hpp>
 
 #include "log/codec/hash.hpp"
+#include "log/text/text.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server::rpc {

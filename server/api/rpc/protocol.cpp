@@ -28,8 +28,8 @@ class FrameDecoder final : public Decoder {
   std::optional<Inbound> next() override {
     try {
       while (std::optional<Envelope> frame = parser_.next()) {
-        if ((frame->kind == Kind::sign_in) == std::exchange(has_read_a_frame_, true))
-          throw InputError("the first frame, and no other, signs in");
+        if (!std::exchange(has_read_a_frame_, true) && frame->kind != Kind::sign_in)
+          throw InputError("the first frame must sign in");
         if (frame->kind == Kind::request) return invocation_in(frame->body);
         if (frame->kind == Kind::sign_in)
           return inbound::SignIn{
