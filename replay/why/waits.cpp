@@ -53,7 +53,7 @@ class WaitExplainer {
 
   void add_ready_check(const Party& party) {
     std::vector<Member> unready = party.members;
-    std::erase_if(unready, std::mem_fn(&Member::ready));
+    std::erase_if(unready, [](const Member& member) { return member.ready && member.online; });
     add("ready_check", context_.last_of(party.id, any_event<ReadyCheckStarted>()),
         fmt::format("the ready check was waiting for {}", say_.list(unready, &Member::id)));
   }

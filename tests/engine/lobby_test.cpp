@@ -299,6 +299,16 @@ TEST_CASE("the finder offers a party only while one of its members is online") {
   CHECK(world.view().find().empty());
 }
 
+TEST_CASE("why names the offline member whom a ready check still waits for") {
+  const World world;
+  world.gather({"ann", "bob", "cy"});
+  world.run("ann", StartReadyCheck{});
+  world.run("bob", SetReady{true});
+  world.run("bob", Disconnect{});
+  world.run("cy", SetReady{true});
+  CHECK_THAT(why(*world.log, "ann", utc()).setbacks.at(0).text, mentions("waiting for bob"));
+}
+
 TEST_CASE("a commit that is older than a check decides the same again") {
   World world;
   world.gather({"ann", "bob"});
