@@ -25,6 +25,7 @@ partylog_library(log
   store/postgres/realm.cpp
   store/postgres/sorted_rows.cpp
   store/postgres/staging.cpp
+  store/postgres/upkeep.cpp
   store/read_ahead.cpp
   store/rocks/database.cpp
   store/rocks/derived_files.cpp
@@ -37,6 +38,7 @@ partylog_library(log
   store/rocks/head_marker.cpp
   store/rocks/ingestion.cpp
   store/rocks/repair.cpp
+  store/rocks/replaced_files.cpp
   store/rocks/rocks_log.cpp
   store/rocks/secondary.cpp
   store/rocks/sorted_database.cpp

@@ -57,6 +57,11 @@ std::optional<FileStamp> stamp_of(const std::filesystem::path& file);
 /// Whether this process may call `Fsync` on the directory.
 bool may_sync(const std::filesystem::path& directory);
 
+/// If this process is root's, gives `file` the owner and group of `model`, if that exists and is
+/// another user's. A link is not followed.
+std::error_code give_to_owner_of(const std::filesystem::path& model,
+                                 const std::filesystem::path& file);
+
 /// A new directory of this user's own, whose name begins with `prefix`. Throws
 /// `std::filesystem::filesystem_error`.
 std::filesystem::path make_temporary_directory(const std::string& prefix);
@@ -66,7 +71,8 @@ std::filesystem::path make_temporary_directory(const std::string& prefix);
 void link_or_copy(const std::filesystem::path& file, const std::filesystem::path& name);
 
 /// While this lives, removing `file` frees no space. Its destructor then frees that in steps, since
-/// freeing much at once holds up every sync on the same file system.
+/// freeing much at once holds up every sync on the same file system. A process that has the file
+/// open then finds it empty.
 std::shared_ptr<void> free_gradually(const std::string& file);
 
 /// A descriptor for `::read`, which gives the bytes as they are. Negative, with `errno`, on

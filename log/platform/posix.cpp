@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cerrno>
 #include <span>
 #include <thread>
@@ -58,6 +59,13 @@ bool may_sync(const std::filesystem::path& directory) {
   return ::access(directory.c_str(), R_OK) == 0;
 }
 
+std::error_code give_to_owner_of(const std::filesystem::path& model,
+                                 const std::filesystem::path& file) {
+  struct stat facts{};
+  if (::geteuid() != 0 || ::stat(model.c_str(), &facts) != 0 || facts.st_uid == 0) return {};
+  return ::lchown(file.c_str(), facts.st_uid, facts.st_gid) == 0 ? std::error_code{} : last_error();
+}
+
 std::filesystem::path make_temporary_directory(const std::string& prefix) {
   std::string path = std::filesystem::temp_directory_path() / (prefix + "XXXXXX");
   if (::mkdtemp(path.data()) == nullptr)
@@ -76,8 +84,8 @@ std::shared_ptr<void> free_gradually(const std::string& file) {
     constexpr off_t step = off_t{2} << 20;
     constexpr std::chrono::milliseconds pause{4};
     if (struct stat facts{}; ::fstat(descriptor, &facts) == 0 && facts.st_nlink == 0) {
-      for (off_t size = facts.st_size - step; size > 0 && ::ftruncate(descriptor, size) == 0;
-           size -= step)
+      for (off_t size = facts.st_size - step;
+           ::ftruncate(descriptor, std::max<off_t>(size, 0)) == 0 && size > 0; size -= step)
         std::this_thread::sleep_for(pause);
     }
     ::close(descriptor);

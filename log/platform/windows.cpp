@@ -190,6 +190,9 @@ void link_or_copy(const fs::path& file, const fs::path& name) {
     throw fs::filesystem_error("cannot copy", file, name, last_error());
 }
 
+// A new file inherits its folder's permissions.
+std::error_code give_to_owner_of(const fs::path& /*model*/, const fs::path& /*file*/) { return {}; }
+
 std::shared_ptr<void> free_gradually(const std::string& /*file*/) { return nullptr; }
 
 int open_for_reading(const fs::path& file) {

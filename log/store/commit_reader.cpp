@@ -232,6 +232,21 @@ Time time_near(const Log& log, Position position) {
   }
 }
 
+std::optional<Commit> find_last(Log& log, Position last,
+                                const std::function<bool(const Commit&)>& is_wanted) {
+  const Position base = base_of(log).head.position;
+  std::optional<Commit> found;
+  for (std::int64_t stride = 1; !found && last > base; stride *= 2) {
+    const Position after = std::max(last - stride, base);
+    CommitReader reader = CommitReader::starting_after(log, after);
+    while (reader.head().position < last && reader.advance()) {
+      if (const Commit& commit = reader.commit(); is_wanted(commit)) found = commit;
+    }
+    last = after;
+  }
+  return found;
+}
+
 bool contains_head(const Log& log, const Head& head) {
   try {
     const auto frames = log.read(head.position);

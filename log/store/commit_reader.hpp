@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -36,6 +37,9 @@ class CommitReader {
   /// Continues after `position`, which must be in the log, and reads few of the commits on the way.
   void skip_to(Position position);
 
+  /// Reads the frames after the current one from the store again, in case they have been replaced.
+  void drop_read_ahead() { frames_.reset(); }
+
   /// The head after the last commit read.
   const Head& head() const { return head_; }
   /// The frame that holds that commit.
@@ -71,6 +75,11 @@ Head head_at(Log& log, Position position);
 /// The time of the commit at `position`, or of the log's first if that is later. It is unchecked,
 /// and the earliest time there is if the commit cannot be found or read.
 Time time_near(const Log& log, Position position);
+
+/// The latest commit up to `last` for which `is_wanted` holds. The further back that is, the more
+/// it reads. Throws as `CommitReader` does.
+std::optional<Commit> find_last(Log& log, Position last,
+                                const std::function<bool(const Commit&)>& is_wanted);
 
 /// Whether `head` is part of this log's history, and not before its base. Derived data whose head
 /// is not is ignored.

@@ -108,7 +108,8 @@ class Log {
   virtual void prune(const Base& base) = 0;
   /// `base` replaces that of a pruned log, at the same position. The log must outlive the rewrite.
   virtual std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) = 0;
-  /// Takes what a rewrite up to `last` has replaced off the disk. It may return early on `stop`.
+  /// Takes what a rewrite up to `last` has replaced off the disk, and throws `StoreError` if any of
+  /// it is left. It may return early on `stop`.
   virtual void purge(Position /*last*/, const std::stop_token& /*stop*/) {}
 
   /// From the first frame that ends at or after `from`.
@@ -120,6 +121,10 @@ class Log {
   /// A head that the log is known to have reached, from a record kept apart from the frames.
   /// Throws `Undecodable` if that record is lost.
   virtual Head known_head() const = 0;
+
+  /// How far no crash or failover can take the log back. Reads may reach further. It may wait for
+  /// a replica. Throws as `known_head` does.
+  virtual Position durable_end() { return known_head().position; }
 
   /// Lets later reads see what another process has appended.
   virtual void catch_up() = 0;

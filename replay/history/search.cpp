@@ -97,6 +97,7 @@ const Commit* Search::read_next() {
     passed_ = candidates.after;
     candidates_end_ = candidates.last;
   }
+  if (filter_.durable && !is_next_durable()) return nullptr;
   try {
     if (!reader_) reader_.emplace(CommitReader::starting_after(log_, passed_));
     reader_->skip_to(passed_);
@@ -107,6 +108,17 @@ const Commit* Search::read_next() {
     reader_.reset();
     return read_next();
   }
+}
+
+bool Search::is_next_durable() {
+  if (passed_ < durable_end_) return true;
+  if (reader_) reader_->drop_read_ahead();
+  try {
+    durable_end_ = log_.durable_end();
+  } catch (const Undecodable&) {
+    return true;  // The reader reports that damage at the log's end.
+  }
+  return passed_ < durable_end_;
 }
 
 CommitRange Search::next_candidates() {

@@ -29,6 +29,8 @@ class Search {
 
  private:
   const Commit* read_next();
+  /// Whether the commit after `passed_` is durable.
+  bool is_next_durable();
   /// The next commits that the index does not rule out.
   CommitRange next_candidates();
   // These two must be called for every commit that is read.
@@ -50,6 +52,7 @@ class Search {
   Position end_{INT64_MAX};
   /// Past this, only counted refusals can be kept, and those name the player.
   Position window_end_{INT64_MAX};
+  Position durable_end_{};
   std::optional<CommitReader> reader_;
   bool was_at_end_ = false;
   bool has_passed_until_ = false;

@@ -20,6 +20,7 @@ class ReadOnlyLog final : public Log {
   }
   std::optional<Base> base() const override { return log_->base(); }
   Head known_head() const override { return log_->known_head(); }
+  Position durable_end() override { return log_->durable_end(); }
   void catch_up() override { log_->catch_up(); }
   DerivedData& derived() override { return log_->derived(); }
   Time now() const override { return log_->now(); }

@@ -30,6 +30,29 @@ void set_replica_missing(const Postgres& database, bool is_missing) {
       is_missing ? "*" : ""));
 }
 
+/// A PgBouncer in transaction mode.
+class Pooler {
+ public:
+  explicit Pooler(const Postgres& database) : database_(database) { REQUIRE(control("pool") == 0); }
+  ~Pooler() { control("unpool"); }
+  Pooler(const Pooler&) = delete;
+  Pooler& operator=(const Pooler&) = delete;
+
+  std::string url() const {
+    return fmt::format("postgresql://partylog@/postgres?host={}", home_.path().string());
+  }
+
+ private:
+  int control(const char* verb) const {
+    return home_(fmt::format("'{}/support/postgres.sh' {} \"$PWD\" '{}'", PARTYLOG_TESTS_DIR, verb,
+                             database_.directory().string()))
+        .status;
+  }
+
+  const Postgres& database_;
+  Shell home_;
+};
+
 constexpr const char* waiting = "FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
 
 }  // namespace
@@ -62,23 +85,87 @@ TEST_CASE("a write that the replica has not confirmed is not acknowledged", "[th
 
 TEST_CASE("every write is synchronous, whatever the session has been set to") {
   const Postgres database;
-  const Shell pooler;
-  const auto pool = [&](const char* verb) {
-    REQUIRE(pooler(fmt::format("'{}/support/postgres.sh' {} \"$PWD\" '{}'", PARTYLOG_TESTS_DIR,
-                               verb, database.directory().string()))
-                .status == 0);
-  };
-  pool("pool");
-  for (const auto& host : {database.directory(), pooler.path()}) {
-    postgres::Database sql{fmt::format("postgresql://partylog@/postgres?host={}", host.string()),
-                           30s};
+  const Pooler pooler{database};
+  for (const std::string& url : {database.url(), pooler.url()}) {
+    postgres::Database sql{url, 30s};
     for (const std::string setting : {"off", "local", "remote_write", "on", "remote_apply"}) {
       sql.run({"SELECT set_config('synchronous_commit', $1, false)", {setting}});
       const auto rows = sql.run({"SELECT current_setting('synchronous_commit')"});
       CHECK(postgres::text_at(rows.at(0), 0) == (setting == "remote_apply" ? setting : "on"));
     }
   }
-  pool("unpool");
+}
+
+TEST_CASE("each transaction has its own isolation level and timeouts") {
+  const Postgres database;
+  database.sql(
+      "ALTER ROLE partylog SET default_transaction_isolation = serializable; "
+      "ALTER ROLE partylog SET statement_timeout = '200ms'; "
+      "ALTER ROLE partylog SET lock_timeout = '1ms'");
+  const Pooler pooler{database};
+  for (const std::string& url : {database.url(), pooler.url()}) {
+    const auto rows = postgres::Database{url, 7s}.run(
+        {"SELECT concat_ws(', ', current_setting('transaction_isolation'), "
+         "current_setting('lock_timeout'), current_setting('idle_in_transaction_session_timeout')) "
+         "FROM pg_sleep(0.3)"});
+    CHECK(postgres::text_at(rows.at(0), 0) == "read committed, 7s, 7s");
+  }
+}
+
+TEST_CASE("a database that does not sync is read, but not written", "[threads]") {
+  const Postgres database;
+  RealmWriter writer{database.realm("eu"), 1h};
+  REQUIRE(writer.append("a") == Appended::committed);
+  const Head head = writer.log.known_head();
+  database.sql("ALTER SYSTEM SET fsync = off; SELECT pg_reload_conf()");
+  await_sql(database, "current_setting('fsync') = 'off'");
+  CHECK_THROWS_WITH(Engine::open(database.realm("us")), mentions("fsync=off"));
+  CHECK(database.sql("SELECT count(*) FROM partylog_realms") == "1");
+  CHECK(commits_in(database.realm("eu")) == "a");
+  CHECK(writer.append("b", head) == Appended::unknown);
+}
+
+TEST_CASE("a writer that hangs in a transaction does not hold up the next", "[threads]") {
+  const Postgres database;
+  const Pooler pooler{database};
+  const Location location =
+      Location::postgres(GENERATE(false, true) ? pooler.url() : database.url(), "eu");
+  // No timeout comes to the rescue.
+  const auto realm = postgres::Realm::at(location, Access::create, 1h);
+  const postgres::Lease lease{realm, {.period = 1h}};
+  database.sql("UPDATE partylog_realms SET lease_until = now()");
+  postgres::Connection hung{{location.url(), 1h, postgres::Target::primary, realm.database->tag()}};
+  hung.begin(std::array{postgres::Statement{"UPDATE partylog_realms SET node = 'hung'"}}, 1h);
+  postgres::Connection bystander{{location.url(), 1h, postgres::Target::primary, "another"}};
+  bystander.begin({}, 1h);
+
+  CHECK(RealmWriter(location, 1h, 30s).append("a") == Appended::committed);
+  CHECK_THROWS_AS(hung.end(true, 30s), Outage);
+  CHECK_NOTHROW(bystander.end(true, 30s));
+}
+
+TEST_CASE("a feed waits until the replica has a commit", "[threads]") {
+  const Postgres database;
+  Engine engine = Engine::open(database.realm("eu"));
+  database.sql(
+      "CREATE ROLE reader LOGIN; GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader; "
+      "ALTER ROLE reader SET default_transaction_read_only = on");
+  const auto log = read_log(Location::postgres(database.url() + "&user=reader", "eu"));
+  History feed{*log, {.durable = true}};
+  REQUIRE(feed.next() != nullptr);
+
+  set_replica_missing(database, true);
+  REQUIRE(engine.submit("ann", Connect{}, {}));
+  engine.poll();
+  // The commit can be read once its wait for the replica is broken.
+  await_sql(database, fmt::format("count(pg_cancel_backend(pid)) >= 0 AND (SELECT head_position = "
+                                  "2 FROM partylog_realms) {}",
+                                  waiting));
+  auto coming = std::async(std::launch::async, [&] { return feed.next(); });
+  await_sql(database, fmt::format("count(*) = 1 {} AND usename = 'reader'", waiting));
+  CHECK(coming.wait_for(0s) != std::future_status::ready);
+  set_replica_missing(database, false);
+  CHECK(coming.get() != nullptr);
 }
 
 TEST_CASE("a statement that is given up on leaves no backend waiting", "[threads]") {

@@ -9,6 +9,7 @@
 #include "log/store/opening.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/realm_writer.hpp"
+#include "tests/support/world.hpp"
 
 namespace partylog::test {
 
@@ -83,6 +84,64 @@ TEST_CASE("an engine can be embedded on a realm", "[threads]") {
   CHECK_THROWS_AS(Engine::open(database.url()), InputError);
 }
 
+TEST_CASE("an erased id is in none of the database's files, nor in its statistics", "[threads]") {
+  const Postgres database;
+  const auto files_with = [&](std::string_view text) {
+    database.sql("CHECKPOINT");
+    return Shell{}(fmt::format("grep -rlF {} '{}/data/base' | wc -l", text,
+                               database.directory().string()))
+        .answer();
+  };
+  Pipeline pipeline{open_log(database.realm("eu"), Access::create), {}, eager_maintenance};
+  for (int round = 0; round < 30; ++round) {
+    for (const char* player : {"Zebedee", "Yolanda"})
+      pipeline.execute({player, Connect{.name = std::string(30, *player)}}, {});
+  }
+  pipeline.await_maintenance();
+  database.sql("ANALYZE");
+  REQUIRE(files_with("Zebedee") != 0);
+  CHECK(database.sql("SELECT count(*) FROM partylog_index WHERE position('Zebedee' IN key) > 0") ==
+        "0");
+
+  // A backup that is under way can still read the old rows.
+  postgres::Connection backup{{database.url(), 1h, postgres::Target::any, "backup"}};
+  backup.begin(std::array{postgres::Statement{"DECLARE old CURSOR FOR SELECT 1"}}, 1h);
+  pipeline.erase({"Zebedee"}, {}, {});
+  while (database.sql(
+             "SELECT count(*) FROM partylog_frames WHERE realm IN (SELECT id FROM partylog_realms) "
+             "AND position('ZZZZZZZ' IN bytes) > 0") != "0")
+    pipeline.flush();
+  CHECK(pipeline.stats().erasures == 1);
+  backup.end(true, 30s);
+  pipeline.await_erasures();
+  for (const char* text : {"Zebedee", "zebedee", "ZZZZZZZZZZZZZZZ"}) CHECK(files_with(text) == 0);
+  CHECK(files_with("Yolanda") != 0);
+}
+
+TEST_CASE("an erasure drops the statistics of an earlier release's tables", "[threads]") {
+  const Postgres database;
+  Engine::open(database.realm("eu")).execute("ann", Connect{});
+  database.sql(
+      "ALTER TABLE partylog_frames ALTER bytes SET STATISTICS -1; ANALYZE; CREATE ROLE game LOGIN; "
+      "GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO game");
+  const char* samples =
+      "SELECT count(*) FROM pg_stats WHERE tablename = 'partylog_frames' AND attname = 'bytes'";
+  REQUIRE(database.sql(samples) == "1");
+  const auto erase_as = [&](const std::string& role) {
+    Pipeline pipeline{
+        open_log(Location::postgres(database.url() + "&user=" + role, "eu"), Access::write),
+        {.on_error = [](std::string_view) {}}};
+    pipeline.execute({role, Connect{}}, {});
+    pipeline.erase({role}, {}, {});
+    pipeline.await_erasures();
+  };
+  CHECK_THROWS_WITH(erase_as("game"), mentions("have its owner run: ALTER TABLE partylog_frames"));
+  erase_as("partylog");
+  database.sql("ANALYZE");
+  CHECK(database.sql(samples) == "0");
+  CHECK_NOTHROW(erase_as("game"));
+}
+
 TEST_CASE("every subcommand takes a URL, and none shows its password") {
   const Postgres database;
   const Shell shell;
@@ -109,8 +168,8 @@ TEST_CASE("every subcommand takes a URL, and none shows its password") {
       for realm in eu imported salvaged pruned; do test "$(digest "$url" --realm $realm)" = "$(digest local)"; done
       partylog history "$url" --realm pruned 2>&1 | grep pruned
       partylog init "$url" --realm new
-      echo '{"do":"connect","actor":"ann"}' | partylog apply "$url" --realm new
       partylog simulate "$url" --realm new --players 5 --commands 9 --seed 1
+      echo '{"do":"connect","actor":"ann"}' | partylog apply "$url" --realm new
       partylog erase "$url" erased --realm new --player ann)sh");
   INFO(all.out + all.err);
   CHECK(all.status == 0);

@@ -16,7 +16,7 @@ test('while the replica is away, nodes pile up no backends and say nothing is ba
   const said = cluster.nodes.map(node => node.stderr.length);
   await sleep(10 * cluster.leaseMs);
   const backends = await database.sql(
-    `SELECT count(*) FROM pg_stat_activity WHERE application_name = 'partylog'`,
+    `SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'partylog%'`,
   );
   const since = cluster.nodes.map((node, index) => node.stderr.slice(said[index]));
   await database.set({synchronous_standby_names: ''});

@@ -112,7 +112,7 @@ class Load {
  * Each gives the milliseconds from the fault, or the database's return, until a new write is
  * served.
  */
-function faults(cluster, database, load) {
+function faults(cluster, database, load, more) {
   const untilServed = async () => {
     const since = performance.now();
     await eventually(() => load.lastServed > since);
@@ -137,19 +137,21 @@ function faults(cluster, database, load) {
       await database.control('start');
       return untilServed();
     },
+    ...more?.(cluster, untilServed),
     ...database.faults?.(cluster, untilServed),
   };
 }
 
 /**
  * Returns how long service was away after each mishap, by kind, and how many writes were checked.
+ * `more` gives further faults.
  */
-async function injectFaults(cluster, database, rounds) {
+async function injectFaults(cluster, database, rounds, more) {
   const load = new Load(cluster);
   const outages = {};
   try {
     for (let round = 0; round < rounds; ++round) {
-      for (const [kind, inject] of Object.entries(faults(cluster, database, load))) {
+      for (const [kind, inject] of Object.entries(faults(cluster, database, load, more))) {
         await cluster.serving();
         const before = load.acknowledged.size;
         await eventually(() => load.acknowledged.size > before + 100);

@@ -28,6 +28,7 @@ class ReplicatedDatabase extends Database {
       synchronous_commit: 'off',
       wal_writer_delay: '10s',
       lock_timeout: '300ms',
+      default_transaction_isolation: 'serializable',
       wal_keep_size: '256MB',
       wal_retrieve_retry_interval: '100ms',
     });
@@ -105,7 +106,7 @@ class ReplicatedDatabase extends Database {
     };
     const signalBackends = verb =>
       this.sql(
-        `SELECT pg_${verb}_backend(pid) FROM pg_stat_activity WHERE application_name = 'partylog'`,
+        `SELECT pg_${verb}_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'partylog%'`,
       );
     const tables = ['realms', 'frames', 'nodes'];
     return {

@@ -92,8 +92,8 @@ Exit history(const Arguments& arguments) {
   arguments.forbid_together("--states", "--follow");
   if (arguments.has("--states") && !arguments.has("--party"))
     throw InputError("--states needs a --party");
-  const Filter filter = arguments.filter();
-  const bool follows = arguments.has("--follow");
+  Filter filter = arguments.filter();
+  const bool follows = filter.durable = arguments.has("--follow");
   HistoryPrinter printer{arguments};
   Search history{arguments.log(), filter};
   bool is_empty = true;
@@ -120,7 +120,7 @@ Subcommand history_command() {
       "history", "What happened, a commit a line",
       filter_parameters({{"--after", "POSITION",
                           "Only past this commit, such as the last one that a feed has stored"},
-                         {"--follow", "", "Go on to print commits as they are written"},
+                         {"--follow", "", "Go on to print each new commit once it is durable"},
                          share_parameter,
                          {"--sentences", "", "With --json, add each commit's sentence"},
                          {"--states", "",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <functional>
 #include <future>
 #include <thread>
 
@@ -25,13 +26,34 @@ constexpr int binary_format = 1;
 
 using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
-/// Runs before every statement, in the same transaction, because session settings do not survive a
-/// pooler or a reload. It overrides `off`, `local` and `remote_write`, which each let a commit
-/// return before it is safe. The second setting enables the warning that `note_warning` looks for.
-constexpr Statement::Sql durably{
-    "SELECT set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
-    "WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
-    "set_config('client_min_messages', 'warning', true)"};
+// Each transaction makes its own settings, since those of a session survive neither a pooler nor a
+// reload, and the database's defaults may be anything.
+
+/// A fenced write relies on this level to wait for a lock and then look at the row again.
+constexpr Statement::Sql postgresql_beginning{"BEGIN ISOLATION LEVEL READ COMMITTED"};
+/// `off`, `local` and `remote_write` each let a commit return before it is safe. The warning that
+/// `note_warning` looks for must be sent. Only PostgreSQL 17 and later have `transaction_timeout`.
+constexpr Statement::Sql postgresql_settings{
+    "SELECT current_setting('fsync'), set_config('statement_timeout', $1, true), "
+    "set_config('lock_timeout', $2, true), "
+    "set_config('idle_in_transaction_session_timeout', $3, true), "
+    "set_config('application_name', left(current_setting('application_name'), 40) || $4, true), "
+    "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
+    "  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
+    "set_config('client_min_messages', 'warning', true), "
+    "CASE WHEN current_setting('transaction_timeout', true) <> '0' "
+    "  THEN set_config('transaction_timeout', '0', true) END"};
+
+/// CockroachDB always syncs and replicates.
+constexpr Statement::Sql cockroachdb_beginning{"BEGIN ISOLATION LEVEL SERIALIZABLE"};
+constexpr Statement::Sql cockroachdb_settings{
+    "SELECT 'on', set_config('statement_timeout', $1, true), set_config('lock_timeout', $2, true), "
+    "set_config('idle_in_transaction_session_timeout', $3, true), "
+    "set_config('application_name', left(current_setting('application_name'), 40) || $4, true)"};
+
+int milliseconds_in(Duration duration) {
+  return static_cast<int>(std::min<Duration::rep>(duration.count(), INT_MAX));
+}
 
 /// A commit that is cancelled while it waits for the replica succeeds, with only a warning. The
 /// warning has no code of its own and its text is localised, so it is recognised by its source
@@ -59,7 +81,7 @@ void abandon(Handle connection) {
   done.wait_for(usual_time);
 }
 
-bool send(PGconn* connection, const Statement& statement) {
+bool send_statement(PGconn* connection, const Statement& statement) {
   std::vector<Oid> types;
   std::vector<const char*> values;
   std::vector<int> lengths;
@@ -88,8 +110,7 @@ bool send(PGconn* connection, const Statement& statement) {
 bool wait_for(const PGconn* connection, bool also_to_write, Duration timeout) {
   pollfd watched{PQsocket(connection),
                  static_cast<short>(also_to_write ? POLLIN | POLLOUT : POLLIN), 0};
-  const auto milliseconds = static_cast<int>(std::min<Duration::rep>(timeout.count(), INT_MAX));
-  return ::poll(&watched, 1, milliseconds) != 0;
+  return ::poll(&watched, 1, milliseconds_in(timeout)) != 0;
 }
 
 class StatementTimeout : public Outage {
@@ -137,44 +158,71 @@ std::vector<Row> rows_of(const PGresult* answer) {
   return rows;
 }
 
-/// Sends `durably` and `statement` in one round trip, as one transaction unless one is already
-/// open.
-Answer exchange(PGconn* connection, const Statement& statement, Duration timeout) {
-  if (PQenterPipelineMode(connection) != 1 || !send(connection, {durably}) ||
-      !send(connection, statement) || PQpipelineSync(connection) != 1)
-    throw Outage(message_from(PQerrorMessage(connection)));
-  // The transaction can still fail after the statement's result, when it commits.
-  Answer last{nullptr, PQclear};
-  for (;;) {
-    Answer answer = receive(connection, timeout);
-    if (!answer) continue;
-    if (PQresultStatus(answer.get()) == PGRES_PIPELINE_SYNC) break;
-    check(answer.get());
-    last = std::move(answer);
-  }
-  PQexitPipelineMode(connection);
-  return last;
+/// Waits for the next statement of a pipeline to succeed.
+Answer next_answer(PGconn* connection, Duration timeout) {
+  Answer answer = receive(connection, timeout);
+  while (!answer) answer = receive(connection, timeout);
+  if (PQresultStatus(answer.get()) != PGRES_PIPELINE_SYNC) check(answer.get());
+  return answer;
+}
+
+void require_fsync(const PGresult* settings) {
+  if (std::string_view{PQgetvalue(settings, 0, 0)} == "on") return;
+  throw StoreError(
+      "PostgreSQL runs with fsync=off, so a crash of its machine would lose commits; turn it on");
 }
 
 }  // namespace
 
-Connection::Connection(const std::string& url, Target target)
-    : connection_(connect_to(url, target)) {}
+Connection::Connection(Client client)
+    : client_(std::move(client)), connection_(connect_to(client_.url, client_.target)) {
+  if (PQparameterStatus(connection_.get(), "crdb_version") != nullptr)
+    dialect_ = Dialect::cockroachdb;
+}
 
-std::vector<Row> Connection::run(const Statement& statement, Duration timeout) {
+std::vector<Row> Connection::exchange(std::span<const Statement> statements, Part part,
+                                      Duration timeout) {
+  PGconn* const connection = connection_.get();
   bool is_unreplicated = false;
-  Answer answer{nullptr, PQclear};
   // libpq reads notices only within this call.
-  PQsetNoticeReceiver(connection_.get(), note_warning, &is_unreplicated);
+  PQsetNoticeReceiver(connection, note_warning, &is_unreplicated);
+  const bool is_sent =
+      PQenterPipelineMode(connection) == 1 && (part == Part::end || send_beginning(timeout)) &&
+      std::ranges::all_of(statements, std::bind_front(send_statement, connection)) &&
+      (part != Part::whole || send_statement(connection, {"COMMIT"})) &&
+      PQpipelineSync(connection) == 1;
+  if (!is_sent) throw Outage(message_from(PQerrorMessage(connection)));
+
+  Answer last{nullptr, PQclear};
   try {
-    answer = exchange(connection_.get(), statement, timeout);
+    if (part != Part::end) {
+      next_answer(connection, timeout);
+      const Answer settings = next_answer(connection, timeout);
+      if (client_.target == Target::primary) require_fsync(settings.get());
+    }
+    for (std::size_t left = statements.size(); left > 0; --left)
+      last = next_answer(connection, timeout);
+    while (PQresultStatus(next_answer(connection, timeout).get()) != PGRES_PIPELINE_SYNC) {
+    }
   } catch (const StatementTimeout&) {
     abandon(std::move(connection_));
     throw;
   }
+  PQexitPipelineMode(connection);
   if (is_unreplicated)
     throw Outage("PostgreSQL has stopped waiting for its synchronous replica to confirm a write");
-  return rows_of(answer.get());
+  return rows_of(last.get());
+}
+
+bool Connection::send_beginning(Duration timeout) {
+  const bool is_postgresql = dialect_ == Dialect::postgresql;
+  const auto text_of = [](Duration duration) { return std::to_string(milliseconds_in(duration)); };
+  return send_statement(connection_.get(),
+                        {is_postgresql ? postgresql_beginning : cockroachdb_beginning}) &&
+         send_statement(connection_.get(),
+                        {is_postgresql ? postgresql_settings : cockroachdb_settings,
+                         {text_of(long_timeout), text_of(timeout), text_of(client_.timeout),
+                          ' ' + client_.tag}});
 }
 
 bool Connection::is_ready() const {

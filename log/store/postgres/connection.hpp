@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -60,23 +62,58 @@ enum class Target : std::uint8_t { any, primary };
 
 using Handle = std::unique_ptr<pg_conn, void (*)(pg_conn*)>;
 
+enum class Dialect : std::uint8_t { postgresql, cockroachdb };
+
+/// For statements that move much data before they answer. No statement may run for longer.
+inline constexpr Duration long_timeout = std::chrono::minutes{10};
+
+/// What the sessions of one client have in common.
+struct Client {
+  std::string url;
+  /// The database ends a transaction that has waited this long for the client.
+  Duration timeout;
+  Target target;
+  /// Ends the `application_name` of each transaction, so that another client can find it.
+  std::string tag;
+};
+
 /// A session with the database. Its error messages never contain a password.
+///
+/// Its calls throw `Rejected` or `Outage`, after which the connection is unusable. After an
+/// `Outage` the transaction may or may not take effect. A database that sends nothing for `timeout`
+/// counts as an outage. A client of the primary gets `StoreError` if the database does not sync.
 class Connection {
  public:
   /// Throws `InputError` for a malformed URL, and `Outage`.
-  Connection(const std::string& url, Target target);
+  explicit Connection(Client client);
 
-  /// On return, whatever the statement committed is on disk, and on the synchronous replica if the
-  /// database has one. Throws `Rejected` or `Outage`. After an `Outage` the statement may or may
-  /// not take effect, and the connection is unusable. A statement that sends nothing for `timeout`
-  /// is cancelled, and counts as an outage.
-  std::vector<Row> run(const Statement& statement, Duration timeout);
+  /// Runs `statements` as one transaction in one round trip, and returns the rows of the last. On
+  /// return it is on disk, and on the synchronous replica if the database has one.
+  std::vector<Row> run(std::span<const Statement> statements, Duration timeout) {
+    return exchange(statements, Part::whole, timeout);
+  }
+  /// As `run`, but the transaction stays open until `end`.
+  std::vector<Row> begin(std::span<const Statement> statements, Duration timeout) {
+    return exchange(statements, Part::beginning, timeout);
+  }
+  void end(bool commits, Duration timeout) {
+    exchange(std::array{commits ? Statement{"COMMIT"} : Statement{"ROLLBACK"}}, Part::end, timeout);
+  }
+
+  Dialect dialect() const { return dialect_; }
 
   /// Whether it is outside any transaction, and the database has not hung up.
   bool is_ready() const;
 
  private:
+  enum class Part : std::uint8_t { whole, beginning, end };
+
+  std::vector<Row> exchange(std::span<const Statement> statements, Part part, Duration timeout);
+  bool send_beginning(Duration timeout);
+
+  Client client_;
   Handle connection_;
+  Dialect dialect_ = Dialect::postgresql;
 };
 
 }  // namespace partylog::postgres

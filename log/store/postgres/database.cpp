@@ -2,7 +2,12 @@
 
 #include <thread>
 
+#include "log/codec/hash.hpp"
+
 namespace partylog::postgres {
+
+Database::Database(std::string url, Duration timeout, Target target)
+    : client_{std::move(url), timeout, target, random_secret().str().substr(0, tag_size)} {}
 
 auto Database::on_a_connection(const auto& work) {
   constexpr int attempts = 20;
@@ -27,21 +32,23 @@ auto Database::on_a_connection(const auto& work) {
   }
 }
 
-std::vector<Row> Database::run(const Statement& statement, std::optional<Duration> timeout) {
+std::vector<Row> Database::run_all(std::span<const Statement> statements,
+                                   std::optional<Duration> timeout) {
   return on_a_connection([&](Connection& connection) {
-    return connection.run(statement, timeout.value_or(timeout_));
+    return connection.run(statements, timeout.value_or(client_.timeout));
   });
 }
 
 bool Database::run_together(std::span<const Statement> statements) {
   return on_a_connection([&](Connection& connection) {
-    connection.run({"BEGIN"}, timeout_);
-    bool counts = false;
-    for (const Statement& statement : statements)
-      counts = !connection.run(statement, long_timeout).empty();
-    connection.run(counts ? Statement{"COMMIT"} : Statement{"ROLLBACK"}, long_timeout);
+    const bool counts = !connection.begin(statements, long_timeout).empty();
+    connection.end(counts, long_timeout);
     return counts;
   });
+}
+
+Dialect Database::dialect() {
+  return on_a_connection([](const Connection& connection) { return connection.dialect(); });
 }
 
 Connection Database::take() {
@@ -53,7 +60,7 @@ Connection Database::take() {
       if (connection.is_ready()) return connection;
     }
   }
-  return {url_, target_};
+  return Connection{client_};
 }
 
 }  // namespace partylog::postgres

@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include "log/store/postgres/renewal.hpp"
+#include "log/store/postgres/upkeep.hpp"
 
 namespace partylog::postgres {
 
 Lease::Lease(Realm realm, const LeaseHolder& holder)
     : realm_(std::move(realm)),
       period_(holder.period),
-      holder_(random_secret().str()),
-      until_(end_of_period(Steady::now())) {
+      holder_(realm_.database->tag() + random_secret().str()) {
+  end_transactions_of_lapsed_holder(realm_);
+  until_ = end_of_period(Steady::now());
   const auto taken =
       realm_.database->run({"UPDATE partylog_realms SET holder = $2, node = $3, address = $4, "
                             "lease_until = now() + $5 * INTERVAL '1 millisecond' "

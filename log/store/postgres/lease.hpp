@@ -33,7 +33,8 @@ class Lease {
   /// Judged by this machine's clock, on which the lease expires no later than on the database's.
   /// Once false, it stays false.
   bool is_held() const;
-  /// Identifies this lease in the realm's row, until another lease replaces it.
+  /// Identifies this lease in the realm's row, until another lease replaces it. It begins with the
+  /// tag of the holder's `Database`.
   std::string_view holder() const { return holder_; }
   Duration period() const { return period_; }
 

@@ -1,6 +1,7 @@
 #include "log/store/postgres/postgres_log.hpp"
 
 #include "log/store/postgres/new_frames.hpp"
+#include "log/store/postgres/upkeep.hpp"
 
 namespace partylog::postgres {
 namespace {
@@ -70,8 +71,8 @@ AppendResult PostgresLog::append(const Head& expected, const Frame& frame) {
       return was_stored ? AppendResult{Appended::committed} : failure;
     } catch (const Outage& outage) {
       failure = {Appended::unknown, outage.what()};
-    } catch (const Rejected& rejected) {
-      return {Appended::unknown, rejected.what()};
+    } catch (const StoreError& error) {
+      return {Appended::unknown, error.what()};
     }
     std::this_thread::sleep_for(between_tries);
   }
@@ -143,6 +144,16 @@ void PostgresLog::prune(const Base& base) {
 
 std::unique_ptr<Rewrite> PostgresLog::rewrite(const std::optional<Base>& base) {
   return std::make_unique<NewFrames>(realm_, std::string{holder()}, base);
+}
+
+void PostgresLog::purge(Position /*last*/, const std::stop_token& stop) {
+  check_not_deposed();
+  scrub_deleted_rows(*realm_.database, stop);
+}
+
+Position PostgresLog::durable_end() {
+  if (known_head().position != replicated_.load()) replicated_ = replicated_end(realm_);
+  return replicated_;
 }
 
 std::unique_ptr<FrameCursor> PostgresLog::read(Position from) const {

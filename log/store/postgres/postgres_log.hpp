@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "log/store/postgres/derived_rows.hpp"
 #include "log/store/postgres/lease.hpp"
 
@@ -19,9 +21,11 @@ class PostgresLog final : public Log {
   AppendResult append(const Head& expected, const Frame& frame) override;
   void prune(const Base& base) override;
   std::unique_ptr<Rewrite> rewrite(const std::optional<Base>& base) override;
+  void purge(Position last, const std::stop_token& stop) override;
   std::unique_ptr<FrameCursor> read(Position from) const override;
   std::optional<Base> base() const override;
   Head known_head() const override { return realm_.head(); }
+  Position durable_end() override;
   void catch_up() override {}
   DerivedData& derived() override { return derived_; }
   /// The database's time, so that no node's clock can shorten a grace.
@@ -37,6 +41,7 @@ class PostgresLog final : public Log {
   Realm realm_;
   DerivedRows derived_;
   std::optional<Lease> lease_;
+  std::atomic<Position> replicated_{};
 };
 
 }  // namespace partylog::postgres

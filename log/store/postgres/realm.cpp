@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "log/store/postgres/upkeep.hpp"
+
 namespace partylog::postgres {
 namespace {
 
@@ -85,6 +87,7 @@ void make_tables(Database& database) {
     if (!database.run({"SELECT 1 WHERE to_regclass($1) IS NOT NULL", {name}}).empty()) continue;
     try {
       database.run({definition});
+      keep_no_statistics(database, name);
     } catch (const Rejected& rejected) {
       // Another process may have created the table concurrently.
       if (!rejected.is_duplicate()) throw;

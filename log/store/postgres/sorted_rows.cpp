@@ -3,11 +3,16 @@
 namespace partylog::postgres {
 namespace {
 
+enum class Removals : std::uint8_t { none, only };
+
 /// One column of `rows`, as the text of a `BYTEA[]`.
-std::string array_of(std::span<const KeyValue> rows, std::string KeyValue::* column) {
+std::string array_of(std::span<const KeyValue> rows, Removals removals,
+                     std::string KeyValue::* column) {
   std::string array = "{";
-  for (const KeyValue& row : rows)
-    array += (array.size() > 1 ? R"(,\\x)" : R"(\\x)") + to_hex(as_bytes(row.*column));
+  for (const KeyValue& row : rows) {
+    if (row.value.empty() == (removals == Removals::only))
+      array += (array.size() > 1 ? R"(,\\x)" : R"(\\x)") + to_hex(as_bytes(row.*column));
+  }
   return array + '}';
 }
 
@@ -27,16 +32,19 @@ std::vector<KeyValue> SortedRows::scan(const KeyRange& range, std::size_t most) 
 
 void SortedRows::write(std::span<const KeyValue> rows) {
   check_writer_();
-  const std::string keys = array_of(rows, &KeyValue::key);
-  const std::string values = array_of(rows, &KeyValue::value);
-  realm_.database->run(
-      {"WITH given AS (SELECT * FROM unnest($3::BYTEA[], $4::BYTEA[]) AS given (key, value)), "
-       "removed AS (DELETE FROM partylog_index WHERE realm = $1 AND store = $2 "
-       "  AND key = ANY (ARRAY(SELECT key FROM given WHERE value = ''))) "
-       "INSERT INTO partylog_index (realm, store, key, value) "
-       "SELECT $1, $2, key, value FROM given WHERE value <> '' "
-       "ON CONFLICT (realm, store, key) DO UPDATE SET value = excluded.value",
-       {realm_.id, number_, keys, values}},
+  const std::string removed_keys = array_of(rows, Removals::only, &KeyValue::key);
+  const std::string keys = array_of(rows, Removals::none, &KeyValue::key);
+  const std::string values = array_of(rows, Removals::none, &KeyValue::value);
+  // Two statements, since CockroachDB lets one change a table only once.
+  realm_.database->run_all(
+      std::to_array<Statement>(
+          {{"DELETE FROM partylog_index WHERE realm = $1 AND store = $2 "
+            "AND key = ANY ($3::BYTEA[])",
+            {realm_.id, number_, removed_keys}},
+           {"INSERT INTO partylog_index (realm, store, key, value) "
+            "SELECT $1, $2, key, value FROM unnest($3::BYTEA[], $4::BYTEA[]) AS given (key, value) "
+            "ON CONFLICT (realm, store, key) DO UPDATE SET value = excluded.value",
+            {realm_.id, number_, keys, values}}}),
       default_timeout);
 }
 

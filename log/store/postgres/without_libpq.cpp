@@ -11,12 +11,12 @@ namespace {
 
 }  // namespace
 
-Connection::Connection(const std::string& /*url*/, Target /*target*/)
-    : connection_(nullptr, nullptr) {
+Connection::Connection(Client client) : client_(std::move(client)), connection_(nullptr, nullptr) {
   refuse();
 }
 
-std::vector<Row> Connection::run(const Statement& /*statement*/, Duration /*patience*/) {
+std::vector<Row> Connection::exchange(std::span<const Statement> /*statements*/, Part /*part*/,
+                                      Duration /*timeout*/) {
   refuse();
 }
 

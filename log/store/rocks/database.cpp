@@ -68,6 +68,8 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.write_buffer_size = 16 * mebibyte;
   // The megabytes that each new file would reserve can fill a disk that has room for the data.
   options.allow_fallocate = false;
+  // By default RocksDB rewrites each file once it is 30 days old, though none of ours goes stale.
+  options.ttl = options.periodic_compaction_seconds = 0;
   // Open tables hold no descriptor, but each has its index in memory and takes time to load.
   options.max_open_files = 64;
   options.table_cache_numshardbits = 0;
@@ -114,6 +116,15 @@ Opened open_for_writing(rocksdb::Options options, const std::filesystem::path& p
   Handle db{};
   const rocksdb::Status status = rocksdb::DB::Open(options, path.string(), &db);
   return {std::shared_ptr<rocksdb::DB>{std::exchange(db, nullptr)}, status};
+}
+
+/// RocksDB 9 dropped the parameter.
+rocksdb::Status enable_file_deletions(auto& db) {
+  if constexpr (requires { db.EnableFileDeletions(false); }) {
+    return db.EnableFileDeletions(false);
+  } else {
+    return db.EnableFileDeletions();
+  }
 }
 
 }  // namespace
@@ -196,6 +207,18 @@ rocksdb::Status discard_through(rocksdb::DB& db, PrunedFrames& pruned, Position 
   pruned.extend_to(last);
   const auto status = rocksdb::DeleteFilesInRange(&db, db.DefaultColumnFamily(), &from, &to);
   return status.ok() ? compact(db, key_of(Position{}), to) : status;
+}
+
+rocksdb::Status flush_at_once(rocksdb::DB& db) {
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;
+  return db.Flush(options);
+}
+
+rocksdb::Status delete_unused_files(rocksdb::DB& db) {
+  // RocksDB looks through its whole directory when it is allowed to delete again.
+  const rocksdb::Status status = db.DisableFileDeletions();
+  return status.ok() ? enable_file_deletions(db) : status;
 }
 
 void flush_and_merge(rocksdb::DB& db) {

@@ -64,6 +64,13 @@ rocksdb::Status compact(rocksdb::DB& db, const rocksdb::Slice& first, const rock
 /// Takes the frames that end at or before `last` off the disk. `pruned` is the database's.
 rocksdb::Status discard_through(rocksdb::DB& db, PrunedFrames& pruned, Position last);
 
+/// Moves what is in the write-ahead log to a table file, without waiting for compactions.
+rocksdb::Status flush_at_once(rocksdb::DB& db);
+
+/// Has RocksDB try again to delete the files that neither it nor a reader uses. It reports no
+/// failure to do so.
+rocksdb::Status delete_unused_files(rocksdb::DB& db);
+
 /// Call before closing. It leaves the database with few files, and no write-ahead log that could be
 /// lost.
 void flush_and_merge(rocksdb::DB& db);

@@ -76,6 +76,13 @@ void DerivedFiles::remove_store(StoreNumber number) {
   if (is_io_failure(status)) files_.check_write(status);
 }
 
+void DerivedFiles::make_removals_final() {
+  const std::scoped_lock lock{put_mutex_};
+  remove_file(files_.derived() / Directory::draft);
+  const rocksdb::Status status = sync_entries(files_.env(), files_.derived());
+  if (is_io_failure(status)) files_.check_write(status);
+}
+
 std::vector<std::string> DerivedFiles::entries_of(const std::filesystem::path& folder) const {
   std::vector<std::string> names;
   const rocksdb::Status status = files_.env().GetChildren(folder.string(), &names);

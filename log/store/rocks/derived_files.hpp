@@ -24,6 +24,9 @@ class DerivedFiles final : public DerivedData {
   std::unique_ptr<SortedStore> write_store(StoreNumber number) override;
   void remove_store(StoreNumber number) override;
 
+  /// Removes what a failed `put` has left, and keeps a power cut from bringing removed files back.
+  void make_removals_final();
+
  private:
   /// Empty if there is no such folder.
   std::vector<std::string> entries_of(const std::filesystem::path& folder) const;

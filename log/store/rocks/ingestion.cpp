@@ -43,9 +43,7 @@ void Ingestion::commit() {
   finish_table();
   files_.require_in_place();
   // Or else RocksDB would flush while writes wait.
-  rocksdb::FlushOptions at_once;
-  at_once.allow_write_stall = true;
-  files_.check_write(db_.Flush(at_once));
+  files_.check_write(flush_at_once(db_));
   rocksdb::IngestExternalFileOptions options;
   options.move_files = true;
   options.write_global_seqno = false;

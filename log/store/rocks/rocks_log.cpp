@@ -9,6 +9,7 @@
 #include "log/store/rocks/disk/files.hpp"
 #include "log/store/rocks/head_marker.hpp"
 #include "log/store/rocks/ingestion.hpp"
+#include "log/store/rocks/replaced_files.hpp"
 #include "log/store/rocks/secondary.hpp"
 
 namespace partylog {
@@ -103,7 +104,11 @@ class RocksLog final : public Log {
     if (const auto frames = read(last + 1); const auto bytes = frames->next())
       end = Frame::parse(*bytes).head().position;
     const rocksdb::Status status = compact(*primary_, key_of(Position{}), key_of(end), stop);
-    if (!stop.stop_requested()) files_.check_write(status);
+    if (stop.stop_requested()) return;
+    files_.check_write(status);
+    Ingestion::remove_leftovers(files_, *primary_);
+    await_deletion_of_replaced_files(files_, *primary_, stop);
+    derived_.make_removals_final();
   }
 
   std::unique_ptr<FrameCursor> read(Position from) const override {

@@ -9,6 +9,8 @@
 
 #include <partylog/log/errors.hpp>
 
+#include "log/platform/platform.hpp"
+
 namespace partylog::rocks {
 namespace {
 
@@ -78,6 +80,8 @@ bool Directory::make() const {
   const bool was_missing = fs::create_directories(root, failure);
   if (failure)
     throw StoreError(fmt::format("cannot make {}: {}", root.string(), failure.message()));
+  // If this fails, the new log is root's own.
+  if (was_missing) std::ignore = platform::give_to_owner_of(root / "..", root);
   return was_missing;
 }
 

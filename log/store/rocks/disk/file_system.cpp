@@ -118,6 +118,11 @@ std::string LogFileSystem::write_ahead_log() const {
   return write_ahead_log_;
 }
 
+rocksdb::Status LogFileSystem::take_failed_deletion() {
+  const std::scoped_lock lock{mutex_};
+  return std::exchange(failed_deletion_, {});
+}
+
 IOStatus LogFileSystem::record(IOStatus status) {
   if (is_io_failure(status)) {
     const std::scoped_lock lock{mutex_};
@@ -153,8 +158,9 @@ IOStatus LogFileSystem::NewRandomAccessFile(const std::string& path, const FileO
 IOStatus LogFileSystem::NewWritableFile(const std::string& path, const FileOptions& options,
                                         std::unique_ptr<rocksdb::FSWritableFile>* file,
                                         IODebugContext* debug) {
-  IOStatus status = record(target()->NewWritableFile(path, options, file, debug));
-  if (!status.ok()) return status;
+  IOStatus status = target()->NewWritableFile(path, options, file, debug);
+  if (status.ok()) status = give_to_owner(path);
+  if (!status.ok()) return record(std::move(status));
   *file = std::make_unique<WritableFile>(*this, std::move(*file), path);
   if (const std::filesystem::path name = path; is_write_ahead_log(name)) {
     const std::scoped_lock lock{mutex_};
@@ -197,9 +203,35 @@ IOStatus LogFileSystem::FileExists(const std::string& path, const IOOptions& opt
 
 IOStatus LogFileSystem::DeleteFile(const std::string& path, const IOOptions& options,
                                    IODebugContext* debug) {
-  if (keeps_all_files_) return IOStatus::IOError("kept after " + failures().last.ToString(), path);
-  const auto gradually = path.ends_with(".sst") ? platform::free_gradually(path) : nullptr;
-  return target()->DeleteFile(path, options, debug);
+  const bool has_commits = path.ends_with(".sst") || is_write_ahead_log(path);
+  const auto gradually = has_commits ? platform::free_gradually(path) : nullptr;
+  IOStatus status = keeps_all_files_
+                        ? IOStatus::IOError("kept after " + failures().last.ToString(), path)
+                        : target()->DeleteFile(path, options, debug);
+  const std::scoped_lock lock{mutex_};
+  if (has_commits && is_io_failure(status)) failed_deletion_ = status;
+  return status;
+}
+
+IOStatus LogFileSystem::CreateDirIfMissing(const std::string& path, const IOOptions& options,
+                                           IODebugContext* debug) {
+  IOStatus status = target()->CreateDirIfMissing(path, options, debug);
+  return status.ok() ? give_to_owner(path) : status;
+}
+
+IOStatus LogFileSystem::LockFile(const std::string& path, const IOOptions& options,
+                                 rocksdb::FileLock** lock, IODebugContext* debug) {
+  IOStatus status = target()->LockFile(path, options, lock, debug);
+  // A failure shows at the next file, when no lock has to be undone.
+  if (status.ok()) give_to_owner(path).PermitUncheckedError();
+  return status;
+}
+
+IOStatus LogFileSystem::give_to_owner(const std::string& path) const {
+  const std::error_code failure = platform::give_to_owner_of(database_, path);
+  return failure
+             ? IOStatus::IOError("cannot give " + path + " to the log's owner", failure.message())
+             : IOStatus::OK();
 }
 
 }  // namespace partylog::rocks

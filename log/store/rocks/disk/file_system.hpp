@@ -25,15 +25,19 @@ inline bool is_io_failure(const rocksdb::Status& status) {
 /// - It records I/O failures, because RocksDB reports some as corruption and ignores others.
 /// - A table file is open only while a block is read, so a longer log needs no more descriptors.
 /// - A write-ahead log or a manifest ends before its torn tail, if it has one.
-/// - A table file is deleted in steps, so that no commit waits for that.
+/// - A file of commits is deleted in steps, so that no commit waits for that. It is left empty
+///   for a process that still has it open.
 /// - Once a write to a manifest has failed, no file is deleted. The write may have reached the
 ///   disk, and RocksDB would delete the new files that it names.
 /// - Once a write to a write-ahead log has failed, no manifest is written. The write may have
 ///   reached the disk, and RocksDB would give its sequence number to a file that it is ingesting.
 /// - Reads of a table file can be pinned.
+/// - What root creates is given to the log's owner, whose service could not open it otherwise.
 class LogFileSystem final : public rocksdb::FileSystemWrapper {
  public:
-  using FileSystemWrapper::FileSystemWrapper;
+  /// The log's owner is that of `database`, once it exists.
+  LogFileSystem(const std::shared_ptr<FileSystem>& disk, std::string database)
+      : FileSystemWrapper(disk), database_(std::move(database)) {}
 
   struct Failures {
     std::int64_t count = 0;
@@ -45,6 +49,8 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
   std::string write_ahead_log() const;
   /// Counts `status` if it is an I/O failure, and returns it.
   rocksdb::IOStatus record(rocksdb::IOStatus status);
+  /// Why a file could not be deleted since the last call, if so. RocksDB ignores that.
+  rocksdb::Status take_failed_deletion();
   void keep_all_files() { keeps_all_files_ = true; }
   void freeze_manifest() { is_manifest_frozen_ = true; }
   /// An error if it is frozen.
@@ -84,13 +90,21 @@ class LogFileSystem final : public rocksdb::FileSystemWrapper {
                                rocksdb::IODebugContext* debug) override;
   rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
                                rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus CreateDirIfMissing(const std::string& path, const rocksdb::IOOptions& options,
+                                       rocksdb::IODebugContext* debug) override;
+  rocksdb::IOStatus LockFile(const std::string& path, const rocksdb::IOOptions& options,
+                             rocksdb::FileLock** lock, rocksdb::IODebugContext* debug) override;
 
  private:
+  rocksdb::IOStatus give_to_owner(const std::string& path) const;
+
+  std::string database_;
   std::atomic<bool> keeps_all_files_ = false;
   std::atomic<bool> is_manifest_frozen_ = false;
   PinnedReads pinned_reads_;
   mutable std::mutex mutex_;
   Failures failures_;
+  rocksdb::Status failed_deletion_;
   std::string write_ahead_log_;
   std::optional<std::unordered_map<std::string, std::uint64_t>> table_sizes_;
 };

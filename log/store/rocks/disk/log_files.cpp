@@ -13,7 +13,7 @@ LogFiles::LogFiles(Directory directory, rocksdb::Env& disk)
       absolute_identity_(absolute_.database() / Directory::identity),
       root_(named_.root),
       disk_(disk.GetFileSystem()),
-      file_system_(std::make_shared<LogFileSystem>(disk_)),
+      file_system_(std::make_shared<LogFileSystem>(disk_, absolute_database_)),
       env_(rocksdb::NewCompositeEnv(file_system_)) {}
 
 std::optional<fs::path> LogFiles::database() {
@@ -24,7 +24,11 @@ std::optional<fs::path> LogFiles::database() {
 }
 
 fs::path LogFiles::make_database() {
-  check_write(env_->CreateDirIfMissing(Directory{root()}.database().string()));
+  const fs::path folder = Directory{root()}.database();
+  const bool is_new = !stamp_of(folder);
+  check_write(env_->CreateDirIfMissing(folder.string()));
+  // If this fails, the new log is root's own.
+  if (is_new) std::ignore = platform::give_to_owner_of(root(), folder);
   if (std::optional<fs::path> path = database()) return *std::move(path);
   throw displaced();
 }

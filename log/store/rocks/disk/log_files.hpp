@@ -24,7 +24,7 @@ class LogFiles {
   rocksdb::Env& env() const { return *env_; }
   /// For another database, whose failures and write-ahead log are not the log's.
   std::shared_ptr<LogFileSystem> separate_file_system() const {
-    return std::make_shared<LogFileSystem>(disk_);
+    return std::make_shared<LogFileSystem>(disk_, absolute_database_);
   }
   void lock() const { root_.lock(); }
 
@@ -56,6 +56,8 @@ class LogFiles {
     return LogFileSystem::SizeCache{*file_system_};
   }
   void check_no_failure_since(std::int64_t failures) const;
+  std::string write_ahead_log() const { return file_system_->write_ahead_log(); }
+  rocksdb::Status take_failed_deletion() const { return file_system_->take_failed_deletion(); }
   PinnedReads& pinned_reads() const { return file_system_->pinned_reads(); }
 
  private:

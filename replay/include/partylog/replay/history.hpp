@@ -37,6 +37,8 @@ struct Filter {
   /// If set, a commit that counts refusals passes `refused`. It also passes `since` and `until` if
   /// its refusals do, though it may be stamped up to a minute from them.
   bool counted = false;
+  /// For a feed: a commit is held back until no crash or failover can lose it.
+  bool durable = false;
 };
 
 /// Reads a log's commits in order, passing over what its index rules out.
