@@ -353,7 +353,7 @@ struct GraceReset { goneAt @0 :Int64 = .absent; }
 struct TargetCount { target @0 :Text; count @1 :Int64; }
 struct RefusalCount {
   reason @0 :Reason; count @1 :Int64; firstAt @2 :Int64 = .absent; lastAt @3 :Int64 = .absent;
-  targets @4 :List(TargetCount);
+  targets @4 :List(TargetCount); bySecond @5 :List(Int64);
 }
 struct RefusalsCounted { player @0 :Text; since @1 :Int64; counts @2 :List(RefusalCount); }
 

@@ -111,7 +111,9 @@ struct Receipt {
 struct PendingErasure { position @0 :Int64; players @1 :List(Text); forgottenAt @2 :Int64 = Log.absent; }
 
 # Two values of the index are packed messages. They may change whenever its layout does.
-struct IndexRoot { layout @0 :Int64; shape @1 :IndexShape; after @2 :Int64; head @3 :Log.Head; }
+struct IndexRoot {
+  layout @0 :Int64; shape @1 :IndexShape; after @2 :Int64; head @3 :Log.Head; salt @4 :Text;
+}
 struct IndexShape { blockCommits @0 :Int64; segmentBlocks @1 :Int64; eraSegments @2 :Int64; }
 
 struct SegmentCounts { slices @0 :List(Slice); topics @1 :List(TopicCounts); }

@@ -12,6 +12,11 @@ void add_one(RefusalCount& count, const Request& request, Reason reason, Time no
   ++count.count;
   count.first_at = count.first_at.value_or(now);
   count.last_at = now;
+  using std::chrono::seconds;
+  const seconds second =
+      std::chrono::floor<seconds>(now) - std::chrono::floor<seconds>(*count.first_at);
+  count.by_second.resize(static_cast<std::size_t>(second.count()) + 1);
+  ++count.by_second.back();
   const PlayerId* target = player_named_by(request.command);
   if (target == nullptr) return;
   const auto known = std::ranges::find(count.targets, *target, &TargetCount::target);

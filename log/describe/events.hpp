@@ -54,7 +54,7 @@ PARTYLOG_EVENT(Resumed, (offline, gone_at, abandon_at, hand_over_at),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(GraceReset, (gone_at), (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_VALUE(TargetCount, (target, count))
-PARTYLOG_VALUE(RefusalCount, (reason, count, first_at, last_at, targets))
+PARTYLOG_VALUE(RefusalCount, (reason, count, first_at, last_at, targets, by_second))
 PARTYLOG_EVENT(RefusalsCounted, (player, since, counts),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 

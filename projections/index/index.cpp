@@ -98,12 +98,12 @@ std::optional<Position> Index::past(Time time) {
   return end <= root_.head.position ? std::optional{end} : std::nullopt;
 }
 
-std::vector<NameOf> Index::entries(const KeyRange& range) {
+std::vector<NameOf> Index::entries(const index_layout::Lookup& lookup) {
   std::vector<NameOf> found;
   if (!store_) return found;
   attempt([&] {
-    for (const KeyValue& row : store_->scan(range, SIZE_MAX))
-      found.push_back(index_layout::entry_in(row.key));
+    for (const KeyValue& row : store_->scan(index_layout::range_of(root_.salt, lookup), SIZE_MAX))
+      found.push_back(index_layout::directory_value_in(row.value).entry);
     check_still_covers(root_.after);
   });
   return found;
@@ -132,7 +132,7 @@ Index::Postings& Index::postings_of(const Mention& mention) {
   Postings postings{term_of(mention)};
   if (const auto* player = std::get_if<PlayerId>(&mention)) {
     postings.is_absent =
-        index_layout::get(*store_, index_layout::key_by_player({*player, {}})).empty();
+        index_layout::get(*store_, index_layout::key_by_player(root_.salt, {*player, {}})).empty();
     if (postings.is_absent) check_still_covers(root_.after);
   }
   return postings_.emplace(mention, std::move(postings)).first->second;
@@ -159,7 +159,8 @@ std::int64_t Index::segment_at(Time time) {
 
 void Index::check_still_covers(Position position) {
   const std::optional<IndexRoot> now = index_layout::read_root(*store_);
-  if (!now || now->after > position || now->head.position < root_.head.position)
+  if (!now || now->salt != root_.salt || now->after > position ||
+      now->head.position < root_.head.position)
     throw Undecodable("the index was trimmed or replaced");
 }
 

@@ -36,8 +36,8 @@ class Index {
   /// A position after which every commit is from after `time`, if one is covered.
   std::optional<Position> past(Time time);
 
-  /// The covered entries of the directory in `range`. Pruning may have left some that are outdated.
-  std::vector<NameOf> entries(const KeyRange& range);
+  /// The covered entries of the directory that match. Pruning may have left some that are outdated.
+  std::vector<NameOf> entries(const index_layout::Lookup& lookup);
 
   /// The counts of the covered segments from `first` on, up to `last` or the end of an era. Empty
   /// if there are none.

@@ -57,7 +57,7 @@ void IndexCheck::add(const Commit& commit) {
 }
 
 void IndexCheck::check_segment(const SegmentBuilder& segment) {
-  const auto [own, directory] = segment.rows(known_);
+  const auto [own, directory] = segment.rows(root_.salt, known_);
   std::size_t& sum = sums_[root_.shape.segment_of(segment.after() + 1)];
   for (const KeyValue& row : own) sum += hash_of_row(row);
   for (const KeyValue& row : directory) {
@@ -83,8 +83,8 @@ bool IndexCheck::has_changed() {
   try {
     const auto store = log_.derived().read_store(number_.value());
     const std::optional<IndexRoot> root = store ? index_layout::read_root(*store) : std::nullopt;
-    return !root || root->after != root_.after || root->head.position < root_.head.position ||
-           root_.head == Head{};
+    return !root || root->salt != root_.salt || root->after != root_.after ||
+           root->head.position < root_.head.position || root_.head == Head{};
   } catch (const Undecodable&) {
     return false;
   }

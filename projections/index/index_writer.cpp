@@ -32,7 +32,7 @@ IndexWriter::IndexWriter(Log& log, const IndexShape& shape, StoreNumber store, c
 }
 
 void IndexWriter::add(const SegmentBuilder& segment, const Head& head) {
-  auto [own, rows] = segment.rows(known_);
+  auto [own, rows] = segment.rows(root_.salt, known_);
   std::ranges::move(own, std::back_inserter(rows));
   root_.head = head;
   rows.push_back(index_layout::row_of(root_));
@@ -78,6 +78,7 @@ void IndexWriter::start_anew(const Head& base) {
   store_ = log_.derived().write_store(number_);
   root_.after = base.position;
   root_.head = base;
+  root_.salt = random_secret().str();
   known_ = {};
   // With a row, the store is listed in any database.
   store_->write(std::array{index_layout::row_of(root_)});
@@ -87,11 +88,12 @@ void IndexWriter::trim_directory(const Head& base) {
   known_ = {};
   index_layout::for_each_page(*store_, index_layout::directory(), [&](std::vector<KeyValue>& rows) {
     std::erase_if(rows, [&](const KeyValue& row) {
-      return Position{index_layout::number_in(row.value)} > root_.after;
+      return index_layout::directory_value_in(row.value).seen > root_.after;
     });
     for (auto& [key, value] : rows) {
-      const auto seen = last_seen(index_layout::mention_of(index_layout::entry_in(key)), base);
-      value = seen ? index_layout::value_of(number(*seen)) : "";
+      const NameOf entry = index_layout::directory_value_in(value).entry;
+      const auto seen = last_seen(index_layout::mention_of(entry), base);
+      value = seen ? index_layout::value_of({entry, *seen}) : "";
     }
     store_->write(rows);
   });

@@ -1,6 +1,5 @@
 #include "projections/index/layout.hpp"
 
-#include <boost/algorithm/string/split.hpp>
 #include <boost/endian/conversion.hpp>
 
 #include "log/codec/codec.hpp"
@@ -11,7 +10,7 @@
 namespace partylog {
 
 PARTYLOG_DESCRIBE_ALL(IndexShape, block_commits, segment_blocks, era_segments)
-PARTYLOG_DESCRIBE_ALL(IndexRoot, layout, shape, after, head)
+PARTYLOG_DESCRIBE_ALL(IndexRoot, layout, shape, after, head, salt)
 PARTYLOG_DESCRIBE_ALL(Slice, first_at, last_at, commits, refusing_commits)
 PARTYLOG_DESCRIBE_ALL(Sketch, ranks)
 PARTYLOG_DESCRIBE_ALL(TopicCounts, is_refusal, name, cause, by_slice, players)
@@ -41,11 +40,14 @@ std::string start_of_era(std::int64_t era) {
   return era_prefix + big_endian<4>(~static_cast<std::uint64_t>(era));
 }
 
-std::string directory_key(const char* prefix, std::string_view searched, const NameOf& use) {
-  return prefix + search_form(searched) + separator + use.player.str() + separator + use.name;
+std::string salted(std::string_view salt, std::string_view text) {
+  constexpr std::size_t kept_bytes = 8;
+  return std::string{as_text(sha256({salt, text})).substr(0, kept_bytes)};
 }
 
-KeyRange starting_with(const std::string& prefix) { return {prefix, prefix + separator}; }
+std::string directory_key(std::string_view salt, const Lookup& lookup, const NameOf& use) {
+  return range_of(salt, lookup).from + salted(salt, use.player.str() + separator + use.name);
+}
 
 }  // namespace
 
@@ -68,27 +70,23 @@ KeyRange eras(std::int64_t first, std::int64_t last) {
   return {start_of_era(last), start_of_era(first) + separator};
 }
 
-std::string key_by_player(const NameOf& use) {
-  return directory_key(player_prefix, use.player, use);
-}
-std::string key_by_name(const NameOf& use) { return directory_key(name_prefix, use.name, use); }
+Lookup by_player(std::string_view text) { return {player_prefix, search_form(text)}; }
+Lookup by_name(std::string_view text) { return {name_prefix, search_form(text)}; }
 
-KeyRange by_player(std::string_view text) {
-  return starting_with(player_prefix + search_form(text) + separator);
+KeyRange range_of(std::string_view salt, const Lookup& lookup) {
+  const std::string start = std::string{lookup.prefix} + salted(salt, lookup.form);
+  return {start + '\0', start + separator};
 }
 
-KeyRange by_name(std::string_view text) {
-  return starting_with(name_prefix + search_form(text) + separator);
+std::string key_by_player(std::string_view salt, const NameOf& use) {
+  return directory_key(salt, by_player(use.player), use);
+}
+
+std::string key_by_name(std::string_view salt, const NameOf& use) {
+  return directory_key(salt, by_name(use.name), use);
 }
 
 KeyRange directory() { return {player_prefix, era_prefix}; }
-
-NameOf entry_in(std::string_view key) {
-  std::vector<std::string> parts;
-  boost::algorithm::split(parts, key, [](char byte) { return byte == separator; });
-  if (parts.size() != 3) throw Undecodable("a key of the directory has no player");
-  return {parts[1], parts[2]};
-}
 
 Mention mention_of(const NameOf& entry) {
   return entry.name.empty() ? Mention{entry.player} : Mention{entry};
@@ -101,6 +99,18 @@ std::string value_of(std::int64_t number) {
 std::int64_t number_in(std::string_view value) {
   if (value.size() != sizeof(std::int64_t)) throw Undecodable("the index lacks a number");
   return boost::endian::load_big_s64(as_bytes(value).data());
+}
+
+std::string value_of(const DirectoryValue& value) {
+  return value_of(number(value.seen)) + value.entry.player.str() + separator + value.entry.name;
+}
+
+DirectoryValue directory_value_in(std::string_view value) {
+  constexpr std::size_t start = sizeof(Position);
+  const std::size_t end = value.find(separator, start);
+  if (end == std::string_view::npos) throw Undecodable("a row of the directory has no player");
+  return {{PlayerId{value.substr(start, end - start)}, std::string{value.substr(end + 1)}},
+          Position{number_in(value.substr(0, start))}};
 }
 
 void append(std::string& value, Posting posting) {

@@ -40,15 +40,17 @@ struct IndexShape {
 /// The index covers the commits after `after`, up to and including `head`.
 struct IndexRoot {
   /// Increase this when keys, terms or values change.
-  static constexpr int current_layout = 2;
+  static constexpr int current_layout = 3;
 
   int layout = current_layout;
   IndexShape shape{};
   Position after{};
   Head head{};
+  /// Random, for the keys of the directory.
+  std::string salt{};
 };
 
-/// The commits of a segment that fall into one round interval of time.
+/// What a segment has in one round interval of time: commits, and refusals that it counts.
 struct Slice {
   Time first_at{};
   Time last_at{};
@@ -89,23 +91,36 @@ std::int64_t segment_in(std::string_view key);
 /// All rows of the eras from `first` to `last`.
 KeyRange eras(std::int64_t first, std::int64_t last);
 
-// The directory has a row for each player, and two for each name that they have used. Its value is
-// the position of some commit with that mention.
+// The directory has a row for each player, and two for each name that they have used. Its keys are
+// salted hashes, since stores copy keys to places that outlive the row, such as a B-tree's pages.
 
-/// With an empty name, it is the player's own row.
-std::string key_by_player(const NameOf& use);
-std::string key_by_name(const NameOf& use);
-/// The rows whose id, or name, has the same `search_form` as `text`.
-KeyRange by_player(std::string_view text);
-KeyRange by_name(std::string_view text);
+struct DirectoryValue {
+  /// With an empty name, it is the player's own row.
+  NameOf entry;
+  /// Some commit with that mention.
+  Position seen;
+};
+
+/// Asks for the rows whose id, or name, has the same `search_form` as some text.
+struct Lookup {
+  std::string_view prefix;
+  std::string form;
+};
+Lookup by_player(std::string_view text);
+Lookup by_name(std::string_view text);
+
+KeyRange range_of(std::string_view salt, const Lookup& lookup);
+std::string key_by_player(std::string_view salt, const NameOf& use);
+std::string key_by_name(std::string_view salt, const NameOf& use);
 KeyRange directory();
-NameOf entry_in(std::string_view key);
 Mention mention_of(const NameOf& entry);
 
 // Values. Reading one throws `Undecodable`.
 
 std::string value_of(std::int64_t number);
 std::int64_t number_in(std::string_view value);
+std::string value_of(const DirectoryValue& value);
+DirectoryValue directory_value_in(std::string_view value);
 void append(std::string& value, Posting posting);
 std::vector<Posting> postings_in(std::string_view value);
 std::string value_of(const SegmentCounts& counts);

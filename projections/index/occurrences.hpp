@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include <partylog/log/limits.hpp>
+
 #include "log/describe/describe.hpp"
 
 namespace partylog {
@@ -67,22 +69,47 @@ class Topic {
   std::size_t index_;
 };
 
-/// Calls `visit(topic, times, subject, party)` for each event and refusal in `commit`, the refusals
-/// that were only counted among them. `subject` names the players to whom it happened.
+/// Calls `visit(times, at)` for each second in which some of the counted refusals happened. `since`
+/// is the start of their window. An older log has only their first and last time, or neither.
+void for_each_second(const RefusalCount& counted, Time since, const auto& visit) {
+  using std::chrono::seconds;
+  const Time first = counted.first_at.value_or(since);
+  const Time last = std::max(first, counted.last_at.value_or(first));
+  const Time start = std::chrono::floor<seconds>(first);
+  const std::int64_t span = std::min<Duration>(last - start, limits::refusal_window) / seconds{1};
+  const auto spread_evenly = [&](std::int64_t second) {
+    const auto before = [&](std::int64_t end) { return (counted.count * end + span) / (span + 1); };
+    return static_cast<int>(before(second + 1) - before(second));
+  };
+  const bool is_exact = std::ssize(counted.by_second) == span + 1;
+  for (std::int64_t second = 0; second <= span; ++second) {
+    const int times =
+        is_exact ? counted.by_second[static_cast<std::size_t>(second)] : spread_evenly(second);
+    if (times > 0) visit(times, std::max<Time>(first, start + seconds{second}));
+  }
+}
+
+/// Calls `visit(topic, times, subject, party, at)` for each event and refusal in `commit`, the
+/// refusals that were only counted among them. `subject` names the players to whom it happened.
+/// `at` is when, which for counted refusals is up to `limits::refusal_window` from the commit.
 void for_each_occurrence(const Commit& commit, const auto& visit) {
-  if (commit.refusal) visit(Topic{commit.refusal->reason}, 1, commit.request.actor, commit.party);
+  if (commit.refusal)
+    visit(Topic{commit.refusal->reason}, 1, commit.request.actor, commit.party, commit.at);
   for (const Event& event : commit.events) {
     std::visit(
         [&]<class Kind>(const Kind& change) {
           if constexpr (std::is_same_v<Kind, RefusalsCounted>) {
-            for (const RefusalCount& counted : change.counts)
-              visit(Topic{counted.reason}, counted.count, change.player, event.party);
+            for (const RefusalCount& counted : change.counts) {
+              for_each_second(counted, change.since, [&](int times, Time at) {
+                visit(Topic{counted.reason}, times, change.player, event.party, at);
+              });
+            }
           } else if constexpr (requires { change.player; }) {
-            visit(Topic::of(change), 1, change.player, event.party);
+            visit(Topic::of(change), 1, change.player, event.party, commit.at);
           } else if constexpr (requires { change.to; }) {
-            visit(Topic::of(change), 1, change.to, event.party);
+            visit(Topic::of(change), 1, change.to, event.party, commit.at);
           } else {
-            visit(Topic::of(change), 1, change, event.party);
+            visit(Topic::of(change), 1, change, event.party, commit.at);
           }
         },
         event.change);

@@ -1,5 +1,7 @@
 #include "projections/index/segment.hpp"
 
+#include <map>
+
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -63,13 +65,18 @@ void SegmentBuilder::add(const Commit& commit) {
     others_.emplace_back(CodeHash{commit.facts.code_hash}, index);
   if (is_host_change(commit)) others_.emplace_back(HostChange{}, index);
 
-  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject, auto /*party*/) {
-    const auto topic_index = static_cast<std::uint32_t>(topic.index());
-    occurrences_.push_back({topic_index, times});
-    for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-      if (!player.empty()) subjects_.push_back({topic_index, mention(player)});
-    });
-  });
+  for_each_occurrence(commit,
+                      [&](Topic topic, int times, const auto& subject, auto /*party*/, Time at) {
+                        const auto topic_index = static_cast<std::uint32_t>(topic.index());
+                        if (at == commit.at) {
+                          occurrences_.push_back({topic_index, times});
+                        } else {
+                          displaced_.push_back({at, {topic_index, times}});
+                        }
+                        for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
+                          if (!player.empty()) subjects_.push_back({topic_index, mention(player)});
+                        });
+                      });
   if (seconds_.empty() ||
       floor<seconds>(seconds_.back().slice.first_at) != floor<seconds>(commit.at))
     seconds_.push_back({{.first_at = commit.at}, 0});
@@ -80,17 +87,17 @@ void SegmentBuilder::add(const Commit& commit) {
   end = occurrences_.size();
 }
 
-SegmentRows SegmentBuilder::rows(KnownEntries& known) const {
+SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) const {
   SegmentRows rows;
-  const std::vector<PlayerHash> hashes = hash_players(known, rows.directory);
+  const std::vector<PlayerHash> hashes = hash_players(salt, known, rows.directory);
   for (const auto& [mention, commit] : others_) {
     const auto* use = std::get_if<NameOf>(&mention);
     if (use == nullptr ||
         !known.add(std::hash<std::string>{}(use->player.str() + '\t' + use->name)))
       continue;
-    const std::string seen = index_layout::value_of(number(after_ + commit));
-    rows.directory.push_back({index_layout::key_by_player(*use), seen});
-    rows.directory.push_back({index_layout::key_by_name(*use), seen});
+    const std::string seen = index_layout::value_of({*use, after_ + commit});
+    rows.directory.push_back({index_layout::key_by_player(salt, *use), seen});
+    rows.directory.push_back({index_layout::key_by_name(salt, *use), seen});
   }
   // `known` may have been emptied halfway.
   std::ranges::sort(rows.directory, {}, &KeyValue::key);
@@ -107,7 +114,7 @@ SegmentRows SegmentBuilder::rows(KnownEntries& known) const {
   return rows;
 }
 
-std::vector<PlayerHash> SegmentBuilder::hash_players(KnownEntries& known,
+std::vector<PlayerHash> SegmentBuilder::hash_players(std::string_view salt, KnownEntries& known,
                                                      std::vector<KeyValue>& directory) const {
   boost::unordered_flat_map<std::string_view, PlayerHash, std::hash<std::string_view>> seen{
       players_.size()};
@@ -118,8 +125,9 @@ std::vector<PlayerHash> SegmentBuilder::hash_players(KnownEntries& known,
     const auto [hashed, is_first] = seen.try_emplace(id, id);
     hashes.push_back(hashed->second);
     if (!is_first || !known.add(hashed->second.bits)) continue;
-    directory.push_back({index_layout::key_by_player({PlayerId{id}, {}}),
-                         index_layout::value_of(number(after_ + commit))});
+    const NameOf entry{PlayerId{id}, {}};
+    directory.push_back({index_layout::key_by_player(salt, entry),
+                         index_layout::value_of({entry, after_ + commit})});
   }
   return hashes;
 }
@@ -167,21 +175,32 @@ SegmentCounts SegmentBuilder::counts(const std::vector<PlayerHash>& hashes) cons
 
   const Duration length = slice_length(seconds_.back().slice.last_at - seconds_[0].slice.first_at);
   const auto interval_of = [&](Time time) { return time.time_since_epoch() / length; };
+  std::map<std::int64_t, Slice> slices;
+  const auto merge = [&](const Slice& part) {
+    const auto [found, is_new] = slices.try_emplace(interval_of(part.first_at), part);
+    Slice& slice = found->second;
+    if (is_new) return;
+    slice = {std::min(slice.first_at, part.first_at), std::max(slice.last_at, part.last_at),
+             slice.commits + part.commits, slice.refusing_commits + part.refusing_commits};
+  };
+  for (const Second& second : seconds_) merge(second.slice);
+  for (const Displaced& displaced : displaced_) merge({displaced.at, displaced.at});
+  for (const auto& by_interval : slices) counts.slices.push_back(by_interval.second);
+
+  const auto slice_at = [&](Time at) {
+    return static_cast<std::size_t>(
+        std::ranges::lower_bound(counts.slices, at, {}, &Slice::last_at) - counts.slices.begin());
+  };
+  const auto count = [&](const Occurrence& occurrence, std::size_t slice) {
+    std::vector<std::int64_t>& by_slice = counts_of(occurrence.topic).by_slice;
+    by_slice.resize(counts.slices.size());
+    by_slice[slice] += occurrence.times;
+  };
   for (std::size_t next = 0; const auto& [second, end] : seconds_) {
-    if (counts.slices.empty() ||
-        interval_of(counts.slices.back().first_at) != interval_of(second.first_at))
-      counts.slices.push_back({.first_at = second.first_at});
-    Slice& slice = counts.slices.back();
-    slice.last_at = second.last_at;
-    slice.commits += second.commits;
-    slice.refusing_commits += second.refusing_commits;
-    for (; next < end; ++next) {
-      std::vector<std::int64_t>& by_slice = counts_of(occurrences_[next].topic).by_slice;
-      by_slice.resize(counts.slices.size());
-      by_slice.back() += occurrences_[next].times;
-    }
+    for (const std::size_t slice = slice_at(second.first_at); next < end; ++next)
+      count(occurrences_[next], slice);
   }
-  for (TopicCounts& topic : counts.topics) topic.by_slice.resize(counts.slices.size());
+  for (const auto& [at, occurrence] : displaced_) count(occurrence, slice_at(at));
   for (const auto& [topic, mention] : subjects_) counts_of(topic).players.add(hashes[mention].bits);
   return counts;
 }

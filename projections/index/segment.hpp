@@ -44,7 +44,7 @@ class SegmentBuilder {
   bool is_complete() const { return last_ == shape_.segment_end(after_); }
 
   /// It leaves out the entries that are `known`, and adds the others to them.
-  SegmentRows rows(KnownEntries& known) const;
+  SegmentRows rows(std::string_view salt, KnownEntries& known) const;
 
  private:
   struct PlayerMention {
@@ -62,6 +62,11 @@ class SegmentBuilder {
     std::uint32_t topic;
     std::int32_t times;
   };
+  /// One that is not from the time of its commit.
+  struct Displaced {
+    Time at;
+    Occurrence occurrence;
+  };
   struct Subject {
     std::uint32_t topic;
     /// In `players_`.
@@ -75,7 +80,8 @@ class SegmentBuilder {
   };
 
   /// The hash of each of `players_`.
-  std::vector<PlayerHash> hash_players(KnownEntries& known, std::vector<KeyValue>& directory) const;
+  std::vector<PlayerHash> hash_players(std::string_view salt, KnownEntries& known,
+                                       std::vector<KeyValue>& directory) const;
   std::vector<KeyValue> posting_rows(const std::vector<PlayerHash>& hashes) const;
   SegmentCounts counts(const std::vector<PlayerHash>& hashes) const;
 
@@ -87,6 +93,7 @@ class SegmentBuilder {
   std::vector<PartyMention> parties_;
   std::vector<std::pair<Mention, std::uint32_t>> others_;
   std::vector<Occurrence> occurrences_;
+  std::vector<Displaced> displaced_;
   std::vector<Subject> subjects_;
   std::vector<Second> seconds_;
 };

@@ -46,8 +46,8 @@ Filter validated(Filter filter) {
 
 bool meets_conditions(const Commit& commit, const Filter& filter) {
   const RefusalsCounted* counted = filter.counted ? counts_in(commit) : nullptr;
-  const bool is_timely = overlaps(commit.at, commit.at, filter) ||
-                         (counted != nullptr && is_in_window(*counted, filter));
+  const bool is_timely =
+      is_in_window(commit.at, filter) || (counted != nullptr && is_in_window(*counted, filter));
   return is_timely && (!filter.refused || commit.refusal || counted != nullptr) &&
          (filter.origin.empty() || filter.origin == commit.request.origin) &&
          (filter.event == "RefusalsCounted" ? counts_in(commit) != nullptr
@@ -79,6 +79,8 @@ bool is_in_window(const RefusalsCounted& counted, const Filter& filter) {
   const auto [first, last] = times_of(counted);
   return overlaps(first, last, filter);
 }
+
+bool is_in_window(Time at, const Filter& filter) { return overlaps(at, at, filter); }
 
 const RefusalsCounted* counts_in(const Commit& commit) {
   return commit.events.empty() ? nullptr : commit.events.front().as<RefusalsCounted>();

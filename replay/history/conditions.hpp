@@ -30,4 +30,7 @@ bool is_in_window(const RefusalsCounted& counted, const Filter& filter);
 /// Null unless the commit counts refusals.
 const RefusalsCounted* counts_in(const Commit& commit);
 
+/// Whether `at` passes `since` and `until`.
+bool is_in_window(Time at, const Filter& filter);
+
 }  // namespace partylog

@@ -24,8 +24,8 @@ class PlayerDirectory {
 
   std::set<PlayerId> ids_matching(std::string_view text) {
     std::set<PlayerId> ids;
-    for (const KeyRange& range : {index_layout::by_player(text), index_layout::by_name(text)}) {
-      for (const NameOf& entry : index_.entries(range)) ids.insert(entry.player);
+    for (const auto& lookup : {index_layout::by_player(text), index_layout::by_name(text)}) {
+      for (const NameOf& entry : index_.entries(lookup)) ids.insert(entry.player);
     }
     const std::string wanted = search_form(text);
     for_each_uncovered(

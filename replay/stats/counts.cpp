@@ -10,19 +10,22 @@ Counts::Counts(Statistics blank, Filter filter)
     : found_(std::move(blank)), filter_(std::move(filter)) {}
 
 void Counts::add(const Commit& commit) {
-  ++commits_seen_;
+  const int commits = is_in_window(commit.at, filter_) ? 1 : 0;
+  commits_seen_ += commits;
   if (filter_.refused && !has_refusals(commit)) return;
-  ++found_.commits;
-  for_each_occurrence(commit, [&](Topic topic, int times, const auto& subject, auto /*party*/) {
-    if (!asks_for(filter_, topic)) return;
-    Tally& tally = tally_of(topic.is_refusal(), topic.name(), topic.cause());
-    tally.by_interval[interval_of(commit.at)] += times;
-    for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-      if (player.empty()) return;
-      if (found_.has_estimates) tally.sketch.add(PlayerHash{player}.bits);
-      if (!found_.has_estimates) tally.players.insert(std::hash<PlayerId>{}(player));
-    });
-  });
+  found_.commits += commits;
+  for_each_occurrence(commit,
+                      [&](Topic topic, int times, const auto& subject, auto /*party*/, Time at) {
+                        if (!asks_for(filter_, topic) || !is_in_window(at, filter_)) return;
+                        Tally& tally = tally_of(topic.is_refusal(), topic.name(), topic.cause());
+                        tally.by_interval[interval_of(at)] += times;
+                        for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
+                          if (player.empty()) return;
+                          if (found_.has_estimates) tally.sketch.add(PlayerHash{player}.bits);
+                          if (!found_.has_estimates)
+                            tally.players.insert(std::hash<PlayerId>{}(player));
+                        });
+                      });
 }
 
 bool Counts::add(const SegmentCounts& segment) {
@@ -30,6 +33,10 @@ bool Counts::add(const SegmentCounts& segment) {
     return since_ <= slice.first_at && slice.first_at <= slice.last_at && slice.last_at <= until_ &&
            interval_of(slice.first_at) == interval_of(slice.last_at);
   };
+  const auto is_outside = [&](const Slice& slice) {
+    return slice.last_at < since_ || slice.first_at > until_;
+  };
+  if (std::ranges::all_of(segment.slices, is_outside)) return true;
   if (!std::ranges::all_of(segment.slices, fits)) return false;
   for (const Slice& slice : segment.slices) {
     commits_seen_ += slice.commits;
@@ -66,7 +73,7 @@ std::size_t Counts::interval_of(Time time) const {
 Counts::Tally& Counts::tally_of(bool is_refusal, std::string_view name, std::string_view cause) {
   const auto found = tallies_.find(std::tuple{is_refusal, name, cause});
   if (found != tallies_.end()) return found->second;
-  const Tally blank{std::vector<std::int64_t>(interval_of(until_) + 1)};
+  const Tally blank{std::vector<std::int64_t>(interval_of(std::max(since_, until_)) + 1)};
   return tallies_.emplace(Key{is_refusal, name, cause}, blank).first->second;
 }
 

@@ -15,16 +15,16 @@ namespace partylog {
 /// Adds up the commits of a window, one by one or a segment of the index at a time.
 class Counts {
  public:
-  /// `blank` gives the intervals, and whether to estimate. `filter` has both of its times, and only
-  /// commits between them may be added.
+  /// `blank` gives the intervals, and whether to estimate. `filter` has both of its times, and what
+  /// happened outside them is left out.
   Counts(Statistics blank, Filter filter);
 
   void add(const Commit& commit);
-  /// Only if it estimates. Returns false, and adds nothing, if the segment is not wholly within the
+  /// Only if it estimates. Returns false, and adds nothing, if the segment is partly within the
   /// window or does not divide into its intervals.
   bool add(const SegmentCounts& segment);
 
-  /// The commits that were added, whether or not they were refusals.
+  /// The commits of the window, whether or not they were refusals.
   std::int64_t commits_seen() const { return commits_seen_; }
   Statistics result() const;
 

@@ -49,19 +49,19 @@ Groups count_groups(Log& log, const Filter& filter, Grouping by, const Progress&
     PastStates states{log};
     for (History history{log, window}; const Commit* commit = history.next();) {
       reporter.reached(commit->position);
-      for_each_occurrence(
-          *commit, [&](Topic topic, int times, const auto& subject, std::optional<PartyId> party) {
-            if (!asks_for(window, topic)) return;
-            const auto add = [&](const std::string& key) {
-              counter.add(key, commit->position, topic, times);
-            };
-            if (by == Grouping::origin) add(commit->request.origin);
-            if (by == Grouping::player)
-              for_each_of<PlayerId>(subject, [&](const PlayerId& id) { add(id.str()); });
-            if (by != Grouping::party) return;
-            if (topic.is_refusal()) party = states.party_of_refusal(*commit);
-            if (party) add(std::to_string(number(*party)));
-          });
+      for_each_occurrence(*commit, [&](Topic topic, int times, const auto& subject,
+                                       std::optional<PartyId> party, Time at) {
+        if (!asks_for(window, topic) || !is_in_window(at, window)) return;
+        const auto add = [&](const std::string& key) {
+          counter.add(key, commit->position, topic, times);
+        };
+        if (by == Grouping::origin) add(commit->request.origin);
+        if (by == Grouping::player)
+          for_each_of<PlayerId>(subject, [&](const PlayerId& id) { add(id.str()); });
+        if (by != Grouping::party) return;
+        if (topic.is_refusal()) party = states.party_of_refusal(*commit);
+        if (party) add(std::to_string(number(*party)));
+      });
     }
   } catch (const DamageError& error) {
     damage = error;

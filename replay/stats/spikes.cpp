@@ -7,6 +7,7 @@
 
 #include "log/store/store.hpp"
 #include "replay/history/conditions.hpp"
+#include "replay/stats/extent.hpp"
 #include "replay/stats/round_interval.hpp"
 #include "replay/stats/trouble.hpp"
 
@@ -132,7 +133,7 @@ Spikes find_spikes(Log& log, const Filter& filter, std::optional<Duration> inter
                    std::size_t most, const Progress& progress) {
   const Filter wanted = validated(filter);
   log.catch_up();
-  const Extent extent = extent_of(log);
+  const Extent extent = extent_of_occurrences(log);
   const Time since = std::max(filter.since.value_or(extent.first_at), extent.first_at);
   const Time until = std::min(filter.until.value_or(extent.last_at), extent.last_at);
   Spikes found{interval.value_or(extent.last_at - extent.first_at < 2h ? 10s : 1min)};

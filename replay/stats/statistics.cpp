@@ -7,6 +7,7 @@
 #include "replay/narration/wording.hpp"
 #include "replay/past/progress_reporter.hpp"
 #include "replay/stats/counts.hpp"
+#include "replay/stats/extent.hpp"
 #include "replay/stats/round_interval.hpp"
 
 namespace partylog {
@@ -21,7 +22,8 @@ void count_commits(Log& log, const Filter& window, const ProgressReporter& repor
   }
 }
 
-/// Reads the commits only of the segments that the index has no fitting counts for.
+/// Reads the commits only of the segments that the index has no fitting counts for. It takes those
+/// from `since` to `until`.
 void count_segments(Log& log, Time since, Time until, const ProgressReporter& reporter,
                     Counts& counts) {
   Index index{log};
@@ -45,7 +47,7 @@ void count_segments(Log& log, Time since, Time until, const ProgressReporter& re
       const Commit* commit = reader->next();
       if (commit == nullptr || commit->at > until) return;
       reporter.reached(commit->position);
-      if (commit->at >= since) counts.add(*commit);
+      counts.add(*commit);
     }
   }
 }
@@ -61,7 +63,7 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
                       const Progress& progress, Accuracy accuracy) {
   constexpr std::int64_t usual_intervals = 39;
   log.catch_up();
-  const Extent extent = extent_of(log);
+  const Extent extent = extent_of_occurrences(log);
   const Time since = std::max(filter.since.value_or(extent.first_at), extent.first_at);
   const Time until =
       std::max(since, std::min(filter.until.value_or(extent.last_at), extent.last_at));
@@ -84,16 +86,16 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
                         is_many(number(extent.last) - number(extent.first) + 1);
   Filter window = validated(filter);
   window.since = since;
-  window.until = until;
-  window.counted = false;
+  window.until = std::min(filter.until.value_or(until), until);
+  window.counted = true;
   Counts counts{found, window};
   std::optional<DamageError> damage;
   try {
     const ProgressReporter reporter{log, progress};
-    window.until = std::min(filter.until.value_or(until), until);
     // Refusals that were only counted are in commits that were not refused.
     window.refused = false;
-    found.has_estimates ? count_segments(log, since, *window.until, reporter, counts)
+    found.has_estimates ? count_segments(log, since - limits::refusal_window,
+                                         until + limits::refusal_window, reporter, counts)
                         : count_commits(log, window, reporter, counts);
   } catch (const DamageError& error) {
     damage = error;

@@ -55,9 +55,10 @@ struct Victims {
   void add(const Commit& commit, const Spike& spike, PastStates& states) {
     Traits found;
     for_each_occurrence(commit, [&](Topic topic, int /*times*/, const auto& subject,
-                                    std::optional<PartyId> party) {
+                                    std::optional<PartyId> party, Time at) {
       const auto is_same = [&](const Surge& surge) { return surge.topic.index() == topic.index(); };
-      if (std::ranges::none_of(spike.surges, is_same)) return;
+      if (at < spike.since || at > spike.until || std::ranges::none_of(spike.surges, is_same))
+        return;
       commits += std::exchange(last, commit.position) != commit.position ? 1 : 0;
       if (topic.is_refusal()) party = states.party_of_refusal(commit);
       for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
@@ -85,6 +86,7 @@ struct Victims {
 void examine_spike(Log& log, Filter filter, Spike& spike) {
   filter.since = spike.since;
   filter.until = spike.until;
+  filter.counted = true;
   Victims victims;
   PastStates states{log};
   for (History history{log, filter}; const Commit* commit = history.next();)

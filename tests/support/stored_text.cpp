@@ -42,7 +42,7 @@ std::string stored_text(Log& log) {
     const auto store = log.derived().read_store(number);
     for (const KeyValue& row :
          store ? store->scan({"", "\xff"}, SIZE_MAX) : std::vector<KeyValue>{})
-      text += without_packing(row.key);
+      text += without_packing(row.key + row.value);
   }
   return text;
 }

@@ -53,6 +53,8 @@ struct RefusalCount {
   std::optional<Time> last_at{};
   /// Whom the commands were aimed at: the first `limits::counted_targets` such players.
   std::vector<TargetCount> targets{};
+  /// How many came in each second of the clock, from that of `first_at` on. Not before format 3.
+  std::vector<int> by_second{};
 };
 /// Refusals past the cap, which have no commits of their own. No `player` means the host.
 struct RefusalsCounted {
