@@ -69,7 +69,7 @@ inline constexpr Parameter output_parameter{"-o,--output", "FILE",
                                             "Where to write it; by default, standard output"};
 inline constexpr Parameter leap_parameter{
     "--max-clock-leap", "DURATION",
-    "Refuse if the clock is further than this past the last commit"};
+    "Refuse if the clock is further than this past the last commit; by default 365d, or never"};
 
 /// `LOG`, the parameters of `Arguments::filter`, and then `more`.
 inline std::vector<Parameter> filter_parameters(std::initializer_list<Parameter> more) {

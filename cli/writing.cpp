@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/subcommand.hpp"
 #include "log/store/opening.hpp"
 
 namespace partylog::cli {
@@ -22,9 +23,14 @@ void as_writer(const Arguments& arguments,
   }
 }
 
+Duration max_clock_leap(const Arguments& arguments) {
+  return arguments.duration(leap_parameter.name).value_or(Options{}.max_clock_leap);
+}
+
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options,
                                       const MaintenancePlan& plan) {
   options.resume = false;
+  options.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
   std::unique_ptr<Pipeline> pipeline;
   as_writer(arguments, [&](const std::shared_ptr<Log>& log) {
     pipeline = std::make_unique<Pipeline>(log, options, plan);

@@ -12,7 +12,11 @@ namespace partylog::cli {
 void as_writer(const Arguments& arguments,
                const std::function<void(const std::shared_ptr<Log>&)>& use);
 
-/// Opens a pipeline through `as_writer`. It issues no `Resume`.
+/// `--max-clock-leap`, or its default.
+Duration max_clock_leap(const Arguments& arguments);
+
+/// Opens a pipeline through `as_writer`. It issues no `Resume`, and since it writes nothing at the
+/// clock's time, refuses a leap of that only past a `--max-clock-leap` that was given.
 std::unique_ptr<Pipeline> open_writer(const Arguments& arguments, Options options = {},
                                       const MaintenancePlan& plan = {});
 

@@ -29,6 +29,7 @@ partylog_library(engine
   maintenance/job_queue.cpp
   maintenance/maintenance_feed.cpp
   maintenance/maintenance_thread.cpp
+  maintenance/retention.cpp
   messages.cpp
   pipeline/admission.cpp
   pipeline/callback_guard.cpp

@@ -6,6 +6,7 @@
 
 #include "engine/lines/json.hpp"
 #include "engine/lines/player_line.hpp"
+#include "engine/pipeline/log_clock.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
 
@@ -186,6 +187,7 @@ Effects Interpreter::run(Request request, const Facts& facts, std::optional<Time
   // A server has just ticked, and must not be held up by timers that have come due since.
   if (timing_ == Timing::by_clock) at = pipeline_.now();
   const Time now = at ? *at : pipeline_.clock();
+  if (!at) check_leap(pipeline_.now(), now, max_clock_leap_);
   const bool resumes_itself = std::holds_alternative<Resume>(request.command);
   if (downtime_ == Downtime::resume && !resumes_itself)
     pipeline_.run({.command = Resume{}}, {}, now);

@@ -44,10 +44,15 @@ Facts take_hook_answers(JsonReader& reader);
 /// Runs the lines of `partylog apply`, which docs/cli.md describes.
 class Interpreter {
  public:
-  /// `pipeline` must outlive the interpreter. Times without an offset are in `zone`.
+  /// `pipeline` must outlive the interpreter. Times without an offset are in `zone`. `answer`
+  /// throws `ClockLeap` if a line without a time would move the log by more than `max_clock_leap`.
   Interpreter(Pipeline& pipeline, TimeZone zone, Downtime downtime = Downtime::ignore,
-              Timing timing = Timing::by_line)
-      : pipeline_(pipeline), zone_(std::move(zone)), downtime_(downtime), timing_(timing) {}
+              Timing timing = Timing::by_line, Duration max_clock_leap = never)
+      : pipeline_(pipeline),
+        zone_(std::move(zone)),
+        downtime_(downtime),
+        timing_(timing),
+        max_clock_leap_(max_clock_leap) {}
 
   /// Runs one line. The answer must not be shown to anyone before the pipeline's next `flush`.
   Answer answer(const Line& line, Pushes pushes = Pushes::listed);
@@ -82,6 +87,7 @@ class Interpreter {
   TimeZone zone_;
   Downtime downtime_;
   Timing timing_;
+  Duration max_clock_leap_;
 };
 
 }  // namespace partylog

@@ -34,9 +34,7 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenanceP
       options_(checked(std::move(options))),
       guard_(options_.on_error),
       opened_(rebuilt(*log_, std::move(folded), options_.rules)),
-      clock_(options_.clock
-                 ? options_.clock
-                 : LogClock{log_->now(), *opened_.state, options_.max_clock_leap, guard_}),
+      clock_(clock_for(*log_, *opened_.state, options_, guard_)),
       generation_(log_->claim(opened_.state->generation)),
       machine_(*opened_.state, *opened_.receipts, generation_, options_, guard_),
       deliveries_(*log_, *opened_.state, guard_),
@@ -45,8 +43,8 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenanceP
                  {.reached = std::bind_front(&MaintenanceThread::reached, &maintenance_),
                   .wake = [this] { wake(); }}),
       feed_(*log_, *opened_.state, maintenance_, plan),
-      retention_(options_.retention, jobs_, maintenance_,
-                 std::bind_front(&CallbackGuard::report, &guard_)),
+      retention_(options_.retention, std::max(clock_(), opened_.state->time), *log_, jobs_,
+                 maintenance_, std::bind_front(&CallbackGuard::report, &guard_)),
       erasures_(*log_, *opened_.state, jobs_, maintenance_,
                 std::bind_front(&CallbackGuard::report, &guard_)),
       sequencer_(*opened_.state, machine_, committer_, deliveries_, feed_, erasures_,

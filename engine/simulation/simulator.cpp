@@ -36,8 +36,9 @@ PlayerId Simulator::player_named(std::int64_t index) { return fmt::format("playe
 
 Time Simulator::next_time() const { return start_ + between_turns * (moves_ + 1) / players_; }
 
-void Simulator::play(Pipeline& pipeline) {
+void Simulator::play(Pipeline& pipeline, std::string_view origin) {
   Move move = next();
+  move.request.origin = origin;
   saw(pipeline.run(std::move(move.request), move.facts, move.at).result);
 }
 

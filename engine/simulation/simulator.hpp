@@ -5,6 +5,7 @@
 #include <random>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -41,7 +42,7 @@ class Simulator {
   void saw(const Result& result);
 
   /// Runs the next move through `pipeline`, which must own the simulator's `state`.
-  void play(Pipeline& pipeline);
+  void play(Pipeline& pipeline, std::string_view origin = {});
 
   static PlayerId player_named(std::int64_t index);
 

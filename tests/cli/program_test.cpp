@@ -230,13 +230,30 @@ TEST_CASE("the rules of one log start another") {
 }
 
 TEST_CASE("following a log through several writers misses and repeats nothing") {
-  const Played shell;
-  const Ran ran = shell(R"(partylog history log --json --follow > followed & trap "kill $!" EXIT
+  const Ran ran = Shell{}(R"(partylog init log --at '1d ago'
+    partylog history log --json --follow > followed & trap "kill $!" EXIT
     for seed in 1 2 3; do partylog simulate log --commands 3000 --seed $seed; done
     partylog history log --json > whole
     for try in $(seq 200); do cmp -s followed whole && exit; sleep 0.1; done; exit 1)");
   CHECK(ran.status == 0);
   CHECK(ran.err.empty());
+}
+
+TEST_CASE("simulate adds nothing to a log in which somebody else has played") {
+  const Played shell;
+  const std::string script = GENERATE(
+      "true",
+      "partylog apply log <<< '{\"do\":\"tick\",\"at\":\"2026-03-01 22:00\"}'; "
+      "partylog prune log --before '2026-03-01 22:00'",
+      "rm -r log; partylog init log --at '2026-03-01 21:00'; partylog simulate log --commands 50; "
+      "partylog apply log <<< '{\"do\":\"connect\",\"actor\":\"player1\",\"at\":\"2026-03-01 "
+      "22:00\"}'");
+  REQUIRE(shell(script).status == 0);
+  const auto before = files_in(shell / "log");
+  const Ran ran = shell("partylog simulate log");
+  CHECK(ran.status == 2);
+  CHECK_THAT(ran.err, mentions("players may be real"));
+  CHECK((files_in(shell / "log") == before));
 }
 
 TEST_CASE("players' text never reaches a terminal as a control sequence") {

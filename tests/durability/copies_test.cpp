@@ -216,7 +216,7 @@ TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
       {"sed 5d export | partylog import new", 2, "line 5: expected position 5, not 6"},
       {"sed 's/\"max_size\":4/\"max_size\":5/' export | partylog import new", 2,
        "has been changed"},
-      {R"(sed '2s/"command":{/&"origin":"forged",/' export | partylog import new)", 2,
+      {R"(sed '2s/"command":{/&"request_id":"forged",/' export | partylog import new)", 2,
        "has been changed"},
       {"sed '1s/\"format\":2/\"format\":7/' export | partylog import new", 3, "in format 7"},
       {"sed '3s/Connected/Teleported/' export | partylog import new", 2, "line 3"},

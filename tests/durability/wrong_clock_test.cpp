@@ -1,8 +1,10 @@
 #include <partylog/engine/manual_clock.hpp>
 #include <partylog/partylog.h>
 #include <partylog/replay/copies.hpp>
+#include <partylog/replay/past.hpp>
 #include <partylog/replay/verify.hpp>
 
+#include "log/store/store.hpp"
 #include "log/text/system_time.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
@@ -29,21 +31,86 @@ std::string rosters_in(const View& view) {
   return text;
 }
 
+/// Returns once retention has pruned all that it will at the writer's present time.
+void await_retention(Pipeline& pipeline) {
+  // The first round may only see an earlier prune to its end. These prunes drop nothing, and wait
+  // behind retention's.
+  for (int round = 0; round < 3; ++round) {
+    pipeline.tick(1h);
+    pipeline.prune(Time{});
+  }
+}
+
+/// A commit every twelve hours, up to `end`.
+std::shared_ptr<Log> log_of_100_days(Time end) {
+  const std::shared_ptr<Log> log = memory_log();
+  const ManualClock clock{end - 100 * 24h};
+  Engine engine = Engine::open(log, {.clock = clock});
+  while (clock() < end) {
+    clock.advance(12h);
+    engine.execute("ann", Connect{});
+  }
+  return log;
+}
+
 }  // namespace
 
-TEST_CASE("a leap of more than a year is told of before it is written") {
-  const auto [idle, warnings] = GENERATE(table<int, int>({{364, 0}, {366, 1}}));
-  const auto log = log_ending_at(system_time() - std::chrono::days{idle});
-  int told = 0;
-  Engine::open(log, {.on_error =
-                         [&](std::string_view message) {
-                           ++told;
-                           CHECK_THAT(std::string{message},
-                                      mentions("more than 365d after the log's last commit"));
-                           CHECK(log->known_head().position == Position{1});
-                         }})
-      .execute("ann", Connect{});
-  CHECK(told == warnings);
+TEST_CASE("a leap of more than a year is refused until it is accepted once") {
+  CHECK_NOTHROW(Engine::open(log_ending_at(system_time() - std::chrono::days{364})));
+  const auto log = log_ending_at(system_time() - std::chrono::days{366});
+  CHECK_THROWS_WITH(Engine::open(log),
+                    mentions("more than 365d after") && mentions("max_clock_leap"));
+  CHECK_THROWS_WITH(Engine::open(log, {.resume = false, .clock = system_time}),
+                    mentions("more than 365d after"));
+  CHECK(log->known_head().position == Position{1});
+  Engine::open(log, {.max_clock_leap = never}).close();
+  CHECK(Engine::open(log).execute("ann", Connect{}));
+}
+
+TEST_CASE("the command line and C refuse a leap by default") {
+  const Shell shell;
+  REQUIRE(shell("partylog init log --at 2020-01-01T00:00Z").status == 0);
+  partylog_engine* engine = nullptr;
+  CHECK(partylog_open((shell / "log").c_str(), "{}", &engine, nullptr) == PARTYLOG_STORE_ERROR);
+  const Ran applied = shell("partylog apply log --json", R"({"do":"resume","at":"2020-01-02T00:00Z"}
+                                                            {"do":"connect","actor":"ann"})");
+  CHECK(applied.lines().size() == 1);
+  for (const Ran& ran : {applied, shell("partylog prune log --before '30d ago'")}) {
+    CHECK(ran.status == 3);
+    CHECK_THAT(ran.err, mentions("--max-clock-leap never"));
+  }
+  const Extent extent = extent_of(*read_log(shell / "log"));
+  CHECK((extent.first == Position{1} && extent.last == Position{2}));
+  CHECK(shell("partylog apply log --max-clock-leap never", R"({"do":"resume"})").status == 0);
+  CHECK(shell("partylog apply log", R"({"do":"connect","actor":"ann"})").status == 0);
+}
+
+TEST_CASE("after a leap, retention drops nothing that the right clock would keep", "[threads]") {
+  const Duration leap = GENERATE(as<Duration>{}, 0h, 20h, 72h, 200 * 24h, ten_years);
+  const std::string how = GENERATE("at a start", "while running", "in one command");
+  // In the past, the system's clock is of no help.
+  const Time end = GENERATE(system_time(), Time{start - 2 * ten_years});
+  INFO(to_string(leap) << ' ' << how << " from " << to_string(end));
+  const auto log = log_of_100_days(end);
+  const auto open = [&](const ManualClock& clock) {
+    return std::make_unique<Pipeline>(
+        log, Options{.clock = clock, .max_clock_leap = never, .retention = 90 * 24h});
+  };
+  const ManualClock clock{how == "at a start" ? end + leap : end};
+  std::unique_ptr<Pipeline> pipeline = open(clock);
+  if (how == "while running") clock.advance(leap);
+  if (how == "in one command") pipeline->run({"bob", Connect{}}, {}, end + leap);
+  await_retention(*pipeline);
+  pipeline->execute({"cy", Connect{}}, {});
+  // Restarts under the wrong clock, and then under the right one.
+  for (const Time now : {end + leap, end + leap, end}) {
+    pipeline.reset();
+    pipeline = open(ManualClock{now});
+    await_retention(*pipeline);
+  }
+  const Duration kept = end - extent_of(*log).first_at;
+  CHECK(kept >= 90 * 24h);
+  CHECK(kept <= 91 * 24h);
 }
 
 TEST_CASE("a leap past the limit is refused, and changes no file", "[any system]") {

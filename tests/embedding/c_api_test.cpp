@@ -307,7 +307,8 @@ TEST_CASE("C: statistics, erasure and retention") {
   const std::string old = shell / "old";
   const CHost keeper{R"({"retention":"1d","clock":"2026-01-01T00:00Z"})", old};
   keeper.gather();
-  keeper.apply(R"({"do":"connect","actor":"cy","at":"2026-01-09T00:00Z"})");
+  for (const std::string at : {"01T20", "02T16", "03T12"})
+    keeper.apply((R"({"do":"connect","actor":"cy","at":"2026-01-)" + at + R"(:00Z"})").c_str());
   while (call(partylog_read, old.c_str(), R"({"read":"history"})").text.find("Invited") !=
          std::string::npos) {
     partylog_tick(keeper.engine, -1, nullptr);

@@ -252,10 +252,10 @@ test('a server whose directory is removed stops, even if nobody writes', async (
   assert.match(server.stderr, /removed, moved or replaced/);
 });
 
-test('a server refuses a leap of the clock when told to', () => {
+test('a server refuses a leap of the clock, and says how to accept it', () => {
   const log = path.join(scratch(), 'log');
   run(['init', log, '--at=2020-01-01T00:00Z']);
-  const ran = partylog(['serve', log, '--listen=127.0.0.1:0', '--max-clock-leap=365d']);
+  const ran = partylog(['serve', log, '--listen=127.0.0.1:0']);
   assert.equal(ran.status, 3);
-  assert.match(ran.stderr, /more than 365d after.*nothing was written/);
+  assert.match(ran.stderr, /more than 365d after.*nothing was written.*--max-clock-leap never/);
 });

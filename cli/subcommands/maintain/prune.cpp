@@ -1,5 +1,6 @@
 #include "cli/admin_client.hpp"
 #include "cli/writing.hpp"
+#include "engine/pipeline/log_clock.hpp"
 #include "engine/validation.hpp"
 #include "log/text/system_time.hpp"
 #include "replay/history/dry_runs.hpp"
@@ -33,6 +34,8 @@ Pruning prune_here(const Arguments& arguments) {
   const TimeZone& zone = arguments.zone();
   const Time before = cut_time(arguments, period,
                                zone.format(period.first, "%F") != zone.format(period.last, "%F"));
+  // Under a wrong clock, '30d ago' is after every commit.
+  if (before > period.last) check_leap(period.last, system_time(), max_clock_leap(arguments));
   if (arguments.has("--dry-run")) return would_prune(arguments.log(), before);
   // Pruning comes first, since it may be what makes room for snapshots.
   ProgressBar bar{"Indexing"};
@@ -63,7 +66,8 @@ Subcommand prune_command() {
           {log_or_server_parameter,
            {"--before", "TIME", "Such as '30d ago' or 2026-03-01", Need::required},
            server_parameter,
-           dry_run_parameter},
+           dry_run_parameter,
+           leap_parameter},
           "partylog prune parties --before '30d ago'",
           prune};
 }

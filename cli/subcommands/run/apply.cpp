@@ -9,6 +9,7 @@
 #include "cli/subcommands/run/apply_by_server.hpp"
 #include "cli/writing.hpp"
 #include "engine/lines/interpreter.hpp"
+#include "engine/pipeline/log_clock.hpp"
 #include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
@@ -134,10 +135,10 @@ std::int64_t apply_here(const Arguments& arguments) {
 
   LineReader lines{arguments.text("FILE"), limits::line_bytes};
   ProgressBar bar{"Finishing"};
-  const std::unique_ptr<Pipeline> pipeline = open_writer(
-      arguments, {.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never)},
-      {.progress = bar.progress()});
-  Interpreter interpreter{*pipeline, arguments.zone(), downtime};
+  const std::unique_ptr<Pipeline> pipeline =
+      open_writer(arguments, {}, {.progress = bar.progress()});
+  Interpreter interpreter{*pipeline, arguments.zone(), downtime, Timing::by_line,
+                          max_clock_leap(arguments)};
   Answers answers{*pipeline, arguments};
   const Pushes pushes = arguments.json() ? Pushes::listed : Pushes::left_out;
   try {
@@ -147,6 +148,10 @@ std::int64_t apply_here(const Arguments& arguments) {
       if (is_waiting || answers.is_full()) answers.release();
       if (is_waiting) answers.finish_printing();
     }
+  } catch (const ClockLeap&) {
+    answers.release();
+    answers.finish_printing();
+    throw;
   } catch (const WouldEvict& error) {
     answers.release();
     answers.finish_printing();

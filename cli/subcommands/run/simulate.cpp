@@ -1,11 +1,42 @@
+#include <regex>
+
+#include <partylog/replay/past.hpp>
+
 #include "cli/output/terminal.hpp"
 #include "cli/writing.hpp"
 #include "engine/simulation/simulator.hpp"
 #include "log/json/json.hpp"
+#include "log/store/commit_reader.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "replay/narration/wording.hpp"
 
 namespace partylog::cli {
 namespace {
+
+constexpr std::string_view simulated_origin = "simulate";
+
+/// For a log that was pruned of every command of a player.
+bool has_only_simulated_players(const State& state) {
+  const std::regex simulated{"player[1-9][0-9]*"};
+  bool are_all = state.players.size() > 0;
+  state.players.for_each([&](const Player& player) {
+    are_all = are_all && std::regex_match(player.id.str(), simulated);
+  });
+  return are_all;
+}
+
+/// Each run checks this, so if the last player to act was simulated, all before them were too.
+void require_no_real_players(Log& log) {
+  const Extent extent = extent_of(log);
+  const std::optional<Commit> last = find_last(
+      log, extent.last, [](const Commit& commit) { return !commit.request.actor.empty(); });
+  if (last ? last->request.origin == simulated_origin
+           : extent.first == Position{1} || has_only_simulated_players(*beginning_of(log).state))
+    return;
+  throw InputError(
+      "simulate has not written all of this log, so its players may be real; give it a new one "
+      "from 'partylog init'");
+}
 
 Exit simulate(const Arguments& arguments) {
   constexpr std::int64_t most_players = 100'000'000;
@@ -14,8 +45,12 @@ Exit simulate(const Arguments& arguments) {
   const std::int64_t commands = arguments.number("--commands", 0, most_commands).value_or(10'000);
   const auto seed = static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1));
 
-  const std::unique_ptr<Pipeline> pipeline =
-      open_writer(arguments, {.random = seeded_random(seed)});
+  std::unique_ptr<Pipeline> pipeline;
+  as_writer(arguments, [&](const std::shared_ptr<Log>& log) {
+    require_no_real_players(*log);
+    pipeline = std::make_unique<Pipeline>(
+        log, Options{.resume = false, .random = seeded_random(seed), .max_clock_leap = never});
+  });
   const View view{pipeline->state()};
   Simulator simulator{*pipeline->state(), players, seed};
   {
@@ -23,7 +58,7 @@ Exit simulate(const Arguments& arguments) {
     ProgressBar bar{"Simulating"};
     for (std::int64_t done = 0; done < commands; done += batch) {
       for (std::int64_t left = std::min(batch, commands - done); left > 0; --left)
-        simulator.play(*pipeline);
+        simulator.play(*pipeline, simulated_origin);
       pipeline->flush();
       bar.show(done, commands);
     }
@@ -50,7 +85,7 @@ Exit simulate(const Arguments& arguments) {
 
 Subcommand simulate_command() {
   return {"simulate",
-          "Append traffic that looks like play, on a simulated clock",
+          "Append made-up play, on a simulated clock, to a log that has no real players",
           {log_parameter,
            {"--players", "N", "Named player1, player2 and so on; by default 100"},
            {"--commands", "N", "By default 10000"},

@@ -77,7 +77,7 @@ namespace Partylog
         public TimeSpan? Retention { get; set; }
         /// <summary>How many commands may be unanswered.</summary>
         public int? MaxBacklog { get; set; }
-        /// <summary>Refuse to open if the clock is further than this past the last commit.</summary>
+        /// <summary>Refuse to open if the clock is further than this past the last commit. By default 365 days.</summary>
         public TimeSpan? MaxClockLeap { get; set; }
         /// <summary>For tests: time starts there, and only <see cref="Context.At"/> moves it.</summary>
         public DateTimeOffset? Clock { get; set; }

@@ -53,6 +53,7 @@ enum {
  *   "max_backlog": 1000  How much may be unanswered or unpolled before PARTYLOG_AGAIN.
  *   "max_clock_leap": "365d"
  *                        Refuse to open if the clock is further than this past the last commit.
+ *                        That is the default, and "never" accepts any leap.
  *   "retention": "90d"   Drop commits in the background once they are this old.
  */
 int partylog_open(const char* directory, const char* options, partylog_engine** engine,

@@ -48,13 +48,14 @@ struct Options {
   /// Says that `poll` has work. It is called from any thread, and must only signal.
   std::function<void()> wake{};
   /// Told when a hook or callback throws, when upkeep of the log fails without harm to it, and when
-  /// the default clock looks wrong. By default the message goes to standard error.
+  /// the log is ahead of the default clock. By default the message goes to standard error.
   std::function<void(std::string_view message)> on_error{};
   /// How many commands and timers may be on their way before `submit` says that it is full.
   std::size_t max_backlog = std::size_t{1} << 18U;
-  /// Opening throws `StoreError` if the default clock is further than this past the log's last
-  /// commit. A log's time never goes back, so one start under a wrong clock would move it for good.
-  Duration max_clock_leap = never;
+  /// Opening throws `StoreError` if the clock is further than this past the log's last commit. A
+  /// log's time never goes back, so one start under a wrong clock would move it for good. If the
+  /// clock is right, open it once with `never`.
+  Duration max_clock_leap = std::chrono::days{365};
   /// Commits that are older than this are dropped in the background, as by `Engine::prune`.
   Duration retention = never;
 };
