@@ -31,6 +31,9 @@ using Answer = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 /// A fenced write relies on this level to wait for a lock and then look at the row again.
 constexpr Statement::Sql postgresql_beginning{"BEGIN ISOLATION LEVEL READ COMMITTED"};
+/// Without `BEGIN`, the pipeline is the transaction. That saves a `COMMIT`, which would also hide
+/// from `pg_stat_activity` which statement waits for the replica.
+constexpr Statement::Sql implicit_beginning{"SET transaction_isolation = 'read committed'"};
 /// `off`, `local` and `remote_write` each let a commit return before it is safe. The warning that
 /// `note_warning` looks for must be sent. Only PostgreSQL 17 and later have `transaction_timeout`.
 constexpr Statement::Sql postgresql_settings{
@@ -186,10 +189,12 @@ std::vector<Row> Connection::exchange(std::span<const Statement> statements, Par
   bool is_unreplicated = false;
   // libpq reads notices only within this call.
   PQsetNoticeReceiver(connection, note_warning, &is_unreplicated);
+  const bool is_implicit = part == Part::whole && dialect_ == Dialect::postgresql;
   const bool is_sent =
-      PQenterPipelineMode(connection) == 1 && (part == Part::end || send_beginning(timeout)) &&
+      PQenterPipelineMode(connection) == 1 &&
+      (part == Part::end || send_beginning(is_implicit, timeout)) &&
       std::ranges::all_of(statements, std::bind_front(send_statement, connection)) &&
-      (part != Part::whole || send_statement(connection, {"COMMIT"})) &&
+      (part != Part::whole || is_implicit || send_statement(connection, {"COMMIT"})) &&
       PQpipelineSync(connection) == 1;
   if (!is_sent) throw Outage(message_from(PQerrorMessage(connection)));
 
@@ -214,11 +219,13 @@ std::vector<Row> Connection::exchange(std::span<const Statement> statements, Par
   return rows_of(last.get());
 }
 
-bool Connection::send_beginning(Duration timeout) {
+bool Connection::send_beginning(bool is_implicit, Duration timeout) {
   const bool is_postgresql = dialect_ == Dialect::postgresql;
+  const Statement::Sql explicit_beginning =
+      is_postgresql ? postgresql_beginning : cockroachdb_beginning;
   const auto text_of = [](Duration duration) { return std::to_string(milliseconds_in(duration)); };
   return send_statement(connection_.get(),
-                        {is_postgresql ? postgresql_beginning : cockroachdb_beginning}) &&
+                        {is_implicit ? implicit_beginning : explicit_beginning}) &&
          send_statement(connection_.get(),
                         {is_postgresql ? postgresql_settings : cockroachdb_settings,
                          {text_of(long_timeout), text_of(timeout), text_of(client_.timeout),

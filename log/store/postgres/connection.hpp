@@ -109,7 +109,7 @@ class Connection {
   enum class Part : std::uint8_t { whole, beginning, end };
 
   std::vector<Row> exchange(std::span<const Statement> statements, Part part, Duration timeout);
-  bool send_beginning(Duration timeout);
+  bool send_beginning(bool is_implicit, Duration timeout);
 
   Client client_;
   Handle connection_;
