@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <partylog/engine/options.hpp>
+
 #include "log/store/postgres/lease.hpp"
 #include "server/auth/credentials.hpp"
 #include "server/auth/tokens.hpp"
@@ -44,7 +46,7 @@ struct Config {
   std::string policy_certificates{};
   bool matcher = true;
   // As in `Options`.
-  Duration max_clock_leap = never;
+  Duration max_clock_leap = Options{}.max_clock_leap;
   Duration retention = never;
 
   // For a cluster: the `HOST:PORT` at which the other nodes reach this one, if it differs from

@@ -83,7 +83,7 @@ server::Config config_from(const Arguments& arguments) {
   config.policy_url = arguments.text("--policy-url");
   config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
   config.policy_certificates = arguments.text("--policy-ca");
-  config.max_clock_leap = arguments.duration(leap_parameter.name).value_or(never);
+  config.max_clock_leap = max_clock_leap(arguments);
   config.retention = arguments.duration("--retention").value_or(never);
   naming("--retention", [&] { validate(Options{.retention = config.retention}); });
   config.matcher = !arguments.has("--no-matcher");
