@@ -71,14 +71,15 @@ test('a standby whose clock is fast shortens no grace', async () => {
 
 test('a call that the owner may have run is not forwarded again', async () => {
   const log = database.newLog('ranked');
+  let isCutting = false;
   let creates = 0;
-  // Between the nodes. It drops the connection once it has passed a create on.
+  // Between the nodes. While cutting, it drops the connection once it has passed a call on.
   const relay = net.createServer(inward => {
     const outward = net.connect(owner.address.split(':')[1], '127.0.0.1');
     for (const socket of [inward, outward]) socket.on('error', () => {});
     inward.pipe(outward).pipe(inward);
     inward.on('data', bytes => {
-      if (!bytes.includes('player=bob')) return;
+      if (!isCutting || !bytes.includes('POST /v1/node')) return;
       ++creates;
       inward.destroy();
     });
@@ -88,6 +89,7 @@ test('a call that the owner may have run is not forwarded again', async () => {
   const standby = await Server.start(log);
   await eventually(async () => (await standby.admin({do: 'tick'})).ok);
   await gather(standby, ['ann']);
+  isCutting = true;
   assertProblem(
     await standby.as('bob')('POST /v1/parties', {settings: {}}),
     504,
