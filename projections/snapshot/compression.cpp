@@ -1,6 +1,8 @@
 #include "projections/snapshot/compression.hpp"
 
+#include <algorithm>
 #include <memory>
+#include <utility>
 
 #include <zstd.h>
 
@@ -27,15 +29,26 @@ std::string compress(std::string_view bytes) {
 }
 
 std::string decompress(std::string_view bytes) {
-  // This is far above any real compression ratio. It keeps a damaged size from forcing a large
-  // allocation.
-  constexpr std::size_t best_ratio = 4096;
-  const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-  if (size > bytes.size() * best_ratio) throw Undecodable("not compressed data");
-  std::string out(size, '\0');
-  const std::size_t result = ZSTD_decompress(out.data(), out.size(), bytes.data(), bytes.size());
-  if (ZSTD_isError(result) != 0) throw Undecodable(ZSTD_getErrorName(result));
-  return out;
+  // The stated size may be damaged. So past a usual ratio, the output grows only as it is filled.
+  constexpr std::size_t usual_ratio = 32;
+  const auto stated = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  if (stated >= ZSTD_CONTENTSIZE_ERROR) throw Undecodable("not compressed data");
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{ZSTD_createDCtx(),
+                                                                     ZSTD_freeDCtx};
+  std::string text;
+  ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
+  ZSTD_outBuffer out{};
+  for (std::size_t left = 1; left != 0;) {
+    text.resize(std::min<std::size_t>(stated, std::max(bytes.size() * usual_ratio, 2 * out.size)));
+    const std::pair before{in.pos, out.pos};
+    out = {text.data(), text.size(), out.pos};
+    left = ZSTD_decompressStream(context.get(), &out, &in);
+    if (ZSTD_isError(left) != 0) throw Undecodable(ZSTD_getErrorName(left));
+    if (left != 0 && (out.pos < out.size || before == std::pair{in.pos, out.pos}))
+      throw Undecodable("cut short");
+  }
+  if (in.pos != in.size) throw Undecodable("bytes after its end");
+  return text;
 }
 
 }  // namespace partylog

@@ -1,5 +1,7 @@
 #include "projections/snapshot/snapshot.hpp"
 
+#include <fmt/format.h>
+
 #include <partylog/log/log.hpp>
 
 #include "log/codec/codec.hpp"
@@ -61,8 +63,19 @@ std::string encode_snapshot(const Capture& capture, const Head& head) {
   return encode_snapshot(header, [&](const auto& visit) { capture.for_each_record(visit); });
 }
 
-Base as_base(const Projection& projection) {
-  return {projection.head, encode_snapshot(projection), format_version};
+Base as_base(Projection projection) {
+  const Hash digest = digest_of(*projection.state);
+  const Head head = projection.head;
+  const std::string snapshot = encode_snapshot(std::exchange(projection, {}));
+  try {
+    Base base = Base::parse(Base{head, snapshot, format_version}.bytes());
+    const Projection read = decode_snapshot(base.snapshot);
+    if (read.head != head || digest_of(*read.state) != digest) throw Undecodable("another state");
+    return base;
+  } catch (const Undecodable& error) {
+    throw StoreError(
+        fmt::format("the new base would not read back ({}), so it was discarded", error.what()));
+  }
 }
 
 Projection decode_snapshot(std::string_view bytes) {

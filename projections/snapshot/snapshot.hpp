@@ -41,7 +41,9 @@ std::string encode_snapshot(const Projection& projection);
 /// `head` is the log's head at the capture's position.
 std::string encode_snapshot(const Capture& capture, const Head& head);
 
-Base as_base(const Projection& projection);
+/// A base replaces commits for good, so this reads it back first. Throws `StoreError` unless that
+/// gives the same state.
+Base as_base(Projection projection);
 
 /// Throws `Undecodable`, also if the state in it breaks an invariant.
 Projection decode_snapshot(std::string_view bytes);

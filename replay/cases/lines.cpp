@@ -97,8 +97,8 @@ bool agree(const json::value& written, const json::value* expected, const json::
 }  // namespace
 
 CaseLine read_case_line(std::string_view text, Time now) {
-  if (text.size() > limits::line_bytes)
-    throw InputError(fmt::format("a line is at most {} bytes", limits::line_bytes));
+  if (text.size() > limits::exported_line_bytes)
+    throw InputError(fmt::format("a line is at most {} bytes", limits::exported_line_bytes));
   if (trimmed(text).empty() || trimmed(text).starts_with('#')) return {};
   const json::value value = parse_json(text, limits::json_depth);
   JsonReader reader{value, utc_zone()};

@@ -231,7 +231,7 @@ class CaseRunner {
 
 CaseText read_case(const std::filesystem::path& file) {
   CaseText lines;
-  LineReader reader{file, limits::line_bytes};
+  LineReader reader{file, limits::exported_line_bytes};
   while (const std::optional<Line> line = reader.next()) {
     if (line->number > limits::case_lines)
       throw InputError(fmt::format("a case has at most {} lines", limits::case_lines));

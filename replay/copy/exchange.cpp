@@ -22,9 +22,14 @@ class ExportLines {
 
   void add(const Base& base) {
     checksum_.add(base.snapshot);
-    hold({{"position", number(base.head.position)},
-          {"base", to_hex(as_bytes(base.snapshot))},
-          {"format", base.format}});
+    constexpr std::size_t bytes_a_line = std::size_t{1} << 20U;
+    for (std::string_view rest = base.snapshot; !rest.empty();) {
+      const std::string_view part = rest.substr(0, bytes_a_line);
+      rest.remove_prefix(part.size());
+      hold({{"position", number(base.head.position)},
+            {rest.empty() ? "base" : "base_part", to_hex(as_bytes(part))},
+            {"format", base.format}});
+    }
   }
 
   void add(const Commit& commit) {
@@ -110,21 +115,26 @@ class Importer {
     claimed_ = {};
     reader.take("digest", claimed_.digest);
     reader.take("checksum", claimed_.checksum);
-    if (std::string base; reader.take("base", base)) {
-      take_base(base);
+    if (std::string part; reader.take("base_part", part)) {
+      take_base_part(part);
+      return;
+    }
+    if (std::string last_part; reader.take("base", last_part)) {
+      take_base_part(last_part);
+      projection_ = decode_snapshot(base_);
+      copy_.begin_with({projection_.head, std::exchange(base_, {}), format_version});
       return;
     }
     for (const char* field : {"digest", "checksum"}) line.get_object().erase(field);
     take_commit(JsonReader::read_commit(line));
   }
 
-  void take_base(const std::string& hex) {
+  void take_base_part(const std::string& hex) {
     if (!is_empty()) throw InputError("a base can only come first");
     std::vector<std::uint8_t> bytes(hex.size() / 2);
     from_hex(hex, bytes);
     checksum_.add(as_text(bytes));
-    projection_ = decode_snapshot(as_text(bytes));
-    copy_.begin_with({projection_.head, std::string{as_text(bytes)}, format_version});
+    base_ += as_text(bytes);
   }
 
   void take_commit(const Commit& commit) {
@@ -143,6 +153,8 @@ class Importer {
 
   NewLog copy_;
   Projection projection_;
+  /// Its parts so far.
+  std::string base_;
   Sha256 checksum_;
   Trailer claimed_;
 };

@@ -218,7 +218,7 @@ TEST_CASE("no copy overwrites anything, and a failed one leaves nothing") {
        "has been changed"},
       {R"(sed '2s/"command":{/&"request_id":"forged",/' export | partylog import new)", 2,
        "has been changed"},
-      {"sed '1s/\"format\":2/\"format\":7/' export | partylog import new", 3, "in format 7"},
+      {"sed '1s/\"format\":3/\"format\":7/' export | partylog import new", 3, "in format 7"},
       {"sed '3s/Connected/Teleported/' export | partylog import new", 2, "line 3"},
       {"partylog import new < /dev/null", 2, "no commits"},
       {"partylog export log > /dev/full", 3, "No space left"},
