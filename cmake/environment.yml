@@ -19,6 +19,7 @@ dependencies:
   - tomlplusplus
   - libabseil
   - zstd
+  - libutf8proc
   - zlib
   - libpq
   - libcurl

@@ -74,7 +74,8 @@ set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "The headers, the static C++ libraries 
 # What find_package looks for.
 string(REGEX MATCH "^[0-9]+\\.[0-9]+" boost_release ${Boost_VERSION})
 set(depends "libpartylog0 (= ${PROJECT_VERSION})" librocksdb-dev capnproto libcapnp-dev
-    libboost-json${boost_release}-dev libssl-dev libfmt-dev libtomlplusplus-dev libabsl-dev libzstd-dev)
+    libboost-json${boost_release}-dev libssl-dev libfmt-dev libtomlplusplus-dev libabsl-dev libzstd-dev
+    libutf8proc-dev)
 if(PARTYLOG_POSTGRES)
   list(APPEND depends libpq-dev)
 endif()

@@ -17,6 +17,7 @@ partylog_library(engine
   decide/operators.cpp
   decide/presence.cpp
   decide/queue.cpp
+  decide/redaction.cpp
   decide/roster.cpp
   decide/timeouts.cpp
   engine.cpp
@@ -42,6 +43,7 @@ partylog_library(engine
   pipeline/state_machine.cpp
   pipeline/subscribers.cpp
   push/pushes.cpp
+  simulation/filling.cpp
   simulation/lobby_moves.cpp
   simulation/simulator.cpp
   soft/alert_limiter.cpp

@@ -216,6 +216,7 @@ struct Request {
     evict @55 :Subject;
     forget @56 :Forget;
     finishErasure @57 :Through;
+    redact @58 :Nothing;
   }
 }
 
@@ -316,6 +317,8 @@ struct Event {
     erasureRequested @45 :Players;
     forgotten @46 :Through;
     erasureFinished @47 :Through;
+    partyRedacted @48 :PartyRedacted;
+    handoffRedacted @49 :HandoffRedacted;
   }
 }
 
@@ -415,3 +418,6 @@ struct Matched {
   held @4 :Bool; data @5 :List(NamedText);
 }
 struct HandoffEnded { ticket @0 :Int64; player @1 :Text; cause @2 :HandoffEnd; }
+
+struct PartyRedacted { players @0 :List(Text); lastMatch @1 :Text; }
+struct HandoffRedacted { ticket @0 :Int64; player @1 :Text; match @2 :Text; data @3 :List(NamedText); }

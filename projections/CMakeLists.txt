@@ -1,8 +1,10 @@
 partylog_library(projections
+  erasure/erased_players.cpp
   erasure/eraser.cpp
   erasure/forgetting.cpp
   erasure/personal_text.cpp
   erasure/rewritten_log.cpp
+  erasure/words.cpp
   finder/finder.cpp
   index/index.cpp
   index/index_check.cpp
@@ -20,6 +22,7 @@ partylog_library(projections
   snapshot/records.cpp
   snapshot/snapshot.cpp
   state/aim.cpp
+  state/authorship.cpp
   state/editor.cpp
   state/evolve.cpp
   state/invariants.cpp
@@ -29,4 +32,4 @@ partylog_library(projections
   view.cpp
 )
 partylog_schema(partylog_projections schema.capnp)
-target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash zstd::libzstd_shared)
+target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash absl::strings partylog::utf8proc zstd::libzstd_shared)

@@ -7,8 +7,10 @@
 namespace partylog {
 namespace {
 
-void erase_from(std::deque<Receipt>& receipts, const Forget& plan) {
-  Eraser eraser{plan};
+void erase_from(std::deque<Receipt>& receipts, const Forget& forget, Log& log, Position last) {
+  Holders unused;
+  const PersonalText personal{forget.players, log, last, unused};
+  Eraser eraser{personal};
   for (Receipt& receipt : receipts) {
     Record record{std::move(receipt)};
     eraser.edit(record);
@@ -30,7 +32,8 @@ void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, Pro
     const Commit& commit = reader.commit();
     // This prune takes the place of a rewrite that has not been done.
     const auto* plan = std::get_if<Forget>(&commit.request.command);
-    if (plan != nullptr && !plan->key.empty()) erase_from(state.pruned_receipts, *plan);
+    if (plan != nullptr && !plan->key.empty())
+      erase_from(state.pruned_receipts, *plan, log, commit.position);
     if (commit.retry_until <= now) continue;
     const Request& request = commit.request;
     Receipt receipt = projection.receipts->find(request.actor, request.request_id, now).value();

@@ -68,7 +68,11 @@ struct Party {
   readyCheckEndsAt @18 :Int64 = Log.absent;
 }
 
-struct StoredParty { party @0 :Party; ownMaxSize @1 :Int64 = Log.absent; provisional @2 :Bool; }
+struct Authorship { player @0 :Text; data @1 :List(Text); tags @2 :List(Text); settings @3 :Bool; }
+struct StoredParty {
+  party @0 :Party; ownMaxSize @1 :Int64 = Log.absent; provisional @2 :Bool;
+  authors @3 :List(Authorship);
+}
 
 struct PendingInvite {
   id @0 :Int64; from @1 :Text; to @2 :Text; party @3 :Int64 = Log.absent;

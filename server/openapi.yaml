@@ -554,6 +554,11 @@ components:
         reached: {type: integer}
         end: {type: integer}
         failure: {type: string}
+        erased: {type: integer}
+        unknown:
+          description: Of a finished erasure, the places in its list of the ids that the log did not have
+          type: array
+          items: {type: integer}
       additionalProperties: true
 
     # The native API.

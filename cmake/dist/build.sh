@@ -7,7 +7,7 @@ sources=$PWD/build/dist-work/sources
 work=build/dist-work/$target
 out=build/dist/$target
 
-built=(abseil capnproto fmtlib libzstd openssl rocksdb)
+built=(abseil capnproto fmtlib libzstd openssl rocksdb utf8proc)
 installed=(libcli11-dev libtomlplusplus-dev "$(dpkg-query -S /usr/include/boost/json.hpp | cut -d: -f1)")
 case $target in
   linux-x64) built+=(curl) installed+=(libstdc++6) tools=x86_64-linux-gnu ;;

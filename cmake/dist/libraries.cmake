@@ -39,6 +39,9 @@ add_source(fmtlib .)
 set(ABSL_PROPAGATE_CXX_STD ON)
 add_source(abseil .)
 
+add_source(utf8proc .)
+add_library(partylog::utf8proc ALIAS utf8proc)
+
 set(ZSTD_BUILD_SHARED OFF)
 set(ZSTD_BUILD_PROGRAMS OFF)
 set(ZSTD_LEGACY_SUPPORT OFF)

@@ -132,7 +132,8 @@ void Embedding::erase(std::string_view request, std::int64_t tag) {
             {"log", to_hex(receipt.requested.log)},
             {"position", as_json(receipt.requested.position)},
             {"at", as_json(receipt.requested_at)},
-            {"finished_at", as_json(receipt.finished_at)}});
+            {"finished_at", as_json(receipt.finished_at)},
+            {"unknown", json::array(receipt.unknown.begin(), receipt.unknown.end())}});
   };
   pipeline_.erase(std::move(players), give_receipt, std::move(origin));
 }

@@ -31,7 +31,8 @@ Verdict run_command(Draft& draft) {
       [&]<class Kind>(const Kind& command) -> Verdict {
         // The engine itself writes the events of these commands, if they have any.
         if constexpr (std::is_same_v<Kind, Tick> || std::is_same_v<Kind, Init> ||
-                      std::is_same_v<Kind, CountRefusals> || std::is_same_v<Kind, TakeOver>) {
+                      std::is_same_v<Kind, CountRefusals> || std::is_same_v<Kind, TakeOver> ||
+                      std::is_same_v<Kind, Redact>) {
           return accepted;
         } else {
           return decide(draft, command);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -8,65 +9,85 @@
 
 #include "engine/maintenance/job_queue.hpp"
 #include "engine/maintenance/maintenance_thread.hpp"
+#include "engine/pipeline/budget.hpp"
+#include "projections/erasure/erased_players.hpp"
 #include "projections/erasure/personal_text.hpp"
 
 namespace partylog {
 
 class Sequencer;
 
-/// Carries out the erasures that the state lists, several at a time. Each step leaves a commit, so
-/// a new writer goes on where the last one stopped:
+/// Carries out the erasures that the state lists, several in a round. From a request on, its
+/// players can do nothing, so what has to go is fixed. Each step leaves commits, so a new writer
+/// sees what is left to do:
 ///
-/// 1. A job reads the log for the players' names and texts.
-/// 2. The host's thread evicts the players, and writes what it found into a `Forget`.
-/// 3. A job rewrites the log up to that commit.
-/// 4. The host's thread writes `FinishErasure`.
+/// 1. The host's thread evicts the players.
+/// 2. A job reads the log for their names and texts, and for the records that may hold some.
+/// 3. The host's thread redacts those records, and then writes `Forget`.
+/// 4. A job rewrites the log up to that commit.
+/// 5. The host's thread writes `FinishErasure`.
 class Erasures {
  public:
-  /// The references must outlive it, and it must outlive its jobs.
+  /// Hears of the commit that finishes an erasure, and of what the erasure found.
+  using Finished = std::function<void(const Result&, const PersonalText&)>;
+
+  /// The references must outlive it, and it must outlive its jobs. Throws `StoreError`.
   Erasures(Log& log, const State& state, JobQueue& jobs, MaintenanceThread& maintenance,
-           std::function<void(const std::string&)> report)
-      : log_(log),
-        state_(state),
-        jobs_(jobs),
-        maintenance_(maintenance),
-        report_(std::move(report)) {}
+           std::function<void(const std::string&)> report);
 
   /// Takes each new commit.
   void observe(const Commit& commit) {
-    if (scan_) scan_->since.add(commit);
+    if (!state_.erasures.empty()) follow(commit);
   }
+
+  bool is_being_erased(const PlayerId& player) const {
+    return !state_.erasures.empty() && being_erased_.contains(player);
+  }
+  /// As `ErasedPlayers::erased_at`. While an erasure is under way, it is the present.
+  std::optional<Time> erased_at(const PlayerId& player) const;
 
   /// Starts the next job, if one is due. The log is durable up to `durable`.
   void start_job(Position durable, Time now);
-  /// Whether a job has ended, so that `write_commits` has work.
-  bool has_commits() const { return step_ == Step::scanned || step_ == Step::rewritten; }
-  /// No timer may be due.
-  void write_commits(Sequencer& sequencer);
+  /// Whether `write_commits` has work.
+  bool has_commits() const;
+  /// Does some of that work. No timer may be due.
+  void write_commits(Sequencer& sequencer, Budget budget);
 
   /// Calls `done` once the erasure that is requested at `position` is finished, and that is
   /// durable.
-  void when_finished(Position position, std::function<void(const Result&)> done);
+  void when_finished(Position position, Finished done);
 
-  /// Why the last job failed, until it is tried again at `retry_at`.
+  /// Why the last job failed, until it is tried again.
   const std::exception_ptr& failure() const { return failure_; }
-  Deadline retry_at() const { return failure_ ? Deadline{retry_at_} : std::nullopt; }
+  Deadline next_deadline() const;
   void retry_now() { failure_ = nullptr; }
 
  private:
-  enum class Step : std::uint8_t { idle, working, scanned, rewritten };
+  enum class Step : std::uint8_t { idle, working, redacting, rewritten };
 
-  struct Scan {
-    /// The job reads the log up to here.
-    Position last;
-    /// What it finds. Only the job touches this until it has ended.
-    PersonalText before;
-    /// What the players have written since.
-    PersonalText since;
+  struct Round {
+    /// The last request that it is for.
+    Position through{};
+    std::vector<PlayerId> players{};
+    /// The log is read up to here.
+    Position read_to{};
+    /// Null until it has been read.
+    std::shared_ptr<const PersonalText> personal{};
+    Holders holders{};
+    std::optional<Position> forgotten_at{};
   };
 
-  void begin_scan();
-  void post(JobQueue::Work work, Step next);
+  void follow(const Commit& commit);
+  void add_request(const std::vector<PlayerId>& players);
+  void begin_round();
+  void read_log();
+  void expire_erased_players();
+  /// These return false if the budget ran out first.
+  bool evict(Sequencer& sequencer, Budget budget);
+  bool redact(Sequencer& sequencer, Budget budget);
+  void finish_round(Sequencer& sequencer);
+  /// `succeed` runs on the host's thread.
+  void post(JobQueue::Work work, std::function<void()> succeed);
 
   Log& log_;
   const State& state_;
@@ -74,10 +95,16 @@ class Erasures {
   MaintenanceThread& maintenance_;
   std::function<void(const std::string&)> report_;
   Step step_ = Step::idle;
-  /// The last request that the current round is for.
-  Position through_{};
-  std::optional<Scan> scan_;
-  std::multimap<Position, std::function<void(const Result&)>> waiting_;
+  std::optional<Round> round_;
+  PlayerSet being_erased_;
+  std::deque<PlayerId> to_evict_;
+  /// What a round knows is too large for a commit, so it ends with its writer. If that was after
+  /// step 3, the next writer requests these players' erasure again.
+  std::optional<std::vector<PlayerId>> to_request_again_;
+  /// The first round has to include that request, since it finishes all before it.
+  Position requested_again_{};
+  ErasedPlayers erased_;
+  std::multimap<Position, Finished> waiting_;
   std::exception_ptr failure_;
   Time now_{};
   Time retry_at_{};

@@ -72,15 +72,16 @@ Pruning MaintenanceThread::prune(Time before, Position last, const Job& job) {
   return {end + 1, number(end) - number(old)};
 }
 
-void MaintenanceThread::erase(Position last, const Job& job) {
+void MaintenanceThread::erase(Position last, const PersonalText* personal, const Job& job) {
   std::unique_lock work_lock{work_mutex_, std::defer_lock};
-  if (awaits_rewrite(log_, last)) {
+  if (personal != nullptr && unapplied_forget(log_, last)) {
     StoreNumber old_index{};
     work_lock.lock();
     with_index([&](IndexWriter& index) { old_index = index.store(); });
     work_lock.unlock();
     const StoreNumber new_index{static_cast<std::int64_t>(old_index) + 1};
-    const std::unique_ptr<Rewrite> rewrite = stage_erasure(log_, last, new_index, plan_, job);
+    const std::unique_ptr<Rewrite> rewrite =
+        stage_erasure(log_, last, *personal, new_index, plan_, job);
 
     // The old derived data goes first, so that none of it can outlast the old commits.
     work_lock.lock();

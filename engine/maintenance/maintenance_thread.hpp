@@ -14,6 +14,8 @@
 
 namespace partylog {
 
+class PersonalText;
+
 /// Writes a log's snapshots and index on a background thread, so that no command waits for them.
 /// The writer hands it what it has at hand, and it reads the log back only for the rest.
 class MaintenanceThread {
@@ -37,8 +39,8 @@ class MaintenanceThread {
   /// Drops the commits from before `before`, but never the one at `last`, which must be durable.
   Pruning prune(Time before, Position last, const Job& job);
   /// Rewrites the log up to the `Forget` at `last`, unless that was done, and removes all that it
-  /// replaces.
-  void erase(Position last, const Job& job);
+  /// replaces. `personal` is null if an earlier writer has done the rewriting.
+  void erase(Position last, const PersonalText* personal, const Job& job);
 
   /// How many durable commits the index lacks.
   std::int64_t lag() const;

@@ -152,7 +152,7 @@ Deadline Pipeline::next_deadline() const {
       !machine_.has_started() && opened_.state->rules.heartbeat_timeout != never;
   if (heartbeats_untimed) return now();
   return earlier(machine_.next_deadline(),
-                 earlier(retention_.next_deadline(), erasures_.retry_at()));
+                 earlier(retention_.next_deadline(), erasures_.next_deadline()));
 }
 
 Pruning Pipeline::prune(Time before) {
@@ -174,15 +174,19 @@ std::function<Pruning(const Job&)> Pipeline::pruning(Time before) {
 
 void Pipeline::erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done,
                      std::string origin) {
-  Request request{.command = Erase{std::move(players)}, .origin = std::move(origin)};
+  Request request{.command = Erase{players}, .origin = std::move(origin)};
   validate(request, *opened_.state);
-  auto await = [this, done = std::move(done)](const Result& asked) {
+  auto await = [this, players = std::move(players), done = std::move(done)](const Result& asked) {
     if (!done) return;
     const Cursor requested{opened_.state->log, asked.position.value()};
-    erasures_.when_finished(requested.position, [=, this, at = asked.at](const Result& finished) {
-      guard_.run(CallbackGuard::Inside::callback, "an erasure's callback",
-                 [&] { done({requested, at, finished.position.value(), finished.at}); });
-    });
+    const auto give_receipt = [=, this, at = asked.at](const Result& finished,
+                                                       const PersonalText& found) {
+      const auto is_unknown = [&](const PlayerId& player) { return !found.is_known(player); };
+      const ErasureReceipt receipt{requested, at, finished.position.value(), finished.at,
+                                   places_where(players, is_unknown)};
+      guard_.run(CallbackGuard::Inside::callback, "an erasure's callback", [&] { done(receipt); });
+    };
+    erasures_.when_finished(requested.position, give_receipt);
   };
   submit(std::move(request), std::move(await), {}, {.ignores_backlog = true});
 }
@@ -249,7 +253,9 @@ void Pipeline::advance_jobs() {
     // They must not overtake a request or a timer.
     const bool is_their_turn =
         admission_.size() == 0 && sequencer_.fire_timers(now(), Budget::one_step());
-    is_their_turn ? erasures_.write_commits(sequencer_) : wake();
+    constexpr std::chrono::microseconds step{500};
+    if (is_their_turn) erasures_.write_commits(sequencer_, Budget::of(step));
+    if (erasures_.has_commits()) wake();
   }
   erasures_.start_job(committer_.durable(), now());
   retention_.start_job(deliveries_.last_delivered(), now());

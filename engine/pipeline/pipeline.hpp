@@ -76,6 +76,11 @@ class Pipeline {
   std::function<Pruning(const Job&)> pruning(Time before);
   void erase(std::vector<PlayerId> players, std::function<void(const ErasureReceipt&)> done,
              std::string origin);
+  /// When `player` was erased, if that was within `limits::token_life`. A token from before then
+  /// must be refused.
+  std::optional<Time> erased_at(const PlayerId& player) const {
+    return erasures_.erased_at(player);
+  }
   /// Returns once every erasure is finished. Throws `StoreError` if one fails.
   void await_erasures(const std::function<void(Position reached, Position end)>& progress = {});
   /// Returns once no snapshot or segment of the index is due.

@@ -46,7 +46,8 @@ bool Sequencer::advance_for(const Request& request, Time at, Budget budget, Effe
 void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done done, Effects* effects) {
   Result result;
   commit_.request = std::move(request);
-  const bool has_commit = machine_.run(commit_, facts, result);
+  const bool has_commit =
+      !turn_away(commit_.request, result) && machine_.run(commit_, facts, result);
   if (has_commit) publish(effects);
   ++(result ? counts_.accepted : counts_.refused);
   if (done || effects != nullptr) {
@@ -68,11 +69,33 @@ void Sequencer::reject(const InputError& error, Engine::Done done) {
         {.refusal = Refusal{Reason::invalid}, .message = error.what(), .at = machine_.now()});
 }
 
-void Sequencer::record_counts() {
+bool Sequencer::record_counts(Budget budget) {
   while (machine_.flush_counts(commit_)) {
     publish();
     queue(true);
+    if (budget.is_spent()) return false;
   }
+  return true;
+}
+
+void Sequencer::redact(Holder holder, const PersonalText& personal) {
+  if (!machine_.redact(commit_, holder, personal)) return;
+  publish();
+  queue(true);
+}
+
+bool Sequencer::turn_away(const Request& request, Result& result) const {
+  const PlayerId& actor = request.actor;
+  const bool is_disconnect = std::holds_alternative<Disconnect>(request.command);
+  // The connection that an erased player had may close at any time afterwards.
+  const bool is_leftover =
+      is_disconnect && state_.players.find(actor) == nullptr && erasures_.erased_at(actor);
+  if (!is_leftover && !erasures_.is_being_erased(actor)) return false;
+  result.at = machine_.now();
+  if (is_disconnect) return true;
+  result.refusal = Refusal{Reason::forbidden};
+  result.message = "This player is being erased.";
+  return true;
 }
 
 void Sequencer::prefetch_timers(Time at) {

@@ -45,8 +45,10 @@ class Sequencer {
   /// Answers an invalid request, in order with the other results.
   void reject(const InputError& error, Engine::Done done);
 
-  /// Records the refusals that have only been counted so far.
-  void record_counts();
+  /// Records the refusals that have only been counted so far. False if the budget ran out first.
+  bool record_counts(Budget budget = Budget::unlimited());
+  /// Takes what is `personal` out of one record.
+  void redact(Holder holder, const PersonalText& personal);
 
   /// `observer` sees each commit with the state just after it, before it is durable.
   void on_fold(std::function<void(const Commit&)> observer) { observer_ = std::move(observer); }
@@ -56,6 +58,8 @@ class Sequencer {
   void reset_counts() { counts_ = {}; }
 
  private:
+  /// Answers a request that must not write an erased player's id into the log. False for any other.
+  bool turn_away(const Request& request, Result& result) const;
   /// Prefetches the players of the next timers that are due by `at`.
   void prefetch_timers(Time at);
   /// Hands on `commit_`, which has just been folded in, and fills `pushes_`.

@@ -131,6 +131,14 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   return true;
 }
 
+bool StateMachine::redact(Commit& commit, Holder holder, const PersonalText& personal) {
+  Decision decision = decide_redaction(state_, holder, personal, now_, oracle_);
+  if (decision.events.empty()) return false;
+  commit.request = {.command = Redact{}};
+  record(commit, std::move(decision), now_);
+  return true;
+}
+
 bool StateMachine::flush_counts(Commit& commit) {
   if (!cap_.next_deadline()) return false;
   record_counts(commit, state_.time);

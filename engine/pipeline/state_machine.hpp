@@ -2,6 +2,7 @@
 
 #include <partylog/engine/result.hpp>
 
+#include "engine/decide/redaction.hpp"
 #include "engine/pipeline/live_oracle.hpp"
 #include "engine/soft/heartbeats.hpp"
 #include "engine/soft/refusal_cap.hpp"
@@ -44,6 +45,9 @@ class StateMachine {
   /// in except for its events and party. False if there is nothing to record.
   bool run(Commit& commit, const Facts& given, Result& result);
   ClientLimits& client_limits() { return limits_; }
+
+  /// Takes what is `personal` out of one record. False if there was nothing.
+  bool redact(Commit& commit, Holder holder, const PersonalText& personal);
 
   /// Records one actor's counted refusals without waiting for their window to end. False if there
   /// are none.

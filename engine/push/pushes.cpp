@@ -205,6 +205,8 @@ class Notifier {
     }
   }
 
+  void on(const HandoffRedacted& redacted) { sync_ticket(redacted.player); }
+
   void on(const HandoffEnded& ended) {
     if (ended.cause != HandoffEnd::requeued) sync_ticket(ended.player);
   }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/pipeline/pipeline.hpp"
+#include "engine/simulation/filling.hpp"
 
 namespace partylog {
 namespace {
@@ -25,9 +26,11 @@ std::function<void(std::span<std::uint8_t>)> seeded_random(std::uint64_t seed) {
   };
 }
 
-Simulator::Simulator(const State& state, std::int64_t players, std::uint64_t seed)
+Simulator::Simulator(const State& state, std::int64_t players, std::uint64_t seed,
+                     std::int64_t heavy_players)
     : state_(state),
       players_(players),
+      heavy_players_(heavy_players),
       random_(seed),
       start_(state.time),
       last_matched_(state.last.entry) {}
@@ -52,6 +55,10 @@ Move Simulator::next() {
     command = choose(state_.player(move.request.actor), last_actor_);
   }
   move.request.command = *std::move(command);
+  // They have to name the session that they close.
+  if (!move.request.actor.empty() && last_actor_ < heavy_players_ &&
+      !std::holds_alternative<Disconnect>(move.request.command))
+    fill_limits(move.request, static_cast<std::uint64_t>(moves_));
   move.facts = {.veto = chance(1),
                 .friends = chance(95),
                 .attitude = chance(97) ? Attitude::friendly : Attitude::hostile};

@@ -32,8 +32,10 @@ struct Move {
 /// platform, except for the codes and tokens in them, which are the engine's.
 class Simulator {
  public:
-  /// `state` must outlive the simulator, and must be updated by each move that is run.
-  Simulator(const State& state, std::int64_t players, std::uint64_t seed);
+  /// `state` must outlive the simulator, and must be updated by each move that is run. The first
+  /// `heavy_players` fill every limit with each of their commands.
+  Simulator(const State& state, std::int64_t players, std::uint64_t seed,
+            std::int64_t heavy_players = 0);
 
   Time next_time() const;
   Move next();
@@ -74,6 +76,7 @@ class Simulator {
 
   const State& state_;
   std::int64_t players_;
+  std::int64_t heavy_players_;
   std::mt19937_64 random_;
   Time start_;
   std::int64_t moves_ = 0;

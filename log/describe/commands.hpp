@@ -81,8 +81,7 @@ PARTYLOG_COMMAND(SetSettings, (settings), Sender::online_player)
 PARTYLOG_COMMAND(SetReady, (ready, properties), Sender::online_player,
                  text_kind::properties(&SetReady::properties))
 PARTYLOG_COMMAND(Queue, (settings, ttl), Sender::online_player)
-PARTYLOG_COMMAND(Rematch, (match, ttl), Sender::online_player,
-                 text_kind::required_label(&Rematch::match))
+PARTYLOG_COMMAND(Rematch, (match, ttl), Sender::online_player, text_kind::match(&Rematch::match))
 PARTYLOG_COMMAND(CancelQueue, (), Sender::online_player)
 PARTYLOG_COMMAND(QueueSolo, (settings, ttl, properties), Sender::online_player,
                  text_kind::properties(&QueueSolo::properties))
@@ -94,8 +93,8 @@ PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player,
 PARTYLOG_COMMAND(Tick, (), Sender::host)
 PARTYLOG_COMMAND(Resume, (), Sender::host)
 PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
-PARTYLOG_COMMAND(Match, (entries, match, data), Sender::host,
-                 text_kind::required_label(&Match::match), text_kind::label(&Match::data))
+PARTYLOG_COMMAND(Match, (entries, match, data), Sender::host, text_kind::match(&Match::match),
+                 text_kind::match_data(&Match::data))
 PARTYLOG_COMMAND(FailQueue, (entry, note), Sender::host, text_kind::optional_note(&FailQueue::note))
 PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
                  text_kind::operator_note(&ForceRemove::note))
@@ -111,6 +110,7 @@ PARTYLOG_COMMAND(Timeout, (timer, id, player), Sender::engine)
 PARTYLOG_COMMAND(CountRefusals, (), Sender::engine)
 PARTYLOG_COMMAND(TakeOver, (node), Sender::engine, text_kind::label(&TakeOver::node))
 PARTYLOG_COMMAND(Evict, (player), Sender::engine)
+PARTYLOG_COMMAND(Redact, (), Sender::engine)
 PARTYLOG_COMMAND(Forget, (through, players, key, words, texts), Sender::engine,
                  text_kind::label(&Forget::key), text_kind::label(&Forget::words),
                  text_kind::label(&Forget::texts))

@@ -158,7 +158,7 @@ PARTYLOG_EVENT(QueueEnded, (entry, players, cause),
 PARTYLOG_VALUE(Handoff, (ticket, player, token), text_kind::label(&Handoff::token))
 PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held, data),
                (raises_version, same_roster, clears_readiness, own_push),
-               text_kind::label(&Matched::match), text_kind::label(&Matched::data))
+               text_kind::match(&Matched::match), text_kind::match_data(&Matched::data))
 PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))
@@ -166,6 +166,13 @@ PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_
 // Erasure.
 PARTYLOG_EVENT(ErasureRequested, (players),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(PartyRedacted, (players, last_match),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::match(&PartyRedacted::last_match))
+PARTYLOG_EVENT(HandoffRedacted, (ticket, player, match, data),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&HandoffRedacted::match),
+               text_kind::match_data(&HandoffRedacted::data))
 PARTYLOG_EVENT(Forgotten, (through), (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(ErasureFinished, (through),
                (keeps_version, same_roster, keeps_readiness, no_own_push))

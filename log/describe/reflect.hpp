@@ -72,6 +72,19 @@ concept Nullable = is_a<T, std::optional> || is_a<T, std::shared_ptr>;
 template <Nullable T>
 using Held = std::remove_cvref_t<decltype(*std::declval<T>())>;
 
+/// Calls `edit` with the value of `holder`, if it has one. A shared value is copied first.
+template <Nullable T>
+void edit_held(T& holder, const auto& edit) {
+  if (!holder) return;
+  if constexpr (is_a<T, std::optional>) {
+    edit(*holder);
+  } else {
+    auto copy = std::make_shared<Held<T>>(*holder);
+    edit(*copy);
+    holder = std::move(copy);
+  }
+}
+
 /// Gives `holder` a fresh value and returns it for filling in.
 template <Nullable T>
 Held<T>& fill(T& holder) {

@@ -29,22 +29,31 @@ enum class TextPresence : std::uint8_t { optional, not_empty, not_blank };
 
 enum class TextStorage : std::uint8_t { as_given, hash_of_code, hash_of_source };
 
-/// Text is a player's *own* if they sent the command, or if the event or record names them.
+/// Text is a player's *own* if they sent the command, or if the event or record names them. It
+/// *names* them as `PersonalText::names_them` says.
 enum class TextErasure : std::uint8_t {
   keep,
-  /// The player's id and names are blanked wherever they stand in it.
-  redact,
   /// The text is replaced by a keyed hash, whoever it belongs to.
   disguise,
   disguise_own,
   drop_own,
 
-  /// For a map that several players write. A key or a value is disguised if it names the player, or
-  /// if nobody else ever wrote it. So the same text fares the same everywhere.
+  // The rest are searched.
+  /// Each word that names the player is blanked.
+  redact,
+  /// For what a party's leaders write in turn. Each string is disguised if it names the player, or
+  /// if they wrote it and nobody else did.
   disguise_personal,
-  /// For a map that one player writes. An own one is disguised whole, and another as above.
+  /// For a map that one player writes. An own one is disguised whole, and another's where it names
+  /// the player.
   disguise_own_map,
+  /// As `disguise_own_map`, but an own one is dropped.
+  drop_own_or_disguise,
+  /// A match's id is disguised if it names a player of that match.
+  disguise_match,
 };
+
+constexpr bool is_searched(TextErasure how) { return how >= TextErasure::redact; }
 
 template <class Member>
 struct TextField;
@@ -83,12 +92,15 @@ inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own};
 inline constexpr TextKind operator_note{limits::note_bytes, TextErasure::redact,
                                         TextPresence::not_blank};
 inline constexpr TextKind optional_note{limits::note_bytes, TextErasure::redact};
-inline constexpr TextKind properties{.erasure = TextErasure::drop_own};
+inline constexpr TextKind properties{.erasure = TextErasure::drop_own_or_disguise};
 inline constexpr TextKind party_data{limits::data_value_bytes, TextErasure::disguise_personal};
 inline constexpr TextKind tags{limits::tag_value_bytes, TextErasure::disguise_personal};
 inline constexpr TextKind member_data{limits::data_value_bytes, TextErasure::disguise_own_map};
-inline constexpr TextKind setting{limits::setting_bytes};
-inline constexpr TextKind query{limits::query_bytes};
+inline constexpr TextKind setting{limits::setting_bytes, TextErasure::disguise_personal};
+inline constexpr TextKind query{limits::query_bytes, TextErasure::disguise_personal};
+inline constexpr TextKind match{.erasure = TextErasure::disguise_match,
+                                .presence = TextPresence::not_empty};
+inline constexpr TextKind match_data{.erasure = TextErasure::disguise_personal};
 inline constexpr TextKind join_code{.presence = TextPresence::not_empty,
                                     .storage = TextStorage::hash_of_code};
 /// A source is always disguised, since players share sources and an address can be recovered from

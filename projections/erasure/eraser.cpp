@@ -1,126 +1,103 @@
 #include "projections/erasure/eraser.hpp"
 
+#include <utility>
+
 namespace partylog {
-namespace {
-
-bool is_in_word(std::string_view text, std::size_t index) {
-  return index < text.size() && std::isalnum(static_cast<unsigned char>(text[index])) != 0;
-}
-
-}  // namespace
-
-Eraser::Eraser(const Forget& plan)
-    : key_(plan.key),
-      words_(plan.words.begin(), plan.words.end()),
-      texts_(plan.texts.begin(), plan.texts.end()) {
-  players_.add(plan.players);
-  for (const std::string_view word : words_) word_sizes_.insert(word.size());
-}
-
-PlayerId Eraser::pseudonym_of(const PlayerId& player) const {
-  return "erased-" + disguised("\t" + player.str());
-}
-
-bool Eraser::is_personal(std::string_view text) const {
-  return has_word(text) || texts_.contains(text);
-}
-
-bool Eraser::has_word(std::string_view text) const {
-  for (std::size_t start = 0; start < text.size(); ++start) {
-    if (word_at(text, start) > 0) return true;
-  }
-  return false;
-}
-
-std::string Eraser::disguised(std::string_view text) const {
-  constexpr std::size_t kept_bytes = 8;
-  const Hash hash = sha256({key_, text});
-  return to_hex(std::span{hash}.first(kept_bytes));
-}
-
-std::size_t Eraser::word_at(std::string_view text, std::size_t start) const {
-  if (is_in_word(text, start - 1)) return 0;
-  for (const std::size_t size : word_sizes_) {
-    if (start + size <= text.size() && !is_in_word(text, start + size) &&
-        words_.contains(text.substr(start, size)))
-      return size;
-  }
-  return 0;
-}
-
-void Eraser::redact(std::string& text) {
-  constexpr std::string_view blank = "[erased]";
-  for (std::size_t start = 0; start < text.size(); ++start) {
-    const std::size_t size = word_at(text, start);
-    if (size == 0) continue;
-    text.replace(start, size, blank);
-    start += blank.size() - 1;
-    has_changed_ = true;
-  }
-}
 
 void Eraser::disguise(std::string& text) {
   if (text.empty()) return;
-  text = disguised(text);
+  text = personal_.disguised(text);
   has_changed_ = true;
+}
+
+void Eraser::disguise(JsonText& text) {
+  text = '"' + personal_.disguised(text) + '"';
+  has_changed_ = true;
+}
+
+void Eraser::disguise(double& number) {
+  number = 0;
+  has_changed_ = true;
+}
+
+void Eraser::redact(std::string& text, const Concern& concern) {
+  std::string redacted = personal_.redacted(text, concern);
+  has_changed_ |= redacted != text;
+  text = std::move(redacted);
 }
 
 void Eraser::rename(auto& value) {
   for_each_of<PlayerId>(value, [&](PlayerId& id) {
-    if (!players_.contains(id)) return;
-    id = pseudonym_of(id);
+    if (!personal_.players().contains(id)) return;
+    id = personal_.pseudonym_of(id);
     has_changed_ = true;
   });
 }
 
-void Eraser::scrub_map(TextMap& map, bool is_all_personal) {
-  const auto scrubbed = [&](std::string text) {
-    if (is_all_personal || is_personal(text)) disguise(text);
-    return text;
-  };
-  for (const auto& [key, value] : std::exchange(map, {})) map[scrubbed(key)] = scrubbed(value);
-}
-
-void Eraser::scrub_map(std::shared_ptr<const TextMap>& map, bool is_all_personal) {
-  if (!map) return;
-  auto copy = std::make_shared<TextMap>(*map);
-  scrub_map(*copy, is_all_personal);
-  map = std::move(copy);
-}
-
-template <TextErasure How, class Field>
-void Eraser::scrub_text(Field& field, bool is_theirs) {
-  if constexpr (How == TextErasure::disguise_personal || How == TextErasure::disguise_own_map) {
-    scrub_map(field, is_theirs && How == TextErasure::disguise_own_map);
-  } else if constexpr (How == TextErasure::drop_own) {
-    if (is_theirs) field = {};
+/// Disguises each string or number of a text field for which `holds` is true.
+template <class Field>
+void Eraser::disguise_where(Field& field, const auto& holds) {
+  const auto descend = [&](auto& inner) { disguise_where(inner, holds); };
+  if constexpr (Nullable<Field>) {
+    edit_held(field, descend);
+  } else if constexpr (is_a<Field, std::map>) {
+    for (Field old = std::exchange(field, {}); !old.empty();) {
+      auto item = old.extract(old.begin());
+      descend(item.key());
+      descend(item.mapped());
+      field.insert(std::move(item));
+    }
   } else if constexpr (is_a<Field, std::vector>) {
-    for (auto& element : field) scrub_text<How>(element, is_theirs);
-  } else if constexpr (How == TextErasure::redact) {
-    redact(field);
-  } else if constexpr (How == TextErasure::disguise || How == TextErasure::disguise_own) {
-    if (is_theirs || How == TextErasure::disguise) disguise(field);
+    std::ranges::for_each(field, descend);
+  } else if constexpr (Described<Field>) {
+    for_each_field(field, [&](auto /*name*/, auto& inner) { descend(inner); });
+  } else if (holds(field)) {
+    disguise(field);
   }
 }
 
-/// Treats each text field in `value` as its kind says. `is_theirs` says whether `value` is an
-/// erased player's own.
+template <TextErasure How, class Field>
+void Eraser::scrub_text(Field& field, Context context) {
+  using enum TextErasure;
+  const Concern& concern = *context.concern;
+  const auto names_them = [&](const auto& text) { return personal_.names_them(text, concern); };
+  if constexpr (How == redact) {
+    this->redact(field, concern);
+  } else if constexpr (How == disguise || How == disguise_own) {
+    disguise_where(field,
+                   [&](const auto& /*text*/) { return context.is_theirs || How == disguise; });
+  } else if constexpr (How == drop_own) {
+    if (context.is_theirs) field = {};
+  } else if constexpr (How == drop_own_or_disguise) {
+    if (context.is_theirs) field = {};
+    disguise_where(field, names_them);
+  } else if constexpr (How == disguise_own_map) {
+    disguise_where(field, [&](const auto& text) { return context.is_theirs || names_them(text); });
+  } else if constexpr (How == disguise_personal) {
+    disguise_where(field, [&](const auto& text) { return personal_.is_personal(text, concern); });
+  } else if constexpr (How == disguise_match) {
+    if (personal_.names_them(field, personal_.concern_of_match(field))) this->disguise(field);
+  }
+}
+
+/// Treats each text field in `value` as its kind says.
 template <class T>
-void Eraser::scrub(T& value, bool is_theirs) {
+void Eraser::scrub(T& value, Context context) {
   if constexpr (is_a<T, std::variant>) {
-    std::visit([&](auto& held) { scrub(held, is_theirs); }, value);
-  } else if constexpr (is_a<T, std::optional>) {
-    if (value) scrub(*value, is_theirs);
+    std::visit([&](auto& held) { scrub(held, context); }, value);
+  } else if constexpr (Nullable<T>) {
+    edit_held(value, [&](auto& held) { scrub(held, context); });
   } else if constexpr (is_a<T, std::vector>) {
     // Each element, such as a party's member, belongs to the player that it names.
-    for (auto& element : value) scrub(element, players_.is_named_in(element));
+    for (auto& element : value)
+      scrub(element, {context.concern, personal_.players().is_named_in(element)});
   } else if constexpr (Described<T>) {
     for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view /*name*/,
                                                                 Field& field, Kind /*kind*/) {
-      if constexpr (is_text<Field>) {
-        scrub_text<Kind::value.erasure>(field, is_theirs);
-      } else {
-        scrub(field, is_theirs);
+      if constexpr (!is_text<Field>) {
+        scrub(field, context);
+      } else if constexpr (Kind::value.erasure != TextErasure::keep) {
+        scrub_text<Kind::value.erasure>(field, context);
       }
     });
   }
@@ -128,27 +105,45 @@ void Eraser::scrub(T& value, bool is_theirs) {
 
 bool Eraser::edit(Commit& commit) {
   has_changed_ = false;
-  const bool is_theirs = players_.contains(commit.request.actor);
-  scrub(commit.request, is_theirs);
-  redact(commit.request.origin);
-  if (has_word(commit.request.request_id)) disguise(commit.request.request_id);
-  for (Event& event : commit.events) scrub(event.change, is_theirs || players_.is_named_in(event));
+  Request& request = commit.request;
+  const bool is_theirs = personal_.players().contains(request.actor);
+  const Concern of_notes = personal_.concern_of_notes(commit);
+  // Of the host's commands, only a match has other text than a note.
+  const bool has_note = request.actor.empty() && !std::holds_alternative<Match>(request.command);
+  const Concern of_command = has_note ? of_notes : personal_.concern_of_command(commit);
+  if (!is_theirs && personal_.names_them(request.request_id, of_notes))
+    disguise(request.request_id);
+  scrub(request, {&of_command, is_theirs});
+  if (!is_theirs) redact(request.origin, of_notes);
+  for (Event& event : commit.events) {
+    scrub(event.change,
+          {&personal_.concern_of(event), is_theirs || personal_.players().is_named_in(event)});
+  }
+  if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty()) {
+    *forget = {forget->through};
+    has_changed_ = true;
+  }
   rename(commit);
   return has_changed_;
 }
 
 void Eraser::edit(Record& record) {
-  scrub(record.content, players_.is_named_in(record));
+  const bool is_theirs = personal_.players().is_named_in(record);
+  if (auto* receipt = std::get_if<Receipt>(&record.content)) {
+    receipt->fingerprint = {};
+    // Nothing says whom its request was about, or who wrote the data of its old copy of a party.
+    if (is_theirs || personal_.names_them(receipt->request_id, personal_.everyone()))
+      disguise(receipt->request_id);
+    Concern concern = receipt->party ? personal_.concern_of(receipt->party->id) : Concern{};
+    concern.presumes_theirs = true;
+    edit_held(receipt->party, [&](Party& party) {
+      scrub(party, {&concern, false});
+      rename(party);
+    });
+  } else {
+    scrub(record.content, {&personal_.concern_of(record), is_theirs});
+  }
   rename(record);
-  auto* receipt = std::get_if<Receipt>(&record.content);
-  if (receipt == nullptr) return;
-  if (has_word(receipt->request_id)) disguise(receipt->request_id);
-  receipt->fingerprint = {};
-  if (!receipt->party) return;
-  Party party = *receipt->party;
-  scrub(party, false);
-  rename(party);
-  receipt->party = std::make_shared<Party>(std::move(party));
 }
 
 }  // namespace partylog

@@ -1,11 +1,14 @@
 #include "projections/erasure/forgetting.hpp"
 
-#include "projections/erasure/player_set.hpp"
 #include "projections/state/describe.hpp"
 #include "projections/state/editor.hpp"
 
 namespace partylog {
 namespace {
+
+void remove_from(auto& list, const PlayerSet& players) {
+  std::erase_if(list, [&](const auto& element) { return players.is_named_in(element); });
+}
 
 class Forgetting {
  public:
@@ -18,34 +21,25 @@ class Forgetting {
   }
 
   void run() {
-    for (const PlayerId& player : players_) {
+    for (const auto& [player, number] : players_) {
       Editor{state_}.require(state_.players.find(player) == nullptr,
                              "a player is forgotten who still holds something");
       state_.player_misses.erase(player);
     }
-    for (PendingErasure& erasure : state_.erasures) remove_from(erasure.players);
+    for (PendingErasure& erasure : state_.erasures) remove_from(erasure.players, players_);
     // The rewrite disguises every source.
     state_.source_misses = {};
-    clear_parties();
+    if (state_.format < 3) clear_parties();
     clear_cooldowns();
     clear_receipts();
   }
 
  private:
-  void remove_from(auto& list) const {
-    std::erase_if(list, [&](const auto& element) { return players_.is_named_in(element); });
-  }
-
+  /// From format 3 on, each party has had a commit of its own for this.
   void clear_parties() {
     std::vector<PartyId>& changed = state_.changed_within_version;
     state_.parties.for_each([&](const PartyRecord& party) {
-      if (party.code != nullptr && players_.is_named_in(party.code->barred))
-        remove_from(state_.codes.edit(party.code->id)->barred);
-      if (!players_.is_named_in(party.banned) && !players_.is_named_in(party.suggested)) return;
-      PartyRecord& edited = *state_.parties.edit(party.id);
-      remove_from(edited.banned);
-      remove_from(edited.suggested);
-      changed.push_back(party.id);
+      if (forget_in(state_, party, players_)) changed.push_back(party.id);
     });
     std::ranges::sort(changed);
   }
@@ -77,6 +71,18 @@ class Forgetting {
 };
 
 }  // namespace
+
+bool forget_in(State& state, const PartyRecord& party, const PlayerSet& players) {
+  if (party.code != nullptr && players.is_named_in(party.code->barred))
+    remove_from(state.codes.edit(party.code->id)->barred, players);
+  const bool is_shown = players.is_named_in(party.banned) || players.is_named_in(party.suggested);
+  if (!is_shown && !players.is_named_in(party.authors)) return false;
+  PartyRecord& edited = *state.parties.edit(party.id);
+  remove_from(edited.banned, players);
+  remove_from(edited.suggested, players);
+  remove_from(edited.authors, players);
+  return is_shown;
+}
 
 void forget_players(State& state, Position through) { Forgetting{state, through}.run(); }
 

@@ -1,105 +1,330 @@
 #include "projections/erasure/personal_text.hpp"
 
+#include "projections/erasure/free_text.hpp"
 #include "projections/snapshot/rebuild.hpp"
-#include "projections/snapshot/records.hpp"
+#include "projections/state/authorship.hpp"
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
 
-void for_each_text(const TextMap& map, const auto& visit) {
-  for (const auto& [key, value] : map) {
-    visit(key);
-    visit(value);
-  }
+constexpr std::string_view unknown_prefix = "unknown-";
+
+std::size_t hash_of_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
+
+std::span<const Words::Owner> owners_in(const Concern& concern) {
+  return {concern.players.sequence().data(), concern.players.size()};
 }
 
-/// Visits the keys and values that the command writes into a party's data or tags.
-void for_each_text(const Command& command, const auto& visit) {
-  const auto visit_field = [&]<class Kind>(std::string_view /*name*/, const auto& field,
-                                           Kind /*kind*/) {
-    if constexpr (Kind::value.erasure == TextErasure::disguise_personal)
-      for_each_text(field, visit);
-  };
-  std::visit([&](const auto& held) { for_each_field_and_kind(held, visit_field); }, command);
-}
-
-void for_each_text(const Party& party, const auto& visit) {
-  for_each_text(or_empty(party.data), visit);
-  for_each_text(or_empty(party.tags), visit);
+/// These name the players whether or not the log knows them.
+bool lists_the_erased(const Commit& commit) {
+  return std::holds_alternative<Erase>(commit.request.command) ||
+         std::holds_alternative<Forget>(commit.request.command);
 }
 
 }  // namespace
 
-PersonalText::PersonalText(const std::vector<PlayerId>& players) { players_.add(players); }
-
-void PersonalText::add_ids_in(const auto& value) {
-  for_each_of<PlayerId>(value, [&](const PlayerId& id) {
-    if (players_.contains(id)) words_.insert(id.str());
-  });
-}
-
-void PersonalText::read(Log& log, Position last, const Job& job) {
+PersonalText::PersonalText(const std::vector<PlayerId>& players, Log& log, Position last,
+                           Holders& holders, const Job& job, std::size_t capacity)
+    : key_(random_secret()), capacity_(capacity) {
+  players_.add(players);
+  everyone_ = named_in(players);
+  unknown_.insert(everyone_.players.begin(), everyone_.players.end());
   const Projection base = beginning_of(log);
   const auto for_each_commit = [&](const auto& visit) {
     for (CommitReader reader{log, base.head}; reader.head().position < last && reader.advance();) {
       job.reached(reader.head().position, last);
-      visit(reader.commit());
+      if (!lists_the_erased(reader.commit())) visit(reader.commit());
     }
   };
-  for_each_record(
-      *base.state,
-      [&](const Record& record) {
-        if (!std::holds_alternative<PendingErasure>(record.content)) add_ids_in(record);
-      },
-      RecordOrder::restorable);
-  // A base does not say who wrote what, so the data of a player's party counts as theirs.
-  std::set<const Party*> their_parties;
-  for (const PlayerId& id : players_) {
-    const Player& player = base.state->player(id);
-    words_.insert(player.name);
-    if (player.party != nullptr) their_parties.insert(player.party);
+  learn_from(*base.state);
+  for_each_commit([&](const Commit& commit) { learn_from(commit); });
+  for (const auto& [id, owner] : players_) {
+    // A mistyped id may be an ordinary word.
+    if (is_distinctive(id)) {
+      words_.add(id, owner, Words::Reach::everywhere);
+    } else if (is_known(id)) {
+      words_.add(id, owner);
+    }
   }
-  for (const Party* party : their_parties)
-    for_each_text(*party, [&](const std::string& text) { only_theirs_.insert(text); });
-  for_each_commit([&](const Commit& commit) { add(commit); });
-  if (only_theirs_.empty()) return;
+  compare_with(*base.state, holders);
+  for_each_commit([&](const Commit& commit) {
+    compare_with(commit);
+    holders.observe(commit, is_suspect(commit));
+  });
+}
 
-  const auto remove = [&](const std::string& text) { only_theirs_.erase(text); };
-  base.state->parties.for_each([&](const Party& party) {
-    if (!their_parties.contains(&party)) for_each_text(party, remove);
+bool PersonalText::is_known(const PlayerId& player) const {
+  const auto owner = players_.number_of(player);
+  return owner && !unknown_.contains(*owner);
+}
+
+std::string PersonalText::disguised(std::string_view text) const {
+  constexpr std::size_t kept_bytes = 8;
+  const Hash hash = sha256({key_, text});
+  return to_hex(std::span{hash}.first(kept_bytes));
+}
+
+PlayerId PersonalText::pseudonym_of(const PlayerId& player) const {
+  return std::string{is_known(player) ? "erased-" : unknown_prefix} +
+         disguised("\t" + player.str());
+}
+
+bool PersonalText::stands_for_unknown(const PlayerId& pseudonym) {
+  return pseudonym.str().starts_with(unknown_prefix);
+}
+
+// What concerns whom.
+
+PersonalText::Scope PersonalText::scope_of(PartyId party) {
+  return {ScopeKind::party, number(party)};
+}
+PersonalText::Scope PersonalText::scope_of(EntryId entry) {
+  return {ScopeKind::entry, number(entry)};
+}
+PersonalText::Scope PersonalText::scope_of(std::string_view match) {
+  return {ScopeKind::match, hash_of_text(match)};
+}
+
+std::optional<PersonalText::Scope> PersonalText::scope_of(const Event& event) {
+  if (const auto* matched = event.as<Matched>()) return scope_of(matched->match);
+  if (const auto* redacted = event.as<HandoffRedacted>()) return scope_of(redacted->match);
+  if (event.party) return scope_of(*event.party);
+  if (const auto* queued = event.as<Queued>()) return scope_of(queued->entry);
+  return std::nullopt;
+}
+
+std::optional<PersonalText::Scope> PersonalText::scope_of_command(const Commit& commit) {
+  if (const auto* match = std::get_if<Match>(&commit.request.command))
+    return scope_of(match->match);
+  for (const Event& event : commit.events) {
+    if (has_free_text(event)) return scope_of(event);
+  }
+  return commit.party ? std::optional{scope_of(*commit.party)} : std::nullopt;
+}
+
+const Concern& PersonalText::concern_in(const std::optional<Scope>& scope) const {
+  static const Concern nobody;
+  const auto found = scope ? concerns_.find(*scope) : concerns_.end();
+  return found == concerns_.end() ? nobody : found->second;
+}
+
+const Concern& PersonalText::concern_of(PartyId party) const { return concern_in(scope_of(party)); }
+
+const Concern& PersonalText::concern_of(const Event& event) const {
+  return concern_in(scope_of(event));
+}
+
+const Concern& PersonalText::concern_of(const Record& record) const {
+  if (const auto* stored = std::get_if<StoredParty>(&record.content))
+    return concern_of(stored->party.id);
+  if (const auto* entry = std::get_if<Entry>(&record.content))
+    return concern_in(entry->party ? scope_of(*entry->party) : scope_of(entry->id));
+  if (const auto* ticket = std::get_if<Ticket>(&record.content))
+    return concern_of_match(ticket->match);
+  return concern_in(std::nullopt);
+}
+
+const Concern& PersonalText::concern_of_match(std::string_view match) const {
+  return concern_in(scope_of(match));
+}
+
+Concern PersonalText::concern_of_command(const Commit& commit) const {
+  const Concern& concern = concern_in(scope_of_command(commit));
+  const auto actor = players_.number_of(commit.request.actor);
+  // Nothing keeps the text of such a command, so nothing else has to agree with it.
+  if (actor && !concern.players.contains(*actor)) return {{*actor}, true};
+  return concern;
+}
+
+Concern PersonalText::concern_of_notes(const Commit& commit) const {
+  Concern concern = named_in(commit);
+  concern.add(concern_in(scope_of_command(commit)));
+  for (const Event& event : commit.events) concern.add(concern_of(event));
+  return concern;
+}
+
+// Judging a text.
+
+bool PersonalText::names_them(std::string_view text, const Concern& concern) const {
+  return words_.occur_in(text, owners_in(concern));
+}
+
+bool PersonalText::names_them(double number, const Concern& /*concern*/) const {
+  return words_.occur_in(fmt::to_string(number), {});
+}
+
+bool PersonalText::is_personal(std::string_view text, const Concern& concern) const {
+  if (text.empty()) return false;
+  if (!concern.players.empty()) {
+    const auto found = is_shared_.find(hash_of_text(text));
+    if (found == is_shared_.end() ? concern.presumes_theirs : !found->second) return true;
+  }
+  return names_them(text, concern);
+}
+
+std::string PersonalText::redacted(std::string_view text, const Concern& concern) const {
+  std::string rest;
+  std::size_t copied = 0;
+  for (const Words::Hit& hit : words_.find(text, owners_in(concern))) {
+    rest.append(text.substr(copied, hit.begin - copied)).append("[erased]");
+    copied = hit.end;
+  }
+  return rest.append(text.substr(copied));
+}
+
+bool PersonalText::has_distinctive_id(const auto& value) const {
+  bool found = false;
+  for_each_free_text(value, [&](std::string_view text, TextErasure /*how*/) {
+    found = found || words_.occur_in(text, {});
+  });
+  return found;
+}
+
+bool PersonalText::is_suspect(const Commit& commit) const {
+  return std::ranges::any_of(commit.events, [&](const Event& event) {
+    if (players_.is_named_in(event)) return true;
+    if (!has_free_text(event)) return false;
+    return !concern_of(event).players.empty() || has_distinctive_id(event);
+  });
+}
+
+// The first pass.
+
+void PersonalText::learn_of(const Concern& named, const std::optional<Scope>& scope) {
+  for (const Words::Owner owner : named.players) unknown_.erase(owner);
+  if (scope && !named.players.empty()) concerns_[*scope].add(named);
+}
+
+void PersonalText::add_theirs(std::string_view text, const std::optional<Scope>& scope) {
+  const std::size_t hash = hash_of_text(text);
+  if (is_shared_.size() < capacity_) {
+    is_shared_.emplace(hash, false);
+  } else if (scope && !is_shared_.contains(hash)) {
+    concerns_[*scope].presumes_theirs = true;
+  }
+}
+
+void PersonalText::for_each_written(const PartyRecord& party, int format, const auto& visit) const {
+  // Before format 3 the state did not say who wrote what.
+  const bool is_all_theirs = format < 3 && players_.is_named_in(party.members);
+  for_each_authored(party, [&](const PlayerId& author, std::string_view text) {
+    visit(text, is_all_theirs || players_.contains(author));
+  });
+}
+
+void PersonalText::learn_from(const State& base) {
+  const auto learn_from_record = [&](const Record& record) {
+    if (std::holds_alternative<PendingErasure>(record.content)) return;
+    const Concern named = named_in(record);
+    learn_of(named, std::nullopt);
+    if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
+      learn_of(named, scope_of(stored->party.id));
+      learn_of(named, scope_of(stored->party.last_match));
+    } else if (const auto* entry = std::get_if<Entry>(&record.content)) {
+      learn_of(named, scope_of(entry->id));
+      const Party* party = entry->party ? base.parties.find(*entry->party) : nullptr;
+      if (!players_.contains(party != nullptr ? party->leader : entry->tickets.front().player))
+        return;
+      const Scope scope = party != nullptr ? scope_of(party->id) : scope_of(entry->id);
+      for_each_free_text(entry->settings, [&](std::string_view text, TextErasure /*how*/) {
+        add_theirs(text, scope);
+      });
+    } else if (const auto* ticket = std::get_if<Ticket>(&record.content)) {
+      learn_of(named, scope_of(ticket->match));
+    } else if (const auto* code = std::get_if<JoinCode>(&record.content)) {
+      learn_of(named, scope_of(code->party));
+    } else if (const auto* invite = std::get_if<PendingInvite>(&record.content)) {
+      if (invite->party) learn_of(named, scope_of(*invite->party));
+    } else if (const auto* receipt = std::get_if<Receipt>(&record.content)) {
+      if (receipt->party) learn_of(named_in(*receipt->party), scope_of(receipt->party->id));
+    }
+  };
+  for_each_record(base, learn_from_record, RecordOrder::restorable);
+  for (const auto& [id, owner] : players_) words_.add(base.player(id).name, owner);
+  base.parties.for_each([&](const PartyRecord& party) {
+    for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
+      if (is_theirs) add_theirs(text, scope_of(party.id));
+    });
+  });
+  concerns_.erase(scope_of(std::string_view{}));  // That of every record without a match.
+}
+
+void PersonalText::learn_from(const Commit& commit) {
+  const Request& request = commit.request;
+  if (const auto* match = std::get_if<Match>(&request.command)) {
+    Concern in_it;
+    for (const EntryId entry : match->entries) in_it.add(concern_in(scope_of(entry)));
+    learn_of(in_it, scope_of(match->match));
+    for (const EntryId entry : match->entries) learn_of(in_it, scope_of(entry));
+  }
+  const Concern named = named_in(commit);
+  if (named.players.empty()) return;
+  learn_of(named, std::nullopt);
+  for (const Event& event : commit.events) {
+    const Concern in_event = named_in(event);
+    if (event.party) learn_of(in_event, scope_of(*event.party));
+    if (const auto* queued = event.as<Queued>()) learn_of(in_event, scope_of(queued->entry));
+  }
+
+  const auto actor = players_.number_of(request.actor);
+  if (!actor) return;
+  if (const auto* connect = std::get_if<Connect>(&request.command))
+    words_.add(connect->name, *actor);
+  // A refusal leaves a stranger's party as it was.
+  const std::optional<Scope> scope = commit.refusal ? std::nullopt : scope_of_command(commit);
+  for_each_free_text(request.command, [&](std::string_view text, TextErasure how) {
+    if (how == TextErasure::disguise_personal) add_theirs(text, scope);
+  });
+}
+
+// The second pass.
+
+void PersonalText::add_others(std::string_view text) {
+  if (const auto found = is_shared_.find(hash_of_text(text)); found != is_shared_.end())
+    found->second = true;
+}
+
+void PersonalText::look_for_ids(std::string_view text) {
+  if (unknown_.empty()) return;
+  for (const Words::Hit& hit : words_.find(text, {})) unknown_.erase(hit.owner);
+}
+
+void PersonalText::compare_with(const State& base, Holders& holders) {
+  const auto compare_record = [&](const Record& record) {
+    for_each_free_text(record,
+                       [&](std::string_view text, TextErasure /*how*/) { look_for_ids(text); });
+    const auto* stored = std::get_if<StoredParty>(&record.content);
+    const bool is_suspect =
+        !concern_of(record).players.empty() || has_distinctive_id(record) ||
+        (stored != nullptr && !concern_of_match(stored->party.last_match).players.empty());
+    if (!is_suspect) return;
+    if (stored != nullptr) holders.add(stored->party.id);
+    if (const auto* ticket = std::get_if<Ticket>(&record.content)) holders.add(ticket->id);
+    if (const auto* entry = std::get_if<Entry>(&record.content))
+      holders.add(entry->party ? Holder{*entry->party} : Holder{entry->id});
+  };
+  for_each_record(base, compare_record, RecordOrder::restorable);
+  base.parties.for_each([&](const PartyRecord& party) {
+    for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
+      if (!is_theirs) add_others(text);
+    });
     for (const Member& member : party.members) {
-      if (!players_.contains(member.id)) for_each_text(or_empty(member.data), remove);
+      if (!players_.contains(member.id))
+        for_each_string(member.data, [&](std::string_view text) { add_others(text); });
     }
   });
-  for_each_commit([&](const Commit& commit) {
-    const Request& request = commit.request;
-    if (players_.contains(request.actor)) return;
-    for_each_text(request.command, remove);
-    if (const auto* own = std::get_if<SetMemberData>(&request.command))
-      for_each_text(own->data, remove);
-  });
 }
 
-void PersonalText::add(const Commit& commit) {
+void PersonalText::compare_with(const Commit& commit) {
   const Request& request = commit.request;
-  if (!std::holds_alternative<Erase>(request.command)) add_ids_in(commit);
-  if (!players_.contains(request.actor)) return;
-  if (const auto* connect = std::get_if<Connect>(&request.command)) words_.insert(connect->name);
-  for_each_text(request.command, [&](const std::string& text) { only_theirs_.insert(text); });
-}
-
-void PersonalText::add(const PersonalText& more) {
-  words_.insert(more.words_.begin(), more.words_.end());
-  only_theirs_.insert(more.only_theirs_.begin(), more.only_theirs_.end());
-}
-
-Forget PersonalText::plan() const {
-  Forget plan{.players = {players_.begin(), players_.end()}, .key = random_secret()};
-  std::ranges::sort(plan.players);
-  std::ranges::remove_copy(words_, std::back_inserter(plan.words), "");
-  std::ranges::remove_copy(only_theirs_, std::back_inserter(plan.texts), "");
-  return plan;
+  const bool is_anothers = !request.actor.empty() && !players_.contains(request.actor);
+  for_each_free_text(request.command, [&](std::string_view text, TextErasure /*how*/) {
+    if (is_anothers) add_others(text);
+    look_for_ids(text);
+  });
+  look_for_ids(request.origin);
+  look_for_ids(request.request_id);
 }
 
 }  // namespace partylog

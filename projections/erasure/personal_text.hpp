@@ -1,40 +1,128 @@
 #pragma once
 
-#include <set>
+#include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
+
+#include <boost/container/flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include <partylog/log/commit.hpp>
 #include <partylog/log/log.hpp>
 
+#include "projections/erasure/holders.hpp"
 #include "projections/erasure/player_set.hpp"
+#include "projections/erasure/words.hpp"
 #include "projections/job.hpp"
+#include "projections/snapshot/records.hpp"
 
 namespace partylog {
 
-/// Collects the text that can give some players away, wherever in a log it stands.
+/// Which of the erased players a party, an entry, a match or a note has to do with.
+struct Concern {
+  boost::container::small_flat_set<Words::Owner, 2> players{};
+  /// They wrote more texts here than were remembered. So a text counts as theirs unless it is known
+  /// that somebody else wrote it too.
+  bool presumes_theirs = false;
+
+  void add(const Concern& more) { players.insert(more.players.begin(), more.players.end()); }
+};
+
+/// Knows which text in a log gives some players away. Within one party, entry or match, equal texts
+/// get equal answers. So the live state and the rewritten log lose the same, and each old command
+/// is still decided as it was.
 class PersonalText {
  public:
-  explicit PersonalText(const std::vector<PlayerId>& players);
+  /// How many different texts of the players it remembers, as a hash each.
+  static constexpr std::size_t usual_capacity = std::size_t{1} << 21U;
 
-  /// Reads the log up to `last`. Throws `DamageError` and `Interrupted`.
-  void read(Log& log, Position last, const Job& job = {});
+  /// Reads the log up to `last`, and adds to `holders` the records that may then hold something of
+  /// the players. Throws `DamageError` and `Interrupted`.
+  PersonalText(const std::vector<PlayerId>& players, Log& log, Position last, Holders& holders,
+               const Job& job = {}, std::size_t capacity = usual_capacity);
 
-  /// Takes in the names and the data that the players send in `commit`, whoever else has written
-  /// the same.
-  void add(const Commit& commit);
-  void add(const PersonalText& more);
+  const PlayerSet& players() const { return players_; }
+  /// Whether the log names `player`, other than in a request to erase them.
+  bool is_known(const PlayerId& player) const;
 
-  /// All that an `Eraser` needs, with a new key.
-  Forget plan() const;
+  /// Random, and no longer stored once the erasure is finished.
+  const Secret& key() const { return key_; }
+  /// Text that means nothing, and is the same for the same `text`.
+  std::string disguised(std::string_view text) const;
+  /// It shows whether the log knew them.
+  PlayerId pseudonym_of(const PlayerId& player) const;
+  static bool stands_for_unknown(const PlayerId& pseudonym);
+
+  const Concern& everyone() const { return everyone_; }
+  const Concern& concern_of(PartyId party) const;
+  const Concern& concern_of(const Event& event) const;
+  const Concern& concern_of(const Record& record) const;
+  const Concern& concern_of_match(std::string_view match) const;
+  /// For the text of its command.
+  Concern concern_of_command(const Commit& commit) const;
+  /// For its note, origin and request id: all whom it touches.
+  Concern concern_of_notes(const Commit& commit) const;
+  /// The players whom `value` names by id.
+  Concern named_in(const auto& value) const {
+    Concern concern;
+    for_each_of<PlayerId>(value, [&](const PlayerId& id) {
+      if (const auto owner = players_.number_of(id)) concern.players.insert(*owner);
+    });
+    return concern;
+  }
+
+  /// Whether `text` has the id or a name of a player whom it concerns, or a distinctive id.
+  bool names_them(std::string_view text, const Concern& concern) const;
+  /// As `names_them`, for a number. Only a distinctive id counts, since a level is no player.
+  bool names_them(double number, const Concern& concern) const;
+  /// Whether it names them, or they wrote it and no other player did.
+  bool is_personal(std::string_view text, const Concern& concern) const;
+  /// `text` with each word that names them blanked.
+  std::string redacted(std::string_view text, const Concern& concern) const;
+
+  /// Whether the records that `commit` writes to may have to be redacted.
+  bool is_suspect(const Commit& commit) const;
 
  private:
-  void add_ids_in(const auto& value);
+  enum class ScopeKind : std::uint8_t { party, entry, match };
+  /// With an id, or the hash of one.
+  using Scope = std::pair<ScopeKind, std::uint64_t>;
+
+  static Scope scope_of(PartyId party);
+  static Scope scope_of(EntryId entry);
+  static Scope scope_of(std::string_view match);
+  static std::optional<Scope> scope_of(const Event& event);
+  static std::optional<Scope> scope_of_command(const Commit& commit);
+  const Concern& concern_in(const std::optional<Scope>& scope) const;
+
+  // The first pass finds their names, what concerns them, and what they wrote.
+  void learn_from(const State& base);
+  void learn_from(const Commit& commit);
+  void learn_of(const Concern& named, const std::optional<Scope>& scope);
+  void add_theirs(std::string_view text, const std::optional<Scope>& scope);
+  // The second finds what others wrote too, and where their distinctive ids stand.
+  void compare_with(const State& base, Holders& holders);
+  void compare_with(const Commit& commit);
+  void add_others(std::string_view text);
+  void look_for_ids(std::string_view text);
+
+  bool has_distinctive_id(const auto& value) const;
+  /// Calls `visit(text, is_theirs)` for the data, tags and settings of a party in a base.
+  void for_each_written(const PartyRecord& party, int format, const auto& visit) const;
 
   PlayerSet players_;
-  /// Their names, and their ids if the log has them. A mistyped id may be an ordinary word.
-  std::set<std::string> words_;
-  std::set<std::string> only_theirs_;
+  boost::unordered_flat_set<Words::Owner> unknown_;
+  Concern everyone_;
+  Secret key_;
+  Words words_;
+  boost::unordered_flat_map<Scope, Concern> concerns_;
+  /// By the hash of a text that they wrote: whether another player wrote it too.
+  boost::unordered_flat_map<std::size_t, bool> is_shared_;
+  std::size_t capacity_;
 };
 
 }  // namespace partylog

@@ -1,18 +1,29 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <optional>
+#include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "log/describe/describe.hpp"
+#include "projections/erasure/words.hpp"
 
 namespace partylog {
 
-/// The players of an erasure. Every id in a log is looked up here.
+/// The players of an erasure, numbered from 0. Every id in a log is looked up here.
 class PlayerSet {
  public:
   void add(const std::vector<PlayerId>& players) {
-    players_.insert(players.begin(), players.end());
+    for (const PlayerId& player : players)
+      players_.emplace(player, static_cast<Words::Owner>(size()));
   }
+
+  std::size_t size() const { return players_.size(); }
   bool contains(const PlayerId& player) const { return players_.contains(player); }
+  std::optional<Words::Owner> number_of(const PlayerId& player) const {
+    const auto found = players_.find(player);
+    return found == players_.end() ? std::nullopt : std::optional{found->second};
+  }
 
   /// Whether one of them is anywhere inside `value`.
   bool is_named_in(const auto& value) const {
@@ -21,7 +32,7 @@ class PlayerSet {
     return found;
   }
 
-  // In no particular order.
+  // Each id with its number, in no particular order.
   auto begin() const { return players_.begin(); }
   auto end() const { return players_.end(); }
 
@@ -30,7 +41,16 @@ class PlayerSet {
     std::size_t operator()(const PlayerId& player) const { return cached_hash(player); }
   };
 
-  boost::unordered_flat_set<PlayerId, CachedHash> players_;
+  boost::unordered_flat_map<PlayerId, Words::Owner, CachedHash> players_;
 };
+
+/// A receipt names ids by their places in the request, so that it can be kept.
+std::vector<std::size_t> places_where(const std::vector<PlayerId>& players, const auto& holds) {
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < players.size(); ++place) {
+    if (holds(players[place])) places.push_back(place);
+  }
+  return places;
+}
 
 }  // namespace partylog

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "log/codec/encoding.hpp"
 #include "projections/erasure/eraser.hpp"
 #include "projections/index/index_writer.hpp"
 
@@ -10,14 +11,12 @@ namespace {
 
 constexpr std::string_view staged_prefix = "staged-";
 
-/// Empty if the commit at `position` has been pruned or rewritten.
-std::optional<Commit> unapplied_plan(Log& log, Position position) {
+/// Empty if it has been pruned.
+std::optional<Commit> commit_at(Log& log, Position position) {
   if (base_of(log).head.position >= position) return std::nullopt;
   CommitReader reader = CommitReader::starting_after(log, position - 1);
-  const Commit* commit = reader.next();
-  const auto* plan = commit != nullptr ? std::get_if<Forget>(&commit->request.command) : nullptr;
-  if (plan == nullptr) throw DamageError(position, "an erasure has lost its plan");
-  return plan->key.empty() ? std::nullopt : std::optional{*commit};
+  if (!reader.advance()) throw DamageError(position, "the commit is missing");
+  return reader.commit();
 }
 
 Hash digest_at(Log& log, Position position) {
@@ -62,7 +61,6 @@ class NewProjections {
 };
 
 Projection erased_base(const Projection& original, Eraser& eraser) {
-  if (original.head == Head{}) return {};
   // The old hash would confirm a guess at what was erased.
   Head head = original.head;
   random_bytes(head.hash);
@@ -82,43 +80,53 @@ std::vector<std::string> staged_names(Log& log) {
 
 }  // namespace
 
-bool awaits_rewrite(Log& log, Position last) { return unapplied_plan(log, last).has_value(); }
+std::optional<Forget> unapplied_forget(Log& log, Position position) {
+  const std::optional<Commit> commit = commit_at(log, position);
+  if (!commit) return std::nullopt;
+  const auto* forget = std::get_if<Forget>(&commit->request.command);
+  if (forget == nullptr) throw DamageError(position, "an erasure has lost its plan");
+  return forget->key.empty() ? std::nullopt : std::optional{*forget};
+}
 
-std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, StoreNumber index,
-                                       const MaintenancePlan& plan, const Job& job) {
+std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position position) {
+  const std::optional<Commit> commit = commit_at(log, position);
+  const auto* request = commit ? std::get_if<Erase>(&commit->request.command) : nullptr;
+  return request != nullptr ? std::optional{request->players} : std::nullopt;
+}
+
+std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, const PersonalText& personal,
+                                       StoreNumber index, const MaintenancePlan& plan,
+                                       const Job& job) {
   for (const std::string& name : staged_names(log)) log.derived().remove(name);
-  const Commit planned = unapplied_plan(log, last).value();
-  const auto& forget = std::get<Forget>(planned.request.command);
-  Eraser eraser{forget};
+  Eraser eraser{personal};
   const Hash digest = digest_at(log, last);
 
   CommitReader reader{log, base_of(log).head};
-  Projection base = erased_base(beginning_of(log), eraser);
-  Head head = base.head;
-  std::unique_ptr<Rewrite> rewrite =
-      log.rewrite(head == Head{} ? std::nullopt : std::optional{as_base(base)});
-  NewProjections projections{log, std::move(base), index, plan, planned.at};
+  std::optional<Base> base;
+  if (reader.head() != Head{}) base = as_base(erased_base(beginning_of(log), eraser));
+  std::unique_ptr<Rewrite> rewrite = log.rewrite(base);
+  Head head = base ? base->head : Head{};
+  NewProjections projections{log, base ? decode_snapshot(base->snapshot) : Projection{}, index,
+                             plan, commit_at(log, last).value().at};
   std::optional<Frame> frame;
   for (Commit commit; head.position < last;) {
     if (!reader.advance()) throw DamageError(head.position + 1, "the commit is missing");
     reader.decode_into(commit);
     job.reached(commit.position, last);
     if (!frame) frame.emplace(head, reader.frame().generation());
-    if (commit.position == last) {
-      commit.request.command = Forget{forget.through};
-      eraser.edit(commit);
+    if (eraser.edit(commit)) {
       frame->add(commit);
-      // This hash covers the key, which is now gone. So it confirms no guess either.
-      frame->seal(reader.head().hash);
-    } else if (eraser.edit(commit)) {
-      frame->add(commit);
+      // What is checked must be what a reader will get.
+      decode(frame->stored(commit.position), commit);
     } else {
       frame->add_stored(reader.stored(), reader.head().log, commit.format);
     }
+    // This hash covers the key, which is now gone. So it confirms no guess either.
+    if (commit.position == last) frame->seal(reader.head().hash);
     head = frame->head();
     projections.add(commit, head);
     if (head.position == std::min(last, reader.frame().head().position))
-      rewrite->add(*std::exchange(frame, std::nullopt));
+      rewrite->add(Frame::parse(std::exchange(frame, std::nullopt)->bytes()));
   }
   if (digest_of(projections.state()) != digest)
     throw StoreError("the rewritten log would not lead to the same state, so it was discarded");

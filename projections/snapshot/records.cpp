@@ -5,7 +5,7 @@
 namespace partylog {
 
 static_assert(has_field_count<State, 26> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 7> && has_field_count<InviteRecord, 3>,
+                  has_field_count<PartyRecord, 8> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {
@@ -14,7 +14,7 @@ StoredPlayer stored(const Player& player) {
 }
 
 StoredParty stored(const PartyRecord& party) {
-  return {static_cast<const Party&>(party), party.own_max_size, party.provisional};
+  return {static_cast<const Party&>(party), party.own_max_size, party.provisional, party.authors};
 }
 
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
@@ -65,7 +65,8 @@ void restore(State& state, Record record) {
           for (const std::string& session : stored.sessions) add_session(edit, player, session);
           edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {
-          edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional});
+          edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional,
+                               std::move(stored.authors)});
         } else if constexpr (std::is_same_v<Kind, PlayerMisses>) {
           state.player_misses.keep(stored.player, stored.misses.until) = stored.misses;
         } else if constexpr (std::is_same_v<Kind, SourceMisses>) {

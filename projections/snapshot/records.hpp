@@ -24,6 +24,7 @@ struct StoredParty {
   Party party{};
   std::optional<int> own_max_size{};
   bool provisional{};
+  std::vector<Authorship> authors{};
 };
 struct PlayerMisses {
   PlayerId player{};
@@ -42,7 +43,7 @@ struct Record {
 
 PARTYLOG_DESCRIBE_ALL(Globals, rules, last)
 PARTYLOG_DESCRIBE_ALL(StoredPlayer, id, name, sessions, absence)
-PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional)
+PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional, authors)
 PARTYLOG_DESCRIBE_ALL(PlayerMisses, player, misses)
 PARTYLOG_DESCRIBE_ALL(SourceMisses, source, misses)
 PARTYLOG_DESCRIBE_ALL(Record, content)

@@ -17,6 +17,7 @@ PARTYLOG_DESCRIBE_ALL(Suggestion, player, by)
 PARTYLOG_DESCRIBE_ALL(Party, id, leader, state, max_size, version, roster_version,
                       presence_sequence, members, suggested, settings, entry, last_match, access,
                       listed, data, tags, requests, banned, ready_check_ends_at)
+PARTYLOG_DESCRIBE_ALL(Authorship, player, data, tags, settings)
 PARTYLOG_DESCRIBE_ALL(Listing, id, leader, access, size, max_size, tags)
 PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at, with_party)
 PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at)
@@ -35,11 +36,13 @@ PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)
 PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),
                        text_kind::properties(&Member::properties),
                        text_kind::member_data(&Member::data))
-PARTYLOG_DESCRIBE_TEXT(Party, text_kind::label(&Party::last_match),
+PARTYLOG_DESCRIBE_TEXT(Party, text_kind::match(&Party::last_match),
                        text_kind::party_data(&Party::data), text_kind::tags(&Party::tags))
+PARTYLOG_DESCRIBE_TEXT(Authorship, text_kind::party_data(&Authorship::data),
+                       text_kind::tags(&Authorship::tags))
 PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties))
-PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::label(&Ticket::match), text_kind::label(&Ticket::token),
-                       text_kind::label(&Ticket::data))
+PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::match(&Ticket::match), text_kind::label(&Ticket::token),
+                       text_kind::match_data(&Ticket::data))
 PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::label(&JoinCode::hash))
 PARTYLOG_DESCRIBE_TEXT(Receipt, text_kind::client_id(&Receipt::request_id))
 

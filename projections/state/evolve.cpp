@@ -3,6 +3,7 @@
 #include "log/codec/encoding.hpp"
 #include "projections/erasure/forgetting.hpp"
 #include "projections/state/add_session.hpp"
+#include "projections/state/authorship.hpp"
 #include "projections/state/editor.hpp"
 #include "projections/state/text_map.hpp"
 
@@ -27,6 +28,7 @@ class Fold {
                       (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
                   "the first commit does not start a log");
     state_.changed_within_version.clear();
+    is_redaction_ = std::holds_alternative<Redact>(commit.request.command);
     for (const Event& event : commit.events) {
       event_ = &event;
       std::visit([&](const auto& change) { on(change); }, event.change);
@@ -223,7 +225,11 @@ class Fold {
       state_.codes.edit(code->id)->barred.push_back(kicked.player);
   }
 
-  void on(const Promoted& promoted) { edit_.promote(party(), promoted.player); }
+  void on(const Promoted& promoted) {
+    PartyRecord& party = this->party();
+    if (state_.format >= 3) credit_leader(party);
+    edit_.promote(party, promoted.player);
+  }
 
   void on(const Disbanded& /*disbanded*/) { edit_.remove(party().id); }
 
@@ -259,6 +265,7 @@ class Fold {
     PartyRecord& party = this->party();
     party.data = patched(party.data, changed.data);
     party.tags = patched(party.tags, changed.tags);
+    drop_credit(party, changed);
     if (changed.clears_readiness) clear_readiness(party);
   }
 
@@ -310,6 +317,7 @@ class Fold {
 
   void on(const SettingsChanged& changed) {
     party().settings = changed.settings;
+    if (!is_redaction_) drop_credit_for_settings(party());
     clear_readiness(party());
   }
 
@@ -356,6 +364,20 @@ class Fold {
     state_.erasures.push_back({state_.position, requested.players});
   }
 
+  void on(const PartyRedacted& redacted) {
+    PartyRecord& party = party_within_version();
+    PlayerSet players;
+    players.add(redacted.players);
+    forget_in(state_, party, players);
+    if (!redacted.last_match.empty()) party.last_match = redacted.last_match;
+  }
+
+  void on(const HandoffRedacted& redacted) {
+    Ticket& ticket = edit_.existing(state_.tickets.edit(redacted.ticket));
+    ticket.match = redacted.match;
+    ticket.data = patched(nullptr, redacted.data);
+  }
+
   void on(const Forgotten& forgotten) { forget_players(state_, forgotten.through); }
 
   void on(const ErasureFinished& finished) {
@@ -367,6 +389,7 @@ class Fold {
   State& state_;
   Editor edit_;
   const Event* event_ = nullptr;
+  bool is_redaction_ = false;
 };
 
 }  // namespace

@@ -44,10 +44,20 @@ struct InviteRecord : TimedInvite {
   Player* target = nullptr;
 };
 
+/// What a former leader wrote in a party, and still stands there.
+struct Authorship {
+  PlayerId player{};
+  /// The keys.
+  std::vector<std::string> data{};
+  std::vector<std::string> tags{};
+  bool settings = false;
+};
+
 struct PartyRecord : Party {
   std::optional<int> own_max_size{};
   /// An invite formed it, and nobody has joined yet.
   bool provisional = false;
+  std::vector<Authorship> authors{};
 
   // Derived from other records.
   InviteList invites{};

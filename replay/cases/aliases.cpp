@@ -5,14 +5,6 @@
 #include "replay/rerun/sandbox.hpp"
 
 namespace partylog {
-namespace {
-
-/// This includes a match's data, which an erasure keeps. It may hold an address or a password.
-template <class Field>
-constexpr bool is_data =
-    std::is_same_v<Field, TextMap> || std::is_same_v<Field, std::shared_ptr<const TextMap>>;
-
-}  // namespace
 
 std::string Aliases::alias(std::string_view kind, const std::string& text) {
   if (text.empty()) return text;
@@ -27,19 +19,17 @@ PlayerId Aliases::of(const PlayerId& player) {
 template <TextErasure How, class Field>
 void Aliases::replace_text(std::string_view name, Field& field) {
   if constexpr (std::is_same_v<Field, std::string>) {
-    field = alias(name, field);
+    field = alias(How == TextErasure::disguise_match ? "match" : name, field);
   } else if constexpr (std::is_same_v<Field, std::vector<std::string>>) {
     // Its name is a plural.
     for (std::string& element : field) element = alias(name.substr(0, name.size() - 1), element);
-  } else if constexpr (How == TextErasure::drop_own) {
+  } else if constexpr (How == TextErasure::drop_own_or_disguise) {
     field = {};
   } else if constexpr (std::is_same_v<Field, TextMap>) {
     for (const auto& [key, value] : std::exchange(field, {}))
       field[alias("key", key)] = alias("value", value);
-  } else if (field) {
-    TextMap map = *field;
-    replace_text<How>(name, map);
-    field = std::make_shared<TextMap>(std::move(map));
+  } else {
+    edit_held(field, [&](TextMap& map) { replace_text<How>(name, map); });
   }
 }
 
@@ -49,8 +39,8 @@ void Aliases::replace(T& value) {
     value = of(value);
   } else if constexpr (is_a<T, std::variant>) {
     std::visit([&](auto& held) { replace(held); }, value);
-  } else if constexpr (is_a<T, std::optional>) {
-    if (value) replace(*value);
+  } else if constexpr (Nullable<T>) {
+    edit_held(value, [&](auto& held) { replace(held); });
   } else if constexpr (is_a<T, std::vector>) {
     for (auto& element : value) replace(element);
   } else if constexpr (Described<T>) {
@@ -59,7 +49,7 @@ void Aliases::replace(T& value) {
           constexpr TextErasure how = Kind::value.erasure;
           if constexpr (!is_text<Field>) {
             replace(field);
-          } else if constexpr (how != TextErasure::keep || is_data<Field>) {
+          } else if constexpr (how != TextErasure::keep) {
             if (!keeps_names_ || how == TextErasure::disguise) replace_text<how>(name, field);
           }
         });

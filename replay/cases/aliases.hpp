@@ -11,8 +11,8 @@ namespace partylog {
 /// same. The hashes of codes and sources are always replaced.
 class Aliases {
  public:
-  /// Unless `keeps_names`, it also replaces ids, names, sessions, origins, notes and data, and
-  /// drops properties.
+  /// Unless `keeps_names`, it also replaces ids, names, sessions, origins, notes, settings, matches
+  /// and data, and drops properties.
   explicit Aliases(bool keeps_names) : keeps_names_(keeps_names) {}
 
   PlayerId of(const PlayerId& player);

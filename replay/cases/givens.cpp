@@ -53,6 +53,7 @@ bool strip(StoredPlayer& player) {
 }
 bool strip(StoredParty& stored) {
   Party& party = stored.party;
+  stored.authors.clear();
   party.max_size = 0;
   party.roster_version = Party{}.roster_version;
   party.presence_sequence = 0;

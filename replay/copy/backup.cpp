@@ -32,6 +32,7 @@ Copy copy_commits(Log& log, NewLog copy, const Moment& moment, const Progress& p
     throw InputError(
         fmt::format("there is no position {}: the log ends at {}", number(last), number(copied)));
   }
+  copy.remember(ErasedPlayers::of(log));
   return {std::move(copy).publish(progress)};
 }
 

@@ -51,6 +51,9 @@ Copy rewrite(Log& log, const Location& destination, const Edits& edits, OnDamage
       with_receipts(log, starting_point(log, start, {end.position}), sound.state.time());
   if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, edits));
+  ErasedPlayers erased = ErasedPlayers::of(log);
+  erased.add(edits.erased, system_time());
+  copy.remember(erased);
   const ProgressReporter reporter{log, progress};
   for (CommitReader reader{log, beginning.head};
        reader.head().position < end.position && reader.advance();) {

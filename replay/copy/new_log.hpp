@@ -5,6 +5,7 @@
 #include <partylog/replay/copies.hpp>
 
 #include "log/store/store.hpp"
+#include "projections/erasure/erased_players.hpp"
 #include "projections/snapshot/snapshot.hpp"
 
 namespace partylog {
@@ -16,6 +17,9 @@ class NewLog {
 
   /// For a pruned log, before any commit.
   void begin_with(const Base& base);
+
+  /// So that the copy refuses the same tokens as its original.
+  void remember(const ErasedPlayers& erased) { erased.save(*log_); }
 
   void add(const Commit& commit);
   /// `stored` is how `commit` is stored in the log that is being copied, and `head` is that log's

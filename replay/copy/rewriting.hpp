@@ -14,6 +14,8 @@ struct Edits {
   std::function<void(Commit&)> commit = [](Commit& /*commit*/) {};
   /// For the time of a base, before its records.
   std::function<void(Time&)> base_time = [](Time& /*time*/) {};
+  /// The players whom these edits erase.
+  std::vector<PlayerId> erased{};
 };
 
 enum class OnDamage : std::uint8_t { fail, stop };

@@ -296,6 +296,12 @@ class Clause {
     return fmt::format("the erasure of {} was requested",
                        counted(std::ssize(requested.players), "player"));
   }
+  std::string operator()(const PartyRedacted& /*redacted*/) const {
+    return party_ + " lost its mentions of erased players";
+  }
+  std::string operator()(const HandoffRedacted& redacted) const {
+    return fmt::format("{}'s match lost its mentions of erased players", redacted.player);
+  }
   std::string operator()(const Forgotten& forgotten) const {
     return fmt::format("the players of the erasures up to #{} were forgotten", forgotten.through);
   }

@@ -52,6 +52,8 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
     return fmt::format("the host decided to {}", attempt(request));
   } else if (const auto* evict = std::get_if<Evict>(&request.command)) {
     clauses.push_back(format("{} was to be erased", evict->player));
+  } else if (std::holds_alternative<Redact>(request.command)) {
+    clauses.emplace_back("an erasure removed text");
   } else if (events.empty()) {
     const Request told = with_names(request);
     return fmt::format("{} asked to {}, which changed nothing", sender(told), attempt(told));

@@ -77,9 +77,9 @@ class Redecider {
   /// Whether the commit is input to the replay, rather than a decision to check.
   bool is_input(const Commit& commit) const {
     const Command& command = commit.request.command;
-    // An erasure drops what its `Forget` was decided on.
+    // An erasure drops what its `Redact` and `Forget` were decided on.
     return std::holds_alternative<CountRefusals>(command) ||
-           std::holds_alternative<Forget>(command) ||
+           std::holds_alternative<Redact>(command) || std::holds_alternative<Forget>(command) ||
            (!changes_.empty() && std::holds_alternative<SetRules>(command));
   }
 

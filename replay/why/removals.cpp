@@ -150,6 +150,9 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
       return context.say.format("{} cancelled entry {} {}", context.commit.request.actor,
                                 ended.entry, when);
     case QueueEnd::failed:
+      if (context.command<Redact>() != nullptr)
+        return fmt::format("an erasure removed text from what entry {} asked for {}", ended.entry,
+                           when);
       if (const auto* failed = context.command<FailQueue>();
           failed != nullptr && !failed->note.empty())
         return fmt::format("entry {} was failed {}", ended.entry,

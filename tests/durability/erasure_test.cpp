@@ -260,19 +260,31 @@ TEST_CASE("a player whom only a ban in the base names is found, and erased") {
   CHECK_THAT(stored_text(*world.log), !mentions("secret"));
 }
 
-TEST_CASE("what a player writes while their erasure is under way is erased too") {
-  World world{{.require_connection = false}};
-  world.run("ann", Create{.access = PartyAccess::open});
-  world.run({.command = Erase{{"bob"}}});
+TEST_CASE("a player can do nothing while their erasure is under way, and others write in vain") {
+  World world{{.invite_offline = true}};
+  world.gather({"ann", "bob", "ed"});
+  world.run("bob", Connect{.name = "Secret"});
+  world.gather({"cy", "di"});
+  const int steps = GENERATE(0, 1, 2);
+  world.pipeline->run({.command = Erase{{"bob"}}}, {}, world.now);
   // Only a call that delivers lets the erasure go on.
-  world.pipeline->flush();
-  for (const Command& command :
-       {Command{Connect{.name = "secret"}}, Command{Enter{.player = "ann"}}})
-    world.pipeline->run({"bob", command}, {}, world.now);
-  world.pipeline->run({"ann", SetData{{{"friend", "secret"}}}}, {}, world.now);
+  for (int step = 0; step < steps; ++step) world.pipeline->flush();
+  const auto run = [&](PlayerId actor, Command command) {
+    return world.pipeline->run({std::move(actor), std::move(command)}, {}, world.now).result;
+  };
+  REQUIRE_FALSE(world.state().erasures.empty());
+  CHECK(run("bob", Connect{.name = "Other"}).reason() == Reason::forbidden);
+  if (!world.state().erasures.front().forgotten_at) {
+    CHECK(run("ann", SetMemberData{{{"friend", "secret"}}}));
+    CHECK(run("cy", Invite{"bob"}));
+    CHECK(run("cy", Ban{"bob"}));
+  }
   world.pipeline->await_erasures();
-  CHECK_THAT(stored_text(*world.log), !mentions("secret") && !mentions("bob"));
+  CHECK(run("bob", Disconnect{}));
+  world.pipeline->flush();
+  CHECK_THAT(stored_text(*world.log), !mentions("ecret") && !mentions("Other") && !mentions("bob"));
   CHECK(is_sound(world));
+  CHECK(run("bob", Connect{}));
 }
 
 TEST_CASE("no hash that an erasure leaves confirms a guess at who it was") {

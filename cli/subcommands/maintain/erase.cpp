@@ -3,6 +3,7 @@
 #include "cli/input/player_list.hpp"
 #include "cli/writing.hpp"
 #include "engine/validation.hpp"
+#include "projections/erasure/rewritten_log.hpp"
 #include "replay/history/dry_runs.hpp"
 #include "replay/narration/wording.hpp"
 
@@ -38,16 +39,8 @@ void say_dry_run(const Arguments& arguments, const json::array& players) {
   say_table(rows);
 }
 
-/// Returns those of `players` whom the log never names, and says so of each.
-json::array remark_on_unknown(const json::array& players) {
-  json::array unknown;
-  for (const json::value& player : players) {
-    if (player.at("known") == true) continue;
-    unknown.push_back(player.at("player"));
-    remark(fmt::format("The log never names a player {}.",
-                       quoted_input(player.at("player").as_string())));
-  }
-  return unknown;
+void remark_on_unknown(const PlayerId& player) {
+  remark(fmt::format("The log never names a player {}.", quoted_input(player)));
 }
 
 void erase_into_copy(const Arguments& arguments, const std::vector<PlayerId>& players) {
@@ -56,8 +49,7 @@ void erase_into_copy(const Arguments& arguments, const std::vector<PlayerId>& pl
   json::object by_player;
   for (const PlayerId& player : players) {
     if (pseudonyms.contains(player)) by_player[player.str()] = pseudonyms.at(player).str();
-    if (!pseudonyms.contains(player))
-      remark(fmt::format("The log never names a player {}.", quoted_input(player)));
+    if (!pseudonyms.contains(player)) remark_on_unknown(player);
   }
   const PlayerId& first = pseudonyms.begin()->second;
   say_copy(arguments, "DEST", copy,
@@ -72,7 +64,8 @@ void erase_into_copy(const Arguments& arguments, const std::vector<PlayerId>& pl
                             to_string(arguments.location()))));
 }
 
-// These two return where the request is recorded, once it is finished.
+// These two return once the erasure is finished: where its request is recorded, and the places of
+// the unknown ids in it.
 
 json::object erase_by_server(const Arguments& arguments, const Request& request) {
   AdminClient server{arguments};
@@ -80,8 +73,12 @@ json::object erase_by_server(const Arguments& arguments, const Request& request)
       erase_path,
       {{"players", as_json(std::get<Erase>(request.command).players)}, {"origin", request.origin}});
   ProgressBar bar{"Erasing"};
-  server.await("/v1/admin/erasures/" + json_line(asked.at("position")), {}, bar);
-  return {{"log", asked.at("log")}, {"position", asked.at("position")}, {"at", asked.at("at")}};
+  json::object done =
+      server.await("/v1/admin/erasures/" + json_line(asked.at("position")), {}, bar);
+  return {{"log", asked.at("log")},
+          {"position", asked.at("position")},
+          {"at", asked.at("at")},
+          {"unknown", done.contains("unknown") ? done["unknown"] : json::array{}}};
 }
 
 json::object erase_in_place(const Arguments& arguments, const Request& request) {
@@ -92,9 +89,13 @@ json::object erase_in_place(const Arguments& arguments, const Request& request) 
   const Result asked = pipeline->run(request, {}, pipeline->now()).result;
   pipeline->await_erasures(bar.progress());
   pipeline->close();
+  const std::vector<std::size_t> unknown =
+      places_where(pseudonyms_in_request(pipeline->log(), asked.position.value()).value(),
+                   PersonalText::stands_for_unknown);
   return {{"log", to_hex(pipeline->state()->log)},
           {"position", as_json(asked.position)},
-          {"at", as_json(asked.at)}};
+          {"at", as_json(asked.at)},
+          {"unknown", json::array(unknown.begin(), unknown.end())}};
 }
 
 /// After a crash the log may no longer name a player whom its files still hold.
@@ -112,12 +113,24 @@ void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& pla
   const Request request{.command = Erase{players}, .origin = arguments.text("--origin")};
   validate(request, State{});
   if (!arguments.names_server()) finish_earlier_erasures(arguments);
-  json::array unknown = remark_on_unknown(dry_run(arguments, players));
-  if (unknown.size() == players.size()) throw InputError("there is nothing to erase");
+  // The index knows the players, but only a search finds an id in what others wrote.
+  const auto is_known = [](const json::value& player) { return player.at("known") == true; };
+  if (std::ranges::none_of(players, is_distinctive) &&
+      std::ranges::none_of(dry_run(arguments, players), is_known)) {
+    std::ranges::for_each(players, remark_on_unknown);
+    throw InputError("there is nothing to erase");
+  }
   json::object receipt = arguments.names_server() ? erase_by_server(arguments, request)
                                                   : erase_in_place(arguments, request);
+  json::array& unknown = receipt.at("unknown").as_array();
+  for (json::value& place : unknown) {
+    const PlayerId& player = players.at(place.to_number<std::size_t>());
+    remark_on_unknown(player);
+    place = player.str();
+  }
   const std::int64_t erased = std::ssize(players) - std::ssize(unknown);
-  receipt.insert({{"erased", erased}, {"unknown", std::move(unknown)}});
+  if (erased == 0) throw InputError("there was nothing to erase");
+  receipt["erased"] = erased;
   say(arguments.json() ? json_line(receipt)
                        : fmt::format("Erased {}. The log records the request at position {}. Its "
                                      "backups still name them.",

@@ -43,6 +43,7 @@ Exit simulate(const Arguments& arguments) {
   constexpr std::int64_t most_commands = 1'000'000'000;
   const std::int64_t players = arguments.number("--players", 1, most_players).value_or(100);
   const std::int64_t commands = arguments.number("--commands", 0, most_commands).value_or(10'000);
+  const std::int64_t heavy_players = arguments.number("--heavy-players", 0, players).value_or(0);
   const auto seed = static_cast<std::uint64_t>(arguments.number("--seed", 0).value_or(1));
 
   std::unique_ptr<Pipeline> pipeline;
@@ -52,7 +53,7 @@ Exit simulate(const Arguments& arguments) {
         log, Options{.resume = false, .random = seeded_random(seed), .max_clock_leap = never});
   });
   const View view{pipeline->state()};
-  Simulator simulator{*pipeline->state(), players, seed};
+  Simulator simulator{*pipeline->state(), players, seed, heavy_players};
   {
     constexpr std::int64_t batch = 4096;
     ProgressBar bar{"Simulating"};
@@ -88,6 +89,7 @@ Subcommand simulate_command() {
           "Append made-up play, on a simulated clock, to a log that has no real players",
           {log_parameter,
            {"--players", "N", "Named player1, player2 and so on; by default 100"},
+           {"--heavy-players", "N", "So many of them fill every limit on text and data"},
            {"--commands", "N", "By default 10000"},
            {"--seed", "N", "The same seed gives the same commands; by default 1"}},
           "partylog simulate parties --players 500 --commands 100000 --seed 7",

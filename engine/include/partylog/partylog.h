@@ -84,7 +84,8 @@ int partylog_submit_client(partylog_engine* engine, const char* sender, const ch
 
 /* Takes players out of the whole log, in the background. `request` is {"players": ["bob"]}, perhaps
  * with an "origin". Once no file holds their data, `partylog_poll` gives a receipt as the answer to
- * `tag`. If the engine closes first, the next writer finishes the erasure. */
+ * `tag`. Its "unknown" has the places in "players", from 0, of the ids that the log did not have.
+ * If the engine closes first, the next writer finishes the erasure. */
 int partylog_erase(partylog_engine* engine, const char* request, int64_t tag, char** text);
 
 /* Gives counters such as "accepted", "backlog" and "parties" as a JSON object. Does not wait. */

@@ -2,6 +2,7 @@
 
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
+#include "projections/erasure/rewritten_log.hpp"
 #include "replay/history/dry_runs.hpp"
 
 namespace partylog::server::admin {
@@ -59,12 +60,29 @@ Reply erase(JsonReader& fields, const WriterTools& tools) {
                                               {"at", as_json(result.at)}});
 }
 
+Reply finished_erasure(Log& log, Position position) try {
+  json::object answer{{"done", true}};
+  if (const auto pseudonyms = pseudonyms_in_request(log, position)) {
+    const std::vector<std::size_t> unknown =
+        places_where(*pseudonyms, PersonalText::stands_for_unknown);
+    answer["erased"] = pseudonyms->size() - unknown.size();
+    answer["unknown"] = json::array(unknown.begin(), unknown.end());
+  }
+  return json_reply(answer);
+} catch (const StoreError& error) {
+  return unavailable(error.what());
+}
+
 Plan plan_erasure(const Call& call, const ReadContext& context) {
   const Position position{id_from(call.key)};
   if (position < Position{1} || position > context.state.position)
     return problem(Status::not_found, "not found", "The log has no such position.");
   const std::vector<PendingErasure>& pending = context.state.erasures;
-  if (pending.empty() || pending.front().position > position) return json_reply({{"done", true}});
+  if (pending.empty() || pending.front().position > position) {
+    return [position](const WriterTools& tools) {
+      return finished_erasure(tools.pipeline.log(), position);
+    };
+  }
   return [](const WriterTools& tools) {
     json::object more;
     if (const std::exception_ptr& failure = tools.pipeline.erasures().failure())

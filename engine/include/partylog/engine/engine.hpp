@@ -53,6 +53,9 @@ struct ErasureReceipt {
   Time requested_at{};
   Position finished{};
   Time finished_at{};
+  /// The places in the request's list, from 0, of the ids that the log did not have. Such an id may
+  /// be mistyped, so that its player is not erased.
+  std::vector<std::size_t> unknown{};
 };
 
 /// What the host knows of a line that came from a player's client. Later releases add fields.

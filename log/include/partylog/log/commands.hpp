@@ -265,6 +265,8 @@ struct TakeOver {
 struct Evict {
   PlayerId player{};
 };
+/// Takes the text that gives the players away out of one party, entry or ticket.
+struct Redact {};
 /// Takes what is left of the players out of the state. The log is then rewritten up to and
 /// including this commit, which leaves only `through` of it.
 struct Forget {
@@ -273,9 +275,8 @@ struct Forget {
   std::vector<PlayerId> players{};
   /// The key of the hash that disguises their ids and text.
   Secret key{};
-  /// Their ids and names.
+  // Only format 2 has these: their ids and names, and the texts that nobody else wrote.
   std::vector<Secret> words{};
-  /// The keys and values in data and tags that nobody else wrote.
   std::vector<Secret> texts{};
 };
 struct FinishErasure {
@@ -290,7 +291,7 @@ using Command =
                  Resume, SetRules, Match, FailQueue, ForceRemove, ForcePromote, ForceDisband, Init,
                  Timeout, CountRefusals, TakeOver, Configure, Enter, AskToJoin, Approve, Reject,
                  Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck, Erase, Evict,
-                 Forget, FinishErasure>;
+                 Forget, FinishErasure, Redact>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

@@ -349,9 +349,23 @@ struct Released {};
 struct ErasureRequested {
   std::vector<PlayerId> players{};
 };
+/// The party no longer names erased players in what no other event can change.
+struct PartyRedacted {
+  /// Their bans, the suggestions of them and their bars from its code have ended.
+  std::vector<PlayerId> players{};
+  /// The new id of its last match, if the old one named them.
+  std::string last_match{};
+};
+/// The id and the data that a ticket's match has now, without what named erased players.
+struct HandoffRedacted {
+  TicketId ticket{};
+  PlayerId player{};
+  std::string match{};
+  TextMap data{};
+};
 /// The state holds nothing more of the players whose erasure was requested up to `through`. Their
-/// bans, cooldowns and suggestions have ended with this event, and so have all counts of wrong
-/// codes by source.
+/// cooldowns have ended with this event, and so have all counts of wrong codes by source. In format
+/// 2 it also does the work of every `PartyRedacted`.
 struct Forgotten {
   Position through{};
 };
@@ -369,7 +383,7 @@ using Change =
                  Queued, QueueEnded, Matched, HandoffEnded, Released, Configured, JoinRequested,
                  RequestEnded, CooldownStarted, Banned, Unbanned, DataChanged, MemberDataChanged,
                  ReadyCheckStarted, ReadyCheckEnded, CodeBarred, ErasureRequested, Forgotten,
-                 ErasureFinished>;
+                 ErasureFinished, PartyRedacted, HandoffRedacted>;
 
 struct Event {
   Change change{};

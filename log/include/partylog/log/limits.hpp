@@ -65,6 +65,8 @@ inline constexpr std::chrono::hours alert_memory{24};
 inline constexpr std::size_t alerted_players = 1000;
 
 // Times.
+/// How long the tokens from before a player's erasure are refused, so no token may live longer.
+inline constexpr std::chrono::days token_life{30};
 inline constexpr std::chrono::minutes refusal_window{1};
 inline constexpr std::chrono::days longest_duration{3650};
 /// How far past the system clock an explicit `at` may lie.

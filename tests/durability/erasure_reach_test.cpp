@@ -1,0 +1,276 @@
+// What an erasure takes, and what it leaves.
+
+#include <fmt/format.h>
+
+#include <partylog/replay/copies.hpp>
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+
+#include "projections/erasure/erased_players.hpp"
+#include "projections/erasure/personal_text.hpp"
+#include "projections/state/text_map.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/random_play.hpp"
+#include "tests/support/stored_text.hpp"
+
+namespace partylog::test {
+namespace {
+
+const Rules without_connections{.require_connection = false};
+
+bool replays_the_same(const World& world) {
+  const Verification verification = verify(*world.log);
+  return !verification.damage && verification.state.digest() == world.view().digest() &&
+         redecide(*world.log).divergences() == 0;
+}
+
+void prune_all(World& world) {
+  world.wait(1s);
+  world.run("passer-by", Connect{});
+  REQUIRE(world.pipeline->prune(world.now).dropped > 0);
+}
+
+const TextMap& data_of(const World& world, const PlayerId& member) {
+  return or_empty(world.view().party_of(member)->data);
+}
+
+ErasureReceipt receipt_for(const World& world, std::vector<PlayerId> players) {
+  std::optional<ErasureReceipt> receipt;
+  world.pipeline->erase(std::move(players), [&](const ErasureReceipt& given) { receipt = given; },
+                        {});
+  world.pipeline->flush();
+  world.pipeline->await_erasures();
+  return receipt.value();
+}
+
+/// Puts mentions of the cast wherever a command has free text.
+void mention_the_cast(Command& command, Dice& dice) {
+  const auto text = [&] {
+    const std::string name = dice.among(cast()).str();
+    return dice.one_of<std::string>({name, "for " + name, "A NAME", "raid", "raid", name + "s"});
+  };
+  const auto add_to = [&](TextMap& map) { map[dice.chance(30) ? text() : "x"] = text(); };
+  std::visit(
+      [&](auto& held) {
+        if constexpr (requires { held.data; }) add_to(held.data);
+        if constexpr (requires { held.tags; }) add_to(held.tags);
+        if constexpr (requires { held.note; }) held.note = text();
+        if constexpr (requires { held.match; }) held.match = dice.one_of({"m", "m-bob"});
+        if constexpr (requires { held.properties; })
+          held.properties = Properties{.string_properties = {{"partner", text()}}};
+        if constexpr (requires { held.settings; })
+          held.settings = Settings{.game_mode = text(), .max_count = 5};
+      },
+      command);
+}
+
+}  // namespace
+
+TEST_CASE("an erasure takes nothing from strangers, and only whole words from teammates") {
+  const auto [id, name, stays, goes] =
+      GENERATE(table<PlayerId, std::string, std::string, std::string>({
+          {"u1", "Ян", "Январь", "привет, ЯН"},
+          {"u2", "Mar", "Março", "mar's turn"},
+          {"u3", "王", "王国", "队长:王"},
+          {"u4", "raid", "raider", "RAID"},
+          {"25", "Quill", "1.25", "vote 25"},
+      }));
+  const bool is_pruned = GENERATE(false, true);
+  World world{without_connections};
+  const TextMap both{{"goes", goes}, {"stays", stays}};
+  world.run(id, Connect{.name = name});
+  world.run("mate", Create{.access = PartyAccess::open, .data = both});
+  world.run(id, Enter{.player = "mate"});
+  world.run("stranger", Create{.data = both, .tags = both});
+  world.run(id, Enter{.player = "stranger"});
+  world.run({.command = ForcePromote{"stranger", goes}, .origin = goes});
+  if (is_pruned) prune_all(world);
+  const std::string strangers = to_json(*world.view().party_of("stranger"));
+  const auto their_commits = [&] {
+    std::vector<Commit> commits = read_all(*world.log, {.player = "stranger"});
+    std::erase_if(commits, [](const Commit& commit) {
+      return std::holds_alternative<Enter>(commit.request.command);
+    });
+    return exactly(commits);
+  };
+  const std::vector<std::string> before = their_commits();
+
+  world.erase({id});
+  CHECK(to_json(*world.view().party_of("stranger")) == strangers);
+  CHECK(their_commits() == before);
+  CHECK(data_of(world, "mate") == TextMap{{"stays", stays}});
+  CHECK(replays_the_same(world));
+}
+
+TEST_CASE("in a batch, one player's name is not taken from another's party") {
+  const World world{without_connections};
+  world.run("u1", Connect{.name = "raid"});
+  world.run("mate", Create{.access = PartyAccess::open, .data = {{"mode", "raid"}}});
+  world.run("u2", Enter{.player = "mate"});
+  world.erase({"u1", "u2"});
+  CHECK(data_of(world, "mate") == TextMap{{"mode", "raid"}});
+}
+
+TEST_CASE("an erasure reaches matches, settings and other players' properties") {
+  const bool is_pruned = GENERATE(false, true);
+  const bool is_matched = GENERATE(false, true);
+  const bool is_copy = GENERATE(false, true);
+  World world;
+  const PlayerId id = "u7741zq";
+  const Settings counts{.min_count = 3, .max_count = 3};
+  Settings coaching = counts;
+  coaching.game_mode = "coaching quillomena";
+  coaching.region = "eu";
+  const Properties fan{.string_properties = {{"partner", id.str()}, {"role", "tank"}},
+                       .attributes = R"({"idol":"\u0051uillomena"})"};
+  world.gather({"brix", id});
+  world.run(id, Connect{.name = "Quillomena"});
+  world.run("brix", SetSettings{coaching});
+  world.run("brix", SetReady{true, fan});
+  REQUIRE(world.run("brix", Queue{}));
+  world.run("coro", Connect{});
+  REQUIRE(world.run(
+      "coro", QueueSolo{.settings = counts, .properties = Properties{fan.string_properties}}));
+  if (is_matched) {
+    const TextMap data{{"host", id.str()}, {"host_name", "Quillomena"}, {"map", "docks"}};
+    REQUIRE(world.run({.command = Match{{EntryId{1}, EntryId{2}}, "Quillomena/1", data}}));
+  }
+  if (is_pruned) prune_all(world);
+  const auto check_clean = [](Log& log) {
+    CHECK_THAT(stored_text(log), !mentions("7741") && !mentions("uillomena") && mentions("tank"));
+  };
+  if (is_copy) {
+    const Scratch scratch;
+    erase(*world.log, scratch / "copy", id);
+    check_clean(*read_log(scratch / "copy"));
+    return;
+  }
+
+  world.erase({id});
+  check_clean(*world.log);
+  const Party& party = *world.view().party_of("brix");
+  CHECK((party.settings->game_mode.empty() && party.settings->region == "eu"));
+  CHECK(party.member("brix")->properties->string_properties == TextMap{{"role", "tank"}});
+  const Ticket* ticket = world.state().player("coro").ticket;
+  REQUIRE((ticket != nullptr) == is_matched);
+  if (is_matched) {
+    CHECK(*ticket->data == TextMap{{"map", "docks"}});
+    CHECK(ticket->match == party.last_match);
+    CHECK(world.run("coro", AcceptMatch{ticket->token}));
+  }
+  CHECK(replays_the_same(world));
+}
+
+TEST_CASE("what a former leader wrote goes, also after a prune, and what others wrote stays") {
+  const bool is_pruned = GENERATE(false, true);
+  World world{without_connections};
+  world.run("stranger", Create{.data = {{"mode", "raid"}}});
+  world.run("ann", Create{.settings = Settings{.query = "secret:query"},
+                          .access = PartyAccess::open,
+                          .data = {{"mode", "raid"},
+                                   {"secret", "1"},
+                                   {"title", "secret title"},
+                                   {"map", "secret map"}}});
+  world.run("bob", Enter{.player = "ann"});
+  world.run("ann", Leave{});
+  world.run("bob", SetData{{{"map", "mines"}, {"motto", "ours"}}});
+  if (is_pruned) prune_all(world);
+  world.reopen();
+
+  CHECK(receipt_for(world, {"ann"}).unknown.empty());
+  CHECK(data_of(world, "bob") == TextMap{{"map", "mines"}, {"mode", "raid"}, {"motto", "ours"}});
+  CHECK_THAT(stored_text(*world.log), !mentions("secret") && !mentions("\"ann\""));
+  CHECK(replays_the_same(world));
+}
+
+TEST_CASE("a distinctive id goes from anywhere, even once the log no longer has its player") {
+  World world{without_connections};
+  world.run("bob", Create{.data = {{"mvp", "ALICE-4711"}, {"next", "alice-47110"}}});
+  world.run("cy", QueueSolo{.properties = Properties{.numeric_properties = {{"idol", 123456789}}}});
+  prune_all(world);
+  CHECK(receipt_for(world, {"alice-4711", "123456789"}).unknown.empty());
+  CHECK(data_of(world, "bob") == TextMap{{"next", "alice-47110"}});
+  CHECK(world.state().entries.size() == 0);
+  CHECK_THAT(stored_text(*world.log), !mentions("ALICE"));
+  CHECK(replays_the_same(world));
+}
+
+TEST_CASE("a receipt says which ids the log did not have") {
+  const World world;
+  world.gather({"ann", "bob"});
+  CHECK(receipt_for(world, {"anne", "ann", "u-900001"}).unknown == std::vector<std::size_t>{0, 2});
+}
+
+TEST_CASE("no commit of an erasure grows with what the players wrote, or with their number") {
+  World world{without_connections};
+  std::vector<PlayerId> players;
+  for (int index = 0; index < 50; ++index) {
+    const PlayerId& player = players.emplace_back(fmt::format("p{}", index));
+    world.run(player, Create{.access = PartyAccess::open});
+    world.run(fmt::format("mate{}", index), Enter{.player = player});
+    for (int round = 0; round < 10; ++round)
+      world.run(player, SetData{{{"note", fmt::format("{}.{:x<1000}", index, round)}}});
+  }
+  const std::size_t before = world.commits.size();
+  world.erase(players);
+  for (const Commit& commit : std::span{world.commits}.subspan(before))
+    CHECK(exactly(commit).size() < 1500);
+  CHECK_THAT(stored_text(*world.log), !mentions("xxxx"));
+}
+
+TEST_CASE("past the texts that it can remember, an erasure presumes the rest to be the player's") {
+  const World world{without_connections};
+  world.run("stranger", Create{.data = {{"mode", "raid"}}});
+  world.run("ann", Create{.data = {{"mode", "raid"}}});
+  world.run("ann", SetData{{{"title", "mine"}}});
+  Holders holders;
+  const PersonalText personal{{"ann"}, *world.log, world.state().position, holders, {}, 2};
+  CHECK(personal.is_personal("mine", personal.concern_of(PartyId{2})));
+  CHECK_FALSE(personal.is_personal("raid", personal.concern_of(PartyId{2})));
+  CHECK_FALSE(personal.is_personal("mine", personal.concern_of(PartyId{1})));
+}
+
+TEST_CASE("an erased player is remembered only for as long as a token can live") {
+  World world;
+  world.now = system_time();
+  world.run("ann", Connect{});
+  const Time before = system_time();
+  world.erase({"ann"});
+  world.reopen();
+  CHECK(world.pipeline->erased_at("ann") >= before);
+  CHECK_FALSE(world.pipeline->erased_at("bob"));
+  const Scratch scratch;
+  backup(*world.log, scratch / "backup");
+  CHECK(ErasedPlayers::of(*read_log(scratch / "backup")).erased_at("ann"));
+
+  world.wait(limits::token_life - 1h);
+  world.pipeline->flush();
+  CHECK(world.pipeline->erased_at("ann"));
+  CHECK(world.pipeline->next_deadline() == *world.pipeline->erased_at("ann") + limits::token_life);
+  world.wait(2h);
+  while (world.pipeline->erased_at("ann")) world.pipeline->flush();
+  CHECK(world.log->derived().names().empty());
+}
+
+TEST_CASE("property: wherever players mention each other, an erasure keeps the log sound") {
+  check_property([] {
+    const Script script = draw_script();
+    World world{script.rules, memory_log(), eager_maintenance};
+    RandomPlay play{world};
+    for (const std::uint64_t seed : script.steps) {
+      Step step = play.make(seed);
+      Dice dice{seed + 1};
+      mention_the_cast(step.request.command, dice);
+      play.run(step);
+      if (dice.chance(3)) world.pipeline->erase({dice.among(cast())}, {}, {});
+      if (dice.chance(2)) world.pipeline->prune(dice.among(world.commits).at);
+      if (dice.chance(2)) world.reopen();
+      expect(!world.pipeline->erasures().failure(), world, "no erasure fails");
+    }
+    world.erase({"bob"});
+    expect(replays_the_same(world), world, "it replays the same");
+  });
+}
+
+}  // namespace partylog::test
