@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "log/describe/hashes.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {
 namespace {
 
 std::string short_hash(std::string_view purpose, std::string_view text) {
-  constexpr std::size_t kept_bytes = 16;
   const Hash hash = sha256({purpose, text});
-  return to_hex(std::span{hash}.first(kept_bytes));
+  return to_hex(std::span{hash}.first(unkeyed_hash_bytes));
 }
 
 }  // namespace
@@ -33,6 +33,16 @@ std::string hash_join_code(std::string_view typed) {
 
 std::string hash_source(std::string_view source) {
   return source.empty() ? std::string{} : short_hash("source:", source);
+}
+
+std::string stored_code_hash(const State& state, const Secret& key, const std::string& unkeyed) {
+  return state.codes_by_hash.contains(unkeyed) ? unkeyed : keyed(key, unkeyed);
+}
+
+void key_hashes(Join& join, const State& state, const Secret& key) {
+  join.code = stored_code_hash(state, key, join.code);
+  if (state.source_misses.find(join.source, state.time) == nullptr)
+    join.source = keyed(key, join.source);
 }
 
 }  // namespace partylog

@@ -49,6 +49,7 @@ struct Commit {
   retryUntil @7 :Int64 = .absent;
   format @8 :Int64 = 1;
   party @9 :Int64 = .absent;
+  hashKey @10 :Text;
 }
 
 struct Facts {

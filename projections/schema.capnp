@@ -10,7 +10,7 @@ using Log = import "../log/schema.capnp";
 # A snapshot is one zstd frame around packed messages: this header, then the records.
 struct SnapshotHeader {
   layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; generation @4 :Int64;
-  retriesEnd @5 :Int64 = Log.absent; format @6 :Int64 = 1;
+  retriesEnd @5 :Int64 = Log.absent; format @6 :Int64 = 1; hashKey @7 :Text;
 }
 
 struct Record {

@@ -9,6 +9,7 @@ partylog_library(replay
   copy/copies.cpp
   copy/erasure.cpp
   copy/exchange.cpp
+  copy/masking.cpp
   copy/new_log.cpp
   copy/player_export.cpp
   copy/retiming.cpp

@@ -14,6 +14,9 @@ std::optional<typename Hook::result_type> consult(CallbackGuard& guard, std::str
   return answer;
 }
 
+/// It takes the half of `bits` that a log's id does not show.
+Secret hash_key_from(const Hash& bits) { return to_hex(std::span{bits}.last(bits.size() / 2)); }
+
 }  // namespace
 
 void LiveOracle::begin_request(const Request& request, const Facts& given, Time now) {
@@ -48,6 +51,20 @@ Hash LiveOracle::random() const {
   }
   if (!is_filled) random_bytes(bytes);
   return sha256({as_text(bytes), std::to_string(number(state_.position))});
+}
+
+const Secret& LiveOracle::hash_key() {
+  if (!state_.hash_key.empty()) return state_.hash_key;
+  if (new_hash_key_.empty()) new_hash_key_ = hash_key_from(random());
+  return new_hash_key_;
+}
+
+LogId LiveOracle::begin_log() {
+  const Hash bits = random();
+  new_hash_key_ = hash_key_from(bits);
+  LogId id{};
+  std::copy_n(bits.begin(), id.size(), id.begin());
+  return id;
 }
 
 Duration LiveOracle::throttled() {
@@ -106,7 +123,8 @@ Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
 std::string LiveOracle::code_hash() {
   for (Hash bits = random();; bits = sha256({as_text(bits)})) {
     code_ = make_join_code(bits, state_.rules.code_length);
-    if (std::string hash = hash_join_code(code_); !state_.codes_by_hash.contains(hash)) return hash;
+    std::string hash = stored_code_hash(state_, hash_key(), hash_join_code(code_));
+    if (!state_.codes_by_hash.contains(hash)) return hash;
   }
 }
 

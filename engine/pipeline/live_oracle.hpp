@@ -33,6 +33,11 @@ class LiveOracle final : public Oracle {
   /// Differs for each commit, even if the host's random source repeats itself.
   Hash random() const;
 
+  /// The log's key. If it has none yet, this is the one that its next commit has to store.
+  const Secret& hash_key();
+  /// Draws the id and the key of a new log.
+  LogId begin_log();
+
   Duration throttled() override;
   bool forbidden() override;
   RequestIdUse request_id_use() override { return receipts_.use_by(*request_, now_); }
@@ -57,6 +62,7 @@ class LiveOracle final : public Oracle {
   const Facts* given_ = nullptr;
   Time now_{};
   std::string code_;
+  Secret new_hash_key_;
   /// The refusal that would rest on a default, because the game gave no answer.
   std::optional<Reason> unanswered_;
   bool has_failed_open_ = false;

@@ -55,9 +55,7 @@ StateMachine::StateMachine(State& state, Receipts& receipts, Generation generati
       oracle_(state, receipts, options, guard, limits_) {}
 
 void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
-  Started started;
-  const Hash random = oracle_.random();
-  std::copy_n(random.begin(), started.log.size(), started.log.begin());
+  const Started started{oracle_.begin_log()};
   now_ = at;
   has_started_ = true;
   commit.request = {.command = Init{}};
@@ -102,6 +100,12 @@ void StateMachine::fire(Commit& commit) {
 bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   Request& request = commit.request;
   normalise(request);
+  if (auto* join = std::get_if<Join>(&request.command)) {
+    // The first try may have used up a code whose hash was unkeyed.
+    const bool is_retry =
+        !request.request_id.empty() && receipts_.use_by(request, now_) == RequestIdUse::retry;
+    if (!is_retry) key_hashes(*join, state_, oracle_.hash_key());
+  }
   // With the state's own copies of the ids, comparing two is comparing pointers.
   for_each_of<PlayerId>(request, [&](PlayerId& id) {
     if (const Player* player = state_.players.find(id)) id = player->id;
@@ -174,6 +178,7 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.events = std::move(decision.events);
   commit.refusal = decision.refusal;
   commit.party.reset();
+  commit.hash_key = state_.hash_key.empty() ? oracle_.hash_key() : Secret{};
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
   commit.format = format_version;
   if (commit.refusal) commit.party = Aim{state_, commit.request}.party_id();

@@ -13,7 +13,7 @@ inline Deadline earlier(Deadline one, Deadline other) {
   return !one || (other && other < one) ? other : one;
 }
 
-/// Puts a request into the canonical form in which it is decided and stored.
+/// Puts a request into the canonical form in which it is decided and stored, but for `key_hashes`.
 void normalise(Request& request);
 
 /// Turns requests and the passing of time into commits, and folds each into the state. It does no

@@ -15,12 +15,12 @@ PARTYLOG_DESCRIBE_ENUM(ClientLimit, bytes, alerts)
 PARTYLOG_VALUE(Facts,
                (veto, friends, attitude, forbidden, throttled, code_hash, seed, unanswered,
                 exceeded),
-               text_kind::label(&Facts::code_hash), text_kind::label(&Facts::seed))
+               text_kind::code_hash(&Facts::code_hash), text_kind::label(&Facts::seed))
 PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, origin, client),
                text_kind::client_id(&Request::request_id), text_kind::client_id(&Request::origin))
 // A commit's position is not stored with it, but comes from its frame. Its format is first,
 // since it says how to read the rest.
 PARTYLOG_DESCRIBE(Commit, format, at, generation, release, request, facts, events, refusal,
-                  retry_until, party)
+                  retry_until, party, hash_key)
 
 }  // namespace partylog

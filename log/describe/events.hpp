@@ -130,7 +130,7 @@ PARTYLOG_EVENT(ReadyCheckEnded, (cause, waiting_for),
 // Join codes.
 PARTYLOG_EVENT(CodeCreated, (code_id, hash, max_uses, expires_at),
                (raises_version, same_roster, keeps_readiness, no_own_push),
-               text_kind::label(&CodeCreated::hash))
+               text_kind::code_hash(&CodeCreated::hash))
 PARTYLOG_EVENT(CodeUsed, (code_id, player),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(CodeBarred, (code_id, player),

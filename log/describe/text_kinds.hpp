@@ -103,8 +103,9 @@ inline constexpr TextKind match{.erasure = TextErasure::disguise_match,
 inline constexpr TextKind match_data{.erasure = TextErasure::disguise_personal};
 inline constexpr TextKind join_code{.presence = TextPresence::not_empty,
                                     .storage = TextStorage::hash_of_code};
-/// A source is always disguised, since players share sources and an address can be recovered from
-/// its plain hash.
+inline constexpr TextKind code_hash{.storage = TextStorage::hash_of_code};
+/// A source is always disguised, since players share sources, and whoever has the log's files can
+/// find an address from its hash.
 inline constexpr TextKind source{.erasure = TextErasure::disguise,
                                  .storage = TextStorage::hash_of_source};
 

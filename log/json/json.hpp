@@ -13,6 +13,7 @@
 
 #include "log/codec/hash.hpp"
 #include "log/describe/describe.hpp"
+#include "log/describe/hashes.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {
@@ -30,7 +31,8 @@ enum class Detail : std::uint8_t {
   plain,
   /// With handoff tokens.
   secrets,
-  /// With those, and with JSON text as a string, so that it reads back byte for byte.
+  /// With those, with unkeyed hashes, and with JSON text as a string, so that it reads back byte
+  /// for byte.
   exact,
 };
 
@@ -75,6 +77,9 @@ void add_fields(json::object& object, const T& value, Detail detail = Detail::pl
       if (field.empty() || (is_secret && detail == Detail::plain)) return;
     }
     if constexpr (!is_a<Field, std::variant>) object.emplace(name, as_json(field, detail));
+  });
+  for_each_hash_field(value, [&](std::string_view name, std::string_view hash) {
+    if (detail != Detail::exact && is_unkeyed(hash)) object[name] = "hidden";
   });
 }
 

@@ -4,7 +4,7 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 26> && has_field_count<Player, 8> &&
+static_assert(has_field_count<State, 27> && has_field_count<Player, 8> &&
                   has_field_count<PartyRecord, 8> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 

@@ -13,7 +13,8 @@
 
 namespace partylog {
 
-PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end, format)
+PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end, format,
+                      hash_key)
 
 namespace {
 
@@ -33,8 +34,8 @@ std::string encode_snapshot(const SnapshotHeader& header, const auto& for_each_r
 }  // namespace
 
 SnapshotHeader header_of(const State& state, const Head& head) {
-  return {snapshot_layout,   head,        state.time, state.parent, state.generation,
-          state.retries_end, state.format};
+  return {snapshot_layout,   head,         state.time,    state.parent, state.generation,
+          state.retries_end, state.format, state.hash_key};
 }
 
 Projection blank_projection(const SnapshotHeader& header) {
@@ -47,6 +48,7 @@ Projection blank_projection(const SnapshotHeader& header) {
   state.generation = header.generation;
   state.retries_end = header.retries_end;
   state.format = header.format;
+  state.hash_key = header.hash_key;
   return projection;
 }
 

@@ -31,6 +31,7 @@ struct SnapshotHeader {
   Generation generation{};
   Deadline retries_end{};
   int format = 1;
+  Secret hash_key{};
 };
 
 SnapshotHeader header_of(const State& state, const Head& head);

@@ -43,7 +43,7 @@ PARTYLOG_DESCRIBE_TEXT(Authorship, text_kind::party_data(&Authorship::data),
 PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties))
 PARTYLOG_DESCRIBE_TEXT(Ticket, text_kind::match(&Ticket::match), text_kind::label(&Ticket::token),
                        text_kind::match_data(&Ticket::data))
-PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::label(&JoinCode::hash))
+PARTYLOG_DESCRIBE_TEXT(JoinCode, text_kind::code_hash(&JoinCode::hash))
 PARTYLOG_DESCRIBE_TEXT(Receipt, text_kind::client_id(&Receipt::request_id))
 
 }  // namespace partylog

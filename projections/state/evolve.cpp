@@ -21,6 +21,7 @@ class Fold {
     state_.position = commit.position;
     state_.time = commit.at;
     state_.format = std::max(state_.format, commit.format);
+    if (!commit.hash_key.empty()) state_.hash_key = commit.hash_key;
     edit_.require(in_order, "the commit is out of order");
     edit_.require(std::exchange(state_.generation, commit.generation) <= commit.generation,
                   "it comes from a writer that had been replaced");

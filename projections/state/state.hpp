@@ -174,6 +174,8 @@ struct State {
   Generation generation{};
   /// The newest format of any commit so far.
   int format = 1;
+  /// For the hashes of join codes and their sources. It is in no record, so no digest covers it.
+  Secret hash_key{};
   Rules rules{};
   LastIds last{};
 

@@ -9,6 +9,7 @@
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
+#include "replay/copy/masking.hpp"
 #include "replay/copy/new_log.hpp"
 #include "replay/past/rebuilding.hpp"
 
@@ -164,10 +165,16 @@ class Importer {
 void export_log(Log& log, std::ostream& out, const Progress& progress) {
   ExportLines lines{out};
   log.catch_up();
-  if (const Base base = base_of(log); !base.snapshot.empty()) lines.add(base);
-  const Past past =
-      rebuild(log, {}, Start::beginning, progress,
-              [&](const State& /*state*/, const Commit& commit) { lines.add(commit); });
+  Masking masking;
+  if (Base base = base_of(log); !base.snapshot.empty()) {
+    base.snapshot = masking.base(beginning_of(log));
+    lines.add(base);
+  }
+  Past past =
+      rebuild(log, {}, Start::beginning, progress, [&](const State& before, const Commit& commit) {
+        lines.add(masking.commit(before, commit));
+      });
+  if (masking.state()) past.state = View{masking.state()};
   lines.end(past);
   if (past.damage) throw DamageError(*past.damage);
 }

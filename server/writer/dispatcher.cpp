@@ -1,5 +1,6 @@
 #include "server/writer/dispatcher.hpp"
 
+#include "engine/join_code.hpp"
 #include "engine/validation.hpp"
 #include "server/matchmaking/queue_feed.hpp"
 
@@ -39,6 +40,8 @@ std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& 
   if (context.receipt(request.actor, request.request_id)) return std::nullopt;
   DryRunOracle dry_run;
   normalise(request);
+  if (auto* join = std::get_if<Join>(&request.command))
+    key_hashes(*join, context.state, context.state.hash_key);
   decide(context.state, context.state.rules, request, context.now(), dry_run);
   return dry_run.asked != PolicyQuery{} ? std::optional{dry_run.asked} : std::nullopt;
 }

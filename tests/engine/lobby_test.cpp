@@ -6,6 +6,7 @@
 #include <partylog/replay/why.hpp>
 
 #include "engine/join_code.hpp"
+#include "log/describe/hashes.hpp"
 #include "log/json/json.hpp"
 #include "projections/json.hpp"
 #include "projections/state/text_map.hpp"
@@ -278,7 +279,9 @@ TEST_CASE("live codes never collide, however short") {
     return engine.execute("ann", CreateCode{}).code;
   };
   const std::string usual = repeat(forged);
-  std::get<CodeCreated>(forged.back().events[0].change).hash = hash_join_code(usual);
+  std::get<CodeCreated>(forged.back().events[0].change).hash =
+      GENERATE(false, true) ? keyed(first.state().hash_key, hash_join_code(usual))
+                            : hash_join_code(usual);
   const std::string other = repeat(forged);
   CHECK((other.size() == 6 && other != usual));
 }

@@ -81,6 +81,9 @@ struct Commit {
   int format = 1;
   /// Only for a refusal, and not in format 1: the party that the command was aimed at.
   std::optional<PartyId> party{};
+  /// Keys the hashes of join codes and their sources from here on. One commit of a log has it, and
+  /// no JSON does.
+  Secret hash_key{};
 };
 
 /// One line of JSON, as `partylog history --json` prints it. Secrets are left out.
