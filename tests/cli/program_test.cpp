@@ -78,7 +78,8 @@ TEST_CASE("a failure has its exit status, names its cause and leaves the log as 
       {"partylog test absent.jsonl --update", 2, "absent.jsonl"},
       {"partylog apply log absent.jsonl", 2, "absent.jsonl"},
       {"echo nonsense | partylog apply log", 2, "line 1: bad JSON"},
-      {R"(echo '{"do":"tick"}' | partylog apply log)", 2, "1 member would lose their seat"},
+      {R"(echo '{"do":"tick"}' | partylog apply log --max-clock-leap never)", 2,
+       "1 member would lose their seat"},
       {"partylog init new --preset hardcore", 2, "casual, strict, coop, ranked"},
       {"partylog init new --set max_size=1", 2, "from 2 to 256"},
       {"partylog init new --at 2206-01-01T00:00Z", 2, "past the system clock"},
@@ -118,7 +119,7 @@ TEST_CASE(
 
 TEST_CASE("apply runs the good lines around a bad one, and exits 2") {
   const Ran ran = Played{}(
-      "partylog apply log --json --resume",
+      "partylog apply log --json --resume --max-clock-leap never",
       "{\"do\":\"connect\",\"actor\":\"cy\"}\n\n{\n{\"ask\":\"members\",\"player\":\"bob\"}");
   const auto lines = ran.lines();
   CHECK(ran.status == 2);
@@ -128,7 +129,8 @@ TEST_CASE("apply runs the good lines around a bad one, and exits 2") {
 }
 
 TEST_CASE("apply lets an old grace run out when told to") {
-  const Ran ran = Played{}("partylog apply log --no-resume", R"({"ask":"members","player":"bob"})");
+  const Ran ran = Played{}("partylog apply log --no-resume --max-clock-leap never",
+                           R"({"ask":"members","player":"bob"})");
   CHECK_THAT(ran.out, mentions("21:07:00       #7  bob lost their seat in party 1") &&
                           mentions(R"({"members":["bob"]})"));
 }
@@ -244,7 +246,7 @@ TEST_CASE("simulate adds nothing to a log in which somebody else has played") {
   const std::string script = GENERATE(
       "true",
       "partylog apply log <<< '{\"do\":\"tick\",\"at\":\"2026-03-01 22:00\"}'; "
-      "partylog prune log --before '2026-03-01 22:00'",
+      "partylog prune log --before '2026-03-01 22:00' --max-clock-leap never",
       "rm -r log; partylog init log --at '2026-03-01 21:00'; partylog simulate log --commands 50; "
       "partylog apply log <<< '{\"do\":\"connect\",\"actor\":\"player1\",\"at\":\"2026-03-01 "
       "22:00\"}'");
@@ -259,7 +261,8 @@ TEST_CASE("simulate adds nothing to a log in which somebody else has played") {
 TEST_CASE("players' text never reaches a terminal as a control sequence") {
   const Played shell;
   const Ran ran = shell(
-      R"(partylog apply log --resume; partylog history log; partylog history log --json; partylog show log
+      R"(partylog apply log --resume --max-clock-leap never
+                           partylog history log; partylog history log --json; partylog show log
                            partylog why log --player bob; partylog show log --party $'\e[2J' 2>&1 || true)",
       R"({"do":"connect","actor":"ann","name":"\u001b[2J","session":"\u009b31m\u0007"}
                            {"do":"force_remove","target":"bob","note":"\u001b]0;x\u0007\r","origin":"\u001b[1m"})");

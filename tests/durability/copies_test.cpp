@@ -48,9 +48,12 @@ TEST_CASE("a backup and an import are the same log, and can be written to") {
   CHECK(backup(*world->log, scratch / "backup").state.digest() == world->view().digest());
   CHECK(import_log(scratch / "export", scratch / "import").state.digest() ==
         world->view().digest());
+  // An import lacks the key, which the hash chain covers.
+  CHECK(read_log(scratch / "backup")->known_head() == world->log->known_head());
   for (const char* copy : {"backup", "import"}) {
-    CHECK(read_log(scratch / copy)->known_head() == world->log->known_head());
-    Engine::open(scratch / copy).execute("ann", Connect{});
+    CHECK(read_log(scratch / copy)->known_head().log == world->log->known_head().log);
+    CHECK(exactly(read_all(*read_log(scratch / copy))) == exactly(read_all(*world->log)));
+    Engine::open(scratch / copy, {.max_clock_leap = never}).execute("ann", Connect{});
     CHECK_FALSE(verify(*read_log(scratch / copy)).damage);
   }
 }
@@ -62,13 +65,15 @@ TEST_CASE("a pruned log keeps its state, its later history and its decisions") {
   REQUIRE(first > Position{100});
   CHECK(verify(log).state.digest() == world->view().digest());
   CHECK(redecide(log).divergences() == 0);
-  CHECK(Engine::open(world->log, {.resume = false}).digest() == world->view().digest());
+  CHECK(Engine::open(world->log, {.resume = false, .max_clock_leap = never}).digest() ==
+        world->view().digest());
 
   std::vector<Commit> later = read_all(*log_of(world->commits), {.player = "ann"});
   std::erase_if(later, [&](const Commit& commit) { return commit.position < first; });
   CHECK(exactly(read_all(log, {.player = "ann"})) == exactly(later));
   CHECK_THROWS_WITH(state_at(log, {first - 2}), mentions("pruned"));
-  CHECK_THROWS_WITH(Engine::open(world->log).subscribe({}, {}), mentions("pruned"));
+  CHECK_THROWS_WITH(Engine::open(world->log, {.max_clock_leap = never}).subscribe({}, {}),
+                    mentions("pruned"));
   CHECK_THAT(explain_empty_history(log, {.player = "zed"}, utc()), mentions("pruned"));
 }
 

@@ -97,7 +97,7 @@ struct Crashed : Shell {
     const auto salvaged =
         (*this)(fmt::format(
                     R"(partylog salvage log copy --json; partylog replay live --json --position {}
-                                                 echo '{{"do":"resume"}}' | partylog apply copy --json)",
+                                                 echo '{{"do":"resume"}}' | partylog apply copy --json --max-clock-leap never)",
                     position - 1))
             .lines();
     REQUIRE(salvaged.size() == 3);

@@ -51,7 +51,7 @@ TEST_CASE("the logs of every released format open whole, and take new commits") 
       REQUIRE((commit != nullptr && is_within(json::parse(line), json::parse(exactly(*commit)))));
     }
     CHECK(history.next() == nullptr);
-    CHECK(Engine::open(scratch / "log").execute("newcomer", Connect{}));
+    CHECK(Engine::open(scratch / "log", {.max_clock_leap = never}).execute("newcomer", Connect{}));
     CHECK_FALSE(verify(*log).damage);
     CHECK(read_all(*log).back().format == format_version);
   }

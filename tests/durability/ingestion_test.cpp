@@ -79,7 +79,7 @@ TEST_CASE("a commit whose sync fails during a prune leaves a log that takes a wr
     };
     CHECK_THROWS_WITH(world.log->prune(base_for_the_middle_of(world)), mentions("injected"));
   }
-  CHECK(Engine::open(scratch / "log").execute("cy", Connect{}));
+  CHECK(Engine::open(scratch / "log", {.max_clock_leap = never}).execute("cy", Connect{}));
   CHECK_FALSE(verify(*read_log(scratch / "log")).damage);
 }
 

@@ -153,7 +153,8 @@ TEST_CASE("a backup can stop at a moment", "[any system]") {
     for moment in '--position 77' '--at 21:02'; do
       partylog replay log $moment --json; rm -rf copy; partylog backup log copy $moment --json
     done
-    echo '{"do":"resume"}' | partylog apply copy --json; partylog prune log --before 21:01 >&2)")
+    echo '{"do":"resume"}' | partylog apply copy --json --max-clock-leap never
+    partylog prune log --before 21:01 >&2)")
                          .lines();
   REQUIRE(lines.size() == 5);
   for (const std::size_t line : {0U, 2U}) {

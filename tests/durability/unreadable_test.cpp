@@ -82,7 +82,8 @@ TEST_CASE("the number of open files does not grow with the log") {
   const Ran ran = shell(R"(ls log/commits/*.sst | wc -l; cp -r log broken; rm broken/commits/CURRENT
     ulimit -n 40
     partylog verify log --json; partylog backup log copy --json; partylog salvage broken saved --json
-    echo '{"do":"resume"}' | partylog apply log --json; partylog prune log --before now --json)");
+    echo '{"do":"resume"}' | partylog apply log --json --max-clock-leap never
+    partylog prune log --before now --json)");
   INFO(ran.err);
   const auto lines = ran.lines();
   REQUIRE(lines.size() == 6);
@@ -105,7 +106,7 @@ TEST_CASE("a full disk stops a writer, and the documented steps get it going aga
     return;
   }
   write_file(shell / "steps", R"(mount -t tmpfs -o size=40m none disk
-    partylog init disk/log --at 2026-03-01T21:00Z >&2
+    partylog init disk/log --at '1d ago' >&2
     partylog simulate disk/log --players 5000 --commands 100000 >&2
     partylog verify disk/log --json
     cat /dev/zero > disk/filler || true

@@ -122,7 +122,7 @@ TEST_CASE("property: a merge moves everyone or no one, wherever a crash cuts the
       for (const bool was_stored : {false, true}) {
         const Engine reopened = Engine::open(
             log_of({world.commits.begin(), world.commits.end() - (was_stored ? 0 : 1)}),
-            {.resume = false});
+            {.resume = false, .max_clock_leap = never});
         const PartyId expected = was_stored ? world.view().party_of(old.leader)->id : old.id;
         for (const Member& member : old.members)
           expect(reopened.party_of(member.id)->id == expected, world, "the movers are together");
@@ -274,8 +274,10 @@ TEST_CASE("live codes never collide, however short") {
   forged.back().events = {{CodeCreated{CodeId{1}, "some hash", 1}, PartyId{2}, Version{2}}};
   // The same randomness at the same position gives the same code, unless that one is live.
   const auto repeat = [&](const std::vector<Commit>& commits) {
-    Engine engine = Engine::open(
-        log_of(commits), {.resume = false, .random = [](std::span<std::uint8_t> /*bytes*/) {}});
+    Engine engine =
+        Engine::open(log_of(commits), {.resume = false,
+                                       .random = [](std::span<std::uint8_t> /*bytes*/) {},
+                                       .max_clock_leap = never});
     return engine.execute("ann", CreateCode{}).code;
   };
   const std::string usual = repeat(forged);

@@ -146,7 +146,7 @@ TEST_CASE("a search, a past state and a reopen read a small part of a long log",
   CHECK(log->take_frames_read() < 150);
   CHECK(state_at(*log, {Position{1050}}).state.is_online("rare"));
   CHECK(log->take_frames_read() < 150);
-  const Engine engine = Engine::open(log);
+  const Engine engine = Engine::open(log, {.max_clock_leap = never});
   CHECK(log->take_frames_read() < 150);
 }
 
