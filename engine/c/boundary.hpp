@@ -7,6 +7,8 @@
 #include <partylog/log/errors.hpp>
 #include <partylog/partylog.h>
 
+#include "log/text/text.hpp"
+
 namespace partylog {
 
 struct Reply {
@@ -28,17 +30,25 @@ int reply(char** text, const auto& call) noexcept {
     *text = message == nullptr ? nullptr : ::strdup(message);
     return message != nullptr && *text == nullptr ? int{PARTYLOG_OTHER_ERROR} : status;
   };
+  // A message may quote a path, or the system's own words, in another encoding.
+  const auto fail = [&](int status, const std::exception& error) {
+    try {
+      return tell(status, is_utf8(error.what()) ? error.what() : printable(error.what()).c_str());
+    } catch (const std::bad_alloc&) {
+      return tell(status, nullptr);
+    }
+  };
   try {
     const Reply result = call();
     return tell(result.status, result.text ? result.text->c_str() : nullptr);
   } catch (const InputError& error) {
-    return tell(PARTYLOG_INPUT_ERROR, error.what());
+    return fail(PARTYLOG_INPUT_ERROR, error);
   } catch (const UsageError& error) {
-    return tell(PARTYLOG_USAGE_ERROR, error.what());
+    return fail(PARTYLOG_USAGE_ERROR, error);
   } catch (const StoreError& error) {
-    return tell(PARTYLOG_STORE_ERROR, error.what());
+    return fail(PARTYLOG_STORE_ERROR, error);
   } catch (const std::exception& error) {
-    return tell(PARTYLOG_OTHER_ERROR, error.what());
+    return fail(PARTYLOG_OTHER_ERROR, error);
   } catch (...) {
     return tell(PARTYLOG_OTHER_ERROR, "an unknown exception");
   }

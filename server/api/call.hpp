@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include <partylog/log/ids.hpp>
+#include <partylog/log/time.hpp>
 
 namespace partylog::server {
 
@@ -20,6 +22,8 @@ struct Call {
   /// hides it.
   std::string source{};
   std::string body{};
+  /// The `Validity::since` of the player's token. Empty if the server itself makes the call.
+  std::optional<Time> token_since{};
 };
 
 }  // namespace partylog::server

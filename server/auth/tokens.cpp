@@ -37,13 +37,24 @@ Time time_of_claim(double seconds) {
   return Time{std::chrono::floor<Duration>(since)};
 }
 
-/// The end of the token's validity.
-Time checked_expiry(JsonReader& claims, Time now) {
+Validity checked_times(JsonReader& claims, Time now) {
   const Time until = time_of_claim(claims.require<double>("exp")) + limits::clock_skew;
   if (until <= now) throw InputError("it has expired");
   if (double from = 0; claims.take("nbf", from) && now + limits::clock_skew < time_of_claim(from))
     throw InputError("it is not valid yet");
-  return until;
+
+  double issued = 0;
+  const bool has_age = claims.take("iat", issued);
+  const Time since =
+      has_age ? time_of_claim(issued) - limits::clock_skew : until - limits::token_life;
+  const auto life = [] { return to_string(Duration{limits::token_life}); };
+  if (since > now) {
+    throw InputError(has_age ? "its 'iat' is in the future"
+                             : "it has no 'iat', and so must expire in less than " + life());
+  }
+  if (since + limits::token_life <= now)
+    throw InputError("it has expired, as all do after " + life());
+  return {since, std::min<Time>(until, since + limits::token_life)};
 }
 
 /// The claim must be one of `wanted`, or a list that has one.
@@ -90,20 +101,23 @@ Identity identity_in(std::string_view token, const std::vector<Secret>& secrets,
   const TimeZone zone = TimeZone::local();
   JsonReader reader{parts.claims, zone};
   const json::object& claims = parts.claims.get_object();
-  const Time until = checked_expiry(reader, now);
+  Validity validity = checked_times(reader, now);
+  validity.signer = signer;
   if (!rules.issuer.empty()) check_claim(claims, "iss", {rules.issuer});
   check_audience(claims, rules.audiences);
   auto player = reader.require<PlayerId>(rules.player_claim);
   validate_player(rules.player_claim, player);
   if (rules.integer_ids && number_or_text(player).is_string())
     throw InputError(fmt::format("its '{}' is not a 64-bit integer", rules.player_claim));
-  return {std::move(player), name_in(claims, rules.name_claim), {until, signer}};
+  return {std::move(player), name_in(claims, rules.name_claim), validity};
 }
 
-std::string issue_token(const PlayerId& player, Time expires_at, const Secret& secret,
+std::string issue_token(const PlayerId& player, Time now, Time expires_at, const Secret& secret,
                         const TokenRules& rules) {
   const auto expiry = std::chrono::ceil<std::chrono::seconds>(expires_at).time_since_epoch();
-  json::object claims{{rules.player_claim, player.str()}, {"exp", expiry.count()}};
+  const auto issue = std::chrono::floor<std::chrono::seconds>(now).time_since_epoch();
+  json::object claims{
+      {rules.player_claim, player.str()}, {"iat", issue.count()}, {"exp", expiry.count()}};
   if (!rules.issuer.empty()) claims["iss"] = rules.issuer;
   if (!rules.audiences.empty()) claims["aud"] = rules.audiences.front();
   return sign_with_hs256(claims, secret);

@@ -21,9 +21,11 @@ struct TokenRules {
   bool integer_ids = false;
 };
 
-/// For how long a token that was accepted stays good.
+/// When a token that was accepted is good, with the leeway for clocks. That is never for longer
+/// than `limits::token_life`, so no token outlasts the memory of an erasure that came in that time.
 struct Validity {
-  /// With the leeway for clocks.
+  /// No server has accepted the token before this.
+  Time since{};
   Time until{};
   /// The provider's key, which may be withdrawn before that. Empty if a secret signed the token.
   std::optional<KeyFingerprint> signer{};
@@ -41,7 +43,7 @@ Identity identity_in(std::string_view token, const std::vector<Secret>& secrets,
                      const TokenRules& rules, Time now);
 
 /// An HS256 token that satisfies `rules`.
-std::string issue_token(const PlayerId& player, Time expires_at, const Secret& secret,
+std::string issue_token(const PlayerId& player, Time now, Time expires_at, const Secret& secret,
                         const TokenRules& rules);
 
 }  // namespace partylog::server

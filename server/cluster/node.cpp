@@ -26,6 +26,11 @@ void Node::abandon() {
   if (local_) local_->abandon();
 }
 
+void Node::stand_by(Replica replica) {
+  replica_ = std::move(replica);
+  sessions_.end_those_not_in(*replica_->projection.state);
+}
+
 void Node::follow(std::span<const ChainedCommit> commits) {
   Replica& replica = replica_.value();
   for (const auto& [commit, head] : commits) {
@@ -33,6 +38,9 @@ void Node::follow(std::span<const ChainedCommit> commits) {
     for (PendingPush& pending :
          sessions_.pushes_for({commit, *replica.projection.state, replica.history}))
       std::move(pending).deliver();
+    // If this node was behind, the commits that it read no longer named the erased players.
+    if (std::holds_alternative<FinishErasure>(commit.request.command))
+      sessions_.end_those_not_in(*replica.projection.state);
   }
 }
 

@@ -33,7 +33,7 @@ class Node final : public Writer {
   // As a standby.
 
   /// The sockets must already have been sent the pushes for every commit in `replica`.
-  void stand_by(Replica replica) { replica_ = std::move(replica); }
+  void stand_by(Replica replica);
   void follow(std::span<const ChainedCommit> commits);
   /// `node` is empty if there is no owner.
   void forward_to(const std::string& node, std::string_view address);

@@ -131,8 +131,10 @@ Task<Action> Router::action_for(Connection& connection, const Target& target) co
   Response refusal;
   try {
     std::optional<std::string> token = check_keys(route, request);
-    if (token) request.identity = co_await context_.login.identify(*std::move(token));
+    if (token) request.identity = co_await context_.login.identify(std::move(*token));
     Action action = route.handle(request);
+    if (auto* call = std::get_if<Call>(&action); call != nullptr && token)
+      call->token_since = request.identity.validity.since;
     auto* upgrade = std::get_if<Upgrade>(&action);
     if (upgrade != nullptr) action = checked(std::move(*upgrade), sent);
     co_return action;

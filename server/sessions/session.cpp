@@ -32,7 +32,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     Call connect{.service = &connect_service,
                  .player = player_,
                  .key = name_,
-                 .body = std::move(identity.name)};
+                 .body = std::move(identity.name),
+                 .token_since = validity_.since};
     Reply reply = co_await context_.call(std::move(connect));
     if (reply.succeeded() && state_ == InLog::awaited) {
       // Another node has written the commit, and this one has yet to read it.
@@ -177,8 +178,11 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     }
     invoke.call.player = player_;
     invoke.call.source = source_;
+    invoke.call.token_since = validity_.since;
     const Reply reply = co_await context_.call(std::move(invoke.call));
     socket_->send(invoke.encode_reply(reply));
+    if (reply.status == Status::unauthorized)
+      socket_->close(CloseCode::policy_error, reply.message());
   }
 
   const ServerContext& context_;

@@ -36,6 +36,13 @@ void SessionRegistry::tell_all(const Notice& notice) const {
   for (const auto& [player, entry] : by_player_) PendingPush{entry.sink, notice}.deliver();
 }
 
+void SessionRegistry::end_those_not_in(const State& state) const {
+  for (const auto& [player, entry] : by_player_) {
+    if (!state.player(player).sessions.has(entry.session))
+      PendingPush{entry.sink, notice::Ended{}}.deliver();
+  }
+}
+
 void SessionRegistry::relay(const PlayerId& player,
                             const std::shared_ptr<SharedBytes>& message) const {
   for_each_session_of(player, [&](const Registration& entry) {

@@ -50,6 +50,9 @@ class SessionRegistry {
   /// Sends `notice` at once to every socket.
   void tell_all(const Notice& notice) const;
 
+  /// Ends at once the open sessions that `state` lacks, for a node that has missed their end.
+  void end_those_not_in(const State& state) const;
+
   /// Whether any socket here does.
   bool takes_party_messages() const { return message_takers_ > 0; }
   /// Sends `message` at once to those of the player's sockets that take party messages.

@@ -1,7 +1,12 @@
 #include "server/writer/dispatcher.hpp"
 
+#include <fmt/format.h>
+
 #include "engine/join_code.hpp"
 #include "engine/validation.hpp"
+#include "log/text/system_time.hpp"
+#include "server/api/problems.hpp"
+#include "server/limits.hpp"
 #include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
@@ -46,6 +51,19 @@ std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& 
   return dry_run.asked != PolicyQuery{} ? std::optional{dry_run.asked} : std::nullopt;
 }
 
+/// Refuses a token that may be older than its player's erasure, since it would write their id back.
+std::optional<Reply> check_token_age(const Call& call, const Pipeline& pipeline) {
+  if (!call.token_since) return std::nullopt;
+  // The node that checked the token may have a slower clock than the one that forgets erasures.
+  if (*call.token_since + limits::token_life <= system_time())
+    return unauthorized("The player's token is refused: it has expired.");
+  const std::optional<Time> erased_at = pipeline.erased_at(call.player);
+  if (!erased_at || *erased_at < *call.token_since) return std::nullopt;
+  return unauthorized(fmt::format(
+      "The player's token is refused: they were erased, and its 'iat' is not over {} after that.",
+      to_string(Duration{limits::clock_skew})));
+}
+
 }  // namespace
 
 Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history,
@@ -58,6 +76,7 @@ Dispatcher::Dispatcher(Pipeline& pipeline, const TicketHistory& history,
 
 std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
                                                    const std::optional<PolicyAnswer>& answer) {
+  if (std::optional<Reply> refusal = check_token_age(call, pipeline_)) return *std::move(refusal);
   if (call.player.empty() || !call.service->is_metered) return carry_out(call, answer).content;
   ClientLimits& limits = pipeline_.client_limits();
   const Duration wait =

@@ -44,18 +44,28 @@ std::pair<Fields, std::string> fields_and_body(std::string text) {
   return {std::move(fields), std::move(text)};
 }
 
+/// Nothing if `value` is empty.
+std::string optional_field(std::string_view name, std::optional<Duration> value) {
+  return value ? fmt::format("&{}={}", name, value->count()) : "";
+}
+
+std::optional<Duration> optional_field_in(const Fields& fields, const std::string& name) {
+  const auto field = fields.find(name);
+  return field != fields.end() ? std::optional{Duration{id_from(field->second)}} : std::nullopt;
+}
+
 std::string text_of(const Call& call) {
-  return fmt::format("service={}&player={}&operation={}&key={}&source={}\n{}", call.service->name,
+  const auto since = call.token_since ? std::optional{*call.token_since - Time{}} : std::nullopt;
+  return fmt::format("service={}&player={}&operation={}&key={}&source={}{}\n{}", call.service->name,
                      encoded(call.player), encoded(call.operation), encoded(call.key),
-                     encoded(call.source), call.body);
+                     encoded(call.source), optional_field("token_since", since), call.body);
 }
 
 Response sealed_reply(const MessageKey& key, const Reply& reply) {
-  return {{.body = key.seal(fmt::format(
-               "status={}{}\n{}", static_cast<int>(reply.status),
-               reply.retry_after ? fmt::format("&retry_after={}", reply.retry_after->count()) : "",
-               reply.body))},
-          "application/octet-stream"};
+  return {
+      {.body = key.seal(fmt::format("status={}{}\n{}", static_cast<int>(reply.status),
+                                    optional_field("retry_after", reply.retry_after), reply.body))},
+      "application/octet-stream"};
 }
 
 Task<Reply> reply_from(Task<Client::Outcome> coming, MessageKey key) {
@@ -72,19 +82,26 @@ Task<Reply> reply_from(Task<Client::Outcome> coming, MessageKey key) {
   std::optional<std::string> text = key.open(std::move(outcome.reply->body));
   if (!text) co_return outcome_unknown();
   auto [fields, body] = fields_and_body(*std::move(text));
-  Reply reply{static_cast<Status>(id_from(fields["status"])), std::move(body)};
-  if (fields.contains("retry_after")) reply.retry_after = Duration{id_from(fields["retry_after"])};
-  co_return reply;
+  co_return Reply{static_cast<Status>(id_from(fields["status"])), std::move(body),
+                  optional_field_in(fields, "retry_after")};
 }
 
 Task<Reply> without_cluster_key() {
   co_return unavailable(fmt::format("this standby has no {}", cluster_key_variable));
 }
 
-const Service* service_named(std::string_view name, const std::vector<const Service*>& services) {
+Call call_in(std::string text, const std::vector<const Service*>& services) {
+  auto [given, body] = fields_and_body(std::move(text));
   std::vector<std::string_view> names;
   std::ranges::transform(services, std::back_inserter(names), &Service::name);
-  return services.at(choose(name, names, "service"));
+  Call call{services.at(choose(given["service"], names, "service")),
+            given["player"],
+            given["operation"],
+            given["key"],
+            given["source"],
+            std::move(body)};
+  if (const auto since = optional_field_in(given, "token_since")) call.token_since = Time{*since};
+  return call;
 }
 
 }  // namespace
@@ -165,10 +182,7 @@ Route forwarding_route(const Writer& writer, std::string node, Secret cluster_ke
     auto encode_reply =
         std::bind_front(sealed_reply, MessageKey{key, label, MessageKey::Direction::reply});
     if (!writer.is_local()) return encode_reply(unavailable("the log is changing its owner"));
-    auto [given, body] = fields_and_body(*std::move(text));
-    return ForwardedCall{{service_named(given["service"], services), given["player"],
-                          given["operation"], given["key"], given["source"], std::move(body)},
-                         std::move(encode_reply)};
+    return ForwardedCall{call_in(*std::move(text), services), std::move(encode_reply)};
   };
   return {"POST", forwarding_path, Credential::node, std::move(to_call)};
 }

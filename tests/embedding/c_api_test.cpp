@@ -103,6 +103,12 @@ TEST_CASE(
   CHECK(told.at_pointer("/4/tag") == INT64_MAX);
 }
 
+TEST_CASE("C: an error is UTF-8, even if it names a path in Latin-1") {
+  partylog_engine* refused = nullptr;
+  const Called opened = call(partylog_open, "/dev/null/Am\xe9lie", nullptr, &refused);
+  CHECK_THAT(opened.text, mentions(R"(Am\ufffdlie)"));
+}
+
 TEST_CASE("C: a query can be answered at once, and a poll can have a budget") {
   const CHost host{R"({"pushes":false})"};
   host.gather();

@@ -61,11 +61,13 @@ test(
   'standbys carry on through an erasure and a prune, even one that has missed both',
   clustered('coop', {}, async (cluster, owner, one, other) => {
     await spread([other, one, owner]);
+    const bobs = [await one.lines('bob'), await other.lines('bob')];
     other.process.kill('SIGSTOP');
     await owner.admin({do: 'connect', actor: 'bob', session: 'phone', name: 'Bobby'});
     run(['erase', `--server=http://${one.address}`, '--player=bob']);
     assert.doesNotMatch(run(['export', ...cluster.log]), /"bob"|Bobby/);
     other.process.kill('SIGCONT');
+    for (const socket of bobs) assert.equal(await socket.closed, 1001);
     one.process.kill('SIGSTOP');
     await owner.admin({do: 'connect', actor: 'dan'});
     await owner.admin({do: 'connect', actor: 'eve'});
@@ -74,6 +76,8 @@ test(
 
     await cluster.kill(owner);
     await cluster.serving();
+    for (const node of cluster.nodes)
+      assert.match((await node.apply('bob', {do: 'create'})).message, /erased/);
     const {party} = await one.admin({ask: 'party_of', player: 'ann'});
     assert.deepEqual(
       party.members.map(member => member.id),

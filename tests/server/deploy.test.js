@@ -31,6 +31,7 @@ test(
       );
       const configuration = adapted('nginx.conf', {
         'user www-data;': 'daemon off; master_process off;',
+        'worker_processes auto': 'worker_processes 1',
         '/run/nginx.pid': 'pid',
         'http {': `http { access_log off; ${temporary.join('')}`,
         '127.0.0.1:8080': server.address,

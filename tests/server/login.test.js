@@ -6,7 +6,7 @@ const http = require('node:http');
 const path = require('node:path');
 const {test} = require('node:test');
 const {assertProblem, eventually, inSeconds, jwt, keys} = require('./clients');
-const {assertNoStart, run, scratch, serving} = require('./servers');
+const {assertNoStart, partylog, run, scratch, serving} = require('./servers');
 
 const claims = (more = {}) => ({sub: 'ann', exp: inSeconds(600), ...more});
 const provided = {iss: 'https://id.test', aud: 'game'};
@@ -152,6 +152,29 @@ test(
     await admits(server, jwt(claims({iss: 'https://id.test'})));
     for (const aud of ['password-reset', ['game'], ''])
       await refuses(server, jwt(claims({aud})), /'aud' is .*no --audience/);
+  }),
+);
+
+test(
+  'no token lasts more than 30 days, which is how long an erasure is remembered',
+  serving('lobby', {}, async server => {
+    const inDays = days => inSeconds(days * 86_400);
+    for (const times of [{iat: inDays(-29), exp: 1e300}, {iat: inSeconds(20)}, {exp: inDays(29)}])
+      await admits(server, jwt(claims(times)));
+    for (const [times, cause] of [
+      [{iat: inDays(-30), exp: inDays(1)}, /expired, as all do after 30d/],
+      [{iat: -1e300}, /expired/],
+      [{iat: inSeconds(90)}, /'iat' is in the future/],
+      [{iat: Date.now()}, /'iat' is in the future/],
+      [{exp: inDays(31)}, /no 'iat', and so must expire in less than 30d/],
+    ])
+      await refuses(server, jwt(claims(times)), cause);
+    assert.match(partylog(['token', 'ann', '--ttl=31d']).stderr, /--ttl: .* more than 30d/);
+
+    const ann = await server.lines();
+    const aging = jwt(claims({iat: inDays(-30) + 34}));
+    assert.equal((await ann.signIn(aging)).type, 'welcome');
+    assert.equal(await ann.closed, 1008);
   }),
 );
 

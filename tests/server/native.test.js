@@ -253,9 +253,11 @@ test(
         answers.some(answer => answer.reason === 'rate_limited' && answer.retry_after_ms > 0),
       );
       const guess = {do: 'join', code: 'AAAAAAAA'};
-      assert.equal((await server.apply('bob', guess)).reason, 'invalid_code');
+      const headers = {'X-Forwarded-For': '192.0.2.1'};
+      const {body} = await server.as('bob')('POST /v1/apply', guess, headers);
+      assert.equal(body.reason, 'invalid_code');
       assert.equal(
-        (await (await server.lines('cy')).send(guess)).reason,
+        (await (await server.lines('cy', {headers})).send(guess)).reason,
         'code_redemption_cooldown',
       );
     },

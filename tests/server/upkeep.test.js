@@ -6,8 +6,8 @@ const {once} = require('node:events');
 const http = require('node:http');
 const {test} = require('node:test');
 const {promisify} = require('node:util');
-const {assertProblem, eventually, keys} = require('./clients');
-const {gather, partylog, run, serving} = require('./servers');
+const {Events, assertProblem, eventually, headersOf, jwt, keys} = require('./clients');
+const {Server, gather, newLog, partylog, run, serving} = require('./servers');
 
 const asAdmin = {Authorization: `Bearer ${keys.PARTYLOG_ADMIN_KEY}`};
 const at = server => `--server=http://${server.address}/`;
@@ -43,6 +43,44 @@ test(
     assert.ok((await server.metric('disk_free_bytes')) > 0);
   }),
 );
+
+test('no token from before an erasure brings its player back, in any protocol', async () => {
+  const log = newLog('lobby');
+  let server = await Server.start(log);
+  const now = () => Date.now() / 1000;
+  const issued = iat => jwt({sub: 'secret-bob', iat, exp: now() + 3600});
+  const tokens = [issued(now()), issued(now() + 29), issued(undefined)];
+  const headersWith = token => ({...headersOf('anyone'), 'X-Session-Token': token});
+  const sockets = [await server.lines('secret-bob'), await server.events('secret-bob')];
+  const {ticket} = (await server.as('secret-bob')('POST /v1/ws/ticket')).body;
+  run(['erase', at(server), '--player=secret-bob']);
+  for (const socket of sockets) assert.equal(await socket.closed, 1001);
+  await assert.rejects(server.open(new Events(server.address, {}, `?ticket=${ticket}`)), /401/);
+
+  for (const _ of ['at once', 'after a restart']) {
+    for (const token of tokens) {
+      for (const [route, body] of [
+        ['/v1/apply', {do: 'create'}],
+        ['/v1/parties', {settings: {}}],
+      ])
+        assertProblem(
+          await server.request('POST', route, body, headersWith(token)),
+          401,
+          'unauthorized',
+          /erased/,
+        );
+      assert.match((await (await server.lines()).signIn(token)).message, /erased/);
+      assert.equal((await (await server.rpc()).signIn(token)).status, 2);
+      await assert.rejects(server.open(new Events(server.address, headersWith(token))), /401/);
+    }
+    await server.stop();
+    assert.doesNotMatch(run(['export', ...log]), /secret/);
+    server = await Server.start(log);
+  }
+  // A token counts as 30 s older than it says, since its signer's clock may be fast.
+  assert.equal((await (await server.lines()).signIn(issued(now() + 30))).type, 'welcome');
+  await server.stop();
+});
 
 test(
   'the command line repairs and prunes through it',

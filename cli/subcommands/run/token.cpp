@@ -14,12 +14,16 @@ namespace {
 Exit token(const Arguments& arguments) {
   const PlayerId player = arguments.text("PLAYER");
   validate_player("PLAYER", player);
-  const Time expires_at = system_time() + arguments.period("--ttl").value_or(std::chrono::hours{1});
+  const Duration ttl = arguments.period("--ttl").value_or(std::chrono::hours{1});
+  if (ttl > limits::token_life)
+    throw InputError("--ttl: no token lasts more than " + to_string(Duration{limits::token_life}));
+  const Time now = system_time();
+  const Time expires_at = now + ttl;
   const Secret secret = key_from(server::token_secret_variable);
   if (secret.empty())
     throw InputError(fmt::format("set {} to what the server has", server::token_secret_variable));
   const std::string text = server::issue_token(
-      player, expires_at, signing_secret(arguments, server::token_secret_variable, secret),
+      player, now, expires_at, signing_secret(arguments, server::token_secret_variable, secret),
       token_rules(arguments));
   say(arguments.json() ? json_line({{"token", text}, {"expires_at", to_string(expires_at)}})
                        : text);
