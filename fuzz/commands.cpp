@@ -123,13 +123,18 @@ Played play_commands(std::string_view bytes) {
   while (maker.below(4) != 0) run({.command = maker.make<SetRules>()});
   for (const char* player : players) run({player, Connect{}});
   // Chance seldom gets far along this path, so each input starts from some point on it.
-  const std::array<Request, 7> to_a_match{{{"a", Create{.access = PartyAccess::request}},
-                                           {"a", Invite{"b"}},
-                                           {"b", Accept{.from = "a"}},
-                                           {"a", SetReady{}},
-                                           {"b", SetReady{}},
-                                           {"a", Queue{}},
-                                           {"", Match{{EntryId{1}}, "x"}}}};
+  const std::array<Request, 11> to_a_match{
+      {{"a", Create{.access = PartyAccess::request}},
+       {"a", Invite{"b"}},
+       {"b", Accept{.from = "a"}},
+       {"b", Suggest{"c"}},
+       {"c", AskToJoin{PartyId{1}}},
+       {"d", Create{}},
+       {"d", AskToJoin{.party = PartyId{1}, .with_party = true}},
+       {"a", SetReady{}},
+       {"b", SetReady{}},
+       {"a", Queue{}},
+       {"", Match{{EntryId{1}}, "x"}}}};
   std::ranges::for_each(std::span{to_a_match}.first(maker.below(to_a_match.size() + 1)), run);
 
   std::string code;

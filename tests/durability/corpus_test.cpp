@@ -62,19 +62,24 @@ TEST_CASE("the commands fuzzer starts from inputs that reach every event") {
 
 // Run by name when a command or an event is added.
 TEST_CASE("write the commands of the corpus", "[.]") {
+  const auto old = files_in(corpus() / "commands");
   remove_all(corpus() / "commands");
   create_directory(corpus() / "commands");
   Unreached unreached;
-  Dice dice{1};
   std::vector<std::string> kept;
+  const auto keep_if_new = [&](const std::string& input) {
+    if (!unreached.strike_off(input)) return;
+    write_file(corpus() / "commands" / fmt::format("random-{}", kept.size()), input);
+    kept.push_back(input);
+  };
+  for (const auto& [file, input] : old) keep_if_new(input);
+  Dice dice{kept.size()};
   for (int tries = 0; tries < 100'000 && !unreached.names.empty(); ++tries) {
     // Half of them go on from a state that was hard to reach.
     std::string input = !kept.empty() && dice.chance(50) ? dice.among(kept) : "";
     input.resize(static_cast<std::size_t>(dice.below(input.size() + 1)));
     while (input.size() < 1000) input += static_cast<char>(dice.bits());
-    if (!unreached.strike_off(input)) continue;
-    write_file(corpus() / "commands" / fmt::format("random-{}", kept.size()), input);
-    kept.push_back(input);
+    keep_if_new(input);
   }
   INFO(unreached.text());
   CHECK(unreached.names.empty());
