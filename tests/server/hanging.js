@@ -17,7 +17,7 @@ const statements = [
   'INSERT INTO partylog_index',
   'DELETE FROM partylog_index',
   'UPDATE partylog_frames SET realm',
-  'CLUSTER partylog_frames',
+  'CLUSTER partylog_derived',
 ];
 
 /** `env` for a node that `hang` can stop. */
