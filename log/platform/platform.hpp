@@ -84,7 +84,8 @@ bool has_input(int descriptor);
 bool is_terminal(int descriptor);
 
 /// A program's first call. It makes the standard streams carry UTF-8 unchanged, and returns the
-/// arguments without the program's name.
+/// arguments without the program's name. A program without a terminal ignores SIGHUP from then on,
+/// since that can only be a service manager's reload.
 std::vector<std::string> start_program(int count, char** words);
 
 /// Has the calling thread yield to the host's threads, but not so much that it starves while it

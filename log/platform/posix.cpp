@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <span>
 #include <thread>
+#include <tuple>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -105,6 +107,11 @@ bool has_input(int descriptor) {
 bool is_terminal(int descriptor) { return ::isatty(descriptor) == 1; }
 
 std::vector<std::string> start_program(int count, char** words) {
+  if (const int terminal = ::open("/dev/tty", O_RDONLY | O_NONBLOCK); terminal >= 0) {
+    ::close(terminal);
+  } else {
+    std::ignore = std::signal(SIGHUP, SIG_IGN);
+  }
   const std::span given = std::span{words, static_cast<std::size_t>(count)}.subspan(1);
   return {given.begin(), given.end()};
 }

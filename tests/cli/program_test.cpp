@@ -241,6 +241,15 @@ TEST_CASE("following a log through several writers misses and repeats nothing") 
   CHECK(ran.err.empty());
 }
 
+TEST_CASE("a service manager's reload ends no subcommand") {
+  const Ran ran = Shell{}(R"(partylog init log > /dev/null
+    setsid partylog history log --json --follow > followed & trap "kill $!" EXIT
+    sees() { for try in $(seq 600); do grep -q $1 followed && return; sleep 0.1; done; exit 1; }
+    sees position; kill -HUP $!
+    echo '{"do":"connect","actor":"ann"}' | partylog apply log; sees ann)");
+  CHECK(ran.status == 0);
+}
+
 TEST_CASE("simulate adds nothing to a log in which somebody else has played") {
   const Played shell;
   const std::string script = GENERATE(
