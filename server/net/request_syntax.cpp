@@ -26,7 +26,10 @@ std::optional<Reply> check_host(const web::request_header<>& header) {
   const std::size_t lines = header.count(web::field::host);
   if (lines == 0 && header.version() < http_1_1) return std::nullopt;
   if (lines != 1) return invalid_http("The header Host must be given once.");
-  const auto host = boost::urls::parse_authority(header[web::field::host]);
+  std::string given{header[web::field::host]};
+  // Boost.URL 1.81 refuses a name that begins like an IPv4 address, unless a letter comes first.
+  if (!given.starts_with('[')) given.insert(0, "h");
+  const auto host = boost::urls::parse_authority(given);
   if (host && !host->has_userinfo()) return std::nullopt;
   return invalid_http("The header Host must be a host, with or without a port.");
 }

@@ -152,13 +152,9 @@ test('without a key it answers only under the names of this machine, and not to 
   withConsole([evening], async running => {
     for (const Host of ['localhost:9000', 'LOCALHOST', '127.0.0.1', '[::1]:1'])
       assert.equal((await running.get('/api', {Host})).status, 200, Host);
-    for (const Host of [
-      'game.example',
-      'localhost.game.example',
-      '127.0.0.1.game.example',
-      'a@localhost',
-    ])
+    for (const Host of ['game.example', 'localhost.game.example', '127.0.0.1.game.example'])
       assert.equal((await running.get('/', {Host})).status, 403, Host);
+    assert.equal((await running.get('/', {Host: 'a@localhost'})).status, 400);
     assert.match(
       await (
         await rawConnection(running.address, 'GET /api HTTP/1.0\r\n\r\n')
@@ -211,7 +207,7 @@ test('a key lets in a browser or a helpdesk, and each look at a player is logged
         running.visits.map(({at, ...rest}) => rest),
         [
           {
-            user: 'dana\\u000a',
+            user: 'dana\n',
             address: '127.0.0.1',
             log: 'evening',
             subcommand: 'why',

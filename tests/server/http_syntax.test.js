@@ -76,6 +76,7 @@ test(
       ['Host: a b\r\n', 400],
       ['Host: user@x\r\n', 400],
       ['Host: [::1]:80\r\n', 200],
+      ['Host: 127.0.0.1.game.example\r\n', 200],
       ['Host: party_log:8080\r\n', 200],
     ]) {
       const before = Date.now();
