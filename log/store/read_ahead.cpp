@@ -8,6 +8,8 @@ namespace {
 // Batches start small, since many callers want only a few commits.
 constexpr std::size_t smallest_batch = 16;
 constexpr std::size_t largest_batch = 1024;
+/// As stored. A player can make each of their commits large.
+constexpr std::size_t largest_batch_bytes = std::size_t{2} << 20U;
 
 }  // namespace
 
@@ -32,18 +34,20 @@ void ReadAhead::take_batch() {
 }
 
 void ReadAhead::start() {
-  filling_.resize(std::clamp(2 * filled_.size(), smallest_batch, largest_batch));
-  const bool is_worth_a_thread = filling_.size() == largest_batch;
+  batch_size_ = std::clamp(2 * batch_size_, smallest_batch, largest_batch);
+  filling_.resize(batch_size_);
+  const bool is_worth_a_thread = batch_size_ == largest_batch;
   coming_ = std::async(is_worth_a_thread ? launch_ : std::launch::deferred, &ReadAhead::fill, this);
 }
 
 std::size_t ReadAhead::fill() {
   std::size_t count = 0;
   try {
-    for (; count < filling_.size() && reader_.head().position < last_ && reader_.advance();
-         ++count) {
+    for (std::size_t bytes = 0;
+         count < filling_.size() && reader_.head().position < last_ && reader_.advance();) {
       reader_.decode_into(filling_[count].commit);
-      filling_[count].head = reader_.head();
+      filling_[count++].head = reader_.head();
+      if ((bytes += reader_.stored().size()) >= largest_batch_bytes) filling_.resize(count);
     }
   } catch (...) {
     failure_ = std::current_exception();

@@ -34,6 +34,7 @@ class ReadAhead {
   CommitReader reader_;
   Position last_;
   std::launch launch_;
+  std::size_t batch_size_ = 0;
   std::exception_ptr failure_;
   std::vector<ChainedCommit> filled_;
   std::span<const ChainedCommit> unread_;  // Points into `filled_`.
