@@ -73,8 +73,9 @@ class Redaction {
   }
 
   TextMap personal_keys(const std::shared_ptr<const TextMap>& map) const {
-    return removals(
-        map, [&](const auto& item) { return is_personal(item.first) || is_personal(item.second); });
+    return removals(map, [&](const TextMap::value_type& item) {
+      return is_personal(item.first) || is_personal(item.second);
+    });
   }
 
   void redact_data(const Party& party) {

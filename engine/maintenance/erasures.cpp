@@ -128,7 +128,7 @@ void Erasures::expire_erased_players() {
       [this, left] { erased_ = std::move(*left); });
 }
 
-void Erasures::post(JobQueue::Work work, std::function<void()> succeed) {
+void Erasures::post(JobQueue::Work work, const std::function<void()>& succeed) {
   constexpr std::chrono::minutes between_tries{10};
   step_ = Step::working;
   jobs_.post(std::move(work), [=, this](const std::exception_ptr& failure) {

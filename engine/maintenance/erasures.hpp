@@ -87,7 +87,7 @@ class Erasures {
   bool redact(Sequencer& sequencer, Budget budget);
   void finish_round(Sequencer& sequencer);
   /// `succeed` runs on the host's thread.
-  void post(JobQueue::Work work, std::function<void()> succeed);
+  void post(JobQueue::Work work, const std::function<void()>& succeed);
 
   Log& log_;
   const State& state_;

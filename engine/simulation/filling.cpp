@@ -18,8 +18,8 @@ class Filler {
   void fill_fields(T& value) const {
     for_each_field_and_kind(value, [&](std::string_view /*name*/, auto& field, auto kind) {
       // Any other text has to match something, such as a code or a token.
-      constexpr bool is_free = kind.value.erasure != TextErasure::keep &&
-                               kind.value.erasure != TextErasure::disguise_match;
+      constexpr bool is_free =
+          kind.value.erasure != TextErasure::keep && kind.value.presence != TextPresence::not_empty;
       if constexpr (is_free || !is_text<std::remove_cvref_t<decltype(field)>>)
         fill(field, kind.value);
     });
@@ -28,7 +28,7 @@ class Filler {
  private:
   std::string text(std::size_t bytes, std::string start = {}) const {
     using namespace std::string_view_literals;
-    constexpr std::array patterns{"x"sv, "\0\1\t\n\"\\"sv, "\u202e\U0001f3ae\u00e9\u738b"sv};
+    constexpr std::array patterns{"x"sv, "\0\1\t\n\"\\"sv, "\u202e\U0001f3ae\u202c\u00e9\u738b"sv};
     const std::string_view pattern = patterns.at(variant_ % patterns.size());
     while (start.size() + pattern.size() <= bytes) start += pattern;
     start.resize(bytes, 'x');
@@ -37,8 +37,9 @@ class Filler {
 
   template <class T>
   void fill(T& /*other*/, const TextKind& /*kind*/) const {}
-  void fill(Command& command, const TextKind& /*kind*/) const {
-    std::visit([&](auto& held) { fill_fields(held); }, command);
+  template <class... Kinds>
+  void fill(std::variant<Kinds...>& command, const TextKind& /*kind*/) const {
+    std::visit([this](auto& held) { this->fill_fields(held); }, command);
   }
   void fill(Settings& settings, const TextKind& /*kind*/) const { fill_fields(settings); }
   void fill(std::optional<Settings>& settings, const TextKind& /*kind*/) const {

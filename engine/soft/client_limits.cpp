@@ -50,14 +50,22 @@ void ClientLimits::observe(const Commit& commit, std::size_t bytes) {
                    commit.at);
   }
   if (alerts_.is_empty()) return;
-  for (const Event& event : commit.events) forgive_alerts(event);
+  for (const Event& event : commit.events) forgive_alerts(event, commit.request.command);
 }
 
-void ClientLimits::forgive_alerts(const Event& event) {
-  if (const auto* invite = event.as<InviteEnded>()) {
+void ClientLimits::forgive_alerts(const Event& event, const Command& command) {
+  if (const auto* joined = event.as<Joined>()) {
+    // Coming is a yes, by whatever way. Being let in is one only if somebody chose to.
+    const bool was_wanted =
+        std::holds_alternative<Accept>(command) || std::holds_alternative<Approve>(command);
+    for (const Member& member : state_.parties.find(event.party.value())->members) {
+      alerts_.forgive(member.id, joined->player);
+      if (was_wanted) alerts_.forgive(joined->player, member.id);
+    }
+  } else if (event.as<Queued>() != nullptr && event.party) {
+    alerts_.forgive(state_.parties.find(*event.party)->leader, own_party());
+  } else if (const auto* invite = event.as<InviteEnded>()) {
     if (invite->cause == InviteEnd::accepted) alerts_.forgive(invite->from, invite->to);
-  } else if (const auto* request = event.as<RequestEnded>()) {
-    if (request->cause == RequestEnd::approved) alerts_.forgive(request->player, request->leader);
   } else if (const auto* suggestion = event.as<SuggestionEnded>()) {
     if (suggestion->cause == SuggestionEnd::approved)
       alerts_.forgive(suggestion->by, state_.parties.find(event.party.value())->leader);

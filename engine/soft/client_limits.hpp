@@ -38,7 +38,7 @@ class ClientLimits {
  private:
   /// The cost of `amount`, of which each unit of `client_rate` allows `per_second`.
   RateLimiter::Cost cost_of(std::size_t amount, std::size_t per_second = 1) const;
-  void forgive_alerts(const Event& event);
+  void forgive_alerts(const Event& event, const Command& command);
 
   const State& state_;
   RateLimiter commands_{std::chrono::seconds{1}};

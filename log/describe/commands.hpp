@@ -86,8 +86,7 @@ PARTYLOG_COMMAND(CancelQueue, (), Sender::online_player)
 PARTYLOG_COMMAND(QueueSolo, (settings, ttl, properties), Sender::online_player,
                  text_kind::properties(&QueueSolo::properties))
 PARTYLOG_COMMAND(CancelTicket, (ticket), Sender::online_player)
-PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player,
-                 text_kind::required_label(&AcceptMatch::token))
+PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player, text_kind::token(&AcceptMatch::token))
 
 // The host and its operators.
 PARTYLOG_COMMAND(Tick, (), Sender::host)

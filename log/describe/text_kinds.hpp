@@ -49,8 +49,10 @@ enum class TextErasure : std::uint8_t {
   disguise_own_map,
   /// As `disguise_own_map`, but an own one is dropped.
   drop_own_or_disguise,
-  /// A match's id is disguised if it names a player of that match.
+  /// A match's id is disguised if it names a player of that match, or if they made it up.
   disguise_match,
+  /// A token is the engine's, unless it was refused. It is then treated as `disguise_own_map` says.
+  disguise_wrong_token,
 };
 
 constexpr bool is_searched(TextErasure how) { return how >= TextErasure::redact; }
@@ -84,7 +86,8 @@ namespace text_kind {
 
 /// Made by the engine or the host, with nothing personal in it.
 inline constexpr TextKind label{};
-inline constexpr TextKind required_label{.presence = TextPresence::not_empty};
+inline constexpr TextKind token{.erasure = TextErasure::disguise_wrong_token,
+                                .presence = TextPresence::not_empty};
 /// A session or a request id, which a client may build from who or where the player is.
 inline constexpr TextKind client_id{.erasure = TextErasure::disguise_own};
 inline constexpr TextKind name{limits::name_bytes, TextErasure::drop_own};

@@ -47,7 +47,8 @@ std::size_t ReadAhead::fill() {
          count < filling_.size() && reader_.head().position < last_ && reader_.advance();) {
       reader_.decode_into(filling_[count].commit);
       filling_[count++].head = reader_.head();
-      if ((bytes += reader_.stored().size()) >= largest_batch_bytes) filling_.resize(count);
+      bytes += reader_.stored().size();
+      if (bytes >= largest_batch_bytes) filling_.resize(count);
     }
   } catch (...) {
     failure_ = std::current_exception();

@@ -60,12 +60,13 @@ void ErasedPlayers::save(Log& log) const {
 
 std::optional<Time> ErasedPlayers::erased_at(std::string_view player) const {
   if (erased_at_.empty()) return std::nullopt;
-  const auto found = erased_at_.find(mark_of(player));
+  auto found = erased_at_.find(mark_of(player));
+  if (found == erased_at_.end()) found = erased_at_.find(anyone);
   return found == erased_at_.end() ? std::nullopt : std::optional{found->second};
 }
 
 void ErasedPlayers::add(const std::vector<PlayerId>& players, Time at) {
-  if (erased_at_.empty()) random_bytes(key_);
+  if (key_ == Hash{} || erased_at_.empty()) random_bytes(key_);
   for (const PlayerId& player : players) keep(mark_of(player), at);
 }
 

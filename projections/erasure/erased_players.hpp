@@ -31,11 +31,15 @@ class ErasedPlayers {
   std::optional<Time> erased_at(std::string_view player) const;
 
   void add(const std::vector<PlayerId>& players, Time at);
+  /// For a log that knows when its last erasure was, but not whose.
+  void add_anyone(Time at) { keep(anyone, at); }
   void drop_expired(Time now);
   Deadline next_expiry() const { return next_expiry_; }
 
  private:
   using Mark = std::array<std::uint8_t, 16>;
+
+  static constexpr Mark anyone{};
 
   Mark mark_of(std::string_view player) const;
   void keep(const Mark& mark, Time at);

@@ -76,7 +76,15 @@ void Eraser::scrub_text(Field& field, Context context) {
   } else if constexpr (How == disguise_personal) {
     disguise_where(field, [&](const auto& text) { return personal_.is_personal(text, concern); });
   } else if constexpr (How == disguise_match) {
-    if (personal_.names_them(field, personal_.concern_of_match(field))) this->disguise(field);
+    const bool is_made_up =
+        is_refused_ && context.is_theirs && personal_.is_personal(field, concern);
+    if (is_made_up || personal_.names_them(field, personal_.concern_of_match(field)))
+      this->disguise(field);
+  } else if constexpr (How == disguise_wrong_token) {
+    const bool is_personal = context.is_theirs || names_them(field);
+    if (!is_refused_ || !is_personal) return;
+    field = personal_.disguised(field);
+    has_changed_ = true;
   }
 }
 
@@ -105,6 +113,7 @@ void Eraser::scrub(T& value, Context context) {
 
 bool Eraser::edit(Commit& commit) {
   has_changed_ = false;
+  is_refused_ = commit.refusal.has_value();
   Request& request = commit.request;
   const bool is_theirs = personal_.players().contains(request.actor);
   const Concern of_notes = personal_.concern_of_notes(commit);
@@ -128,6 +137,7 @@ bool Eraser::edit(Commit& commit) {
 }
 
 void Eraser::edit(Record& record) {
+  is_refused_ = false;
   const bool is_theirs = personal_.players().is_named_in(record);
   if (auto* receipt = std::get_if<Receipt>(&record.content)) {
     receipt->fingerprint = {};

@@ -38,6 +38,8 @@ class Eraser {
   void scrub(T& value, Context context);
 
   const PersonalText& personal_;
+  /// Of the commit or record being edited.
+  bool is_refused_ = false;
   bool has_changed_ = false;
 };
 

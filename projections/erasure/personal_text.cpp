@@ -8,6 +8,7 @@
 namespace partylog {
 namespace {
 
+constexpr std::string_view erased_prefix = "erased-";
 constexpr std::string_view unknown_prefix = "unknown-";
 
 std::size_t hash_of_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
@@ -20,6 +21,12 @@ std::span<const Words::Owner> owners_in(const Concern& concern) {
 bool lists_the_erased(const Commit& commit) {
   return std::holds_alternative<Erase>(commit.request.command) ||
          std::holds_alternative<Forget>(commit.request.command);
+}
+
+/// Anyone can ask to join any party, so that does not make it concern them.
+bool is_about_asking(const Event& event) {
+  return event.as<JoinRequested>() != nullptr || event.as<RequestEnded>() != nullptr ||
+         event.as<CooldownStarted>() != nullptr;
 }
 
 }  // namespace
@@ -66,7 +73,7 @@ std::string PersonalText::disguised(std::string_view text) const {
 }
 
 PlayerId PersonalText::pseudonym_of(const PlayerId& player) const {
-  return std::string{is_known(player) ? "erased-" : unknown_prefix} +
+  return std::string{is_known(player) ? erased_prefix : unknown_prefix} +
          disguised("\t" + player.str());
 }
 
@@ -213,34 +220,39 @@ void PersonalText::for_each_written(const PartyRecord& party, int format, const 
   });
 }
 
+void PersonalText::learn_from(const Record& record) {
+  if (std::holds_alternative<PendingErasure>(record.content)) return;
+  const Concern named = named_in(record);
+  learn_of(named, std::nullopt);
+  if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
+    StoredParty without_askers = *stored;
+    without_askers.party.requests.clear();
+    const Concern concern = named_in(without_askers);
+    learn_of(concern, scope_of(stored->party.id));
+    learn_of(concern, scope_of(stored->party.last_match));
+  } else if (const auto* entry = std::get_if<Entry>(&record.content)) {
+    learn_of(named, scope_of(entry->id));
+  } else if (const auto* ticket = std::get_if<Ticket>(&record.content)) {
+    learn_of(named, scope_of(ticket->match));
+  } else if (const auto* code = std::get_if<JoinCode>(&record.content)) {
+    learn_of(named, scope_of(code->party));
+  } else if (const auto* invite = std::get_if<PendingInvite>(&record.content)) {
+    if (invite->party) learn_of(named, scope_of(*invite->party));
+  } else if (const auto* receipt = std::get_if<Receipt>(&record.content)) {
+    if (receipt->party) learn_of(named_in(receipt->party->members), scope_of(receipt->party->id));
+  }
+}
+
 void PersonalText::learn_from(const State& base) {
-  const auto learn_from_record = [&](const Record& record) {
-    if (std::holds_alternative<PendingErasure>(record.content)) return;
-    const Concern named = named_in(record);
-    learn_of(named, std::nullopt);
-    if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
-      learn_of(named, scope_of(stored->party.id));
-      learn_of(named, scope_of(stored->party.last_match));
-    } else if (const auto* entry = std::get_if<Entry>(&record.content)) {
-      learn_of(named, scope_of(entry->id));
-      const Party* party = entry->party ? base.parties.find(*entry->party) : nullptr;
-      if (!players_.contains(party != nullptr ? party->leader : entry->tickets.front().player))
-        return;
-      const Scope scope = party != nullptr ? scope_of(party->id) : scope_of(entry->id);
-      for_each_free_text(entry->settings, [&](std::string_view text, TextErasure /*how*/) {
-        add_theirs(text, scope);
-      });
-    } else if (const auto* ticket = std::get_if<Ticket>(&record.content)) {
-      learn_of(named, scope_of(ticket->match));
-    } else if (const auto* code = std::get_if<JoinCode>(&record.content)) {
-      learn_of(named, scope_of(code->party));
-    } else if (const auto* invite = std::get_if<PendingInvite>(&record.content)) {
-      if (invite->party) learn_of(named, scope_of(*invite->party));
-    } else if (const auto* receipt = std::get_if<Receipt>(&record.content)) {
-      if (receipt->party) learn_of(named_in(*receipt->party), scope_of(receipt->party->id));
-    }
-  };
-  for_each_record(base, learn_from_record, RecordOrder::restorable);
+  for_each_record(base, [&](const Record& record) { learn_from(record); }, RecordOrder::restorable);
+  base.entries.for_each([&](const Entry& entry) {
+    const Party* party = entry.party ? base.parties.find(*entry.party) : nullptr;
+    if (!players_.contains(party != nullptr ? party->leader : entry.tickets.front().player)) return;
+    const Scope scope = party != nullptr ? scope_of(party->id) : scope_of(entry.id);
+    for_each_free_text(entry.settings, [&](std::string_view text, TextErasure /*how*/) {
+      add_theirs(text, scope);
+    });
+  });
   for (const auto& [id, owner] : players_) words_.add(base.player(id).name, owner);
   base.parties.for_each([&](const PartyRecord& party) {
     for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
@@ -263,7 +275,7 @@ void PersonalText::learn_from(const Commit& commit) {
   learn_of(named, std::nullopt);
   for (const Event& event : commit.events) {
     const Concern in_event = named_in(event);
-    if (event.party) learn_of(in_event, scope_of(*event.party));
+    if (event.party && !is_about_asking(event)) learn_of(in_event, scope_of(*event.party));
     if (const auto* queued = event.as<Queued>()) learn_of(in_event, scope_of(queued->entry));
   }
 
@@ -274,7 +286,8 @@ void PersonalText::learn_from(const Commit& commit) {
   // A refusal leaves a stranger's party as it was.
   const std::optional<Scope> scope = commit.refusal ? std::nullopt : scope_of_command(commit);
   for_each_free_text(request.command, [&](std::string_view text, TextErasure how) {
-    if (how == TextErasure::disguise_personal) add_theirs(text, scope);
+    if (how == TextErasure::disguise_personal || how == TextErasure::disguise_match)
+      add_theirs(text, scope);
   });
 }
 
@@ -309,6 +322,7 @@ void PersonalText::compare_with(const State& base, Holders& holders) {
     for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
       if (!is_theirs) add_others(text);
     });
+    add_others(party.last_match);
     for (const Member& member : party.members) {
       if (!players_.contains(member.id))
         for_each_string(member.data, [&](std::string_view text) { add_others(text); });
@@ -318,7 +332,9 @@ void PersonalText::compare_with(const State& base, Holders& holders) {
 
 void PersonalText::compare_with(const Commit& commit) {
   const Request& request = commit.request;
-  const bool is_anothers = !request.actor.empty() && !players_.contains(request.actor);
+  const bool is_anothers = !request.actor.empty() && !players_.contains(request.actor) &&
+                           !request.actor.str().starts_with(erased_prefix);
+  if (const auto* match = std::get_if<Match>(&request.command)) add_others(match->match);
   for_each_free_text(request.command, [&](std::string_view text, TextErasure /*how*/) {
     if (is_anothers) add_others(text);
     look_for_ids(text);

@@ -101,6 +101,7 @@ class PersonalText {
 
   // The first pass finds their names, what concerns them, and what they wrote.
   void learn_from(const State& base);
+  void learn_from(const Record& record);
   void learn_from(const Commit& commit);
   void learn_of(const Concern& named, const std::optional<Scope>& scope);
   void add_theirs(std::string_view text, const std::optional<Scope>& scope);

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <absl/strings/ascii.h>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/json.hpp>
 #include <boost/spirit/home/support/char_encoding/unicode/query.hpp>
 #include <utf8proc.h>
@@ -62,7 +63,10 @@ void append_folded(std::string_view text, std::string& out) {
   utf8proc_uint8_t* folded = nullptr;
   const auto size = utf8proc_map(as_bytes(text).data(), std::ssize(text), &folded, options);
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owned{folded, std::free};
-  out += size < 0 ? text : as_text({folded, static_cast<std::size_t>(size)});
+  std::string form{size < 0 ? text : as_text({folded, static_cast<std::size_t>(size)})};
+  // Turkish pairs its two kinds of i otherwise than Unicode's folding does.
+  for (const char* turkish : {"\u0131", "i\u0307"}) boost::replace_all(form, turkish, "i");
+  out += form;
 }
 
 /// A text, cut at each place where a word can begin or end.
@@ -76,9 +80,9 @@ class Segments {
           point < 0x80 ? 1 : utf8proc_iterate(as_bytes(rest).data(), std::ssize(rest), &point);
       const Glyph glyph = size < 0 ? Glyph::other : glyph_of(point);
       const bool makes_runs = glyph == Glyph::spaced || glyph == Glyph::katakana;
-      if (starts_.empty() ||
-          (glyph != Glyph::mark && !(makes_runs && glyph == starts_.back().glyph)))
-        start(at, glyph);
+      const bool goes_on = !starts_.empty() &&
+                           (glyph == Glyph::mark || (makes_runs && glyph == starts_.back().glyph));
+      if (!goes_on) start(at, glyph);
       at += size < 0 ? 1 : static_cast<std::size_t>(size);
     }
     start(text.size(), Glyph::other);
@@ -94,7 +98,7 @@ class Segments {
   }
 
   /// Whether those segments are only a piece of a word: one letter among others of an unspaced
-  /// script, or a number on one side of a decimal point.
+  /// script, or a short number within a decimal, a time or a date.
   bool is_fragment(std::size_t first, std::size_t end) const {
     if (end != first + 1) return false;
     const auto is_unspaced = [&](std::size_t index) {
@@ -104,11 +108,14 @@ class Segments {
       return index < size() && std::ranges::all_of(folded(index, index + 1), absl::ascii_isdigit) &&
              starts_[index].glyph == Glyph::spaced;
     };
-    const auto is_decimal = [&](std::size_t index) {
-      return is_number(index) && is_number(index + 2) && folded(index + 1, index + 2) == ".";
+    const auto joins_numbers = [&](std::size_t index) {
+      return is_number(index) && is_number(index + 2) &&
+             folded(index + 1, index + 2).find_first_of(".:-/") == 0;
     };
+    constexpr std::size_t short_number = 4;
+    const bool is_short = folded(first, end).size() <= short_number;
     return (is_unspaced(first) && (is_unspaced(first - 1) || is_unspaced(end))) ||
-           is_decimal(first) || is_decimal(first - 2);
+           (is_short && (joins_numbers(first) || joins_numbers(first - 2)));
   }
 
  private:

@@ -44,15 +44,15 @@ void Aliases::replace(T& value) {
   } else if constexpr (is_a<T, std::vector>) {
     for (auto& element : value) replace(element);
   } else if constexpr (Described<T>) {
-    for_each_field_and_kind(
-        value, [&]<class Field, class Kind>(std::string_view name, Field& field, Kind /*kind*/) {
-          constexpr TextErasure how = Kind::value.erasure;
-          if constexpr (!is_text<Field>) {
-            replace(field);
-          } else if constexpr (how != TextErasure::keep) {
-            if (!keeps_names_ || how == TextErasure::disguise) replace_text<how>(name, field);
-          }
-        });
+    for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view name, Field& field,
+                                                                Kind /*kind*/) {
+      constexpr TextErasure how = Kind::value.erasure;
+      if constexpr (!is_text<Field>) {
+        replace(field);
+      } else if constexpr (how != TextErasure::keep && how != TextErasure::disguise_wrong_token) {
+        if (!keeps_names_ || how == TextErasure::disguise) replace_text<how>(name, field);
+      }
+    });
   }
 }
 

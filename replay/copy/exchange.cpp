@@ -104,6 +104,7 @@ class Importer {
           claimed_ == Trailer{} ? "is cut short" : "has been changed",
           number(projection_.state->position)));
     }
+    copy_.remember(erased_);
     return {std::move(copy_).publish()};
   }
 
@@ -150,6 +151,7 @@ class Importer {
     check_invariants(*projection_.state, commit);
     add_content(commit, checksum_);
     copy_.add(commit);
+    if (std::holds_alternative<Forget>(commit.request.command)) erased_.add_anyone(commit.at);
   }
 
   NewLog copy_;
@@ -158,6 +160,8 @@ class Importer {
   std::string base_;
   Sha256 checksum_;
   Trailer claimed_;
+  /// An export must not hold their hashes, since it can be kept for ever.
+  ErasedPlayers erased_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <partylog/replay/history.hpp>
 #include <partylog/replay/past.hpp>
 
+#include "projections/erasure/personal_text.hpp"
 #include "replay/history/directory.hpp"
 
 namespace partylog {
@@ -23,13 +24,24 @@ json::object would_erase(Log& log, const std::vector<PlayerId>& players) {
   const std::vector<KnownPlayer> known = look_up_players(log, players);
   const Past now = state_at(log);
   if (now.damage) throw DamageError(*now.damage);
+  const auto find = [&](const PlayerId& player) {
+    const auto found = std::ranges::lower_bound(known, player, {}, &KnownPlayer::id);
+    return found != known.end() && found->id == player ? &*found : nullptr;
+  };
+  // The index knows the players, but only a search finds an id in what others wrote.
+  std::vector<PlayerId> sought;
+  std::ranges::copy_if(players, std::back_inserter(sought), [&](const PlayerId& player) {
+    return find(player) == nullptr && is_distinctive(player);
+  });
+  Holders unused;
+  const PersonalText in_text{sought, log, sought.empty() ? Position{} : now.state.cursor().position,
+                             unused};
   json::array all;
   for (const PlayerId& player : players) {
-    const auto found = std::ranges::lower_bound(known, player, {}, &KnownPlayer::id);
-    const bool is_known = found != known.end() && found->id == player;
-    json::object one = player_json(is_known ? *found : KnownPlayer{player});
+    const KnownPlayer* found = find(player);
+    json::object one = player_json(found != nullptr ? *found : KnownPlayer{player});
     const Party* party = now.state.party_of(player);
-    one["known"] = is_known;
+    one["known"] = found != nullptr || in_text.is_known(player);
     one["party"] = party != nullptr ? json::value(number(party->id)) : nullptr;
     all.emplace_back(std::move(one));
   }

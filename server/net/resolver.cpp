@@ -13,7 +13,8 @@ std::string look_up(const std::string& name) {
   asio::io_context own;
   boost::system::error_code failure;
   std::string addresses;
-  for (const auto& found : Tcp::resolver{own}.resolve(name, "", Tcp::resolver::flags{}, failure))
+  for (const auto& found :
+       Tcp::resolver{own}.resolve(name, "0", Tcp::resolver::numeric_service, failure))
     addresses += (addresses.empty() ? "" : ",") + host_of(found.endpoint().address());
   return addresses;
 }

@@ -59,9 +59,10 @@ std::optional<Reply> check_token_age(const Call& call, const Pipeline& pipeline)
     return unauthorized("The player's token is refused: it has expired.");
   const std::optional<Time> erased_at = pipeline.erased_at(call.player);
   if (!erased_at || *erased_at < *call.token_since) return std::nullopt;
-  return unauthorized(fmt::format(
-      "The player's token is refused: they were erased, and its 'iat' is not over {} after that.",
-      to_string(Duration{limits::clock_skew})));
+  return unauthorized(
+      fmt::format("The player's token is refused: they may have been erased, and its 'iat' is not "
+                  "over {} after that.",
+                  to_string(Duration{limits::clock_skew})));
 }
 
 }  // namespace

@@ -1,14 +1,15 @@
 // What an erasure takes, and what it leaves.
 
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include <partylog/replay/copies.hpp>
-#include <partylog/replay/redecide.hpp>
-#include <partylog/replay/verify.hpp>
 
 #include "projections/erasure/erased_players.hpp"
 #include "projections/erasure/personal_text.hpp"
 #include "projections/state/text_map.hpp"
+#include "replay/history/dry_runs.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"
@@ -17,13 +18,7 @@
 namespace partylog::test {
 namespace {
 
-const Rules without_connections{.require_connection = false};
-
-bool replays_the_same(const World& world) {
-  const Verification verification = verify(*world.log);
-  return !verification.damage && verification.state.digest() == world.view().digest() &&
-         redecide(*world.log).divergences() == 0;
-}
+constexpr Rules without_connections{.require_connection = false};
 
 void prune_all(World& world) {
   world.wait(1s);
@@ -100,7 +95,7 @@ TEST_CASE("an erasure takes nothing from strangers, and only whole words from te
   CHECK(to_json(*world.view().party_of("stranger")) == strangers);
   CHECK(their_commits() == before);
   CHECK(data_of(world, "mate") == TextMap{{"stays", stays}});
-  CHECK(replays_the_same(world));
+  CHECK(is_sound(world));
 }
 
 TEST_CASE("in a batch, one player's name is not taken from another's party") {
@@ -159,7 +154,7 @@ TEST_CASE("an erasure reaches matches, settings and other players' properties") 
     CHECK(ticket->match == party.last_match);
     CHECK(world.run("coro", AcceptMatch{ticket->token}));
   }
-  CHECK(replays_the_same(world));
+  CHECK(is_sound(world));
 }
 
 TEST_CASE("what a former leader wrote goes, also after a prune, and what others wrote stays") {
@@ -181,7 +176,7 @@ TEST_CASE("what a former leader wrote goes, also after a prune, and what others 
   CHECK(receipt_for(world, {"ann"}).unknown.empty());
   CHECK(data_of(world, "bob") == TextMap{{"map", "mines"}, {"mode", "raid"}, {"motto", "ours"}});
   CHECK_THAT(stored_text(*world.log), !mentions("secret") && !mentions("\"ann\""));
-  CHECK(replays_the_same(world));
+  CHECK(is_sound(world));
 }
 
 TEST_CASE("a distinctive id goes from anywhere, even once the log no longer has its player") {
@@ -189,11 +184,51 @@ TEST_CASE("a distinctive id goes from anywhere, even once the log no longer has 
   world.run("bob", Create{.data = {{"mvp", "ALICE-4711"}, {"next", "alice-47110"}}});
   world.run("cy", QueueSolo{.properties = Properties{.numeric_properties = {{"idol", 123456789}}}});
   prune_all(world);
+  CHECK(would_erase(*world.log, {"alice-4711"}).at("players").at(0).at("known") == true);
   CHECK(receipt_for(world, {"alice-4711", "123456789"}).unknown.empty());
   CHECK(data_of(world, "bob") == TextMap{{"next", "alice-47110"}});
   CHECK(world.state().entries.size() == 0);
   CHECK_THAT(stored_text(*world.log), !mentions("ALICE"));
-  CHECK(replays_the_same(world));
+  CHECK(is_sound(world));
+}
+
+TEST_CASE("asking to join a party does not make it concern the asker") {
+  World world{without_connections};
+  world.run("u1", Connect{.name = "raid"});
+  world.run("bob", Create{.access = PartyAccess::request, .data = {{"mode", "raid"}}});
+  REQUIRE(world.run("u1", AskToJoin{.player = "bob"}));
+  if (GENERATE(false, true)) world.run("bob", Reject{"u1"});
+  if (GENERATE(false, true)) prune_all(world);
+  world.erase({"u1"});
+  CHECK(data_of(world, "bob") == TextMap{{"mode", "raid"}});
+  CHECK(is_sound(world));
+}
+
+TEST_CASE("a made-up token or match goes, and so does a text once all its authors have") {
+  World world{without_connections};
+  const TextMap title{{"title", "our secret"}};
+  world.run("ann", Create{.access = PartyAccess::open, .data = title});
+  for (const char* player : {"bob", "cy"}) world.run(player, Enter{.player = "ann"});
+  world.run("ann", AcceptMatch{"secret token"});
+  world.run("ann", Rematch{"secret match"});
+  world.run("ann", Promote{"bob"});
+  world.run("bob", SetData{title});
+  world.erase({"ann"});
+  CHECK(data_of(world, "cy") == title);
+  world.erase({"bob"});
+  CHECK_THAT(stored_text(*world.log), !mentions("secret"));
+  CHECK(is_sound(world));
+}
+
+TEST_CASE("an imported log refuses every token from before its last erasure") {
+  const World world;
+  world.run("ann", Connect{});
+  world.erase({"ann"});
+  const Scratch scratch;
+  std::ofstream file{scratch / "export"};
+  export_log(*world.log, file);
+  import_log(scratch / "export", scratch / "log");
+  CHECK(ErasedPlayers::of(*read_log(scratch / "log")).erased_at("ann") == world.now);
 }
 
 TEST_CASE("a receipt says which ids the log did not have") {
@@ -269,7 +304,7 @@ TEST_CASE("property: wherever players mention each other, an erasure keeps the l
       expect(!world.pipeline->erasures().failure(), world, "no erasure fails");
     }
     world.erase({"bob"});
-    expect(replays_the_same(world), world, "it replays the same");
+    expect(is_sound(world), world, "it replays the same");
   });
 }
 

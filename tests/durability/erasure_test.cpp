@@ -3,7 +3,6 @@
 
 #include <partylog/engine/manual_clock.hpp>
 #include <partylog/replay/copies.hpp>
-#include <partylog/replay/redecide.hpp>
 #include <partylog/replay/verify.hpp>
 
 #include "log/store/opening.hpp"
@@ -19,13 +18,6 @@
 
 namespace partylog::test {
 namespace {
-
-bool is_sound(const World& world) {
-  const Verification verification = verify(*world.log);
-  return !verification.damage && verification.notes.empty() &&
-         verification.state.digest() == world.view().digest() &&
-         redecide(*world.log).divergences() == 0;
-}
 
 /// Gives a player every kind of personal text, all of it with `secret` in it.
 void play_a_secret_life(World& world, const std::string& id) {

@@ -7,8 +7,6 @@
 
 #include <partylog/replay/cases.hpp>
 #include <partylog/replay/copies.hpp>
-#include <partylog/replay/redecide.hpp>
-#include <partylog/replay/verify.hpp>
 
 #include "engine/simulation/filling.hpp"
 #include "engine/simulation/simulator.hpp"
@@ -21,13 +19,6 @@
 
 namespace partylog::test {
 namespace {
-
-bool reads_back(const World& world) {
-  const Verification verification = verify(*world.log);
-  return !verification.damage && verification.notes.empty() &&
-         verification.state.digest() == world.view().digest() &&
-         redecide(*world.log).divergences() == 0;
-}
 
 std::string digest_after_export(Log& log) {
   const Scratch scratch;
@@ -88,10 +79,10 @@ TEST_CASE("a party that has filled every limit survives a prune and an erasure")
   const Base base = base_of(*world.log);
   REQUIRE(decompress(base.snapshot).size() / base.snapshot.size() > 2000);
   world.reopen();
-  CHECK(reads_back(world));
+  CHECK(is_sound(world));
   world.erase({players[0]});
   world.reopen();
-  CHECK(reads_back(world));
+  CHECK(is_sound(world));
 }
 
 TEST_CASE("property: players who fill every limit leave a log that every reader takes") {
@@ -108,7 +99,7 @@ TEST_CASE("property: players who fill every limit leave a log that every reader 
     if (dice.chance(50)) world.pipeline->prune(dice.among(world.commits).at);
     if (dice.chance(50)) world.erase({dice.among(cast())});
     world.pipeline->close();
-    expect(reads_back(world), world, "the log reads back");
+    expect(is_sound(world), world, "the log reads back");
     if (dice.chance(10))
       expect(digest_after_export(*world.log) == world.view().digest(), world, "it imports");
   });
@@ -127,7 +118,7 @@ TEST_CASE("a simulated game with heavy players can be exported, pruned and erase
   world.pipeline->prune(world.commits[300].at);
   world.erase({Simulator::player_named(0)});
   world.pipeline->close();
-  CHECK(reads_back(world));
+  CHECK(is_sound(world));
   CHECK(digest_after_export(*world.log) == world.view().digest());
 }
 

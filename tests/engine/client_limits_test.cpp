@@ -72,6 +72,23 @@ std::vector<Pestering> pesterings() {
 
 }  // namespace
 
+TEST_CASE("players who do come together are never throttled, whichever way they take") {
+  const bool is_asked = GENERATE(false, true);
+  World world;
+  world.gather({"ann", "cy"});
+  world.run("bob", Connect{});
+  world.run("ann", Configure{is_asked ? PartyAccess::request : PartyAccess::open});
+  for (int round = 0; round < 2 * limits::free_alerts; ++round) {
+    if (is_asked) REQUIRE(as_client(world, "bob", AskToJoin{.player = "ann"}));
+    REQUIRE(as_client(world, "ann", Invite{"bob"}));
+    REQUIRE(world.run("bob", is_asked ? Command{Accept{.from = "ann"}} : Enter{.player = "ann"}));
+    REQUIRE(as_client(world, "ann", StartReadyCheck{}));
+    REQUIRE(world.run("ann", Queue{}));
+    REQUIRE(world.run("bob", Leave{}));
+    world.wait(1s);
+  }
+}
+
 TEST_CASE("alerts that get no yes wait longer and longer, until one does") {
   const Pestering way = GENERATE(from_range(pesterings()));
   CAPTURE(way.name);

@@ -315,7 +315,7 @@ TEST_CASE("why names the offline member whom a ready check still waits for") {
 }
 
 TEST_CASE("a commit that is older than a check decides the same again") {
-  World world;
+  const World world;
   world.gather({"ann", "bob"});
   world.run("ann", SetReady{true});
   world.run("bob", SetReady{true});

@@ -77,9 +77,10 @@ TEST_CASE("printable text holds no control or direction character") {
 TEST_CASE("a byte that is not UTF-8 takes no neighbour with it") {
   const std::string stray(1, static_cast<char>(GENERATE(range(0x80, 0x100))));
   for (const std::string next : {"", "l", "\"", "\\", "é", "王"}) {
-    CHECK(printable("m" + stray + next) == R"(m\ufffd)" + next);
-    CHECK(search_form("M" + stray + next) == "m\ufffd" + next);
-    CHECK(json::parse(json_line(json::value("m" + stray + next))) == json::value("m\ufffd" + next));
+    const std::string rest = stray + next;
+    CHECK(printable("m" + rest) == R"(m\ufffd)" + next);
+    CHECK(search_form("M" + rest) == "m\ufffd" + next);
+    CHECK(json::parse(json_line(json::value("m" + rest))) == json::value("m\ufffd" + next));
   }
   CHECK(has_control_characters(stray + "\x1b"));
 }

@@ -1,5 +1,8 @@
 #include "tests/support/world.hpp"
 
+#include <partylog/replay/redecide.hpp>
+#include <partylog/replay/verify.hpp>
+
 #include "engine/simulation/simulator.hpp"
 #include "log/json/json.hpp"
 #include "log/store/commit_reader.hpp"
@@ -54,6 +57,13 @@ void World::reopen() {
   pipeline->close();
   pipeline.reset();
   open({});
+}
+
+bool is_sound(const World& world) {
+  const Verification verification = verify(*world.log);
+  return !verification.damage && verification.notes.empty() &&
+         verification.state.digest() == world.view().digest() &&
+         redecide(*world.log).divergences() == 0;
 }
 
 std::string exactly(const Commit& commit) { return json_line(commit_json(commit, Detail::exact)); }

@@ -62,6 +62,9 @@ class World {
   MaintenancePlan plan_;
 };
 
+/// Whether its log verifies without a note, leads to its state, and decides the same again.
+bool is_sound(const World& world);
+
 /// With secrets, so that equal text means equal commits.
 std::string exactly(const Commit& commit);
 std::vector<std::string> exactly(const std::vector<Commit>& commits);

@@ -30,7 +30,7 @@ void say_dry_run(const Arguments& arguments, const json::array& players) {
     const auto when = [&](std::string_view field) -> std::string {
       if (const json::string* time = player.at(field).if_string())
         return arguments.zone().format(arguments.zone().parse(*time));
-      return player.at("known") == true ? "before pruning" : "never";
+      return player.at("known") == true ? "not known" : "never";
     };
     rows.push_back({printable(player.at("player").as_string()), when("first_seen"),
                     when("last_seen"),
@@ -113,10 +113,8 @@ void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& pla
   const Request request{.command = Erase{players}, .origin = arguments.text("--origin")};
   validate(request, State{});
   if (!arguments.names_server()) finish_earlier_erasures(arguments);
-  // The index knows the players, but only a search finds an id in what others wrote.
   const auto is_known = [](const json::value& player) { return player.at("known") == true; };
-  if (std::ranges::none_of(players, is_distinctive) &&
-      std::ranges::none_of(dry_run(arguments, players), is_known)) {
+  if (std::ranges::none_of(dry_run(arguments, players), is_known)) {
     std::ranges::for_each(players, remark_on_unknown);
     throw InputError("there is nothing to erase");
   }
@@ -129,7 +127,6 @@ void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& pla
     place = player.str();
   }
   const std::int64_t erased = std::ssize(players) - std::ssize(unknown);
-  if (erased == 0) throw InputError("there was nothing to erase");
   receipt["erased"] = erased;
   say(arguments.json() ? json_line(receipt)
                        : fmt::format("Erased {}. The log records the request at position {}. Its "

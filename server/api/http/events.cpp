@@ -79,11 +79,11 @@ class TokenDecoder final : public Decoder {
   std::optional<std::string> token_;
 };
 
+std::unique_ptr<Decoder> make_token_decoder() { return std::make_unique<TokenDecoder>(); }
+
 }  // namespace
 
 const SocketProtocol events{
-    .notices_for = notices_for, .resync = resync, .make_decoder = []() -> std::unique_ptr<Decoder> {
-      return std::make_unique<TokenDecoder>();
-    }};
+    .notices_for = notices_for, .resync = resync, .make_decoder = make_token_decoder};
 
 }  // namespace partylog::server::http
