@@ -205,7 +205,7 @@ TEST_CASE("asking to join a party does not make it concern the asker") {
 }
 
 TEST_CASE("a made-up token or match goes, and so does a text once all its authors have") {
-  World world{without_connections};
+  const World world{without_connections};
   const TextMap title{{"title", "our secret"}};
   world.run("ann", Create{.access = PartyAccess::open, .data = title});
   for (const char* player : {"bob", "cy"}) world.run(player, Enter{.player = "ann"});
