@@ -26,14 +26,12 @@ constexpr std::int64_t erased_players = 200;
 /// An engine that plays orders at their own times. Players connect with a name.
 class Host {
  public:
-  explicit Host(const std::filesystem::path& log, Duration retention = never,
-                const MaintenancePlan& plan = {})
+  explicit Host(const std::filesystem::path& log, const MaintenancePlan& plan = {})
       : pipeline_(open_rocks_log(log, Access::write_or_create),
                   // Opening replays one window, so it must be full in the short log too.
                   {.rules = with_changes(Rules::casual(), {{"request_window", "10s"}}),
                    .resume = false,
-                   .clock = [this] { return now_; },
-                   .retention = retention},
+                   .clock = [this] { return now_; }},
                   plan) {}
 
   static std::string name_of(const std::string& id) { return "Name " + id.substr(0, 8); }
@@ -180,12 +178,16 @@ std::vector<Order> time_upkeep(const std::filesystem::path& directory, Workload&
                           [&](const ErasureReceipt& /*receipt*/) { is_erased = true; }, {});
     record("wait_while_erasing", host, [&] { return is_erased; });
   }
-  // Half of the log goes at once, and then a little every few seconds.
-  Host host{log, (extent.last_at - extent.first_at) / 2};
+  Host host{log};
+  const Time middle = extent.first_at + (extent.last_at - extent.first_at) / 2;
+  host.pipeline().jobs().post(host.pipeline().pruning(middle),
+                              [](const std::exception_ptr& failure) {
+                                if (failure) std::rethrow_exception(failure);
+                              });
   const auto until = std::chrono::steady_clock::now() + 20s;
   record("wait_while_pruning", host, [&] { return std::chrono::steady_clock::now() > until; });
   host.pipeline().close();
-  if (extent_of(*read_log(log)).first < Position{number(extent.last) / 2})
+  if (extent_of(*read_log(log)).first_at < middle)
     throw std::runtime_error("nothing was pruned");
   return played;
 }
@@ -196,7 +198,7 @@ void time_the_index(const Scale& scale, const std::filesystem::path& directory, 
   for (int round = 0; round < scale.rounds; ++round) {
     const auto seconds = [&](bool has_index) {
       remove_all(directory / "copy");
-      Host host{directory / "copy", never, {.has_index = has_index}};
+      Host host{directory / "copy", {.has_index = has_index}};
       return seconds_for([&] {
         host.play(orders);
         host.pipeline().close();
