@@ -187,8 +187,7 @@ std::vector<Order> time_upkeep(const std::filesystem::path& directory, Workload&
   const auto until = std::chrono::steady_clock::now() + 20s;
   record("wait_while_pruning", host, [&] { return std::chrono::steady_clock::now() > until; });
   host.pipeline().close();
-  if (extent_of(*read_log(log)).first_at < middle)
-    throw std::runtime_error("nothing was pruned");
+  if (extent_of(*read_log(log)).first_at < middle) throw std::runtime_error("nothing was pruned");
   return played;
 }
 
