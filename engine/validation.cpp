@@ -15,9 +15,13 @@
 namespace partylog {
 namespace {
 
+[[noreturn, gnu::cold]] void reject(fmt::string_view pattern, fmt::format_args values) {
+  throw InputError(fmt::vformat(pattern, values));
+}
+
 template <class... Values>
 void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
-  if (!holds) throw InputError(fmt::format(otherwise, std::forward<Values>(values)...));
+  if (!holds) reject(otherwise, fmt::make_format_args(values...));
 }
 
 void check_range(std::string_view name, int value, int least, int most = limits::largest_count) {
@@ -270,6 +274,7 @@ void validate(const Options& options) {
 
 void validate_player(std::string_view field, const PlayerId& player) {
   require(!player.empty(), "{} is empty", field);
+  if (player.str().size() <= limits::player_id_bytes && is_printable_ascii(player)) return;
   check_text(field, player, limits::player_id_bytes);
   require(!has_control_characters(player), "{} holds a control character", field);
 }

@@ -4,26 +4,29 @@
 #include <partylog/replay/verify.hpp>
 
 #include "fuzz/targets.hpp"
-#include "log/codec/encoding.hpp"
+#include "log/codec/compression.hpp"
 #include "log/store/store.hpp"
-#include "projections/snapshot/compression.hpp"
 #include "projections/snapshot/snapshot.hpp"
 
 namespace partylog::fuzz {
 namespace {
 
-/// Each commit has two bytes of size before it.
+/// A log of the commits in one block, as far as they can be read.
 std::shared_ptr<Log> log_holding(std::string_view bytes) {
   auto log = memory_log();
   const Generation generation = log->claim({});
   Head head;
-  while (bytes.size() >= 2) {
-    const std::string_view stored =
-        bytes.substr(2, as_bytes(bytes)[0] + std::size_t{256} * as_bytes(bytes)[1]);
-    Frame frame{head, generation};
-    frame.add_stored(stored);
-    log->append(std::exchange(head, frame.head()), frame);
-    bytes.remove_prefix(2 + stored.size());
+  try {
+    Unpacker block{bytes};
+    FrameBuilder builder;
+    for (Commit commit; block.size() > 0;) {
+      block.next(commit);
+      builder.add(commit);
+      const Frame frame = builder.finish(head, generation);
+      log->append(std::exchange(head, frame.head()), frame);
+    }
+  } catch (const Undecodable&) {
+    return log;
   }
   return log;
 }
@@ -32,12 +35,15 @@ std::shared_ptr<Log> log_holding(std::string_view bytes) {
 
 void frame(std::string_view bytes) {
   try {
-    const Frame frame = Frame::parse(bytes);
+    FrameReader reader{Frame::parse(bytes)};
+    Frame frame = reader.frame();
     promise(Frame::parse(frame.bytes()).bytes() == frame.bytes(),
             "a frame is stored as it was read");
+    frame.hashes_after({.position = frame.first() - 1});
     Commit commit;
-    decode(frame.stored(frame.first()), commit);
-    decode(frame.stored(frame.head().position), commit);
+    reader.read(frame.head().position, commit);
+    reader.read(frame.first(), commit);
+    if (frame.first() < frame.head().position) frame.drop_through(frame.first());
   } catch (const Undecodable&) {
     return;
   } catch (const StoreError&) {

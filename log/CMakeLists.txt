@@ -1,11 +1,15 @@
 partylog_library(log
+  codec/columns.cpp
+  codec/compression.cpp
   codec/encoding.cpp
   codec/hash.cpp
   codec/layout.cpp
   codec/message.cpp
+  codec/packing.cpp
   cursor.cpp
   describe/events.cpp
   describe/names.cpp
+  ids.cpp
   json/json.cpp
   json/json_reader.cpp
   presets.cpp
@@ -48,7 +52,7 @@ partylog_library(log
   text/time.cpp
 )
 partylog_schema(partylog_log schema.capnp)
-target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::strings absl::time)
+target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::strings absl::time zstd::libzstd_shared)
 set_source_files_properties(describe/names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
 
 if(WIN32)

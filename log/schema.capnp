@@ -18,7 +18,7 @@ struct Nothing {}
 
 # Storage
 
-# `hash` is the chain's value after the commit at `position`.
+# `hash` stands for all commits up to `position`.
 struct Head { log @0 :Data; position @1 :Int64; hash @2 :Data; }
 
 struct Frame {
@@ -27,11 +27,19 @@ struct Frame {
   # After the last commit.
   head @1 :Head;
   generation @2 :Int64;
-  # Packed Commit messages end to end, and the size of each.
+  # In formats 1 and 2: packed Commit messages end to end, and the size of each.
   sizes @3 :List(UInt32);
   commits @4 :Data;
-  # Only in the last frame that an erasure rewrote.
+  # Only if hashing the frame does not give the hash of its head.
   seal @5 :Data;
+  # From format 3 on: the hash before the frame, and one block of `count` commits. The block is
+  # what `compressed` expands to, if there is any, and then `plain`.
+  previous @6 :Data;
+  count @7 :UInt32;
+  compressed @8 :Data;
+  plain @9 :Data;
+  # It is what a prune or an erasure has left of a longer frame.
+  isTail @10 :Bool;
 }
 
 # What stands in for the commits that were pruned.

@@ -15,7 +15,6 @@ partylog_library(projections
   receipts/receipts.cpp
   rewritten_log.cpp
   snapshot/capture.cpp
-  snapshot/compression.cpp
   snapshot/rebuild.cpp
   snapshot/records.cpp
   snapshot/snapshot.cpp
@@ -31,4 +30,4 @@ partylog_library(projections
   view.cpp
 )
 partylog_schema(partylog_projections schema.capnp)
-target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash absl::strings partylog::utf8proc zstd::libzstd_shared)
+target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash absl::strings partylog::utf8proc)

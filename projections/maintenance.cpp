@@ -2,7 +2,6 @@
 
 #include "log/codec/encoding.hpp"
 #include "projections/erasure/eraser.hpp"
-#include "projections/receipts/receipts.hpp"
 
 namespace partylog {
 namespace {
@@ -18,14 +17,12 @@ void erase_from(std::deque<Receipt>& receipts, const Forget& forget, Log& log, P
 }
 
 /// Gives the state a receipt for each commit after `start`, up to its own position, that can still
-/// be retried at `now`. `projection` must have been folded from `start`, where it had `earlier`.
-void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, Projection& projection,
+/// be retried at `now`. It must have been folded from `start`, where it had `earlier`.
+void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, State& state,
                    Time now) {
-  State& state = *projection.state;
   state.pruned_receipts = std::move(earlier);
   std::erase_if(state.pruned_receipts, [&](const Receipt& kept) { return kept.until <= now; });
-  // From here on the state holds all the receipts that matter.
-  if (std::exchange(state.retries_end, std::nullopt) <= now) return;
+  if (state.retries_end <= now) return;
   for (CommitReader reader{log, start};
        reader.head().position < state.position && reader.advance();) {
     const Commit& commit = reader.commit();
@@ -35,10 +32,10 @@ void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, Pro
       erase_from(state.pruned_receipts, *plan, log, commit.position);
     if (commit.retry_until <= now) continue;
     const Request& request = commit.request;
-    Receipt receipt = projection.receipts->find(request.actor, request.request_id, now).value();
-    receipt.fingerprint = fingerprint(request);
-    receipt.is_pruned = true;
-    state.pruned_receipts.push_back(std::move(receipt));
+    state.pruned_receipts.push_back({request.actor, request.request_id, fingerprint(request),
+                                     commit.retry_until.value(), commit.position, commit.at,
+                                     made_by(commit), nullptr, true,
+                                     static_cast<int>(request.command.index())});
   }
   std::ranges::stable_sort(state.pruned_receipts, {}, &Receipt::until);
 }
@@ -94,12 +91,12 @@ void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan
 
 Projection fold_for_base(Log& log, const Bound& bound, Time now, const Job& job) {
   Projection projection = nearest_to(log, {bound.position, bound.time, now});
-  projection.receipts = std::make_shared<Receipts>(*projection.state);
   const Head start = projection.head;
   std::deque<Receipt> earlier = projection.state->pruned_receipts;
   const auto report = [&](const Commit& commit) { job.reached(commit.position, bound.position); };
   fold(projection, log, bound, report, std::launch::deferred);
-  keep_receipts(log, start, std::move(earlier), projection, std::max(now, projection.state->time));
+  keep_receipts(log, start, std::move(earlier), *projection.state,
+                std::max(now, projection.state->time));
   return projection;
 }
 

@@ -25,7 +25,7 @@ struct MaintenancePlan {
   /// A large state widens the distance, so that snapshots stay a small part of the disk and of the
   /// work.
   std::int64_t distance_after(const State& state) const {
-    return std::max(snapshot_commits, 3 * static_cast<std::int64_t>(state.size()));
+    return std::max(snapshot_commits, 5 * static_cast<std::int64_t>(state.size()));
   }
   /// The same for a state from `then`, which may be old by `now`.
   std::int64_t distance_at(const State& state, Time then, Time now) const {

@@ -49,14 +49,18 @@ void Prefetcher::fetch_players(const State& state, const Receipts* receipts) {
       prefetch_memory(players_.emplace_back(player));
   }
   if (receipts == nullptr) return;
-  for (const Request* request : requests_) receipts->prefetch(*request);
+  for (const Request* request : requests_) {
+    if (!request->request_id.empty()) receipts->prefetch(Receipts::Key{*request});
+  }
 }
 
 void Prefetcher::fetch_holdings(const State& state) const {
   for (const Player* player : players_) {
     prefetch_id(player->id);
     if (player->party != nullptr) prefetch_memory(player->party);
-    if (const InviteRecord* invite = oldest_received(*player)) prefetch_memory(invite);
+    player->sent.prefetch();
+    player->received.prefetch();
+    if (player->received.size() == 1) prefetch_memory(oldest_received(*player));
   }
   for (const Player* player : players_) {
     prefetch_text(player->id);
@@ -64,7 +68,11 @@ void Prefetcher::fetch_holdings(const State& state) const {
       prefetch_memory(party->members.data(), party->members.size());
       state.parties.prefetch(party->id);
     }
-    if (const InviteRecord* invite = oldest_received(*player)) state.invites.prefetch(invite->id);
+    if (!player->sent.empty()) prefetch_memory(player->sent.front());
+    if (const InviteRecord* invite = oldest_received(*player)) {
+      state.invites.prefetch(invite->id);
+      Timers::prefetch_neighbours(*invite);
+    }
   }
   for (const Player* player : players_) {
     if (player->party == nullptr) continue;

@@ -2,7 +2,6 @@
 
 #include <ranges>
 
-#include "log/codec/encoding.hpp"
 #include "projections/erasure/eraser.hpp"
 #include "projections/index/index_writer.hpp"
 
@@ -101,25 +100,27 @@ std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, const PersonalTe
   std::unique_ptr<Rewrite> rewrite = log.rewrite(base);
   Head head = beginning.head;
   NewProjections projections{log, std::move(beginning), index, plan, commit_at(log, last).at};
-  std::optional<Frame> frame;
+  FrameBuilder builder;
   for (Commit commit; head.position < last;) {
-    if (!reader.advance()) throw DamageError(head.position + 1, "the commit is missing");
+    if (!reader.advance()) throw DamageError(reader.head().position + 1, "the commit is missing");
     reader.decode_into(commit);
     job.reached(commit.position, last);
-    if (!frame) frame.emplace(head, reader.frame().generation());
-    if (eraser.edit(commit)) {
-      frame->add(commit);
-      // What is checked must be what a reader will get.
-      decode(frame->stored(commit.position), commit);
-    } else {
-      frame->add_stored(reader.stored(), reader.head().log, commit.format);
-    }
+    eraser.edit(commit);
+    builder.add(commit);
+    if (commit.position < std::min(last, reader.frame().head().position)) continue;
+
+    Frame frame = builder.finish(head, reader.frame().generation());
     // This hash covers the key, which is now gone. So it confirms no guess either.
-    if (commit.position == last) frame->seal(reader.head().hash);
-    head = frame->head();
-    projections.add(commit, head);
-    if (head.position == std::min(last, reader.frame().head().position))
-      rewrite->add(Frame::parse(std::exchange(frame, std::nullopt)->bytes()));
+    if (commit.position == last) frame.seal(reader.head().hash);
+    // What is checked must be what a reader will get.
+    FrameReader written{Frame::parse(frame.bytes())};
+    for (const Hash& hash : written.frame().hashes_after(head)) {
+      head = {frame.head().log, head.position + 1, hash};
+      written.read(head.position, commit);
+      projections.add(commit, head);
+    }
+    if (head != frame.head()) throw StoreError("a rewritten frame would not read back");
+    rewrite->add(written.frame());
   }
   if (digest_of(projections.state()) != digest)
     throw StoreError("the rewritten log would not lead to the same state, so it was discarded");

@@ -7,7 +7,8 @@ $Cxx.namespace("partylog::schema");
 
 using Log = import "../log/schema.capnp";
 
-# A snapshot is one zstd frame around packed messages: this header, then the records.
+# A snapshot is one zstd frame around this header, as a packed message, and then the records. In
+# layout 1 each record is such a message too.
 struct SnapshotHeader {
   layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; generation @4 :Int64;
   retriesEnd @5 :Int64 = Log.absent; format @6 :Int64 = 1; hashKey @7 :Text;
@@ -110,6 +111,7 @@ struct Made {
 struct Receipt {
   actor @0 :Text; requestId @1 :Text; fingerprint @2 :Data; until @3 :Int64; position @4 :Int64;
   at @5 :Int64; made @6 :Made; party @7 :Party; isPruned @8 :Bool;
+  command @9 :Int64 = Log.absent;
 }
 
 struct PendingErasure { position @0 :Int64; players @1 :List(Text); forgottenAt @2 :Int64 = Log.absent; }

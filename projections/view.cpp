@@ -40,8 +40,13 @@ const Party* View::party_of(std::string_view player) const { return state_->play
 const Party* View::party(PartyId id) const { return state_->parties.find(id); }
 
 bool View::same_party(std::string_view player, std::string_view other) const {
-  const Party* party = party_of(player);
-  return party != nullptr && party == party_of(other);
+  const Table<Player>& players = state_->players;
+  players.prefetch(other);
+  return players.find_if(player, [&](const Player& first) {
+    return first.party != nullptr && players.find_if(other, [&](const Player& second) {
+      return second.party == first.party;
+    }) != nullptr;
+  }) != nullptr;
 }
 
 bool View::is_online(std::string_view player) const {

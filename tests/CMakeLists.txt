@@ -14,7 +14,8 @@ if(NOT PARTYLOG_POSTGRES)
 endif()
 add_executable(partylog_tests ${sources})
 partylog_use_internals(partylog_tests)
-target_link_libraries(partylog_tests PRIVATE partylog_fuzz_targets partylog::c Catch2::Catch2 rapidcheck RocksDB::rocksdb-shared)
+target_link_libraries(partylog_tests PRIVATE partylog_fuzz_targets partylog::c Catch2::Catch2 rapidcheck RocksDB::rocksdb-shared
+  zstd::libzstd_shared)
 target_compile_definitions(partylog_tests PRIVATE
   PARTYLOG_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   PARTYLOG_PROGRAM_DIR="$<TARGET_FILE_DIR:partylog>"

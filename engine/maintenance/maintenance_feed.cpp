@@ -22,17 +22,12 @@ void MaintenanceFeed::observe(const Commit& commit) {
   if (capture_ && !capture_->step()) finish();
   if (capture_ || state_.position < due_) return;
   due_ = state_.position + plan_.distance_after(state_);
-  if (Capture::can_start(state_)) {
-    capture_ = std::make_unique<Capture>(state_);
-  } else {
-    maintenance_.fill_in(state_.position);
-  }
+  capture_ = std::make_unique<Capture>(state_);
 }
 
 void MaintenanceFeed::finish() {
   if (!capture_) return;
-  while (capture_->step()) {
-  }
+  capture_->complete();
   maintenance_.save(std::move(capture_), plan_.distance_after(state_) * MaintenancePlan::thinning);
 }
 

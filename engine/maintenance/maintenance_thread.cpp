@@ -42,7 +42,7 @@ void MaintenanceThread::reached(Position position) {
   notify_if_work();
 }
 
-void MaintenanceThread::save(std::unique_ptr<const Capture> capture, std::int64_t old_distance) {
+void MaintenanceThread::save(std::unique_ptr<Capture> capture, std::int64_t old_distance) {
   const std::scoped_lock lock{mutex_};
   old_distance_ = old_distance;
   capture_.swap(capture);
@@ -215,7 +215,7 @@ void MaintenanceThread::write_snapshots(Position last, const Job& job) {
     if (fill_in_to_ == end) fill_in_to_.reset();
   }
   if (!capture_ || position_of(*capture_) > last) return;
-  const std::unique_ptr<const Capture> capture = std::move(capture_);
+  const std::unique_ptr<Capture> capture = std::move(capture_);
   const std::int64_t old_distance = old_distance_;
   lock.unlock();
   if (position_of(*capture) <= outdated_) return;

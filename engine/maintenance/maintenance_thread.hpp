@@ -31,7 +31,7 @@ class MaintenanceThread {
   void reached(Position position);
   /// Saves a complete capture as a snapshot, once the log is durable that far. Old snapshots are
   /// then thinned to `old_distance`.
-  void save(std::unique_ptr<const Capture> capture, std::int64_t old_distance);
+  void save(std::unique_ptr<Capture> capture, std::int64_t old_distance);
   /// Has `fill_in_snapshots` run, once the log is durable up to `last`.
   void fill_in(Position last);
 
@@ -84,7 +84,7 @@ class MaintenanceThread {
   Position indexed_;
   std::vector<SegmentBuilder> segments_;
   std::int64_t old_distance_ = 0;
-  std::unique_ptr<const Capture> capture_;
+  std::unique_ptr<Capture> capture_;
   std::optional<Position> fill_in_to_;
   /// After a failure, nothing is tried before the log reaches this.
   Position retry_from_{};

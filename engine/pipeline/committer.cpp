@@ -2,8 +2,6 @@
 
 #include <partylog/log/errors.hpp>
 
-#include "log/codec/encoding.hpp"
-
 namespace partylog {
 namespace {
 
@@ -12,12 +10,10 @@ namespace {
 constexpr std::chrono::milliseconds batch_interval{1};
 /// A batch this large takes about as long to decide as to sync, so write it without waiting for
 /// more.
-constexpr std::size_t enough_for_a_write = 256;
+constexpr std::size_t enough_for_a_write = 512;
 /// Waking a thread costs more than a command, so the thread polls for this many idle intervals
 /// before it sleeps.
 constexpr int idle_intervals = 4;
-/// So that one burst does not hold on to its memory forever.
-constexpr std::size_t most_spare_bytes = std::size_t{4} << 20;
 
 }  // namespace
 
@@ -30,23 +26,23 @@ Committer::Committer(Log& log, const Head& head, Generation generation, Listener
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 std::size_t Committer::add(const Commit& commit) {
-  encoded_.clear();
-  encode(commit, encoded_);
   std::unique_lock lock{mutex_};
-  added_.bytes += encoded_;
-  added_.items.push_back({encoded_.size(), commit.format});
-  if (commit.position == Position{1}) added_.log = commit.events.at(0).as<Started>()->log;
-  const bool is_enough = added_.items.size() == enough_for_a_write;
+  if (added_.empty() || added_.back().full()) {
+    if (spare_.empty()) spare_.emplace_back();
+    added_.splice(added_.end(), spare_, spare_.begin());
+  }
+  const std::size_t bytes = added_.back().add(commit);
+  const bool is_enough = added_.back().size() == enough_for_a_write || added_.back().full();
   hurried_ = hurried_ || is_enough;
   const bool must_wake = std::exchange(is_asleep_, false) || is_enough;
   lock.unlock();
   if (must_wake) changed_.notify_one();
-  return encoded_.size();
+  return bytes;
 }
 
 void Committer::hurry() {
   std::unique_lock lock{mutex_};
-  if (added_.items.empty() || std::exchange(hurried_, true)) return;
+  if (added_.empty() || std::exchange(hurried_, true)) return;
   lock.unlock();
   changed_.notify_one();
 }
@@ -54,18 +50,19 @@ void Committer::hurry() {
 void Committer::flush() {
   {
     const std::scoped_lock write_lock{write_mutex_};
-    if (writing_.bytes.capacity() > most_spare_bytes) std::exchange(writing_, {});
-    writing_.bytes.clear();
-    writing_.items.clear();
-    {
-      const std::scoped_lock lock{mutex_};
-      std::swap(writing_, added_);
-      hurried_ = false;
-      ++flushes_;
-    }
-    if (writing_.items.empty() || has_failed()) return;
+    std::list<FrameBuilder> frames;
+    std::unique_lock lock{mutex_};
+    frames.swap(added_);
+    hurried_ = false;
+    ++flushes_;
+    lock.unlock();
+    if (frames.empty() || has_failed()) return;
     try {
-      write(writing_);
+      for (FrameBuilder& frame : frames) write(frame.finish(head_, generation_));
+      // One is enough, and a burst must not hold on to its memory forever.
+      lock.lock();
+      if (spare_.empty()) spare_.splice(spare_.end(), frames, std::prev(frames.end()));
+      lock.unlock();
     } catch (const std::exception& error) {
       failure_ = error.what();
       failed_.store(true, std::memory_order_release);
@@ -86,12 +83,12 @@ void Committer::check() const {
 void Committer::run(const std::stop_token& stop) {
   std::unique_lock lock{mutex_};
   for (int idle = idle_intervals; !stop.stop_requested();) {
-    is_asleep_ = idle >= idle_intervals && added_.items.empty();
+    is_asleep_ = idle >= idle_intervals && added_.empty();
     changed_.wait(lock, stop, [&] { return !is_asleep_; });
-    const bool was_waiting = !added_.items.empty();
+    const bool was_waiting = !added_.empty();
     const std::int64_t flushes = flushes_;
     changed_.wait_for(lock, stop, batch_interval, [&] { return hurried_; });
-    idle = added_.items.empty() && flushes == flushes_ ? idle + 1 : 0;
+    idle = added_.empty() && flushes == flushes_ ? idle + 1 : 0;
     if (!hurried_ && (!was_waiting || flushes != flushes_)) continue;
     lock.unlock();
     flush();
@@ -99,26 +96,18 @@ void Committer::run(const std::stop_token& stop) {
   }
 }
 
-void Committer::write(const Batch& batch) {
-  std::string_view bytes = batch.bytes;
-  for (auto next = batch.items.begin(); next != batch.items.end();) {
-    Frame frame{head_, generation_};
-    frame.reserve(bytes.size());
-    for (; next != batch.items.end() && !frame.full(); bytes.remove_prefix(next++->size))
-      frame.add_stored(bytes.substr(0, next->size), batch.log, next->format);
-    const auto [outcome, cause] = log_.append(head_, frame);
-    if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
-    if (outcome == Appended::unknown) {
-      throw StoreError(
-          "a write to the log failed (" + cause +
-          "), so the last commands may or may not be stored; fix the cause, reopen the "
-          "log, and retry them with their request ids");
-    }
-    head_ = frame.head();
-    writes_.fetch_add(1, std::memory_order_relaxed);
-    durable_.store(head_.position, std::memory_order_release);
-    listeners_.reached(head_.position);
+void Committer::write(const Frame& frame) {
+  const auto [outcome, cause] = log_.append(head_, frame);
+  if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
+  if (outcome == Appended::unknown) {
+    throw StoreError("a write to the log failed (" + cause +
+                     "), so the last commands may or may not be stored; fix the cause, reopen the "
+                     "log, and retry them with their request ids");
   }
+  head_ = frame.head();
+  writes_.fetch_add(1, std::memory_order_relaxed);
+  durable_.store(head_.position, std::memory_order_release);
+  listeners_.reached(head_.position);
 }
 
 }  // namespace partylog

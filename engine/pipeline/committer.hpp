@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -12,8 +13,8 @@
 
 namespace partylog {
 
-/// Group commit: hashes and stores commits, many in one write. Writes run on the committer's own
-/// thread, or on the thread that calls `flush`.
+/// Group commit: compresses, hashes and stores commits, many in one write. Writes run on the
+/// committer's own thread, or on the thread that calls `flush`.
 class Committer {
  public:
   /// The thread that writes calls these.
@@ -28,7 +29,7 @@ class Committer {
   Committer(Log& log, const Head& head, Generation generation, Listeners listeners);
 
   /// Encodes `commit` on the caller's thread, whose cache still holds it. One thread calls this.
-  /// Returns the size of its stored form.
+  /// Returns the bytes that it takes before compression.
   std::size_t add(const Commit& commit);
 
   /// Stops waiting for more commits to share the next write.
@@ -47,20 +48,8 @@ class Committer {
   bool has_failed() const { return failed_.load(std::memory_order_acquire); }
 
  private:
-  struct Batch {
-    struct Item {
-      std::size_t size;
-      int format;
-    };
-    /// The encoded commits, end to end.
-    std::string bytes;
-    std::vector<Item> items;
-    /// Set if the batch starts the log.
-    LogId log{};
-  };
-
   void run(const std::stop_token& stop);
-  void write(const Batch& batch);
+  void write(const Frame& frame);
 
   Log& log_;
   Generation generation_;
@@ -70,15 +59,13 @@ class Committer {
   std::atomic<bool> failed_ = false;
   std::string failure_;  // Set once, before `failed_`.
 
-  std::string encoded_;  // Only `add` uses it.
-
   std::mutex write_mutex_;  // Held through a write, and taken before `mutex_`.
   Head head_;
-  Batch writing_;
 
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  Batch added_;
+  std::list<FrameBuilder> added_;  // None of them is empty.
+  std::list<FrameBuilder> spare_;
   bool hurried_ = false;
   bool is_asleep_ = false;
   std::int64_t flushes_ = 0;

@@ -2,43 +2,45 @@
 
 #include <fmt/format.h>
 
-#include "projections/containers/cache_hints.hpp"
+#include "log/platform/cache_hints.hpp"
 
 namespace partylog {
 namespace {
 
-template <class Element>
-Element take_front(boost::container::devector<Element>& queue) {
-  // So that one burst does not hold on to its memory forever.
-  constexpr std::size_t most_spare = 16384;
-  Element front = std::move(queue.front());
-  queue.pop_front();
-  if (!queue.empty()) return front;
-  queue.clear();  // Starts again at the beginning of its memory.
-  if (queue.capacity() > most_spare) queue.shrink_to_fit();
-  return front;
-}
-
-const Party* party_in(const Push& push) {
-  const auto* sync = push.as<push::Sync>();
-  return sync != nullptr ? sync->party.get() : nullptr;
+/// A batch outgrows the processor's cache while it waits. So this fetches the deliveries that come
+/// after the next, each step reading only what the one before has fetched.
+void prefetch_deliveries(const auto& next, std::size_t count) {
+  if (count > 3) prefetch_memory(next[3].get());
+  if (count > 2) {
+    const Delivery& delivery = *next[2];
+    prefetch_memory(delivery.pushes.data(), 3);
+    prefetch_memory(delivery.result.events.data(), 2);
+    delivery.parties.prefetch_party();
+  }
+  if (count > 1) next[1]->parties.prefetch_members();
 }
 
 }  // namespace
 
-void DeliveryQueue::add(Commit* commit, std::span<Push> pushes, Engine::Done&& done,
-                        Result&& result) {
-  const std::span<Event> events = commit != nullptr && done ? commit->events : std::span<Event>{};
-  deliveries_.emplace_back(Delivery{
-      state_.position, commit != nullptr, pushes.size(), events.size(),
-      commit != nullptr && !subscribers_.empty() ? std::make_unique<Commit>(*commit) : nullptr,
-      std::move(done), std::move(result)});
-  for (Push& push : pushes) pushes_.push_back(std::move(push));
-  for (Event& event : events) events_.push_back(std::move(event));
+std::unique_ptr<Delivery> DeliveryQueue::blank() {
+  if (spare_.empty()) return std::make_unique<Delivery>();
+  prefetch_deliveries(spare_.rbegin(), spare_.size());
+  std::unique_ptr<Delivery> delivery = std::move(spare_.back());
+  spare_.pop_back();
+  return delivery;
+}
+
+void DeliveryQueue::add(std::unique_ptr<Delivery> delivery, Commit* commit) {
+  delivery->needs = state_.position;
+  delivery->has_commit = commit != nullptr;
+  if (commit != nullptr && !subscribers_.empty())
+    delivery->commit = std::make_unique<Commit>(*commit);
+  if (commit != nullptr && delivery->done) delivery->result.events.swap(commit->events);
+  deliveries_.push_back(std::move(delivery));
 }
 
 bool DeliveryQueue::has_any_within(Position durable) const {
-  return !deliveries_.empty() && deliveries_.front().needs <= durable;
+  return !deliveries_.empty() && deliveries_.front()->needs <= durable;
 }
 
 void DeliveryQueue::deliver(Position durable, Budget budget) {
@@ -50,6 +52,7 @@ void DeliveryQueue::deliver(Position durable, Budget budget) {
 
 void DeliveryQueue::on_push(std::function<void(const Push&)> receiver) {
   receiver_ = receiver ? std::make_shared<const decltype(receiver)>(std::move(receiver)) : nullptr;
+  if (guard_.inside() == CallbackGuard::Inside::nothing) calling_.reset();
 }
 
 Subscription DeliveryQueue::subscribe(const Cursor& seen, Engine::Subscriber subscriber) {
@@ -64,33 +67,40 @@ Subscription DeliveryQueue::subscribe(const Cursor& seen, Engine::Subscriber sub
 }
 
 void DeliveryQueue::deliver_next() {
-  if (const Delivery& next = deliveries_.front(); next.has_commit)
-    subscribers_.notify(next.needs, next.commit.get());
-  for (auto left = deliveries_.front().pushes; left > 0; --left) deliver_next_push();
-
-  Delivery delivery = take_front(deliveries_);
-  if (!delivery.done) return;
-  Result& result = delivery.result;
-  result.events.swap(result_events_);
-  while (result.events.size() < delivery.events) result.events.push_back(take_front(events_));
-  guard_.run(CallbackGuard::Inside::callback, "a result's callback",
-             [&] { delivery.done(result); });
-  result.events.clear();
-  result.events.swap(result_events_);
+  prefetch_deliveries(deliveries_.begin(), deliveries_.size());
+  const Delivery& next = *deliveries_.front();
+  if (next.has_commit) subscribers_.notify(next.needs, next.commit.get());
+  for (const Push& push : next.pushes) {
+    // The callback may replace itself.
+    if (calling_ != receiver_) calling_ = receiver_;
+    if (calling_)
+      guard_.run(CallbackGuard::Inside::callback, "the push receiver", [&] { (*calling_)(push); });
+  }
+  if (calling_ != receiver_) calling_.reset();
+  std::unique_ptr<Delivery> delivery = std::move(deliveries_.front());
+  deliveries_.pop_front();
+  if (delivery->done) {
+    guard_.run(CallbackGuard::Inside::callback, "a result's callback",
+               [&] { delivery->done(delivery->result); });
+  }
+  recycle(std::move(delivery));
 }
 
-void DeliveryQueue::deliver_next_push() {
-  // Destroying a push writes to the reference counts of its ids, and may free its party.
-  if (constexpr std::size_t ahead = 24; pushes_.size() > ahead) {
-    prefetch_id(pushes_[ahead].to);
-    if (const Party* party = party_in(pushes_[ahead])) prefetch_memory(party);
-    if (const Party* party = party_in(pushes_[ahead / 2]))
-      prefetch_memory(party->members.data(), party->members.size());
-  }
-  const Push push = take_front(pushes_);
-  const auto receiver = receiver_;  // A copy, since the callback may replace itself.
-  if (receiver)
-    guard_.run(CallbackGuard::Inside::callback, "the push receiver", [&] { (*receiver)(push); });
+void DeliveryQueue::recycle(std::unique_ptr<Delivery> delivery) {
+  // So that one burst, or one large commit, does not hold on to its memory forever.
+  constexpr std::size_t most_spare = 4096;
+  constexpr std::size_t most_elements = 16;
+  std::vector<Event>& events = delivery->result.events;
+  if (spare_.size() == most_spare || delivery->pushes.capacity() > most_elements ||
+      events.capacity() > most_elements)
+    return;
+  delivery->commit.reset();
+  delivery->pushes.clear();
+  delivery->done = nullptr;
+  events.clear();
+  delivery->result = {.events = std::move(events)};
+  delivery->parties.clear();
+  spare_.push_back(std::move(delivery));
 }
 
 }  // namespace partylog

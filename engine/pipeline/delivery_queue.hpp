@@ -1,16 +1,30 @@
 #pragma once
 
+#include <deque>
 #include <memory>
-
-#include <boost/container/devector.hpp>
 
 #include <partylog/engine/engine.hpp>
 
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/subscribers.hpp"
+#include "engine/push/pushes.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {
+
+/// What the host receives for one command or timer. It is filled and read in place, and then
+/// reused.
+struct Delivery {
+  /// It is held back until the log is durable up to this position.
+  Position needs{};
+  bool has_commit = false;
+  /// Null unless there were subscribers.
+  std::unique_ptr<const Commit> commit;
+  std::vector<Push> pushes;
+  PartyCopies parties;
+  Engine::Done done;
+  Result result;
+};
 
 /// The last stage of the pipeline. It holds commits, pushes and results until they are durable, and
 /// then hands them to the host's callbacks in the order of the log.
@@ -22,10 +36,12 @@ class DeliveryQueue {
         guard_(guard),
         subscribers_(log, guard, CallbackGuard::Inside::callback, state.position) {}
 
-  /// Queues what the host receives for one command or timer. `commit` is the last one folded into
-  /// the state, or null if nothing was written. It moves from `pushes` and from the commit's
-  /// events, which become the result's.
-  void add(Commit* commit, std::span<Push> pushes, Engine::Done&& done, Result&& result);
+  /// An empty delivery, to fill and `add`.
+  std::unique_ptr<Delivery> blank();
+
+  /// `commit` is the last one folded into the state, or null if nothing was written. Its events
+  /// become the result's, if anyone waits for that.
+  void add(std::unique_ptr<Delivery> delivery, Commit* commit);
 
   bool wants_pushes() const { return receiver_ != nullptr; }
   std::size_t size() const { return deliveries_.size(); }
@@ -41,33 +57,17 @@ class DeliveryQueue {
   void unsubscribe(Subscription subscription) { subscribers_.remove(subscription); }
 
  private:
-  struct Delivery {
-    /// It is held back until the log is durable up to this position.
-    Position needs;
-    bool has_commit;
-    /// How many of `pushes_` and `events_` are its own.
-    std::size_t pushes;
-    std::size_t events;
-    /// Null unless there were subscribers.
-    std::unique_ptr<const Commit> commit;
-    Engine::Done done;
-    Result result;
-  };
-
   void deliver_next();
-  void deliver_next_push();
+  void recycle(std::unique_ptr<Delivery> delivery);
 
   const State& state_;
   CallbackGuard& guard_;
   Subscribers subscribers_;
   std::shared_ptr<const std::function<void(const Push&)>> receiver_;
-  // Each queue is contiguous, since a batch outgrows the processor's cache while it waits. A
-  // callback may add to them, which moves their elements.
-  boost::container::devector<Delivery> deliveries_;
-  boost::container::devector<Push> pushes_;
-  boost::container::devector<Event> events_;
-  /// Kept for its memory.
-  std::vector<Event> result_events_;
+  /// Keeps the receiver alive while it runs.
+  std::shared_ptr<const std::function<void(const Push&)>> calling_;
+  std::deque<std::unique_ptr<Delivery>> deliveries_;
+  std::vector<std::unique_ptr<Delivery>> spare_;
 };
 
 }  // namespace partylog

@@ -23,6 +23,7 @@ void LiveOracle::begin_request(const Request& request, const Facts& given, Time 
   request_ = &request;
   given_ = &given;
   now_ = now;
+  key_.reset();
   unanswered_.reset();
   has_failed_open_ = false;
   exceeded_.reset();

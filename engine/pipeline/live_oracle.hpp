@@ -24,6 +24,9 @@ class LiveOracle final : public Oracle {
   /// until those are answered.
   void begin_request(const Request& request, const Facts& given, Time now);
 
+  /// That of the request. Null unless its id was asked about.
+  const Receipts::Key* key() const { return key_ ? &*key_ : nullptr; }
+
   /// Returns the plain code behind the last `code_hash`, and forgets it.
   std::string take_code() { return std::exchange(code_, {}); }
 
@@ -40,7 +43,9 @@ class LiveOracle final : public Oracle {
 
   Duration throttled() override;
   bool forbidden() override;
-  RequestIdUse request_id_use() override { return receipts_.use_by(*request_, now_); }
+  RequestIdUse request_id_use() override {
+    return receipts_.use_by(*request_, key_.emplace(*request_), now_);
+  }
   bool veto(const PlayerId& from, const PlayerId& to) override;
   bool veto_any(const std::vector<PlayerPair>& pairs) override;
   bool friends(const PlayerId& from, const PlayerId& to) override;
@@ -61,6 +66,7 @@ class LiveOracle final : public Oracle {
   const Request* request_ = nullptr;
   const Facts* given_ = nullptr;
   Time now_{};
+  std::optional<Receipts::Key> key_;
   std::string code_;
   Secret new_hash_key_;
   /// The refusal that would rest on a default, because the game gave no answer.

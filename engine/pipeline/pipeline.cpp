@@ -18,8 +18,8 @@ Options checked(Options options) {
 }
 
 Projection rebuilt(Log& log, Projection* folded, const std::optional<Rules>& given) {
-  Projection projection = folded != nullptr ? std::move(*folded) : nearest_with_receipts(log);
-  fold(projection, log);
+  Projection projection = folded != nullptr ? std::move(*folded) : end_with_receipts(log);
+  if (folded != nullptr) fold(projection, log);
   if (given && projection.head.position != Position{})
     require_same_rules(*given, projection.state->rules);
   return projection;

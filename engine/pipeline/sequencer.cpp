@@ -19,17 +19,15 @@ Sequencer::Sequencer(const State& state, StateMachine& machine, Committer& commi
 
 void Sequencer::start_log(const Rules& rules, Time at) {
   machine_.start(rules, at, commit_);
-  publish();
-  queue(true);
+  publish_and_queue();
 }
 
 bool Sequencer::fire_timers(Time at, Budget budget) {
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
-    if (counts_.timers_fired % std::int64_t{Prefetcher::group} == 0) prefetch_timers(at);
+    if (counts_.timers_fired % std::int64_t{Prefetcher::group} == 0) prefetch_timers();
     machine_.fire(commit_);
-    publish();
-    queue(true);
+    publish_and_queue();
     ++counts_.timers_fired;
     if (budget.is_spent()) return !machine_.is_due_by(at);
   }
@@ -43,22 +41,24 @@ bool Sequencer::advance_for(const Request& request, Time at, Budget budget) {
   return true;
 }
 
-void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done done,
+void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done&& done,
                        const Decided& decided) {
-  Result result;
+  std::unique_ptr<Delivery> delivery = deliveries_.blank();
+  Result& result = delivery->result;
   commit_.request = std::move(request);
   const bool has_commit =
       !turn_away(commit_.request, result) && machine_.run(commit_, facts, result);
-  if (has_commit) publish();
+  if (has_commit) publish(*delivery);
   ++(result ? counts_.accepted : counts_.refused);
   if (done || decided) {
     const Party* party = state_.player(commit_.request.actor).party;
     if (result.refusal && result.message.empty())
       result.message = message_for(result.refusal->reason, commit_.request, party);
-    if (party != nullptr && !result.repeated) result.party = copy_of(*party);
+    if (party != nullptr) result.party = delivery->parties.of(*party);
   }
   if (decided) decided(result);
-  queue(has_commit, std::move(done), std::move(result));
+  delivery->done = std::move(done);
+  queue(std::move(delivery), has_commit);
 }
 
 Result Sequencer::decide_now(Request&& request, const Facts& facts) {
@@ -70,15 +70,14 @@ Result Sequencer::decide_now(Request&& request, const Facts& facts) {
 
 void Sequencer::reject(const InputError& error, Engine::Done done) {
   ++counts_.refused;
-  queue(false, std::move(done), invalid_request(error, machine_.now()));
+  answer(std::move(done), invalid_request(error, machine_.now()));
 }
 
-void Sequencer::when_durable(Engine::Done done) { queue(false, std::move(done)); }
+void Sequencer::when_durable(Engine::Done done) { answer(std::move(done), {}); }
 
 bool Sequencer::record_counts(Budget budget) {
   while (machine_.flush_counts(commit_)) {
-    publish();
-    queue(true);
+    publish_and_queue();
     if (budget.is_spent()) return false;
   }
   return true;
@@ -86,8 +85,7 @@ bool Sequencer::record_counts(Budget budget) {
 
 void Sequencer::redact(Holder holder, const PersonalText& personal) {
   if (!machine_.redact(commit_, holder, personal)) return;
-  publish();
-  queue(true);
+  publish_and_queue();
 }
 
 bool Sequencer::turn_away(const Request& request, Result& result) const {
@@ -104,33 +102,41 @@ bool Sequencer::turn_away(const Request& request, Result& result) const {
   return true;
 }
 
-void Sequencer::prefetch_timers(Time at) {
-  const std::vector<Timer> due = state_.timers.due_by(at, Prefetcher::group);
-  for (const Timer& timer : due) prefetcher_.add(timer.player);
+void Sequencer::prefetch_timers() {
+  const std::vector<Timer> due = state_.timers.due_by(Time::max(), Prefetcher::group);
+  for (const Timer& timer : due) {
+    const PendingInvite* invite =
+        timer.kind == TimerKind::invite ? state_.invites.find(InviteId{timer.id}) : nullptr;
+    prefetcher_.add(invite != nullptr ? invite->from : timer.player);
+    if (invite != nullptr) prefetcher_.add(invite->to);
+  }
   prefetcher_.run(state_, nullptr);
 }
 
-void Sequencer::publish() {
+void Sequencer::publish(Delivery& delivery) {
   feed_.observe(commit_);
   erasures_.observe(commit_);
   machine_.client_limits().observe(commit_, committer_.add(commit_));
-  // Before the pushes, which a watcher's call of `when_durable` would take for its own.
   if (!watchers_.empty()) watchers_.notify(commit_.position, &commit_);
-  if (deliveries_.wants_pushes()) add_pushes(commit_, state_, pushes_);
+  if (deliveries_.wants_pushes()) add_pushes(commit_, state_, delivery.pushes, delivery.parties);
 }
 
-void Sequencer::queue(bool has_commit, Engine::Done&& done, Result&& result) {
-  deliveries_.add(has_commit ? &commit_ : nullptr, pushes_, std::move(done), std::move(result));
-  pushes_.clear();
+void Sequencer::publish_and_queue() {
+  std::unique_ptr<Delivery> delivery = deliveries_.blank();
+  publish(*delivery);
+  queue(std::move(delivery), true);
+}
+
+void Sequencer::answer(Engine::Done done, Result result) {
+  std::unique_ptr<Delivery> delivery = deliveries_.blank();
+  delivery->done = std::move(done);
+  delivery->result = std::move(result);
+  queue(std::move(delivery), false);
+}
+
+void Sequencer::queue(std::unique_ptr<Delivery> delivery, bool has_commit) {
+  deliveries_.add(std::move(delivery), has_commit ? &commit_ : nullptr);
   if (!has_commit && deliveries_.size() == 1) wake_();
-}
-
-std::shared_ptr<const Party> Sequencer::copy_of(const Party& party) const {
-  for (const Push& push : pushes_) {
-    const auto* sync = push.as<push::Sync>();
-    if (sync != nullptr && sync->party && sync->party->id == party.id) return sync->party;
-  }
-  return std::make_shared<Party>(party);
 }
 
 }  // namespace partylog

@@ -41,7 +41,7 @@ class Sequencer {
 
   /// Decides a valid request, for which `advance_for` has just succeeded.
   /// `decided` gets the result at once, and `done` when it is durable.
-  void decide(Request&& request, const Facts& facts, Engine::Done done,
+  void decide(Request&& request, const Facts& facts, Engine::Done&& done,
               const Decided& decided = {});
   /// The same, but it returns the whole result at once.
   Result decide_now(Request&& request, const Facts& facts);
@@ -62,14 +62,15 @@ class Sequencer {
  private:
   /// Answers a request that must not write an erased player's id into the log. False for any other.
   bool turn_away(const Request& request, Result& result) const;
-  /// Prefetches the players of the next timers that are due by `at`.
-  void prefetch_timers(Time at);
-  /// Hands on `commit_`, which has just been folded in, and fills `pushes_`.
-  void publish();
-  /// Queues the delivery of `commit_`, if it is new, and of `pushes_`.
-  void queue(bool has_commit, Engine::Done&& done = {}, Result&& result = {});
-  /// A copy of `party`, shared with `pushes_` if they have one.
-  std::shared_ptr<const Party> copy_of(const Party& party) const;
+  /// Prefetches the players of the next timers.
+  void prefetch_timers();
+  /// Hands on `commit_`, which has just been folded in, and gives `delivery` its pushes.
+  void publish(Delivery& delivery);
+  /// For a commit that nobody asked for.
+  void publish_and_queue();
+  /// Queues a result that has no commit.
+  void answer(Engine::Done done, Result result);
+  void queue(std::unique_ptr<Delivery> delivery, bool has_commit);
 
   const State& state_;
   StateMachine& machine_;
@@ -81,9 +82,8 @@ class Sequencer {
   std::function<void()> wake_;
   EngineStats counts_;
   Prefetcher prefetcher_;
-  // These two are reused for each request, so that they stay in the processor's cache.
+  /// Reused for each request, so that it stays in the processor's cache.
   Commit commit_;
-  std::vector<Push> pushes_;
 };
 
 }  // namespace partylog

@@ -78,7 +78,8 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   if (auto* join = std::get_if<Join>(&request.command)) {
     // The first try may have used up a code whose hash was unkeyed.
     const bool is_retry =
-        !request.request_id.empty() && receipts_.use_by(request, now_) == RequestIdUse::retry;
+        !request.request_id.empty() &&
+        receipts_.use_by(request, Receipts::Key{request}, now_) == RequestIdUse::retry;
     if (!is_retry) key_hashes(*join, state_, oracle_.hash_key());
   }
   // With the state's own copies of the ids, comparing two is comparing pointers.
@@ -103,17 +104,16 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
 
   record(commit, std::move(decision), now_);
   result.position = commit.position;
-  result.code = oracle_.take_code();
+  if (!commit.facts.code_hash.empty()) result.code = oracle_.take_code();
   name_what_was_made(result, made_by(commit));
   return true;
 }
 
 std::optional<Result> StateMachine::first_result(const PlayerId& actor,
                                                  std::string_view request_id) const {
-  const std::optional<Receipt> first = receipts_.find(actor, request_id, now_);
+  const std::optional<FirstAttempt> first = receipts_.find(actor, request_id, now_);
   if (!first) return std::nullopt;
-  Result result{
-      .position = first->position, .at = first->at, .repeated = true, .party = first->party};
+  Result result{.position = first->position, .at = first->at, .repeated = true};
   name_what_was_made(result, first->made);
   return result;
 }
@@ -156,7 +156,8 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.position = state_.position + 1;
   commit.at = at;
   commit.generation = generation_;
-  commit.release = std::exchange(has_written_, true) ? std::string_view{} : release();
+  commit.release.clear();
+  if (!std::exchange(has_written_, true)) commit.release = release();
   commit.facts = std::move(decision.facts);
   commit.events = std::move(decision.events);
   commit.refusal = decision.refusal;
@@ -170,7 +171,7 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
     throw StoreError("an earlier command failed halfway; reopen the log");
   evolve(state_, commit);
   check_invariants(state_, commit);
-  receipts_.observe(commit, state_);
+  receipts_.observe(commit, oracle_.key());
   is_folding_ = false;
   heartbeats_.observe(commit, state_);
 }

@@ -5,7 +5,7 @@
 
 #include "engine/push/describe.hpp"
 #include "log/describe/events.hpp"
-#include "log/text/text.hpp"
+#include "log/platform/cache_hints.hpp"
 
 namespace partylog {
 namespace {
@@ -18,8 +18,8 @@ static_assert(std::ranges::all_of(enum_names<Departure>,
 
 class Notifier {
  public:
-  Notifier(const Commit& commit, const State& state, std::vector<Push>& pushes)
-      : commit_(commit), state_(state), pushes_(pushes) {}
+  Notifier(const Commit& commit, const State& state, std::vector<Push>& pushes, PartyCopies& copies)
+      : commit_(commit), state_(state), pushes_(pushes), copies_(copies) {}
 
   void run() {
     for (const Event& event : commit_.events) {
@@ -38,25 +38,25 @@ class Notifier {
   }
 
  private:
-  void send(const PlayerId& to, auto content) {
-    pushes_.push_back({to, commit_.position, std::move(content)});
+  template <class Content>
+  void send(const PlayerId& to, Content&& content) {
+    pushes_.emplace_back(to, commit_.position, std::forward<Content>(content));
   }
 
   void sync_members(const Party& party) {
+    if (std::exchange(last_synced_, &party) == &party) return;
     for (const Member& member : party.members) sync(member.id, &party);
   }
 
   /// Does nothing if the commit has sent `player` a `sync` already.
   void sync(const PlayerId& player, const Party* party, push::Sync content = {}) {
     if (!synced_.insert({cached_hash(player), player}).second) return;
-    if (party != nullptr && (!copy_ || copy_->id != party->id))
-      copy_ = std::make_shared<Party>(*party);
-    if (party != nullptr) content.party = copy_;
+    if (party != nullptr) content.party = copies_.of(*party);
     send(player, std::move(content));
   }
 
   void offer(const PendingInvite& invite) {
-    push::Invited invited{state_.shown(invite), state_.player(invite.from).name};
+    push::Invited invited{state_.shown(invite), state_.player(invite.from).name.str()};
     if (invite.expires_at) invited.time_left = *invite.expires_at - commit_.at;
     send(invite.to, std::move(invited));
   }
@@ -111,8 +111,8 @@ class Notifier {
       sync(id, player.party);
       return;
     }
-    const auto cause =
-        static_cast<push::Cause>(choose(removal.cause, enum_names<push::Cause>, "cause"));
+    const auto* const named = std::ranges::find(enum_names<push::Cause>, removal.cause);
+    const auto cause = static_cast<push::Cause>(named - enum_names<push::Cause>.begin());
     sync(id, nullptr, {.cause = cause, .by = remover_of(id)});
     sync_invites_following(player);
   }
@@ -157,14 +157,15 @@ class Notifier {
   }
 
   void on(const InviteEnded& ended) {
-    const push::InviteEnded news{ended.invite, ended.from, ended.to, ended.cause};
+    push::InviteEnded news{ended.invite, ended.from, ended.to, ended.cause};
     send(ended.to, news);
     const bool is_silent = ended.cause == InviteEnd::declined && !state_.rules.notify_decline;
-    is_silent ? send(ended.from, push::InviteSync{ended.invite}) : send(ended.from, news);
+    is_silent ? send(ended.from, push::InviteSync{ended.invite})
+              : send(ended.from, std::move(news));
   }
 
   void on(const JoinRequested& asked) {
-    send(party_->leader, push::JoinRequested{asked.player, state_.player(asked.player).name,
+    send(party_->leader, push::JoinRequested{asked.player, state_.player(asked.player).name.str(),
                                              asked.with_party, asked.expires_at});
   }
 
@@ -214,17 +215,51 @@ class Notifier {
   const Commit& commit_;
   const State& state_;
   std::vector<Push>& pushes_;
+  PartyCopies& copies_;
   const Event* event_ = nullptr;
   const Party* party_ = nullptr;  // The current event's party, unless it has closed.
-  std::shared_ptr<const Party> copy_;
+  const Party* last_synced_ = nullptr;
   /// The hash comes first, so that comparing seldom reads the text.
   boost::container::small_flat_set<std::pair<std::uint32_t, std::string_view>, 8> synced_;
 };
 
 }  // namespace
 
-void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes) {
-  Notifier{commit, state, pushes}.run();
+std::shared_ptr<const Party> PartyCopies::of(const Party& party) {
+  if (!std::exchange(has_first_, true)) {
+    if (!first_) first_ = std::make_shared<Party>();
+    *first_ = party;
+  }
+  if (first_->id == party.id) return first_;
+  if (!latest_ || latest_->id != party.id) latest_ = std::make_shared<Party>(party);
+  return latest_;
+}
+
+void PartyCopies::clear() {
+  constexpr std::size_t most_members = 8;
+  if (!std::exchange(has_first_, false)) return;
+  latest_.reset();
+  // Destroying the temporary puts this after whatever another thread did with its own pointer.
+  const bool is_kept = std::shared_ptr{first_}.use_count() > 2;
+  if (is_kept || first_->members.capacity() > most_members) {
+    first_.reset();
+    return;
+  }
+  first_->members.clear();
+  *first_ = {.members = std::move(first_->members)};
+}
+
+void PartyCopies::prefetch_party() const {
+  if (first_) prefetch_memory(first_.get());
+}
+
+void PartyCopies::prefetch_members() const {
+  if (first_) prefetch_memory(first_->members.data(), 3);
+}
+
+void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes,
+                PartyCopies& copies) {
+  Notifier{commit, state, pushes, copies}.run();
 }
 
 }  // namespace partylog

@@ -32,38 +32,11 @@ const int& format_of(const T& value) {
   }
 }
 
-template <Number T>
-std::int64_t to_number(T value) {
-  if constexpr (std::is_same_v<T, Time>) {
-    return value.time_since_epoch().count();
-  } else if constexpr (std::is_same_v<T, Duration>) {
-    return value.count();
-  } else {
-    return static_cast<std::int64_t>(value);
-  }
-}
-
-/// Rejects a number so large that arithmetic on it could overflow. The engine never writes one.
-template <Number T>
-T from_number(std::int64_t number) {
-  constexpr std::int64_t most = std::is_same_v<T, int> ? 1'000'000'000 : 500'000'000'000'000;
-  constexpr bool is_bounded =
-      std::is_same_v<T, int> || std::is_same_v<T, Time> || std::is_same_v<T, Duration>;
-  const bool is_never = std::is_same_v<T, Duration> && number == never.count();
-  if (is_bounded && !is_never && (number < -most || number > most))
-    throw Undecodable("a number out of range");
-  if constexpr (std::is_same_v<T, Time>) {
-    return Time{Duration{number}};
-  } else {
-    return static_cast<T>(number);
-  }
-}
-
 /// Fills one struct of a message.
 class Writer {
  public:
-  Writer(capnp::AnyStruct::Builder target, IdWriter& ids)
-      : data_(target.getDataSection()), pointers_(target.getPointerSection()), ids_(ids) {}
+  explicit Writer(capnp::AnyStruct::Builder target)
+      : data_(target.getDataSection()), pointers_(target.getPointerSection()) {}
 
   template <class T>
   void put_fields(const T& value, const Layout& layout) {
@@ -72,15 +45,8 @@ class Writer {
   }
 
  private:
-  static std::string_view stored_text(std::string_view text) { return text; }
-  std::string_view stored_text(const std::same_as<PlayerId> auto& id) { return ids_.text_for(id); }
-
-  /// Cap'n Proto expects a terminating zero, which each of these has.
-  template <Textual T>
-  capnp::Text::Reader text_of(const T& value) {
-    const std::string_view text = stored_text(value);
-    return {text.data(), text.size()};
-  }
+  /// Cap'n Proto expects a terminating zero, which every `Textual` has.
+  static capnp::Text::Reader text_of(std::string_view text) { return {text.data(), text.size()}; }
 
   template <class Bits>
   void put_bits(Bits bits, const Layout& layout) {
@@ -130,8 +96,8 @@ class Writer {
     } else if constexpr (is_a<T, std::vector>) {
       put_list(value, layout, pointer());
     } else {
-      Writer{pointer().initAsAnyStruct(layout.data_words, layout.pointers), ids_}.put_fields(
-          value, layout);
+      Writer{pointer().initAsAnyStruct(layout.data_words, layout.pointers)}.put_fields(value,
+                                                                                       layout);
     }
   }
 
@@ -148,13 +114,12 @@ class Writer {
       for (const T& value : values) list.set(index++, text_of(value));
     } else {
       auto list = pointer.initAsListOfAnyStruct(layout.data_words, layout.pointers, size);
-      for (const T& value : values) Writer{list[index++], ids_}.put_fields(value, layout);
+      for (const T& value : values) Writer{list[index++]}.put_fields(value, layout);
     }
   }
 
   kj::ArrayPtr<kj::byte> data_;
   capnp::List<capnp::AnyPointer>::Builder pointers_;
-  IdWriter& ids_;
 };
 
 /// Reads one struct of a message, which may be shorter than today's schema says.
@@ -287,7 +252,7 @@ class Codec {
   /// Appends one message to `out`.
   static void encode(const T& value, std::string& out) {
     MessageBuilder message;
-    build(value, message, codec::IdWriter{codec::format_of(value) > 1});
+    build(value, message);
     message.pack_onto(out);
   }
 
@@ -303,7 +268,7 @@ class Codec {
   /// Hashes the canonical form, which stays the same when the schema gains optional fields.
   static void hash(const T& value, Sha256& hasher) {
     MessageBuilder message;
-    const auto words = build(value, message, codec::IdWriter{false}).asReader().canonicalize();
+    const auto words = build(value, message).asReader().canonicalize();
     hasher.add({words.asChars().begin(), words.asChars().size()});
   }
 
@@ -313,11 +278,10 @@ class Codec {
     return layout;
   }
 
-  static capnp::AnyStruct::Builder build(const T& value, MessageBuilder& message,
-                                         codec::IdWriter ids) {
+  static capnp::AnyStruct::Builder build(const T& value, MessageBuilder& message) {
     auto root = message.getRoot<capnp::AnyPointer>().initAsAnyStruct(layout().data_words,
                                                                      layout().pointers);
-    codec::Writer{root, ids}.put_fields(value, layout());
+    codec::Writer{root}.put_fields(value, layout());
     return root;
   }
 };

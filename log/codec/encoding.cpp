@@ -1,19 +1,12 @@
 #include "log/codec/encoding.hpp"
 
-#include <partylog/log/log.hpp>
-
 #include "log/codec/codec.hpp"
 #include "log/schema.capnp.h"
 
 namespace partylog {
 
-void encode(const Commit& commit, std::string& out) {
-  Codec<Commit, schema::Commit>::encode(commit, out);
-}
-
 void decode(std::string_view bytes, Commit& commit) {
   Codec<Commit, schema::Commit>::decode(bytes, commit);
-  if (commit.format < 1 || commit.format > format_version) throw Undecodable("an unknown format");
   if (!bytes.empty()) throw Undecodable("bytes after the end of a commit");
 }
 

@@ -10,10 +10,8 @@
 
 namespace partylog {
 
-/// Appends the stored form of `commit` to `out`.
-void encode(const Commit& commit, std::string& out);
-
-/// Overwrites all of `commit` but its position. Throws `Undecodable`.
+/// Reads a commit as the frames of formats 1 and 2 hold it. Overwrites all of `commit` but its
+/// position. Throws `Undecodable`.
 void decode(std::string_view bytes, Commit& commit);
 
 /// Adds all of `commit` but its position to `hasher`, in a form that no later release will change.

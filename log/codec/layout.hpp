@@ -11,6 +11,7 @@
 
 #include <capnp/schema.h>
 
+#include "log/codec/numbers.hpp"
 #include "log/describe/describe.hpp"
 
 namespace partylog {
@@ -40,13 +41,6 @@ struct MapItem {
   Value value;
   BOOST_DESCRIBE_CLASS(MapItem, (), (key, value), (), ())
 };
-
-template <class T>
-concept Number = Counter<T> || std::is_same_v<T, int> || std::is_same_v<T, std::int64_t> ||
-                 std::is_same_v<T, Time> || std::is_same_v<T, Duration>;
-
-template <class T>
-concept Textual = std::is_same_v<T, std::string> || is_a<T, Text>;
 
 /// One field of a schema. Every `expect` throws `std::logic_error` if the schema says otherwise.
 class SchemaField {

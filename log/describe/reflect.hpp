@@ -131,20 +131,21 @@ void for_each_field(T& value, Visit visit) {
   }(Fields<std::remove_const_t<T>>{});
 }
 
-/// Calls `visit` for every `Wanted` anywhere inside `value`.
-template <class Wanted, class T, class Visit>
-void for_each_of(T& value, const Visit& visit) {
+/// Calls `visit` for everything of a `Wanted` type anywhere inside `value`.
+template <class... Wanted, class T>
+void for_each_of(T& value, const auto& visit) {
   using Plain = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Plain, Wanted>) {
+  if constexpr ((std::is_same_v<Plain, Wanted> || ...)) {
     visit(value);
   } else if constexpr (is_a<Plain, std::optional>) {
-    if (value) for_each_of<Wanted>(*value, visit);
+    if (value) for_each_of<Wanted...>(*value, visit);
   } else if constexpr (is_a<Plain, std::vector>) {
-    for (auto& element : value) for_each_of<Wanted>(element, visit);
+    for (auto& element : value) for_each_of<Wanted...>(element, visit);
   } else if constexpr (is_a<Plain, std::variant>) {
-    std::visit([&](auto& held) { for_each_of<Wanted>(held, visit); }, value);
+    std::visit([&](auto& held) { for_each_of<Wanted...>(held, visit); }, value);
   } else if constexpr (Described<Plain>) {
-    for_each_field(value, [&](auto /*name*/, auto& field) { for_each_of<Wanted>(field, visit); });
+    for_each_field(value,
+                   [&](auto /*name*/, auto& field) { for_each_of<Wanted...>(field, visit); });
   }
 }
 

@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "log/codec/encoding.hpp"
-
 namespace partylog {
 namespace {
 
@@ -73,25 +71,22 @@ const Commit* CommitReader::next() { return advance() ? &commit() : nullptr; }
 
 bool CommitReader::advance() {
   if (hashes_.empty() && !load_frame()) return false;
-  head_ = {frame_->head().log, head_.position + 1, hashes_.back()};
+  head_ = {frame().head().log, head_.position + 1, hashes_.back()};
   hashes_.pop_back();
   return true;
 }
 
-std::string_view CommitReader::stored() const { return frame_->stored(head_.position); }
-
 const Commit& CommitReader::commit() {
-  decode_into(commit_);
+  if (commit_.position != head_.position) decode_into(commit_);
   return commit_;
 }
 
-void CommitReader::decode_into(Commit& commit) const {
+std::size_t CommitReader::decode_into(Commit& commit) {
   try {
-    decode(stored(), commit);
+    return frame_->read(head_.position, commit);
   } catch (const Undecodable& error) {
     throw DamageError(head_.position, fmt::format("the commit cannot be read ({})", error.what()));
   }
-  commit.position = head_.position;
 }
 
 void CommitReader::skip_to(Position position) {
@@ -120,10 +115,16 @@ void CommitReader::restart_at(Position position) {
 bool CommitReader::load_frame() {
   for (int attempt = 1;; ++attempt) {
     try {
-      frame_ = fetch_frame();
-      if (frame_) check_chain(*frame_);
-      has_read_ = has_read_ || frame_;
-      return frame_.has_value();
+      std::optional<Frame> frame = fetch_frame();
+      if (!frame) return false;
+      check_chain(*frame);
+      if (frame_) {
+        frame_->go_on_with(*std::move(frame));
+      } else {
+        frame_.emplace(*std::move(frame));
+      }
+      commit_.position = {};
+      return has_read_ = true;
     } catch (const DamageError&) {
       frames_.reset();
       if (attempt == attempts) {
@@ -172,20 +173,17 @@ void CommitReader::check_chain(const Frame& frame) {
   if (head_.position != Position{} && frame.head().log != head_.log) {
     fail("the commit belongs to another log");
   }
-  std::vector<Hash> hashes;
-  Head reached = head_;
-  reached.log = frame.head().log;
-  bool matches_marker = true;
-  while (reached.position < frame.head().position) {
-    reached.advance(frame.stored(reached.position + 1));
-    if (reached.position == frame.head().position && frame.ends_at(reached)) reached = frame.head();
-    hashes.push_back(reached.hash);
-    if (known_head_ && known_head_->position == reached.position)
-      matches_marker = *known_head_ == reached;
+  std::vector<Hash> hashes = frame.hashes_after(head_);
+  if (hashes.empty()) fail("the commits do not match their hash");
+  std::ranges::reverse(hashes);
+  if (const Head end = frame.head(); known_head_ && known_head_->position > head_.position &&
+                                     known_head_->position <= end.position) {
+    const auto back =
+        static_cast<std::size_t>(number(end.position) - number(known_head_->position));
+    if (known_head_->log != end.log || known_head_->hash != hashes[back])
+      fail("the commits do not match the head marker");
   }
-  if (hashes.empty() || reached != frame.head()) fail("the commits do not match their hash");
-  if (!matches_marker) fail("the commits do not match the head marker");
-  hashes_.assign(hashes.rbegin(), hashes.rend());
+  hashes_ = std::move(hashes);
 }
 
 void CommitReader::throw_if_rewritten() const {
@@ -229,9 +227,10 @@ Commit commit_at(Log& log, Position position) {
 Time time_near(const Log& log, Position position) {
   try {
     const auto frames = log.read(position);
-    const Frame frame = Frame::parse(frames->next().value_or(""));
+    FrameReader reader{Frame::parse(frames->next().value_or(""))};
     Commit commit;
-    decode(frame.stored(std::clamp(position, frame.first(), frame.head().position)), commit);
+    reader.read(std::clamp(position, reader.frame().first(), reader.frame().head().position),
+                commit);
     return commit.at;
   } catch (const Undecodable&) {
     return Time::min();
@@ -262,11 +261,7 @@ bool contains_head(const Log& log, const Head& head) {
     if (frame.first() > head.position || is_pruned(log, head.position)) return false;
     // A sealed frame also ends at its hash without the seal, but no reader can go on from that.
     if (head.position == frame.head().position) return head == frame.head();
-    Head reached = head;
-    while (reached.position < frame.head().position) {
-      reached.advance(frame.stored(reached.position + 1));
-    }
-    return frame.ends_at(reached);
+    return head.log == frame.head().log && !frame.hashes_after(head).empty();
   } catch (const Undecodable&) {
     return false;
   }

@@ -26,13 +26,12 @@ class CommitReader {
   /// The commit is valid until the next call. Null at the end, though a later call may find more.
   const Commit* next();
 
-  /// As `next`, for callers that decode few of the commits: `stored` is all that is available
-  /// until `commit` is called.
+  /// As `next`, for callers that decode few of the commits.
   bool advance();
-  std::string_view stored() const;
   const Commit& commit();
-  /// As `commit`, but decodes into the caller's object to reuse its memory.
-  void decode_into(Commit& commit) const;
+  /// As `commit`, but decodes into the caller's object to reuse its memory. Returns the bytes that
+  /// the commit takes before compression.
+  std::size_t decode_into(Commit& commit);
 
   /// Continues after `position`, which must be in the log, and reads few of the commits on the way.
   void skip_to(Position position);
@@ -43,7 +42,7 @@ class CommitReader {
   /// The head after the last commit read.
   const Head& head() const { return head_; }
   /// The frame that holds that commit.
-  const Frame& frame() const { return *frame_; }
+  const Frame& frame() const { return frame_->frame(); }
 
  private:
   void restart_at(Position position);
@@ -59,11 +58,11 @@ class CommitReader {
   Log& log_;
   Head head_;
   std::unique_ptr<FrameCursor> frames_;
-  std::optional<Frame> frame_;
+  std::optional<FrameReader> frame_;
   std::vector<Hash> hashes_;  // For the commits of `frame_` not yet read, the next one last.
   std::optional<Head> known_head_;
   bool has_read_ = false;
-  Commit commit_;
+  Commit commit_;  // Its position is zero unless it comes from `frame_`.
 };
 
 /// Where the log's commits begin: after its base, or from nothing. Throws `DamageError`.

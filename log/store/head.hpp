@@ -14,12 +14,6 @@ struct Head {
   Position position{};
   Hash hash{};
 
-  /// Moves past a commit, given its stored bytes.
-  void advance(std::string_view commit) {
-    position = position + 1;
-    hash = sha256({as_text(hash), commit});
-  }
-
   friend bool operator==(const Head&, const Head&) = default;
 };
 

@@ -8,7 +8,7 @@ namespace {
 // Batches start small, since many callers want only a few commits.
 constexpr std::size_t smallest_batch = 16;
 constexpr std::size_t largest_batch = 1024;
-/// As stored. A player can make each of their commits large.
+/// Before compression. A player can make each of their commits large.
 constexpr std::size_t largest_batch_bytes = std::size_t{2} << 20U;
 
 }  // namespace
@@ -45,9 +45,8 @@ std::size_t ReadAhead::fill() {
   try {
     for (std::size_t bytes = 0;
          count < filling_.size() && reader_.head().position < last_ && reader_.advance();) {
-      reader_.decode_into(filling_[count].commit);
+      bytes += reader_.decode_into(filling_[count].commit);
       filling_[count++].head = reader_.head();
-      bytes += reader_.stored().size();
       if (bytes >= largest_batch_bytes) filling_.resize(count);
     }
   } catch (...) {

@@ -38,22 +38,25 @@ bool breaks_layout(utf::code_point point) {
   return (point >= 0x2028 && point <= 0x202e) || (point >= 0x2066 && point <= 0x2069);
 }
 
-/// The usual case, tested eight bytes at a time.
-bool is_printable_ascii(std::string_view text) {
-  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
-  std::uint64_t high_bits = 0;
-  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    std::memcpy(&word, text.data(), sizeof word);
-    high_bits |= (word - ' ' * each_byte) | (word + each_byte) | word;
-  }
-  return (high_bits & 0x80 * each_byte) == 0 &&
-         std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
-}
-
 bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
 char to_lower(char letter) { return is_upper(letter) ? static_cast<char>(letter + 32) : letter; }
 
 }  // namespace
+
+bool is_printable_ascii(std::string_view text) {
+  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+  if (text.size() < sizeof each_byte)
+    return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+  const auto high_bits_at = [&](std::size_t at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &text[at], sizeof word);
+    return (word - ' ' * each_byte) | (word + each_byte) | word;
+  };
+  const std::size_t last = text.size() - sizeof each_byte;
+  std::uint64_t high_bits = high_bits_at(last);
+  for (std::size_t at = 0; at < last; at += sizeof each_byte) high_bits |= high_bits_at(at);
+  return (high_bits & 0x80 * each_byte) == 0;
+}
 
 bool is_utf8(std::string_view text) {
   if (is_printable_ascii(text)) return true;

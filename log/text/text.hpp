@@ -10,6 +10,9 @@
 
 namespace partylog {
 
+/// Quick, and true of nearly all ids.
+bool is_printable_ascii(std::string_view text);
+
 bool is_utf8(std::string_view text);
 
 /// True for C0 and C1 controls and DEL. `text` must be UTF-8.

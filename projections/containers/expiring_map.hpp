@@ -49,6 +49,11 @@ class ExpiringMap {
     records_.erase(key);
   }
 
+  void clear() {
+    by_time_.clear();
+    records_.clear();
+  }
+
   /// Frees a bounded number of expired values, so that the first commit after a quiet period is not
   /// slow.
   void sweep(Time now) {

@@ -5,51 +5,52 @@
 #include <utility>
 #include <vector>
 
-#include "projections/containers/cache_hints.hpp"
+#include "log/platform/cache_hints.hpp"
 
 namespace partylog {
 
 /// For `HashIndex::find`.
 inline constexpr auto any_value = [](std::uint32_t /*value*/) { return true; };
 
-/// A multimap from 32-bit hashes to 32-bit values, with linear probing.
+/// A multimap from hashes to 32-bit values, with linear probing.
 ///
 /// Unlike a library's hash table, it can prefetch a look-up, which then costs no cache miss. It is
-/// in `Shards` parts, since rehashing all of a large one at once would stall a game frame.
-template <std::size_t Shards>
+/// in `Shards` parts, since rehashing all of a large one at once would stall a game frame. It tells
+/// `Shards` times 2^32 hashes apart. A part grows once it is `Fullest` percent full.
+template <std::size_t Shards, std::size_t Fullest = 75>
 class HashIndex {
  public:
-  void prefetch(std::uint32_t hash) const {
+  void prefetch(std::uint64_t hash) const {
     const Shard& shard = shard_of(hash);
-    if (shard.used > 0) prefetch_memory(&shard.slots[shard.home_of(hash)], 2);
+    if (shard.used > 0)
+      prefetch_memory(&shard.slots[shard.home_of(within(hash))], Fullest > 75 ? 16 : 3);
   }
 
   /// A value under `hash` that `fits`; null if there is none. It is valid until the next change.
-  const std::uint32_t* find(std::uint32_t hash, const auto& fits) const {
-    const Slot* slot = shard_of(hash).find(hash, fits);
+  const std::uint32_t* find(std::uint64_t hash, const auto& fits) const {
+    const Slot* slot = shard_of(hash).find(within(hash), fits);
     return slot != nullptr ? &slot->value : nullptr;
   }
-  std::uint32_t* find(std::uint32_t hash, const auto& fits) {
+  std::uint32_t* find(std::uint64_t hash, const auto& fits) {
     return const_cast<std::uint32_t*>(std::as_const(*this).find(hash, fits));
   }
 
-  /// `value` must not be the largest there is.
-  void insert(std::uint32_t hash, std::uint32_t value) {
+  /// `value` must not be the largest there is. Before it grows, it drops the values that are not
+  /// `live`, which saves erasing them one by one.
+  template <class Live = decltype(any_value)>
+  void insert(std::uint64_t hash, std::uint32_t value, const Live& live = {}) {
     Shard& shard = shard_of(hash);
-    if (4 * ++shard.used > 3 * shard.slots.size()) {
-      for (const Slot slot : std::exchange(shard.slots, std::vector<Slot>(2 * shard.used + 2))) {
-        if (slot.value != vacant) shard.put(slot);
-      }
-    }
-    shard.put({hash, value});
+    if (100 * ++shard.used > Fullest * shard.slots.size()) shard.rebuild(live);
+    shard.put({within(hash), value});
   }
 
   /// The pair must be in the index.
-  void erase(std::uint32_t hash, std::uint32_t value) {
+  void erase(std::uint64_t hash, std::uint32_t value) {
     Shard& shard = shard_of(hash);
     std::vector<Slot>& slots = shard.slots;
-    auto hole = static_cast<std::size_t>(
-        shard.find(hash, [&](std::uint32_t found) { return found == value; }) - slots.data());
+    auto hole = static_cast<std::size_t>(shard.find(within(hash), [&](std::uint32_t found) {
+      return found == value;
+    }) - slots.data());
     // Move back each later slot whose probe would otherwise stop at the hole.
     for (std::size_t at = shard.after(hole); slots[at].value != vacant; at = shard.after(at)) {
       if (shard.steps(shard.home_of(slots[at].hash), at) >= shard.steps(hole, at))
@@ -73,7 +74,7 @@ class HashIndex {
 
     /// Fibonacci hashing, which also spreads consecutive numbers.
     std::size_t home_of(std::uint32_t hash) const {
-      const auto mixed = static_cast<std::uint32_t>(hash / Shards * 0x9e37'79b9U);
+      const auto mixed = static_cast<std::uint32_t>(hash * 0x9e37'79b9U);
       return std::uint64_t{mixed} * slots.size() >> 32U;
     }
     std::size_t after(std::size_t at) const { return at + 1 == slots.size() ? 0 : at + 1; }
@@ -89,6 +90,21 @@ class HashIndex {
       return nullptr;
     }
 
+    [[gnu::noinline]] void rebuild(const auto& live) {
+      // Without a branch on whether each slot is vacant, which is a toss-up.
+      std::vector<Slot> old = std::exchange(slots, {});
+      std::size_t count = 0;
+      for (const Slot slot : old) {
+        old[count] = slot;
+        count += slot.value != vacant ? 1 : 0;
+      }
+      old.resize(count);
+      std::erase_if(old, [&](Slot slot) { return !live(slot.value); });
+      used = old.size() + 1;
+      slots.resize(100 * used / (Fullest - 25) + 2);
+      for (const Slot slot : old) put(slot);
+    }
+
     void put(Slot slot) {
       std::size_t at = home_of(slot.hash);
       while (slots[at].value != vacant) at = after(at);
@@ -96,8 +112,11 @@ class HashIndex {
     }
   };
 
-  const Shard& shard_of(std::uint32_t hash) const { return shards_[hash % Shards]; }
-  Shard& shard_of(std::uint32_t hash) { return shards_[hash % Shards]; }
+  static std::uint32_t within(std::uint64_t hash) {
+    return static_cast<std::uint32_t>(hash / Shards);
+  }
+  const Shard& shard_of(std::uint64_t hash) const { return shards_[hash % Shards]; }
+  Shard& shard_of(std::uint64_t hash) { return shards_[hash % Shards]; }
 
   std::array<Shard, Shards> shards_;
 };

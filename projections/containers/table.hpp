@@ -26,6 +26,15 @@ class Table {
     const std::uint32_t* place = place_of(key);
     return place != nullptr ? &at(*place) : nullptr;
   }
+  /// As `find`, but null unless the record `fits`. It asks that first, since comparing ids would
+  /// wait for more memory.
+  const Record* find_if(const auto& key, const auto& fits) const {
+    const std::uint32_t* place = places_.find(hash_of(key), [&](std::uint32_t candidate) {
+      return fits(at(candidate)) && has_id(candidate, key);
+    });
+    return place != nullptr ? &at(*place) : nullptr;
+  }
+
   /// As `find`, for changing the record.
   Record* edit(const auto& key) {
     const std::uint32_t* place = place_of(key);
@@ -48,6 +57,11 @@ class Table {
     const std::uint32_t place = vacant_.back();
     places_.insert(hash_of(record.id), place);
     vacant_.pop_back();
+    if constexpr (Counter<Id>) {
+      // Ids count up, so the next ones are known.
+      prefetch(record.id + 2);
+      if (!vacant_.empty()) prefetch_memory(&at(vacant_.back()));
+    }
     return &(at(place) = std::move(record));
   }
 
@@ -57,6 +71,12 @@ class Table {
     vacant_.push_back(place);
     places_.erase(hash_of(key), place);
     before_change(place) = {};
+  }
+
+  void clear() {
+    while (scan()) {
+    }
+    *this = {};
   }
 
   std::size_t size() const { return capacity() - vacant_.size(); }
@@ -123,11 +143,13 @@ class Table {
   }
 
   template <class Key>
-  const std::uint32_t* place_of(const Key& key) const {
+  bool has_id(std::uint32_t place, const Key& key) const {
     using Compared = std::conditional_t<std::is_same_v<Key, Id>, const Id&, std::string_view>;
-    return places_.find(hash_of(key), [&](std::uint32_t place) {
-      return static_cast<Compared>(key) == static_cast<Compared>(at(place).id);
-    });
+    return static_cast<Compared>(key) == static_cast<Compared>(at(place).id);
+  }
+
+  const std::uint32_t* place_of(const auto& key) const {
+    return places_.find(hash_of(key), [&](std::uint32_t place) { return has_id(place, key); });
   }
 
   Record& at(std::uint32_t place) const {

@@ -4,8 +4,8 @@
 
 #include <partylog/log/limits.hpp>
 
+#include "log/codec/compression.hpp"
 #include "log/store/store.hpp"
-#include "projections/snapshot/compression.hpp"
 
 namespace partylog {
 namespace {

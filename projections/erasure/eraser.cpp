@@ -7,32 +7,20 @@
 namespace partylog {
 
 void Eraser::disguise(std::string& text) {
-  if (text.empty()) return;
-  text = personal_.disguised(text);
-  has_changed_ = true;
+  if (!text.empty()) text = personal_.disguised(text);
 }
 
-void Eraser::disguise(JsonText& text) {
-  text = '"' + personal_.disguised(text) + '"';
-  has_changed_ = true;
-}
+void Eraser::disguise(JsonText& text) { text = '"' + personal_.disguised(text) + '"'; }
 
-void Eraser::disguise(double& number) {
-  number = 0;
-  has_changed_ = true;
-}
+void Eraser::disguise(double& number) { number = 0; }
 
 void Eraser::redact(std::string& text, const Concern& concern) {
-  std::string redacted = personal_.redacted(text, concern);
-  has_changed_ |= redacted != text;
-  text = std::move(redacted);
+  text = personal_.redacted(text, concern);
 }
 
 void Eraser::rename(auto& value) {
   for_each_of<PlayerId>(value, [&](PlayerId& id) {
-    if (!personal_.players().contains(id)) return;
-    id = personal_.pseudonym_of(id);
-    has_changed_ = true;
+    if (personal_.players().contains(id)) id = personal_.pseudonym_of(id);
   });
 }
 
@@ -84,9 +72,7 @@ void Eraser::scrub_text(Field& field, Context context) {
       this->disguise(field);
   } else if constexpr (How == disguise_wrong_token) {
     const bool is_personal = context.is_theirs || names_them(field);
-    if (!is_refused_ || !is_personal) return;
-    field = personal_.disguised(field);
-    has_changed_ = true;
+    if (is_refused_ && is_personal) field = personal_.disguised(field);
   }
 }
 
@@ -113,8 +99,7 @@ void Eraser::scrub(T& value, Context context) {
   }
 }
 
-bool Eraser::edit(Commit& commit) {
-  has_changed_ = false;
+void Eraser::edit(Commit& commit) {
   is_refused_ = commit.refusal.has_value();
   Request& request = commit.request;
   const bool is_theirs = personal_.players().contains(request.actor);
@@ -137,12 +122,9 @@ bool Eraser::edit(Commit& commit) {
     scrub(event.change,
           {&personal_.concern_of(event), is_theirs || personal_.players().is_named_in(event)});
   }
-  if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty()) {
+  if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty())
     *forget = {forget->through};
-    has_changed_ = true;
-  }
   rename(commit);
-  return has_changed_;
 }
 
 void Eraser::edit(Record& record) {

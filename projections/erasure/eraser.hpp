@@ -13,8 +13,7 @@ class Eraser {
   /// `personal` must outlive it.
   explicit Eraser(const PersonalText& personal) : personal_(personal) {}
 
-  /// Returns whether it has changed anything.
-  bool edit(Commit& commit);
+  void edit(Commit& commit);
   /// A receipt loses its fingerprint, which would confirm a guess at whom its request named.
   void edit(Record& record);
 
@@ -40,7 +39,6 @@ class Eraser {
   const PersonalText& personal_;
   /// Of the commit or record being edited.
   bool is_refused_ = false;
-  bool has_changed_ = false;
 };
 
 }  // namespace partylog

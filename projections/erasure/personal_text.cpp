@@ -253,7 +253,7 @@ void PersonalText::learn_from(const State& base) {
       add_theirs(text, scope);
     });
   });
-  for (const auto& [id, owner] : players_) words_.add(base.player(id).name, owner);
+  for (const auto& [id, owner] : players_) words_.add(base.player(id).name.str(), owner);
   base.parties.for_each([&](const PartyRecord& party) {
     for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
       if (is_theirs) add_theirs(text, scope_of(party.id));

@@ -3,6 +3,7 @@
 #include <boost/endian/conversion.hpp>
 
 #include "log/codec/codec.hpp"
+#include "log/codec/packing.hpp"
 #include "log/text/text.hpp"
 #include "projections/schema.capnp.h"
 #include "projections/state/describe.hpp"
@@ -15,8 +16,12 @@ PARTYLOG_DESCRIBE_ALL(Slice, first_at, last_at, commits, refusing_commits)
 PARTYLOG_DESCRIBE_ALL(Sketch, ranks)
 PARTYLOG_DESCRIBE_ALL(TopicCounts, is_refusal, name, cause, by_slice, players)
 PARTYLOG_DESCRIBE_ALL(SegmentCounts, slices, topics)
+PARTYLOG_DESCRIBE_ALL(NameOf, player, name)
 
 namespace index_layout {
+
+BOOST_DESCRIBE_STRUCT(DirectoryValue, (), (entry, seen))
+
 namespace {
 
 // The root sorts first, so that a store which is being removed loses it first. Eras come newest
@@ -102,27 +107,34 @@ std::int64_t number_in(std::string_view value) {
 }
 
 std::string value_of(const DirectoryValue& value) {
-  return value_of(number(value.seen)) + value.entry.player.str() + separator + value.entry.name;
+  Packer packer;
+  packer.add(value);
+  std::string bytes;
+  packer.finish(bytes);
+  return bytes;
 }
 
 DirectoryValue directory_value_in(std::string_view value) {
-  constexpr std::size_t start = sizeof(Position);
-  const std::size_t end = value.find(separator, start);
-  if (end == std::string_view::npos) throw Undecodable("a row of the directory has no player");
-  return {{PlayerId{value.substr(start, end - start)}, std::string{value.substr(end + 1)}},
-          Position{number_in(value.substr(0, start))}};
+  DirectoryValue read;
+  Unpacker{value}.next(read);
+  return read;
 }
 
-void append(std::string& value, Posting posting) {
-  value += big_endian<4>(posting.tag << 8U | posting.block);
+std::string value_of_postings(std::span<const std::uint64_t> numbers) {
+  ColumnWriter steps;
+  for (std::uint64_t last = 0; const std::uint64_t number : numbers)
+    steps.put((number - std::exchange(last, number)) % (std::uint64_t{1} << Posting::bits));
+  return std::string{steps.bytes()};
 }
 
 std::vector<Posting> postings_in(std::string_view value) {
-  if (value.size() % 4 != 0) throw Undecodable("a posting is cut short");
   std::vector<Posting> postings;
-  postings.reserve(value.size() / 4);
-  for (auto bytes = as_bytes(value); !bytes.empty(); bytes = bytes.subspan(4))
-    postings.push_back({boost::endian::load_big_u24(bytes.data()), bytes[3]});
+  std::uint64_t number = 0;
+  for (ColumnReader steps{value}; !steps.rest.empty();) {
+    number += steps.number();
+    postings.push_back(
+        {static_cast<std::uint32_t>(number >> 8U), static_cast<std::uint8_t>(number)});
+  }
   return postings;
 }
 

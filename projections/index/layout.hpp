@@ -40,7 +40,7 @@ struct IndexShape {
 /// The index covers the commits after `after`, up to and including `head`.
 struct IndexRoot {
   /// Increase this when keys, terms or values change.
-  static constexpr int current_layout = 3;
+  static constexpr int current_layout = 4;
 
   int layout = current_layout;
   IndexShape shape{};
@@ -72,9 +72,14 @@ struct SegmentCounts {
 
 /// A row of postings holds, for one bucket and segment, these in order.
 struct Posting {
+  /// How many its `number` has at most.
+  static constexpr unsigned bits = 34;
+
   std::uint32_t tag;
   /// Within the segment.
   std::uint8_t block;
+
+  std::uint64_t number() const { return std::uint64_t{tag} << 8U | block; }
 };
 
 namespace index_layout {
@@ -121,7 +126,8 @@ std::string value_of(std::int64_t number);
 std::int64_t number_in(std::string_view value);
 std::string value_of(const DirectoryValue& value);
 DirectoryValue directory_value_in(std::string_view value);
-void append(std::string& value, Posting posting);
+/// Takes their numbers in order, and ignores any higher bits.
+std::string value_of_postings(std::span<const std::uint64_t> numbers);
 std::vector<Posting> postings_in(std::string_view value);
 std::string value_of(const SegmentCounts& counts);
 SegmentCounts counts_in(std::string_view value);

@@ -8,21 +8,27 @@
 namespace partylog {
 namespace {
 
-Term term_from(const Hash& hash) {
-  return {boost::endian::load_little_u32(hash.data()) % Term::hashed_buckets,
-          boost::endian::load_little_u24(&hash[4])};
+constexpr std::uint64_t tags = std::uint64_t{1} << 26U;
+
+std::uint64_t short_hash(std::initializer_list<std::string_view> parts) {
+  return boost::endian::load_little_u64(sha256(parts).data());
 }
 
-Term term_for(const PlayerId& player) { return PlayerHash{player}.term; }
-Term term_for(const NameOf& use) {
-  return term_from(sha256({"name:", use.player, "\t", use.name}));
+Term term_from(std::uint64_t hash) {
+  return {static_cast<std::uint32_t>(hash % Term::hashed_buckets),
+          static_cast<std::uint32_t>(hash / Term::hashed_buckets % tags)};
 }
-Term term_for(const CodeHash& code) { return term_from(sha256({"code:", code.hash})); }
+
+Term term_for(const PlayerId& player) { return PlayerHash{player}.term(); }
+Term term_for(const NameOf& use) {
+  return term_from(short_hash({"name:", use.player, "\t", use.name}));
+}
+Term term_for(const CodeHash& code) { return term_from(short_hash({"code:", code.hash})); }
 Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
 
 /// Parties of the same time share a bucket, which has no rows once they have all closed.
 Term term_for(PartyId party) {
-  constexpr std::uint32_t parties = 64;
+  constexpr std::uint32_t parties = 1024;
   const auto id = static_cast<std::uint32_t>(number(party));
   return {Term::hashed_buckets + 1 + id / parties, id % parties};
 }
@@ -49,10 +55,12 @@ Term term_of(const Mention& mention) {
   return std::visit([](const auto& held) { return term_for(held); }, mention);
 }
 
-PlayerHash::PlayerHash(std::string_view player) {
-  const Hash hash = sha256({"player:", player});
-  term = term_from(hash);
-  bits = boost::endian::load_little_u64(&hash[8]);
+PlayerHash::PlayerHash(std::string_view player) : hash_(short_hash({"player:", player})) {}
+
+Term PlayerHash::term() const { return term_from(hash_); }
+
+std::uint32_t PlayerHash::bits() const {
+  return static_cast<std::uint32_t>(hash_ / Term::hashed_buckets / tags);
 }
 
 bool is_host_change(const Commit& commit) {

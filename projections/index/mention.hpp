@@ -11,11 +11,11 @@ namespace partylog {
 
 /// What the index knows a mention by. Two mentions seldom share a term, but they may.
 struct Term {
-  static constexpr std::uint32_t hashed_buckets = 1024;
+  static constexpr std::uint32_t hashed_buckets = 256;
 
   /// The terms of a bucket share their rows.
   std::uint32_t bucket;
-  /// It has 24 bits.
+  /// It has 26 bits.
   std::uint32_t tag;
 };
 
@@ -44,12 +44,17 @@ bool has_mention(const Commit& commit, const Mention& mention);
 Term term_of(const Mention& mention);
 
 /// A hash of a player's id that is the same in every build.
-struct PlayerHash {
+class PlayerHash {
+ public:
+  PlayerHash() = default;
   explicit PlayerHash(std::string_view player);
 
-  Term term{};
+  Term term() const;
   /// Independent of `term`.
-  std::uint64_t bits{};
+  std::uint32_t bits() const;
+
+ private:
+  std::uint64_t hash_ = 0;
 };
 
 bool is_host_change(const Commit& commit);

@@ -2,9 +2,11 @@
 
 #include <map>
 
+#include <absl/hash/hash.h>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "log/platform/cache_hints.hpp"
 #include "projections/index/occurrences.hpp"
 
 namespace partylog {
@@ -24,6 +26,30 @@ Duration slice_length(Duration span) {
 
 }  // namespace
 
+std::vector<PlayerHash> KnownEntries::add(std::span<const std::string_view> entries,
+                                          const std::function<void(std::size_t)>& on_new) {
+  constexpr std::size_t most = std::size_t{3} << 19;
+  if (hashes_.size() + entries.size() > most) hashes_.clear();
+  // In a loop of their own, the look-ups wait for memory together.
+  std::vector<std::uint64_t> keys(entries.size());
+  std::ranges::transform(entries, keys.begin(), absl::Hash<std::string_view>{});
+  std::vector<PlayerHash> hashes(entries.size());
+  std::vector<std::size_t> unknown;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if (const auto known = hashes_.find(keys[index]); known != hashes_.end()) {
+      hashes[index] = known->second;
+    } else {
+      unknown.push_back(index);
+    }
+  }
+  for (const std::size_t index : unknown) {
+    const auto [known, is_new] = hashes_.try_emplace(keys[index], entries[index]);
+    hashes[index] = known->second;
+    if (is_new) on_new(index);
+  }
+  return hashes;
+}
+
 void SegmentBuilder::add(const Commit& commit) {
   using std::chrono::floor;
   using std::chrono::seconds;
@@ -32,31 +58,38 @@ void SegmentBuilder::add(const Commit& commit) {
   if (players_.empty()) {
     // About what a segment of UUIDs takes. Growing to that would cost as much as filling it.
     const auto mentions = static_cast<std::size_t>(2 * shape_.segment_commits());
-    text_.reserve(36 * mentions);
+    text_.make_room(36 * mentions);
     players_.reserve(mentions);
     parties_.reserve(mentions);
     occurrences_.reserve(mentions);
     subjects_.reserve(mentions);
   }
 
+  prefetch_for_appends(text_.bytes(), players_, parties_, occurrences_, subjects_);
   // Most commits name one or two players several times each.
-  std::array<std::pair<const std::string*, std::uint32_t>, 2> recent{};
+  const std::size_t first = players_.size();
+  std::array<const std::string*, 4> named{};
+  std::size_t count = 0;
   const auto mention = [&](const PlayerId& player) {
-    for (const auto& [text, place] : recent) {
-      if (text == &player.str()) return place;
+    const std::string& text = player.str();
+    std::size_t place = 0;
+    while (place < std::min(count, named.size()) && named[place] != &text) ++place;
+    if (place == std::min(count, named.size())) {
+      if (place < named.size()) named[place] = &text;
+      place = count++;
+      players_.emplace_back(static_cast<std::uint32_t>(text_.bytes().size()),
+                            static_cast<std::uint32_t>(text.size()), index);
+      text_.put(text);
     }
-    recent = {{{&player.str(), static_cast<std::uint32_t>(players_.size())}, recent[0]}};
-    players_.push_back({static_cast<std::uint32_t>(text_.size()),
-                        static_cast<std::uint32_t>(player.str().size()), index});
-    text_ += player.str();
-    return recent[0].second;
+    return static_cast<std::uint32_t>(first + place);
   };
-  for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
-    if (!player.empty()) mention(player);
-  });
-  for_each_of<PartyId>(commit, [&](PartyId party) {
-    if (parties_.empty() || parties_.back().commit != index || parties_.back().party != party)
-      parties_.push_back({party, index});
+  for_each_of<PlayerId, PartyId>(commit, [&]<class Name>(const Name& name) {
+    if constexpr (std::is_same_v<Name, PlayerId>) {
+      if (!name.empty()) mention(name);
+    } else if (parties_.empty() || parties_.back().commit != index ||
+               parties_.back().party != name) {
+      parties_.emplace_back(name, index);
+    }
   });
   if (const auto* connect = std::get_if<Connect>(&commit.request.command);
       connect != nullptr && !connect->name.empty())
@@ -69,12 +102,12 @@ void SegmentBuilder::add(const Commit& commit) {
                       [&](Topic topic, int times, const auto& subject, auto /*party*/, Time at) {
                         const auto topic_index = static_cast<std::uint32_t>(topic.index());
                         if (at == commit.at) {
-                          occurrences_.push_back({topic_index, times});
+                          occurrences_.emplace_back(topic_index, times);
                         } else {
                           displaced_.push_back({at, {topic_index, times}});
                         }
                         for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-                          if (!player.empty()) subjects_.push_back({topic_index, mention(player)});
+                          if (!player.empty()) subjects_.emplace_back(topic_index, mention(player));
                         });
                       });
   if (seconds_.empty() ||
@@ -92,12 +125,14 @@ SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) con
   const std::vector<PlayerHash> hashes = hash_players(salt, known, rows.directory);
   for (const auto& [mention, commit] : others_) {
     const auto* use = std::get_if<NameOf>(&mention);
-    if (use == nullptr ||
-        !known.add(std::hash<std::string>{}(use->player.str() + '\t' + use->name)))
-      continue;
-    const std::string seen = index_layout::value_of({*use, after_ + commit});
-    rows.directory.push_back({index_layout::key_by_player(salt, *use), seen});
-    rows.directory.push_back({index_layout::key_by_name(salt, *use), seen});
+    if (use == nullptr) continue;
+    const std::string entry = use->player.str() + '\t' + use->name;
+    known.add(std::array{std::string_view{entry}},
+              [&, seen = after_ + commit](std::size_t /*only*/) {
+                const std::string value = index_layout::value_of({*use, seen});
+                rows.directory.push_back({index_layout::key_by_player(salt, *use), value});
+                rows.directory.push_back({index_layout::key_by_name(salt, *use), value});
+              });
   }
   // `known` may have been emptied halfway.
   std::ranges::sort(rows.directory, {}, &KeyValue::key);
@@ -116,20 +151,15 @@ SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) con
 
 std::vector<PlayerHash> SegmentBuilder::hash_players(std::string_view salt, KnownEntries& known,
                                                      std::vector<KeyValue>& directory) const {
-  boost::unordered_flat_map<std::string_view, PlayerHash, std::hash<std::string_view>> seen{
-      players_.size()};
-  std::vector<PlayerHash> hashes;
-  hashes.reserve(players_.size());
-  for (const auto& [offset, size, commit] : players_) {
-    const std::string_view id = std::string_view{text_}.substr(offset, size);
-    const auto [hashed, is_first] = seen.try_emplace(id, id);
-    hashes.push_back(hashed->second);
-    if (!is_first || !known.add(hashed->second.bits)) continue;
-    const NameOf entry{PlayerId{id}, {}};
+  std::vector<std::string_view> ids;
+  ids.reserve(players_.size());
+  for (const PlayerMention& player : players_)
+    ids.push_back(text_.bytes().substr(player.offset, player.size));
+  return known.add(ids, [&](std::size_t index) {
+    const NameOf entry{PlayerId{ids[index]}, {}};
     directory.push_back({index_layout::key_by_player(salt, entry),
-                         index_layout::value_of({entry, after_ + commit})});
-  }
-  return hashes;
+                         index_layout::value_of({entry, after_ + players_[index].commit})});
+  });
 }
 
 std::vector<KeyValue> SegmentBuilder::posting_rows(const std::vector<PlayerHash>& hashes) const {
@@ -139,23 +169,26 @@ std::vector<KeyValue> SegmentBuilder::posting_rows(const std::vector<PlayerHash>
   std::vector<std::uint64_t> postings;
   postings.reserve(players_.size() + parties_.size() + others_.size());
   const auto post = [&](Term term, std::uint32_t commit) {
-    postings.push_back(std::uint64_t{term.bucket} << 32U | term.tag << 8U |
-                       (skipped + commit - 1) / static_cast<std::uint32_t>(shape_.block_commits));
+    const std::uint32_t block =
+        (skipped + commit - 1) / static_cast<std::uint32_t>(shape_.block_commits);
+    postings.push_back(std::uint64_t{term.bucket} << Posting::bits |
+                       Posting{term.tag, static_cast<std::uint8_t>(block)}.number());
   };
   for (std::size_t index = 0; index < players_.size(); ++index)
-    post(hashes[index].term, players_[index].commit);
+    post(hashes[index].term(), players_[index].commit);
   for (const auto& [party, commit] : parties_) post(term_of(party), commit);
   for (const auto& [mention, commit] : others_) post(term_of(mention), commit);
   boost::sort::spreadsort::integer_sort(postings.begin(), postings.end());
   postings.erase(std::ranges::unique(postings).begin(), postings.end());
 
   std::vector<KeyValue> rows;
-  for (std::optional<std::uint32_t> row_bucket; const std::uint64_t posting : postings) {
-    const auto bucket = static_cast<std::uint32_t>(posting >> 32U);
-    if (std::exchange(row_bucket, bucket) != bucket)
-      rows.push_back({index_layout::key_of(shape_, segment, Part::postings, bucket), {}});
-    index_layout::append(rows.back().value, {static_cast<std::uint32_t>(posting) >> 8U,
-                                             static_cast<std::uint8_t>(posting)});
+  for (std::span rest{postings}; !rest.empty();) {
+    const auto bucket = static_cast<std::uint32_t>(rest.front() >> Posting::bits);
+    const std::span row{
+        rest.begin(), std::ranges::lower_bound(rest, (bucket + std::uint64_t{1}) << Posting::bits)};
+    rows.push_back({index_layout::key_of(shape_, segment, Part::postings, bucket),
+                    index_layout::value_of_postings(row)});
+    rest = rest.subspan(row.size());
   }
   return rows;
 }
@@ -201,7 +234,8 @@ SegmentCounts SegmentBuilder::counts(const std::vector<PlayerHash>& hashes) cons
       count(occurrences_[next], slice);
   }
   for (const auto& [at, occurrence] : displaced_) count(occurrence, slice_at(at));
-  for (const auto& [topic, mention] : subjects_) counts_of(topic).players.add(hashes[mention].bits);
+  for (const auto& [topic, mention] : subjects_)
+    counts_of(topic).players.add(hashes[mention].bits());
   return counts;
 }
 

@@ -5,24 +5,23 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_set.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
+#include "log/codec/columns.hpp"
 #include "projections/index/layout.hpp"
 
 namespace partylog {
 
-/// Remembers many of the directory's entries that are stored, so that few are written again.
+/// Remembers many of the directory's entries that are stored, so that few are written again, and
+/// few ids are hashed again.
 class KnownEntries {
  public:
-  /// False if it was known.
-  bool add(std::uint64_t hash) {
-    constexpr std::size_t most = std::size_t{3} << 20;
-    if (hashes_.size() == most) hashes_.clear();
-    return hashes_.insert(hash).second;
-  }
+  /// Returns the hash of each entry, and calls `on_new` with the index of each that was not known.
+  std::vector<PlayerHash> add(std::span<const std::string_view> entries,
+                              const std::function<void(std::size_t)>& on_new);
 
  private:
-  boost::unordered_flat_set<std::uint64_t> hashes_;
+  boost::unordered_flat_map<std::uint64_t, PlayerHash> hashes_;
 };
 
 struct SegmentRows {
@@ -88,7 +87,7 @@ class SegmentBuilder {
   IndexShape shape_;
   Position after_;
   Position last_;
-  std::string text_;
+  ColumnWriter text_;
   std::vector<PlayerMention> players_;
   std::vector<PartyMention> parties_;
   std::vector<std::pair<Mention, std::uint32_t>> others_;

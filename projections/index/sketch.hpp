@@ -15,7 +15,7 @@ struct Sketch {
 
   std::array<std::uint8_t, std::size_t{1} << index_bits> ranks{};
 
-  void add(std::uint64_t hash) {
+  void add(std::uint32_t hash) {
     std::uint8_t& rank = ranks[hash % ranks.size()];
     rank = std::max(rank, static_cast<std::uint8_t>(std::countr_zero(hash >> index_bits) + 1));
   }

@@ -6,56 +6,120 @@
 #include <partylog/log/limits.hpp>
 
 #include "log/codec/encoding.hpp"
+#include "log/codec/packing.hpp"
 #include "projections/state/describe.hpp"
 
 namespace partylog {
 namespace {
 
-template <class T>
-void mix(std::size_t& hash, const T& value) {
+constexpr std::size_t chunk_items = 512;
+constexpr std::uint32_t fingerprints = 1U << 24U;
+
+template <class Hasher, class T>
+Hasher mix(Hasher hasher, const T& value) {
   if constexpr (Nullable<T>) {
-    mix(hash, static_cast<bool>(value));
-    if (value) mix(hash, *value);
+    hasher = value ? mix(std::move(hasher), *value) : std::move(hasher);
+    return Hasher::combine(std::move(hasher), static_cast<bool>(value));
   } else if constexpr (is_a<T, std::variant>) {
-    mix(hash, value.index());
-    std::visit([&](const auto& held) { mix(hash, held); }, value);
-  } else if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
-    mix(hash, value.size());
-    for (const auto& element : value) mix(hash, element);
-  } else if constexpr (is_a<T, std::pair>) {
-    mix(hash, value.first);
-    mix(hash, value.second);
+    std::visit([&](const auto& held) { hasher = mix(std::move(hasher), held); }, value);
+    return Hasher::combine(std::move(hasher), value.index());
+  } else if constexpr (is_a<T, std::vector>) {
+    for (const auto& element : value) hasher = mix(std::move(hasher), element);
+    return Hasher::combine(std::move(hasher), value.size());
+  } else if constexpr (is_a<T, std::map> || std::is_same_v<T, std::string> || std::is_scalar_v<T>) {
+    return Hasher::combine(std::move(hasher), value);
   } else if constexpr (std::is_same_v<T, Join>) {
     static_assert(has_field_count<Join, 2>);
-    mix(hash, value.code);
-  } else if constexpr (Described<T>) {
-    for_each_field(value, [&](auto /*name*/, const auto& field) { mix(hash, field); });
+    return mix(std::move(hasher), value.code);
   } else if constexpr (is_a<T, Text>) {
-    mix(hash, value.str());
+    return mix(std::move(hasher), value.str());
   } else if constexpr (std::is_same_v<T, Duration>) {
-    mix(hash, value.count());
+    return mix(std::move(hasher), value.count());
   } else {
-    hash = absl::HashOf(hash, value);
+    for_each_field(
+        value, [&](auto /*name*/, const auto& field) { hasher = mix(std::move(hasher), field); });
+    return hasher;
   }
 }
 
-/// Tells apart the same requests as `fingerprint`, given their actor and id. It is ten times as
-/// quick, but differs from process to process.
+/// What `fingerprint` covers, but for the actor and the id.
+struct Compared {
+  const Request& request;
+
+  template <class Hasher>
+  friend Hasher AbslHashValue(Hasher hasher,
+                              const Compared& compared) {  // NOLINT(readability-identifier-naming)
+    static_assert(has_field_count<Request, 7>);
+    const Request& request = compared.request;
+    return Hasher::combine(mix(std::move(hasher), request.command), request.party,
+                           request.expected_version, request.origin);
+  }
+};
+
+/// It is ten times as quick as `fingerprint`, but differs from process to process.
 std::uint32_t quick_fingerprint(const Request& request) {
-  static_assert(has_field_count<Request, 7>);
-  std::size_t hash = 0;
-  mix(hash, request.command);
-  mix(hash, request.party);
-  mix(hash, request.expected_version);
-  mix(hash, request.origin);
-  return static_cast<std::uint32_t>(hash);
+  return static_cast<std::uint32_t>(absl::HashOf(Compared{request}) % fingerprints);
 }
 
 std::uint32_t shortened(const Hash& fingerprint) {
-  return boost::endian::load_little_u32(fingerprint.data());
+  return boost::endian::load_little_u24(fingerprint.data());
+}
+
+/// For a receipt whose fingerprint an erasure has taken. A base of format 2 lacks the command too.
+std::uint32_t fingerprint_of_kind(std::optional<std::size_t> command) {
+  return static_cast<std::uint32_t>(absl::HashOf(command) % fingerprints);
+}
+
+// An attempt is stored as one varint, and then one for each of its numbers that has a bit set in
+// that: the ids that it made, and its position unless that is the next. The rest of the first
+// varint is the time that has passed. `last` keeps the latest of each number.
+
+constexpr unsigned attempt_bits = 5;
+
+void put_attempt(const FirstAttempt& attempt, FirstAttempt& last, ColumnWriter& out) {
+  std::array<std::uint64_t, attempt_bits> steps{};
+  std::size_t count = 0;
+  auto header =
+      static_cast<std::uint64_t>((attempt.at - std::exchange(last.at, attempt.at)).count());
+  const auto put = [&]<class Id>(bool is_stored, Id id, Id before) {
+    header = 2 * header + (is_stored ? 1 : 0);
+    if (is_stored)
+      steps[count++] = packing::zigzag(static_cast<std::uint64_t>(number(id - number(before))));
+  };
+  boost::mp11::mp_for_each<Fields<Made>>([&](auto field) {
+    const auto& id = attempt.made.*field.pointer;
+    auto& before = last.made.*field.pointer;
+    using Id = Held<std::remove_cvref_t<decltype(id)>>;
+    put(id.has_value(), id.value_or(Id{}), before.value_or(Id{}));
+    if (id) before = id;
+  });
+  put(attempt.position != last.position + 1, attempt.position, last.position);
+  last.position = attempt.position;
+  out.put(packing::zigzag(header));
+  for (const std::uint64_t step : std::span{steps}.first(count)) out.put(step);
+}
+
+FirstAttempt take_attempt(ColumnReader& in, FirstAttempt& last) {
+  const auto signed_number = [&] {
+    return static_cast<std::int64_t>(packing::unzigzag(in.number()));
+  };
+  const std::int64_t header = signed_number();
+  FirstAttempt attempt{.at = last.at += Duration{header >> attempt_bits}};
+  unsigned bit = attempt_bits;
+  boost::mp11::mp_for_each<Fields<Made>>([&](auto field) {
+    auto& before = last.made.*field.pointer;
+    using Id = Held<std::remove_cvref_t<decltype(before)>>;
+    if ((header >> --bit & 1) != 0)
+      attempt.made.*field.pointer = before = before.value_or(Id{}) + signed_number();
+  });
+  attempt.position = last.position = last.position + ((header & 1) != 0 ? signed_number() : 1);
+  return attempt;
 }
 
 }  // namespace
+
+Receipts::Key::Key(const PlayerId& actor, std::string_view request_id)
+    : hash(absl::HashOf(actor.str(), request_id)), actor(cached_hash(actor)) {}
 
 Receipts::Receipts(const State& state) {
   std::vector<const Receipt*> held;
@@ -63,32 +127,32 @@ Receipts::Receipts(const State& state) {
     for (const Receipt& receipt : own) held.push_back(&receipt);
   });
   for (const Receipt& receipt : state.pruned_receipts) held.push_back(&receipt);
-  std::ranges::sort(held, {}, &Receipt::until);
+  std::ranges::sort(held, {}, &Receipt::position);
   for (const Receipt* receipt : held) {
-    const Key key = key_of(receipt->actor, receipt->request_id);
-    if (state.time < receipt->until && place_of(key, receipt->until - Duration{1}) == nullptr)
-      add(key, shortened(receipt->fingerprint), *receipt, receipt->party.get());
+    const Key key{receipt->actor, receipt->request_id};
+    if (receipt->until <= state.time || find(key, receipt->until - Duration{1})) continue;
+    add(key,
+        receipt->fingerprint == Hash{} ? fingerprint_of_kind(receipt->command)
+                                       : shortened(receipt->fingerprint),
+        {receipt->position, receipt->at, receipt->made}, receipt->until);
   }
 }
 
-void Receipts::observe(const Commit& commit, const State& state) {
-  // More than one, so that a backlog of expired items shrinks.
-  sweep(state.time, 4);
+void Receipts::observe(const Commit& commit, const Key* key) {
+  // Faster than they fill, so that a backlog of expired items shrinks.
+  if (number(commit.position) % std::int64_t{chunk_items / 4} == 0) sweep(commit.at, 2);
   if (!commit.retry_until) return;
   const Request& request = commit.request;
-  add(key_of(request.actor, request.request_id), quick_fingerprint(request),
-      {.until = *commit.retry_until,
-       .position = commit.position,
-       .at = commit.at,
-       .made = made_by(commit)},
-      state.player(request.actor).party);
+  add(key != nullptr ? *key : Key{request}, quick_fingerprint(request),
+      {commit.position, commit.at, made_by(commit)}, *commit.retry_until);
 }
 
-RequestIdUse Receipts::use_by(const Request& request, Time now) {
-  if (const std::uint32_t* place = place_of(key_of(request.actor, request.request_id), now)) {
-    const std::uint32_t first = item_at(*place).fingerprint;
+RequestIdUse Receipts::use_by(const Request& request, const Key& key, Time now) {
+  if (const std::optional<Found> found = find(key, now)) {
+    const std::uint32_t first = found->fingerprint;
     const bool is_same =
-        first == quick_fingerprint(request) || first == shortened(fingerprint(request));
+        first == quick_fingerprint(request) || first == shortened(fingerprint(request)) ||
+        first == fingerprint_of_kind(request.command.index()) || first == fingerprint_of_kind({});
     return is_same ? RequestIdUse::retry : RequestIdUse::reuse;
   }
   if (!is_at_limit(request.actor)) return RequestIdUse::first;
@@ -96,45 +160,40 @@ RequestIdUse Receipts::use_by(const Request& request, Time now) {
   return is_at_limit(request.actor) ? RequestIdUse::over_limit : RequestIdUse::first;
 }
 
-void Receipts::prefetch(const Request& request) const {
-  if (request.request_id.empty()) return;
-  const Key key = key_of(request.actor, request.request_id);
+void Receipts::prefetch(const Key& key) const {
   places_.prefetch(key.hash);
-  counts_.prefetch(key.actor_hash);
+  counts_.prefetch(key.actor);
 }
 
-std::optional<Receipt> Receipts::find(const PlayerId& actor, std::string_view request_id,
-                                      Time now) const {
-  const std::uint32_t* place = place_of(key_of(actor, request_id), now);
-  if (place == nullptr) return std::nullopt;
-  const Chunk& chunk = chunk_at(*place);
-  const Item& item = item_at(*place);
-  Receipt receipt{
-      .actor = actor, .request_id = std::string{request_id}, .until = chunk.until_of(item)};
-  std::int64_t commits_later = 0;
-  std::optional<Party> party;
-  chunk.results.read(item.offset, commits_later, receipt.at, receipt.made, party);
-  receipt.position = chunk.first_position + commits_later;
-  if (party) receipt.party = std::make_shared<Party>(*std::move(party));
-  return receipt;
+std::optional<FirstAttempt> Receipts::find(const PlayerId& actor, std::string_view request_id,
+                                           Time now) const {
+  const std::optional<Found> found = find({actor, request_id}, now);
+  return found ? std::optional{found->attempt} : std::nullopt;
 }
 
 std::size_t Receipts::size() const {
   std::size_t size = 0;
-  for (const Chunk& chunk : chunks_) size += chunk.items.size();
+  for (const auto& [number, chunk] : chunks_) size += chunk.items.size();
   return size;
 }
 
-Receipts::Key Receipts::key_of(const PlayerId& actor, std::string_view request_id) {
-  const std::uint64_t hash = absl::HashOf(actor.str(), request_id);
-  return {static_cast<std::uint32_t>(hash), static_cast<std::uint32_t>(hash >> 32U),
-          cached_hash(actor)};
-}
-
-const std::uint32_t* Receipts::place_of(Key key, Time now) const {
-  return places_.find(key.hash, [&](std::uint32_t place) {
-    return item_at(place).key == key && now < chunk_at(place).until_of(item_at(place));
+std::optional<Receipts::Found> Receipts::find(const Key& key, Time now) const {
+  std::optional<Found> found;
+  places_.find(key.hash, [&](std::uint32_t place) {
+    const auto chunk = chunks_.find(place);
+    if (chunk == chunks_.end()) return false;
+    ColumnReader attempts{chunk->second.attempts.bytes()};
+    for (FirstAttempt last; const Item& item : chunk->second.items) {
+      const FirstAttempt attempt = take_attempt(attempts, last);
+      if (item.actor == key.actor && item.high_bits == key.high_bits() &&
+          now < attempt.at + chunk->second.window) {
+        found = {item.fingerprint, attempt};
+        return true;
+      }
+    }
+    return false;
   });
+  return found;
 }
 
 bool Receipts::is_at_limit(const PlayerId& actor) const {
@@ -143,70 +202,56 @@ bool Receipts::is_at_limit(const PlayerId& actor) const {
          *count >= (actor.empty() ? limits::requests_of_the_host : limits::requests_per_player);
 }
 
-void Receipts::add(Key key, std::uint32_t fingerprint, const Receipt& receipt, const Party* party) {
-  const std::size_t index = chunk_for(receipt);
-  Chunk& chunk = chunks_[index];
-  places_.insert(key.hash, static_cast<std::uint32_t>(index * chunk_items + chunk.items.size()));
-  if (std::uint32_t* count = counts_.find(key.actor_hash, any_value)) {
+void Receipts::add(const Key& key, std::uint32_t fingerprint, const FirstAttempt& attempt,
+                   Time until) {
+  Chunk& chunk = chunk_for(attempt.at, until);
+  prefetch_for_appends(chunk.items, chunk.attempts.bytes());
+  chunk.items.push_back({key.actor, key.high_bits(), fingerprint});
+  put_attempt(attempt, last_attempt_, chunk.attempts);
+  places_.insert(key.hash, last_chunk_, [&](std::uint32_t place) {
+    // Unless the window has changed, the chunks are freed in order.
+    return last_chunk_ - place < chunks_.size() || chunks_.contains(place);
+  });
+  if (std::uint32_t* count = counts_.find(key.actor, any_value)) {
     ++*count;
   } else {
-    counts_.insert(key.actor_hash, 1);
+    counts_.insert(key.actor, 1);
   }
-  chunk.items.push_back({key, fingerprint,
-                         static_cast<std::uint32_t>((receipt.until - chunk.first_until).count()),
-                         static_cast<std::uint32_t>(chunk.results.end())});
-  chunk.results.add(number(receipt.position) - number(chunk.first_position), receipt.at,
-                    receipt.made, party);
 }
 
-std::size_t Receipts::chunk_for(const Receipt& receipt) {
-  PackedValues room;
-  if (last_chunk_) {
-    Chunk& last = chunks_[*last_chunk_];
-    if (last.items.size() < chunk_items && receipt.until >= last.until_of(last.items.back()) &&
-        receipt.until - last.first_until <= Duration{UINT32_MAX})
-      return *last_chunk_;
-    last.items.shrink_to_fit();
-    room = std::move(last.results);
-    last.results = room.take();
+Receipts::Chunk& Receipts::chunk_for(Time at, Time until) {
+  if (const auto last = chunks_.find(last_chunk_); last != chunks_.end()) {
+    Chunk& chunk = last->second;
+    if (chunk.items.size() < chunk_items && at >= last_attempt_.at && until - at == chunk.window)
+      return chunk;
+    chunk.items.shrink_to_fit();
+    chunk.attempts.shrink_to_fit();
   }
-  if (vacant_chunks_.empty()) {
-    vacant_chunks_.push_back(chunks_.size());
-    chunks_.emplace_back();
-  }
-  const std::size_t index = vacant_chunks_.back();
-  vacant_chunks_.pop_back();
-  room.set_epoch(receipt.at);
-  chunks_[index] = {
-      .first_until = receipt.until, .first_position = receipt.position, .results = std::move(room)};
-  chunks_[index].items.reserve(chunk_items);
-  expiries_.emplace(receipt.until, index);
-  return last_chunk_.emplace(index);
+  last_chunk_ = (last_chunk_ + 1) % UINT32_MAX;
+  last_attempt_ = {};
+  expiries_.emplace(until, last_chunk_);
+  Chunk& chunk = chunks_[last_chunk_] = {.window = until - at};
+  chunk.items.reserve(chunk_items);
+  return chunk;
 }
 
 void Receipts::sweep(Time now, std::size_t most) {
-  while (most > 0 && !expiries_.empty() && expiries_.top().first <= now) {
-    const std::size_t index = expiries_.top().second;
+  for (; most > 0 && !expiries_.empty() && expiries_.top().first <= now; --most) {
+    const std::uint32_t place = expiries_.top().second;
     expiries_.pop();
-    Chunk& chunk = chunks_[index];
-    for (; chunk.expired < chunk.items.size(); ++chunk.expired, --most) {
-      const Item& item = chunk.items[chunk.expired];
-      if (most == 0 || now < chunk.until_of(item)) {
-        expiries_.emplace(chunk.until_of(item), index);
+    Chunk& chunk = chunks_.at(place);
+    ColumnReader attempts{chunk.attempts.bytes()};
+    FirstAttempt last;
+    for (std::size_t index = 0; index < chunk.items.size(); ++index) {
+      if (const Time until = take_attempt(attempts, last).at + chunk.window; now < until) {
+        expiries_.emplace(until, place);
         break;
       }
-      places_.erase(item.key.hash, static_cast<std::uint32_t>(index * chunk_items + chunk.expired));
-      if (--*counts_.find(item.key.actor_hash, any_value) == 0)
-        counts_.erase(item.key.actor_hash, 0);
-      if (const std::size_t ahead = chunk.expired + 16; ahead < chunk.items.size()) {
-        places_.prefetch(chunk.items[ahead].key.hash);
-        counts_.prefetch(chunk.items[ahead].key.actor_hash);
-      }
+      if (index < chunk.expired) continue;
+      const std::uint32_t actor = chunk.items[chunk.expired++].actor;
+      if (--*counts_.find(actor, any_value) == 0) counts_.erase(actor, 0);
     }
-    if (chunk.expired < chunk.items.size()) continue;
-    std::exchange(chunk, {});  // Assigning would keep its memory.
-    vacant_chunks_.push_back(index);
-    if (last_chunk_ == index) last_chunk_.reset();
+    if (chunk.expired == chunk.items.size()) chunks_.erase(place);
   }
 }
 

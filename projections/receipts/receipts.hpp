@@ -6,91 +6,98 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/endian/arithmetic.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "log/codec/columns.hpp"
 #include "projections/containers/hash_index.hpp"
-#include "projections/containers/packed_values.hpp"
 #include "projections/receipts/request_id_use.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {
 
-/// Every request id that can still be retried, with the result of its first attempt.
+/// What a retry is told of its first attempt.
+struct FirstAttempt {
+  Position position{};
+  Time at{};
+  Made made{};
+};
+
+/// Every request id that can still be retried.
 ///
-/// There may be millions, and few are ever looked at again. So an id is kept as 96 bits of hashes
-/// and its result is packed. No snapshot holds them: a writer gets them by folding the commits of
-/// the last `request_window`.
+/// There may be millions, and few are ever looked at again. So an id is kept as hashes, and its
+/// first attempt as what differs from the one before. No snapshot holds them: a writer gets them by
+/// reading the commits of the last `request_window`.
 class Receipts {
  public:
+  /// An actor and a request id, hashed.
+  struct Key {
+    Key(const PlayerId& actor, std::string_view request_id);
+    explicit Key(const Request& request) : Key(request.actor, request.request_id) {}
+
+    /// The index holds its low 40 bits, and an item the rest.
+    std::uint64_t hash;
+    std::uint32_t actor;
+
+    std::uint32_t high_bits() const { return static_cast<std::uint32_t>(hash >> 40U); }
+  };
+
   /// Starts with the receipts that `state` holds itself.
   explicit Receipts(const State& state);
 
-  /// Takes in `commit`, the last one folded into `state`.
-  void observe(const Commit& commit, const State& state);
+  /// Takes in each commit, in order. A caller that has its request's `key` saves hashing that.
+  void observe(const Commit& commit, const Key* key = nullptr);
 
-  /// `request` must have an id, and `now` must never decrease.
-  RequestIdUse use_by(const Request& request, Time now);
+  /// `key` is that of `request`, which must have an id. `now` must never decrease.
+  RequestIdUse use_by(const Request& request, const Key& key, Time now);
 
-  /// Brings what `use_by` will read into the processor's cache.
-  void prefetch(const Request& request) const;
+  /// Brings what `use_by` and `observe` will read into the processor's cache.
+  void prefetch(const Key& key) const;
 
-  /// The receipt has no `fingerprint`.
-  std::optional<Receipt> find(const PlayerId& actor, std::string_view request_id, Time now) const;
+  std::optional<FirstAttempt> find(const PlayerId& actor, std::string_view request_id,
+                                   Time now) const;
 
   /// How many are in memory.
   std::size_t size() const;
 
  private:
-  struct Key {
-    // Together, a hash of the actor and the request id.
-    std::uint32_t hash;
-    std::uint32_t more_hash;
-    std::uint32_t actor_hash;
+  using ShortHash = boost::endian::little_uint24_t;
 
-    friend bool operator==(const Key&, const Key&) = default;
-  };
   struct Item {
-    Key key;
-    std::uint32_t fingerprint;
-    /// Milliseconds after its chunk's `first_until`.
-    std::uint32_t until;
-    /// In its chunk's `results`.
-    std::uint32_t offset;
+    boost::endian::little_uint32_t actor;
+    ShortHash high_bits;
+    ShortHash fingerprint;
   };
-  /// Items in the order in which they expire. They are freed together.
+  /// Items of one `request_window`, in the order in which they expire. They are freed together.
   struct Chunk {
-    Time first_until{};
-    Position first_position{};
+    Duration window{};
     std::vector<Item> items{};
+    ColumnWriter attempts{};
+    /// How many of the items no longer count against their actors.
     std::size_t expired = 0;
-    PackedValues results{};
-
-    Time until_of(const Item& item) const { return first_until + Duration{item.until}; }
   };
-  using Expiry = std::pair<Time, std::size_t>;
+  struct Found {
+    std::uint32_t fingerprint;
+    FirstAttempt attempt;
+  };
+  using Expiry = std::pair<Time, std::uint32_t>;
 
-  /// An item's place is its chunk's index times this, plus its own index.
-  static constexpr std::size_t chunk_items = 1024;
-
-  static Key key_of(const PlayerId& actor, std::string_view request_id);
-
-  const std::uint32_t* place_of(Key key, Time now) const;
-  const Chunk& chunk_at(std::uint32_t place) const { return chunks_[place / chunk_items]; }
-  const Item& item_at(std::uint32_t place) const {
-    return chunk_at(place).items[place % chunk_items];
-  }
+  std::optional<Found> find(const Key& key, Time now) const;
   bool is_at_limit(const PlayerId& actor) const;
-
-  /// Uses only the `until`, `position`, `at` and `made` of `receipt`.
-  void add(Key key, std::uint32_t fingerprint, const Receipt& receipt, const Party* party);
-  std::size_t chunk_for(const Receipt& receipt);
-  /// Frees up to `most` of the items that have expired by `now`.
+  void add(const Key& key, std::uint32_t fingerprint, const FirstAttempt& attempt, Time until);
+  Chunk& chunk_for(Time at, Time until);
+  /// Frees what has expired by `now` in up to `most` chunks.
   void sweep(Time now, std::size_t most);
 
-  std::vector<Chunk> chunks_;
-  std::vector<std::size_t> vacant_chunks_;
-  std::optional<std::size_t> last_chunk_;
+  /// By their numbers, which count up.
+  boost::unordered_flat_map<std::uint32_t, Chunk> chunks_;
+  std::uint32_t last_chunk_ = 0;
+  /// What the next attempt of that chunk is stored against.
+  FirstAttempt last_attempt_;
   /// When each chunk's next item expires.
   std::priority_queue<Expiry, std::vector<Expiry>, std::greater<>> expiries_;
-  HashIndex<256> places_;
+  /// The chunk of each key. It may have been freed.
+  HashIndex<256, 85> places_;
   /// How many items each actor has, by the actor's hash.
   HashIndex<64> counts_;
 };

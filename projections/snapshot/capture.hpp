@@ -1,22 +1,22 @@
 #pragma once
 
-#include <functional>
+#include <deque>
+#include <string>
 #include <vector>
 
+#include "log/codec/packing.hpp"
 #include "projections/snapshot/records.hpp"
 #include "projections/snapshot/snapshot.hpp"
 
 namespace partylog {
 
-/// A packed copy of a state at one position. It is taken a record at a time while the state goes on
-/// changing, so that no command waits for it. Once complete, it can go to another thread.
+/// The packed records of a state at one position, from which every snapshot is made. It can be
+/// taken a record at a time while the state goes on changing, so that no command waits for it.
+/// Once complete, it can go to another thread.
 class Capture {
  public:
-  /// Whether starting one would be quick. The records that expire are copied all at once.
-  static bool can_start(const State& state);
-
   /// `state` must be between commits, and must last until `step` returns false or the capture is
-  /// destroyed. There can be one capture of it at a time.
+  /// destroyed. There can be one capture of it at a time. It leaves out the pruned receipts.
   explicit Capture(State& state);
   ~Capture();
   Capture(const Capture&) = delete;
@@ -24,24 +24,33 @@ class Capture {
 
   /// Copies one more record. False once it is complete.
   bool step();
+  void complete();
+
+  /// For a record that is in no table.
+  void add(const Record& record) { others_.add(record); }
 
   /// Of its head, only the position is set.
   const SnapshotHeader& header() const { return header_; }
-  /// Visits the records of a complete capture, in an order that `restore` accepts.
-  void for_each_record(const std::function<void(Record)>& visit) const;
+
+  /// Moves the blocks of a complete capture to the end of `out`. Those of a table are together.
+  void write(std::string& out);
 
  private:
-  class Section;
-  template <class Stored>
-  class SectionOf;
+  /// It has many blocks, since growing one would stall a game frame.
+  struct Section {
+    std::vector<std::string> blocks;
+    Packer last;
+
+    void add(const Record& record);
+    void write(std::string& out);
+  };
 
   void detach();
 
   State* state_;
   SnapshotHeader header_;
-  Globals globals_;
-  std::vector<std::unique_ptr<Section>> sections_;
-  std::vector<Record> others_;
+  Section others_;
+  std::deque<Section> tables_;
 };
 
 }  // namespace partylog

@@ -36,6 +36,39 @@ bool is_within(const SnapshotFile& file, const Bound& bound) {
          file.retries_end <= bound.retries_end;
 }
 
+/// Also leaves out the snapshots with a commit that can still be retried at `bound`.
+Bound before_window(const Log& log, const Bound& bound) {
+  return {bound.position, bound.time, time_near(log, std::min(bound.position, known_end(log)))};
+}
+
+/// None if they cannot be listed.
+std::vector<SnapshotFile> listed_snapshots(Log& log) {
+  try {
+    return snapshots_of(log);
+  } catch (const StoreError&) {
+    return {};
+  }
+}
+
+/// It reads the commits, which is much quicker than folding them.
+std::shared_ptr<Receipts> receipts_through(Log& log, Position last) {
+  Projection start = nearest_with_receipts(log, {last});
+  start.state.reset();
+  CommitReader reader{log, start.head};
+  std::array<Commit, Prefetcher::group> group;
+  for (std::vector<Receipts::Key> keys; reader.head().position < last; keys.clear()) {
+    while (keys.size() < group.size() && reader.head().position < last) {
+      if (!reader.advance()) throw DamageError(reader.head().position + 1, "the commit is missing");
+      Commit& commit = group[keys.size()];
+      reader.decode_into(commit);
+      start.receipts->prefetch(keys.emplace_back(commit.request));
+    }
+    for (std::size_t index = 0; index < keys.size(); ++index)
+      start.receipts->observe(group[index], &keys[index]);
+  }
+  return start.receipts;
+}
+
 }  // namespace
 
 Projection beginning_of(const Log& log) {
@@ -72,16 +105,34 @@ std::optional<Projection> latest_snapshot(Log& log, const Bound& bound) {
 }
 
 Projection nearest_with_receipts(Log& log, const Bound& bound) {
-  Projection projection = nearest_to(
-      log, {bound.position, bound.time, time_near(log, std::min(bound.position, known_end(log)))});
+  Projection projection = nearest_to(log, before_window(log, bound));
   projection.receipts = std::make_shared<Receipts>(*projection.state);
+  return projection;
+}
+
+Projection end_with_receipts(Log& log) {
+  const Bound end{known_end(log)};
+  const Bound early = before_window(log, end);
+  const auto is_too_late = [&](const SnapshotFile& file) {
+    return is_within(file, end) && !is_within(file, early);
+  };
+  Projection projection;
+  if (std::ranges::none_of(listed_snapshots(log), is_too_late)) {
+    projection = nearest_with_receipts(log);
+  } else {
+    auto receipts = std::async(std::launch::async, receipts_through, std::ref(log), end.position);
+    projection = nearest_to(log, end);
+    fold(projection, log, end, {}, std::launch::deferred);
+    projection.receipts = receipts.get();
+  }
+  fold(projection, log);
   return projection;
 }
 
 void advance(Projection& projection, const Commit& commit, const Head& head) {
   evolve(*projection.state, commit);
   check_invariants(*projection.state, commit);
-  if (projection.receipts) projection.receipts->observe(commit, *projection.state);
+  if (projection.receipts) projection.receipts->observe(commit);
   projection.head = head;
 }
 
@@ -144,7 +195,7 @@ void save_snapshot(Log& log, const Projection& projection, std::string_view pref
                     encode_snapshot(projection));
 }
 
-void save_snapshot(Log& log, const Capture& capture) {
+void save_snapshot(Log& log, Capture& capture) {
   const Head head = head_at(log, capture.header().head.position);
   log.derived().put(name_of(capture.header()), encode_snapshot(capture, head));
 }

@@ -34,6 +34,9 @@ Projection nearest_to(Log& log, const Bound& bound = {});
 /// them every request id that can still be retried then.
 Projection nearest_with_receipts(Log& log, const Bound& bound = {});
 
+/// The whole log folded, with `receipts`. Throws `DamageError`.
+Projection end_with_receipts(Log& log);
+
 /// Folds in one commit, which leads to `head`. Throws `DamageError`, after which `projection` is of
 /// no further use.
 void advance(Projection& projection, const Commit& commit, const Head& head);
@@ -64,6 +67,6 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
 /// With a `prefix` to its name, it is not used.
 void save_snapshot(Log& log, const Projection& projection, std::string_view prefix = {});
 /// The log must be durable up to the capture's position.
-void save_snapshot(Log& log, const Capture& capture);
+void save_snapshot(Log& log, Capture& capture);
 
 }  // namespace partylog

@@ -7,7 +7,7 @@ static_assert(has_field_count<State, 27> && has_field_count<Player, 8> &&
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {
-  return {player.id, player.name, player.sessions.all(),
+  return {player.id, player.name.str(), player.sessions.all(),
           player.absence ? std::optional{*player.absence} : std::nullopt};
 }
 
@@ -18,36 +18,16 @@ StoredParty stored(const PartyRecord& party) {
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
                      RecordOrder order) {
   visit({Globals{state.rules, state.last}});
-  for_each_table(state, [&]<class Kind>(const Table<Kind>& table) {
-    if (order == RecordOrder::restorable && std::is_same_v<Kind, Player>) {
-      table.for_each([&](const Kind& record) { visit({stored(record)}); });
+  for_each_table(state, [&]<class Row>(const Table<Row>& table, const auto& store) {
+    if (order == RecordOrder::restorable && std::is_same_v<Row, Player>) {
+      table.for_each([&](const Row& row) { store(row, visit); });
     } else {
-      for (const Kind* record : table.sorted()) {
-        if constexpr (requires { record->until; }) {
-          if (record->until <= state.time) continue;
-        }
-        visit({stored(*record)});
-      }
+      for (const Row* row : table.sorted()) store(*row, visit);
     }
   });
-  for_each_other_record(state, visit);
-}
-
-void for_each_other_record(const State& state, const std::function<void(Record)>& visit) {
-  state.player_misses.for_each_live(state.time, [&](const std::string& player, Misses misses) {
-    visit({PlayerMisses{player, misses}});
-  });
-  state.source_misses.for_each_live(state.time, [&](const std::string& source, Misses misses) {
-    visit({SourceMisses{source, misses}});
-  });
-  const auto visit_live = [&](const auto& receipts) {
-    for (const Receipt& receipt : receipts) {
-      if (state.time < receipt.until) visit({receipt});
-    }
-  };
-  state.format_1_receipts.for_each_live(
-      state.time, [&](const auto& /*actor*/, const auto& receipts) { visit_live(receipts); });
-  visit_live(state.pruned_receipts);
+  for (const Receipt& receipt : state.pruned_receipts) {
+    if (state.time < receipt.until) visit({receipt});
+  }
   for (const PendingErasure& erasure : state.erasures) visit({erasure});
 }
 
@@ -59,7 +39,7 @@ void restore(State& state, Record record) {
           state.rules = stored.rules;
           state.last = stored.last;
         } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
-          Player player{std::move(stored.id), std::move(stored.name)};
+          Player player{std::move(stored.id), stored.name};
           for (const std::string& session : stored.sessions) edit.add_session(player, session);
           edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {

@@ -57,20 +57,34 @@ StoredParty stored(const PartyRecord& party);
 inline PendingInvite stored(const InviteRecord& invite) {
   return static_cast<const PendingInvite&>(invite);
 }
-inline JoinCode stored(const JoinCode& code) { return code; }
-inline Entry stored(const Entry& entry) { return entry; }
-inline Ticket stored(const Ticket& ticket) { return ticket; }
-inline Cooldown stored(const ExpiringMap<Cooldown>::Record& record) { return record.value; }
 
-/// Calls `visit` with each table whose records are stored, in the order that `restore` needs.
+/// Calls `visit(table, store)` with each table whose records are stored, in the order of a digest.
+/// `store(row, take)` calls `take` with each record that the row has at the state's present time.
 void for_each_table(auto& state, const auto& visit) {
-  std::apply([&](auto&... tables) { (visit(tables), ...); },
-             std::tie(state.players, state.parties, state.invites, state.codes, state.entries,
-                      state.tickets, state.cooldowns.table()));
+  const auto converted = [](const auto& row, const auto& take) { take(Record{stored(row)}); };
+  const auto copied = [](const auto& row, const auto& take) { take(Record{row}); };
+  const auto live = [now = state.time](auto convert) {
+    return [=](const auto& row, const auto& take) {
+      if (now < row.until) take(Record{convert(row)});
+    };
+  };
+  visit(state.players, converted);
+  visit(state.parties, converted);
+  visit(state.invites, converted);
+  visit(state.codes, copied);
+  visit(state.entries, copied);
+  visit(state.tickets, copied);
+  visit(state.cooldowns.table(), live([](const auto& row) { return row.value; }));
+  visit(state.player_misses.table(),
+        live([](const auto& row) { return PlayerMisses{row.id, row.value}; }));
+  visit(state.source_misses.table(),
+        live([](const auto& row) { return SourceMisses{row.id, row.value}; }));
+  visit(state.format_1_receipts.table(), [now = state.time](const auto& row, const auto& take) {
+    for (const Receipt& receipt : row.value) {
+      if (now < receipt.until) take(Record{receipt});
+    }
+  });
 }
-
-/// Visits the records that come after those of the tables.
-void for_each_other_record(const State& state, const std::function<void(Record)>& visit);
 
 enum class RecordOrder : std::uint8_t {
   /// One that `restore` accepts. It saves sorting the players, which is most of the work.

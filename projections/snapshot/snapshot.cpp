@@ -5,9 +5,9 @@
 #include <partylog/log/log.hpp>
 
 #include "log/codec/codec.hpp"
+#include "log/codec/compression.hpp"
 #include "projections/schema.capnp.h"
 #include "projections/snapshot/capture.hpp"
-#include "projections/snapshot/compression.hpp"
 #include "projections/snapshot/records.hpp"
 #include "projections/state/invariants.hpp"
 
@@ -19,16 +19,21 @@ PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, re
 namespace {
 
 /// Increase this when records change so that an older release would misread them.
-constexpr int snapshot_layout = 1;
+constexpr int snapshot_layout = 2;
 
 using HeaderCodec = Codec<SnapshotHeader, schema::SnapshotHeader>;
 using RecordCodec = Codec<Record, schema::Record>;
 
-std::string encode_snapshot(const SnapshotHeader& header, const auto& for_each_record) {
-  std::string bytes;
-  HeaderCodec::encode(header, bytes);
-  for_each_record([&](const Record& record) { RecordCodec::encode(record, bytes); });
-  return compress(bytes);
+/// Calls `take` with each record in `bytes`, and lets it move from that.
+void read_records(std::string_view bytes, int layout, const auto& take) {
+  for (Record record; !bytes.empty();) {
+    if (layout == 1) {
+      RecordCodec::decode(bytes, record);
+      take(record);
+      continue;
+    }
+    for (Unpacker block{bytes}; block.size() > 0; take(record)) block.next(record);
+  }
 }
 
 }  // namespace
@@ -53,16 +58,21 @@ Projection blank_projection(const SnapshotHeader& header) {
 }
 
 std::string encode_snapshot(const Projection& projection) {
-  const State& state = *projection.state;
-  return encode_snapshot(header_of(state, projection.head), [&](const auto& visit) {
-    for_each_record(state, visit, RecordOrder::restorable);
-  });
+  Capture capture{*projection.state};
+  capture.complete();
+  for (const Receipt& receipt : projection.state->pruned_receipts) {
+    if (projection.state->time < receipt.until) capture.add({receipt});
+  }
+  return encode_snapshot(capture, projection.head);
 }
 
-std::string encode_snapshot(const Capture& capture, const Head& head) {
+std::string encode_snapshot(Capture& capture, const Head& head) {
   SnapshotHeader header = capture.header();
   header.head = head;
-  return encode_snapshot(header, [&](const auto& visit) { capture.for_each_record(visit); });
+  std::string bytes;
+  HeaderCodec::encode(header, bytes);
+  capture.write(bytes);
+  return compress(bytes);
 }
 
 Base as_base(Projection projection, Projection* read_back) {
@@ -86,17 +96,23 @@ Projection decode_snapshot(std::string_view bytes) {
   std::string_view rest = messages;
   SnapshotHeader header;
   HeaderCodec::decode(rest, header);
-  if (header.layout != snapshot_layout || header.format > format_version)
+  if (header.layout < 1 || header.layout > snapshot_layout || header.format > format_version)
     throw Undecodable("a snapshot in another layout");
 
   Projection projection = blank_projection(header);
   State& state = *projection.state;
   try {
-    while (!rest.empty()) {
-      Record record;
-      RecordCodec::decode(rest, record);
-      restore(state, std::move(record));
-    }
+    // These go in last and in order, which keeps each list of invites oldest first.
+    std::vector<PendingInvite> invites;
+    read_records(rest, header.layout, [&](Record& record) {
+      if (auto* invite = std::get_if<PendingInvite>(&record.content)) {
+        invites.push_back(std::move(*invite));
+      } else {
+        restore(state, std::move(record));
+      }
+    });
+    std::ranges::sort(invites, {}, &PendingInvite::id);
+    for (PendingInvite& invite : invites) restore(state, {std::move(invite)});
     check_invariants(state);
   } catch (const DamageError& error) {
     throw Undecodable(error.what());

@@ -38,9 +38,10 @@ SnapshotHeader header_of(const State& state, const Head& head);
 /// It has no records yet.
 Projection blank_projection(const SnapshotHeader& header);
 
+/// No capture of the state may be under way.
 std::string encode_snapshot(const Projection& projection);
-/// `head` is the log's head at the capture's position.
-std::string encode_snapshot(const Capture& capture, const Head& head);
+/// `head` is the log's head at the position of `capture`, which is complete and is used up.
+std::string encode_snapshot(Capture& capture, const Head& head);
 
 /// A base replaces commits for good, so this reads it back first. Throws `StoreError` unless that
 /// gives the same state. A caller that goes on from the base gets that state in `read_back`.

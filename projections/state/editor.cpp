@@ -125,6 +125,7 @@ void Editor::add(Ticket record) {
 
 void Editor::add(Receipt record) {
   if (record.is_pruned) {
+    state_.retries_end = std::max(state_.retries_end, Deadline{record.until});
     state_.pruned_receipts.push_back(std::move(record));
     return;
   }
@@ -194,8 +195,13 @@ void Editor::add_session(Player& player, std::string_view session) const {
 void Editor::seat(PartyRecord& party, const PlayerId& id) {
   Player& joiner = player(id);
   require(std::exchange(joiner.party, &party) == nullptr, "a player is in two parties");
-  party.members.push_back(
-      {.id = joiner.id, .name = joiner.name, .online = !joiner.absence, .joined_at = state_.time});
+  // Most parties are small and stay so, and doubling would leave a third of their memory unused.
+  if (party.members.size() < 8)
+    party.members.reserve(std::max<std::size_t>(party.members.size() + 1, 2));
+  party.members.push_back({.id = joiner.id,
+                           .name = joiner.name.str(),
+                           .online = !joiner.absence,
+                           .joined_at = state_.time});
   watch_absences(party);
 }
 

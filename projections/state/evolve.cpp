@@ -150,7 +150,7 @@ class Fold {
   void on(const Connected& connected) {
     Player& player = edit_.player(connected.player);
     edit_.add_session(player, connected.session);
-    if (connected.name.empty() || connected.name == player.name) return;
+    if (connected.name.empty() || connected.name == player.name.str()) return;
     player.name = connected.name;
     if (Member* member = edit_.member(player)) {
       member->name = connected.name;

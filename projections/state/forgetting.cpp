@@ -28,7 +28,7 @@ class Forgetting {
     }
     for (PendingErasure& erasure : state_.erasures) remove_from(erasure.players, players_);
     // The rewrite disguises every source.
-    state_.source_misses = {};
+    state_.source_misses.clear();
     if (state_.format < 3) clear_parties();
     clear_cooldowns();
     clear_receipts();
@@ -55,14 +55,12 @@ class Forgetting {
   /// Any receipt may tell of the players. A writer that needs these gets them by folding from
   /// before this commit, which `retries_end` sees to.
   void clear_receipts() {
-    const auto cover = [&](const auto& receipts) {
-      for (const Receipt& receipt : receipts)
-        state_.retries_end = std::max(state_.retries_end, Deadline{receipt.until});
-    };
     state_.format_1_receipts.for_each_live(
-        state_.time, [&](const auto& /*actor*/, const auto& receipts) { cover(receipts); });
-    cover(state_.pruned_receipts);
-    state_.format_1_receipts = {};
+        state_.time, [&](const auto& /*actor*/, const auto& own) {
+          for (const Receipt& receipt : own)
+            state_.retries_end = std::max(state_.retries_end, Deadline{receipt.until});
+        });
+    state_.format_1_receipts.clear();
     state_.pruned_receipts = {};
   }
 

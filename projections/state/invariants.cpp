@@ -70,7 +70,7 @@ class Checker {
     for (const Member& member : party.members) {
       const Player& player = state_.player(member.id);
       require(player.party == &party, party, "a member is listed under another party");
-      require(member.online == !player.absence && member.name == player.name, party,
+      require(member.online == !player.absence && member.name == player.name.str(), party,
               "it is behind on a member's presence");
     }
     const Entry* entry = party.entry ? state_.entries.find(*party.entry) : nullptr;

@@ -1,52 +1,77 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <utility>
-#include <vector>
+
+#include <boost/container/small_vector.hpp>
 
 #include <partylog/projections/party.hpp>
+
+#include "log/platform/cache_hints.hpp"
 
 namespace partylog {
 
 /// Oldest first.
 using Invites = std::span<const PendingInvite* const>;
 
-/// A list that holds zero or one invite without allocating. Every player has two lists, and most
-/// are that short.
+/// A list in one word, which holds zero or one invite without allocating. Every player has two
+/// lists, and most are that short.
 class InviteList {
  public:
-  const PendingInvite* const* begin() const { return several_ ? several_->data() : &only_; }
+  InviteList() = default;
+  InviteList(InviteList&& other) noexcept : word_(std::exchange(other.word_, nullptr)) {}
+  InviteList& operator=(InviteList other) noexcept {
+    std::swap(word_, other.word_);
+    return *this;
+  }
+  ~InviteList() { delete several(); }
+
+  const PendingInvite* const* begin() const { return is_long() ? several()->data() : &word_; }
   const PendingInvite* const* end() const { return begin() + size(); }
   std::size_t size() const {
-    return several_ ? several_->size() : static_cast<std::size_t>(only_ != nullptr);
+    return is_long() ? several()->size() : static_cast<std::size_t>(!empty());
   }
-  bool empty() const { return only_ == nullptr && !several_; }
+  bool empty() const { return word_ == nullptr; }
   const PendingInvite* front() const { return *begin(); }
+
+  void prefetch() const {
+    if (is_long()) prefetch_memory(several());
+  }
 
   void add(const PendingInvite* invite) {
     if (empty()) {
-      only_ = invite;
-    } else if (several_) {
-      several_->push_back(invite);
+      word_ = invite;
+    } else if (is_long()) {
+      several()->push_back(invite);
     } else {
-      several_ = std::make_unique<Several>(Several{std::exchange(only_, nullptr), invite});
+      word_ = std::bit_cast<const PendingInvite*>(
+          std::bit_cast<std::uintptr_t>(new Several{word_, invite}) + 1);
     }
   }
 
   /// `invite` must be in the list.
   void remove(const PendingInvite* invite) {
-    only_ = nullptr;
-    if (!several_) return;
-    several_->erase(std::ranges::find(*several_, invite));
-    if (several_->size() == 1) only_ = std::exchange(several_, nullptr)->front();
+    if (!is_long()) {
+      word_ = nullptr;
+      return;
+    }
+    several()->erase(std::ranges::find(*several(), invite));
+    if (size() == 1) word_ = std::unique_ptr<Several>{several()}->front();
   }
 
  private:
-  using Several = std::vector<const PendingInvite*>;
+  using Several = boost::container::small_vector<const PendingInvite*, 4>;
 
-  const PendingInvite* only_ = nullptr;
-  std::unique_ptr<Several> several_;
+  bool is_long() const { return std::bit_cast<std::uintptr_t>(word_) % 2 == 1; }
+  Several* several() const {
+    return is_long() ? std::bit_cast<Several*>(std::bit_cast<std::uintptr_t>(word_) - 1) : nullptr;
+  }
+
+  /// The only invite, or else one more than the address of `Several`.
+  const PendingInvite* word_ = nullptr;
 };
 
 }  // namespace partylog

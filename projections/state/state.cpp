@@ -94,7 +94,7 @@ bool State::has_subject(const Timeout& timeout) const {
 std::size_t State::size() const {
   return players.size() + parties.size() + invites.size() + codes.size() + entries.size() +
          tickets.size() + player_misses.size() + source_misses.size() + cooldowns.size() +
-         format_1_receipts.size() + pruned_receipts.size();
+         format_1_receipts.size();
 }
 
 Made made_by(const Commit& commit) {

@@ -104,11 +104,13 @@ struct Absence {
   Deadline hand_over_at{};
 };
 
+struct PlayerNameKind {};
+
 /// This record exists only while the player has a session, a running grace, a party, an invite, a
 /// request to join or a ticket.
 struct Player {
   PlayerId id{};
-  std::string name{};
+  Text<PlayerNameKind> name{};
   Sessions sessions{};
   std::unique_ptr<const Absence> absence{};
 
@@ -121,6 +123,8 @@ struct Player {
   bool is_queued() const { return ticket != nullptr && ticket->state == TicketState::queued; }
   bool is_queued_alone() const { return party == nullptr && is_queued(); }
 };
+
+static_assert(sizeof(Player) <= 64, "most commands read two of these, so each is one cache line");
 
 /// Until then, `player` may not invite `target`, or ask to join `party`. It has one of the two.
 struct Cooldown {
@@ -154,9 +158,12 @@ struct Receipt {
   Position position{};
   Time at{};
   Made made{};
+  /// Nothing reads it, but the digests of format 1 cover it.
   std::shared_ptr<const Party> party{};
   /// It stands in for a commit that was pruned.
   bool is_pruned = false;
+  /// The index of that commit's command. It is all that an erasure leaves to tell a retry by.
+  std::optional<int> command{};
 };
 
 /// An erasure that has been requested and is not finished.
@@ -211,7 +218,8 @@ struct State {
   Deadline retries_end{};
   /// The last few of each actor's commits in format 1, oldest first. Digests cover these.
   ExpiringMap<std::list<Receipt>> format_1_receipts;
-  /// From the base of a pruned log, by `until`. Digests do not cover these.
+  /// From the base of a pruned log, by `until`. Digests do not cover these, and a writer's
+  /// snapshots leave them out.
   std::deque<Receipt> pruned_receipts;
 
   // Derived from the records above.

@@ -1,5 +1,7 @@
 #include "projections/state/timers.hpp"
 
+#include "log/platform/cache_hints.hpp"
+
 namespace partylog {
 namespace {
 
@@ -28,6 +30,12 @@ void Timers::insert(TimedInvite& invite) {
 
 void Timers::erase(TimedInvite& invite) {
   invite.hook.is_linked() ? invite.hook.unlink() : erase(expiry_of(invite));
+}
+
+void Timers::prefetch_neighbours(const TimedInvite& invite) {
+  using Links = decltype(invites_)::node_traits;
+  prefetch_memory(Links::get_next(invite.hook.this_ptr()));
+  prefetch_memory(Links::get_previous(invite.hook.this_ptr()));
 }
 
 Deadline Timers::next_due() const {

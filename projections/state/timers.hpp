@@ -54,6 +54,9 @@ class Timers {
   void insert(TimedInvite& invite);
   void erase(TimedInvite& invite);
 
+  /// Brings what erasing `invite` would write to into the processor's cache.
+  static void prefetch_neighbours(const TimedInvite& invite);
+
   Deadline next_due() const;
   std::optional<Timer> earliest() const;
   /// The first `most` of those that are due by `time`, in order.

@@ -73,7 +73,7 @@ void complete(State& state, Record record) {
   if (auto* stored = std::get_if<StoredParty>(&record.content)) {
     stored->party.max_size = size_limit(stored->own_max_size, state.rules);
     for (Member& member : stored->party.members) {
-      member.name = state.player(member.id).name;
+      member.name = state.player(member.id).name.str();
       member.online = !state.player(member.id).absence;
     }
   }

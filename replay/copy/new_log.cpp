@@ -40,7 +40,7 @@ void NewLog::copy_commits(Log& log, const Moment& moment, const Progress& progre
   for (CommitReader reader{log, base.head}; copied < last && reader.advance();) {
     const Commit& commit = reader.commit();
     if (moment.at && commit.at > *moment.at) break;
-    add(commit, reader.stored(), reader.head());
+    add(commit);
     reporter.reached(copied = commit.position);
   }
   if ((moment.position || moment.at) && copied == base.head.position) {
@@ -61,30 +61,19 @@ void NewLog::begin_with(const Base& base) {
   head_ = base.head;
 }
 
-void NewLog::add(const Commit& commit) { frame_for(commit).add(commit); }
-
-void NewLog::add(const Commit& commit, std::string_view stored, const Head& head) {
-  Frame& frame = frame_for(commit);
-  frame.add_stored(stored, head.log, commit.format);
-  if (frame.head() == head) return;
-  // An erasure has rewritten the original up to here.
-  frame.seal(head.hash);
-  store_frame();
-}
-
-Frame& NewLog::frame_for(const Commit& commit) {
-  if (frame_ && (frame_->full() || commit.generation > generation_)) store_frame();
+void NewLog::add(const Commit& commit) {
+  if (frame_.full() || commit.generation > generation_) store_frame();
   // The copy's next writer needs a higher generation than every writer of the original.
   if (commit.generation > generation_) generation_ = log_->claim(commit.generation);
-  return frame_ ? *frame_ : frame_.emplace(head_, generation_);
+  frame_.add(commit);
 }
 
 void NewLog::store_frame() {
-  if (!frame_) return;
-  const auto [outcome, cause] = log_->append(head_, *frame_);
+  if (frame_.size() == 0) return;
+  const Frame frame = frame_.finish(head_, generation_);
+  const auto [outcome, cause] = log_->append(head_, frame);
   if (outcome != Appended::committed) throw StoreError("cannot write the copy: " + cause);
-  head_ = frame_->head();
-  frame_.reset();
+  head_ = frame.head();
 }
 
 std::shared_ptr<Log> NewLog::log() {

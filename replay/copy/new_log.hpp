@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include <partylog/replay/copies.hpp>
 
@@ -16,7 +15,7 @@ class NewLog {
  public:
   explicit NewLog(std::unique_ptr<Staging> staging);
 
-  /// Has the commits of `log` up to `moment`, as they are stored. It calls `stage` for each
+  /// Has the commits of `log` up to `moment`. It calls `stage` for each
   /// attempt, and starts again if a writer prunes or rewrites what it was about to read.
   static NewLog copy_of(Log& log, const std::function<std::unique_ptr<Staging>()>& stage,
                         const Moment& moment, const Progress& progress);
@@ -37,17 +36,13 @@ class NewLog {
 
  private:
   void copy_commits(Log& log, const Moment& moment, const Progress& progress);
-  /// `stored` is how `commit` is stored in the log that is being copied, and `head` is that log's
-  /// head after it.
-  void add(const Commit& commit, std::string_view stored, const Head& head);
-  Frame& frame_for(const Commit& commit);
   void store_frame();
 
   std::unique_ptr<Staging> staging_;
   std::shared_ptr<Log> log_;
   Generation generation_;
   Head head_;
-  std::optional<Frame> frame_;
+  FrameBuilder frame_;
 };
 
 }  // namespace partylog

@@ -25,7 +25,7 @@ std::string Names::of(const PlayerId& player, Position position) {
     if (name != nullptr) return *name;
   }
   if (!beginning_) beginning_ = beginning_of(log_);
-  return beginning_->state->player(player).name;
+  return beginning_->state->player(player).name.str();
 }
 
 Narrator Names::narrator(const TimeZone& zone, Time today, Position position) {

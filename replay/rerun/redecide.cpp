@@ -15,9 +15,9 @@ namespace partylog {
 namespace {
 
 std::string stored_form(const Outcome& outcome) {
-  std::string bytes;
-  encode({.events = outcome.events, .refusal = outcome.refusal}, bytes);
-  return bytes;
+  FrameBuilder frame;
+  frame.add({.events = outcome.events, .refusal = outcome.refusal});
+  return frame.finish({}, {}).bytes();
 }
 
 /// Whether a check has nothing to decide the commit on.

@@ -21,7 +21,7 @@ void Counts::add(const Commit& commit) {
                         tally.by_interval[interval_of(at)] += times;
                         for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
                           if (player.empty()) return;
-                          if (found_.has_estimates) tally.sketch.add(PlayerHash{player}.bits);
+                          if (found_.has_estimates) tally.sketch.add(PlayerHash{player}.bits());
                           if (!found_.has_estimates)
                             tally.players.insert(std::hash<PlayerId>{}(player));
                         });

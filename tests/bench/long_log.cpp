@@ -29,10 +29,11 @@ double extend(const fs::path& log, Workload& workload, std::int64_t commands) {
 void scan_and_decode(Log& log) {
   Commit commit;
   for (const auto frames = log.read({}); const auto bytes = frames->next();) {
-    const Frame frame = Frame::parse(*bytes);
+    FrameReader reader{Frame::parse(*bytes)};
+    const Frame& frame = reader.frame();
     for (Position position = frame.first(); position <= frame.head().position;
          position = position + 1)
-      decode(frame.stored(position), commit);
+      reader.read(position, commit);
   }
 }
 

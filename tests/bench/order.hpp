@@ -3,6 +3,7 @@
 // The benchmarks' commands, and how they are played.
 
 #include <cstdint>
+#include <ranges>
 #include <span>
 #include <string>
 #include <utility>
@@ -69,13 +70,22 @@ inline void to_requests(Orders orders, std::vector<Request>& requests) {
 }
 
 /// The engine reads its clock once a command, and each order has a time of its own.
-struct OrderClock {
-  Orders untimed{};
+class OrderClock {
+ public:
+  void follow(Orders orders) {
+    times_.clear();
+    for (const Order& order : std::views::reverse(orders)) times_.push_back(order.at);
+  }
 
   Time operator()() {
-    if (untimed.empty()) return first_moment;
-    return std::exchange(untimed, untimed.subspan(1)).front().at;
+    if (times_.empty()) return first_moment;
+    const Time next = times_.back();
+    times_.pop_back();
+    return next;
   }
+
+ private:
+  std::vector<Time> times_;  // The next one last.
 };
 
 }  // namespace partylog::bench

@@ -15,7 +15,8 @@ class Partylog final : public Contender {
 
   std::int64_t run(Orders orders) override {
     std::int64_t accepted = 0;
-    to_requests(clock_.untimed = orders, requests_);
+    to_requests(orders, requests_);
+    clock_.follow(orders);
     const auto count = [&](const Result& result) { accepted += result ? 1 : 0; };
     if (engine_.submit_batch(requests_, count) < orders.size())
       throw std::runtime_error("the backlog is full");

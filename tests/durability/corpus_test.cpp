@@ -5,10 +5,11 @@
 #include <partylog/engine/configuration.hpp>
 
 #include "fuzz/targets.hpp"
+#include "log/codec/compression.hpp"
 #include "projections/index/occurrences.hpp"
-#include "projections/snapshot/compression.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/frames.hpp"
 #include "tests/support/random_play.hpp"
 
 namespace partylog::test {
@@ -91,19 +92,16 @@ TEST_CASE("write the stored seeds of the corpus", "[.]") {
     World world{preset(name)};
     RandomPlay play{world};
     for (Dice dice{name.size()}; world.commits.size() < 80;) play.play(dice.bits());
-    Frame frame{{}, Generation{1}};
-    std::string sized;
-    for (const Commit& commit : world.commits) {
-      frame.add(commit);
-      const std::string_view stored = frame.stored(commit.position);
-      sized += {static_cast<char>(stored.size() % 256), static_cast<char>(stored.size() / 256)};
-      sized += stored;
-    }
+    Packer packer;
+    for (const Commit& commit : world.commits) packer.add(commit);
+    std::string block;
+    packer.finish(block);
+    Frame frame = frame_after({}, Generation{1}, world.commits);
     frame.drop_through(frame.head().position - 2);
     write_file(corpus() / "frame" / name, frame.bytes());
-    write_file(corpus() / "commits" / name, sized);
+    write_file(corpus() / "commits" / name, block);
     write_file(corpus() / "snapshot" / name, decompress(world.snapshot()));
-    CHECK_FALSE(sized.empty());
+    CHECK_FALSE(block.empty());
   }
 }
 

@@ -6,6 +6,7 @@
 #include "log/store/rocks/database.hpp"
 #include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/frames.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/world.hpp"
 
@@ -150,10 +151,15 @@ TEST_CASE("a gap, a changed commit and a commit from another log are damage") {
   const Frame frame = frame_at(log / "log", Position{2000});
   const std::string key = rocks::key_of(frame.head().position);
   std::string changed = frame.bytes();
-  changed[changed.rfind("ann")] = 'A';
-  Frame foreign{{.log = {1}, .position = frame.first() - 1}, frame.generation()};
-  while (foreign.head().position < frame.head().position)
-    foreign.add_stored(frame.stored(foreign.head().position + 1));
+  // The end of a frame is padded to eight bytes.
+  changed[changed.size() - 16] ^= 1;
+  std::vector<Commit> commits(
+      static_cast<std::size_t>(number(frame.head().position - number(frame.first()) + 1)));
+  FrameReader reader{frame};
+  for (Position next = frame.first(); Commit& commit : commits)
+    reader.read(std::exchange(next, next + 1), commit);
+  const Frame foreign =
+      frame_after({.log = {1}, .position = frame.first() - 1}, frame.generation(), commits);
 
   log.tamper([&](rocksdb::DB& db) {
     REQUIRE((how == "gap" ? db.Delete({}, key)

@@ -14,6 +14,7 @@
 #include "replay/past/rebuilding.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/faulty_disk.hpp"
+#include "tests/support/frames.hpp"
 #include "tests/support/postgres.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/stored_text.hpp"
@@ -144,7 +145,7 @@ TEST_CASE("an erased player is in no file or row of a live log", "[threads]") {
   CHECK(Index{*world.log}.covered().last > receipt->requested.position - 12);
   CHECK(snapshots_of(*world.log).front().position < receipt->requested.position);
   backup(*world.log, scratch / "backup");
-  CHECK(read_log(scratch / "backup")->known_head().hash == head_at(*world.log, last).hash);
+  CHECK(exactly(read_all(*read_log(scratch / "backup"))) == exactly(read_all(*world.log)));
 }
 
 TEST_CASE("property: erasing at any moment keeps the log sound, and the others' commits") {
@@ -238,11 +239,11 @@ TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewri
     // Before any writer can start on the rewrite.
     world.engine->close();
     world.log->prune(as_base(fold_for_base(*world.log, {world.state().position}, world.now)));
-    Frame frame{base_of(*world.log).head, world.state().generation};
-    frame.add({.at = world.now,
-               .generation = world.state().generation,
-               .request = {.command = Tick{}},
-               .format = 2});
+    const Frame frame = frame_after(base_of(*world.log).head, world.state().generation,
+                                    {{.at = world.now,
+                                      .generation = world.state().generation,
+                                      .request = {.command = Tick{}},
+                                      .format = 2}});
     REQUIRE(world.log->append(base_of(*world.log).head, frame).outcome == Appended::committed);
     world.reopen();
   }
@@ -324,10 +325,16 @@ TEST_CASE("the hash that a seal has replaced is no head of the log") {
   world.gather({"ann", "bob"});
   world.erase({"bob"});
   const Position sealed = world.state().position - 1;
-  CommitReader reader = CommitReader::starting_after(*world.log, sealed - 1);
-  Head unsealed = reader.head();
-  REQUIRE((reader.advance() && reader.frame().is_sealed()));
-  unsealed.advance(reader.stored());
+  CommitReader reader = CommitReader::starting_after(*world.log, sealed);
+  reader.skip_to(Frame::parse(world.log->read(sealed)->next().value()).first() - 1);
+  const Head before = reader.head();
+  std::vector<Commit> commits;
+  while (reader.head().position < sealed) commits.push_back(*reader.next());
+  REQUIRE(reader.frame().is_sealed());
+  const Head unsealed = frame_after(before, {}, commits).head();
+  Frame again = frame_after(before, reader.frame().generation(), commits);
+  again.seal(reader.head().hash);
+  REQUIRE(again.bytes() == reader.frame().bytes());
   CHECK(contains_head(*world.log, reader.head()));
   CHECK_FALSE(contains_head(*world.log, unsealed));
 }

@@ -10,7 +10,7 @@
 
 #include "engine/simulation/filling.hpp"
 #include "engine/simulation/simulator.hpp"
-#include "projections/snapshot/compression.hpp"
+#include "log/codec/compression.hpp"
 #include "replay/cases/extract.hpp"
 #include "replay/cases/runner.hpp"
 #include "tests/support/catch.hpp"

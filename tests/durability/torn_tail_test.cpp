@@ -4,6 +4,7 @@
 #include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/frames.hpp"
 #include "tests/support/world.hpp"
 
 namespace partylog::test {
@@ -19,11 +20,12 @@ class LastWrite : public Scratch {
     marker_before_ = marker_at(before);
     begin = read_file(write_ahead_log("live")).size();
 
-    Frame frame{head_at(*world.log, before), world.state().generation};
-    const Head head = frame.head();
+    const Head head = head_at(*world.log, before);
     Commit commit = world.commits.back();
-    commit.request.origin = std::string(40'000, 'x');
-    frame.add(commit);
+    // Without a pattern, which compression would find.
+    while (commit.request.origin.size() < 80'000)
+      commit.request.origin += to_hex(sha256({std::to_string(commit.request.origin.size())}));
+    const Frame frame = frame_after(head, world.state().generation, {commit});
     REQUIRE(world.log->append(head, frame).outcome == Appended::committed);
     marker_after_ = marker_at(before + 1);
     bytes = read_file(write_ahead_log("live"));

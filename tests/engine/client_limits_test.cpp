@@ -3,7 +3,7 @@
 #include <partylog/replay/redecide.hpp>
 #include <partylog/replay/why.hpp>
 
-#include "log/codec/encoding.hpp"
+#include "log/codec/packing.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/world.hpp"
 
@@ -156,12 +156,12 @@ TEST_CASE("a client writes only its share of the log, and keeps its heartbeats")
     world.wait(100ms);
     last = as_client(world, "ann", SetMemberData{data});
   }
-  std::string written;
+  Packer written;
   for (const Commit& commit : std::span{world.commits}.subspan(before)) {
     if (commit.refusal)
       CHECK((commit.facts.exceeded == ClientLimit::bytes));
     else
-      encode(commit, written);
+      written.add(commit);
   }
   const std::size_t share = 20 * limits::logged_bytes_per_second *
                             static_cast<std::size_t>((span + limits::logged_bytes_burst).count());

@@ -5,9 +5,9 @@
 #include <partylog/replay/copies.hpp>
 
 #include "engine/join_code.hpp"
+#include "log/codec/compression.hpp"
 #include "log/codec/keyed_hashes.hpp"
 #include "log/store/opening.hpp"
-#include "projections/snapshot/compression.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
 #include "tests/support/world.hpp"

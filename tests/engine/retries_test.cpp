@@ -36,9 +36,8 @@ int repeats_among(const World& world, int count) {
 
 /// All that a retry has to get right.
 json::value repeatable_part(const Result& result) {
-  return json::array{as_json(result.position), as_json(result.at),    as_json(result.party),
-                     as_json(result.invite),   as_json(result.entry), as_json(result.code_id),
-                     as_json(result.ticket)};
+  return json::array{as_json(result.position), as_json(result.at),      as_json(result.invite),
+                     as_json(result.entry),    as_json(result.code_id), as_json(result.ticket)};
 }
 
 struct Sent {
@@ -57,6 +56,9 @@ void check_retry(const World& world, const Sent& sent) {
   // A limit may have been lowered since, and validation comes first.
   if (again.refusal == Refusal{Reason::invalid}) return;
   expect(again.repeated && repeatable_part(again) == sent.first, world, "it gets the first result");
+  const Party* party = world.view().party_of(request.actor);
+  expect(party != nullptr ? again.party && to_json(*again.party) == to_json(*party) : !again.party,
+         world, "it gets the party as it is now");
 }
 
 }  // namespace
@@ -104,12 +106,7 @@ TEST_CASE("a burst is repeated in every kind of copy, also of a log that was pru
   for (const std::string name : {"backup", "latest", "erased", "imported"}) {
     INFO(name);
     const World copy{{}, open_log(scratch / name, Access::write)};
-    if (is_pruned && name == "erased") {
-      // An erasure takes the hashes of a base's requests, which could confirm whom they named.
-      CHECK(copy.run(numbered(0)).reason() == Reason::request_id_reused);
-    } else {
-      CHECK(repeats_among(copy, burst) == burst);
-    }
+    CHECK(repeats_among(copy, burst) == burst);
     CHECK(copy.run({.actor = "ann", .command = Leave{}, .request_id = "0"}).reason() ==
           Reason::request_id_reused);
   }

@@ -1,5 +1,6 @@
 #include "log/codec/encoding.hpp"
 
+#include "log/codec/packing.hpp"
 #include "log/json/json_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
@@ -16,7 +17,8 @@ void scramble(Dice& dice, T& value) {
   } else if constexpr (std::is_same_v<T, JsonText>) {
     value = dice.one_of({"", R"({"a":[1,"é",null]})"});
   } else if constexpr (std::is_same_v<T, PlayerId>) {
-    value = dice.one_of({"ann", "보라", "18446744073709551616"});
+    value = dice.one_of(
+        {"ann", "보라", "18446744073709551616", "0f8fad5b-d9cb-469f-a165-70867728950e"});
   } else if constexpr (std::is_same_v<T, std::string> || is_a<T, Text>) {
     value = dice.one_of({""s, "a"s, "nul\0 and \x1b[31m"s, std::string(300, 'x')});
   } else if constexpr (std::is_same_v<T, Time>) {
@@ -43,10 +45,26 @@ void scramble(Dice& dice, T& value) {
   }
 }
 
+std::string block_of(const auto&... values) {
+  Packer packer;
+  (packer.add(values), ...);
+  std::string bytes;
+  packer.finish(bytes);
+  return bytes;
+}
+
+template <class T>
+T first_in(std::string_view bytes) {
+  T value{};
+  Unpacker{bytes}.next(value);
+  return value;
+}
+
 }  // namespace
 
 TEST_CASE("every field of a commit survives its stored form and its JSON") {
   Dice dice{1};
+  Commit before;
   Commit reused;
   for (int round = 0; round < 3000; ++round) {
     Commit commit;
@@ -59,21 +77,45 @@ TEST_CASE("every field of a commit survives its stored form and its JSON") {
         },
         commit.request.command);
 
-    std::string bytes;
-    encode(commit, bytes);
-    decode(bytes, reused);
-    REQUIRE(exactly(reused) == exactly(commit));
+    const std::string bytes = block_of(before, commit);
+    std::string_view rest = bytes;
+    Unpacker block{rest};
+    for (const Commit* packed : {&before, &commit}) {
+      block.next(reused);
+      REQUIRE(exactly(reused) == exactly(*packed));
+    }
+    REQUIRE(block.size() + rest.size() == 0);
+    before = commit;
     REQUIRE(exactly(JsonReader::read_commit(parse_json(exactly(commit), 32))) == exactly(commit));
   }
 }
 
-TEST_CASE("a commit that is cut short or has bytes after it is not read") {
-  std::string bytes;
-  encode({.request = {"ann", Invite{"bob"}}}, bytes);
-  Commit commit;
+TEST_CASE("a block that is cut short, or has what this release does not know, is not read") {
+  const std::string bytes = block_of(Commit{.request = {"ann", Invite{"bob"}}});
   for (std::size_t size = 0; size < bytes.size(); ++size)
-    CHECK_THROWS_AS(decode(bytes.substr(0, size), commit), Undecodable);
-  CHECK_THROWS_AS(decode(bytes + '\0', commit), Undecodable);
+    CHECK_THROWS_AS(first_in<Commit>(bytes.substr(0, size)), Undecodable);
+  CHECK_THROWS_WITH(first_in<Kick>(block_of(Invite{"bob", true})), mentions("an unknown field"));
+  CHECK_THROWS_WITH(first_in<Mode>(block_of(Reason::self)), mentions("an unknown value"));
+  CHECK_THROWS_WITH(first_in<Change>(block_of(Command{Redact{}})), mentions("an unknown command"));
+  CHECK_THROWS_WITH(first_in<int>(block_of(std::int64_t{1} << 40)), mentions("out of range"));
+  CHECK_THROWS_WITH(first_in<PlayerId>(block_of(Reason::forbidden)), mentions("a reference to no"));
+}
+
+TEST_CASE("an id that is nearly hexadecimal is stored as it is") {
+  for (const std::string id :
+       {"0f8fad5b-d9cb-469f-a165-70867728950e", "0F8FAD5B-D9CB-469F-A165-70867728950E",
+        "0123456789abcdeffedcba9876543210", "0123456789ABCDEFFEDCBA9876543210"}) {
+    CHECK(block_of(id).size() == 20);
+    int wrong = 0;
+    for (std::size_t at = 0; at < id.size(); ++at) {
+      for (int byte = 0; byte < 256; ++byte) {
+        std::string changed = id;
+        changed[at] = static_cast<char>(byte);
+        wrong += first_in<std::string>(block_of(changed)) == changed ? 0 : 1;
+      }
+    }
+    CHECK(wrong == 0);
+  }
 }
 
 TEST_CASE("a fingerprint covers every field of a request but client and source") {
@@ -121,28 +163,16 @@ TEST_CASE("a wait and a rule's value have one form in all JSON") {
                                   mentions(R"("retry_after":2,"retry_after_ms":1200)"));
 }
 
-TEST_CASE("from format 2 on, a commit spells out a player once") {
-  Commit commit{.request = {"player 0", Kick{"player 1"}}};
+TEST_CASE("a commit spells out each of its first players once") {
+  Commit commit{.request = {"player a", Kick{"player b"}}};
   for (int round = 0; round < 2; ++round) {
-    for (int player = 0; player < 12; ++player)
-      commit.events.push_back({Gone{"player " + std::to_string(player)}});
+    for (const char player : std::string_view{"abcdefghijkl"})
+      commit.events.push_back({Gone{std::string{"player "} + player}});
   }
-  std::array<std::string, 2> stored;
-  for (const int format : {1, 2}) {
-    commit.format = format;
-    encode(commit, stored.at(format - 1));
-    Commit read;
-    decode(stored.at(format - 1), read);
-    CHECK(exactly(read) == exactly(commit));
-  }
-  CHECK(stored[1].size() < stored[0].size());
-
-  std::string bytes;
-  CHECK_THROWS_AS(encode({.request = {"\1"}, .format = 2}, bytes), InputError);
-  encode({.request = {"ann", Kick{"ann"}}, .format = 2}, bytes = "");
-  // Packed, the reference is a tag for one byte, and that byte.
-  bytes.replace(bytes.rfind("\1\1"), 2, "\1\2");
-  CHECK_THROWS_WITH(decode(bytes, commit), mentions("a reference to no player"));
+  const std::string bytes = block_of(commit);
+  CHECK(exactly(first_in<Commit>(bytes)) == exactly(commit));
+  CHECK(bytes.find("player a") == bytes.rfind("player a"));
+  CHECK(bytes.find("player h") == bytes.rfind("player h"));
 }
 
 TEST_CASE("a player id is a value, although its copies share their text") {

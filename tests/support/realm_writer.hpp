@@ -2,6 +2,7 @@
 
 #include "log/store/commit_reader.hpp"
 #include "log/store/postgres/postgres_log.hpp"
+#include "tests/support/frames.hpp"
 #include "tests/support/postgres.hpp"
 
 namespace partylog::test {
@@ -16,18 +17,13 @@ struct RealmWriter {
             {.period = period}) {}
 
   Appended append(std::string_view commit, const Head& head) {
-    Frame frame{head, generation};
-    frame.add_stored(commit);
+    const Frame frame =
+        frame_after(head, generation, {{.request = {.origin = std::string{commit}}}});
     return log.append(head, frame).outcome;
   }
   Appended append(std::string_view commit) { return append(commit, log.known_head()); }
 };
 
-inline std::string commits_in(const Location& realm) {
-  std::string all;
-  const auto log = read_log(realm);
-  for (CommitReader reader{*log, {}}; reader.advance();) all += reader.stored();
-  return all;
-}
+inline std::string commits_in(const Location& realm) { return said_after({}, *read_log(realm)); }
 
 }  // namespace partylog::test

@@ -113,7 +113,7 @@ class Stage {
     Commit commit{.at = world_->now, .request = {actor}, .retry_until = world_->now + 1min};
     for (std::size_t id = 0; id < limits::requests_per_player; ++id) {
       commit.request.request_id = std::to_string(id);
-      receipts->observe(commit, world_->state());
+      receipts->observe(commit);
     }
   }
 

@@ -3,8 +3,9 @@
 #include <fstream>
 
 #include <rocksdb/sst_file_reader.h>
+#include <zstd.h>
 
-#include "projections/snapshot/compression.hpp"
+#include "log/codec/compression.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "tests/support/world.hpp"
 
@@ -15,6 +16,20 @@ namespace {
 std::string without_packing(std::string bytes) {
   std::erase_if(bytes, [](unsigned char byte) { return byte < ' ' || byte > '~'; });
   return bytes;
+}
+
+/// `bytes`, and what any zstd frames among them expand to.
+std::string expanded(const std::string& bytes) {
+  constexpr std::string_view magic = "\x28\xb5\x2f\xfd";
+  std::string text = bytes;
+  for (std::size_t at = 0; (at = bytes.find(magic, at)) != std::string::npos; ++at) {
+    const std::size_t size = ZSTD_findFrameCompressedSize(&bytes[at], bytes.size() - at);
+    try {
+      if (ZSTD_isError(size) == 0) text += decompress(bytes.substr(at, size));
+    } catch (const Undecodable&) {  // NOLINT(bugprone-empty-catch): it only began like one.
+    }
+  }
+  return text;
 }
 
 std::string text_in_table(const std::string& path) {
@@ -53,8 +68,7 @@ std::string text_in_files(const std::filesystem::path& directory) {
        std::filesystem::recursive_directory_iterator{directory}) {
     if (is_directory(file)) continue;
     std::ifstream in{file, std::ios::binary};
-    text.append(std::istreambuf_iterator<char>{in}, {});
-    text += text_in_table(file);
+    text += expanded({std::istreambuf_iterator<char>{in}, {}}) + expanded(text_in_table(file));
   }
   return without_packing(text);
 }

@@ -6,6 +6,7 @@
 #include "engine/simulation/simulator.hpp"
 #include "log/json/json.hpp"
 #include "log/store/commit_reader.hpp"
+#include "tests/support/frames.hpp"
 
 namespace partylog::test {
 
@@ -97,8 +98,7 @@ std::shared_ptr<Log> log_of(const std::vector<Commit>& commits, std::shared_ptr<
   const Generation generation = into->claim({});
   Head head;
   for (const Commit& commit : commits) {
-    Frame frame{head, generation};
-    frame.add(commit);
+    const Frame frame = frame_after(head, generation, {commit});
     into->append(std::exchange(head, frame.head()), frame);
   }
   return into;

@@ -61,8 +61,9 @@ rocksdb::Options options_for(rocksdb::Env& env) {
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // Pinned, so that an older RocksDB can open what a newer one wrote.
   options.compression = rocksdb::kZSTD;
-  // Most of a frame is random ids, which a higher level makes no smaller.
-  options.compression_opts.level = 1;
+  // Most of a frame is random or compressed. This level finds what small frames repeat, and passes
+  // over the rest quickly.
+  options.compression_opts.level = -1;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table_options()));
   // Every reader replays the write-ahead log when it opens, so keep that short.
   options.write_buffer_size = 16 * mebibyte;

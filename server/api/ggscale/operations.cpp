@@ -148,6 +148,8 @@ Plan create_code(Exchange& exchange) {
   if (exchange.body.take("max_uses", command.max_uses) && command.max_uses == 0)
     command.max_uses.reset();
   const auto show = [&context = exchange.context](const Result& result) {
+    // The sender of a retry may have left since.
+    if (!result.party) return refusal_of(Reason::party_not_found);
     json::object code{{"id", as_json(result.code_id)},
                       {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
                       {"party_version", number(result.party->version)}};

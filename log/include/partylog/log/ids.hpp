@@ -59,19 +59,23 @@ inline std::uint32_t hash_of(std::string_view text) {
 class SharedString {
  public:
   SharedString() = default;
-  explicit SharedString(std::string text)
-      : node_(text.empty() ? nullptr : new Node{1, hash_of(text), std::move(text)}) {}
+  explicit SharedString(std::string_view text) : node_(text.empty() ? nullptr : make(text)) {}
   SharedString(const SharedString& other) noexcept : node_(other.node_) {
     if (node_ != nullptr) node_->owners.fetch_add(1, std::memory_order_relaxed);
   }
   SharedString(SharedString&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
-  SharedString& operator=(SharedString other) noexcept {
-    std::swap(node_, other.node_);
+  SharedString& operator=(const SharedString& other) noexcept {
+    if (node_ != other.node_) *this = SharedString{other};
+    return *this;
+  }
+  SharedString& operator=(SharedString&& other) noexcept {
+    SharedString taken{std::move(other)};
+    std::swap(node_, taken.node_);
     return *this;
   }
   ~SharedString() {
     if (node_ != nullptr && node_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete node_;
+      release(node_);
   }
 
   bool empty() const { return node_ == nullptr; }
@@ -79,7 +83,7 @@ class SharedString {
   std::uint32_t hash() const { return empty() ? 0 : node_->hash; }
 
   friend bool operator==(const SharedString& one, const SharedString& other) {
-    return one.node_ == other.node_ || (one.hash() == other.hash() && one.str() == other.str());
+    return one.node_ == other.node_ || (one.hash() == other.hash() && one.has_text_of(other));
   }
   friend std::strong_ordering operator<=>(const SharedString& one, const SharedString& other) {
     return one.node_ == other.node_ ? std::strong_ordering::equal : one.str() <=> other.str();
@@ -91,6 +95,11 @@ class SharedString {
     std::uint32_t hash;
     std::string text;
   };
+  class Pool;
+
+  bool has_text_of(const SharedString& other) const noexcept;
+  static Node* make(std::string_view text);
+  static void release(Node* node) noexcept;
 
   Node* node_ = nullptr;
 };
@@ -104,8 +113,8 @@ class Text {
  public:
   Text() = default;
   Text(const char* text) : text_(text) {}
-  Text(std::string text) : text_(std::move(text)) {}
-  explicit Text(std::string_view text) : text_(std::string{text}) {}
+  Text(const std::string& text) : text_(text) {}
+  explicit Text(std::string_view text) : text_(text) {}
   /// Or else a literal `0` would be taken for a null pointer.
   Text(std::nullptr_t) = delete;
   template <class Value>

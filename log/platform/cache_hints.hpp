@@ -22,6 +22,22 @@ void prefetch_memory(const Record* records, std::size_t count = 1) {
   asm volatile("");
 }
 
+/// For a buffer that is appended to at `end`, and that another thread may have read. A store that
+/// misses the cache holds up the next atomic operation.
+inline void prefetch_for_append(const void* end) {
+  constexpr std::size_t ahead = 256;
+#ifdef __x86_64__
+  // GCC would emit a prefetch for reading, unless it is told the processor's model.
+  asm volatile("prefetchw %c1(%0)" : : "r"(end), "i"(ahead));
+#else
+  __builtin_prefetch(static_cast<const char*>(end) + ahead, 1);
+#endif
+}
+
+void prefetch_for_appends(const auto&... buffers) {
+  (prefetch_for_append(buffers.data() + buffers.size()), ...);
+}
+
 /// For the reference count and the hash of `id`, which lie just before its string.
 inline void prefetch_id(const PlayerId& id) {
   constexpr std::size_t word = sizeof(std::uint64_t);
