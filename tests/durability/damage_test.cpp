@@ -29,10 +29,12 @@ struct Crash : Scratch {
     for (std::int64_t writer = 0; writer < 3; ++writer) {
       World world{{}, open_rocks_log(*this / "live", Access::write_or_create)};
       while (number(world.state().position) < commits_of_a_writer * (writer + 1)) {
-        world.engine->decide(
-            {"ann",
-             Connect{.name = to_hex(sha256({std::to_string(number(world.state().position))}))}},
-            {}, start);
+        // Text that does not compress, so that each file has several of RocksDB's blocks.
+        const std::string text = to_hex(sha256({std::to_string(number(world.state().position))}));
+        world.engine->decide({.actor = "ann",
+                              .command = Connect{.name = text},
+                              .origin = to_hex(sha256({text, "1"})) + to_hex(sha256({text, "2"}))},
+                             {}, start);
         if (number(world.state().position) % 50 == 0) world.engine->flush();
       }
       if (writer == 2) fs::copy(*this / "live/commits", *this / "commits");
@@ -65,6 +67,7 @@ struct Crashed : Shell {
     std::string bytes = read_file(file);
     const std::size_t middle = bytes.size() / 2;
     if (how == "flip") bytes[middle] ^= 4;
+    if (how == "flip at the start") bytes[100] ^= 4;
     if (how == "zero") std::fill_n(&bytes[middle], std::min<std::size_t>(4096, middle), '\0');
     if (how == "zero a block") std::fill_n(&bytes[32768], 32768, '\0');
     if (how == "cut") bytes.resize(middle);
@@ -123,6 +126,7 @@ TEST_CASE("damage to a file is named, left as it is, and salvaged up to") {
           {".log", "cut", third + 500, third + 1000},
           {".log", "delete", third, third},
           {".sst", "flip", second + 1, second + 1000},
+          {".sst", "flip at the start", second, second},
           {".sst", "zero", second + 1, second + 1000},
           {".sst", "cut", second, second},
           {".sst", "delete", second, second},

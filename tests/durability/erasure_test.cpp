@@ -44,7 +44,7 @@ void play_a_secret_life(World& world, const std::string& id) {
   for (int refused = 0; refused < 25; ++refused) world.run(id, Join{"WRONG", "secret-address"});
   world.wait(1s);
   world.run({.command = ForcePromote{"bob", "secret name asked"}});
-  for (int more = 0; more < 40; ++more) world.run("dan", Connect{});
+  for (int more = 0; more < 70; ++more) world.run("dan", Connect{});
 }
 
 }  // namespace
@@ -252,7 +252,10 @@ TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewri
   CHECK_THAT(stored_text(*world.log), !mentions("secret"));
   world.reopen();
   // It does not run twice, and does not confirm whom it was for.
-  CHECK(world.run(invite).reason() == Reason::request_id_reused);
+  CHECK(world.run(invite).repeated);
+  CHECK(world.run({.actor = "bob", .command = Invite{"guess"}, .request_id = "r"}).repeated);
+  CHECK(world.run({.actor = "bob", .command = Leave{}, .request_id = "r"}).reason() ==
+        Reason::request_id_reused);
 }
 
 TEST_CASE("an erasure leaves what others wrote too, and an id that nobody has changes nothing") {

@@ -76,13 +76,19 @@ TEST_CASE("a party that has filled every limit survives a prune and an erasure")
   world.run("b", SetReady{});
 
   REQUIRE(world.engine->prune(world.now).dropped > 100);
-  const Base base = base_of(*world.log);
-  REQUIRE(decompress(base.snapshot).size() / base.snapshot.size() > 2000);
+  // The party is in the base once, and not with each request id.
+  CHECK(decompress(base_of(*world.log).snapshot).size() < 500'000);
   world.reopen();
   CHECK(is_sound(world));
   world.erase({players[0]});
   world.reopen();
   CHECK(is_sound(world));
+}
+
+TEST_CASE("what compresses a thousandfold is read back") {
+  const std::string text(10'000'000, 'a');
+  REQUIRE(compress(text).size() < text.size() / 2000);
+  CHECK((decompress(compress(text)) == text));
 }
 
 TEST_CASE("property: players who fill every limit leave a log that every reader takes") {

@@ -188,6 +188,39 @@ Position position_of(const rocksdb::Slice& key) {
   return Position{boost::endian::load_big_s64(bytes.data())};
 }
 
+std::shared_ptr<rocksdb::Iterator> seek_in_nearest_files(rocksdb::DB& db, Position from) {
+  struct Reading {
+    std::string end;
+    rocksdb::Slice bound;
+    rocksdb::TablePropertiesCollection tables;
+    std::unique_ptr<rocksdb::Iterator> iterator;
+  };
+  const auto reading = std::make_shared<Reading>();
+  const std::string start = key_of(from);
+  std::string& end = reading->end;
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db.GetLiveFilesMetaData(&files);
+  for (const rocksdb::LiveFileMetaData& file : files) {
+    if (file.largestkey >= start && (end.empty() || file.largestkey < end)) end = file.largestkey;
+  }
+  if (end.empty()) return nullptr;
+  reading->bound = end += '\0';
+  const rocksdb::Range range{start, end};
+  if (!db.GetPropertiesOfTablesInRange(db.DefaultColumnFamily(), &range, 1, &reading->tables).ok())
+    return nullptr;
+  rocksdb::ReadOptions options;
+  options.iterate_upper_bound = &reading->bound;
+  options.table_filter = [&tables = reading->tables](const rocksdb::TableProperties& table) {
+    return std::ranges::any_of(tables, [&](const auto& wanted) {
+      return wanted.second->orig_file_number == table.orig_file_number &&
+             wanted.second->db_session_id == table.db_session_id;
+    });
+  };
+  reading->iterator.reset(db.NewIterator(options));
+  reading->iterator->Seek(start);
+  return {reading, reading->iterator.get()};
+}
+
 rocksdb::Status compact(rocksdb::DB& db, const rocksdb::Slice& first, const rocksdb::Slice& last,
                         const std::stop_token& stop) {
   std::atomic<bool> is_stopped = false;

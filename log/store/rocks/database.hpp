@@ -56,6 +56,10 @@ Opened open_repaired(rocksdb::Env& env, const std::filesystem::path& path);
 std::string key_of(Position position);
 Position position_of(const rocksdb::Slice& key);
 
+/// A seek reads the start of later table files too, and fails if one of those is damaged. This one
+/// leaves them out, and so ends with the first file that reaches `from`. Null if there is none.
+std::shared_ptr<rocksdb::Iterator> seek_in_nearest_files(rocksdb::DB& db, Position from);
+
 /// Rewrites the files that hold keys from `first` to `last`, without what was replaced or removed.
 /// It is `Incomplete` if it was stopped.
 rocksdb::Status compact(rocksdb::DB& db, const rocksdb::Slice& first, const rocksdb::Slice& last,

@@ -170,13 +170,15 @@ class RocksLog final : public Log {
           iterator_->Seek(key_of(from_));
         }
         const rocksdb::Status status = iterator_->status();
-        if (status.ok() && iterator_->Valid()) {
+        if (!status.ok()) iterator_ = seek_in_nearest_files(*view_.db, from_);
+        if (iterator_ && iterator_->Valid()) {
           from_ = position_of(iterator_->key()) + 1;
+          is_partial_ = is_partial_ || !status.ok();
           return iterator_->value().ToStringView();
         }
         iterator_.reset();
-        if (status.ok()) break;
-        view_ = log_.view_after_failure(view_, status, failures);
+        if (!status.ok()) view_ = log_.view_after_failure(view_, status, failures);
+        if (!std::exchange(is_partial_, false) && status.ok()) break;
       }
       log_.check_is_whole(view_);
       return std::nullopt;
@@ -186,7 +188,9 @@ class RocksLog final : public Log {
     const RocksLog& log_;
     Opened view_;
     Position from_;
-    std::unique_ptr<rocksdb::Iterator> iterator_;
+    std::shared_ptr<rocksdb::Iterator> iterator_;
+    /// The iterator ends before the log does.
+    bool is_partial_ = false;
   };
 
   class NewFrames final : public Rewrite {
