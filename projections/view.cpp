@@ -40,12 +40,18 @@ const Party* View::party_of(std::string_view player) const { return state_->play
 const Party* View::party(PartyId id) const { return state_->parties.find(id); }
 
 bool View::same_party(std::string_view player, std::string_view other) const {
+  // A game asks this for each shot, so the two look-ups wait for memory together.
   const Table<Player>& players = state_->players;
-  players.prefetch(other);
-  return players.find_if(player, [&](const Player& first) {
-    return first.party != nullptr && players.find_if(other, [&](const Player& second) {
-      return second.party == first.party;
-    }) != nullptr;
+  const HashedText first{player};
+  const HashedText second{other};
+  const Player* likely_first = players.find_by_hash(first);
+  const Player* likely_second = players.find_by_hash(second);
+  if (likely_first == nullptr || likely_second == nullptr) return false;
+  prefetch_id(likely_first->id);
+  prefetch_id(likely_second->id);
+  return players.find_if(first, [&](const Player& member) {
+    const auto is_fellow = [&](const Player& fellow) { return fellow.party == member.party; };
+    return member.party != nullptr && players.find_if(second, is_fellow) != nullptr;
   }) != nullptr;
 }
 

@@ -38,10 +38,14 @@ void prefetch_for_appends(const auto&... buffers) {
   (prefetch_for_append(buffers.data() + buffers.size()), ...);
 }
 
-/// For the reference count and the hash of `id`, which lie just before its string.
+/// For the reference count and the hash of `id`, which lie just before its string, and for its text,
+/// which was allocated next and so mostly lies just after.
 inline void prefetch_id(const PlayerId& id) {
-  constexpr std::size_t word = sizeof(std::uint64_t);
-  if (!id.empty()) prefetch_memory(reinterpret_cast<const char*>(&id.str()) - word, 3 * word);
+  if (id.empty()) return;
+  const auto* const string = reinterpret_cast<const char*>(&id.str());
+  __builtin_prefetch(string - sizeof(std::uint64_t));
+  __builtin_prefetch(string + 2 * sizeof(std::string));
+  asm volatile("");
 }
 
 inline void prefetch_text(std::string_view text) { prefetch_memory(text.data(), text.size()); }

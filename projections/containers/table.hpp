@@ -15,6 +15,13 @@
 
 namespace partylog {
 
+/// For several look-ups of one text.
+struct HashedText : std::string_view {
+  explicit HashedText(std::string_view text) : std::string_view(text) {}
+
+  std::uint32_t hash = detail::hash_of(*this);
+};
+
 /// Stores records by their `id`. A record keeps its address until it is erased. A later record may
 /// then reuse that address. An id that is text can be looked up by any kind of string.
 template <class Record>
@@ -137,6 +144,8 @@ class Table {
       return static_cast<std::uint32_t>(number(Id{key}));
     } else if constexpr (std::is_same_v<Key, PlayerId>) {
       return cached_hash(key);
+    } else if constexpr (std::is_same_v<Key, HashedText>) {
+      return key.hash;
     } else {
       return detail::hash_of(key);
     }
