@@ -58,13 +58,15 @@ void Prefetcher::fetch_holdings(const State& state) const {
   for (const Player* player : players_) {
     prefetch_id(player->id);
     if (player->party != nullptr) prefetch_memory(player->party);
+    if (player->absence) prefetch_memory(player->absence.get());
     player->sent.prefetch();
     player->received.prefetch();
     if (player->received.size() == 1) prefetch_memory(oldest_received(*player));
   }
   for (const Player* player : players_) {
     prefetch_text(player->id);
-    if (const Party* party = player->party) {
+    if (const PartyRecord* party = player->party) {
+      if (party->abandonment) prefetch_memory(&**party->abandonment);
       prefetch_memory(party->members.data(), party->members.size());
       state.parties.prefetch(party->id);
     }

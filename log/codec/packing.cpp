@@ -61,6 +61,15 @@ Unpacker::Unpacker(std::string_view& bytes) {
   bytes = block.rest;
 }
 
+void Unpacker::get_rules(Rules& rules) {
+  rules = format_1_rules;
+  const std::size_t stored = choice_among(packing::rule_count + 1, "an unknown rule");
+  std::size_t index = 0;
+  for_each_field(rules, [&](auto /*name*/, auto& rule) {
+    if (index++ < stored) get(rule);
+  });
+}
+
 std::uint64_t Unpacker::get_counter(packing::Context::Seen& seen) {
   switch (static_cast<Step>(choice_among(3, "an unknown value"))) {
     case Step::same: break;

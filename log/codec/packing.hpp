@@ -26,6 +26,9 @@ inline constexpr std::uint64_t forms = 4;
 /// A value refers back to its first few players instead of repeating them.
 inline constexpr std::size_t most_references = 8;
 
+/// Rules are all stored, since one that a log is too old for need not read as blank.
+inline constexpr std::size_t rule_count = boost::mp11::mp_size<Fields<Rules>>::value;
+
 /// How a counter relates to those of its type that came before it in the block.
 enum class Step : std::uint8_t { same, next, other };
 
@@ -138,6 +141,9 @@ class Packer {
     } else if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
       shapes_.put(value.size());
       for (const auto& element : value) put(element);
+    } else if constexpr (std::is_same_v<T, Rules>) {
+      shapes_.put(packing::rule_count);
+      for_each_field(value, [&](auto /*name*/, const auto& rule) { put(rule); });
     } else {
       put_fields(value);
     }
@@ -229,6 +235,8 @@ class Unpacker {
                           [&](auto& held) { get(held); });
     } else if constexpr (is_a<T, std::vector> || is_a<T, std::map>) {
       get_elements(value);
+    } else if constexpr (std::is_same_v<T, Rules>) {
+      get_rules(value);
     } else {
       get_fields(value);
     }
@@ -269,6 +277,7 @@ class Unpacker {
     });
   }
 
+  void get_rules(Rules& rules);
   std::uint64_t get_counter(packing::Context::Seen& seen);
   void get_player(PlayerId& player);
   /// Valid until the next call.

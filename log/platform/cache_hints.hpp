@@ -38,8 +38,8 @@ void prefetch_for_appends(const auto&... buffers) {
   (prefetch_for_append(buffers.data() + buffers.size()), ...);
 }
 
-/// For the reference count and the hash of `id`, which lie just before its string, and for its text,
-/// which was allocated next and so mostly lies just after.
+/// For the reference count and the hash of `id`, which lie just before its string, and for its
+/// text, which was allocated next and so mostly lies just after.
 inline void prefetch_id(const PlayerId& id) {
   if (id.empty()) return;
   const auto* const string = reinterpret_cast<const char*>(&id.str());

@@ -40,17 +40,17 @@ void Editor::move_timer(Deadline from, Deadline to, Timer timer) {
 }
 
 void Editor::watch_absences(PartyRecord& party) {
-  const Deadline before = std::exchange(party.abandon_at, abandonment_of(state_, party));
-  move_timer(before, party.abandon_at, timer_of(TimerKind::abandonment, party.id));
+  std::optional<Timer> abandonment;
+  if (const Deadline due = abandonment_of(state_, party))
+    abandonment = {*due, TimerKind::abandonment, number(party.id)};
+  state_.timers.set(party.abandonment, std::move(abandonment));
 
-  if (const auto timer = std::exchange(party.hand_over, nullptr)) state_.timers.erase(*timer);
+  std::optional<Timer> hand_over;
   const auto leader = std::ranges::find(party.members, party.leader, &Member::id);
-  if (leader == party.members.end() || leader->online) return;
-  if (const Deadline due = hand_over_of(state_.player(party.leader))) {
-    party.hand_over = std::make_unique<Timer>(
-        Timer{.due = *due, .kind = TimerKind::lead, .player = party.leader});
-    state_.timers.insert(*party.hand_over);
-  }
+  const bool is_away = leader != party.members.end() && !leader->online;
+  if (const Deadline due = is_away ? hand_over_of(state_.player(party.leader)) : Deadline{})
+    hand_over = {.due = *due, .kind = TimerKind::lead, .player = party.leader};
+  state_.timers.set(party.hand_over, std::move(hand_over));
 }
 
 Player& Editor::player(const PlayerId& id) {

@@ -76,11 +76,11 @@ class Checker {
     const Entry* entry = party.entry ? state_.entries.find(*party.entry) : nullptr;
     require(!party.entry || (entry != nullptr && entry->party == party.id), party,
             "its entry is missing");
-    require(party.abandon_at == abandonment_of(state_, party), party,
+    require(party.abandon_at() == abandonment_of(state_, party), party,
             "its abandonment is mistimed");
     require(state_.finder.keys_of(party.id) == finder_keys_of(party, state_.rules), party,
             "the finder is behind on it");
-    count(party.abandon_at);
+    count(party.abandon_at());
     count(party.ready_check_ends_at);
     count(hand_over_of(state_.player(party.leader)));
     for (const JoinRequest& request : party.requests) count(request.expires_at);

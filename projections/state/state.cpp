@@ -54,8 +54,10 @@ Deadline State::deadline(const Timeout& timeout) const {
     case TimerKind::code: return field_of(codes.find(CodeId{id}), &JoinCode::expires_at);
     case TimerKind::entry: return field_of(entries.find(EntryId{id}), &Entry::expires_at);
     case TimerKind::handoff: return field_of(tickets.find(TicketId{id}), &Ticket::handoff_until);
-    case TimerKind::abandonment:
-      return field_of(parties.find(PartyId{id}), &PartyRecord::abandon_at);
+    case TimerKind::abandonment: {
+      const PartyRecord* party = parties.find(PartyId{id});
+      return party != nullptr ? party->abandon_at() : Deadline{};
+    }
     case TimerKind::grace:
       return field_of(player(timeout.player.value_or(PlayerId{})).absence.get(), &Absence::gone_at);
     case TimerKind::request: return field_of(request_in(*this, timeout), &JoinRequest::expires_at);

@@ -62,9 +62,11 @@ struct PartyRecord : Party {
   // Derived from other records.
   InviteList invites{};
   const JoinCode* code = nullptr;
-  Deadline abandon_at{};
-  /// The timer of its absent leader; null if none is running.
-  std::unique_ptr<const Timer> hand_over{};
+  Timers::Place abandonment{};
+  /// The timer of its absent leader.
+  Timers::Place hand_over{};
+
+  Deadline abandon_at() const { return abandonment ? (*abandonment)->due : Deadline{}; }
 
   /// As `Party::has`, but it seldom has to read an id's text.
   bool has(const PlayerId& player) const {

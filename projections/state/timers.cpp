@@ -11,6 +11,12 @@ Timer expiry_of(const PendingInvite& invite) {
 
 }  // namespace
 
+void Timers::set(Place& place, std::optional<Timer> timer) {
+  if (place && timer == **place) return;
+  if (place) others_.erase(*std::exchange(place, std::nullopt));
+  if (timer) place = others_.insert(others_.end(), *std::move(timer));
+}
+
 void Timers::erase(const Timer& timer) {
   // A timer that fires is the first, which needs no search.
   if (!others_.empty() && *others_.begin() == timer) {

@@ -47,6 +47,12 @@ struct TimedInvite : PendingInvite {
 /// nearly always end before that. These are in an intrusive list, and all others in a tree.
 class Timers {
  public:
+  /// Where a timer is, which saves searching for it. Empty if it is not running.
+  using Place = std::optional<std::set<Timer>::const_iterator>;
+
+  /// Replaces the timer at `place`. Either may be empty.
+  void set(Place& place, std::optional<Timer> timer);
+
   void insert(Timer timer) { others_.insert(others_.end(), std::move(timer)); }
   void erase(const Timer& timer);
 

@@ -69,8 +69,9 @@ void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory,
       return after < file.position && file.position < before;
     });
   };
-  // Start just after a snapshot. Stranding then brings the next one near.
-  while (!has_snapshot_between(Position{3 * scale.players}, engine.cursor().position)) {
+  // Start so long after a snapshot that stranding brings the next one near.
+  while (!has_snapshot_between(Position{2 * scale.players},
+                               engine.cursor().position - 3 * scale.players)) {
     for (const Order& order : workload.take(1024)) {
       now = order.at;
       submit(engine, order.request());

@@ -81,8 +81,8 @@ function demoLog() {
   return log;
 }
 
-/** Changes bytes in the middle of the newest table file. */
-function damage(log) {
+/** Changes bytes of the newest table file, `share` of the way through it. */
+function damage(log, share = 0.5) {
   const folder = path.join(log, 'commits');
   const newest = fs
     .readdirSync(folder)
@@ -90,7 +90,7 @@ function damage(log) {
     .sort()
     .at(-1);
   const file = fs.openSync(path.join(folder, newest), 'r+');
-  fs.writeSync(file, 'not what was here', Math.floor(fs.fstatSync(file).size / 2));
+  fs.writeSync(file, 'not what was here', Math.floor(fs.fstatSync(file).size * share));
   fs.closeSync(file);
 }
 

@@ -495,7 +495,7 @@ test('a log that is pruned or damaged meanwhile says so, and shows what is left'
       await shows(panel('Why'), 'The log has been pruned, and begins at 2026-03-01 21:39:00');
       await panel('Timeline').getByLabel('bob was in party 533 until 21:40:02').waitFor();
 
-      damage(log);
+      damage(log, 0.9);
       await page.goBack();
       await shows(panel('Commits').getByRole('alert'), /the log is damaged at position \d+/);
       await shows(panel('Commits'), 'bob lost their seat');

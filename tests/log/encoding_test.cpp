@@ -101,6 +101,12 @@ TEST_CASE("a block that is cut short, or has what this release does not know, is
   CHECK_THROWS_WITH(first_in<PlayerId>(block_of(Reason::forbidden)), mentions("a reference to no"));
 }
 
+TEST_CASE("a rule that a block is too old for has its first value") {
+  const Rules read = first_in<Rules>(block_of(std::vector{7}));
+  CHECK(read.max_size == 7);
+  CHECK((read.match_offline && read.code_length == format_1_rules.code_length));
+}
+
 TEST_CASE("an id that is nearly hexadecimal is stored as it is") {
   for (const std::string id :
        {"0f8fad5b-d9cb-469f-a165-70867728950e", "0F8FAD5B-D9CB-469F-A165-70867728950E",

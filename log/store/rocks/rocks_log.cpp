@@ -123,6 +123,10 @@ class RocksLog final : public Log {
       const rocksdb::Status status = view.db->Get({}, key_of(Position{}), &bytes);
       if (status.ok()) return Base::parse(bytes);
       if (status.IsNotFound()) return std::nullopt;
+      if (const auto first = seek_in_nearest_files(*view.db, {}); first && first->Valid()) {
+        if (first->key() != key_of(Position{})) return std::nullopt;
+        return Base::parse(first->value().ToStringView());
+      }
       view = view_after_failure(view, status, failures);
     }
   }
