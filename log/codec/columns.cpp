@@ -1,20 +1,29 @@
 #include "log/codec/columns.hpp"
 
+#include <span>
+
 #include "log/codec/undecodable.hpp"
 
 namespace partylog {
 
+void ColumnWriter::shrink_to_fit() {
+  room_.resize(size_);
+  room_.shrink_to_fit();
+}
+
 void ColumnWriter::grow(std::size_t bytes) {
   constexpr std::size_t least = 64;
-  room_.resize(std::max(2 * size_ + bytes, least));
+  room_.resize(std::max(2 * size_ + bytes, least), boost::container::default_init);
 }
 
 void ColumnWriter::put_long(std::uint64_t number) {
   constexpr std::size_t longest = 10;
-  char* next = make_room(longest);
-  for (; number >= more_follows; number >>= 7U) *next++ = static_cast<char>(number | more_follows);
-  *next++ = static_cast<char>(number);
-  size_ = static_cast<std::size_t>(next - room_.data());
+  const std::span room{make_room(longest), longest};
+  std::size_t used = 0;
+  for (; number >= more_follows; number >>= 7U)
+    room[used++] = static_cast<char>(number | more_follows);
+  room[used++] = static_cast<char>(number);
+  size_ += used;
 }
 
 void ColumnReader::fail(const char* cause) { throw Undecodable(cause); }

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
-#include <vector>
+
+#include <boost/container/vector.hpp>
 
 namespace partylog {
 
@@ -17,7 +18,7 @@ class ColumnWriter {
  public:
   std::string_view bytes() const { return {room_.data(), size_}; }
   void clear() { size_ = 0; }
-  void shrink_to_fit() { room_ = std::vector<char>{room_.data(), room_.data() + size_}; }
+  void shrink_to_fit();
 
   [[gnu::always_inline]] void put(std::string_view bytes) {
     const std::size_t start = size_;
@@ -45,7 +46,7 @@ class ColumnWriter {
   void grow(std::size_t bytes);
   void put_long(std::uint64_t number);
 
-  std::vector<char> room_;
+  boost::container::vector<char> room_;  // It can grow without writing to its new bytes.
   std::size_t size_ = 0;
 };
 
@@ -55,7 +56,7 @@ struct ColumnReader {
 
   [[gnu::always_inline]] std::string_view take(std::uint64_t bytes) {
     if (bytes > rest.size()) fail("cut short");
-    const std::string_view taken{rest.data(), bytes};
+    const std::string_view taken{rest.begin(), rest.begin() + bytes};
     rest.remove_prefix(bytes);
     return taken;
   }

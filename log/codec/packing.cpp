@@ -23,9 +23,8 @@ void Packer::finish(std::string& out) {
 }
 
 void Packer::put_counter(std::uint64_t number, packing::Context::Seen& seen) {
-  const Step step = number == seen.last          ? Step::same
-                    : number == seen.highest + 1 ? Step::next
-                                                 : Step::other;
+  Step step = number == seen.highest + 1 ? Step::next : Step::other;
+  if (number == seen.last) step = Step::same;
   shapes_.put(static_cast<std::uint64_t>(step));
   if (step == Step::other) noise_.put(packing::zigzag(number - seen.highest));
   seen.note(number);

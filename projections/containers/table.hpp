@@ -81,8 +81,7 @@ class Table {
   }
 
   void clear() {
-    while (scan()) {
-    }
+    complete_scan();
     *this = {};
   }
 
@@ -112,8 +111,10 @@ class Table {
   }
 
   /// Starts a scan, which visits each record that is in the table now, as it is now. A record is
-  /// visited by `scan`, or just before it is edited or erased, whichever comes first.
+  /// visited by `scan`, or just before it is edited or erased, whichever comes first. An
+  /// earlier scan is completed first.
   void begin_scan(std::function<void(const Record&)> visit) {
+    complete_scan();
     scan_ = {std::move(visit), used_places()};
   }
   /// Visits one more record. False if there was none left.
@@ -171,6 +172,11 @@ class Table {
       scan_.unvisited[place] = false;
     }
     return at(place);
+  }
+
+  void complete_scan() {
+    while (scan()) {
+    }
   }
 
   std::size_t capacity() const { return blocks_.size() * block_size; }

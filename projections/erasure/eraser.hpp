@@ -26,7 +26,7 @@ class Eraser {
 
   void disguise(std::string& text);
   void disguise(JsonText& text);
-  void disguise(double& number);
+  static void disguise(double& number);
   void redact(std::string& text, const Concern& concern);
   void rename(auto& value);
   template <class Field>

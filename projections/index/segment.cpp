@@ -66,26 +66,10 @@ void SegmentBuilder::add(const Commit& commit) {
   }
 
   prefetch_for_appends(text_.bytes(), players_, parties_, occurrences_, subjects_);
-  // Most commits name one or two players several times each.
-  const std::size_t first = players_.size();
-  std::array<const std::string*, 4> named{};
-  std::size_t count = 0;
-  const auto mention = [&](const PlayerId& player) {
-    const std::string& text = player.str();
-    std::size_t place = 0;
-    while (place < std::min(count, named.size()) && named[place] != &text) ++place;
-    if (place == std::min(count, named.size())) {
-      if (place < named.size()) named[place] = &text;
-      place = count++;
-      players_.emplace_back(static_cast<std::uint32_t>(text_.bytes().size()),
-                            static_cast<std::uint32_t>(text.size()), index);
-      text_.put(text);
-    }
-    return static_cast<std::uint32_t>(first + place);
-  };
+  named_.clear();
   for_each_of<PlayerId, PartyId>(commit, [&]<class Name>(const Name& name) {
     if constexpr (std::is_same_v<Name, PlayerId>) {
-      if (!name.empty()) mention(name);
+      if (!name.empty()) note(name, index);
     } else if (parties_.empty() || parties_.back().commit != index ||
                parties_.back().party != name) {
       parties_.emplace_back(name, index);
@@ -107,7 +91,8 @@ void SegmentBuilder::add(const Commit& commit) {
                           displaced_.push_back({at, {topic_index, times}});
                         }
                         for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-                          if (!player.empty()) subjects_.emplace_back(topic_index, mention(player));
+                          if (!player.empty())
+                            subjects_.emplace_back(topic_index, note(player, index));
                         });
                       });
   if (seconds_.empty() ||
@@ -118,6 +103,19 @@ void SegmentBuilder::add(const Commit& commit) {
   ++slice.commits;
   slice.refusing_commits += has_refusals(commit) ? 1 : 0;
   end = occurrences_.size();
+}
+
+std::uint32_t SegmentBuilder::note(const PlayerId& player, std::uint32_t commit) {
+  const std::string& text = player.str();
+  for (const auto& [named, place] : named_) {
+    if (named == &text) return place;
+  }
+  const auto place = static_cast<std::uint32_t>(players_.size());
+  if (named_.size() < most_named) named_.emplace_back(&text, place);
+  players_.emplace_back(static_cast<std::uint32_t>(text_.bytes().size()),
+                        static_cast<std::uint32_t>(text.size()), commit);
+  text_.put(text);
+  return place;
 }
 
 SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) const {

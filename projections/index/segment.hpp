@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <boost/container/static_vector.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "log/codec/columns.hpp"
@@ -78,6 +79,10 @@ class SegmentBuilder {
     std::size_t end;
   };
 
+  static constexpr std::size_t most_named = 4;
+
+  /// Returns the player's place in `players_`.
+  std::uint32_t note(const PlayerId& player, std::uint32_t commit);
   /// The hash of each of `players_`.
   std::vector<PlayerHash> hash_players(std::string_view salt, KnownEntries& known,
                                        std::vector<KeyValue>& directory) const;
@@ -89,6 +94,8 @@ class SegmentBuilder {
   Position last_;
   ColumnWriter text_;
   std::vector<PlayerMention> players_;
+  /// The places of the last commit's first players, since it names most of them several times.
+  boost::container::static_vector<std::pair<const std::string*, std::uint32_t>, most_named> named_;
   std::vector<PartyMention> parties_;
   std::vector<std::pair<Mention, std::uint32_t>> others_;
   std::vector<Occurrence> occurrences_;

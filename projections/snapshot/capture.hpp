@@ -16,7 +16,8 @@ namespace partylog {
 class Capture {
  public:
   /// `state` must be between commits, and must last until `step` returns false or the capture is
-  /// destroyed. There can be one capture of it at a time. It leaves out the pruned receipts.
+  /// destroyed. Another capture of it can begin meanwhile, if that one is completed at once. It
+  /// leaves out the pruned receipts.
   explicit Capture(State& state);
   ~Capture();
   Capture(const Capture&) = delete;

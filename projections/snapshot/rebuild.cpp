@@ -50,8 +50,8 @@ std::vector<SnapshotFile> listed_snapshots(Log& log) {
   }
 }
 
-/// It reads the commits, which is much quicker than folding them.
-std::shared_ptr<Receipts> receipts_through(Log& log, Position last) {
+/// The result has no state: reading the commits is much quicker than folding them.
+Projection receipts_through(Log& log, Position last) {
   Projection start = nearest_with_receipts(log, {last});
   start.state.reset();
   CommitReader reader{log, start.head};
@@ -66,7 +66,8 @@ std::shared_ptr<Receipts> receipts_through(Log& log, Position last) {
     for (std::size_t index = 0; index < keys.size(); ++index)
       start.receipts->observe(group[index], &keys[index]);
   }
-  return start.receipts;
+  start.head = reader.head();
+  return start;
 }
 
 }  // namespace
@@ -123,7 +124,10 @@ Projection end_with_receipts(Log& log) {
     auto receipts = std::async(std::launch::async, receipts_through, std::ref(log), end.position);
     projection = nearest_to(log, end);
     fold(projection, log, end, {}, std::launch::deferred);
-    projection.receipts = receipts.get();
+    const Projection read = receipts.get();
+    if (read.head != projection.head)
+      throw Overtaken("the log changed while it was opened; try again");
+    projection.receipts = read.receipts;
   }
   fold(projection, log);
   return projection;

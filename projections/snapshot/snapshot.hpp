@@ -38,7 +38,6 @@ SnapshotHeader header_of(const State& state, const Head& head);
 /// It has no records yet.
 Projection blank_projection(const SnapshotHeader& header);
 
-/// No capture of the state may be under way.
 std::string encode_snapshot(const Projection& projection);
 /// `head` is the log's head at the position of `capture`, which is complete and is used up.
 std::string encode_snapshot(Capture& capture, const Head& head);

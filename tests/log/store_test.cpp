@@ -217,7 +217,7 @@ TEST_CASE("a frame is small, with one commit or with many") {
   const std::vector<Commit> many{world.commits.end() - 500, world.commits.end()};
   CHECK(frame_after({}, {}, {many.back()}).bytes().size() < 300);
   // Two ids of 16 bytes, and little else.
-  CHECK(frame_after({}, {}, many).bytes().size() < 500 * 34);
+  CHECK(frame_after({}, {}, many).bytes().size() < many.size() * 34);
 }
 
 TEST_CASE("a reader beside a writer sees each durable commit and changes no file", "[threads]") {

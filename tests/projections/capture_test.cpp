@@ -30,6 +30,7 @@ TEST_CASE("property: a capture holds the state as it was, whatever is folded in 
     for (const Commit& commit : world.commits) {
       evolve(state, commit);
       if (capture && dice.chance(20)) capture->step();
+      if (dice.chance(2)) encode_snapshot({{std::shared_ptr<void>{}, &state}});
       if (!dice.chance(10)) continue;
       if (capture) check_capture();
       capture.emplace(state);
