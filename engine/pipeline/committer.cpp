@@ -27,11 +27,18 @@ Committer::Committer(Log& log, const Head& head, Generation generation, Listener
 
 std::size_t Committer::add(const Commit& commit) {
   std::unique_lock lock{mutex_};
-  if (added_.empty() || added_.back().full()) {
-    if (spare_.empty()) spare_.emplace_back();
-    added_.splice(added_.end(), spare_, spare_.begin());
+  std::size_t bytes = 0;
+  try {
+    if (added_.empty() || added_.back().full()) {
+      if (spare_.empty()) spare_.emplace_back();
+      added_.splice(added_.end(), spare_, spare_.begin());
+    }
+    bytes = added_.back().add(commit);
+  } catch (const std::exception& error) {
+    // The frame may hold a part of the commit.
+    fail(error);
+    throw;
   }
-  const std::size_t bytes = added_.back().add(commit);
   const bool is_enough = added_.back().size() == enough_for_a_write || added_.back().full();
   hurried_ = hurried_ || is_enough;
   const bool must_wake = std::exchange(is_asleep_, false) || is_enough;
@@ -59,13 +66,13 @@ void Committer::flush() {
     if (frames.empty() || has_failed()) return;
     try {
       for (FrameBuilder& frame : frames) write(frame.finish(head_, generation_));
-      // One is enough, and a burst must not hold on to its memory forever.
+      // One is filled while the other is written. A burst must not hold on to more forever.
       lock.lock();
-      if (spare_.empty()) spare_.splice(spare_.end(), frames, std::prev(frames.end()));
+      if (spare_.size() < 2) spare_.splice(spare_.end(), frames, frames.begin());
       lock.unlock();
     } catch (const std::exception& error) {
-      failure_ = error.what();
-      failed_.store(true, std::memory_order_release);
+      lock.lock();
+      fail(error);
     }
   }
   listeners_.wake();
@@ -78,6 +85,12 @@ Head Committer::head() {
 
 void Committer::check() const {
   if (has_failed()) throw StoreError(failure_);
+}
+
+void Committer::fail(const std::exception& error) {
+  if (has_failed()) return;
+  failure_ = error.what();
+  failed_.store(true, std::memory_order_release);
 }
 
 void Committer::run(const std::stop_token& stop) {

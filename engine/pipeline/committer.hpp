@@ -48,6 +48,8 @@ class Committer {
   bool has_failed() const { return failed_.load(std::memory_order_acquire); }
 
  private:
+  /// The caller must hold `mutex_`.
+  void fail(const std::exception& error);
   void run(const std::stop_token& stop);
   void write(const Frame& frame);
 

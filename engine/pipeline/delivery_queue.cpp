@@ -1,5 +1,7 @@
 #include "engine/pipeline/delivery_queue.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "log/platform/cache_hints.hpp"
@@ -10,14 +12,18 @@ namespace {
 /// A batch outgrows the processor's cache while it waits. So this fetches the deliveries that come
 /// after the next, each step reading only what the one before has fetched.
 void prefetch_deliveries(const auto& next, std::size_t count) {
-  if (count > 3) prefetch_memory(next[3].get());
-  if (count > 2) {
-    const Delivery& delivery = *next[2];
+  if (count > 4) prefetch_memory(next[4].get());
+  if (count > 3) {
+    const Delivery& delivery = *next[3];
     prefetch_memory(delivery.pushes.data(), 3);
     prefetch_memory(delivery.result.events.data(), 2);
     delivery.parties.prefetch_party();
   }
-  if (count > 1) next[1]->parties.prefetch_members();
+  if (count > 2) {
+    next[2]->parties.prefetch_members();
+    // Clearing it will write to the counts of its ids, and those are mostly its recipients.
+    for (const Push& push : next[2]->pushes | std::views::take(8)) prefetch_id(push.to);
+  }
 }
 
 }  // namespace

@@ -114,9 +114,11 @@ void Sequencer::prefetch_timers() {
 }
 
 void Sequencer::publish(Delivery& delivery) {
+  // First, so that no failure leaves the log without a commit that the state has.
+  const std::size_t bytes = committer_.add(commit_);
   feed_.observe(commit_);
   erasures_.observe(commit_);
-  machine_.client_limits().observe(commit_, committer_.add(commit_));
+  machine_.client_limits().observe(commit_, bytes);
   if (!watchers_.empty()) watchers_.notify(commit_.position, &commit_);
   if (deliveries_.wants_pushes()) add_pushes(commit_, state_, delivery.pushes, delivery.parties);
 }

@@ -1,4 +1,5 @@
 #include <atomic>
+#include <future>
 #include <semaphore>
 #include <thread>
 
@@ -441,6 +442,26 @@ TEST_CASE("refusals that were only counted are recorded on close") {
     CHECK(world.run("ann", Leave{}).position.has_value() == (round < 20));
   world.reopen();
   CHECK(world.commits.back().events.at(0).as<RefusalsCounted>()->counts.at(0).count == 5);
+}
+
+TEST_CASE("a party that the host keeps stays as it was, also on another thread", "[threads]") {
+  Engine engine = Engine::open(memory_log(), {.rules = Rules{.require_connection = false}});
+  std::vector<std::future<bool>> checks;
+  int sent = 0;
+  const auto keep_some = [&](const Result& result) {
+    if (++sent % 10 != 0) return;
+    checks.push_back(std::async(std::launch::async,
+                                [party = result.party, own = std::to_string(sent)]() mutable {
+                                  std::this_thread::yield();
+                                  return std::exchange(party, nullptr)->leader == PlayerId{own};
+                                }));
+  };
+  for (int player = 1; player <= 1000; ++player) {
+    REQUIRE(engine.submit(std::to_string(player), Create{}, keep_some));
+    if (player % 7 == 0) engine.flush();
+  }
+  engine.flush();
+  CHECK(std::ranges::count_if(checks, [](auto& check) { return check.get(); }) == 100);
 }
 
 }  // namespace partylog::test

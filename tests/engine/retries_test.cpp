@@ -144,6 +144,38 @@ TEST_CASE("expired request ids are freed, also behind some with a longer window"
   CHECK(repeats_among(world, 3000) == 0);
 }
 
+TEST_CASE("neither a request id nor a delivery holds on to a party's data") {
+  Engine engine = Engine::open(memory_log(), {.rules = Rules{.require_connection = false}});
+  engine.on_push([](const Push& /*push*/) {});
+  const auto set = [&](const std::string& value) {
+    REQUIRE(
+        engine.execute({.actor = "ann", .command = SetData{{{"k", value}}}, .request_id = value}));
+  };
+  engine.execute("ann", Create{});
+  REQUIRE(engine.submit({.actor = "ann", .command = SetData{{{"k", "old"}}}, .request_id = "old"}));
+  const std::weak_ptr<const TextMap> old = engine.party_of("ann")->data;
+  set("new");
+  CHECK(old.expired());
+}
+
+TEST_CASE("a writer that opens beside snapshots knows the ids from before and after them") {
+  constexpr int count = 5000;
+  World world{{}, memory_log(), {.snapshot_commits = 700}};
+  for (int id = 0; id < count; ++id) {
+    world.now += Duration{id % 7 == 0 ? 90 : 0};
+    world.engine->decide(numbered(id), {}, world.now);
+  }
+  world.reopen();
+  REQUIRE(snapshots_of(*world.log).size() > 5);
+  CHECK(repeats_among(world, count) == count);
+  // The first 700 were sent within nine seconds.
+  world.now = start + world.view().rules().request_window + 9s;
+  world.run("bob", Connect{});
+  world.reopen();
+  CHECK_FALSE(world.engine->first_result("ann", "699"));
+  CHECK(world.engine->first_result("ann", "700"));
+}
+
 TEST_CASE("a request that differs in any field is no retry, unless only in how it came") {
   const World world{Rules::ranked()};
   world.run("ann", Create{});

@@ -1,6 +1,7 @@
 #include "projections/containers/hash_index.hpp"
 
 #include <map>
+#include <ranges>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/dice.hpp"
@@ -27,6 +28,20 @@ TEST_CASE("a hash index finds what was inserted and not erased, however hashes c
     }
   }
   CHECK(wrong == 0);
+}
+
+TEST_CASE("a hash index drops what is no longer live, and keeps the rest") {
+  constexpr std::uint32_t window = 100;
+  constexpr std::uint32_t count = 10'000;
+  HashIndex<2> index;
+  const auto hash_of = [](std::uint64_t value) { return value * 0x9e37'79b9'7f4a'7c15 >> 31U; };
+  for (std::uint32_t value = 0; value < count; ++value)
+    index.insert(hash_of(value), value, [&](std::uint32_t old) { return value - old < window; });
+  const auto is_kept = [&](std::uint32_t value) {
+    return index.find(hash_of(value), any_value) != nullptr;
+  };
+  CHECK(std::ranges::all_of(std::views::iota(count - window, count), is_kept));
+  CHECK(std::ranges::none_of(std::views::iota(0U, count - 2 * window), is_kept));
 }
 
 }  // namespace partylog::test
