@@ -38,18 +38,17 @@ bool submit_for_answer(Pipeline& pipeline, Request request, const Facts& facts,
 bool submit_invalid(Pipeline& pipeline, const InputError& error, Engine::Answered done) {
   return submit_for_answer(
       pipeline, {.command = Tick{}}, {}, pipeline.machine().now(),
-      [answer = json_line(invalid_line(error))](const Result& /*tick*/) { return answer; },
-      std::move(done));
+      [answer = invalid_line(error)](const Result& /*tick*/) { return answer; }, std::move(done));
 }
 
 std::string answer_client(Pipeline& pipeline, const ClientLine& line, const PlayerId& player,
                           const Result& result) {
   const View view{pipeline.state()};
-  if (!line.is_query()) return json_line(line.answer(view, result));
+  if (!line.is_query()) return line.answer(view, result);
   ClientLimits& limits = pipeline.machine().client_limits();
   const Duration wait = limits.wait_for_answer(player, result.at);
   if (wait > Duration::zero()) return json_line(outcome_json(Refusal{Reason::rate_limited, wait}));
-  std::string answer = json_line(line.answer(view));
+  std::string answer = line.answer(view);
   limits.count_answer(player, 1, answer.size(), result.at);
   return answer;
 }
@@ -134,7 +133,7 @@ std::string Engine::apply_line(std::string_view line) {
   pipeline().drain();  // Or the answer would list the pushes of the requests that wait.
   const Answer answer = Interpreter{*this, {TimeZone::local()}}.answer({1, line});
   flush();
-  return json_line(answer_json(answer));
+  return object_text([&](JsonWriter& out) { write_answer_fields(out, answer); });
 }
 
 bool Engine::submit_line(std::string_view line, Answered done) {
@@ -152,7 +151,7 @@ bool Engine::submit_line(std::string_view line, Answered done) {
                              {.at = read.at});
   }
   const auto answer = [query = *std::move(read.query), view = View{*this}](const Result& /*tick*/) {
-    return json_line(query.answer(view));
+    return query.answer(view);
   };
   return submit_for_answer(pipeline(), std::move(read.request), {}, read.at, answer,
                            std::move(done));

@@ -12,6 +12,7 @@ partylog_library(log
   ids.cpp
   json/json.cpp
   json/json_reader.cpp
+  json/json_writer.cpp
   presets.cpp
   store/commit_reader.cpp
   store/frame.cpp

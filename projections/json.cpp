@@ -1,5 +1,7 @@
 #include "projections/json.hpp"
 
+#include <algorithm>
+
 #include "log/json/json.hpp"
 #include "projections/state/describe.hpp"
 #include "projections/state/state.hpp"
@@ -7,106 +9,115 @@
 namespace partylog {
 namespace {
 
-json::object member_json(const Member& member, Audience audience) {
-  json::object object = object_with_room();
-  object["id"] = member.id.str();
-  object["name"] = text_or_null(member.name);
-  if (audience == Audience::invitee) return object;
-  object["online"] = member.online;
-  object["ready"] = member.ready;
-  if (member.properties) object["properties"] = as_json(member.properties);
-  if (member.data) object["data"] = as_json(member.data);
-  return object;
+void write_member_fields(JsonWriter& out, const Member& member, Audience audience) {
+  out.key("id").value(member.id);
+  out.key("name").text_or_null(member.name);
+  if (audience == Audience::invitee) return;
+  out.key("online").value(member.online);
+  out.key("ready").value(member.ready);
+  out.field("properties", member.properties);
+  out.field("data", member.data);
 }
 
-json::object entry_json(const Entry& entry, const View& view) {
-  json::array tickets;
-  for (const TicketHolder& holder : entry.tickets) {
-    const auto properties = queued_properties(entry, holder.player, view.party_of(holder.player));
-    json::object& ticket = tickets.emplace_back(as_json(holder)).get_object();
-    if (properties) ticket["properties"] = as_json(properties);
+void write_party_fields(JsonWriter& out, const Party& party, Audience audience) {
+  const auto write_player = [&](const auto& wish) { out.value(wish.player); };
+  out.key("id").value(party.id);
+  out.key("leader").value(party.leader);
+  out.key("state").value(party.state);
+  out.key("version").value(party.version);
+  out.key("max_size").value(party.max_size);
+  out.key("suggested").array(party.suggested, write_player);
+  out.key("members").array(party.members, [&](const Member& member) {
+    out.object([&] { write_member_fields(out, member, audience); });
+  });
+  out.key("access").value(party.access);
+  out.key("listed").value(party.listed);
+  out.key("requests").array(party.requests, write_player);
+  if (std::ranges::any_of(party.requests, &JoinRequest::with_party)) {
+    out.key("requests_with_party").array(party.requests, [&](const JoinRequest& request) {
+      if (request.with_party) write_player(request);
+    });
   }
-  json::object object;
-  add_fields(object, entry);
-  object["tickets"] = std::move(tickets);
-  return object;
+  out.key("banned").value(party.banned);
+  out.field("data", party.data);
+  out.field("tags", party.tags);
+  if (party.ready_check_ends_at)
+    out.key("ready_check").object([&] { out.field("ends_at", party.ready_check_ends_at); });
+  out.field("settings", party.settings);
+  out.field("entry", party.entry);
+  out.field("last_match", party.last_match);
+}
+
+void write_entry_fields(JsonWriter& out, const Entry& entry, const View& view) {
+  const auto write_holder = [&](const TicketHolder& holder) {
+    out.object([&] {
+      out.fields(holder);
+      out.field("properties",
+                queued_properties(entry, holder.player, view.party_of(holder.player)));
+    });
+  };
+  for_each_field(entry, [&]<class Field>(std::string_view name, const Field& field) {
+    if constexpr (std::is_same_v<Field, decltype(entry.tickets)>) {
+      out.key(name).array(field, write_holder);
+    } else {
+      out.field(name, field);
+    }
+  });
 }
 
 }  // namespace
 
-json::value party_json(const Party* party, Audience audience) {
-  if (party == nullptr) return nullptr;
-  json::object object = object_with_room();
-  object["id"] = number(party->id);
-  object["leader"] = party->leader.str();
-  object["state"] = enum_name(party->state);
-  object["version"] = number(party->version);
-  object["max_size"] = party->max_size;
-  json::array& suggested = object["suggested"].emplace_array();
-  for (const Suggestion& suggestion : party->suggested)
-    suggested.emplace_back(suggestion.player.str());
-  json::array& members = object["members"].emplace_array();
-  members.reserve(party->members.size());
-  for (const Member& member : party->members) members.emplace_back(member_json(member, audience));
-  object["access"] = enum_name(party->access);
-  object["listed"] = party->listed;
-  json::array& requests = object["requests"].emplace_array();
-  json::array with_party;
-  for (const JoinRequest& request : party->requests) {
-    requests.emplace_back(request.player.str());
-    if (request.with_party) with_party.emplace_back(request.player.str());
-  }
-  if (!with_party.empty()) object["requests_with_party"] = std::move(with_party);
-  object["banned"] = as_json(party->banned);
-  if (party->data) object["data"] = as_json(party->data);
-  if (party->tags) object["tags"] = as_json(party->tags);
-  if (party->ready_check_ends_at)
-    object["ready_check"] = {{"ends_at", as_json(party->ready_check_ends_at)}};
-  if (party->settings) object["settings"] = as_json(party->settings);
-  if (party->entry) object["entry"] = number(*party->entry);
-  if (!party->last_match.empty()) object["last_match"] = party->last_match;
-  return object;
+void write_party(JsonWriter& out, const Party* party, Audience audience) {
+  party == nullptr ? out.null() : out.object([&] { write_party_fields(out, *party, audience); });
 }
 
-std::string to_json(const Party& party) { return json_line(party_json(&party)); }
-
-json::value listings_json(const std::vector<Listing>& listings) {
-  json::array array;
-  for (const Listing& listing : listings) {
-    json::object& object = array.emplace_back(as_json(listing)).get_object();
-    object.emplace("tags", json::object{});
-  }
-  return array;
+void write_listings(JsonWriter& out, const std::vector<Listing>& listings) {
+  out.array(listings, [&](const Listing& listing) {
+    out.object([&] {
+      out.fields(listing);
+      if (!listing.tags) out.key("tags").value(TextMap{});
+    });
+  });
 }
 
-json::value invite_json(const PendingInvite& invite) {
-  json::object object;
-  for_each_field(invite,
-                 [&](std::string_view name, const auto& field) { object[name] = as_json(field); });
-  if (!invite.with_party) object.erase("with_party");
-  return object;
+void write_invite(JsonWriter& out, const PendingInvite& invite) {
+  out.object([&] {
+    for_each_field(invite, [&](std::string_view name, const auto& field) {
+      if (invite.with_party || name != "with_party") out.key(name).value(field);
+    });
+  });
+}
+
+void write_invites(JsonWriter& out, const std::vector<PendingInvite>& invites) {
+  out.array(invites, [&](const PendingInvite& invite) { write_invite(out, invite); });
+}
+
+void write_ticket(JsonWriter& out, const Ticket* ticket) {
+  ticket == nullptr ? out.null() : out.value(*ticket, Detail::secrets);
+}
+
+void write_entries(JsonWriter& out, const View& view) {
+  out.array(view.entries(), [&](const Entry* entry) {
+    out.object([&] { write_entry_fields(out, *entry, view); });
+  });
+}
+
+std::string to_json(const Party& party) {
+  return json_text([&](JsonWriter& out) { write_party(out, &party); });
+}
+
+json::value party_json(const Party* party) {
+  return json_value([&](JsonWriter& out) { write_party(out, party); });
 }
 
 json::value invites_json(const std::vector<PendingInvite>& invites) {
-  json::array array;
-  for (const PendingInvite& invite : invites) array.push_back(invite_json(invite));
-  return array;
-}
-
-json::value ticket_json(const Ticket* ticket) {
-  return ticket != nullptr ? as_json(*ticket, Detail::secrets) : nullptr;
+  return json_value([&](JsonWriter& out) { write_invites(out, invites); });
 }
 
 json::object moment_json(const View& view) {
   const Position position = view.cursor().position;
   return {{"position", number(position)},
           {"at", position == Position{} ? json::value{} : as_json(view.time())}};
-}
-
-json::value entries_json(const View& view) {
-  json::array array;
-  for (const Entry* entry : view.entries()) array.push_back(entry_json(*entry, view));
-  return array;
 }
 
 }  // namespace partylog

@@ -3,8 +3,6 @@
 #include <cstdlib>
 #include <mutex>
 
-#include <fmt/format.h>
-
 #include <partylog/engine/configuration.hpp>
 #include <partylog/engine/engine.hpp>
 
@@ -20,15 +18,25 @@ namespace partylog {
 // NOLINTNEXTLINE(misc-use-internal-linkage): `partylog_engine` has one, and is exported.
 class Mailbox {
  public:
-  /// `fields` are those of a JSON object, without its braces.
-  void post(std::string_view fields) {
-    messages_.append(messages_.empty() ? "[{" : ",{").append(fields).append("}");
+  /// `write(JsonWriter&)` writes the fields of the message.
+  void post(const auto& write) {
+    // Apart from the others at first, so that one which throws leaves nothing behind.
+    JsonWriter message;
+    message.object([&] { write(message); });
+    if (size_ == 0) {
+      messages_.clear();
+      messages_.open_array();
+    }
+    messages_.raw(message.text());
     ++size_;
   }
 
   Engine::Answered answering(std::int64_t tag) {
     return [this, tag](const std::string& answer) {
-      post(fmt::format(R"("tag":{},"answer":{})", tag, answer));
+      post([&](JsonWriter& out) {
+        out.key("tag").value(tag);
+        out.key("answer").raw(answer);
+      });
     };
   }
 
@@ -36,12 +44,17 @@ class Mailbox {
 
   Reply take() {
     if (std::exchange(size_, 0) == 0) return {};
-    return {.text = std::exchange(messages_, {}) + "]"};
+    messages_.close_array();
+    Reply all{.text = messages_.text()};
+    // So that one burst does not hold on to its memory forever.
+    constexpr std::size_t most_kept = std::size_t{4} << 20U;
+    if (messages_.text().size() > most_kept) messages_ = JsonWriter{};
+    return all;
   }
 
  private:
-  /// A JSON array without its closing bracket, or empty.
-  std::string messages_;
+  /// An open array, unless `size_` is zero.
+  JsonWriter messages_;
   std::size_t size_ = 0;
 };
 
@@ -93,9 +106,9 @@ Options take_options(JsonReader& reader) {
 std::string answer_query(const Engine& engine, std::string_view line) try {
   const HostLine read = read_host_line(line, engine, TimeZone::local());
   if (!read.query || read.at) throw InputError("give a query: a line with 'ask' and no 'at'");
-  return json_line(read.query->answer(engine));
+  return read.query->answer(engine);
 } catch (const InputError& error) {
-  return json_line(invalid_line(error));
+  return invalid_line(error);
 }
 
 std::chrono::microseconds budget_of(std::int64_t microseconds) {
@@ -125,16 +138,21 @@ struct partylog_engine {
     });
     max_backlog = options.max_backlog;
     options.on_error = [this](std::string_view message) {
-      mailbox.post(R"("warning":)" + json_line(json::value(message)));
+      mailbox.post([&](JsonWriter& out) { out.key("warning").value(message); });
     };
     Engine engine = Engine::open(
         directory == ":memory:" ? memory_log() : open_log(directory, Access::write_or_create),
         std::move(options));
-    if (pushes)
-      engine.on_push([this](const Push& push) { mailbox.post(R"("push":)" + to_json(push)); });
+    if (pushes) {
+      engine.on_push([this](const Push& push) {
+        mailbox.post([&](JsonWriter& out) { write_push(out.key("push"), push, Detail::secrets); });
+      });
+    }
     if (commits) {
       engine.subscribe([this](const Commit& commit) {
-        mailbox.post(R"("commit":)" + json_line(commit_json(commit)));
+        mailbox.post([&](JsonWriter& out) {
+          out.key("commit").object([&] { write_commit_fields(out, commit); });
+        });
       });
     }
     return engine;

@@ -86,7 +86,7 @@ ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_vi
   reader.finish();
 }
 
-json::object ClientLine::answer(const View& view, const Result& result) const {
+std::string ClientLine::answer(const View& view, const Result& result) const {
   if (query_) return query_->answer(view);
   Result shown = result;
   if (result.refusal) {
@@ -97,9 +97,7 @@ json::object ClientLine::answer(const View& view, const Result& result) const {
       shown.message = message_for(reason);
     }
   }
-  json::object object = result_json(shown);
-  object.erase("events");
-  return object;
+  return object_text([&](JsonWriter& out) { write_result_fields(out, shown, WithEvents::no); });
 }
 
 }  // namespace partylog

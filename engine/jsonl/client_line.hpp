@@ -22,7 +22,7 @@ class ClientLine {
 
   /// `view` is from just after the request was decided. The answer has no events, and a refusal
   /// reveals neither a party that is hidden from the player, nor who has blocked them.
-  json::object answer(const View& view, const Result& result = {}) const;
+  std::string answer(const View& view, const Result& result = {}) const;
 
  private:
   Request request_{.command = Tick{}};

@@ -1,5 +1,6 @@
 #include "engine/jsonl/interpreter.hpp"
 
+#include <array>
 #include <set>
 
 #include <fmt/format.h>
@@ -38,6 +39,7 @@ std::size_t members_due(const State& state, Time now) {
 void check_command_word(const json::value& word) {
   static const std::vector<std::string_view> words = public_command_names();
   if (!word.is_string()) return;
+  if (std::ranges::find(words, std::string_view{word.get_string()}) != words.end()) return;
   if (Query::is_question(lower_case(word.get_string()))) {
     throw InputError(
         fmt::format("{} is a query: give it as 'ask', not 'do'", quoted_input(word.get_string())));
@@ -49,7 +51,9 @@ void check_command_word(const json::value& word) {
 
 HostLine read_host_line(std::string_view text, const Engine& engine, const TimeZone& zone,
                         Timing timing) {
-  json::object object = object_in_line(text);
+  std::array<unsigned char, 2048> room;
+  json::monotonic_resource memory{room.data(), room.size()};
+  json::object object = object_in_line(text, &memory);
   if (timing == Timing::by_clock && is_given(object, "at"))
     throw InputError("leave out 'at': a server goes by its own clock");
   const bool asks = is_query(object);
@@ -76,19 +80,24 @@ Facts take_facts(JsonReader& reader) {
   return given;
 }
 
-json::object invalid_line(const InputError& error, std::size_t number) {
-  return {{"ok", false},
-          {"reason", name_of(Reason::invalid)},
-          {"line", number},
-          {"message", error.what()}};
+std::string invalid_line(const InputError& error, std::size_t number) {
+  return object_text([&](JsonWriter& out) {
+    write_outcome_fields(out, Refusal{Reason::invalid});
+    out.key("line").value(number);
+    out.key("message").value(error.what());
+  });
+}
+
+void write_answer_fields(JsonWriter& out, const Answer& answer) {
+  answer.reply ? out.fields_of(*answer.reply) : write_result_fields(out, answer.result);
+  if (answer.is_invalid) return;
+  write_events(out.key("fired"), answer.fired);
+  out.key("pushes").array(answer.pushes,
+                          [&](const Push& push) { write_push(out, push, Detail::plain); });
 }
 
 json::object answer_json(const Answer& answer) {
-  json::object object = answer.reply ? *answer.reply : result_json(answer.result);
-  if (answer.is_invalid) return object;
-  object["fired"] = events_json(answer.fired);
-  object["pushes"] = pushes_json(answer.pushes);
-  return object;
+  return json_object([&](JsonWriter& out) { write_answer_fields(out, answer); });
 }
 
 Interpreter::Interpreter(Engine& engine, Manner manner)

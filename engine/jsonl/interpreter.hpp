@@ -44,7 +44,7 @@ HostLine read_host_line(std::string_view text, const Engine& engine, const TimeZ
 Facts take_facts(JsonReader& reader);
 
 /// The answer to a line that could not be read.
-json::object invalid_line(const InputError& error, std::size_t number = 1);
+std::string invalid_line(const InputError& error, std::size_t number = 1);
 
 /// What came of one line.
 struct Answer {
@@ -53,13 +53,14 @@ struct Answer {
   std::vector<Event> fired{};
   /// Those of both the timers and the request.
   std::vector<Push> pushes{};
-  /// For a query or an invalid line, in place of the result.
-  std::optional<json::object> reply{};
+  /// For a query or an invalid line, the JSON object that stands in for the result.
+  std::optional<std::string> reply{};
   bool is_invalid = false;
   /// The ids in a request to erase.
   std::vector<PlayerId> to_erase{};
 };
 
+void write_answer_fields(JsonWriter& out, const Answer& answer);
 json::object answer_json(const Answer& answer);
 
 /// Runs the lines of `partylog apply`, which docs/cli.md describes.

@@ -9,65 +9,66 @@ namespace {
 
 // The fields that a push's description leaves out.
 
-void add_own_fields(json::object& /*object*/, const auto& /*content*/, Detail /*detail*/) {}
+void write_own_fields(JsonWriter& /*out*/, const auto& /*content*/, Detail /*detail*/) {}
 
-void add_own_fields(json::object& object, const push::Sync& sync, Detail /*detail*/) {
-  object["party"] = party_json(sync.party.get());
-  if (sync.reset) object["reset"] = true;
+void write_own_fields(JsonWriter& out, const push::Sync& sync, Detail /*detail*/) {
+  write_party(out.key("party"), sync.party.get());
+  if (sync.reset) out.key("reset").value(true);
 }
 
-void add_own_fields(json::object& object, const push::InviteSync& sync, Detail /*detail*/) {
-  object["invite"] = sync.invite ? invite_json(*sync.invite) : nullptr;
+void write_own_fields(JsonWriter& out, const push::InviteSync& sync, Detail /*detail*/) {
+  out.key("invite");
+  sync.invite ? write_invite(out, *sync.invite) : out.null();
 }
 
-void add_own_fields(json::object& object, const push::TicketSync& sync, Detail detail) {
-  object["ticket"] = as_json(sync.ticket, detail);
+void write_own_fields(JsonWriter& out, const push::TicketSync& sync, Detail detail) {
+  out.key("ticket").value(sync.ticket, detail);
 }
 
-void add_own_fields(json::object& object, const push::Invited& invited, Detail /*detail*/) {
-  object["invite"] = invite_json(invited.invite);
-  object["from_name"] = text_or_null(invited.from_name);
-  object["time_left_ms"] =
-      invited.time_left ? json::value(invited.time_left->count()) : json::value{};
+void write_own_fields(JsonWriter& out, const push::Invited& invited, Detail /*detail*/) {
+  write_invite(out.key("invite"), invited.invite);
+  out.key("from_name").text_or_null(invited.from_name);
+  out.key("time_left_ms");
+  invited.time_left ? out.value(invited.time_left->count()) : out.null();
 }
 
-void add_own_fields(json::object& object, const push::InviteEnded& ended, Detail /*detail*/) {
+void write_own_fields(JsonWriter& out, const push::InviteEnded& ended, Detail /*detail*/) {
   // A push's own `to` is its recipient, who may be the inviter.
-  object["invite"] = {
-      {"id", number(ended.invite)}, {"from", ended.from.str()}, {"to", ended.to.str()}};
+  out.key("invite").object([&] {
+    out.key("id").value(ended.invite);
+    out.key("from").value(ended.from);
+    out.key("to").value(ended.to);
+  });
 }
 
-void add_own_fields(json::object& object, const push::ReadyCheckEnded& ended, Detail /*detail*/) {
-  object["waiting_for"] = as_json(ended.waiting_for);
+void write_own_fields(JsonWriter& out, const push::ReadyCheckEnded& ended, Detail /*detail*/) {
+  out.key("waiting_for").value(ended.waiting_for);
 }
 
 }  // namespace
 
-json::object push_json(const Push& push, Detail detail) {
-  json::object object = object_with_room();
-  object["to"] = push.to.str();
-  std::visit(
-      [&]<class Kind>(const Kind& content) {
-        static const std::string type = snake_case(type_name(std::type_identity<Kind>{}));
-        object["type"] = type;
-        add_own_fields(object, content, detail);
-        add_fields(object, content, detail);
-      },
-      push.content);
-  object["position"] = number(push.position);
-  return object;
+void write_push(JsonWriter& out, const Push& push, Detail detail) {
+  out.object([&] {
+    out.key("to").value(push.to);
+    std::visit(
+        [&]<class Kind>(const Kind& content) {
+          static const std::string type = snake_case(type_name(std::type_identity<Kind>{}));
+          out.key("type").value(type);
+          write_own_fields(out, content, detail);
+          out.fields(content, detail);
+        },
+        push.content);
+    out.key("position").value(push.position);
+  });
 }
 
-json::array pushes_json(std::span<const Push> pushes) {
-  json::array array;
-  array.reserve(pushes.size());
-  for (const Push& push : pushes) array.emplace_back(push_json(push, Detail::plain));
-  return array;
+std::string to_json(const Push& push) {
+  return json_text([&](JsonWriter& out) { write_push(out, push, Detail::secrets); });
 }
 
-std::string to_json(const Push& push) { return json_line(push_json(push, Detail::secrets)); }
-
-std::string to_json(const Result& result) { return json_line(result_json(result)); }
+std::string to_json(const Result& result) {
+  return object_text([&](JsonWriter& out) { write_result_fields(out, result); });
+}
 
 json::object erasure_json(const std::optional<ErasureOutcome>& outcome) {
   if (!outcome) return {};
@@ -90,24 +91,29 @@ json::object outcome_json(const std::optional<Refusal>& refusal) {
   return object;
 }
 
-json::object result_json(const Result& result) {
-  json::object object = object_with_room();
+void write_result_fields(JsonWriter& out, const Result& result, WithEvents events) {
+  write_outcome_fields(out, result.refusal);
+  if (result.refusal) out.key("message").value(result.message);
+  if (result.repeated) out.key("repeated").value(true);
+  out.field("position", result.position);
+  out.key("at").value(result.at);
+  if (events == WithEvents::yes) write_events(out.key("events"), result.events);
+
+  const std::size_t after_events = out.place();
+  std::size_t last_field = after_events;
   const auto add = [&](std::string_view name, const auto& field) {
-    if (field) object[name] = as_json(field);
+    const std::size_t start = out.place();
+    out.field(name, field);
+    if (out.place() != start) last_field = start;
   };
-  add_outcome(object, result.refusal);
-  if (result.refusal) object["message"] = result.message;
-  if (result.repeated) object["repeated"] = true;
-  add("position", result.position);
-  object["at"] = to_string(result.at);
-  object["events"] = events_json(result.events);
-  if (result.party) object["party"] = party_json(result.party.get());
+  if (result.party) write_party(out.key("party"), result.party.get());
   add("invite", result.invite);
-  if (!result.code.empty()) object["code"] = result.code;
+  add("code", result.code);
   add("code_id", result.code_id);
   add("entry", result.entry);
   add("ticket", result.ticket);
-  return object;
+  // The stable form has the last field in the place of events that are left out.
+  if (events == WithEvents::no) out.move_back(last_field, after_events);
 }
 
 }  // namespace partylog

@@ -30,23 +30,25 @@ PartySearch take_search(JsonReader& reader) {
   return search;
 }
 
-json::object party_for(const View& view, const PlayerId& player, PartyId id) {
+void write_party_as_seen(JsonWriter& out, const View& view, const PlayerId& player, PartyId id) {
   const std::optional<Party> party = view.party_as_seen_by(player, id);
-  if (!party) {
-    const Reason reason = Reason::party_not_found;
-    return {{"ok", false}, {"reason", name_of(reason)}, {"message", message_for(reason)}};
+  if (party) {
+    out.key("ok").value(true);
+    write_party(out.key("party"), &*party,
+                party->has(player) ? Audience::member : Audience::invitee);
+  } else {
+    write_outcome_fields(out, Refusal{Reason::party_not_found});
+    out.key("message").value(message_for(Reason::party_not_found));
   }
-  return {
-      {"ok", true},
-      {"party", party_json(&*party, party->has(player) ? Audience::member : Audience::invitee)}};
 }
 
 }  // namespace
 
-json::object object_in_line(std::string_view line) {
+json::object object_in_line(std::string_view line, json::storage_ptr storage) {
   if (line.size() > limits::line_bytes)
     throw InputError(fmt::format("the line is longer than {} bytes", limits::line_bytes));
-  json::value value = parse_json(without_byte_order_mark(line), limits::json_depth);
+  json::value value =
+      parse_json(without_byte_order_mark(line), limits::json_depth, std::move(storage));
   if (!value.is_object()) throw InputError("expected an object: a line is one JSON object");
   return std::move(value.get_object());
 }
@@ -77,23 +79,23 @@ Query Query::take(JsonReader& reader) {
   return query;
 }
 
-json::object Query::answer(const View& view) const {
-  json::object object;
-  object["ok"] = true;
-  switch (question) {
-    case Question::party_of: object["party"] = party_json(view.party_of(player)); break;
-    case Question::members: object["members"] = as_json(view.members(player)); break;
-    case Question::same_party: object["same"] = view.same_party(player, other); break;
-    case Question::invites:
-      object["received"] = invites_json(view.invites_to(player));
-      object["sent"] = invites_json(view.invites_from(player));
-      break;
-    case Question::view: return party_for(view, player, party);
-    case Question::ticket: object["ticket"] = ticket_json(view.ticket_of(player)); break;
-    case Question::entries: object["entries"] = entries_json(view); break;
-    case Question::find: object["parties"] = listings_json(view.find(search)); break;
-  }
-  return object;
+std::string Query::answer(const View& view) const {
+  return object_text([&](JsonWriter& out) {
+    if (question != Question::view) out.key("ok").value(true);
+    switch (question) {
+      case Question::party_of: write_party(out.key("party"), view.party_of(player)); break;
+      case Question::members: out.key("members").value(view.members(player)); break;
+      case Question::same_party: out.key("same").value(view.same_party(player, other)); break;
+      case Question::invites:
+        write_invites(out.key("received"), view.invites_to(player));
+        write_invites(out.key("sent"), view.invites_from(player));
+        break;
+      case Question::view: write_party_as_seen(out, view, player, party); break;
+      case Question::ticket: write_ticket(out.key("ticket"), view.ticket_of(player)); break;
+      case Question::entries: write_entries(out.key("entries"), view); break;
+      case Question::find: write_listings(out.key("parties"), view.find(search)); break;
+    }
+  });
 }
 
 }  // namespace partylog

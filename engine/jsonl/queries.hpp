@@ -10,7 +10,7 @@ namespace partylog {
 
 // Each of these throws `InputError`.
 
-json::object object_in_line(std::string_view line);
+json::object object_in_line(std::string_view line, json::storage_ptr storage = {});
 /// Removes the field if it is null, which counts as absent.
 bool is_given(json::object& line, std::string_view name);
 /// Whether the line has `ask`, and not `do`.
@@ -40,7 +40,8 @@ struct Query {
   /// Throws `InputError`.
   static Query take(JsonReader& reader);
 
-  json::object answer(const View& view) const;
+  /// A JSON object.
+  std::string answer(const View& view) const;
 };
 
 }  // namespace partylog

@@ -1,7 +1,8 @@
 #include "log/json/json.hpp"
 
+#include <array>
 #include <charconv>
-#include <cmath>
+#include <span>
 
 #include <boost/json/basic_parser_impl.hpp>
 #include <fmt/format.h>
@@ -22,11 +23,16 @@ class ExactNumbers {
   using Piece = json::string_view;
   using Failure = boost::system::error_code;
 
+  /// `scratch` holds the values of the objects that are still open, for as long as they fit.
+  ExactNumbers(json::storage_ptr storage, std::span<unsigned char> scratch)
+      : stack_({}, scratch.data(), scratch.size()) {
+    stack_.reset(std::move(storage));
+  }
+
   json::value release() { return stack_.release(); }
   /// The number of keys parsed, including duplicates.
   std::size_t keys() const { return keys_; }
 
-  bool on_document_begin(Failure&) { return stack_.reset(), true; }
   bool on_object_end(std::size_t size, Failure&) {
     return keys_ += size, stack_.push_object(size), true;
   }
@@ -49,6 +55,7 @@ class ExactNumbers {
     return stack_.push_double(value), true;
   }
 
+  static bool on_document_begin(Failure&) { return true; }
   static bool on_document_end(Failure&) { return true; }
   static bool on_object_begin(Failure&) { return true; }
   static bool on_array_begin(Failure&) { return true; }
@@ -72,12 +79,17 @@ std::size_t keys_in(const json::value& value) {
   return keys;
 }
 
-}  // namespace
+struct Parsed {
+  json::value value;
+  /// Including duplicates.
+  std::size_t keys;
+};
 
-json::value parse_json(std::string_view text, std::size_t max_depth) {
+Parsed parse_exactly(std::string_view text, std::size_t max_depth, json::storage_ptr storage) {
   json::parse_options options;
   options.max_depth = max_depth;
-  json::basic_parser<ExactNumbers> parser{options};
+  alignas(json::value) std::array<unsigned char, 2048> scratch;
+  json::basic_parser<ExactNumbers> parser{options, std::move(storage), scratch};
   boost::system::error_code failure;
   const std::size_t read = parser.write_some(false, text.data(), text.size(), failure);
   if (!failure && read < text.size()) failure = json::error::extra_data;
@@ -90,20 +102,61 @@ json::value parse_json(std::string_view text, std::size_t max_depth) {
                                                  read + 1, failure.message())
                                    : "the text is not UTF-8; save it in that encoding");
   }
-  json::value value = parser.handler().release();
-  if (keys_in(value) != parser.handler().keys()) throw InputError("a field is given twice");
-  return value;
+  return {parser.handler().release(), parser.handler().keys()};
+}
+
+void write_event_fields(JsonWriter& out, const Event& event, Detail detail) {
+  out.key("type").value(name_of(event));
+  std::visit([&](const auto& change) { out.fields(change, detail); }, event.change);
+  out.fields(event);
+}
+
+/// A flag that may be left out is shown only when it is set.
+template <class T, class Field>
+bool is_unset_flag(const T& given, Field T::* member) {
+  if constexpr (std::is_same_v<Field, bool>) return !(given.*member) && !(T{}.*member);
+  return false;
+}
+
+template <class Kind>
+void write_command_fields(JsonWriter& out, const Kind& command, const Request& request,
+                          Detail detail) {
+  // In the stable form, a `Create` that is not listed has its data after its tags.
+  bool has_tags_first = false;
+  if constexpr (std::is_same_v<Kind, Create>) has_tags_first = !command.listed;
+  out.fields(command, detail, [&](std::string_view name, auto member) {
+    return !is_unset_flag(command, member) && !(name == "party" && request.party) &&
+           !(name == "data" && has_tags_first);
+  });
+  if constexpr (std::is_same_v<Kind, Create>) {
+    if (has_tags_first) out.field("data", command.data);
+  }
+}
+
+void write_request_fields(JsonWriter& out, const Request& request, Detail detail) {
+  out.key("do").value(name_of(request.command));
+  out.fields(request, Detail::plain, [&](std::string_view /*name*/, auto member) {
+    return !is_unset_flag(request, member);
+  });
+  std::visit([&](const auto& command) { write_command_fields(out, command, request, detail); },
+             request.command);
+}
+
+}  // namespace
+
+json::value parse_json(std::string_view text, std::size_t max_depth, json::storage_ptr storage) {
+  Parsed parsed = parse_exactly(text, max_depth, std::move(storage));
+  if (keys_in(parsed.value) != parsed.keys) throw InputError("a field is given twice");
+  return std::move(parsed.value);
+}
+
+json::value parse_written(std::string_view text) {
+  // Deeper than any JSON text, with all that may be around it.
+  constexpr std::size_t max_depth = 512;
+  return parse_exactly(text, max_depth, {}).value;
 }
 
 std::string json_line(const json::value& value) { return printable(json::serialize(value)); }
-
-json::value number_json(double value) {
-  constexpr double largest_exact = 0x1p53;
-  const bool is_whole = std::abs(value) <= largest_exact && std::trunc(value) == value;
-  // An integer would lose the sign of -0.
-  if (!is_whole || (value == 0 && std::signbit(value))) return value;
-  return static_cast<std::int64_t>(value);
-}
 
 json::value rule_value_json(const RuleValue& value) {
   const std::string_view text = value;
@@ -113,68 +166,64 @@ json::value rule_value_json(const RuleValue& value) {
   return std::to_string(count) == text ? json::value(count) : json::value(text);
 }
 
-void add_outcome(json::object& object, const std::optional<Refusal>& refusal) {
-  object["ok"] = !refusal;
+void write_outcome_fields(JsonWriter& out, const std::optional<Refusal>& refusal) {
+  out.key("ok").value(!refusal);
   if (!refusal) return;
-  object["reason"] = name_of(refusal->reason);
+  out.key("reason").value(refusal->reason);
   if (const auto wait = refusal->retry_after) {
-    object["retry_after"] = std::chrono::ceil<std::chrono::seconds>(*wait).count();
-    object["retry_after_ms"] = wait->count();
+    out.key("retry_after").value(std::chrono::ceil<std::chrono::seconds>(*wait).count());
+    out.key("retry_after_ms").value(wait->count());
   }
 }
 
-json::object event_json(const Event& event, Detail detail) {
-  json::object object = object_with_room();
-  object.emplace("type", name_of(event));
-  std::visit([&](const auto& change) { add_fields(object, change, detail); }, event.change);
-  add_fields(object, event);
-  return object;
+void write_events(JsonWriter& out, const std::vector<Event>& events, Detail detail) {
+  out.array(events, [&](const Event& event) {
+    out.object([&] { write_event_fields(out, event, detail); });
+  });
 }
 
-json::array events_json(const std::vector<Event>& events, Detail detail) {
-  json::array array;
-  array.reserve(events.size());
-  for (const Event& event : events) array.emplace_back(event_json(event, detail));
-  return array;
+void write_commit_fields(JsonWriter& out, const Commit& commit, Detail detail) {
+  out.key("position").value(commit.position);
+  out.key("at").value(commit.at);
+  out.key("command").object([&] { write_request_fields(out, commit.request, detail); });
+  write_outcome_fields(out, commit.refusal);
+  out.field("party", commit.party);
+  write_events(out.key("events"), commit.events, detail);
+  JsonWriter facts;
+  facts.fields(commit.facts, detail);
+  if (!facts.text().empty()) out.key("facts").object([&] { out.raw(facts.text()); });
+  out.field("retry_until", commit.retry_until);
+  out.key("generation").value(commit.generation);
+  out.field("release", commit.release);
+  if (commit.format > 1 && detail == Detail::exact) out.key("format").value(commit.format);
+}
+
+std::string to_json(const Commit& commit) {
+  return object_text([&](JsonWriter& out) { write_commit_fields(out, commit); });
+}
+
+void add_all(json::object& object, json::object fields) {
+  for (auto& field : fields) object.emplace(field.key(), std::move(field.value()));
+}
+
+void add_outcome(json::object& object, const std::optional<Refusal>& refusal) {
+  add_all(object, json_object([&](JsonWriter& out) { write_outcome_fields(out, refusal); }));
+}
+
+json::object event_json(const Event& event) {
+  return json_object([&](JsonWriter& out) { write_event_fields(out, event, Detail::plain); });
+}
+
+json::array events_json(const std::vector<Event>& events) {
+  return std::move(json_value([&](JsonWriter& out) { write_events(out, events); }).get_array());
 }
 
 json::object request_json(const Request& request, Detail detail) {
-  json::object object{{"do", name_of(request.command)}};
-  add_fields(object, request);
-  if (!request.client) object.erase("client");
-  std::visit(
-      [&]<class Kind>(const Kind& command) {
-        add_fields(object, command, detail);
-        const Kind usual;
-        for_each_field(usual, [&]<class Field>(std::string_view name, const Field& by_default) {
-          // A flag that may be left out is shown only when it is set.
-          if constexpr (std::is_same_v<Field, bool>) {
-            if (!by_default && object.at(name) == false) object.erase(name);
-          }
-        });
-      },
-      request.command);
-  return object;
+  return json_object([&](JsonWriter& out) { write_request_fields(out, request, detail); });
 }
 
 json::object commit_json(const Commit& commit, Detail detail) {
-  json::object object;
-  object["position"] = number(commit.position);
-  object["at"] = to_string(commit.at);
-  object["command"] = request_json(commit.request, detail);
-  add_outcome(object, commit.refusal);
-  if (commit.party) object["party"] = number(*commit.party);
-  object["events"] = events_json(commit.events, detail);
-  if (json::value facts = as_json(commit.facts, detail); !facts.get_object().empty()) {
-    object["facts"] = std::move(facts);
-  }
-  if (commit.retry_until) object["retry_until"] = as_json(commit.retry_until);
-  object["generation"] = number(commit.generation);
-  if (!commit.release.empty()) object["release"] = commit.release;
-  if (commit.format > 1 && detail == Detail::exact) object["format"] = commit.format;
-  return object;
+  return json_object([&](JsonWriter& out) { write_commit_fields(out, commit, detail); });
 }
-
-std::string to_json(const Commit& commit) { return json_line(commit_json(commit)); }
 
 }  // namespace partylog

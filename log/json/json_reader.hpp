@@ -24,8 +24,8 @@ class FieldError : public InputError {
   std::string path_;
 };
 
-/// Reads the fields of one JSON object, and rejects any that were not read. Every failure is a
-/// `FieldError`.
+/// Reads the fields of one JSON object, and rejects any that were not read. `null` reads as absent.
+/// Every failure is a `FieldError`.
 class JsonReader {
  public:
   /// `value` and `zone` must outlive the reader. Times without an offset are in `zone`.

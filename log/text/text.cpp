@@ -144,8 +144,9 @@ std::string snake_case(std::string_view name) {
 
 std::size_t choose(std::string_view word, std::span<const std::string_view> choices,
                    std::string_view kind) {
+  const std::string_view bare = trimmed(word);
   const auto found = std::ranges::find_if(choices, [&](std::string_view choice) {
-    return std::ranges::equal(choice, trimmed(word), {}, to_lower, to_lower);
+    return std::ranges::equal(choice, bare, {}, to_lower, to_lower);
   });
   if (found == choices.end()) {
     throw InputError(fmt::format("unknown {} {}; choose from {}", kind, quoted_input(word),

@@ -6,7 +6,6 @@
 
 #include <absl/strings/str_replace.h>
 #include <absl/time/time.h>
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <partylog/log/errors.hpp>
@@ -15,6 +14,7 @@
 
 #include "log/platform/platform.hpp"
 #include "log/text/text.hpp"
+#include "log/text/time_text.hpp"
 
 namespace partylog {
 namespace {
@@ -76,7 +76,7 @@ std::optional<Time> read_own_form(std::string_view text) {
   const Time time = std::chrono::sys_days{std::chrono::year{number(0, 4)} / number(5, 2) / 1} +
                     std::chrono::days{number(8, 2) - 1} + number(11, 2) * 1h +
                     number(14, 2) * 1min + number(17, 2) * 1s + number(20, 3) * 1ms;
-  return to_string(time) == text ? std::optional{time} : std::nullopt;
+  return TimeText{time}.view() == text ? std::optional{time} : std::nullopt;
 }
 
 /// This uses a regex because library parsers take one format, and people write a time in many ways.
@@ -117,14 +117,34 @@ std::optional<WrittenTime> read_time(std::string_view text) {
 
 }  // namespace
 
-std::string to_string(Time time) {
+TimeText::TimeText(Time time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
   const std::chrono::year_month_day date{day};
   const std::chrono::hh_mm_ss clock{time - day};
-  return fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z"), int{date.year()},
-                     unsigned{date.month()}, unsigned{date.day()}, clock.hours().count(),
-                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
+  char* next = text_.data();
+  // Every answer has a time or two, and `fmt` pads slowly.
+  const auto put = [&](std::int64_t part, int digits, char after) {
+    auto value = static_cast<unsigned>(part);
+    for (int place = digits; place-- > 0; value /= 10)
+      next[place] = static_cast<char>('0' + value % 10);
+    next[digits] = after;
+    next += digits + 1;
+  };
+  if (const int year{date.year()}; year >= 0 && year <= 9999) {
+    put(year, 4, '-');
+  } else {
+    next = fmt::format_to(next, "{:04}-", year);
+  }
+  put(unsigned{date.month()}, 2, '-');
+  put(unsigned{date.day()}, 2, 'T');
+  put(clock.hours().count(), 2, ':');
+  put(clock.minutes().count(), 2, ':');
+  put(clock.seconds().count(), 2, '.');
+  put(clock.subseconds().count(), 3, 'Z');
+  size_ = static_cast<std::size_t>(next - text_.data());
 }
+
+std::string to_string(Time time) { return std::string{TimeText{time}.view()}; }
 
 std::string to_string(Duration duration) {
   if (duration == never) return "never";

@@ -21,41 +21,43 @@ class ExportLines {
     for (std::string_view rest = base.snapshot; !rest.empty();) {
       const std::string_view part = rest.substr(0, bytes_a_line);
       rest.remove_prefix(part.size());
-      hold({{"position", number(base.head.position)},
-            {rest.empty() ? "base" : "base_part", to_hex(as_bytes(part))},
-            {"format", base.format}});
+      start_line();
+      held_.key("position").value(base.head.position);
+      held_.key(rest.empty() ? "base" : "base_part").value(to_hex(as_bytes(part)));
+      held_.key("format").value(base.format);
     }
   }
 
   void add(const Commit& commit) {
     add_content(commit, checksum_);
-    hold(commit_json(commit, Detail::exact));
+    const bool is_first = held_.text().empty();
+    start_line();
+    write_commit_fields(held_, commit, Detail::exact);
+    if (is_first && commit.format <= 1) held_.key("format").value(1);
   }
 
   void end(const SoundPart<View>& past) {
-    if (!past.damage) {
-      held_["digest"] = past.answer.digest();
-      held_["checksum"] = to_hex(checksum_.finish());
+    if (!past.damage && !held_.text().empty()) {
+      held_.key("digest").value(past.answer.digest());
+      held_.key("checksum").value(to_hex(checksum_.finish()));
     }
-    if (held_.contains("position")) write();
+    start_line();
     if (!out_.flush()) fail();
   }
 
  private:
-  void hold(json::object line) {
-    if (held_.empty()) line.emplace("format", 1);
-    if (!held_.empty()) write();
-    held_ = std::move(line);
-  }
-  void write() {
-    if (!(out_ << json_line(held_) << '\n')) fail();
+  /// Writes the one that is held.
+  void start_line() {
+    if (!held_.text().empty() && !(out_ << '{' << held_.text() << "}\n")) fail();
+    held_.clear();
   }
   [[noreturn]] static void fail() {
     throw StoreError("cannot write the export: " + std::generic_category().message(errno));
   }
 
   std::ostream& out_;
-  json::object held_;
+  /// The fields of a line.
+  JsonWriter held_;
   Sha256 checksum_;
 };
 

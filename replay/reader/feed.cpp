@@ -107,18 +107,21 @@ Feed Reader::feed(const HistoryQuestion& question) const {
 }
 
 std::string to_json(const HistoryLine& line) {
-  json::object object = std::holds_alternative<Commit>(line.commit)
-                            ? commit_json(std::get<Commit>(line.commit))
-                            : shown_json(std::get<ShownCommit>(line.commit));
-  if (!line.text.empty()) object["text"] = line.text;
-  if (line.highlight) object["highlight"] = enum_name(*line.highlight);
-  const auto add = [&](const char* name, const PartyAndInvites& state) {
-    object[name] = {{"party", party_json(state.party ? &*state.party : nullptr)},
-                    {"invites", invites_json(state.invites)}};
-  };
-  if (line.before) add("before", *line.before);
-  if (line.after) add("after", *line.after);
-  return json_line(object);
+  return object_text([&](JsonWriter& out) {
+    if (const auto* commit = std::get_if<Commit>(&line.commit)) {
+      write_commit_fields(out, *commit);
+    } else {
+      out.fields_of(json_line(shown_json(std::get<ShownCommit>(line.commit))));
+    }
+    out.field("text", line.text);
+    out.field("highlight", line.highlight);
+    const auto write_state = [&](const PartyAndInvites& state) {
+      write_party(out.key("party"), state.party ? &*state.party : nullptr);
+      write_invites(out.key("invites"), state.invites);
+    };
+    if (line.before) out.key("before").object([&] { write_state(*line.before); });
+    if (line.after) out.key("after").object([&] { write_state(*line.after); });
+  });
 }
 
 }  // namespace partylog

@@ -49,6 +49,8 @@ TEST_CASE("a client's line runs as its sender, and can do nothing of the host's"
   CHECK_THAT(answer({"bob"}, R"({"do":"enter","player":"ann"})"), mentions("party_not_found"));
   CHECK_THAT(answer({"ann", {.veto = true}}, R"({"do":"invite","target":"bob"})"),
              mentions("vetoed"));
+  CHECK_THAT(answer({"ann"}, R"({"do":"invite","target":"bob"})"),
+             mentions(R"(Z","invite":1,"party":{"id":1,)"));
   CHECK_THAT(answer({"bob"}, R"({"ask":"members"})"), mentions(R"(["bob"])"));
 
   const Cursor before = engine.cursor();

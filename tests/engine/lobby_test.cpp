@@ -178,7 +178,8 @@ TEST_CASE("property: an outsider learns nothing of a party beyond its listing") 
                       seen->requests.empty() && !seen->ready_check_ends_at),
             world, "an invitee sees no data, bans, requests or ready check");
       }
-      const json::value found = listings_json(view.find({.seats = 0}));
+      const json::value found =
+          json_value([&](JsonWriter& out) { write_listings(out, view.find({.seats = 0})); });
       for (const json::value& listing : found.as_array()) {
         expect(listing.as_object().size() == 6 &&
                    json::serialize(listing).find("secret") == std::string::npos,

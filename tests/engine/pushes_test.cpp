@@ -17,10 +17,13 @@ struct ClientState {
   friend bool operator==(const ClientState&, const ClientState&) = default;
 
   static ClientState from_queries(const View& view, const PlayerId& player) {
-    ClientState state{party_json(view.party_of(player)), {}, ticket_json(view.ticket_of(player))};
+    ClientState state{party_json(view.party_of(player)), {}, json_value([&](JsonWriter& out) {
+                        write_ticket(out, view.ticket_of(player));
+                      })};
     for (const auto& list : {view.invites_to(player), view.invites_from(player)}) {
       for (const PendingInvite& invite : list)
-        state.invites[number(invite.id)] = invite_json(invite);
+        state.invites[number(invite.id)] =
+            json_value([&](JsonWriter& out) { write_invite(out, invite); });
     }
     return state;
   }
@@ -92,7 +95,7 @@ void deliver(const World& world, Position position, const std::map<PlayerId, Sta
     const Standing& standing = players.at(push.to);
     if (!is_meant_for_recipient(push, standing.queries, commit))
       expect(false, world, to_json(push) + " is for its recipient");
-    if (standing.is_online) clients[push.to].apply(push_json(push, Detail::secrets));
+    if (standing.is_online) clients[push.to].apply(json::parse(to_json(push)).as_object());
   }
   for (const auto& [player, standing] : players)
     expect(!standing.is_online || clients[player] == standing.queries, world,

@@ -29,9 +29,10 @@ struct Answered {
   std::string text{};
 
   std::string to_json() const {
-    json::object object = answer_json(answer);
-    if (unknown) object["unknown"] = *unknown;
-    return json_line(object);
+    return object_text([&](JsonWriter& out) {
+      write_answer_fields(out, answer);
+      if (unknown) out.key("unknown").raw(json_line(*unknown));
+    });
   }
 };
 

@@ -92,9 +92,11 @@ Plan apply_line(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
     Interpreter interpreter{tools.engine,
                             {.zone = TimeZone::named("UTC"), .timing = Timing::by_clock}};
-    json::object answer = answer_json(interpreter.answer({1, call.body}));
-    const bool is_invalid = answer.erase("line") > 0;
-    if (!is_invalid) return json_reply(answer);
+    const partylog::Answer given = interpreter.answer({1, call.body});
+    if (!given.is_invalid)
+      return Reply{.body = object_text([&](JsonWriter& out) { write_answer_fields(out, given); })};
+    json::object answer = answer_json(given);
+    answer.erase("line");
     // These fields make the body valid both as an `apply` answer and as problem JSON.
     answer.insert(
         {{"status", static_cast<int>(Status::bad_request)}, {"detail", name_of(Reason::invalid)}});

@@ -34,11 +34,11 @@ Plan plan_line(const Call& call, const ReadContext& context) {
     line.erase("tag");
     if (line.contains("say")) return plan_message(std::move(line), call);
     const auto read = std::make_shared<const ClientLine>(std::move(line), call.player, call.source);
-    if (read->is_query()) return json_reply(read->answer(context.engine));
+    if (read->is_query()) return Reply{.body = read->answer(context.engine)};
     const auto answer = [read, &context](const Result& result) {
       return !result && result.reason() == Reason::invalid
                  ? invalid_line(result.message)
-                 : json_reply(read->answer(context.engine, result));
+                 : Reply{.body = read->answer(context.engine, result)};
     };
     return CommandPlan{read->request(), answer, answer};
   } catch (const InputError& error) {
