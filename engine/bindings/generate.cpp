@@ -54,9 +54,9 @@ std::string pascal_case(std::string_view name) {
 /// A field's type in C#, and the code that moves it from and to JSON.
 struct Mapping {
   std::string type;
-  /// A function from a `Json`.
+  /// An expression that reads it from `json`.
   std::string read;
-  /// A function from a value to JSON text.
+  /// One that writes `value` to `line`.
   std::string write;
   /// Empty if C#'s default will do.
   std::string initial{};
@@ -65,13 +65,15 @@ struct Mapping {
 template <class T>
 Mapping mapping_of(const T& usual = {}) {
   const auto simple = [](std::string_view type, std::string_view kind, std::string initial = {}) {
-    return Mapping{std::string{type}, fmt::format("Read.{}", kind), fmt::format("Write.{}", kind),
-                   std::move(initial)};
+    return Mapping{std::string{type}, fmt::format("Read.{}(json)", kind),
+                   fmt::format("Write.{}(line, value)", kind), std::move(initial)};
   };
   const auto container = [](std::string_view kind, std::string_view type, const Mapping& each) {
-    return Mapping{fmt::format("{}{}>", type, each.type),
-                   fmt::format("Read.{}({})", kind, each.read),
-                   fmt::format("Write.{}<{}>({})", kind, each.type, each.write), "new()"};
+    return Mapping{
+        fmt::format("{}{}>", type, each.type),
+        fmt::format("Read.{}(json, json => {})", kind, each.read),
+        fmt::format("Write.{}<{}>(line, value, (line, value) => {})", kind, each.type, each.write),
+        "new()"};
   };
   if constexpr (Nullable<T>) {
     // JSON leaves out an empty map.
@@ -100,8 +102,8 @@ Mapping mapping_of(const T& usual = {}) {
     return container("Map", "Dictionary<string, ", mapping_of<typename T::mapped_type>());
   } else if constexpr (Described<T>) {
     static_assert(mp::mp_contains<mp::mp_append<BothWays, OnlyRead>, T>::value);
-    const std::string name{type_name(std::type_identity<T>{})};
-    return {name, "Read." + name, "Write." + name, "new()"};
+    const std::string_view name = type_name(std::type_identity<T>{});
+    return simple(name, name, "new()");
   } else {
     static_assert(!name_in_csharp<T>.empty());
     return simple(name_in_csharp<T>, name_in_csharp<T>);
@@ -114,6 +116,19 @@ struct ClassText {
   std::string writes;
 };
 
+std::string property_text(const std::string& name, const Mapping& mapping,
+                          std::string_view setter) {
+  // Most lists and maps stay empty and are never looked at, so they are made on demand.
+  if (mapping.initial == "new()" && setter != "set") {
+    return fmt::format(
+        "        private {0}? held{1};\n"
+        "        public {0} {1} {{ get => held{1} ?\?= new(); {2} => held{1} = value; }}\n",
+        mapping.type, name, setter);
+  }
+  return fmt::format("        public {} {} {{ get; {}; }}{}\n", mapping.type, name, setter,
+                     mapping.initial.empty() ? "" : fmt::format(" = {};", mapping.initial));
+}
+
 template <class T>
 ClassText text_of(std::string_view setter) {
   const std::string_view type = type_name(std::type_identity<T>{});
@@ -125,14 +140,12 @@ ClassText text_of(std::string_view setter) {
       // C# gives no member the name of its class.
       const std::string name = pascal_case(key) + (pascal_case(key) == type ? "Id" : "");
       const Mapping mapping = mapping_of(field);
-      text.properties +=
-          fmt::format("        public {} {} {{ get; {} }}{}\n", mapping.type, name, setter,
-                      mapping.initial.empty() ? "" : fmt::format(" = {};", mapping.initial));
-      text.reads += fmt::format("            if (json[\"{0}\"] is {{ }} @{0}) {1} = {2}(@{0});\n",
+      text.properties += property_text(name, mapping, setter);
+      text.reads += fmt::format("            if (json.Is(\"{}\")) {} = {};\n            else\n",
                                 key, name, mapping.read);
       text.writes +=
-          fmt::format("            if ({1} is {{ }} @{0}) fields.Add(\"{0}\", {2}(@{0}));\n", key,
-                      name, mapping.write);
+          fmt::format("            {{ if ({} is {{ }} value) {{ line.Key(\"{}\"); {}; }} }}\n",
+                      name, key, mapping.write);
     }
   });
   return text;
@@ -144,18 +157,19 @@ enum class Use : std::uint8_t { read, written, both };
 template <class T>
 void print_class(Use use, std::string_view base = {}, std::string_view more = {}) {
   const std::string_view name = type_name(std::type_identity<T>{});
-  const ClassText text = text_of<T>(use == Use::read ? "private set;" : "set;");
+  const ClassText text = text_of<T>(use == Use::read ? "private set" : "set");
   fmt::print("    public sealed partial class {}{}{}\n    {{\n{}{}", name,
              base.empty() ? "" : " : ", base, text.properties, more);
-  if (use == Use::both) fmt::print("        public {}() {{ }}\n", name);
   if (use != Use::written) {
     fmt::print(
-        "        internal {}(Json json){}\n        {{\n{}            ReadOwnFields(json);\n"
-        "        }}\n        partial void ReadOwnFields(Json json);\n",
-        name, base.empty() ? "" : " : base(json)", text.reads);
+        "        {} {}() {{ }}\n"
+        "        {} void ReadField(Json json)\n        {{\n{}            ReadOwnField(json);\n"
+        "        }}\n        partial void ReadOwnField(Json json);\n",
+        use == Use::both ? "public" : "internal", name,
+        base.empty() ? "internal" : "private protected override", text.reads);
   }
   if (use != Use::read) {
-    fmt::print("        internal {}void AddTo(Fields fields)\n        {{\n{}        }}\n",
+    fmt::print("        internal {}void AddTo(Line line)\n        {{\n{}        }}\n",
                base.empty() ? "" : "override ", text.writes);
   }
   fmt::print("    }}\n");
@@ -173,8 +187,8 @@ void print_id(Converters& converters) {
   fmt::print("    public enum {} : long {{ }}\n", name);
   converters.reads +=
       fmt::format("        internal static {0} {0}(Json json) => ({0})Long(json);\n", name);
-  converters.writes +=
-      fmt::format("        internal static string {0}({0} id) => Long((long)id);\n", name);
+  converters.writes += fmt::format(
+      "        internal static void {0}(Line line, {0} id) => Long(line, (long)id);\n", name);
 }
 
 template <class Enum>
@@ -185,21 +199,28 @@ void print_enum(Converters& converters) {
   fmt::print("    public enum {} {{ {} }}\n", name, fmt::join(values, ", "));
   converters.reads += fmt::format(
       "        internal static readonly string[] {0}Words = {{ \"{1}\" }};\n"
-      "        internal static {0} {0}(Json json) => ({0})Array.IndexOf({0}Words, Text(json));\n",
+      "        internal static {0} {0}(Json json) => ({0})Choice(json, {0}Words);\n",
       name, fmt::join(enum_names<Enum>, R"(", ")"));
   converters.writes += fmt::format(
-      "        internal static string {0}({0} value) => Text(Read.{0}Words[(int)value]);\n", name);
+      "        internal static void {0}(Line line, {0} value) =>\n"
+      "            Text(line, Read.{0}Words[(int)value]);\n",
+      name);
 }
 
 template <class T>
 void print_value(Use use, Converters& converters) {
   const std::string_view name = type_name(std::type_identity<T>{});
   print_class<T>(use);
-  converters.reads +=
-      fmt::format("        internal static {0} {0}(Json json) => new(json);\n", name);
+  converters.reads += fmt::format(
+      "        internal static {0} {0}(Json json)\n        {{\n"
+      "            var value = new {0}();\n"
+      "            for (json.Open(); json.NextField();) value.ReadField(json);\n"
+      "            return value;\n        }}\n",
+      name);
   if (use == Use::both) {
     converters.writes += fmt::format(
-        "        internal static string {0}({0} value) => Object(value.AddTo);\n", name);
+        "        internal static void {0}(Line line, {0} value) => Object(line, value.AddTo);\n",
+        name);
   }
 }
 
@@ -218,9 +239,11 @@ void print_values() {
 void print_commands() {
   mp::mp_for_each<Command>([]<class Kind>(const Kind& command) {
     if constexpr (sender_for<Kind> != Sender::engine) {
-      print_class<Kind>(
-          Use::written, needs_actor(command) ? "PlayerCommand" : "HostCommand",
-          fmt::format("        internal override string Word => \"{}\";\n", name_of(command)));
+      std::string more =
+          fmt::format("        internal override string Word => \"{}\";\n", name_of(command));
+      if constexpr (requires { command.party; })
+        more += "        internal override bool NamesParty => (object?)Party != null;\n";
+      print_class<Kind>(Use::written, needs_actor(command) ? "PlayerCommand" : "HostCommand", more);
     }
   });
 }
@@ -233,9 +256,10 @@ void print_pushes_and_events() {
     const std::string_view name = type_name(std::type_identity<Kind>{});
     print_class<Kind>(Use::read, "Push");
     events += fmt::format("        public event Action<Pushes.{0}>? On{0};\n", name);
-    cases +=
-        fmt::format("                case \"{1}\": Raise(new Pushes.{0}(json), On{0}); break;\n",
-                    name, snake_case(name));
+    cases += fmt::format(
+        "            if (json.Is(\"{1}\")) Raise(new Pushes.{0}(), json, On{0});\n            "
+        "else\n",
+        name, snake_case(name));
   });
   fmt::print(R"(}}
 namespace Partylog
@@ -244,10 +268,11 @@ namespace Partylog
     {{
 {}        private void RaisePush(Json json)
         {{
-            switch (Read.Text(json["type"]!))
-            {{
-{}                default: Raise<Push>(new Push(json), null); break;
-            }}
+            var start = json.Place;
+            json.Open();
+            json.Seek("type").NextWord();
+            json.Place = start;
+{}            Raise<Push>(new Push(), json, null);
         }}
     }}
 }}

@@ -173,6 +173,36 @@ internal static class Tests
         }
     }
 
+    public static void TextThatLooksLikeJsonIsOnlyText()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        engine.OnPush += push => SameAs(push, push.Json, "type");
+        foreach (string text in new[] { "\\", "\\\"", "\"},{\"tag\":1", "]}", "null", "to", "[{,", new string('x', 60) + "\\\\" })
+        {
+            var party = engine.Do(text, new Create { Data = { [text[..Math.Min(text.Length, 20)]] = text } }).Party!;
+            Equal((party.Leader, party.Data.Single().Value, engine.PartyOf(text)!.Id), (text, text, party.Id));
+        }
+    }
+
+    public static void ACommandsOwnPartyStandsInForThatOfItsContext()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        var party = engine.Do("ann", new Create { Access = PartyAccess.Open }).Party!.Id;
+        Equal(engine.Do("bob", new Enter { Party = party }, new Context { Party = party + 1 }).Party!.Id, party);
+        Equal(engine.Do("cy", new Enter(), new Context { Party = party }).Party!.Id, party);
+        Equal(engine.Await(engine.Submit("cy", new Leave(), new Context { Party = party + 1 })).Reason, Reason.PartyNotFound);
+    }
+
+    public static void AContinuationMayPumpAndSubmit()
+    {
+        using var engine = new Engine(":memory:", Lobby());
+        var first = engine.Submit("ann", new Create());
+        var nested = first.ContinueWith(_ => engine.Do("cy", new Create()), TaskContinuationOptions.ExecuteSynchronously);
+        var second = engine.Submit("bob", new Create());
+        Equal(engine.Await(nested).Party!.Leader, "cy");
+        Equal((first.Result.Party!.Leader, second.Result.Party!.Leader), ("ann", "bob"));
+    }
+
     public static void TheEngineKnowsEveryFieldOfEveryCommand()
     {
         using var engine = new Engine(":memory:", Lobby());

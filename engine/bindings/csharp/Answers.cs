@@ -27,31 +27,48 @@ namespace Partylog
 
         internal Result(Json json)
         {
-            Json = json.Text;
-            Repeated = json["repeated"] != null;
-            if (json["reason"] is { } reason) Reason = Read.Reason(reason);
-            if (json["message"] is { } message) Message = Read.Text(message);
-            if (json["retry_after_ms"] is { } wait) RetryAfter = Read.Milliseconds(wait);
-            if (json["position"] is { } position) Position = Read.Position(position);
-            if (json["party"] is { } party) Party = Read.Party(party);
-            if (json["invite"] is { } invite) Invite = Read.InviteId(invite);
-            if (json["code"] is { } code) Code = Read.Text(code);
-            if (json["code_id"] is { } codeId) CodeId = Read.CodeId(codeId);
-            if (json["entry"] is { } entry) Entry = Read.EntryId(entry);
-            if (json["ticket"] is { } ticket) Ticket = Read.TicketId(ticket);
+            var start = json.Place;
+            for (json.Open(); json.NextField();)
+            {
+                if (json.Is("position")) Position = Read.Position(json);
+                else if (json.Is("party")) Party = Read.Party(json);
+                else if (json.Is("reason")) Reason = Read.Reason(json);
+                else if (json.Is("message")) Message = Read.Text(json);
+                else if (json.Is("retry_after_ms")) RetryAfter = Read.Milliseconds(json);
+                else if (json.Is("repeated")) Repeated = Read.Bool(json);
+                else if (json.Is("invite")) Invite = Read.InviteId(json);
+                else if (json.Is("code")) Code = Read.Text(json);
+                else if (json.Is("code_id")) CodeId = Read.CodeId(json);
+                else if (json.Is("entry")) Entry = Read.EntryId(json);
+                else if (json.Is("ticket")) Ticket = Read.TicketId(json);
+            }
+            Json = json.TextSince(start);
         }
     }
 
     /// <summary>A notification for one player. Its kinds are in <c>Partylog.Pushes</c>.</summary>
     public class Push
     {
-        public string To { get; }
-        public Position Position { get; }
+        public string To { get; private set; } = "";
+        public Position Position { get; private set; }
         /// <summary>The push as that player's client can be sent it.</summary>
-        public string Json { get; }
+        public string Json { get; private set; } = "";
 
-        internal Push(Json json) =>
-            (To, Position, Json) = (Read.Text(json["to"]!), Read.Position(json["position"]!), json.Text);
+        internal Push() { }
+
+        internal void ReadFrom(Json json)
+        {
+            var start = json.Place;
+            for (json.Open(); json.NextField();)
+            {
+                if (json.Is("to")) To = Read.Text(json);
+                else if (json.Is("position")) Position = Read.Position(json);
+                else ReadField(json);
+            }
+            Json = json.TextSince(start);
+        }
+
+        private protected virtual void ReadField(Json json) { }
     }
 
     /// <summary>The statuses of <c>partylog.h</c>.</summary>

@@ -12,12 +12,13 @@ namespace Partylog
     /// </summary>
     public sealed partial class Engine : IDisposable
     {
-        private delegate int Submission(long tag, out IntPtr text);
-
         private readonly EngineHandle handle;
-        private readonly Dictionary<long, (Action<Json> Complete, Action<Exception> Fail)> unanswered = new();
-        private readonly Queue<Json> messages = new();
-        private readonly Queue<Action> handlerCalls = new();
+        private readonly Line line = new();
+        /// <summary>A <c>TaskCompletionSource</c> of a <see cref="Result"/> or of JSON text, for each tag.</summary>
+        private readonly Dictionary<long, object> unanswered = new();
+        /// <summary>Arrays of messages, of which the first may be partly read.</summary>
+        private readonly Queue<Json> polled = new();
+        private readonly Queue<(Action<Delegate, object> Call, Delegate Handler, object Value)> handlerCalls = new();
         private long lastTag;
 
         /// <summary>Every push, before the event of its own kind.</summary>
@@ -29,17 +30,23 @@ namespace Partylog
         /// <exception cref="PartylogException"/>
         public Engine(string directory, Options? options = null)
         {
-            string given = Write.Object((options ?? new Options()).AddTo);
-            Check(partylog_open(Utf8Path(directory), Utf8(given), out handle, out var text), text);
+            (options ?? new Options()).AddTo(line);
+            Take(Check(partylog_open(Utf8Path(directory), line.Finish(), out handle, out var text), text));
         }
 
         /// <summary>Never waits for the disk. The task fails only with a <see cref="PartylogException"/>.</summary>
         /// <exception cref="FormatException">The <c>Attributes</c> of its properties are not JSON.</exception>
-        public Task<Result> Submit(string actor, PlayerCommand command, Context? context = null) =>
-            SubmitLine(new Fields { ["actor"] = Write.Text(actor) }, command, context);
+        public Task<Result> Submit(string actor, PlayerCommand command, Context? context = null)
+        {
+            Write.Text(line.Restart().Key("actor"), actor);
+            return SubmitLine(command, context);
+        }
 
-        public Task<Result> Submit(HostCommand command, Context? context = null) =>
-            SubmitLine(new Fields(), command, context);
+        public Task<Result> Submit(HostCommand command, Context? context = null)
+        {
+            line.Restart();
+            return SubmitLine(command, context);
+        }
 
         /// <summary>
         /// Runs a line of JSON from the client of <paramref name="actor"/>, which cannot speak for the
@@ -48,20 +55,21 @@ namespace Partylog
         /// </summary>
         public Task<string> SubmitClient(string actor, string line, Facts? facts = null, string source = "")
         {
-            var sender = new Fields { ["actor"] = Write.Text(actor), ["source"] = Write.Text(source) };
-            if (facts != null) sender["facts"] = Write.Object(facts.AddTo);
-            return Start(
-                (long tag, out IntPtr text) => partylog_submit_client(handle, Utf8(sender.ToString()), Utf8(line), tag, out text),
-                Read.JsonText);
+            var sender = this.line.Restart();
+            Write.Text(sender.Key("actor"), actor);
+            Write.Text(sender.Key("source"), source);
+            if (facts != null) Write.Object(sender.Key("facts"), facts.AddTo);
+            return Started<string>(partylog_submit_client(handle, sender.Finish(), Utf8(line), ++lastTag, out var text), text);
         }
 
         /// <summary>Takes players out of the whole log, in the background, and gives a receipt as JSON.</summary>
         public Task<string> Erase(IEnumerable<string> players, string origin = "")
         {
-            var request = new Fields { ["players"] = Write.List<string>(Write.Text)(players), ["origin"] = Write.Text(origin) };
-            return Start(
-                (long tag, out IntPtr text) => partylog_erase(handle, Utf8(request.ToString()), tag, out text),
-                Read.JsonText);
+            // Not the shared line, since enumerating runs the caller's code.
+            var request = new Line();
+            Write.List(request.Key("players"), players, Write.Text);
+            Write.Text(request.Key("origin"), origin);
+            return Started<string>(partylog_erase(handle, request.Finish(), ++lastTag, out var text), text);
         }
 
         /// <summary>
@@ -109,7 +117,7 @@ namespace Partylog
                 var (status, text) = handle.Finish();
                 if (status == 0) Enqueue(text);
                 DeliverAll(thrown);
-                FailAll(new PartylogException(Failure.Store, status == 0 ? "The engine was closed first." : text ?? ""));
+                FailAll(new PartylogException(Failure.Store, status == 0 ? "The engine was closed first." : Take(text) ?? ""));
             }
             if (thrown.Count > 0) throw new AggregateException(thrown);
         }
@@ -117,45 +125,46 @@ namespace Partylog
         private void PollIgnoringFailure()
         {
             int status = partylog_poll_for(handle, -1, out var text);
-            string? polled = Take(text);
-            if (status == 0) Enqueue(polled);
+            if (status == 0) Enqueue(text);
+            else Take(text);
         }
 
-        private Task<Result> SubmitLine(Fields line, Command command, Context? context)
+        private Task<Result> SubmitLine(Command command, Context? context)
         {
-            line["do"] = Write.Text(command.Word);
+            Write.Text(line.Key("do"), command.Word);
             command.AddTo(line);
-            context?.AddTo(line);
-            return Start(
-                (long tag, out IntPtr text) => partylog_submit(handle, Utf8(line.ToString()), tag, out text),
-                answer => new Result(answer));
+            context?.AddTo(line, command);
+            return Started<Result>(partylog_submit(handle, line.Finish(), ++lastTag, out var text), text);
         }
 
-        private Task<T> Start<T>(Submission submit, Func<Json, T> read)
+        /// <summary>The task of the call that was just made with <see cref="lastTag"/>.</summary>
+        private Task<T> Started<T>(int status, IntPtr text)
         {
-            int status = submit(++lastTag, out var text);
             string message = Take(text) ?? "Too many commands are unanswered.";
             if (status != 0) return Task.FromException<T>(new PartylogException((Failure)status, message));
             var source = new TaskCompletionSource<T>();
-            unanswered.Add(lastTag, (answer => source.SetResult(read(answer)), source.SetException));
+            unanswered.Add(lastTag, source);
             return source.Task;
         }
 
-        private void Enqueue(string? polled)
+        private void Enqueue(IntPtr text)
         {
-            if (polled == null) return;
-            foreach (var message in Json.Parse(polled).Children) messages.Enqueue(message);
+            if (text == IntPtr.Zero) return;
+            var messages = new Json(text);
+            messages.Open();
+            polled.Enqueue(messages);
         }
 
-        private bool HasDeliveries => handlerCalls.Count > 0 || messages.Count > 0;
+        private bool HasDeliveries => handlerCalls.Count > 0 || polled.Count > 0;
 
         // A handler may pump or throw. Each call waits its turn in a queue, so none is lost or overtaken.
         private void Deliver()
         {
             while (HasDeliveries)
             {
-                if (handlerCalls.TryDequeue(out var call)) call();
-                else Dispatch(messages.Dequeue());
+                if (handlerCalls.TryDequeue(out var next)) next.Call(next.Handler, next.Value);
+                else if (polled.Peek().NextElement()) Dispatch(polled.Peek());
+                else polled.Dequeue().Dispose();
             }
         }
 
@@ -176,29 +185,51 @@ namespace Partylog
 
         private void Dispatch(Json message)
         {
-            if (message["push"] is { } push) RaisePush(push);
-            if (message["warning"] is { } warning) Schedule(OnWarning, Read.Text(warning));
-            if (message["tag"] is { } tag && unanswered.Remove(Read.Long(tag), out var waiter))
-                waiter.Complete(message["answer"]!);
+            var start = message.Place;
+            object? waiter = null, answer = null;
+            try
+            {
+                for (message.Open(); message.NextField();)
+                {
+                    if (message.Is("push")) RaisePush(message);
+                    else if (message.Is("warning")) Schedule(OnWarning, Read.Text(message));
+                    else if (message.Is("tag")) unanswered.Remove(Read.Long(message), out waiter);
+                    else if (message.Is("answer")) answer = waiter is TaskCompletionSource<Result> ? new Result(message) : Read.JsonText(message);
+                }
+            }
+            catch
+            {
+                // The next message must be read from its start.
+                message.Place = start;
+                message.Skip();
+                throw;
+            }
+            // Only now, since a task's continuation may pump.
+            (waiter as TaskCompletionSource<Result>)?.SetResult((Result)answer!);
+            (waiter as TaskCompletionSource<string>)?.SetResult((string)answer!);
         }
 
-        private void Raise<T>(T push, Action<T>? ofItsKind) where T : Push
+        private void Raise<T>(T push, Json json, Action<T>? ofItsKind) where T : Push
         {
+            push.ReadFrom(json);
             Schedule<Push>(OnPush, push);
             Schedule(ofItsKind, push);
         }
 
-        private void Schedule<T>(Action<T>? handlers, T value)
+        private void Schedule<T>(Action<T>? handlers, T value) where T : class
         {
-            foreach (var handler in handlers?.GetInvocationList() ?? Array.Empty<Delegate>())
-                handlerCalls.Enqueue(() => ((Action<T>)handler)(value));
+            if (handlers == null) return;
+            foreach (var handler in handlers.GetInvocationList())
+                handlerCalls.Enqueue((static (handler, value) => ((Action<T>)handler)((T)value), handler, value));
         }
 
         private void FailAll(Exception failure)
         {
             foreach (long tag in new List<long>(unanswered.Keys))
             {
-                if (unanswered.Remove(tag, out var waiter)) waiter.Fail(failure);
+                unanswered.Remove(tag, out var waiter);
+                (waiter as TaskCompletionSource<Result>)?.SetException(failure);
+                (waiter as TaskCompletionSource<string>)?.SetException(failure);
             }
         }
     }

@@ -1,90 +1,159 @@
 using System;
-using System.Collections.Generic;
 using System.IO;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
+using System.Text;
 using Newtonsoft.Json;
 
 namespace Partylog
 {
     /// <summary>
-    /// A value that Json.NET has read. Unlike a <c>JToken</c>, it keeps the text that it came from,
-    /// which results and pushes pass on.
+    /// Owns a text that the engine gave, and reads its JSON once from start to end, where it lies. That
+    /// JSON is well formed and has no spaces, so nothing is checked. Json.NET's reader takes several
+    /// times as long as the command itself, and is used only to undo escapes.
     /// </summary>
-    internal sealed class Json
+    internal sealed unsafe class Json : SafeHandle
     {
-        private readonly string source;
-        private readonly int start;
-        private readonly int end;
-        private Json? next;
+        private byte* at;
+        /// <summary>Where the value of the last field begins.</summary>
+        private byte* valueStart;
+        /// <summary>The last string, between its quotes.</summary>
+        private byte* word;
+        private int wordLength;
+        private bool wordHasEscapes;
 
-        /// <summary>Its name, if it is a member of an object.</summary>
-        internal string? Key { get; }
-        /// <summary>A string, a number or a bool; or the first of the <c>Children</c>.</summary>
-        internal object? Value { get; }
-        internal string Text => source[start..end];
-        private bool IsNull => Value == null && source[end - 1] is not (']' or '}');
-
-        internal IEnumerable<Json> Children
+        internal Json(IntPtr text) : base(IntPtr.Zero, ownsHandle: true)
         {
-            get
-            {
-                for (var child = Value as Json; child != null; child = child.next) yield return child;
-            }
+            SetHandle(text);
+            at = (byte*)text;
         }
 
-        /// <summary>Null if the member is absent or null.</summary>
-        internal Json? this[string key]
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
         {
-            get
+            Native.partylog_free(handle);
+            return true;
+        }
+
+        internal IntPtr Place
+        {
+            get => (IntPtr)at;
+            set => at = (byte*)value;
+        }
+
+        internal string TextSince(IntPtr start) => Encoding.UTF8.GetString((byte*)start, (int)(at - (byte*)start));
+
+        /// <summary>Enters an object or an array.</summary>
+        internal void Open() => ++at;
+
+        /// <summary>Goes to the next value of an array, or leaves the array.</summary>
+        internal bool NextElement()
+        {
+            if (*at == ',') ++at;
+            if (*at is not ((byte)']' or (byte)'}')) return true;
+            ++at;
+            return false;
+        }
+
+        /// <summary>
+        /// Goes to the next value of an object that is not null, or leaves the object. The field's name
+        /// becomes the <see cref="Word"/>. A value that was not read is skipped.
+        /// </summary>
+        internal bool NextField()
+        {
+            do
             {
-                for (var member = Value as Json; member != null; member = member.next)
+                if (at == valueStart) Skip();
+                if (!NextElement()) return false;
+                NextWord();
+                valueStart = ++at;
+            } while (*at == 'n');
+            return true;
+        }
+
+        /// <summary>Goes to a field that the object must have.</summary>
+        internal Json Seek(string name)
+        {
+            while (NextField())
+            {
+                if (Is(name)) return this;
+            }
+            throw new FormatException($"The engine's JSON has no {name}.");
+        }
+
+        /// <summary>Reads a string, which becomes the <see cref="Word"/>.</summary>
+        internal void NextWord()
+        {
+            byte* end = word = at + 1;
+            wordHasEscapes = false;
+            for (byte each; (each = *end) != '"'; ++end)
+            {
+                if (each != '\\') continue;
+                wordHasEscapes = true;
+                ++end;
+            }
+            wordLength = (int)(end - word);
+            at = end + 1;
+        }
+
+        internal string Word => wordHasEscapes ? Unescaped() : Encoding.UTF8.GetString(word, wordLength);
+
+        /// <summary>Whether the <see cref="Word"/> is this one, which is ASCII.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        internal bool Is(string ascii) => ascii.Length == wordLength && StartsWith(ascii);
+
+        internal bool NextBool()
+        {
+            bool truth = *at == 't';
+            at += truth ? "true".Length : "false".Length;
+            return truth;
+        }
+
+        internal long NextLong()
+        {
+            bool isNegative = *at == '-';
+            if (isNegative) ++at;
+            long number = 0;
+            for (; *at is >= (byte)'0' and <= (byte)'9'; ++at) number = 10 * number + (*at - '0');
+            return isNegative ? -number : number;
+        }
+
+        internal void Skip()
+        {
+            for (int depth = 0; ;)
+            {
+                switch ((char)*at)
                 {
-                    if (member.Key == key) return member.IsNull ? null : member;
+                    case '"':
+                        NextWord();
+                        continue;
+                    case '[' or '{':
+                        ++depth;
+                        break;
+                    case ',' or ']' or '}' or '\0' when depth == 0:
+                        return;
+                    case ']' or '}':
+                        --depth;
+                        break;
                 }
-                return null;
+                ++at;
             }
         }
 
-        /// <summary>The text must be one line.</summary>
-        /// <exception cref="FormatException"/>
-        internal static Json Parse(string text)
+        private bool StartsWith(string ascii)
         {
-            using var reader = new JsonTextReader(new StringReader(text)) { DateParseHandling = DateParseHandling.None, MaxDepth = 300 };
-            try
+            for (int place = 0; place < ascii.Length; ++place)
             {
-                return Next(reader, text) is { } value && !reader.Read() ? value : throw Malformed(reader);
+                if (word[place] != ascii[place]) return false;
             }
-            catch (JsonReaderException flaw)
-            {
-                throw new FormatException(flaw.Message, flaw);
-            }
+            return true;
         }
 
-        /// <summary>Null at the end of an array or an object. It refuses the JavaScript that Json.NET also takes.</summary>
-        private static Json? Next(JsonTextReader reader, string source, string? key = null)
+        private string Unescaped()
         {
-            int start = reader.LinePosition;
-            if (!reader.Read()) throw Malformed(reader);
-            switch (reader.TokenType)
-            {
-                case JsonToken.PropertyName when reader.QuoteChar == '"':
-                    return Next(reader, source, (string?)reader.Value);
-                case JsonToken.StartArray or JsonToken.StartObject:
-                    var first = Next(reader, source);
-                    for (var last = first; last != null; last = last.next) last.next = Next(reader, source);
-                    return new Json(key, first, source, start, reader.LinePosition);
-                case JsonToken.EndArray or JsonToken.EndObject when source.IndexOf(',', start, reader.LinePosition - start) < 0:
-                    return null;
-                case JsonToken.String when reader.QuoteChar == '"':
-                case JsonToken.Integer or JsonToken.Float or JsonToken.Boolean or JsonToken.Null:
-                    return new Json(key, reader.Value, source, start, reader.LinePosition);
-                default:
-                    throw Malformed(reader);
-            }
+            using var reader = new JsonTextReader(new StringReader(Encoding.UTF8.GetString(word - 1, wordLength + 2)));
+            return reader.ReadAsString()!;
         }
-
-        private Json(string? key, object? value, string source, int start, int end) =>
-            (Key, Value, this.source, this.start, this.end) = (key, value, source, start, end);
-
-        private static FormatException Malformed(JsonTextReader reader) => new($"The JSON is malformed at character {reader.LinePosition}.");
     }
 }

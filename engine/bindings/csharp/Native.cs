@@ -8,16 +8,18 @@ namespace Partylog
     /// <summary>An open log. If it is never disposed, as in a domain reload, its finalizer closes it.</summary>
     internal sealed class EngineHandle : SafeHandle
     {
-        private (int Status, string? Text) closing;
+        private (int Status, IntPtr Text) closing;
+        private volatile bool isAwaited;
         private volatile bool isReleased;
 
         public EngineHandle() : base(IntPtr.Zero, ownsHandle: true) { }
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
-        /// <summary>Closes the log. The text is its last messages, or why it has failed.</summary>
-        internal (int Status, string? Text) Finish()
+        /// <summary>Closes the log. The text is its last messages, or why it has failed, and is the caller's to free.</summary>
+        internal (int Status, IntPtr Text) Finish()
         {
+            isAwaited = true;
             Dispose();
             // If a query is running on another thread, that thread closes the log as it returns.
             SpinWait.SpinUntil(() => isReleased);
@@ -26,7 +28,8 @@ namespace Partylog
 
         protected override bool ReleaseHandle()
         {
-            closing = (Native.partylog_close(ref handle, out var text), Native.Take(text));
+            closing = (Native.partylog_close(ref handle, out var text), text);
+            if (!isAwaited) Native.partylog_free(text);
             isReleased = true;
             return true;
         }
@@ -49,7 +52,7 @@ namespace Partylog
         [DllImport(Library)] internal static extern int partylog_stats(EngineHandle engine, out IntPtr text);
         [DllImport(Library)] internal static extern int partylog_same_party(EngineHandle engine, ref byte player, ref byte other);
         [DllImport(Library)] internal static extern int partylog_read(byte[] directory, byte[] request, out IntPtr text);
-        [DllImport(Library)] private static extern void partylog_free(IntPtr text);
+        [DllImport(Library)] internal static extern void partylog_free(IntPtr text);
 
         /// <summary>
         /// A zero would end the text early, and the usual stand-in for half a surrogate pair would make
@@ -60,7 +63,9 @@ namespace Partylog
         internal static readonly Encoding Encoder =
             Encoding.GetEncoding("utf-8", new EncoderReplacementFallback(Refused.ToString()), DecoderFallback.ExceptionFallback);
 
-        internal static byte[] Utf8(string text) => Encoder.GetBytes(text.Replace('\0', Refused) + '\0');
+        internal static string WithoutZeros(string text) => text.Replace('\0', Refused);
+
+        internal static byte[] Utf8(string text) => Encoder.GetBytes(WithoutZeros(text) + '\0');
 
         internal static byte[] Utf8Path(string path)
         {
@@ -72,16 +77,14 @@ namespace Partylog
 
         internal static string? Take(IntPtr text)
         {
-            string? copy = text == IntPtr.Zero ? null : Marshal.PtrToStringUTF8(text);
+            if (text == IntPtr.Zero) return null;
+            string? copy = Marshal.PtrToStringUTF8(text);
             partylog_free(text);
             return copy;
         }
 
-        /// <summary>The call's text, if it has one. Throws if the call failed.</summary>
-        internal static string? Check(int status, IntPtr text)
-        {
-            string? copy = Take(text);
-            return status < 0 ? throw new PartylogException((Failure)status, copy ?? "") : copy;
-        }
+        /// <summary>The call's text, which may be null. Throws if the call failed.</summary>
+        internal static IntPtr Check(int status, IntPtr text) =>
+            status < 0 ? throw new PartylogException((Failure)status, Take(text) ?? "") : text;
     }
 }

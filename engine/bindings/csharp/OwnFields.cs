@@ -7,18 +7,19 @@ namespace Partylog
 {
     public sealed partial class Party
     {
-        public List<string> Suggested { get; private set; } = new();
-        /// <summary>Those who have asked to join, oldest first.</summary>
-        public List<string> Requests { get; private set; } = new();
-        public List<string> RequestsWithParty { get; private set; } = new();
+        private List<string>? suggested, requests, requestsWithParty;
 
-        partial void ReadOwnFields(Json json)
+        public List<string> Suggested => suggested ??= new();
+        /// <summary>Those who have asked to join, oldest first.</summary>
+        public List<string> Requests => requests ??= new();
+        public List<string> RequestsWithParty => requestsWithParty ??= new();
+
+        partial void ReadOwnField(Json json)
         {
-            var players = Read.List(Read.Text);
-            Suggested = players(json["suggested"]!);
-            Requests = players(json["requests"]!);
-            if (json["requests_with_party"] is { } askers) RequestsWithParty = players(askers);
-            if (json["ready_check"]?["ends_at"] is { } end) ReadyCheckEndsAt = Read.Time(end);
+            if (json.Is("suggested")) suggested = Read.Texts(json);
+            else if (json.Is("requests")) requests = Read.Texts(json);
+            else if (json.Is("requests_with_party")) requestsWithParty = Read.Texts(json);
+            else if (json.Is("ready_check")) ReadyCheckEndsAt = Read.Field(json, "ends_at", Read.Time);
         }
     }
 
@@ -26,8 +27,10 @@ namespace Partylog
     {
         public Properties? Properties { get; private set; }
 
-        partial void ReadOwnFields(Json json) =>
-            Properties = json["properties"] is { } given ? Read.Properties(given) : null;
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("properties")) Properties = Read.Properties(json);
+        }
     }
 }
 
@@ -40,8 +43,11 @@ namespace Partylog.Pushes
         /// <summary>The player has connected, and their invites and ticket are sent next.</summary>
         public bool Reset { get; private set; }
 
-        partial void ReadOwnFields(Json json) =>
-            (Party, Reset) = (json["party"] is { } party ? Read.Party(party) : null, json["reset"] != null);
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("party")) Party = Read.Party(json);
+            else if (json.Is("reset")) Reset = Read.Bool(json);
+        }
     }
 
     public sealed partial class InviteSync
@@ -49,15 +55,20 @@ namespace Partylog.Pushes
         /// <summary>Null if it has ended.</summary>
         public PendingInvite? Invite { get; private set; }
 
-        partial void ReadOwnFields(Json json) =>
-            Invite = json["invite"] is { } invite ? Read.PendingInvite(invite) : null;
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("invite")) Invite = Read.PendingInvite(json);
+        }
     }
 
     public sealed partial class TicketSync
     {
         public Ticket? Ticket { get; private set; }
 
-        partial void ReadOwnFields(Json json) => Ticket = json["ticket"] is { } ticket ? Read.Ticket(ticket) : null;
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("ticket")) Ticket = Read.Ticket(json);
+        }
     }
 
     public sealed partial class Invited
@@ -67,11 +78,11 @@ namespace Partylog.Pushes
         /// <summary>Null if the invite does not expire.</summary>
         public TimeSpan? TimeLeft { get; private set; }
 
-        partial void ReadOwnFields(Json json)
+        partial void ReadOwnField(Json json)
         {
-            Invite = Read.PendingInvite(json["invite"]!);
-            if (json["from_name"] is { } name) FromName = Read.Text(name);
-            if (json["time_left_ms"] is { } left) TimeLeft = Read.Milliseconds(left);
+            if (json.Is("invite")) Invite = Read.PendingInvite(json);
+            else if (json.Is("from_name")) FromName = Read.Text(json);
+            else if (json.Is("time_left_ms")) TimeLeft = Read.Milliseconds(json);
         }
     }
 
@@ -80,13 +91,19 @@ namespace Partylog.Pushes
         /// <summary>It has only its id and its two players.</summary>
         public PendingInvite Invite { get; private set; } = null!;
 
-        partial void ReadOwnFields(Json json) => Invite = Read.PendingInvite(json["invite"]!);
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("invite")) Invite = Read.PendingInvite(json);
+        }
     }
 
     public sealed partial class ReadyCheckEnded
     {
         public List<string> WaitingFor { get; private set; } = new();
 
-        partial void ReadOwnFields(Json json) => WaitingFor = Read.List(Read.Text)(json["waiting_for"]!);
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("waiting_for")) WaitingFor = Read.Texts(json);
+        }
     }
 }

@@ -21,16 +21,16 @@ namespace Partylog
             return partylog_same_party(handle, ref one[0], ref two[0]) == 1;
         }
 
-        public Party? PartyOf(string player) => Ask("party_of", player)["party"] is { } party ? Read.Party(party) : null;
+        public Party? PartyOf(string player) => Ask("party_of", player, "party", Read.Party);
 
-        public Ticket? TicketOf(string player) => Ask("ticket", player)["ticket"] is { } ticket ? Read.Ticket(ticket) : null;
+        public Ticket? TicketOf(string player) => Ask("ticket", player, "ticket", Read.Ticket);
 
-        public List<PendingInvite> InvitesTo(string player) => Read.List(Read.PendingInvite)(Ask("invites", player)["received"]!);
+        public List<PendingInvite> InvitesTo(string player) => Ask("invites", player, "received", json => Read.List(json, Read.PendingInvite))!;
 
-        public List<PendingInvite> InvitesFrom(string player) => Read.List(Read.PendingInvite)(Ask("invites", player)["sent"]!);
+        public List<PendingInvite> InvitesFrom(string player) => Ask("invites", player, "sent", json => Read.List(json, Read.PendingInvite))!;
 
         /// <summary>The queue, for a matchmaker.</summary>
-        public List<Entry> Entries() => Read.List(Read.Entry)(Ask("entries", null)["entries"]!);
+        public List<Entry> Entries() => Ask("entries", null, "entries", json => Read.List(json, Read.Entry))!;
 
         /// <summary>
         /// The listed parties that have all the <paramref name="tags"/> and enough free seats, and that
@@ -39,27 +39,40 @@ namespace Partylog
         public List<Listing> Find(
             IReadOnlyDictionary<string, string>? tags = null, int seats = 1, string? player = null, int limit = 20, PartyId after = 0)
         {
-            var search = new Fields { ["seats"] = Write.Int(seats), ["limit"] = Write.Int(limit), ["after"] = Write.PartyId(after) };
-            if (tags != null) search["tags"] = Write.Map<string>(Write.Text)(tags);
-            return Read.List(Read.Listing)(Ask("find", player, search)["parties"]!);
+            var search = new Line();
+            Write.Int(search.Key("seats"), seats);
+            Write.Int(search.Key("limit"), limit);
+            Write.PartyId(search.Key("after"), after);
+            if (tags != null) Write.Map(search.Key("tags"), tags, Write.Text);
+            return Ask("find", player, "parties", json => Read.List(json, Read.Listing), search)!;
         }
 
-        public EngineStats Stats() => Read.EngineStats(Json.Parse(Check(partylog_stats(handle, out var text), text)!));
+        public EngineStats Stats()
+        {
+            using var json = new Json(Check(partylog_stats(handle, out var text), text));
+            return Read.EngineStats(json);
+        }
 
         /// <summary>
         /// <c>partylog_read</c>: history, <c>why</c> and the like, from JSON to JSON. It can take seconds, so
         /// call it in <c>Task.Run</c>. The log may be open meanwhile.
         /// </summary>
         public static string ReadLog(string directory, string request) =>
-            Check(partylog_read(Utf8Path(directory), Utf8(request), out var text), text)!;
+            Take(Check(partylog_read(Utf8Path(directory), Utf8(request), out var text), text))!;
 
-        private Json Ask(string question, string? player, Fields? line = null)
+        /// <summary>One field of the answer, or null.</summary>
+        private T? Ask<T>(string question, string? player, string field, Func<Json, T> read, Line? line = null) where T : class
         {
-            line ??= new Fields();
-            line["ask"] = Write.Text(question);
-            if (player != null) line["player"] = Write.Text(player);
-            var answer = Json.Parse(Check(partylog_query(handle, Utf8(line.ToString()), out var text), text)!);
-            return answer["message"] is { } flaw ? throw new PartylogException(Failure.Input, Read.Text(flaw)) : answer;
+            line ??= new Line();
+            Write.Text(line.Key("ask"), question);
+            if (player != null) Write.Text(line.Key("player"), player);
+            using var answer = new Json(Check(partylog_query(handle, line.Finish(), out var text), text));
+            for (answer.Open(); answer.NextField();)
+            {
+                if (answer.Is("message")) throw new PartylogException(Failure.Input, Read.Text(answer));
+                if (answer.Is(field)) return read(answer);
+            }
+            return null;
         }
     }
 }

@@ -7,7 +7,9 @@ namespace Partylog
     public abstract class Command
     {
         internal abstract string Word { get; }
-        internal abstract void AddTo(Fields fields);
+        /// <summary>Its own <c>party</c> stands in for that of the <see cref="Context"/>.</summary>
+        internal virtual bool NamesParty => false;
+        internal abstract void AddTo(Line line);
     }
 
     public abstract class PlayerCommand : Command { }
@@ -31,15 +33,15 @@ namespace Partylog
         /// <summary>For tests, under <see cref="Options.Clock"/>: moves the time there first.</summary>
         public DateTimeOffset? At { get; set; }
 
-        internal void AddTo(Fields fields)
+        internal void AddTo(Line line, Command command)
         {
-            if (RequestId != null) fields["request_id"] = Write.Text(RequestId);
-            if (Party is { } party) fields.TryAdd("party", Write.PartyId(party));
-            if (ExpectedVersion is { } version) fields["expected_version"] = Write.Long(version);
-            if (Client) fields["client"] = Write.Bool(true);
-            if (Origin != null) fields["origin"] = Write.Text(Origin);
-            if (Facts != null) fields["facts"] = Write.Object(Facts.AddTo);
-            if (At is { } at) fields["at"] = Write.Time(at);
+            if (RequestId != null) Write.Text(line.Key("request_id"), RequestId);
+            if (Party is { } party && !command.NamesParty) Write.PartyId(line.Key("party"), party);
+            if (ExpectedVersion is { } version) Write.Long(line.Key("expected_version"), version);
+            if (Client) Write.Bool(line.Key("client"), true);
+            if (Origin != null) Write.Text(line.Key("origin"), Origin);
+            if (Facts != null) Write.Object(line.Key("facts"), Facts.AddTo);
+            if (At is { } at) Write.Time(line.Key("at"), at);
         }
     }
 
@@ -53,12 +55,12 @@ namespace Partylog
         /// <summary>The client may not send this command.</summary>
         public bool? Forbidden { get; set; }
 
-        internal void AddTo(Fields fields)
+        internal void AddTo(Line line)
         {
-            if (Veto is { } veto) fields["veto"] = Write.Bool(veto);
-            if (Friends is { } friends) fields["friends"] = Write.Bool(friends);
-            if (Attitude is { } attitude) fields["attitude"] = Write.Attitude(attitude);
-            if (Forbidden is { } forbidden) fields["forbidden"] = Write.Bool(forbidden);
+            if (Veto is { } veto) Write.Bool(line.Key("veto"), veto);
+            if (Friends is { } friends) Write.Bool(line.Key("friends"), friends);
+            if (Attitude is { } attitude) Write.Attitude(line.Key("attitude"), attitude);
+            if (Forbidden is { } forbidden) Write.Bool(line.Key("forbidden"), forbidden);
         }
     }
 
@@ -82,15 +84,15 @@ namespace Partylog
         /// <summary>For tests: time starts there, and only <see cref="Context.At"/> moves it.</summary>
         public DateTimeOffset? Clock { get; set; }
 
-        internal void AddTo(Fields fields)
+        internal void AddTo(Line line)
         {
-            if (Preset != null) fields["preset"] = Write.Text(Preset);
-            if (RulesFile != null) fields["rules_file"] = Write.Text(RulesFile);
-            fields["rules"] = Write.Map<string>(Write.Text)(Rules);
-            if (Retention is { } retention) fields["retention"] = Write.Duration(retention);
-            if (MaxBacklog is { } backlog) fields["max_backlog"] = Write.Int(backlog);
-            if (MaxClockLeap is { } leap) fields["max_clock_leap"] = Write.Duration(leap);
-            if (Clock is { } clock) fields["clock"] = Write.Time(clock);
+            if (Preset != null) Write.Text(line.Key("preset"), Preset);
+            if (RulesFile != null) Write.Text(line.Key("rules_file"), RulesFile);
+            Write.Map<string>(line.Key("rules"), Rules, Write.Text);
+            if (Retention is { } retention) Write.Duration(line.Key("retention"), retention);
+            if (MaxBacklog is { } backlog) Write.Int(line.Key("max_backlog"), backlog);
+            if (MaxClockLeap is { } leap) Write.Duration(line.Key("max_clock_leap"), leap);
+            if (Clock is { } clock) Write.Time(line.Key("clock"), clock);
         }
     }
 }
