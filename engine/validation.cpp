@@ -211,8 +211,10 @@ void check_fields(const Kind& command, const Request& request, const State& stat
   }
   if constexpr (requires { command.ttl; } && !std::is_same_v<Kind, StartReadyCheck>) {
     const Duration most = state.rules.ticket_ttl;
-    require(!command.ttl || (Duration::zero() < *command.ttl && *command.ttl <= most),
-            "ttl must be above 0s and at most ticket_ttl, {}", to_string(most));
+    if (command.ttl) {
+      require(Duration::zero() < *command.ttl && *command.ttl <= most,
+              "ttl must be above 0s and at most ticket_ttl, {}", to_string(most));
+    }
   }
   for_each_field_and_kind(command, []<class Field, class Text>(std::string_view name,
                                                                const Field& field, Text /*kind*/) {

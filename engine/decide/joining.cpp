@@ -10,9 +10,12 @@ using Players = std::span<const PlayerId* const>;
 /// For `check_on_entry`: asks about each of `joiners` with each of `members`, both ways.
 bool vetoes_any_pair(Draft& draft, Players joiners, const std::vector<Member>& members) {
   std::vector<PlayerPair> pairs;
+  pairs.reserve(2 * joiners.size() * members.size());
   for (const PlayerId* joiner : joiners) {
-    for (const Member& member : members)
-      pairs.insert(pairs.end(), {{member.id, *joiner}, {*joiner, member.id}});
+    for (const Member& member : members) {
+      pairs.push_back({member.id, *joiner});
+      pairs.push_back({*joiner, member.id});
+    }
   }
   return draft.ask(&RecordedFacts::veto, &Oracle::veto_any, pairs);
 }
