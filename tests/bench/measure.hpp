@@ -84,6 +84,9 @@ void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& direc
                           Results& results);
 void time_the_finder(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_matcher(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void time_the_bindings(const Scale& scale, const std::filesystem::path& directory,
+                       Results& results);
+void time_a_lobby(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_other_paths(const Scale& scale, const std::filesystem::path& directory, Results& results);
 
 }  // namespace partylog::bench
