@@ -239,10 +239,11 @@ void print_values() {
 void print_commands() {
   mp::mp_for_each<Command>([]<class Kind>(const Kind& command) {
     if constexpr (sender_for<Kind> != Sender::engine) {
-      std::string more =
-          fmt::format("        internal override string Word => \"{}\";\n", name_of(command));
-      if constexpr (requires { command.party; })
-        more += "        internal override bool NamesParty => (object?)Party != null;\n";
+      constexpr bool has_party = requires { command.party; };
+      const std::string more = fmt::format(
+          "        internal override string Word => \"{}\";\n{}", name_of(command),
+          has_party ? "        internal override bool NamesParty => (object?)Party != null;\n"
+                    : "");
       print_class<Kind>(Use::written, needs_actor(command) ? "PlayerCommand" : "HostCommand", more);
     }
   });
