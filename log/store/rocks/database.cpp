@@ -49,7 +49,7 @@ rocksdb::BlockBasedTableOptions table_options() {
   table.format_version = 5;
   table.checksum = rocksdb::kCRC32c;
   // Small frames compress well only together, and reads are scans, which a cache does not help.
-  table.block_size = std::size_t{64} << 10;
+  table.block_size = std::size_t{32} << 10;
   table.no_block_cache = true;
   return table;
 }
