@@ -44,7 +44,11 @@ async function hang(cluster, untilServed, statement) {
   try {
     const took = await untilServed();
     const successor = await cluster.owner(cluster.nodes.filter(node => node !== owner));
-    await eventually(async () => (await successor.metric('erasures')) === 0);
+    await eventually(async () => (await successor.metric('erasures')) === 0).catch(error => {
+      throw new Error(`after a hang at ${statement}, the successor said: ${successor.stderr}`, {
+        cause: error,
+      });
+    });
     return took;
   } finally {
     owner.process.kill('SIGCONT');
