@@ -13,7 +13,7 @@
 namespace partylog::fuzz {
 
 void frame(std::string_view bytes);
-/// Packed commits, which are given a sound chain and then read in every way.
+/// A block of commits, which are given a sound chain and then read in every way.
 void commits(std::string_view bytes);
 /// The messages inside a snapshot's compression.
 void snapshot(std::string_view bytes);

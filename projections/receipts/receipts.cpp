@@ -74,7 +74,7 @@ std::uint32_t fingerprint_of_kind(std::optional<std::size_t> command) {
 // that: the ids that it made, and its position unless that is the next. The rest of the first
 // varint is the time that has passed. `last` keeps the latest of each number.
 
-constexpr unsigned attempt_bits = 5;
+constexpr unsigned attempt_bits = boost::mp11::mp_size<Fields<Made>>::value + 1;
 
 void put_attempt(const FirstAttempt& attempt, FirstAttempt& last, ColumnWriter& out) {
   std::array<std::uint64_t, attempt_bits> steps{};
