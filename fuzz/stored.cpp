@@ -55,7 +55,12 @@ void commits(std::string_view bytes) {
   static const TimeZone zone = TimeZone::named("UTC");
   const auto log = log_holding(bytes);
   const Verification verification = verify(*log);
-  promise(verification.state.digest() == replay(*log).state.digest(), "verify and replay agree");
+  try {
+    promise(verification.state.digest() == replay(*log).state.digest(), "verify and replay agree");
+  } catch (const CutShort<Past>& cut) {
+    promise(verification.damage && verification.state.digest() == cut.part().state.digest(),
+            "verify and replay agree on what is sound");
+  }
   try {
     statistics(*log);
     report(*log, {.player = "ann"}, zone);

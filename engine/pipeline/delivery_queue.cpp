@@ -9,14 +9,19 @@
 namespace partylog {
 namespace {
 
+void prefetch_room(const auto& list) {
+  constexpr std::size_t usual_size = 3;
+  prefetch_memory(list.data(), std::min(list.capacity(), usual_size));
+}
+
 /// A batch outgrows the processor's cache while it waits. So this fetches the deliveries that come
 /// after the next, each step reading only what the one before has fetched.
 void prefetch_deliveries(const auto& next, std::size_t count) {
   if (count > 4) prefetch_memory(next[4].get());
   if (count > 3) {
     const Delivery& delivery = *next[3];
-    prefetch_memory(delivery.pushes.data(), 3);
-    prefetch_memory(delivery.result.events.data(), 2);
+    prefetch_room(delivery.pushes);
+    prefetch_room(delivery.result.events);
     delivery.parties.prefetch_party();
   }
   if (count > 2) {

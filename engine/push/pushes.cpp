@@ -254,7 +254,7 @@ void PartyCopies::prefetch_party() const {
 }
 
 void PartyCopies::prefetch_members() const {
-  if (first_) prefetch_memory(first_->members.data(), 3);
+  if (first_) prefetch_memory(first_->members.data(), first_->members.capacity());
 }
 
 void add_pushes(const Commit& commit, const State& state, std::vector<Push>& pushes,
