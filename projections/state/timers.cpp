@@ -40,6 +40,7 @@ void Timers::erase(TimedInvite& invite) {
 
 void Timers::prefetch_neighbours(const TimedInvite& invite) {
   using Links = decltype(invites_)::node_traits;
+  if (!invite.hook.is_linked()) return;
   prefetch_memory(Links::get_next(invite.hook.this_ptr()));
   prefetch_memory(Links::get_previous(invite.hook.this_ptr()));
 }
