@@ -7,6 +7,7 @@
 #include "log/codec/compression.hpp"
 #include "log/store/store.hpp"
 #include "projections/snapshot/snapshot.hpp"
+#include "replay/past/cut_short.hpp"
 
 namespace partylog::fuzz {
 namespace {
@@ -55,12 +56,9 @@ void commits(std::string_view bytes) {
   static const TimeZone zone = TimeZone::named("UTC");
   const auto log = log_holding(bytes);
   const Verification verification = verify(*log);
-  try {
-    promise(verification.state.digest() == replay(*log).state.digest(), "verify and replay agree");
-  } catch (const CutShort<Past>& cut) {
-    promise(verification.damage && verification.state.digest() == cut.part().state.digest(),
-            "verify and replay agree on what is sound");
-  }
+  const auto [past, damage] = sound_part([&] { return replay(*log); });
+  promise(verification.state.digest() == past.state.digest() && (!damage || verification.damage),
+          "verify and replay agree");
   try {
     statistics(*log);
     report(*log, {.player = "ann"}, zone);

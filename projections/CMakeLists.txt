@@ -12,6 +12,7 @@ partylog_library(projections
   json.cpp
   maintenance.cpp
   prefetch.cpp
+  receipts/past_parties.cpp
   receipts/receipts.cpp
   rewritten_log.cpp
   snapshot/capture.cpp

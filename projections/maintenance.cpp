@@ -2,6 +2,7 @@
 
 #include "log/codec/encoding.hpp"
 #include "projections/erasure/eraser.hpp"
+#include "projections/receipts/receipts.hpp"
 
 namespace partylog {
 namespace {
@@ -17,9 +18,10 @@ void erase_from(std::deque<Receipt>& receipts, const Forget& forget, Log& log, P
 }
 
 /// Gives the state a receipt for each commit after `start`, up to its own position, that can still
-/// be retried at `now`. It must have been folded from `start`, where it had `earlier`.
-void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, State& state,
-                   Time now) {
+/// be retried at `now`. `projection` must have been folded from `start`, where it had `earlier`.
+void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier,
+                   const Projection& projection, Time now) {
+  State& state = *projection.state;
   state.pruned_receipts = std::move(earlier);
   std::erase_if(state.pruned_receipts, [&](const Receipt& kept) { return kept.until <= now; });
   if (state.retries_end <= now) return;
@@ -32,9 +34,11 @@ void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier, Sta
       erase_from(state.pruned_receipts, *plan, log, commit.position);
     if (commit.retry_until <= now) continue;
     const Request& request = commit.request;
+    const Receipts& receipts = *projection.receipts;
+    const FirstAttempt first = receipts.find(request.actor, request.request_id, now).value();
     state.pruned_receipts.push_back({request.actor, request.request_id, fingerprint(request),
-                                     commit.retry_until.value(), commit.position, commit.at,
-                                     made_by(commit), nullptr, true,
+                                     commit.retry_until.value(), first.position, first.at,
+                                     first.made, receipts.party_of(first), true,
                                      static_cast<int>(request.command.index())});
   }
   std::ranges::stable_sort(state.pruned_receipts, {}, &Receipt::until);
@@ -91,12 +95,13 @@ void leave_snapshot(Log& log, const Projection& end, const MaintenancePlan& plan
 
 Projection fold_for_base(Log& log, const Bound& bound, Time now, const Job& job) {
   Projection projection = nearest_to(log, {bound.position, bound.time, now});
+  projection.receipts = std::make_shared<Receipts>(projection.state);
   const Head start = projection.head;
   std::deque<Receipt> earlier = projection.state->pruned_receipts;
   const auto report = [&](const Commit& commit) { job.reached(commit.position, bound.position); };
   fold(projection, log, bound, report, std::launch::deferred);
-  keep_receipts(log, start, std::move(earlier), *projection.state,
-                std::max(now, projection.state->time));
+  keep_receipts(log, start, std::move(earlier), projection, std::max(now, projection.state->time));
+  projection.receipts.reset();
   return projection;
 }
 

@@ -30,7 +30,7 @@ void Prefetcher::add(const Request& request) {
 
 void Prefetcher::run(const State& state, const Receipts* receipts) {
   fetch_players(state, receipts);
-  fetch_holdings(state);
+  fetch_holdings(state, receipts);
   requests_.clear();
   ids_.clear();
   players_.clear();
@@ -54,7 +54,7 @@ void Prefetcher::fetch_players(const State& state, const Receipts* receipts) {
   }
 }
 
-void Prefetcher::fetch_holdings(const State& state) const {
+void Prefetcher::fetch_holdings(const State& state, const Receipts* receipts) const {
   for (const Player* player : players_) {
     prefetch_id(player->id);
     if (player->party != nullptr) prefetch_memory(player->party);
@@ -68,6 +68,7 @@ void Prefetcher::fetch_holdings(const State& state) const {
     if (const PartyRecord* party = player->party) {
       if (party->abandonment) prefetch_memory(&**party->abandonment);
       prefetch_memory(party->members.data(), party->members.size());
+      if (receipts != nullptr) receipts->prefetch(*party);
       state.parties.prefetch(party->id);
     }
     if (!player->sent.empty()) prefetch_memory(player->sent.front());
@@ -80,6 +81,13 @@ void Prefetcher::fetch_holdings(const State& state) const {
     if (player->party == nullptr) continue;
     for (const Member& member : player->party->members | std::views::take(8))
       prefetch_id(member.id);
+  }
+  // The timers of a party depend on the records of all its members, once none is online.
+  for (const Player* player : players_) {
+    if (player->party == nullptr || !player->absence) continue;
+    for (const Member& member : player->party->members | std::views::take(8)) {
+      if (const Player* fellow = state.players.find_by_hash(member.id)) prefetch_memory(fellow);
+    }
   }
 }
 

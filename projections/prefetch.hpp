@@ -26,7 +26,7 @@ class Prefetcher {
 
  private:
   void fetch_players(const State& state, const Receipts* receipts);
-  void fetch_holdings(const State& state) const;
+  void fetch_holdings(const State& state, const Receipts* receipts) const;
 
   std::vector<const Request*> requests_;
   std::vector<const PlayerId*> ids_;

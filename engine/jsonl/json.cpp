@@ -98,22 +98,12 @@ void write_result_fields(JsonWriter& out, const Result& result, WithEvents event
   out.field("position", result.position);
   out.key("at").value(result.at);
   if (events == WithEvents::yes) write_events(out.key("events"), result.events);
-
-  const std::size_t after_events = out.place();
-  std::size_t last_field = after_events;
-  const auto add = [&](std::string_view name, const auto& field) {
-    const std::size_t start = out.place();
-    out.field(name, field);
-    if (out.place() != start) last_field = start;
-  };
   if (result.party) write_party(out.key("party"), result.party.get());
-  add("invite", result.invite);
-  add("code", result.code);
-  add("code_id", result.code_id);
-  add("entry", result.entry);
-  add("ticket", result.ticket);
-  // The stable form has the last field in the place of events that are left out.
-  if (events == WithEvents::no) out.move_back(last_field, after_events);
+  out.field("invite", result.invite);
+  out.field("code", result.code);
+  out.field("code_id", result.code_id);
+  out.field("entry", result.entry);
+  out.field("ticket", result.ticket);
 }
 
 }  // namespace partylog

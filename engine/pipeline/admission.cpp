@@ -23,7 +23,12 @@ void Admission::admit(Request&& request, const Facts& facts, Engine::Done&& done
 bool Admission::drain(Budget budget) {
   while (!waiting_.empty()) {
     auto& [request, facts, done, at, decided] = waiting_.front();
+    if (prefetched_ == 0 && !sequencer_.has_timers_due_by(at)) {
+      prefetched_ = std::min(waiting_.size(), Prefetcher::group);
+      sequencer_.prefetch(waiting_ | std::views::transform(&Waiting::request));
+    }
     if (!pass_on(request, facts, done, at, decided, budget)) return false;
+    if (prefetched_ > 0) --prefetched_;
     waiting_.pop_front();
     if (budget.is_spent()) break;
   }

@@ -46,6 +46,8 @@ class Admission {
   Sequencer& sequencer_;
   std::function<void()> wake_;
   std::deque<Waiting> waiting_;
+  /// How many of the first of them have had their records prefetched.
+  std::size_t prefetched_ = 0;
 };
 
 }  // namespace partylog

@@ -55,15 +55,15 @@ bool DeliveryQueue::has_any_within(Position durable) const {
 }
 
 void DeliveryQueue::deliver(Position durable, Budget budget) {
+  Receiver calling;
   for (auto left = size(); left > 0 && has_any_within(durable); --left) {
-    deliver_next();
+    deliver_next(calling);
     if (budget.is_spent()) return;
   }
 }
 
 void DeliveryQueue::on_push(std::function<void(const Push&)> receiver) {
   receiver_ = receiver ? std::make_shared<const decltype(receiver)>(std::move(receiver)) : nullptr;
-  if (guard_.inside() == CallbackGuard::Inside::nothing) calling_.reset();
 }
 
 Subscription DeliveryQueue::subscribe(const Cursor& seen, Engine::Subscriber subscriber) {
@@ -77,17 +77,16 @@ Subscription DeliveryQueue::subscribe(const Cursor& seen, Engine::Subscriber sub
   return subscribers_.add(seen.position, std::move(subscriber));
 }
 
-void DeliveryQueue::deliver_next() {
+void DeliveryQueue::deliver_next(Receiver& calling) {
   prefetch_deliveries(deliveries_.begin(), deliveries_.size());
   const Delivery& next = *deliveries_.front();
   if (next.has_commit) subscribers_.notify(next.needs, next.commit.get());
   for (const Push& push : next.pushes) {
     // The callback may replace itself.
-    if (calling_ != receiver_) calling_ = receiver_;
-    if (calling_)
-      guard_.run(CallbackGuard::Inside::callback, "the push receiver", [&] { (*calling_)(push); });
+    if (calling != receiver_) calling = receiver_;
+    if (calling)
+      guard_.run(CallbackGuard::Inside::callback, "the push receiver", [&] { (*calling)(push); });
   }
-  if (calling_ != receiver_) calling_.reset();
   std::unique_ptr<Delivery> delivery = std::move(deliveries_.front());
   deliveries_.pop_front();
   if (delivery->done) {

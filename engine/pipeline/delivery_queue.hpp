@@ -57,15 +57,16 @@ class DeliveryQueue {
   void unsubscribe(Subscription subscription) { subscribers_.remove(subscription); }
 
  private:
-  void deliver_next();
+  using Receiver = std::shared_ptr<const std::function<void(const Push&)>>;
+
+  /// `calling` keeps the receiver alive while it runs.
+  void deliver_next(Receiver& calling);
   void recycle(std::unique_ptr<Delivery> delivery);
 
   const State& state_;
   CallbackGuard& guard_;
   Subscribers subscribers_;
-  std::shared_ptr<const std::function<void(const Push&)>> receiver_;
-  /// Keeps the receiver alive while it runs.
-  std::shared_ptr<const std::function<void(const Push&)>> calling_;
+  Receiver receiver_;
   std::deque<std::unique_ptr<Delivery>> deliveries_;
   std::vector<std::unique_ptr<Delivery>> spare_;
 };

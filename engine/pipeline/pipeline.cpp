@@ -6,7 +6,6 @@
 
 #include "engine/config/rule_text.hpp"
 #include "engine/validation.hpp"
-#include "projections/prefetch.hpp"
 #include "projections/snapshot/rebuild.hpp"
 
 namespace partylog {
@@ -18,8 +17,8 @@ Options checked(Options options) {
 }
 
 Projection rebuilt(Log& log, Projection* folded, const std::optional<Rules>& given) {
-  Projection projection = folded != nullptr ? std::move(*folded) : end_with_receipts(log);
-  if (folded != nullptr) fold(projection, log);
+  Projection projection = folded != nullptr ? std::move(*folded) : nearest_with_receipts(log);
+  fold(projection, log);
   if (given && projection.head.position != Position{})
     require_same_rules(*given, projection.state->rules);
   return projection;
@@ -113,13 +112,9 @@ bool Pipeline::submit(Request&& request, Engine::Done done, const Facts& facts,
 }
 
 std::size_t Pipeline::submit_batch(std::span<Request> requests, const Engine::Done& done) {
-  Prefetcher prefetcher;
   for (std::size_t taken = 0; taken < requests.size(); ++taken) {
-    if (taken % Prefetcher::group == 0) {
-      const std::size_t count = std::min(Prefetcher::group, requests.size() - taken);
-      for (const Request& request : requests.subspan(taken, count)) prefetcher.add(request);
-      prefetcher.run(*opened_.state, &*opened_.receipts);
-    }
+    if (taken % Prefetcher::group == 0 && admission_.size() == 0)
+      sequencer_.prefetch(requests.subspan(taken));
     if (!submit(std::move(requests[taken]), done, {})) return taken;
   }
   return requests.size();

@@ -4,6 +4,13 @@
 #include "engine/push/pushes.hpp"
 
 namespace partylog {
+namespace {
+
+/// Listing this many takes over 1 kB. Such an allocation makes glibc merge the small blocks that
+/// the last batch has freed, while they are cached. Left to pile up, they stall a frame for 5 ms.
+constexpr std::size_t timer_batch = 40;
+
+}  // namespace
 
 Sequencer::Sequencer(const State& state, StateMachine& machine, Committer& committer,
                      DeliveryQueue& deliveries, MaintenanceFeed& feed, Erasures& erasures,
@@ -25,7 +32,7 @@ void Sequencer::start_log(const Rules& rules, Time at) {
 bool Sequencer::fire_timers(Time at, Budget budget) {
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
-    if (counts_.timers_fired % std::int64_t{Prefetcher::group} == 0) prefetch_timers();
+    if (counts_.timers_fired % std::int64_t{timer_batch} == 0) prefetch_timers();
     machine_.fire(commit_);
     publish_and_queue();
     ++counts_.timers_fired;
@@ -54,7 +61,7 @@ void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done&& don
     const Party* party = state_.player(commit_.request.actor).party;
     if (result.refusal && result.message.empty())
       result.message = message_for(result.refusal->reason, commit_.request, party);
-    if (party != nullptr) result.party = delivery->parties.of(*party);
+    if (party != nullptr && !result.repeated) result.party = delivery->parties.of(*party);
   }
   if (decided) decided(result);
   delivery->done = std::move(done);
@@ -103,7 +110,7 @@ bool Sequencer::turn_away(const Request& request, Result& result) const {
 }
 
 void Sequencer::prefetch_timers() {
-  const std::vector<Timer> due = state_.timers.due_by(Time::max(), Prefetcher::group);
+  const std::vector<Timer> due = state_.timers.due_by(Time::max(), timer_batch);
   for (const Timer& timer : due) {
     const PendingInvite* invite =
         timer.kind == TimerKind::invite ? state_.invites.find(InviteId{timer.id}) : nullptr;

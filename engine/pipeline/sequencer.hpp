@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "engine/maintenance/maintenance_feed.hpp"
 #include "engine/pipeline/budget.hpp"
 #include "engine/pipeline/committer.hpp"
@@ -38,6 +40,13 @@ class Sequencer {
   bool advance_for(const Request& request, Time at, Budget budget);
   /// Whether `advance_for` might have timers to fire.
   bool has_timers_due_by(Time at) const { return machine_.is_due_by(at); }
+
+  /// Prefetches the records that the first `Prefetcher::group` of `requests` will touch.
+  void prefetch(auto&& requests) {
+    for (const Request& request : requests | std::views::take(Prefetcher::group))
+      prefetcher_.add(request);
+    prefetcher_.run(state_, &machine_.receipts());
+  }
 
   /// Decides a valid request, for which `advance_for` has just succeeded.
   /// `decided` gets the result at once, and `done` when it is durable.

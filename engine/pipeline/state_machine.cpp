@@ -113,7 +113,10 @@ std::optional<Result> StateMachine::first_result(const PlayerId& actor,
                                                  std::string_view request_id) const {
   const std::optional<FirstAttempt> first = receipts_.find(actor, request_id, now_);
   if (!first) return std::nullopt;
-  Result result{.position = first->position, .at = first->at, .repeated = true};
+  Result result{.position = first->position,
+                .at = first->at,
+                .repeated = true,
+                .party = receipts_.party_of(*first)};
   name_what_was_made(result, first->made);
   return result;
 }

@@ -39,9 +39,11 @@ class StateMachine {
   void fire(Commit& commit);
 
   /// Runs `commit.request`, which must be valid, at `now()`. `result` must be blank, and is filled
-  /// in except for its events and party. False if there is nothing to record.
+  /// in except for its events and, unless it is a retry, its party. False if there is nothing to
+  /// record.
   bool run(Commit& commit, const Facts& given, Result& result);
   std::optional<Result> first_result(const PlayerId& actor, std::string_view request_id) const;
+  const Receipts& receipts() const { return receipts_; }
   ClientLimits& client_limits() { return limits_; }
 
   /// Takes what is `personal` out of one record. False if there was nothing.

@@ -17,6 +17,8 @@ inline constexpr std::uint8_t more_follows = 0x80;
 class ColumnWriter {
  public:
   std::string_view bytes() const { return {room_.data(), size_}; }
+  /// For overwriting what has been put.
+  char* data() { return room_.data(); }
   void clear() { size_ = 0; }
   void shrink_to_fit();
 

@@ -121,16 +121,9 @@ bool is_unset_flag(const T& given, Field T::* member) {
 template <class Kind>
 void write_command_fields(JsonWriter& out, const Kind& command, const Request& request,
                           Detail detail) {
-  // In the stable form, a `Create` that is not listed has its data after its tags.
-  bool has_tags_first = false;
-  if constexpr (std::is_same_v<Kind, Create>) has_tags_first = !command.listed;
   out.fields(command, detail, [&](std::string_view name, auto member) {
-    return !is_unset_flag(command, member) && !(name == "party" && request.party) &&
-           !(name == "data" && has_tags_first);
+    return !is_unset_flag(command, member) && !(name == "party" && request.party);
   });
-  if constexpr (std::is_same_v<Kind, Create>) {
-    if (has_tags_first) out.field("data", command.data);
-  }
 }
 
 void write_request_fields(JsonWriter& out, const Request& request, Detail detail) {

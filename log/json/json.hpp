@@ -62,8 +62,15 @@ json::object json_object(const auto& write) {
       json_value([&](JsonWriter& out) { out.object([&] { write(out); }); }).get_object());
 }
 
-json::value as_json(const auto& value, Detail detail = Detail::plain) {
-  return json_value([&](JsonWriter& out) { out.value(value, detail); });
+template <class T>
+json::value as_json(const T& value, Detail detail = Detail::plain) {
+  if constexpr (Counter<T>) {
+    return number(value);
+  } else if constexpr (std::is_same_v<T, PlayerId>) {
+    return json::string{value.str()};
+  } else {
+    return json_value([&](JsonWriter& out) { out.value(value, detail); });
+  }
 }
 
 /// These two keep a field that `object` has already.

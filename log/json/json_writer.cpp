@@ -1,33 +1,14 @@
 #include "log/json/json_writer.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "log/json/json.hpp"
+#include "log/text/text.hpp"
 #include "log/text/time_text.hpp"
 
 namespace partylog {
 namespace {
-
-/// Whether it is all printable ASCII, without a quote or a backslash.
-bool needs_no_escapes(std::string_view text) {
-  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
-  if (text.size() < sizeof each_byte) {
-    return std::ranges::all_of(
-        text, [](char byte) { return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\'; });
-  }
-  const auto high_bits_at = [&](std::size_t at) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &text[at], sizeof word);
-    return (word - ' ' * each_byte) | (word + each_byte) | word |
-           ((word ^ '"' * each_byte) - each_byte) | ((word ^ '\\' * each_byte) - each_byte);
-  };
-  const std::size_t last = text.size() - sizeof each_byte;
-  std::uint64_t high_bits = high_bits_at(last);
-  for (std::size_t at = 0; at < last; at += sizeof each_byte) high_bits |= high_bits_at(at);
-  return (high_bits & 0x80 * each_byte) == 0;
-}
 
 std::string_view digits_of(const fmt::format_int& number) { return {number.data(), number.size()}; }
 
@@ -42,7 +23,8 @@ void JsonWriter::quote(std::string_view text) {
 }
 
 void JsonWriter::string(std::string_view text) {
-  needs_no_escapes(text) ? quote(text) : raw(printable(json::serialize(json::string_view{text})));
+  is_printable_ascii<'"', '\\'>(text) ? quote(text)
+                                      : raw(printable(json::serialize(json::string_view{text})));
 }
 
 void JsonWriter::scalar(std::int64_t whole) { raw(digits_of(fmt::format_int{whole})); }

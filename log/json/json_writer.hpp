@@ -2,7 +2,6 @@
 
 // JSON for any described type. Absent and empty fields are left out.
 
-#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
@@ -37,13 +36,6 @@ class JsonWriter {
 
   /// Keeps the memory.
   void clear() { buffer_.clear(); }
-
-  /// Where the next field or value will begin.
-  std::size_t place() const { return buffer_.size(); }
-  /// Moves all that was written since the place `from` to the earlier place `to`.
-  void move_back(std::size_t from, std::size_t to) {
-    std::rotate(buffer_.begin() + to, buffer_.begin() + from, buffer_.end());
-  }
 
   /// `name` must need no escapes. Its value comes next.
   [[gnu::always_inline]] JsonWriter& key(std::string_view name) {

@@ -156,7 +156,7 @@ void Frame::drop_through(Position position) {
   const Block& block = std::get<Block>(commits_);
   const Hash own = hash_of(block);
   if (!ends_at(own)) throw Undecodable("the commits do not match their hash");
-  const Head start{head_.log, position, block.is_tail ? block.previous : own};
+  const Head start{head_.log, position, block.inner_hash(own)};
   FrameReader reader{*this};
   FrameBuilder builder;
   for (Commit commit; position < head_.position; builder.add(commit))
@@ -179,7 +179,7 @@ std::vector<Hash> Frame::hashes_after(const Head& start) const {
   Hash reached = start.hash;
   if (const auto* block = std::get_if<Block>(&commits_)) {
     reached = hash_of(*block);
-    const Hash& within = block->is_tail ? block->previous : reached;
+    const Hash within = block->inner_hash(reached);
     if (start.hash != (start.position < first() ? block->previous : within)) return {};
     std::ranges::fill(hashes, within);
   } else {

@@ -59,6 +59,9 @@ class Frame {
     std::string compressed{};
     std::string plain{};
     bool is_tail = false;
+
+    /// The hash at each position but the last, given the block's `own`.
+    Hash inner_hash(const Hash& own) const { return is_tail ? previous : own; }
   };
   /// Formats 1 and 2 have a message and a hash for each commit.
   struct Messages {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,8 +13,25 @@
 
 namespace partylog {
 
-/// Quick, and true of nearly all ids.
-bool is_printable_ascii(std::string_view text);
+/// Quick, and true of nearly all ids. It is false if `text` has one of `Excepted`.
+template <char... Excepted>
+bool is_printable_ascii(std::string_view text) {
+  constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
+  if (text.size() < sizeof each_byte) {
+    return std::ranges::all_of(
+        text, [](char byte) { return byte >= ' ' && byte <= '~' && ((byte != Excepted) && ...); });
+  }
+  const auto high_bits_at = [&](std::size_t at) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &text[at], sizeof word);
+    return (((word - ' ' * each_byte) | (word + each_byte) | word) | ... |
+            ((word ^ Excepted * each_byte) - each_byte));
+  };
+  const std::size_t last = text.size() - sizeof each_byte;
+  std::uint64_t high_bits = high_bits_at(last);
+  for (std::size_t at = 0; at < last; at += sizeof each_byte) high_bits |= high_bits_at(at);
+  return (high_bits & 0x80 * each_byte) == 0;
+}
 
 bool is_utf8(std::string_view text);
 

@@ -121,12 +121,15 @@ class Table {
   bool scan() {
     for (std::vector<bool>& unvisited = scan_.unvisited; !unvisited.empty(); unvisited.pop_back()) {
       if (!unvisited.back()) continue;
-      before_change(static_cast<std::uint32_t>(unvisited.size() - 1));
+      visit_once(static_cast<std::uint32_t>(unvisited.size() - 1));
       return true;
     }
     return false;
   }
   void end_scan() { scan_ = {}; }
+
+  /// `watcher` gets each record just before it is edited or erased. It may be empty.
+  void watch(std::function<void(const Record&)> watcher) { watcher_ = std::move(watcher); }
 
  private:
   static constexpr std::size_t block_size = 64;
@@ -166,11 +169,15 @@ class Table {
     return (*blocks_[place / block_size])[place % block_size];
   }
 
+  void visit_once(std::uint32_t place) {
+    if (place >= scan_.unvisited.size() || !scan_.unvisited[place]) return;
+    scan_.visit(at(place));
+    scan_.unvisited[place] = false;
+  }
+
   Record& before_change(std::uint32_t place) {
-    if (place < scan_.unvisited.size() && scan_.unvisited[place]) {
-      scan_.visit(at(place));
-      scan_.unvisited[place] = false;
-    }
+    visit_once(place);
+    if (watcher_) watcher_(at(place));
     return at(place);
   }
 
@@ -197,6 +204,7 @@ class Table {
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<std::uint32_t> vacant_;
   Scan scan_;
+  std::function<void(const Record&)> watcher_;
 };
 
 }  // namespace partylog

@@ -28,8 +28,7 @@ Duration slice_length(Duration span) {
 
 std::vector<PlayerHash> KnownEntries::add(std::span<const std::string_view> entries,
                                           const std::function<void(std::size_t)>& on_new) {
-  constexpr std::size_t most = std::size_t{3} << 19;
-  if (hashes_.size() + entries.size() > most) hashes_.clear();
+  make_room(entries.size());
   // In a loop of their own, the look-ups wait for memory together.
   std::vector<std::uint64_t> keys(entries.size());
   std::ranges::transform(entries, keys.begin(), absl::Hash<std::string_view>{});
@@ -48,6 +47,16 @@ std::vector<PlayerHash> KnownEntries::add(std::span<const std::string_view> entr
     if (is_new) on_new(index);
   }
   return hashes;
+}
+
+bool KnownEntries::add(std::string_view entry) {
+  make_room(1);
+  return hashes_.try_emplace(absl::HashOf(entry)).second;
+}
+
+void KnownEntries::make_room(std::size_t entries) {
+  constexpr std::size_t most = std::size_t{3} << 19;
+  if (hashes_.size() + entries > most) hashes_.clear();
 }
 
 void SegmentBuilder::add(const Commit& commit) {
@@ -123,14 +132,10 @@ SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) con
   const std::vector<PlayerHash> hashes = hash_players(salt, known, rows.directory);
   for (const auto& [mention, commit] : others_) {
     const auto* use = std::get_if<NameOf>(&mention);
-    if (use == nullptr) continue;
-    const std::string entry = use->player.str() + '\t' + use->name;
-    known.add(std::array{std::string_view{entry}},
-              [&, seen = after_ + commit](std::size_t /*only*/) {
-                const std::string value = index_layout::value_of({*use, seen});
-                rows.directory.push_back({index_layout::key_by_player(salt, *use), value});
-                rows.directory.push_back({index_layout::key_by_name(salt, *use), value});
-              });
+    if (use == nullptr || !known.add(use->player.str() + '\t' + use->name)) continue;
+    const std::string value = index_layout::value_of({*use, after_ + commit});
+    rows.directory.push_back({index_layout::key_by_player(salt, *use), value});
+    rows.directory.push_back({index_layout::key_by_name(salt, *use), value});
   }
   // `known` may have been emptied halfway.
   std::ranges::sort(rows.directory, {}, &KeyValue::key);

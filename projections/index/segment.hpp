@@ -20,8 +20,12 @@ class KnownEntries {
   /// Returns the hash of each entry, and calls `on_new` with the index of each that was not known.
   std::vector<PlayerHash> add(std::span<const std::string_view> entries,
                               const std::function<void(std::size_t)>& on_new);
+  /// For an entry whose hash is not needed. False if it was known.
+  bool add(std::string_view entry);
 
  private:
+  void make_room(std::size_t entries);
+
   boost::unordered_flat_map<std::uint64_t, PlayerHash> hashes_;
 };
 

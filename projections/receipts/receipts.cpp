@@ -71,10 +71,17 @@ std::uint32_t fingerprint_of_kind(std::optional<std::size_t> command) {
 }
 
 // An attempt is stored as one varint, and then one for each of its numbers that has a bit set in
-// that: the ids that it made, and its position unless that is the next. The rest of the first
-// varint is the time that has passed. `last` keeps the latest of each number.
+// that: its party, the ids that it made, and its position unless that is the next. The rest of the
+// first varint is the time that has passed. `last` keeps the latest of each number.
 
-constexpr unsigned attempt_bits = boost::mp11::mp_size<Fields<Made>>::value + 1;
+constexpr unsigned attempt_bits = boost::mp11::mp_size<Fields<Made>>::value + 2;
+
+/// Calls `visit` with each optional number of `attempt`, and the same one of `last`.
+void for_each_number(auto& attempt, FirstAttempt& last, const auto& visit) {
+  visit(attempt.party, last.party);
+  boost::mp11::mp_for_each<Fields<Made>>(
+      [&](auto field) { visit(attempt.made.*field.pointer, last.made.*field.pointer); });
+}
 
 void put_attempt(const FirstAttempt& attempt, FirstAttempt& last, ColumnWriter& out) {
   std::array<std::uint64_t, attempt_bits> steps{};
@@ -83,13 +90,11 @@ void put_attempt(const FirstAttempt& attempt, FirstAttempt& last, ColumnWriter& 
       static_cast<std::uint64_t>((attempt.at - std::exchange(last.at, attempt.at)).count());
   const auto put = [&]<class Id>(bool is_stored, Id id, Id before) {
     header = 2 * header + (is_stored ? 1 : 0);
-    if (is_stored)
-      steps[count++] = packing::zigzag(static_cast<std::uint64_t>(number(id - number(before))));
+    if (!is_stored) return;
+    steps[count++] =
+        packing::zigzag(static_cast<std::uint64_t>(id) - static_cast<std::uint64_t>(before));
   };
-  boost::mp11::mp_for_each<Fields<Made>>([&](auto field) {
-    const auto& id = attempt.made.*field.pointer;
-    auto& before = last.made.*field.pointer;
-    using Id = Held<std::remove_cvref_t<decltype(id)>>;
+  for_each_number(attempt, last, [&]<class Id>(std::optional<Id> id, std::optional<Id>& before) {
     put(id.has_value(), id.value_or(Id{}), before.value_or(Id{}));
     if (id) before = id;
   });
@@ -100,19 +105,16 @@ void put_attempt(const FirstAttempt& attempt, FirstAttempt& last, ColumnWriter& 
 }
 
 FirstAttempt take_attempt(ColumnReader& in, FirstAttempt& last) {
-  const auto signed_number = [&] {
-    return static_cast<std::int64_t>(packing::unzigzag(in.number()));
+  const auto after = [&]<class Id>(Id before) {
+    return static_cast<Id>(static_cast<std::uint64_t>(before) + packing::unzigzag(in.number()));
   };
-  const std::int64_t header = signed_number();
+  const std::int64_t header = after(std::int64_t{});
   FirstAttempt attempt{.at = last.at += Duration{header >> attempt_bits}};
   unsigned bit = attempt_bits;
-  boost::mp11::mp_for_each<Fields<Made>>([&](auto field) {
-    auto& before = last.made.*field.pointer;
-    using Id = Held<std::remove_cvref_t<decltype(before)>>;
-    if ((header >> --bit & 1) != 0)
-      attempt.made.*field.pointer = before = before.value_or(Id{}) + signed_number();
+  for_each_number(attempt, last, [&]<class Id>(std::optional<Id>& id, std::optional<Id>& before) {
+    if ((header >> --bit & 1) != 0) id = before = after(before.value_or(Id{}));
   });
-  attempt.position = last.position = last.position + ((header & 1) != 0 ? signed_number() : 1);
+  attempt.position = last.position = (header & 1) != 0 ? after(last.position) : last.position + 1;
   return attempt;
 }
 
@@ -121,30 +123,36 @@ FirstAttempt take_attempt(ColumnReader& in, FirstAttempt& last) {
 Receipts::Key::Key(const PlayerId& actor, std::string_view request_id)
     : hash(absl::HashOf(actor.str(), request_id)), actor(cached_hash(actor)) {}
 
-Receipts::Receipts(const State& state) {
+Receipts::Receipts(std::shared_ptr<State> state) : state_(*state), parties_(std::move(state)) {
   std::vector<const Receipt*> held;
-  state.format_1_receipts.for_each_live(state.time, [&](const auto& /*actor*/, const auto& own) {
+  state_.format_1_receipts.for_each_live(state_.time, [&](const auto& /*actor*/, const auto& own) {
     for (const Receipt& receipt : own) held.push_back(&receipt);
   });
-  for (const Receipt& receipt : state.pruned_receipts) held.push_back(&receipt);
+  for (const Receipt& receipt : state_.pruned_receipts) held.push_back(&receipt);
   std::ranges::sort(held, {}, &Receipt::position);
   for (const Receipt* receipt : held) {
     const Key key{receipt->actor, receipt->request_id};
-    if (receipt->until <= state.time || find(key, receipt->until - Duration{1})) continue;
+    if (receipt->until <= state_.time || find(key, receipt->until - Duration{1})) continue;
+    FirstAttempt attempt{receipt->position, receipt->at, receipt->made};
+    if (receipt->party) attempt.party = parties_.remember_copy(*receipt->party, receipt->until);
     add(key,
         receipt->fingerprint == Hash{} ? fingerprint_of_kind(receipt->command)
                                        : shortened(receipt->fingerprint),
-        {receipt->position, receipt->at, receipt->made}, receipt->until);
+        attempt, receipt->until);
   }
 }
 
 void Receipts::observe(const Commit& commit, const Key* key) {
   // Faster than they fill, so that a backlog of expired items shrinks.
   if (number(commit.position) % std::int64_t{chunk_items / 4} == 0) sweep(commit.at, 2);
+  parties_.end_commit();
   if (!commit.retry_until) return;
   const Request& request = commit.request;
-  add(key != nullptr ? *key : Key{request}, quick_fingerprint(request),
-      {commit.position, commit.at, made_by(commit)}, *commit.retry_until);
+  FirstAttempt attempt{commit.position, commit.at, made_by(commit)};
+  if (const PartyRecord* party = state_.player(request.actor).party)
+    attempt.party = parties_.remember(*party);
+  add(key != nullptr ? *key : Key{request}, quick_fingerprint(request), attempt,
+      *commit.retry_until);
 }
 
 RequestIdUse Receipts::use_by(const Request& request, const Key& key, Time now) {

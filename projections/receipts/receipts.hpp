@@ -11,6 +11,7 @@
 
 #include "log/codec/columns.hpp"
 #include "projections/containers/hash_index.hpp"
+#include "projections/receipts/past_parties.hpp"
 #include "projections/receipts/request_id_use.hpp"
 #include "projections/state/state.hpp"
 
@@ -21,13 +22,15 @@ struct FirstAttempt {
   Position position{};
   Time at{};
   Made made{};
+  /// The actor's party afterwards.
+  std::optional<PastParties::Place> party{};
 };
 
 /// Every request id that can still be retried.
 ///
 /// There may be millions, and few are ever looked at again. So an id is kept as hashes, and its
 /// first attempt as what differs from the one before. No snapshot holds them: a writer gets them by
-/// reading the commits of the last `request_window`.
+/// folding the commits of the last `request_window`.
 class Receipts {
  public:
   /// An actor and a request id, hashed.
@@ -43,9 +46,10 @@ class Receipts {
   };
 
   /// Starts with the receipts that `state` holds itself.
-  explicit Receipts(const State& state);
+  explicit Receipts(std::shared_ptr<State> state);
 
-  /// Takes in each commit, in order. A caller that has its request's `key` saves hashing that.
+  /// Takes in each commit, as soon as it is folded into the state. A caller that has its request's
+  /// `key` saves hashing that.
   void observe(const Commit& commit, const Key* key = nullptr);
 
   /// `key` is that of `request`, which must have an id. `now` must never decrease.
@@ -53,9 +57,15 @@ class Receipts {
 
   /// Brings what `use_by` and `observe` will read into the processor's cache.
   void prefetch(const Key& key) const;
+  void prefetch(const PartyRecord& party) const { parties_.prefetch(party); }
 
   std::optional<FirstAttempt> find(const PlayerId& actor, std::string_view request_id,
                                    Time now) const;
+
+  /// Null if the actor was in none. `attempt` must just have been found.
+  std::shared_ptr<const Party> party_of(const FirstAttempt& attempt) const {
+    return attempt.party ? parties_.recall(*attempt.party) : nullptr;
+  }
 
   /// How many are in memory.
   std::size_t size() const;
@@ -89,6 +99,8 @@ class Receipts {
   /// Frees what has expired by `now` in up to `most` chunks.
   void sweep(Time now, std::size_t most);
 
+  const State& state_;
+  PastParties parties_;
   /// By their numbers, which count up.
   boost::unordered_flat_map<std::uint32_t, Chunk> chunks_;
   std::uint32_t last_chunk_ = 0;

@@ -41,35 +41,6 @@ Bound before_window(const Log& log, const Bound& bound) {
   return {bound.position, bound.time, time_near(log, std::min(bound.position, known_end(log)))};
 }
 
-/// None if they cannot be listed.
-std::vector<SnapshotFile> listed_snapshots(Log& log) {
-  try {
-    return snapshots_of(log);
-  } catch (const StoreError&) {
-    return {};
-  }
-}
-
-/// The result has no state: reading the commits is much quicker than folding them.
-Projection receipts_through(Log& log, Position last) {
-  Projection start = nearest_with_receipts(log, {last});
-  start.state.reset();
-  CommitReader reader{log, start.head};
-  std::array<Commit, Prefetcher::group> group;
-  for (std::vector<Receipts::Key> keys; reader.head().position < last; keys.clear()) {
-    while (keys.size() < group.size() && reader.head().position < last) {
-      if (!reader.advance()) throw DamageError(reader.head().position + 1, "the commit is missing");
-      Commit& commit = group[keys.size()];
-      reader.decode_into(commit);
-      start.receipts->prefetch(keys.emplace_back(commit.request));
-    }
-    for (std::size_t index = 0; index < keys.size(); ++index)
-      start.receipts->observe(group[index], &keys[index]);
-  }
-  start.head = reader.head();
-  return start;
-}
-
 }  // namespace
 
 Projection beginning_of(const Log& log) {
@@ -107,29 +78,7 @@ std::optional<Projection> latest_snapshot(Log& log, const Bound& bound) {
 
 Projection nearest_with_receipts(Log& log, const Bound& bound) {
   Projection projection = nearest_to(log, before_window(log, bound));
-  projection.receipts = std::make_shared<Receipts>(*projection.state);
-  return projection;
-}
-
-Projection end_with_receipts(Log& log) {
-  const Bound end{known_end(log)};
-  const Bound early = before_window(log, end);
-  const auto is_too_late = [&](const SnapshotFile& file) {
-    return is_within(file, end) && !is_within(file, early);
-  };
-  Projection projection;
-  if (std::ranges::none_of(listed_snapshots(log), is_too_late)) {
-    projection = nearest_with_receipts(log);
-  } else {
-    auto receipts = std::async(std::launch::async, receipts_through, std::ref(log), end.position);
-    projection = nearest_to(log, end);
-    fold(projection, log, end, {}, std::launch::deferred);
-    const Projection read = receipts.get();
-    if (read.head != projection.head)
-      throw Overtaken("the log changed while it was opened; try again");
-    projection.receipts = read.receipts;
-  }
-  fold(projection, log);
+  projection.receipts = std::make_shared<Receipts>(projection.state);
   return projection;
 }
 

@@ -34,9 +34,6 @@ Projection nearest_to(Log& log, const Bound& bound = {});
 /// them every request id that can still be retried then.
 Projection nearest_with_receipts(Log& log, const Bound& bound = {});
 
-/// The whole log folded, with `receipts`. Throws `DamageError`.
-Projection end_with_receipts(Log& log);
-
 /// Folds in one commit, which leads to `head`. Throws `DamageError`, after which `projection` is of
 /// no further use.
 void advance(Projection& projection, const Commit& commit, const Head& head);

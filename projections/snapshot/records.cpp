@@ -3,7 +3,7 @@
 namespace partylog {
 
 static_assert(has_field_count<State, 27> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 8> && has_field_count<InviteRecord, 3>,
+                  has_field_count<PartyRecord, 9> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {
@@ -25,9 +25,7 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
       for (const Row* row : table.sorted()) store(*row, visit);
     }
   });
-  for (const Receipt& receipt : state.pruned_receipts) {
-    if (state.time < receipt.until) visit({receipt});
-  }
+  for_each_pruned_receipt(state, visit);
   for (const PendingErasure& erasure : state.erasures) visit({erasure});
 }
 

@@ -86,6 +86,13 @@ void for_each_table(auto& state, const auto& visit) {
   });
 }
 
+/// Calls `take` with each pruned receipt that can still be retried.
+void for_each_pruned_receipt(const State& state, const auto& take) {
+  for (const Receipt& receipt : state.pruned_receipts) {
+    if (state.time < receipt.until) take(Record{receipt});
+  }
+}
+
 enum class RecordOrder : std::uint8_t {
   /// One that `restore` accepts. It saves sorting the players, which is most of the work.
   restorable,

@@ -60,9 +60,7 @@ Projection blank_projection(const SnapshotHeader& header) {
 std::string encode_snapshot(const Projection& projection) {
   Capture capture{*projection.state};
   capture.complete();
-  for (const Receipt& receipt : projection.state->pruned_receipts) {
-    if (projection.state->time < receipt.until) capture.add({receipt});
-  }
+  for_each_pruned_receipt(*projection.state, std::bind_front(&Capture::add, &capture));
   return encode_snapshot(capture, projection.head);
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include <boost/endian/arithmetic.hpp>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <partylog/log/commit.hpp>
@@ -53,6 +54,12 @@ struct Authorship {
   bool settings = false;
 };
 
+/// Where `PastParties` has a party's last step, and how many lead up to that.
+struct Trail {
+  boost::endian::little_uint48_t place = 0;
+  std::uint16_t steps = 0;
+};
+
 struct PartyRecord : Party {
   std::optional<int> own_max_size{};
   /// An invite formed it, and nobody has joined yet.
@@ -65,6 +72,8 @@ struct PartyRecord : Party {
   Timers::Place abandonment{};
   /// The timer of its absent leader.
   Timers::Place hand_over{};
+  /// It is no part of the state, but a look-up beside it would wait for memory.
+  mutable Trail trail{};
 
   Deadline abandon_at() const { return abandonment ? (*abandonment)->due : Deadline{}; }
 
@@ -160,7 +169,7 @@ struct Receipt {
   Position position{};
   Time at{};
   Made made{};
-  /// Nothing reads it, but the digests of format 1 cover it.
+  /// The actor's party afterwards.
   std::shared_ptr<const Party> party{};
   /// It stands in for a commit that was pruned.
   bool is_pruned = false;

@@ -59,6 +59,7 @@ std::optional<Timer> Timers::earliest() const {
 
 std::vector<Timer> Timers::due_by(Time time, std::size_t most) const {
   std::vector<Timer> due;
+  if (most != SIZE_MAX) due.reserve(most);
   auto invite = invites_.begin();
   auto other = others_.begin();
   while (due.size() < most && (invite != invites_.end() || other != others_.end())) {

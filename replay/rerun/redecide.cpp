@@ -1,6 +1,6 @@
 #include <partylog/replay/redecide.hpp>
 
-#include "log/codec/encoding.hpp"
+#include "log/codec/packing.hpp"
 #include "projections/state/target.hpp"
 #include "replay/history/conditions.hpp"
 #include "replay/history/empty_history.hpp"
@@ -15,9 +15,12 @@ namespace partylog {
 namespace {
 
 std::string stored_form(const Outcome& outcome) {
-  FrameBuilder frame;
-  frame.add({.events = outcome.events, .refusal = outcome.refusal});
-  return frame.finish({}, {}).bytes();
+  Packer packer;
+  packer.add(outcome.events);
+  if (outcome.refusal) packer.add(*outcome.refusal);
+  std::string bytes;
+  packer.finish(bytes);
+  return bytes;
 }
 
 /// Whether a check has nothing to decide the commit on.

@@ -36,24 +36,22 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
       entry_history.match = match;
     }
   }
-  if (commit.retry_until) note_request(commit, state);
+  if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
 }
 
-void TicketHistory::note_request(const Commit& commit, const State& state) {
+void TicketHistory::note_request_id(const Commit& commit) {
   const std::string& id = commit.request.request_id;
   const std::string_view stem =
       std::string_view{id}.substr(0, id.find_last_not_of("0123456789") + 1);
-  if (!stem.ends_with('/')) return;
-  PastRequest& last =
-      requests_.keep(key_of(commit.request.actor, stem), commit.retry_until.value());
-  const Party* party = state.player(commit.request.actor).party;
-  last = party != nullptr ? PastRequest{id, party->id, party->version} : PastRequest{id};
+  if (!stem.ends_with('/') || stem == id) return;
+  request_ids_.keep(key_of(commit.request.actor, stem), commit.retry_until.value()) = id;
 }
 
-const PastRequest* TicketHistory::last_request(const PlayerId& player, const std::string& stem,
-                                               Time now) const {
-  return requests_.find(key_of(player, stem), now);
+std::string TicketHistory::last_request_id(const PlayerId& player, const std::string& stem,
+                                           Time now) const {
+  const std::string* last = request_ids_.find(key_of(player, stem), now);
+  return last != nullptr ? *last : stem;
 }
 
 const EntryHistory* TicketHistory::find(const auto& index, auto key, Time now) const {
@@ -94,7 +92,7 @@ EntryHistory& TicketHistory::finish(EntryId entry, Time at) {
 }
 
 void TicketHistory::forget_by(Time now) {
-  requests_.sweep(now);
+  request_ids_.sweep(now);
   for (; !finished_.empty() && entries_.at(finished_.front()).forgotten_at <= now;
        finished_.pop_front()) {
     const auto entry_history = entries_.extract(finished_.front());

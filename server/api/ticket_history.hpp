@@ -42,13 +42,6 @@ struct EntryHistory {
   const QueuedPlayer* find_player(const PlayerId& player) const;
 };
 
-/// A request, and the party that it left its actor in.
-struct PastRequest {
-  std::string id{};
-  std::optional<PartyId> party{};
-  Version version{};
-};
-
 /// Keeps what clients may still ask about after the state has dropped it. It is folded from the
 /// log, so it is the same on every node and after a restart.
 class TicketHistory {
@@ -63,14 +56,14 @@ class TicketHistory {
   const EntryHistory* entry_with(TicketId ticket, Time now) const;
   const EntryHistory* last_entry_of(PartyId party, Time now) const;
 
-  /// The last request of `player` whose id is `stem`, with or without digits after it; null unless
-  /// it can still be retried. A stem ends with a slash.
-  const PastRequest* last_request(const PlayerId& player, const std::string& stem, Time now) const;
+  /// The last request id of `player` that is `stem` followed by digits and can still be retried, or
+  /// else `stem`. A stem ends with a slash.
+  std::string last_request_id(const PlayerId& player, const std::string& stem, Time now) const;
 
  private:
   void begin(const Entry& entry, const State& state);
   EntryHistory& finish(EntryId entry, Time at);
-  void note_request(const Commit& commit, const State& state);
+  void note_request_id(const Commit& commit);
   void forget_by(Time now);
   const EntryHistory* find(const auto& index, auto key, Time now) const;
 
@@ -79,7 +72,7 @@ class TicketHistory {
   std::map<PartyId, EntryId> by_party_;
   std::deque<EntryId> finished_;
   /// By player and stem.
-  ExpiringMap<PastRequest> requests_;
+  ExpiringMap<std::string> request_ids_;
 };
 
 }  // namespace partylog::server

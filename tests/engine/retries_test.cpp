@@ -36,8 +36,9 @@ int repeats_among(const World& world, int count) {
 
 /// All that a retry has to get right.
 json::value repeatable_part(const Result& result) {
-  return json::array{as_json(result.position), as_json(result.at),      as_json(result.invite),
-                     as_json(result.entry),    as_json(result.code_id), as_json(result.ticket)};
+  return json::array{as_json(result.position), as_json(result.at),    as_json(result.party),
+                     as_json(result.invite),   as_json(result.entry), as_json(result.code_id),
+                     as_json(result.ticket)};
 }
 
 struct Sent {
@@ -56,9 +57,6 @@ void check_retry(const World& world, const Sent& sent) {
   // A limit may have been lowered since, and validation comes first.
   if (again.refusal == Refusal{Reason::invalid}) return;
   expect(again.repeated && repeatable_part(again) == sent.first, world, "it gets the first result");
-  const Party* party = world.view().party_of(request.actor);
-  expect(party != nullptr ? again.party && to_json(*again.party) == to_json(*party) : !again.party,
-         world, "it gets the party as it is now");
 }
 
 }  // namespace
@@ -156,6 +154,29 @@ TEST_CASE("neither a request id nor a delivery holds on to a party's data") {
   const std::weak_ptr<const TextMap> old = engine.party_of("ann")->data;
   set("new");
   CHECK(old.expired());
+}
+
+TEST_CASE("a retry gets its party however often that has changed since, and after it has closed") {
+  // More than a trail has steps.
+  constexpr int count = 2500;
+  World world{Rules::lobby()};
+  world.gather({"ann", "bob", "cat"});
+  std::vector<Sent> sent;
+  for (int id = 0; id < count; ++id) {
+    const std::string text = std::to_string(id);
+    Request request{.actor = "ann", .request_id = text};
+    const TextMap patch{{std::to_string(id % 5), id % 11 == 0 ? "" : text}};
+    // The second half changes nothing in the party.
+    request.command = id % 2 == 0 ? Command{SetData{patch}} : Command{SetMemberData{patch}};
+    if (id > count / 2) request.command = Connect{};
+    const Result result = world.run(request);
+    REQUIRE(result);
+    sent.push_back({request, repeatable_part(result), world.now + 1min});
+    if (id == 700) REQUIRE(world.run("bob", Leave{}));
+  }
+  for (const Sent& earlier : sent) check_retry(world, earlier);
+  REQUIRE(world.run("ann", Disband{}));
+  for (const Sent& earlier : sent) check_retry(world, earlier);
 }
 
 TEST_CASE("a writer that opens beside snapshots knows the ids from before and after them") {

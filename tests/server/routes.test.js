@@ -359,22 +359,6 @@ test(
 );
 
 test(
-  'a retry shows the party as it is now, and never another one',
-  serving('ranked', open, async server => {
-    const ann = server.as('ann');
-    const create = () => ann('POST /v1/parties', {settings: {}}, key('create'));
-    const code = () => ann('POST /v1/parties/1/invite-codes', {expected_version: 1}, key('code'));
-    const first = await ok(create());
-    await ok(code());
-    assert.equal((await ok(create())).version, first.version + 1);
-    await server.admin({do: 'leave', actor: 'ann'});
-    for (const retry of [create, code]) assertProblem(await retry(), 404, 'party_not_found');
-    await ok(ann('POST /v1/parties', {settings: {}}));
-    for (const retry of [create, code]) assertProblem(await retry(), 404, 'party_not_found');
-  }),
-);
-
-test(
   'tickets, and what stands in the way of the queue',
   serving('ranked', open, async server => {
     const [ann, bob, sol] = ['ann', 'bob', 'sol'].map(player => server.as(player));

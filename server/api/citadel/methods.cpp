@@ -135,9 +135,9 @@ Plan party_status(Payload& payload) {
   return json_reply(snapshot_shape(*context.state.parties.find(id), context.state));
 }
 
-bool party_is_untouched(const Payload& payload, const Payload::First& first) {
+bool party_is_untouched(const Payload& payload, const Result& first) {
   const Party* party = payload.caller().party;
-  return party != nullptr && party->version == first.version;
+  return party != nullptr && first.party && party->version == first.party->version;
 }
 
 /// Whether the target is in the caller's party.
@@ -145,17 +145,17 @@ bool has_target(const Payload& payload) {
   return payload.context.engine.same_party(payload.call.player, payload.text("target_user_id"));
 }
 
-bool invite_still_holds(const Payload& payload, const Payload::First& first) {
-  const std::optional<InviteId> invite = first.result.invite;
+bool invite_still_holds(const Payload& payload, const Result& first) {
+  const std::optional<InviteId> invite = first.invite;
   return has_target(payload) || (invite && payload.context.state.invites.find(*invite) != nullptr);
 }
 
-bool promotion_still_holds(const Payload& payload, const Payload::First& /*first*/) {
+bool promotion_still_holds(const Payload& payload, const Result& /*first*/) {
   const Party* party = payload.caller().party;
   return party != nullptr && party->leader.str() == payload.text("target_user_id");
 }
 
-bool removal_still_holds(const Payload& payload, const Payload::First& /*first*/) {
+bool removal_still_holds(const Payload& payload, const Result& /*first*/) {
   return !has_target(payload);
 }
 
@@ -204,9 +204,9 @@ Plan matchmaker_add(Payload& payload) {
   return reporting_as(std::move(plan), Reason::party_busy, Reason::ticket_already_active);
 }
 
-bool ticket_still_holds(const Payload& payload, const Payload::First& first) {
+bool ticket_still_holds(const Payload& payload, const Result& first) {
   const Ticket* ticket = payload.caller().ticket;
-  return ticket != nullptr && ticket->id == first.result.ticket;
+  return ticket != nullptr && ticket->id == first.ticket;
 }
 
 /// These clients expect one ticket per party, so any ticket of an entry stands for the player's

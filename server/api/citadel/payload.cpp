@@ -56,19 +56,18 @@ void Payload::choose_request_id(StillHolds still_holds) {
   const std::string stem =
       fmt::format("rpc/{}/{}/", call.key, to_hex(std::span{digest}.first(digest_bytes)));
   // Each time that it runs anew, the request gets the stem and the position of the time before.
-  const PastRequest* past = context.history.last_request(call.player, stem, context.now());
-  request_id_ = past != nullptr ? past->id : stem;
+  request_id_ = context.history.last_request_id(call.player, stem, context.now());
   std::optional<Result> last;
   std::string last_id;
   while (auto first = context.engine.first_result(call.player, request_id_)) {
     last_id = std::exchange(request_id_, stem + std::to_string(number(first->position.value())));
     last = std::move(first);
   }
-  // Only a prune makes the history miss a request.
-  if (!last || past == nullptr || past->id != last_id) return;
+  if (!last) return;
   const Party* party = caller().party;
-  const bool has_stayed = party != nullptr ? party->id == past->party : !past->party;
-  is_retry_ = has_stayed && (still_holds == nullptr || still_holds(*this, {*last, past->version}));
+  const bool has_stayed =
+      last->party ? party != nullptr && party->id == last->party->id : party == nullptr;
+  is_retry_ = has_stayed && (still_holds == nullptr || still_holds(*this, *last));
   if (is_retry_) request_id_ = std::move(last_id);
 }
 

@@ -9,14 +9,8 @@ namespace partylog::server::citadel {
 /// Fields that are never read are ignored.
 class Payload {
  public:
-  /// An earlier, identical request.
-  struct First {
-    const Result& result;
-    /// Of the caller's party afterwards.
-    Version version;
-  };
-  /// Whether its effect still holds.
-  using StillHolds = bool (*)(const Payload&, const First&);
+  /// Whether the effect of an earlier, identical request still holds.
+  using StillHolds = bool (*)(const Payload&, const Result&);
 
   /// `call` and `context` must outlive it. Without `still_holds`, only a change of party undoes a
   /// request.

@@ -34,19 +34,12 @@ Reply party_reply(const Party* party, const ReadContext& context) {
                           : refusal_of(Reason::party_not_found);
 }
 
-/// Null for a retry whose actor has left the party since, whether or not for another.
-const Party* party_meant_by(const Result& result, const PlayerId& actor) {
-  const bool has_stayed = result.party && result.party->member(actor)->joined_at <= result.at;
-  return has_stayed ? result.party.get() : nullptr;
-}
-
 /// Answers with the actor's party.
 CommandPlan showing_party(const Exchange& exchange, Request request) {
-  return command_plan(
-      exchange, std::move(request),
-      [&context = exchange.context, actor = exchange.call.player](const Result& result) {
-        return party_reply(party_meant_by(result, actor), context);
-      });
+  return command_plan(exchange, std::move(request),
+                      [&context = exchange.context](const Result& result) {
+                        return party_reply(result.party.get(), context);
+                      });
 }
 
 /// Answers with the party that the actor is removed from, as it is after the removal.
@@ -154,9 +147,7 @@ Plan create_code(Exchange& exchange) {
   CreateCode command;
   if (exchange.body.take("max_uses", command.max_uses) && command.max_uses == 0)
     command.max_uses.reset();
-  const auto show = [&context = exchange.context,
-                     actor = exchange.call.player](const Result& result) {
-    if (party_meant_by(result, actor) == nullptr) return refusal_of(Reason::party_not_found);
+  const auto show = [&context = exchange.context](const Result& result) {
     json::object code{{"id", as_json(result.code_id)},
                       {"expires_at", as_json(after(result.at, context.state.rules.code_ttl))},
                       {"party_version", number(result.party->version)}};

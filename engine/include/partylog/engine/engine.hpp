@@ -164,8 +164,7 @@ class Engine : public View {
   /// results and pushes. If that never comes about, `done` is destroyed with the engine.
   void when_durable(std::function<void()> done);
 
-  /// What a retry would get, but for `party`. Empty unless `actor` has used `request_id`, and it
-  /// can be retried.
+  /// What a retry would get. Empty unless `actor` has used `request_id`, and it can be retried.
   std::optional<Result> first_result(const PlayerId& actor, std::string_view request_id) const;
 
   // JSON lines, as `partylog apply` takes them. An invalid line gets an answer too.

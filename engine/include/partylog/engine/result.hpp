@@ -21,8 +21,7 @@ struct Result {
   /// Empty if nothing was written.
   std::optional<Position> position{};
   Time at{};
-  /// This was a retry. It has the first attempt's `position`, `at` and ids, but no events and no
-  /// `code`. Its `party` is as it is now.
+  /// This was a retry. The rest is the first attempt's result, less its events and `code`.
   bool repeated = false;
   std::vector<Event> events{};
   /// The actor's party afterwards; null if they are in none.
