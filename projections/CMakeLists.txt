@@ -25,6 +25,7 @@ partylog_library(projections
   state/finder.cpp
   state/forgetting.cpp
   state/invariants.cpp
+  state/party_change.cpp
   state/state.cpp
   state/target.cpp
   state/timers.cpp

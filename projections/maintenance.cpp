@@ -3,6 +3,7 @@
 #include "log/codec/encoding.hpp"
 #include "projections/erasure/eraser.hpp"
 #include "projections/receipts/receipts.hpp"
+#include "projections/state/party_change.hpp"
 
 namespace partylog {
 namespace {
@@ -17,6 +18,15 @@ void erase_from(std::deque<Receipt>& receipts, const Forget& forget, Log& log, P
   }
 }
 
+/// Keeps only what `earlier`'s party differs by from that of `later`, if `later` will outlast it.
+void store_as_change(Receipt& earlier, const Receipt& later) {
+  if (earlier.until > later.until) return;
+  auto [party, left] = change_between(*later.party, *earlier.party);
+  earlier.party = std::make_shared<Party>(std::move(party));
+  earlier.left = std::move(left);
+  earlier.changed_from = later.position;
+}
+
 /// Gives the state a receipt for each commit after `start`, up to its own position, that can still
 /// be retried at `now`. `projection` must have been folded from `start`, where it had `earlier`.
 void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier,
@@ -25,6 +35,7 @@ void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier,
   state.pruned_receipts = std::move(earlier);
   std::erase_if(state.pruned_receipts, [&](const Receipt& kept) { return kept.until <= now; });
   if (state.retries_end <= now) return;
+  std::map<PartyId, Receipt*> latest;
   for (CommitReader reader{log, start};
        reader.head().position < state.position && reader.advance();) {
     const Commit& commit = reader.commit();
@@ -40,6 +51,10 @@ void keep_receipts(Log& log, const Head& start, std::deque<Receipt> earlier,
                                      commit.retry_until.value(), first.position, first.at,
                                      first.made, receipts.party_of(first), true,
                                      static_cast<int>(request.command.index())});
+    if (Receipt& added = state.pruned_receipts.back(); added.party) {
+      if (Receipt* before = std::exchange(latest[added.party->id], &added))
+        store_as_change(*before, added);
+    }
   }
   std::ranges::stable_sort(state.pruned_receipts, {}, &Receipt::until);
 }

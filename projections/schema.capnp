@@ -111,7 +111,7 @@ struct Made {
 struct Receipt {
   actor @0 :Text; requestId @1 :Text; fingerprint @2 :Data; until @3 :Int64; position @4 :Int64;
   at @5 :Int64; made @6 :Made; party @7 :Party; isPruned @8 :Bool;
-  command @9 :Int64 = Log.absent;
+  command @9 :Int64 = Log.absent; changedFrom @10 :Int64 = Log.absent; left @11 :List(Text);
 }
 
 struct PendingErasure { position @0 :Int64; players @1 :List(Text); forgottenAt @2 :Int64 = Log.absent; }

@@ -1,10 +1,12 @@
 #include "projections/receipts/past_parties.hpp"
 
+#include <map>
 #include <ranges>
 
 #include <boost/endian/arithmetic.hpp>
 
 #include "projections/receipts/undo.hpp"
+#include "projections/state/party_change.hpp"
 
 namespace partylog {
 namespace {
@@ -15,8 +17,9 @@ constexpr std::uint64_t usual_step = 256;
 /// A longer trail ends in a whole copy, which bounds the work of a retry.
 constexpr unsigned most_steps = 1024;
 
-/// A step begins with this, and its undo follows. It is twice the distance to the next step, or 0
-/// if the undo is from a blank party. In the last step so far it is twice the party's id, plus one.
+/// A step begins with this, and its undo follows. It is twice the zigzag of the way to the next
+/// step, or 0 if the undo is from a blank party. In the last step so far it is twice the party's
+/// id, plus one.
 using Link = boost::endian::little_uint48_t;
 
 }  // namespace
@@ -84,18 +87,42 @@ PastParties::Place PastParties::remember(const PartyRecord& party) {
   return Place{party.trail.place.value()};
 }
 
-PastParties::Place PastParties::remember_copy(const Party& party, Time until) {
-  const Trail trail = extend({}, party, &party, until);
-  extend(trail, party, nullptr, until);
-  return Place{trail.place.value()};
+std::vector<std::optional<PastParties::Place>> PastParties::remember(
+    std::span<const Receipt* const> receipts) {
+  struct Later {
+    Party party;
+    std::uint64_t place = 0;
+    unsigned steps = 0;
+  };
+  std::map<Position, Later> by_position;
+  std::vector<std::optional<Place>> places(receipts.size());
+  for (std::size_t index = receipts.size(); index-- > 0;) {
+    const Receipt& receipt = *receipts[index];
+    if (!receipt.party) continue;
+    const auto found = by_position.extract(receipt.changed_from.value_or(Position{}));
+    const Later* later = found ? &found.mapped() : nullptr;
+    Party party =
+        later != nullptr ? changed(later->party, {*receipt.party, receipt.left}) : *receipt.party;
+    if (later != nullptr && later->steps >= most_steps) later = nullptr;
+    const std::uint64_t back =
+        add_step(party, later != nullptr ? &later->party : nullptr, receipt.until);
+    if (later != nullptr) link(back, later->place);
+    const std::uint64_t start = add_step(party, &party, receipt.until);
+    link(start, back);
+    places[index] = Place{start};
+    by_position[receipt.position] = {std::move(party), start,
+                                     later != nullptr ? later->steps + 2 : 2};
+  }
+  return places;
 }
 
 std::shared_ptr<const Party> PastParties::recall(Place place) const {
   std::vector<std::uint64_t> later;
   auto step = static_cast<std::uint64_t>(place);
-  std::uint64_t link = 0;
-  while ((link = page_at(step).link(step)) != 0 && link % 2 == 0) later.push_back(step += link / 2);
-  const Party* last = state_->parties.find(static_cast<PartyId>(link / 2));
+  std::uint64_t way = 0;
+  while ((way = page_at(step).link(step)) != 0 && way % 2 == 0)
+    later.push_back(step += packing::unzigzag(way / 2));
+  const Party* last = state_->parties.find(static_cast<PartyId>(way / 2));
   auto party = std::make_shared<Party>(last != nullptr ? *last : Party{});
   for (const std::uint64_t undone : later | std::views::reverse)
     page_at(undone).steps.apply(undone % page_bytes + sizeof(Link), *party);
@@ -108,6 +135,13 @@ void PastParties::prefetch(const PartyRecord& party) const {
 }
 
 Trail PastParties::extend(Trail trail, const Party& before, const Party* after, Time until) {
+  const std::uint64_t place = add_step(before, after, until);
+  if (!is_kept(trail)) return {place, 1};
+  link(trail.place, place);
+  return {place, static_cast<std::uint16_t>(trail.steps + 1)};
+}
+
+std::uint64_t PastParties::add_step(const Party& before, const Party* after, Time until) {
   static const Party blank;
   if (pages_.empty() || pages_.back()->steps.bytes.bytes().size() >= page_bytes) {
     if (!pages_.empty()) pages_.back()->steps.shrink_to_fit();
@@ -122,9 +156,11 @@ Trail PastParties::extend(Trail trail, const Party& before, const Party* after, 
   page.steps.bytes.put(std::string_view{"\0\0\0\0\0\0", sizeof(Link)});
   if (after != nullptr) page.set_link(place, 2 * static_cast<std::uint64_t>(after->id) + 1);
   page.steps.add(before, after != nullptr ? *after : blank);
-  if (!is_kept(trail)) return {place, 1};
-  page_at(trail.place).set_link(trail.place, 2 * (place - trail.place));
-  return {place, static_cast<std::uint16_t>(trail.steps + 1)};
+  return place;
+}
+
+void PastParties::link(std::uint64_t step, std::uint64_t next) {
+  page_at(step).set_link(step, 2 * packing::zigzag(next - step));
 }
 
 bool PastParties::is_kept(Trail trail) const { return trail.place / page_bytes >= first_page_; }

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "projections/state/state.hpp"
@@ -30,8 +32,8 @@ class PastParties {
 
   /// `party` is one of the state's. It can be recalled until the state's `retries_end`.
   Place remember(const PartyRecord& party);
-  /// The same for any party, until `until`.
-  Place remember_copy(const Party& party, Time until);
+  /// The same for the parties of a state's own `receipts`, which are in the order of the log.
+  std::vector<std::optional<Place>> remember(std::span<const Receipt* const> receipts);
 
   std::shared_ptr<const Party> recall(Place place) const;
 
@@ -48,6 +50,9 @@ class PastParties {
   void before_change(const PartyRecord& party);
   /// Adds a step from `before` to `after`, which is null if the trail ends there.
   Trail extend(Trail trail, const Party& before, const Party* after, Time until);
+  /// Adds a step at which a trail ends, and returns its place.
+  std::uint64_t add_step(const Party& before, const Party* after, Time until);
+  void link(std::uint64_t step, std::uint64_t next);
   bool is_kept(Trail trail) const;
   Page& page_at(std::uint64_t place) const;
 

@@ -130,11 +130,11 @@ Receipts::Receipts(std::shared_ptr<State> state) : state_(*state), parties_(std:
   });
   for (const Receipt& receipt : state_.pruned_receipts) held.push_back(&receipt);
   std::ranges::sort(held, {}, &Receipt::position);
-  for (const Receipt* receipt : held) {
+  const std::vector<std::optional<PastParties::Place>> parties = parties_.remember(held);
+  for (auto party = parties.begin(); const Receipt* receipt : held) {
+    const FirstAttempt attempt{receipt->position, receipt->at, receipt->made, *party++};
     const Key key{receipt->actor, receipt->request_id};
     if (receipt->until <= state_.time || find(key, receipt->until - Duration{1})) continue;
-    FirstAttempt attempt{receipt->position, receipt->at, receipt->made};
-    if (receipt->party) attempt.party = parties_.remember_copy(*receipt->party, receipt->until);
     add(key,
         receipt->fingerprint == Hash{} ? fingerprint_of_kind(receipt->command)
                                        : shortened(receipt->fingerprint),

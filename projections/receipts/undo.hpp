@@ -186,11 +186,7 @@ class UndoBuffer {
   }
 
   void put_patch(const TextMap& before, const TextMap& after) {
-    TextMap patch;
-    for (const auto& [key, value] : after) {
-      if (!before.contains(key)) patch[key];
-    }
-    std::ranges::set_difference(before, after, std::inserter(patch, patch.end()));
+    const TextMap patch = patch_between(after, before);
     bytes.put(patch.size());
     for (const auto& [key, value] : patch) {
       put_text(key);

@@ -27,7 +27,7 @@ PARTYLOG_DESCRIBE_ALL(Cooldown, player, target, party, until)
 PARTYLOG_DESCRIBE_ALL(Absence, since, gone_at, abandon_at, hand_over_at)
 PARTYLOG_DESCRIBE_ALL(Made, invite, code_id, entry, ticket)
 PARTYLOG_DESCRIBE_ALL(Receipt, actor, request_id, fingerprint, until, position, at, made, party,
-                      is_pruned, command)
+                      is_pruned, command, changed_from, left)
 PARTYLOG_DESCRIBE_ALL(PendingErasure, position, players, forgotten_at)
 PARTYLOG_DESCRIBE_ALL(LastIds, party, invite, code, entry, ticket)
 PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)

@@ -175,6 +175,10 @@ struct Receipt {
   bool is_pruned = false;
   /// The index of that commit's command. It is all that an erasure leaves to tell a retry by.
   std::optional<int> command{};
+  /// If set, `party` and `left` are a `PartyChange` from the party of the receipt at that position,
+  /// which comes later and expires no sooner. So a base holds a party's data once.
+  std::optional<Position> changed_from{};
+  std::vector<PlayerId> left{};
 };
 
 /// An erasure that has been requested and is not finished.

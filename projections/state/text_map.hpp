@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include <partylog/log/lobby.hpp>
@@ -18,6 +20,16 @@ inline void patch(TextMap& map, const std::string& key, std::string_view value) 
   } else {
     map[key] = value;
   }
+}
+
+/// The changes that turn `from` into `to`.
+inline TextMap patch_between(const TextMap& from, const TextMap& to) {
+  TextMap changes;
+  for (const auto& [key, value] : from) {
+    if (!to.contains(key)) changes[key];
+  }
+  std::ranges::set_difference(to, from, std::inserter(changes, changes.end()));
+  return changes;
 }
 
 /// `map` with `changes` applied. It is null if it is empty, and `map` itself if nothing changes.

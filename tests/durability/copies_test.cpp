@@ -48,7 +48,7 @@ TEST_CASE("a backup and an import are the same log, and can be written to") {
   CHECK(import_log(scratch / "export", scratch / "import").state.digest() ==
         world->view().digest());
   // An import lacks the key.
-  CHECK(nearest_to(*read_log(scratch / "backup")).state->hash_key == world->state().hash_key);
+  CHECK(replay(*read_log(scratch / "backup")).state.state().hash_key == world->state().hash_key);
   for (const char* copy : {"backup", "import"}) {
     CHECK(read_log(scratch / copy)->known_head().log == world->log->known_head().log);
     CHECK(exactly(read_all(*read_log(scratch / copy))) == exactly(read_all(*world->log)));

@@ -156,7 +156,7 @@ TEST_CASE("neither a request id nor a delivery holds on to a party's data") {
   CHECK(old.expired());
 }
 
-TEST_CASE("a retry gets its party however often that has changed since, and after it has closed") {
+TEST_CASE("a retry gets its party however often that has changed, closed or been pruned") {
   // More than a trail has steps.
   constexpr int count = 2500;
   World world{Rules::lobby()};
@@ -171,11 +171,16 @@ TEST_CASE("a retry gets its party however often that has changed since, and afte
     if (id > count / 2) request.command = Connect{};
     const Result result = world.run(request);
     REQUIRE(result);
-    sent.push_back({request, repeatable_part(result), world.now + 1min});
+    sent.push_back({request, repeatable_part(result), world.commits.back().retry_until.value()});
     if (id == 700) REQUIRE(world.run("bob", Leave{}));
   }
   for (const Sent& earlier : sent) check_retry(world, earlier);
   REQUIRE(world.run("ann", Disband{}));
+  for (const Sent& earlier : sent) check_retry(world, earlier);
+  world.wait(1s);
+  world.run("ann", Connect{});
+  REQUIRE(world.engine->prune(world.now).dropped > count);
+  world.reopen();
   for (const Sent& earlier : sent) check_retry(world, earlier);
 }
 

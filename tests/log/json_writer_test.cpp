@@ -53,7 +53,7 @@ TEST_CASE("a request's JSON has no field twice, and no flag that goes without sa
   CHECK(shown({.actor = "ann", .command = SetReady{false}, .client = true}) ==
         R"({"do":"set_ready","actor":"ann","client":true,"ready":false})");
   CHECK(shown({"ann", Create{.data = {{"a", "b"}}, .tags = {{"c", "d"}}}}) ==
-        R"({"do":"create","actor":"ann","tags":{"c":"d"},"data":{"a":"b"}})");
+        R"({"do":"create","actor":"ann","data":{"a":"b"},"tags":{"c":"d"}})");
 }
 
 TEST_CASE("a year has at least four digits") {
