@@ -4,6 +4,7 @@
 #include "engine/jsonl/interpreter.hpp"
 #include "engine/jsonl/json.hpp"
 #include "engine/pipeline/pipeline.hpp"
+#include "engine/results.hpp"
 #include "engine/validation.hpp"
 #include "log/store/opening.hpp"
 
@@ -119,13 +120,15 @@ Result Engine::decide(Request request, const Facts& facts, std::optional<Time> a
   return pipeline().decide(std::move(request), facts, at ? storable(*at) : clock());
 }
 
+void Engine::prefetch(std::span<const Request* const> requests) { pipeline().prefetch(requests); }
+
 void Engine::when_durable(std::function<void()> done) {
   if (done) pipeline().when_durable([done = std::move(done)](const Result& /*none*/) { done(); });
 }
 
 std::optional<Result> Engine::first_result(const PlayerId& actor,
                                            std::string_view request_id) const {
-  return pipeline().machine().first_result(actor, request_id);
+  return first_result_in(pipeline().machine().receipts(), actor, request_id, now());
 }
 
 std::string Engine::apply_line(std::string_view line) {
@@ -188,7 +191,17 @@ Time Engine::now() const { return pipeline().machine().now(); }
 Deadline Engine::next_deadline() const { return pipeline().next_deadline(); }
 
 Deadline Engine::heartbeat_due(std::string_view member) const {
-  return pipeline().machine().heartbeat_due(member);
+  return pipeline().machine().heartbeats().due(member, rules(), now());
+}
+
+void Engine::vouch_for(const PlayerId& player) {
+  pipeline().require_host("vouch_for");
+  pipeline().machine().heartbeats().vouch_for(player);
+}
+
+void Engine::stop_vouching(const PlayerId& player, Time last_beat) {
+  pipeline().require_host("stop_vouching");
+  pipeline().machine().heartbeats().stop_vouching(player, std::min(last_beat, now()), rules());
 }
 
 void Engine::on_push(std::function<void(const Push&)> receiver) {

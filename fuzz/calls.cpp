@@ -13,10 +13,14 @@ std::shared_ptr<Log> answer_all(const std::vector<server::Call>& calls, Rules ru
   Engine engine = Engine::open(log, {.rules = rules, .clock = [] { return Time{}; }});
   server::TicketHistory history{engine.state()};
   engine.watch([&](const Commit& commit) { history.observe(commit, engine.state()); });
-  const server::SessionRegistry sessions;
+  const server::SessionRegistry sessions{[](server::AddressedNotice&& /*notice*/) {}};
   server::Dispatcher dispatcher{engine, history, sessions, {.asks_policy = false, .matches = true}};
-  for (const server::Call& call : calls) {
-    const auto reply = std::get<server::Reply>(dispatcher.serve(call));
+  for (server::Call call : calls) {
+    if (call.service->parse != nullptr) call.service->parse(call);
+    server::CallResult result;
+    dispatcher.serve(call, result);
+    server::Reply& reply = result.reply;
+    reply.finish();
     const std::string text = reply.succeeded() ? reply.body : reply.message();
     promise(is_utf8(text) && !has_control_characters(text), "an answer is safe to print");
   }

@@ -25,10 +25,10 @@ add_library(partylog_protocols STATIC
   api/native/socket.cpp
   api/problems.cpp
   api/protocol.cpp
-  api/sessions/message_relay.cpp
   api/sessions/session_names.cpp
   api/sessions/session_registry.cpp
   api/sessions/session_services.cpp
+  api/sessions/shared_push.cpp
   api/slow_answers.cpp
   api/ticket_history.cpp
   auth/credentials.cpp
@@ -37,6 +37,7 @@ add_library(partylog_protocols STATIC
   auth/public_key.cpp
   auth/socket_tickets.cpp
   auth/tokens.cpp
+  cluster/sealing.cpp
   matchmaking/match_search.cpp
   matchmaking/matcher.cpp
   matchmaking/query.cpp
@@ -44,7 +45,7 @@ add_library(partylog_protocols STATIC
   net/reply.cpp
   net/send_queue.cpp
   writer/dispatcher.cpp
-  writer/sealing.cpp
+  writer/vouchers.cpp
 )
 partylog_use_internals(partylog_protocols)
 partylog_precompile(partylog_protocols api/protocol.hpp)
@@ -62,11 +63,15 @@ add_library(partylog_server STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp
   auth/login.cpp
   cluster/cluster.cpp
+  cluster/edge.cpp
+  cluster/edge_link.cpp
+  cluster/link.cpp
   cluster/node.cpp
+  cluster/owner_link.cpp
+  cluster/standby_state.cpp
   console/access.cpp
   console/console.cpp
   console/query.cpp
-  context.cpp
   monitoring/monitoring.cpp
   net/addresses.cpp
   net/authorities.cpp
@@ -80,12 +85,14 @@ add_library(partylog_server STATIC
   net/resolver.cpp
   net/transport.cpp
   net/web_socket.cpp
+  routing/call_limits.cpp
+  routing/io_thread.cpp
   routing/router.cpp
   routing/session.cpp
   server.cpp
   writer/local_writer.cpp
   writer/policy.cpp
-  writer/remote_writer.cpp
+  writer/replica.cpp
 )
 partylog_use_internals(partylog_server)
 target_link_libraries(partylog_server PUBLIC partylog_protocols PRIVATE CURL::libcurl OpenSSL::SSL absl::strings)

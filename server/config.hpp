@@ -58,6 +58,8 @@ struct Config {
   std::string listen = "127.0.0.1:8080";
   /// Refuse to listen where another machine could connect.
   bool loopback_only = false;
+  /// How many threads serve the connections. With 0, there is one for each core.
+  int io_threads = 0;
   Keys keys{};
   TokenRules tokens{};
   /// The file or URL of an identity provider's public keys; empty if there is none.

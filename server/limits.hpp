@@ -48,17 +48,20 @@ inline constexpr std::size_t socket_tickets_per_player = 8;
 inline constexpr std::size_t calls_per_player = 8;
 /// How long one more of those, or of `outgoing_requests`, waits for its turn.
 inline constexpr std::chrono::seconds wait_for_turn{1};
-/// The party messages that wait for another node to fetch them, and for how long.
-inline constexpr std::size_t mailbox_messages = 10'000;
-inline constexpr std::chrono::seconds mailbox_life{2};
 /// Prunes and dry runs that are under way, or whose answers have not been fetched.
 inline constexpr std::size_t slow_answers = 16;
-/// Requests in flight to the policy service or to the owner.
+/// Requests in flight to the policy service.
 inline constexpr std::size_t outgoing_requests = 512;
 /// How long a service's addresses are used before its name is looked up again.
 inline constexpr std::chrono::seconds host_addresses_life{30};
-/// A forwarded call is refused once this many later ones of its node have come before it.
-inline constexpr std::size_t overtaking_calls = 65'536;
+/// An edge's calls that the owner has yet to answer.
+inline constexpr std::size_t forwarded_calls = 16'384;
+/// Frames and party messages are not sent to an edge that has this much still to read. An edge keeps
+/// as much of the frames that it cannot fold yet.
+inline constexpr std::size_t edge_backlog_bytes = std::size_t{16} << 20;
+/// The players of whom an edge remembers that the owner takes their token.
+inline constexpr std::size_t edge_tokens = 1'000'000;
+inline constexpr int io_threads = 256;
 /// A reply from the policy service or the owner, which may be a ticket that lists all of a large
 /// match.
 inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;

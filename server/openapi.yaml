@@ -37,6 +37,11 @@ paths:
         server sends `SocketMessage`s. The socket closes when the token ends, unless the client has
         sent a new one in the same way. `expiring` asks for that, and `renewed` confirms it.
       security: []
+      parameters:
+        - name: changes
+          in: query
+          description: Send a `Change` in place of a `sync` where possible, and no party in an answer
+          schema: {type: boolean}
       responses:
         '101': {$ref: '#/components/responses/Upgrade'}
         default: {$ref: '#/components/responses/Problem'}
@@ -453,11 +458,11 @@ paths:
   /v1/node:
     post:
       tags: [operations]
-      summary: A call that another node of the cluster forwards. Only partylog itself should use it
-      description: The call and its reply are encrypted and authenticated under PARTYLOG_CLUSTER_KEY.
+      summary: The link from another node of the cluster. Only partylog itself should use it
+      description: All that it carries is encrypted and authenticated under PARTYLOG_CLUSTER_KEY.
       security: []
       responses:
-        '200': {description: The sealed reply}
+        '101': {description: The connection has become a link}
         default: {$ref: '#/components/responses/Problem'}
 
 components:
@@ -815,6 +820,22 @@ components:
         - $ref: '#/components/schemas/Answer'
         - $ref: '#/components/schemas/PartyMessage'
         - $ref: '#/components/schemas/Push'
+        - $ref: '#/components/schemas/Change'
+    Change:
+      type: object
+      description: A `sync` that builds on the party that the client has
+      required: [to, type, party, position]
+      properties:
+        to: {type: string}
+        type: {const: change}
+        party:
+          $ref: '#/components/schemas/Party'
+          description: >-
+            Its `members` are those who have joined or changed. Each `data` and `tags` in it has only
+            the keys that have changed, with an empty value for one that has gone
+        left: {type: array, items: {type: string}}
+        offline: {type: array, items: {type: string}}
+        position: {type: integer}
     PartyMessage:
       type: object
       required: [type, from, party, message]

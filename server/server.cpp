@@ -11,29 +11,38 @@
 #include "server/api/native/protocol.hpp"
 #include "server/api/sessions/session_services.hpp"
 #include "server/cluster/cluster.hpp"
+#include "server/cluster/edge_link.hpp"
 #include "server/limits.hpp"
 #include "server/monitoring/monitoring.hpp"
 #include "server/net/listener.hpp"
-#include "server/net/web_socket.hpp"
 #include "server/routing/router.hpp"
 
 namespace partylog::server {
 namespace {
 
-Protocol all_protocols(const ServerContext& context, const Policy* policy) {
+Protocol all_protocols() {
   // To add a protocol, give it a folder and an entry here.
-  const std::vector protocols{monitoring::protocol(context, policy), admin::protocol(),
-                              native::protocol(), ggscale::protocol(), citadel::protocol()};
+  const std::vector protocols{monitoring::protocol(), admin::protocol(),   native::protocol(),
+                              ggscale::protocol(),    citadel::protocol(), edge_protocol()};
 
-  Protocol all{{}, {&connect_service, &disconnect_service, &redeem_service, &mailbox_service}};
+  Protocol all{{}, {&connect_service, &disconnect_service, &redeem_service}};
   for (const Protocol& protocol : protocols) {
     std::ranges::copy(protocol.routes, std::back_inserter(all.routes));
     std::ranges::copy(protocol.services, std::back_inserter(all.services));
     std::ranges::copy(protocol.unserved, std::back_inserter(all.unserved));
   }
-  all.routes.push_back(forwarding_route(context.writer, context.sessions.node(),
-                                        context.config.keys.cluster, all.services));
   return all;
+}
+
+/// Gives `core` its I/O threads, and returns the loop of the first.
+asio::io_context& add_threads(Core& core) {
+  const int wanted = core.config.io_threads;
+  const std::size_t count =
+      wanted > 0 ? static_cast<unsigned>(wanted)
+                 : std::clamp<unsigned>(std::thread::hardware_concurrency(), 1, limits::io_threads);
+  while (core.threads.size() < count)
+    core.threads.push_back(std::make_unique<IoThread>(core, core.threads.size()));
+  return core.threads.front()->loop;
 }
 
 /// Puts the parts together, and starts and stops them.
@@ -41,16 +50,22 @@ class Server {
  public:
   explicit Server(const Config& config)
       : config_(config),
-        traffic_{config.idle_timeout},
         policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(client_, config)),
         proxies_(naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })),
         origins_(naming("--allow-origin", [&] { return Origins{config.allowed_origins}; })),
-        listener_(loop_, traffic_, config.listen, config.loopback_only) {
+        listener_(listening_loop_, core_.connections, config.listen, config.loopback_only) {
     load_certificates();
   }
 
   ~Server() {
-    if (writer_) writer_->abandon();
+    for (const auto& thread : core_.threads) thread->stop();
+    if (core_.writer) core_.writer->abandon();
+    cluster_.reset();
+    core_.writer.reset();
+    // What waits on one loop may hold a coroutine of another.
+    loop_.shutdown();
+    for (const auto& thread : core_.threads) thread->shut_down();
+    loop_.shutdown();
   }
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -61,7 +76,7 @@ class Server {
     };
     const auto writer = LocalWriter::start(
         log, Replica{*log}, {loop_, config_, sessions_, policy_.get(), [] { return true; }, fail});
-    writer_ = writer;
+    core_.writer = writer;
     writer->run({.command = Resume{}});
     spawn(loop_, watch(log));
     asio::post(loop_, [this] { open(); });
@@ -70,11 +85,8 @@ class Server {
 
   void run_in_cluster(const Location& realm) {
     const auto node = std::make_shared<Node>(loop_, config_, sessions_, client_, policy_.get());
-    writer_ = node;
-    cluster_.emplace(loop_, *node, config_, realm, advertised(), [this] {
-      open();
-      spawn(loop_, fetch_party_messages());
-    });
+    core_.writer = node;
+    cluster_.emplace(loop_, *node, config_, realm, advertised(), [this] { open(); });
     run();
   }
 
@@ -95,25 +107,17 @@ class Server {
     }
   }
 
-  /// Party messages are not in the log, so a standby has to ask the owner for them.
-  Task<> fetch_party_messages() {
-    constexpr std::chrono::milliseconds between_fetches{20};
-    for (;;) {
-      co_await pause(loop_, between_fetches);
-      if (writer_->is_local() || !writer_->can_serve() || !sessions_.takes_party_messages())
-        continue;
-      Call fetch{.service = &mailbox_service, .key = sessions_.node()};
-      const Reply reply = co_await writer_->call(std::move(fetch));
-      if (reply.succeeded()) deliver_mailbox(reply.body, sessions_);
-    }
-  }
-
   void load_certificates() {
     const auto is_https = [](std::string_view url) {
       return lower_case(trimmed(url)).starts_with("https:");
     };
     const TlsFiles& files = config_.tls;
-    if (!files.certificate.empty()) listener_.use_tls(tls_context(files.certificate, files.key));
+    if (!files.certificate.empty()) {
+      asio::post(listening_loop_,
+                 [this, context = tls_context(files.certificate, files.key)]() mutable {
+                   listener_.use_tls(std::move(context));
+                 });
+    }
     if (!files.authorities.empty() || !files.certificate.empty() || is_https(config_.key_set))
       naming("--tls-ca", [&] { client_.trust(files.authorities); });
     if (!config_.policy_certificates.empty() || is_https(config_.policy_url))
@@ -121,20 +125,26 @@ class Server {
   }
 
   void open() {
-    if (traffic_.is_stopping) return;
-    const ServerContext& context =
-        context_.emplace(ServerContext{loop_, config_, traffic_, sessions_, *writer_, login_});
-    const Router& router =
-        router_.emplace(context, proxies_, origins_, all_protocols(context, policy_.get()));
-    spawn(loop_, listener_.accept_all(
-                     [&router](Connection& connection) { return router.handle(connection); }));
+    if (is_stopping_) return;
+    Protocol served = all_protocols();
+    core_.services = served.services;
+    const Router& router = router_.emplace(core_, proxies_, origins_, std::move(served));
+    std::vector<Listener::Station> stations;
+    for (const auto& thread : core_.threads) {
+      stations.push_back({thread->loop, thread->traffic,
+                          std::bind_front(&Router::handle, &router, std::ref(*thread))});
+    }
+    spawn(listening_loop_, listener_.accept_all(std::move(stations)));
     config_.on_listening(address_of(listener_.endpoint()));
   }
 
   void run() {
     signals_.add(SIGTERM);
     signals_.add(SIGINT);
+    // OpenSSL writes to a socket without asking for no signal.
+    std::ignore = std::signal(SIGPIPE, SIG_IGN);
     spawn(loop_, obey_signals());
+    for (const auto& thread : core_.threads) thread->start();
     loop_.run();
   }
 
@@ -149,41 +159,60 @@ class Server {
 
   Task<> obey_signals() {
     while (co_await signals_.async_wait(asio::use_awaitable) == SIGHUP) reload();
-    traffic_.is_stopping = true;
-    listener_.close();
-    co_await wait_until([](const Traffic& traffic) { return traffic.requests.count() == 0; });
-    writer_->close();
+    is_stopping_ = true;
+    asio::post(listening_loop_, [this] { listener_.close(); });
+    on_each_thread([](IoThread& io) { io.traffic.is_stopping = true; });
+    co_await wait_until([](const IoThread& io) { return io.traffic.requests.count() == 0; });
+    core_.writer->close();
     if (cluster_) cluster_->leave();
-    for (WebSocket* socket : traffic_.sockets)
-      socket->close(CloseCode::service_restart, "the server is stopping");
-    co_await wait_until([](const Traffic& traffic) { return traffic.sockets.empty(); });
+    // What the writer has just released comes first.
+    co_await asio::post(loop_, asio::use_awaitable);
+    on_each_thread([](IoThread& io) { io.tell_all(notice::Stopping{}); });
+    co_await wait_until([](const IoThread& io) { return !io.has_sinks(); });
     loop_.stop();
   }
 
-  /// Gives up after a while, since a client may never respond.
-  Task<> wait_until(bool (*is_done)(const Traffic&)) {
+  void on_each_thread(void (*work)(IoThread&)) {
+    for (const auto& thread : core_.threads)
+      asio::post(thread->loop, [work, &io = *thread] { work(io); });
+  }
+
+  /// Waits until `is_done` holds on each thread. Gives up after a while, since a client may never
+  /// respond.
+  Task<> wait_until(bool (*is_done)(const IoThread&)) {
     constexpr std::chrono::milliseconds between_checks{5};
     const Steady::time_point until = Steady::now() + limits::handshake_timeout;
-    while (!is_done(traffic_) && Steady::now() < until) co_await pause(loop_, between_checks);
+    for (auto thread = core_.threads.begin(); thread != core_.threads.end();) {
+      IoThread& io = **thread;
+      const bool has_done = co_await run_on(io.loop, [&] { return is_done(io); });
+      if (has_done || Steady::now() >= until) {
+        ++thread;
+      } else {
+        co_await pause(loop_, between_checks);
+      }
+    }
   }
 
   const Config& config_;
-  asio::io_context loop_{1};
-  Traffic traffic_;
-  SessionRegistry sessions_;
+  Loop loop_;
+  bool is_stopping_ = false;
+  /// Empty until the server is open.
+  std::optional<Router> router_;
+  SessionRegistry sessions_{[this](AddressedNotice&& notice) { core_.deliver(std::move(notice)); }};
   Client client_{loop_};
   /// Null if there is none.
   std::unique_ptr<Policy> policy_;
-  Login login_{loop_, client_, config_, [this] { sessions_.tell_all(notice::NewKeys{}); }};
+  Login login_{loop_, client_, config_, [this] {
+                 if (router_) on_each_thread([](IoThread& io) { io.tell_all(notice::NewKeys{}); });
+               }};
+  Core core_{loop_, config_, login_, sessions_, policy_.get()};
+  asio::io_context& listening_loop_ = add_threads(core_);
   Proxies proxies_;
   Origins origins_;
   Listener listener_;
   /// It has SIGHUP from the start, so that a reload during a long replay waits for its end.
   asio::signal_set signals_{loop_, SIGHUP};
 
-  std::shared_ptr<Writer> writer_;
-  std::optional<ServerContext> context_;
-  std::optional<Router> router_;
   std::optional<Cluster> cluster_;
 };
 

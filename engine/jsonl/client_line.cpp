@@ -89,14 +89,20 @@ ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_vi
 std::string ClientLine::answer(const View& view, const Result& result) const {
   if (query_) return query_->answer(view);
   Result shown = result;
-  if (result.refusal) {
-    const bool is_hidden = aims_at_hidden_party(request_, view.state());
-    const Reason reason = shown_reason(request_.command, is_hidden, result.reason());
-    if (reason != result.reason()) {
-      shown.refusal = Refusal{reason};
-      shown.message = message_for(reason);
-    }
-  }
+  hide_secrets(view, shown);
+  return answer_for(shown);
+}
+
+void ClientLine::hide_secrets(const View& view, Result& result) const {
+  if (!result.refusal) return;
+  const bool is_hidden = aims_at_hidden_party(request_, view.state());
+  const Reason reason = shown_reason(request_.command, is_hidden, result.reason());
+  if (reason == result.reason()) return;
+  result.refusal = Refusal{reason};
+  result.message = message_for(reason);
+}
+
+std::string ClientLine::answer_for(const Result& shown) {
   return object_text([&](JsonWriter& out) { write_result_fields(out, shown, WithEvents::no); });
 }
 

@@ -24,6 +24,10 @@ class ClientLine {
   /// reveals neither a party that is hidden from the player, nor who has blocked them.
   std::string answer(const View& view, const Result& result = {}) const;
 
+  // The two halves of that for a command. The second needs no state, and so no particular thread.
+  void hide_secrets(const View& view, Result& result) const;
+  static std::string answer_for(const Result& shown);
+
  private:
   Request request_{.command = Tick{}};
   std::optional<Query> query_;

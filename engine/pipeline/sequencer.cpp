@@ -71,7 +71,7 @@ void Sequencer::decide(Request&& request, const Facts& facts, Engine::Done&& don
 Result Sequencer::decide_now(Request&& request, const Facts& facts) {
   Result result;
   decide(std::move(request), facts, {}, [&](Result& decided) { result = std::move(decided); });
-  if (result.position && !result.repeated) result.events = commit_.events;
+  if (result.position && !result.repeated) result.events = std::move(commit_.events);
   return result;
 }
 

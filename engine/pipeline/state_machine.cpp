@@ -4,22 +4,13 @@
 #include <partylog/log/log.hpp>
 
 #include "engine/join_code.hpp"
+#include "engine/results.hpp"
 #include "log/describe/describe.hpp"
 #include "projections/state/evolve.hpp"
 #include "projections/state/invariants.hpp"
 #include "projections/state/target.hpp"
 
 namespace partylog {
-namespace {
-
-void name_what_was_made(Result& result, const Made& made) {
-  result.invite = made.invite;
-  result.code_id = made.code_id;
-  result.entry = made.entry;
-  result.ticket = made.ticket;
-}
-
-}  // namespace
 
 StateMachine::StateMachine(State& state, Receipts& receipts, Generation generation,
                            const Options& options, CallbackGuard& guard)
@@ -90,7 +81,7 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   Decision decision =
       decide(state_, state_.rules, request, now_, oracle_, std::move(commit.events));
   if (decision.is_retry) {
-    result = first_result(request.actor, request.request_id).value();
+    result = first_result_in(receipts_, request.actor, request.request_id, now_).value();
     return false;
   }
   oracle_.explain(decision);
@@ -107,18 +98,6 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   if (!commit.facts.code_hash.empty()) result.code = oracle_.take_code();
   name_what_was_made(result, made_by(commit));
   return true;
-}
-
-std::optional<Result> StateMachine::first_result(const PlayerId& actor,
-                                                 std::string_view request_id) const {
-  const std::optional<FirstAttempt> first = receipts_.find(actor, request_id, now_);
-  if (!first) return std::nullopt;
-  Result result{.position = first->position,
-                .at = first->at,
-                .repeated = true,
-                .party = receipts_.party_of(*first)};
-  name_what_was_made(result, first->made);
-  return result;
 }
 
 bool StateMachine::redact(Commit& commit, Holder holder, const PersonalText& personal) {

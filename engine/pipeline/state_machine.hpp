@@ -32,7 +32,6 @@ class StateMachine {
   bool has_started() const { return has_started_; }
 
   Deadline next_deadline() const;
-  Deadline heartbeat_due(std::string_view member) const { return heartbeats_.due(member); }
   /// Whether a timer is due by the later of `at` and `now()`.
   bool is_due_by(Time at) const;
   /// Fires the earliest timer, which must be due.
@@ -42,8 +41,8 @@ class StateMachine {
   /// in except for its events and, unless it is a retry, its party. False if there is nothing to
   /// record.
   bool run(Commit& commit, const Facts& given, Result& result);
-  std::optional<Result> first_result(const PlayerId& actor, std::string_view request_id) const;
   const Receipts& receipts() const { return receipts_; }
+  Heartbeats& heartbeats() { return heartbeats_; }
   ClientLimits& client_limits() { return limits_; }
 
   /// Takes what is `personal` out of one record. False if there was nothing.

@@ -20,12 +20,12 @@ const PlayerId* alerted_by(const Event& event, const State& state) {
 }  // namespace
 
 Duration ClientLimits::take_command(const Request& request, Time now) {
-  return commands_.take(request.actor.str() + static_cast<char>(request.command.index()),
+  return commands_.take(Key{request.actor, request.command.index()},
                         cost_of(1), now);
 }
 
 Duration ClientLimits::take_message(const PlayerId& player, Time now) {
-  return messages_.take(player.str(), cost_of(1), now);
+  return messages_.take(Key{player}, cost_of(1), now);
 }
 
 Duration ClientLimits::take_alert(const PlayerId& actor, std::span<const Event> events, Time now) {
@@ -40,13 +40,13 @@ Duration ClientLimits::wait_to_write(const Request& request, Time now) const {
   // A heartbeat writes nothing, and refusing it could cost a seat.
   return std::holds_alternative<Heartbeat>(request.command)
              ? Duration::zero()
-             : written_.wait(request.actor.str(), now);
+             : written_.wait(Key{request.actor}, now);
 }
 
 void ClientLimits::observe(const Commit& commit, std::size_t bytes) {
   // Refusals have a cap of their own.
   if (commit.request.client && !commit.refusal) {
-    written_.spend(commit.request.actor.str(), cost_of(bytes, limits::logged_bytes_per_second),
+    written_.spend(Key{commit.request.actor}, cost_of(bytes, limits::logged_bytes_per_second),
                    commit.at);
   }
   if (alerts_.is_empty()) return;
@@ -76,16 +76,21 @@ void ClientLimits::forgive_alerts(const Event& event, const Command& command) {
 }
 
 Duration ClientLimits::wait_for_answer(const PlayerId& player, Time now) const {
-  return answers_.wait(player.str(), now);
+  return answers_.wait(Key{player}, now);
 }
 
 void ClientLimits::count_answer(const PlayerId& player, std::size_t queries, std::size_t bytes,
                                 Time now) {
+  answers_.spend(Key{player}, cost_of_answer(queries, bytes, state_.rules.client_rate), now);
+}
+
+RateLimiter::Cost cost_of_answer(std::size_t queries, std::size_t bytes, int client_rate) {
   // Other members decide how large a party is, and must not be able to silence a player with it.
   constexpr RateLimiter::Cost most = std::chrono::seconds{1};
-  const RateLimiter::Cost cost = cost_of(queries, limits::queries_per_second) +
-                                 cost_of(bytes, limits::answer_bytes_per_second);
-  answers_.spend(player.str(), std::min(cost, most), now);
+  const auto rate = static_cast<std::size_t>(client_rate);
+  return std::min(RateLimiter::cost_of(queries, rate * limits::queries_per_second) +
+                      RateLimiter::cost_of(bytes, rate * limits::answer_bytes_per_second),
+                  most);
 }
 
 RateLimiter::Cost ClientLimits::cost_of(std::size_t amount, std::size_t per_second) const {

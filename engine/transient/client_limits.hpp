@@ -36,6 +36,8 @@ class ClientLimits {
   void count_answer(const PlayerId& player, std::size_t queries, std::size_t bytes, Time now);
 
  private:
+  using Key = RateLimiter::Key;
+
   /// The cost of `amount`, of which each unit of `client_rate` allows `per_second`.
   RateLimiter::Cost cost_of(std::size_t amount, std::size_t per_second = 1) const;
   void forgive_alerts(const Event& event, const Command& command);
@@ -47,5 +49,8 @@ class ClientLimits {
   RateLimiter answers_{limits::answers_burst};
   AlertLimiter alerts_;
 };
+
+/// What an answer takes from a player's allowance of `limits::answers_burst`.
+RateLimiter::Cost cost_of_answer(std::size_t queries, std::size_t bytes, int client_rate);
 
 }  // namespace partylog

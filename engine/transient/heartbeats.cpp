@@ -7,6 +7,7 @@ namespace partylog {
 void Heartbeats::restart(const State& state, Time now) {
   by_player_.clear();
   timers_.clear();
+  for (auto& [player, vouched] : vouched_) vouched.due.reset();
   running_ = state.rules.heartbeat_timeout != never;
   if (!running_) return;
   state.parties.for_each([&](const Party& party) {
@@ -15,12 +16,7 @@ void Heartbeats::restart(const State& state, Time now) {
 }
 
 void Heartbeats::beat(const PlayerId& member, const Rules& rules, Time now) {
-  if (!running_) return;
-  forget(member);
-  const auto timer = timers_.insert(
-      timers_.end(),
-      {.due = now + rules.heartbeat_timeout, .kind = TimerKind::heartbeat, .player = member});
-  by_player_.emplace(timer->player, timer);
+  if (running_) set(member, now + rules.heartbeat_timeout);
 }
 
 void Heartbeats::observe(const Commit& commit, const State& state) {
@@ -32,21 +28,54 @@ void Heartbeats::observe(const Commit& commit, const State& state) {
   for (const Event& event : commit.events) {
     if (event.as<Resumed>() != nullptr) restart(state, commit.at);
     if (const PlayerId* player = arrival_by(event)) beat(*player, state.rules, commit.at);
-    if (const auto removal = removal_by(event)) forget(*removal->player);
+    if (const auto removal = removal_by(event)) set(*removal->player, {});
   }
 }
 
-Deadline Heartbeats::due(std::string_view member) const {
-  const auto found = by_player_.find(member);
-  return found == by_player_.end() ? Deadline{} : found->second->due;
+void Heartbeats::vouch_for(const PlayerId& player) {
+  if (const auto known = vouched_.find(player); known != vouched_.end()) {
+    ++known->second.vouchers;
+    return;
+  }
+  const auto timer = by_player_.find(player);
+  const Deadline due = timer != by_player_.end() ? timer->second->due : Deadline{};
+  set(player, {});
+  vouched_[player] = {1, due};
 }
 
-void Heartbeats::forget(std::string_view player) {
-  const auto found = by_player_.find(player);
-  if (found == by_player_.end()) return;
-  const auto timer = found->second;
-  by_player_.erase(found);
-  timers_.erase(timer);
+void Heartbeats::stop_vouching(const PlayerId& player, Time last_beat, const Rules& rules) {
+  const auto found = vouched_.find(player);
+  if (found == vouched_.end()) return;
+  Deadline& due = found->second.due;
+  if (due) due = std::max(*due, last_beat + rules.heartbeat_timeout);
+  if (--found->second.vouchers > 0) return;
+  const Deadline last = due;
+  vouched_.erase(found);
+  set(player, last);
+}
+
+Deadline Heartbeats::due(std::string_view member, const Rules& rules, Time now) const {
+  if (const auto found = by_player_.find(member); found != by_player_.end())
+    return found->second->due;
+  const auto found = vouched_.empty() ? vouched_.end() : vouched_.find(PlayerId{member});
+  return found != vouched_.end() && found->second.due ? now + rules.heartbeat_timeout : Deadline{};
+}
+
+void Heartbeats::set(const PlayerId& player, Deadline due) {
+  if (const auto found = vouched_.empty() ? vouched_.end() : vouched_.find(player);
+      found != vouched_.end()) {
+    found->second.due = due;
+    return;
+  }
+  if (const auto found = by_player_.find(player); found != by_player_.end()) {
+    const auto timer = found->second;
+    by_player_.erase(found);
+    timers_.erase(timer);
+  }
+  if (!due) return;
+  const auto timer =
+      timers_.insert(timers_.end(), {.due = *due, .kind = TimerKind::heartbeat, .player = player});
+  by_player_.emplace(timer->player, timer);
 }
 
 }  // namespace partylog

@@ -20,18 +20,28 @@ class Heartbeats {
   /// Updates the deadlines for `commit`, the last one folded into `state`.
   void observe(const Commit& commit, const State& state);
 
-  Deadline due(std::string_view member) const;
+  // As in `Engine`.
+  void vouch_for(const PlayerId& player);
+  void stop_vouching(const PlayerId& player, Time last_beat, const Rules& rules);
+  Deadline due(std::string_view member, const Rules& rules, Time now) const;
 
   /// Null if there is none.
   const Timer* earliest() const { return timers_.empty() ? nullptr : &*timers_.begin(); }
 
  private:
-  void forget(std::string_view player);
+  struct Vouched {
+    int vouchers = 0;
+    /// The timer that the player would otherwise have. Empty unless they are a member.
+    Deadline due;
+  };
+
+  void set(const PlayerId& player, Deadline due);
 
   bool running_ = false;
   std::set<Timer> timers_;
   /// The keys point into the timers.
   boost::unordered_flat_map<std::string_view, std::set<Timer>::iterator> by_player_;
+  boost::unordered_flat_map<PlayerId, Vouched, std::hash<PlayerId>> vouched_;
 };
 
 }  // namespace partylog

@@ -2,28 +2,32 @@
 
 #include <algorithm>
 
+#include <absl/hash/hash.h>
+
 namespace partylog {
 
 using namespace std::chrono_literals;
+
+RateLimiter::Key::Key(std::string_view text, std::size_t kind) : hash(absl::HashOf(text, kind)) {}
 
 RateLimiter::Cost RateLimiter::cost_of(std::size_t amount, std::size_t per_second) {
   return Cost{1s} * static_cast<Cost::rep>(amount) / static_cast<Cost::rep>(per_second);
 }
 
-Duration RateLimiter::take(const std::string& key, Cost cost, Time now) {
+Duration RateLimiter::take(Key key, Cost cost, Time now) {
   Cost& spent = bucket_of(key, now).spent;
   if (spent + cost > burst_) return std::chrono::ceil<Duration>(spent + cost - burst_);
   spent += cost;
   return Duration::zero();
 }
 
-Duration RateLimiter::wait(const std::string& key, Time now) const {
-  const auto found = buckets_.find(key);
+Duration RateLimiter::wait(Key key, Time now) const {
+  const auto found = buckets_.find(key.hash);
   if (found == buckets_.end()) return Duration::zero();
   return std::max(std::chrono::ceil<Duration>(found->second.spent_at(now)), burst_) - burst_;
 }
 
-void RateLimiter::spend(const std::string& key, Cost cost, Time now) {
+void RateLimiter::spend(Key key, Cost cost, Time now) {
   bucket_of(key, now).spent += cost;
 }
 
@@ -33,13 +37,13 @@ RateLimiter::Cost RateLimiter::Bucket::spent_at(Time now) const {
   return passed >= std::chrono::ceil<Duration>(spent) ? Cost::zero() : spent - passed;
 }
 
-RateLimiter::Bucket& RateLimiter::bucket_of(const std::string& key, Time now) {
+RateLimiter::Bucket& RateLimiter::bucket_of(Key key, Time now) {
   if (now >= next_sweep_) {
     erase_if(buckets_,
              [&](const auto& entry) { return entry.second.spent_at(now) == Cost::zero(); });
     next_sweep_ = now + 1s;
   }
-  Bucket& bucket = buckets_[key];
+  Bucket& bucket = buckets_[key.hash];
   bucket = {now, bucket.spent_at(now)};
   return bucket;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <chrono>
-#include <string>
+#include <cstdint>
+#include <string_view>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -14,6 +15,13 @@ class RateLimiter {
  public:
   using Cost = std::chrono::nanoseconds;
 
+  /// A seeded hash, so that nobody can choose whom they share a bucket with.
+  struct Key {
+    explicit Key(std::string_view text, std::size_t kind = 0);
+
+    std::uint64_t hash;
+  };
+
   /// The cost of `amount` out of an allowance of `per_second`.
   static Cost cost_of(std::size_t amount, std::size_t per_second);
 
@@ -21,13 +29,13 @@ class RateLimiter {
   explicit RateLimiter(Duration burst) : burst_(burst) {}
 
   /// If the bucket holds `cost`, spends it and returns zero. Otherwise returns how long to wait.
-  Duration take(const std::string& key, Cost cost, Time now);
+  Duration take(Key key, Cost cost, Time now);
 
   // For a cost that is known only afterwards.
 
   /// Zero unless the bucket is overdrawn.
-  Duration wait(const std::string& key, Time now) const;
-  void spend(const std::string& key, Cost cost, Time now);
+  Duration wait(Key key, Time now) const;
+  void spend(Key key, Cost cost, Time now);
 
  private:
   struct Bucket {
@@ -39,10 +47,10 @@ class RateLimiter {
   };
 
   /// Brought up to `now`. It also forgets the buckets that are full.
-  Bucket& bucket_of(const std::string& key, Time now);
+  Bucket& bucket_of(Key key, Time now);
 
   Duration burst_;
-  boost::unordered_flat_map<std::string, Bucket> buckets_;
+  boost::unordered_flat_map<std::uint64_t, Bucket> buckets_;
   Time next_sweep_ = Time::min();
 };
 

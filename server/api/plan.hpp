@@ -16,23 +16,36 @@
 
 namespace partylog::server {
 
-class MessageRelay;
+class SessionRegistry;
+class Vouchers;
 
-/// What a protocol may read while it translates a call or a result. It always shows the writer's
-/// present state.
-struct ReadContext {
-  const Engine& engine;
-  const State& state;
+/// What a protocol may read while it translates a call or a result. It always shows the present
+/// state of the writer, or of the edge that answers in its place.
+class ReadContext {
+ public:
+  /// The references must outlive it.
+  ReadContext(const View& seen, const TicketHistory& past) : view(seen), history(past) {}
+
+  const View& view;
+  const State& state = view.state();
   const TicketHistory& history;
 
-  Time now() const { return engine.now(); }
+  // As in `Engine`.
+  virtual Time now() const = 0;
+  virtual Deadline heartbeat_due(const PlayerId& member) const = 0;
+  virtual std::optional<Result> first_result(const PlayerId& actor,
+                                             std::string_view request_id) const = 0;
+
+ protected:
+  ~ReadContext() = default;
 };
 
-/// A request for the engine, and how to turn its result into a reply just after it is decided.
+/// A request for the engine, and how to turn its result into a reply just after it is decided. The
+/// two functions may move from the result.
 struct CommandPlan {
   Request request;
-  std::function<Reply(const Result&)> accepted;
-  std::function<Reply(const Result&)> refused;
+  std::function<Reply(Result&)> accepted;
+  std::function<Reply(Result&)> refused;
 };
 
 /// The writer's other facilities, for the few calls that are not a single command.
@@ -41,7 +54,8 @@ struct WriterTools {
   SocketTickets& tickets;
   ClientLimits& limits;
   SlowAnswers& slow_answers;
-  MessageRelay& relay;
+  const SessionRegistry& sessions;
+  Vouchers& vouchers;
 };
 using WriterTask = std::function<Reply(const WriterTools&)>;
 
@@ -60,6 +74,10 @@ struct Service {
   bool is_metered = true;
   /// The reply to a player who has to wait.
   Reply (*throttled)(Duration wait) = rate_limited;
+  /// Sets `call.parsed` before `plan`, on an I/O thread. May be null.
+  void (*parse)(Call& call) = nullptr;
+  /// Whether the call is a query or a heartbeat, which an edge may answer. May be null.
+  bool (*only_reads)(const Call& call) = nullptr;
 };
 
 }  // namespace partylog::server

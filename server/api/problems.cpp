@@ -79,4 +79,11 @@ Reply unauthorized(std::string_view message) {
 
 Reply no_such_route() { return problem(Status::not_found, "not found", "There is no such route."); }
 
+Reply failed_request(const std::exception& error,
+                     const std::function<void(std::string_view)>& report) {
+  report(std::string{"A request failed: "} + error.what());
+  return problem(Status::internal_server_error, "internal",
+                 "The server has failed at this request.");
+}
+
 }  // namespace partylog::server

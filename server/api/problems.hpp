@@ -13,5 +13,8 @@ Reply rate_limited(Duration wait);
 
 Reply unauthorized(std::string_view message);
 Reply no_such_route();
+/// For a bug, which must fail only the request that hit it.
+Reply failed_request(const std::exception& error,
+                     const std::function<void(std::string_view)>& report);
 
 }  // namespace partylog::server

@@ -26,7 +26,7 @@ enum class Credential : std::uint8_t {
   admin,
   /// The metrics key or the admin key.
   metrics,
-  /// A call that is sealed under the cluster's key. The route itself opens it.
+  /// A proof of the cluster's key. The route itself checks it.
   node,
 };
 
@@ -56,14 +56,11 @@ struct Upgrade {
   std::string source{};
 };
 
-/// Another node's call.
-struct ForwardedCall {
-  Call call;
-  std::function<Response(const Reply&)> encode_reply;
-};
+/// Takes a request that has to wait for something other than a call. The router defines it.
+struct Responder;
 
-/// What is to be done about a request: answer it here, ask the writer, or open a socket.
-using Action = std::variant<Response, Call, ForwardedCall, Upgrade>;
+/// What is to be done about a request: answer it here, ask the writer, open a socket, or hand it on.
+using Action = std::variant<Response, Call, Upgrade, const Responder*>;
 
 struct Route {
   std::string_view method;

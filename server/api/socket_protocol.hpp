@@ -10,6 +10,7 @@
 #include <partylog/engine/push.hpp>
 
 #include "server/api/call.hpp"
+#include "server/api/sessions/shared_push.hpp"
 #include "server/api/ticket_history.hpp"
 #include "server/net/reply.hpp"
 #include "server/net/send_queue.hpp"
@@ -21,39 +22,57 @@ namespace notice {
 
 /// The socket's session is now in the log. Earlier notices are not meant for this socket.
 struct Opened {};
-/// The log has ended the socket's session.
+/// The log has ended the socket's session. To an edge it says that this node no longer writes.
 struct Ended {};
-/// The identity provider's keys have changed. This one comes from no commit.
-struct NewKeys {};
 struct Message {
   Outgoing bytes;
   /// It comes from the commit that has opened the session.
   bool is_opening = false;
 };
-/// The party or a part of it, which a later one replaces if the socket has not yet taken it.
-struct PartyState {
-  Outgoing bytes;
-  Coverage coverage;
-};
 using Droppable = DroppableMessage;
+/// A push that the socket's own thread has yet to encode.
+struct Pushed {
+  Push push;
+  bool is_opening = false;
+};
+/// The party or its presence, which a later one replaces if the socket has not yet taken it.
+struct PartyState {
+  std::shared_ptr<SharedPush> push;
+};
+
+// These come from no commit.
+
+/// The identity provider's keys have changed.
+struct NewKeys {};
+struct Stopping {};
+/// For an edge: a frame of the log that has become durable.
+struct Durable {
+  SharedBytes frame;
+};
+/// For an edge: a party's message to some of its players.
+struct Relayed {
+  std::vector<PlayerId> to;
+  SharedBytes message;
+};
 
 }  // namespace notice
 
-using Notice = std::variant<notice::Opened, notice::Ended, notice::NewKeys, notice::Message,
-                            notice::PartyState, notice::Droppable>;
+using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Droppable,
+                            notice::Pushed, notice::PartyState, notice::NewKeys, notice::Stopping,
+                            notice::Durable, notice::Relayed>;
 
 /// A commit, with the state just after it.
 struct CommitContext {
   const Commit& commit;
   const State& state;
   const TicketHistory& history;
-  mutable std::map<std::pair<std::string_view, PartyId>, std::shared_ptr<SharedBytes>> made{};
+  mutable std::map<std::pair<std::string_view, PartyId>, SharedBytes> made{};
 
   /// The bytes that this commit has for every member of `party` under the name `kind`, which is a
-  /// literal. `make` is called only the first time, and gives the argument for `SharedBytes`.
-  std::shared_ptr<SharedBytes> share(std::string_view kind, PartyId party, const auto& make) const {
-    std::shared_ptr<SharedBytes>& bytes = made[{kind, party}];
-    if (!bytes) bytes = std::make_shared<SharedBytes>(make());
+  /// literal. `make` is called only the first time.
+  SharedBytes share(std::string_view kind, PartyId party, const auto& make) const {
+    SharedBytes& bytes = made[{kind, party}];
+    if (!bytes) bytes = shared_bytes(make());
     return bytes;
   }
 };
@@ -101,6 +120,7 @@ class Decoder {
  public:
   virtual ~Decoder() = default;
 
+  /// `message` must last until `next` is empty.
   virtual void feed(std::string_view message) = 0;
   /// Empty until more has been fed.
   virtual std::optional<Inbound> next() = 0;
@@ -108,7 +128,8 @@ class Decoder {
 
 /// How a protocol uses a WebSocket. These functions only translate, and do no I/O.
 struct SocketProtocol {
-  std::vector<Notice> (*notices_for)(const Push& push, const CommitContext& context);
+  /// Null if its clients get the pushes as they are.
+  std::vector<Notice> (*notices_for)(const Push& push, const CommitContext& context) = nullptr;
   /// The notices that bring a member of `party` up to date when the log has a new writer. May be
   /// null.
   std::vector<Notice> (*resync)(const PartyRecord& party, const CommitContext& context) = nullptr;
@@ -119,6 +140,8 @@ struct SocketProtocol {
   std::string_view token_reminder{};
   bool is_binary = false;
   bool takes_party_messages = false;
+  /// Whether a client that has its party is sent only what changes in that.
+  bool takes_changes = false;
 };
 
 }  // namespace partylog::server

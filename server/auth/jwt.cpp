@@ -1,7 +1,6 @@
 #include "server/auth/jwt.hpp"
 
 #include <absl/strings/escaping.h>
-#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "log/json/json_reader.hpp"
@@ -13,39 +12,52 @@ namespace {
 constexpr auto token_types =
     std::to_array<std::string_view>({"jwt", "application/jwt", "at+jwt", "application/at+jwt"});
 
-json::value decoded_part(const std::string& part, std::string_view name) {
+json::value decoded_part(std::string_view part, std::string_view name) {
   std::string text;
-  if (!absl::WebSafeBase64Unescape(part, &text))
-    throw InputError(fmt::format("it is not a JWT: its {} is not in base64url", name));
-  return naming(fmt::format("its {}", name), [&] { return parse_json(text, limits::json_depth); });
+  if (!absl::WebSafeBase64Unescape({part.data(), part.size()}, &text))
+    throw InputError(fmt::format("it is not a JWT: {} is not in base64url", name));
+  return naming(name, [&] { return parse_json(text, limits::json_depth); });
 }
 
 std::string hs256_signature(std::string_view content, const Secret& secret) {
-  return absl::WebSafeBase64Escape(std::string{as_text(hmac_sha256(secret, content))});
+  const Hash mac = hmac_sha256(secret, content);
+  return absl::WebSafeBase64Escape({as_text(mac).data(), mac.size()});
 }
 
-}  // namespace
+struct Header {
+  std::string text;
+  std::string algorithm{};
+  std::string key_id{};
+};
 
-Jwt Jwt::parse(std::string_view text) {
-  const std::vector<std::string> parts = absl::StrSplit(std::string{text}, absl::MaxSplits('.', 3));
-  if (parts.size() != 3 || !is_utf8(text) || has_control_characters(text))
-    throw InputError("it is not a JWT, which has three parts with dots between them");
-
-  Jwt token{text};
-  const json::value header = decoded_part(parts[0], "header");
+Header header_in(std::string_view text) {
+  Header read{std::string{text}};
+  const json::value header = decoded_part(text, "its header");
   const TimeZone zone = TimeZone::local();
   naming("its header", [&] {
     JsonReader reader{header, zone};
-    token.algorithm = reader.require<std::string>("alg");
-    reader.take("kid", token.key_id);
+    read.algorithm = reader.require<std::string>("alg");
+    reader.take("kid", read.key_id);
     if (std::string type; reader.take("typ", type)) choose(type, token_types, "typ");
     for (const char* extension : {"crit", "zip"}) {
       if (header.get_object().contains(extension))
         throw InputError(fmt::format("'{}' is not supported", extension));
     }
   });
-  token.claims = decoded_part(parts[1], "payload");
-  return token;
+  return read;
+}
+
+}  // namespace
+
+Jwt Jwt::parse(std::string_view text) {
+  if (std::ranges::count(text, '.') != 2 || !is_utf8(text) || has_control_characters(text))
+    throw InputError("it is not a JWT, which has three parts with dots between them");
+  const std::size_t first = text.find('.');
+  // All the tokens of one signing key have the same header.
+  thread_local std::optional<Header> last;
+  if (!last || last->text != text.substr(0, first)) last = header_in(text.substr(0, first));
+  return {text, last->algorithm, last->key_id,
+          decoded_part(text.substr(first + 1, text.rfind('.') - first - 1), "its payload")};
 }
 
 bool Jwt::is_signed_with(const Secret& secret) const {

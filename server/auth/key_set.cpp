@@ -25,10 +25,16 @@ bool KeySet::has(KeyFingerprint key) const {
 
 KeyFingerprint KeySet::verify(const Jwt& token) {
   const Hash hash = sha256({token.text});
+  std::unique_lock lock{mutex_};
   if (const auto known = verified_.find(hash); known != verified_.end()) return known->second;
-  const auto earlier = verified_earlier_.find(hash);
-  const KeyFingerprint signer =
-      earlier != verified_earlier_.end() ? earlier->second : signer_of(token);
+  KeyFingerprint signer{};
+  if (const auto earlier = verified_earlier_.find(hash); earlier != verified_earlier_.end()) {
+    signer = earlier->second;
+  } else {
+    lock.unlock();
+    signer = signer_of(token);
+    lock.lock();
+  }
   if (verified_.size() == limits::verified_tokens / 2)
     verified_earlier_ = std::exchange(verified_, {});
   return verified_[hash] = signer;

@@ -1,7 +1,9 @@
 #pragma once
 
-#include <map>
+#include <mutex>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "server/auth/jwt.hpp"
 #include "server/auth/public_key.hpp"
@@ -14,7 +16,7 @@ class UnknownKey : public InputError {
   using InputError::InputError;
 };
 
-/// An identity provider's public keys.
+/// An identity provider's public keys. Any threads may use it at once.
 class KeySet {
  public:
   KeySet() = default;
@@ -34,8 +36,9 @@ class KeySet {
   std::vector<PublicKey> keys_;
   // The signers of the tokens verified lately, by each token's hash. A client sends the same one
   // with each request, and a signature takes longer to check than a command to run.
-  std::map<Hash, KeyFingerprint> verified_;
-  std::map<Hash, KeyFingerprint> verified_earlier_;
+  boost::unordered_flat_map<Hash, KeyFingerprint> verified_;
+  boost::unordered_flat_map<Hash, KeyFingerprint> verified_earlier_;
+  std::mutex mutex_;
 };
 
 }  // namespace partylog::server

@@ -34,28 +34,33 @@ Login::Login(asio::io_context& loop, Client& client, const Config& config,
 }
 
 Task<Identity> Login::identify(std::string token) {
-  for (bool has_waited = false;; has_waited = true) {
+  for (std::optional<bool> has_new_keys;;) {
     try {
-      co_return identity_in(token, config_.keys.token_secrets,
-                            config_.key_set.empty() ? nullptr : &keys_, config_.tokens,
+      const std::shared_ptr<KeySet> current = config_.key_set.empty() ? nullptr : keys();
+      co_return identity_in(token, config_.keys.token_secrets, current.get(), config_.tokens,
                             system_time());
     } catch (const InputError& error) {
       const bool lacks_key = dynamic_cast<const UnknownKey*>(&error) != nullptr;
-      if (has_waited || !lacks_key) {
+      if (has_new_keys || !lacks_key) {
         throw InputError(fmt::format(
             "The player's token is refused: {}{}.", error.what(),
-            lacks_key && !failure_.empty() ? ", and the server cannot get newer keys now" : ""));
+            lacks_key && has_new_keys == false ? ", and the server cannot get newer keys now" : ""));
       }
     }
-    refresh();
-    const std::shared_ptr<Latch> refreshed = refreshed_;
-    co_await refreshed->wait();
+    has_new_keys = co_await asio::co_spawn(loop_, wait_for_keys(), asio::use_awaitable);
   }
+}
+
+Task<bool> Login::wait_for_keys() {
+  refresh();
+  const std::shared_ptr<Latch> refreshed = refreshed_;
+  co_await refreshed->wait();
+  co_return failure_.empty();
 }
 
 std::string_view Login::obstacle() const {
   if (!config_.key_set.empty())
-    return keys_.empty() ? "the server has no key of the identity provider" : "";
+    return keys()->empty() ? "the server has no key of the identity provider" : "";
   return config_.keys.token_secrets.empty() ? "the server has no token secret and no --jwks" : "";
 }
 
@@ -71,7 +76,7 @@ Task<> Login::keep_refreshing() {
       ++failures_;
       if (std::exchange(failure_, error.what()) != error.what()) {
         config_.report(fmt::format("The key set cannot be used ({}). {}", failure_,
-                                   keys_.empty() ? "Its tokens are refused until it can."
+                                   keys()->empty() ? "Its tokens are refused until it can."
                                                  : "The last good one stays in use."));
       }
     }
@@ -79,7 +84,7 @@ Task<> Login::keep_refreshing() {
     // Anyone can send a token with an unknown key, and must not be able to flood the provider.
     co_await pause(loop_, began + limits::between_key_fetches - Steady::now());
     // Without keys the health check fails, so no token may come to ask for them.
-    if (!keys_.empty()) co_await is_wanted.wait();
+    if (!keys()->empty()) co_await is_wanted.wait();
   }
 }
 
@@ -95,11 +100,15 @@ Task<std::string> Login::fetch() {
 
 void Login::install(std::string text) {
   if (text != text_ || text.empty()) {
-    keys_ = KeySet{text};
+    auto next = std::make_shared<KeySet>(text);
+    {
+      const std::scoped_lock lock{mutex_};
+      keys_.swap(next);
+    }
     text_ = std::move(text);
     on_new_keys_();
   }
-  if (keys_.empty()) {
+  if (keys()->empty()) {
     throw InputError(fmt::format("it has no signing key for {}; an RSA key needs {} bits",
                                  PublicKey::algorithms, limits::shortest_rsa_bits));
   }

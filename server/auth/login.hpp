@@ -6,7 +6,8 @@
 
 namespace partylog::server {
 
-/// Checks players' tokens, and keeps the identity provider's keys up to date.
+/// Checks players' tokens, and keeps the identity provider's keys up to date. Any thread may call
+/// all but `refresh` and `failures`.
 class Login {
  public:
   /// The references must outlive it, and it must live until `loop` has stopped. Throws an
@@ -21,7 +22,7 @@ class Login {
 
   /// Whether the provider has taken back the key that signed a token.
   bool is_withdrawn(const Validity& validity) const {
-    return validity.signer && !keys_.has(*validity.signer);
+    return validity.signer && !keys()->has(*validity.signer);
   }
 
   /// Why players cannot log in here; empty if they can.
@@ -33,6 +34,13 @@ class Login {
   std::int64_t failures() const { return failures_; }
 
  private:
+  std::shared_ptr<KeySet> keys() const {
+    const std::scoped_lock lock{mutex_};
+    return keys_;
+  }
+
+  /// Has the keys read again, and says whether that worked.
+  Task<bool> wait_for_keys();
   Task<> keep_refreshing();
   Task<std::string> fetch();
   /// Throws an `InputError` if `text` is no key set, and also after installing one without keys.
@@ -45,7 +53,8 @@ class Login {
   /// Empty unless the keys come from one.
   std::string url_;
   std::string text_;
-  KeySet keys_;
+  std::shared_ptr<KeySet> keys_ = std::make_shared<KeySet>();
+  mutable std::mutex mutex_;  // For `keys_`.
   std::optional<Latch> is_wanted_;
   /// Opens at the end of the next refresh that has not yet begun.
   std::shared_ptr<Latch> refreshed_;

@@ -1,3 +1,4 @@
+import {syncOf} from './changes.js';
 import {Connection, type ConnectionOptions} from './connection.js';
 import {Outbox} from './outbox.js';
 import {PlayerState} from './player_state.js';
@@ -107,8 +108,9 @@ export class Client {
     } else if (message.type === 'message') {
       this.#emit('message', message);
     } else if ('ok' in message) {
-      if (this.#state.applyAnswer(message)) this.#emit('change', undefined);
-      this.#outbox.receive(message);
+      this.#outbox.receive(message, this.party);
+    } else if (message.type === 'change') {
+      this.#receive(syncOf(this.party!, message));
     } else if ('position' in message) {
       if (this.#state.applyPush(message)) this.#emit('change', undefined);
       this.#emit(message.type, message);

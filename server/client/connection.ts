@@ -54,7 +54,7 @@ export class Connection {
     if (!WebSocket) throw new TypeError("Pass the option WebSocket, such as the ws package's.");
     if (!/^(http|ws)s?:\/\//.test(options.url))
       throw new TypeError(`The url must begin with https:// or http://, unlike '${options.url}'.`);
-    const url = options.url.replace(/^http/, 'ws').replace(/\/*$/, '/v1/socket');
+    const url = options.url.replace(/^http/, 'ws').replace(/\/*$/, '/v1/socket?changes=true');
     this.#options = {url: new URL(url).href, token, WebSocket, heartbeatMs: asDelay(heartbeatMs)};
     this.#handlers = handlers;
     void this.#open();

@@ -1,5 +1,5 @@
 import {asDelay, type Connection} from './connection.js';
-import type {Answer, Line} from './types.js';
+import type {Answer, Line, Party} from './types.js';
 
 interface Pending {
   tag: number;
@@ -61,10 +61,12 @@ export class Outbox {
     this.#connection.send(next.text);
   }
 
-  receive({type: _, tag, ...answer}: Answer): void {
+  /** `party` is what the pushes so far add up to. The server leaves it out of a command's answer. */
+  receive({type: _, tag, ...answer}: Answer, party: Party | null): void {
     const pending = this.#inFlight;
     // The tag is null if the server could not read the line.
     if (!pending || (tag ?? pending.tag) !== pending.tag) return;
+    if (party && answer.at && !answer.repeated) answer.party ??= party;
     const isPassing = answer.reason === 'unavailable' || answer.reason === 'outcome_unknown';
     if (!isPassing || !pending.mayRepeat) return pending.settle(answer);
     setTimeout(() => {

@@ -1,4 +1,4 @@
-import type {Answer, Invite, Party, Push, Ticket} from './types.js';
+import type {Invite, Party, Push, Ticket} from './types.js';
 
 /** What the server has told one player: their party, their invites both ways, and their ticket. */
 export class PlayerState {
@@ -6,34 +6,23 @@ export class PlayerState {
   ticket: Ticket | null = null;
   readonly invites = new Map<number, Invite>();
 
-  // In a cluster an answer can overtake the pushes before it, which must not undo it.
-  #partyPosition = 0;
-
-  /** Returns whether the answer was news. */
-  applyAnswer({ok, repeated, position = 0, party = null}: Answer): boolean {
-    if (!ok || repeated || position <= this.#partyPosition) return false;
-    this.#setParty(party, position);
-    return true;
-  }
-
   /** Returns whether the push is of a kind that changes the state. */
   applyPush(push: Push): boolean {
-    const isCurrent = push.position >= this.#partyPosition;
     switch (push.type) {
       case 'sync':
         if (push.reset) {
           this.invites.clear();
           this.ticket = null;
         }
-        if (isCurrent || push.reset) this.#setParty(push.party, push.position);
+        this.party = push.party;
         return true;
       case 'presence':
-        if (isCurrent && this.party?.id === push.party) {
+        if (this.party?.id === push.party) {
           const members = this.party.members.map(member => ({
             ...member,
             online: push.online.includes(member.id),
           }));
-          this.#setParty({...this.party, members}, push.position);
+          this.party = {...this.party, members};
         }
         return true;
       case 'invited':
@@ -52,10 +41,5 @@ export class PlayerState {
       default:
         return false;
     }
-  }
-
-  #setParty(party: Party | null, position: number): void {
-    this.party = party;
-    this.#partyPosition = position;
   }
 }

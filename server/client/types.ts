@@ -12,5 +12,6 @@ export type Invite = Schemas['Invite'];
 export type Ticket = Schemas['Ticket'];
 export type Listing = Schemas['Listing'];
 export type Push = Schemas['Push'];
+export type Change = Schemas['Change'];
 export type PartyMessage = Schemas['PartyMessage'];
 export type SocketMessage = Schemas['SocketMessage'];

@@ -10,7 +10,7 @@
 namespace partylog::server {
 namespace {
 
-/// The polling interval, and so how late a standby may see a commit.
+/// The polling interval, and so how late a standby that has no link may see a commit.
 constexpr Duration between_steps{20};
 /// The most commits that the loop folds before it serves its sockets again.
 constexpr std::size_t batch_commits = 256;
@@ -67,7 +67,7 @@ void Cluster::run(const std::stop_token& stop) {
     } catch (const Outage& outage) {
       if (!std::exchange(is_away, true))
         config_.report(fmt::format("The database is away. {}", outage.what()));
-      asio::post(loop_, [&node = node_] { node.forward_to({}, {}); });
+      asio::post(loop_, [&node = node_] { node.edge().link_to({}, {}); });
       last_step = Steady::now();
     } catch (const LoopEnded&) {
       break;
@@ -92,15 +92,30 @@ void Cluster::step() {
   if (writer_) step_as_owner();
   if (writer_ || is_leaving_) return;
   const postgres::RealmStatus status = membership_.status();
-  on_loop([&] { node_.forward_to(status.node, status.address); });
   try {
+    on_loop([&] { node_.edge().link_to(status.node, status.address); });
     if (const auto* last_pushed = std::get_if<Position>(&progress_)) rebuild(*last_pushed);
-    if (status.end != std::get<Head>(progress_).position) follow(membership_.durable_end());
+    if (needs_the_database(status.end)) follow(membership_.durable_end());
     if (status.is_vacant && Steady::now() >= leases_trusted_from_) take_over();
   } catch (const Overtaken&) {
     // The owner has pruned or rewritten commits that this node had yet to read.
-    if (const auto* head = std::get_if<Head>(&progress_)) progress_ = Position{head->position};
+    if (std::holds_alternative<Head>(progress_))
+      on_loop([&] { progress_ = node_.standby().take().projection.head.position; });
   }
+}
+
+bool Cluster::needs_the_database(Position end) {
+  Head& head = std::get<Head>(progress_);
+  // This is from before `end` was read, while the link may have brought later commits since.
+  const bool has_shrunk = end < head.position;
+  const Position last_end = std::exchange(last_end_, end);
+  bool is_fed = false;
+  on_loop([&] {
+    head = node_.standby().replica()->projection.head;
+    is_fed = node_.edge().can_serve() && !node_.standby().has_gap();
+  });
+  // A link gets one step to bring what the database has.
+  return has_shrunk || head.position < (is_fed ? std::min(last_end, end) : end);
 }
 
 void Cluster::step_as_owner() {
@@ -134,7 +149,7 @@ void Cluster::rebuild(Position last_pushed) {
   Replica replica{reader_, {std::max(last_pushed, base_of(reader_).head.position)}};
   const Head head = replica.projection.head;
   if (head.position < last_pushed) throw lost_commits(head.position, last_pushed);
-  on_loop([&] { node_.stand_by(std::move(replica)); });
+  on_loop([&] { node_.standby().set(std::move(replica)); });
   progress_ = head;
 }
 
@@ -155,7 +170,7 @@ void Cluster::feed_standby(Head& head, Position end) {
   for (ReadAhead reader{reader_, head, end, std::launch::deferred}; head.position < end;) {
     const std::span<const ChainedCommit> batch = reader.next(batch_commits);
     if (batch.empty()) throw DamageError(head.position + 1, "the commit is missing");
-    on_loop([&] { node_.follow(batch); });
+    on_loop([&] { node_.standby().follow(batch); });
     head = batch.back().head;
   }
 }
@@ -166,6 +181,7 @@ void Cluster::take_over() {
     // No other node can write now, so this end is final.
     follow(writer->known_head().position);
     const NodeLeases leases = membership_.leases();
+    writer->on_appended(std::bind_front(&Node::announce, &node_));
     writer_ = std::move(writer);
     on_loop([&] {
       node_.take_over(writer_, [log = writer_.get()] { return log->holds_lease(); }, leases);

@@ -25,6 +25,8 @@ class Cluster {
  private:
   void run(const std::stop_token& stop);
   void step();
+  /// Whether the standby has to read the log, which ends at `end`.
+  bool needs_the_database(Position end);
   void step_as_owner();
   void rebuild(Position last_pushed);
   /// `end` must be durable, since the standby sends its sockets pushes for what it reads.
@@ -46,9 +48,11 @@ class Cluster {
 
   /// Null unless the node is the owner, or was until just now.
   std::shared_ptr<postgres::PostgresLog> writer_;
-  /// The standby's head. While it has no state, this is instead the last position pushed to its
+  /// A head that the standby has had. While it has no state, this is instead the last position pushed to its
   /// sockets.
   std::variant<Head, Position> progress_;
+  /// Where the log ended at the last step.
+  Position last_end_{};
   /// After an outage or a stall, the other nodes have until this time to renew their leases before
   /// their sessions are ended.
   Steady::time_point leases_trusted_from_{};

@@ -6,13 +6,16 @@
 
 namespace partylog::server {
 
-Task<Reply> Node::call(Call call) {
+void Node::submit(CallHandle call) {
+  const Call& sent = call->call;
   if (is_owner()) {
-    if (call.service == &connect_service) nodes_with_sessions_.emplace(node_of(call.key));
-    co_return co_await local_->call(std::move(call));
+    if (sent.service == &connect_service) nodes_with_sessions_.emplace(node_of(sent.key));
+    local_->submit(std::move(call));
+  } else if (sent.via == Call::Via::edge) {
+    answer(std::move(call), unavailable("the log is changing its owner"));
+  } else {
+    edge_.submit(std::move(call));
   }
-  if (remote_) co_return co_await remote_->call(std::move(call));
-  co_return unavailable("the log has no owner");
 }
 
 std::optional<WriterStats> Node::stats() const { return local_ ? local_->stats() : std::nullopt; }
@@ -26,39 +29,14 @@ void Node::abandon() {
   if (local_) local_->abandon();
 }
 
-void Node::stand_by(Replica replica) {
-  replica_ = std::move(replica);
-  sessions_.end_those_not_in(*replica_->projection.state);
-}
-
-void Node::follow(std::span<const ChainedCommit> commits) {
-  Replica& replica = replica_.value();
-  for (const auto& [commit, head] : commits) {
-    replica.advance(commit, head);
-    for (PendingPush& pending :
-         sessions_.pushes_for({commit, *replica.projection.state, replica.history}))
-      std::move(pending).deliver();
-    // If this node was behind, the commits that it read no longer named the erased players.
-    if (std::holds_alternative<FinishErasure>(commit.request.command))
-      sessions_.end_those_not_in(*replica.projection.state);
-  }
-}
-
-void Node::forward_to(const std::string& node, std::string_view address) {
-  if (remote_ && remote_->node() == node) return;
-  remote_.reset();
-  if (!node.empty() && node != id())
-    remote_ = RemoteWriter::start(loop_, client_, config_, node, address);
-}
-
 void Node::take_over(const std::shared_ptr<Log>& log, std::function<bool()> holds_lease,
                      const NodeLeases& leases) {
   const auto report = [this](const StoreError& error) {
     config_.report(fmt::format("This node has stopped writing the log: {}.", error.what()));
   };
-  Replica replica = std::exchange(replica_, std::nullopt).value();
+  Replica replica = standby_.take();
   last_pushed_ = replica.projection.head.position;
-  remote_.reset();
+  edge_.link_to({}, {});
   if (is_closed_) return;
 
   NodeLeases known;
@@ -76,6 +54,12 @@ void Node::take_over(const std::shared_ptr<Log>& log, std::function<bool()> hold
   local_->record_takeover(id());
   end_lapsed_sessions(known);
   config_.report(fmt::format("This node, {}, has taken over the log.", id()));
+}
+
+void Node::announce(const Frame& frame) {
+  asio::post(loop_, [this, bytes = shared_bytes(frame.bytes())] {
+    sessions_.tell_edges(notice::Durable{bytes});
+  });
 }
 
 void Node::end_lapsed_sessions(const NodeLeases& leases) {

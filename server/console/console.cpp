@@ -51,7 +51,7 @@ class Console {
  public:
   explicit Console(const Config& config)
       : config_(config),
-        listener_(loop_, traffic_, config.listen, false),
+        listener_(loop_, connections_, config.listen, false),
         access_(config, listener_.endpoint().address()) {
     for (const Location& location : config.logs) {
       const std::string& name =
@@ -74,7 +74,7 @@ class Console {
     asio::signal_set signals{loop_, SIGTERM, SIGINT};
     signals.async_wait([this](const auto&... /*signal*/) { loop_.stop(); });
     spawn(loop_,
-          listener_.accept_all([this](Connection& connection) { return handle(connection); }));
+          listener_.accept_all({{loop_, traffic_, std::bind_front(&Console::handle, this)}}));
     config_.on_listening(address_of(listener_.endpoint()));
     loop_.run();
   }
@@ -163,6 +163,7 @@ class Console {
   const Config& config_;
   std::vector<NamedLog> logs_;
   Traffic traffic_{.idle_timeout = std::chrono::minutes{1}};
+  LiveCounter connections_;
   asio::io_context loop_{1};
   Listener listener_;
   AccessControl access_;

@@ -3,22 +3,28 @@
 #include <fmt/format.h>
 
 #include "projections/index/occurrences.hpp"
+#include "server/routing/router.hpp"
 
 namespace partylog::server::monitoring {
 namespace {
 
-Reply health(const ServerContext& context) {
-  if (context.traffic.is_stopping) return unavailable("the server is stopping");
-  if (!context.writer.can_serve())
-    return unavailable("no owner of the log has answered, or its database is away");
-  if (const std::string_view obstacle = context.login.obstacle(); !obstacle.empty())
-    return unavailable(fmt::format("no login can be verified, since {}", obstacle));
-  return {.body = R"({"status":"ok"})"};
+Task<std::optional<Response>> health(IoThread& io, Connection& /*connection*/) {
+  const bool can_serve = co_await io.can_serve();
+  Response response;
+  if (io.traffic.is_stopping) {
+    response.reply = unavailable("the server is stopping");
+  } else if (!can_serve) {
+    response.reply = unavailable("no owner of the log has answered, or its database is away");
+  } else if (const std::string_view obstacle = io.core.login.obstacle(); !obstacle.empty()) {
+    response.reply = unavailable(fmt::format("no login can be verified, since {}", obstacle));
+  } else {
+    response.reply.body = R"({"status":"ok"})";
+  }
+  co_return response;
 }
 
-/// In the text format of Prometheus.
-std::string metrics(const ServerContext& context, const Policy* policy) {
-  const Traffic& traffic = context.traffic;
+/// In the text format of Prometheus. On the engine's thread.
+std::string metrics_text(const Core& core, const TrafficTotals& traffic) {
   std::string text;
   const auto declare = [&](std::string_view name, std::string_view help) {
     text += fmt::format("# HELP partylog_{0} {1}\n# TYPE partylog_{0} {2}\n", name, help,
@@ -34,14 +40,14 @@ std::string metrics(const ServerContext& context, const Policy* policy) {
     text += fmt::format("partylog_http_responses_total{{status=\"{}\"}} {}\n",
                         static_cast<int>(status), count);
   add("rpc_requests_total", traffic.socket_requests, "Requests over WebSockets.");
-  add("connections", traffic.connections.count(), "Open connections, sockets among them.");
-  add("sockets", traffic.sockets.size(), "Open WebSockets.");
+  add("connections", core.connections.count(), "Open connections, sockets among them.");
+  add("sockets", traffic.sockets, "Open WebSockets.");
   add("slow_sockets_total", traffic.slow_sockets, "WebSockets closed for a full send queue.");
-  add("policy_failures_total", policy != nullptr ? policy->failures() : 0,
+  add("policy_failures_total", core.policy != nullptr ? core.policy->failures() : 0,
       "Questions that the policy service failed.");
-  add("jwks_failures_total", context.login.failures(), "Times that the key set could not be used.");
+  add("jwks_failures_total", core.login.failures(), "Times that the key set could not be used.");
 
-  const std::optional<WriterStats> writer = context.writer.stats();
+  const std::optional<WriterStats> writer = core.writer->stats();
   add("owner", writer ? 1 : 0, "Whether this node writes the log.");
   if (!writer) return text;
   const EngineStats& stats = writer->engine;
@@ -74,17 +80,32 @@ std::string metrics(const ServerContext& context, const Policy* policy) {
   return text;
 }
 
+Task<std::optional<Response>> metrics(IoThread& io, Connection& /*connection*/) {
+  TrafficTotals all;
+  for (const std::unique_ptr<IoThread>& thread : io.core.threads) {
+    co_await run_on(thread->loop, [&all, &own = thread->traffic.totals] {
+      for (const auto& [status, count] : own.responses) all.responses[status] += count;
+      all.socket_requests += own.socket_requests;
+      all.slow_sockets += own.slow_sockets;
+      all.sockets += own.sockets;
+    });
+  }
+  Response response{.content_type = "text/plain; version=0.0.4; charset=utf-8"};
+  response.reply.body = co_await run_on(io.core.loop, [&] { return metrics_text(io.core, all); });
+  co_return response;
+}
+
+constexpr Responder health_responder{health};
+constexpr Responder metrics_responder{metrics};
+
 }  // namespace
 
-Protocol protocol(const ServerContext& context, const Policy* policy) {
-  const auto to_health = [&context](RouteRequest& /*request*/) {
-    return Response{health(context)};
+Protocol protocol() {
+  const auto to = [](const Responder& responder) {
+    return [&responder](RouteRequest& /*request*/) { return &responder; };
   };
-  const auto to_metrics = [&context, policy](RouteRequest& /*request*/) {
-    return Response{{.body = metrics(context, policy)}, "text/plain; version=0.0.4; charset=utf-8"};
-  };
-  return {{{"GET", "/v1/healthz", Credential::none, to_health},
-           {"GET", "/metrics", Credential::metrics, to_metrics}}};
+  return {{{"GET", "/v1/healthz", Credential::none, to(health_responder)},
+           {"GET", "/metrics", Credential::metrics, to(metrics_responder)}}};
 }
 
 }  // namespace partylog::server::monitoring

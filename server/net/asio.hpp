@@ -25,6 +25,21 @@ using NetError = boost::system::system_error;
 template <class Value = void>
 using Task = asio::awaitable<Value>;
 
+/// The work of one thread.
+struct Loop : asio::io_context {
+  Loop() : io_context(1) {}
+
+  /// Destroys the handlers that wait. Call it while all that they refer to is still there.
+  using io_context::shutdown;
+};
+
+/// Runs `work` on another thread's `loop`, and gives its result.
+template <class Work, class Value = std::invoke_result_t<Work>>
+Task<Value> run_on(asio::io_context& loop, Work work) {
+  const auto as_task = [](Work moved) -> Task<Value> { co_return moved(); };
+  return asio::co_spawn(loop, (+as_task)(std::move(work)), asio::use_awaitable);
+}
+
 /// Runs `task` concurrently with its caller. An exception from it ends the loop.
 inline void spawn(asio::io_context& loop, Task<> task) {
   asio::co_spawn(loop, std::move(task), [](const std::exception_ptr& failure) {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include <absl/strings/str_split.h>
 #include <boost/url/parse.hpp>
 #include <curl/curl.h>
 #include <fmt/format.h>
@@ -251,6 +252,34 @@ Task<Client::Outcome> Client::send(Request request) {
   turns_.release();
   outcome = is_done ? transfer->take_outcome() : transfer->give_up();
   co_return outcome;
+}
+
+Task<std::unique_ptr<Transport>> Client::connect(HostAndPort address,
+                                                 std::optional<std::string> certificates,
+                                                 Steady::time_point until) {
+  const std::string found = co_await resolver_.addresses_of(address.host, until);
+  std::vector<std::string> hosts = absl::StrSplit(found, ',', absl::SkipEmpty());
+  for (NetFailure failure = asio::error::host_not_found;; hosts.erase(hosts.begin())) {
+    if (hosts.empty()) throw NetError(failure);
+    const Tcp::endpoint endpoint{
+        asio::ip::make_address(HostAndPort::parse(hosts.front() + ":1").host),
+        static_cast<std::uint16_t>(std::stoul(address.port))};
+    auto transport = std::make_unique<Transport>(Tcp::socket{loop_});
+    transport->expires_after((until - Steady::now()) / std::ssize(hosts));
+    co_await transport->next_layer().async_connect(
+        endpoint, asio::redirect_error(asio::use_awaitable, failure));
+    if (failure) continue;
+    transport->expires_after(until - Steady::now());
+    if (certificates) {
+      TlsContext context{TlsContext::tls_client};
+      SSL_CTX_set_min_proto_version(context.native_handle(), TLS1_2_VERSION);
+      SSL_CTX_set1_cert_store(context.native_handle(), authorities_.at(*certificates).get());
+      context.set_verify_mode(asio::ssl::verify_peer);
+      transport->use_tls(context, address.host);
+    }
+    co_await transport->handshake();
+    co_return transport;
+  }
 }
 
 Client::Outcome Client::send_and_wait(Request request) {

@@ -4,11 +4,12 @@
 #include <memory>
 
 #include "server/limits.hpp"
-#include "server/net/asio.hpp"
+#include "server/net/addresses.hpp"
 #include "server/net/authorities.hpp"
 #include "server/net/reply.hpp"
 #include "server/net/resolver.hpp"
 #include "server/net/semaphore.hpp"
+#include "server/net/transport.hpp"
 
 namespace partylog::server {
 
@@ -57,6 +58,11 @@ class Client {
   }
 
   Task<Outcome> send(Request request);
+  /// A connection that expires at `until`. It has TLS if there are `certificates`, which are as in
+  /// a request. Throws `NetError`.
+  Task<std::unique_ptr<Transport>> connect(HostAndPort address,
+                                           std::optional<std::string> certificates,
+                                           Steady::time_point until);
   /// For a caller outside the loop: runs the loop, which must have no other work, until the
   /// outcome.
   Outcome send_and_wait(Request request);

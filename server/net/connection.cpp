@@ -53,14 +53,12 @@ std::optional<Reply> refusal_for(const boost::system::error_code& failure) {
 Connection::Connection(Traffic& traffic, Transport transport)
     : traffic_(traffic),
       stream_(std::move(transport)),
-      peer_(tcp().socket().remote_endpoint().address()) {
-  tcp().socket().set_option(Tcp::no_delay{true});
-}
+      peer_(stream_.next_layer().remote_endpoint().address()) {}
 
 Task<> Connection::serve(const Handler& handle) {
   std::optional<Reply> refusal;
   try {
-    tcp().expires_after(traffic_.idle_timeout);
+    stream_.expires_after(traffic_.idle_timeout);
     co_await stream_.handshake();
     while (is_kept_alive_) {
       refusal = co_await read();
@@ -74,29 +72,27 @@ Task<> Connection::serve(const Handler& handle) {
 }
 
 Task<> Connection::respond(Response response, bool may_keep_alive) {
-  ++traffic_.responses[response.reply.status];
+  ++traffic_.totals.responses[response.reply.status];
   is_kept_alive_ = may_keep_alive && request_.keep_alive() && !traffic_.is_stopping;
   WebResponse message = to_http(std::move(response));
   message.version(request_.version());
   message.keep_alive(is_kept_alive_);
   if (request_.method() == web::verb::head) message.body().clear();
-  tcp().expires_after(traffic_.idle_timeout);
-  boost::system::error_code failure;
-  co_await web::async_write(stream_, message, asio::redirect_error(asio::use_awaitable, failure));
-  if (failure) tcp().close();
+  web::write(stream_, message);
+  if (stream_.flush()) co_return;
+  stream_.expires_after(traffic_.idle_timeout);
+  co_await stream_.async_flush(asio::as_tuple(asio::use_awaitable));
 }
 
 bool Connection::has_peer_closed() {
   char next = 0;
-  const auto read = ::recv(tcp().socket().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
+  const auto read = ::recv(stream_.next_layer().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);
   return read == 0 || (read < 0 && errno == ECONNRESET);
 }
 
 Transport Connection::upgrade() {
-  ++traffic_.responses[Status::switching_protocols];
+  ++traffic_.totals.responses[Status::switching_protocols];
   is_kept_alive_ = false;
-  buffer_ = {};
-  tcp().expires_never();
   return std::move(stream_);
 }
 
@@ -104,7 +100,7 @@ Task<std::optional<Reply>> Connection::read() {
   web::request_parser<web::string_body> parser;
   parser.header_limit(limits::header_bytes);
   parser.body_limit(limits::body_bytes);
-  tcp().expires_after(traffic_.idle_timeout);
+  stream_.expires_after(traffic_.idle_timeout);
   co_await web::async_read_header(stream_, buffer_, parser, asio::use_awaitable);
   if (std::optional<Reply> refusal = check_header(parser.get())) co_return refusal;
   // Beast adds a body's trailers to the header, and a proxy in front has not vetted those.
@@ -113,9 +109,11 @@ Task<std::optional<Reply>> Connection::read() {
   if (expects_continue(parser.get())) {
     WebResponse go_on;
     go_on.result(Status::continue_);
-    co_await web::async_write(stream_, go_on, asio::use_awaitable);
+    web::write(stream_, go_on);
+    co_await stream_.async_flush(asio::use_awaitable);
   }
   if (!parser.is_done()) co_await web::async_read(stream_, buffer_, parser, asio::use_awaitable);
+  stream_.expires_never();
   request_ = parser.release();
   if (without_trailers) request_.base() = *std::move(without_trailers);
   co_return std::nullopt;
@@ -126,10 +124,10 @@ Task<> Connection::refuse_and_close(Reply refusal) {
   Response response{std::move(refusal)};
   co_await respond(std::move(response), false);
   // Closing with bytes unread would reset the connection, and the client could lose the response.
-  tcp().socket().shutdown(Tcp::socket::shutdown_send);
-  tcp().expires_after(limits::handshake_timeout);
+  stream_.next_layer().shutdown(Tcp::socket::shutdown_send);
+  stream_.expires_after(limits::handshake_timeout);
   for (buffer_.clear();;)
-    co_await tcp().async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
+    co_await stream_.next_layer().async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
 }
 
 void reject_connection(Tcp::socket socket) {

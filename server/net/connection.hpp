@@ -35,7 +35,6 @@ class Connection {
   /// Reads the next request. Returns a refusal if the request cannot be read unambiguously.
   Task<std::optional<Reply>> read();
   Task<> refuse_and_close(Reply refusal);
-  beast::tcp_stream& tcp() { return stream_.next_layer(); }
 
   Traffic& traffic_;
   Transport stream_;

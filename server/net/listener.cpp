@@ -22,40 +22,42 @@ Tcp::acceptor listen_on(asio::io_context& loop, std::string_view text, bool loop
   }
 }
 
-}  // namespace
-
-Listener::Listener(asio::io_context& loop, Traffic& traffic, std::string_view address,
-                   bool loopback_only)
-    : loop_(loop),
-      traffic_(traffic),
-      acceptor_(naming("--listen", [&] { return listen_on(loop, address, loopback_only); })) {}
-
-Task<> Listener::accept_all(Connection::Handler handler) {
-  constexpr std::chrono::milliseconds after_failure{50};
-  handler_ = std::move(handler);
-  const std::size_t room = open_file_budget().connections;
-  while (acceptor_.is_open()) {
-    boost::system::error_code failure;
-    Tcp::socket socket{loop_};
-    co_await acceptor_.async_accept(socket, asio::redirect_error(asio::use_awaitable, failure));
-    if (failure) {
-      co_await pause(loop_, after_failure);
-    } else if (traffic_.connections.count() >= room) {
-      ++traffic_.responses[Status::service_unavailable];
-      if (!tls_) reject_connection(std::move(socket));
-    } else {
-      spawn(loop_, serve(std::move(socket), traffic_.connections.mark()));
-    }
+Task<> serve_connection(const Listener::Station& station, Transport transport) {
+  try {
+    Connection connection{station.traffic, std::move(transport)};
+    co_await connection.serve(station.handler);
+  } catch (const NetError&) {
+    co_return;  // The client has gone.
   }
 }
 
-Task<> Listener::serve(Tcp::socket socket, LiveCounter::Mark mark) {
-  const LiveCounter::Mark counted = std::move(mark);
-  try {
-    Connection connection{traffic_, Transport{std::move(socket), tls_ ? &*tls_ : nullptr}};
-    co_await connection.serve(handler_);
-  } catch (const NetError&) {
-    co_return;  // The client has gone.
+}  // namespace
+
+Listener::Listener(asio::io_context& loop, const LiveCounter& connections,
+                   std::string_view address, bool loopback_only)
+    : connections_(connections),
+      acceptor_(naming("--listen", [&] { return listen_on(loop, address, loopback_only); })) {}
+
+Task<> Listener::accept_all(std::vector<Station> stations) {
+  constexpr std::chrono::milliseconds after_failure{50};
+  stations_ = std::move(stations);
+  const Station& own = stations_.front();
+  const std::size_t room = open_file_budget().connections;
+  for (std::size_t turn = 0; acceptor_.is_open(); ++turn) {
+    const Station& station = stations_[turn % stations_.size()];
+    NetFailure failure;
+    Tcp::socket socket{station.loop};
+    co_await acceptor_.async_accept(socket, asio::redirect_error(asio::use_awaitable, failure));
+    if (failure) {
+      co_await pause(own.loop, after_failure);
+    } else if (connections_.count() >= room) {
+      ++own.traffic.totals.responses[Status::service_unavailable];
+      if (!tls_) reject_connection(std::move(socket));
+    } else {
+      Transport transport{std::move(socket), connections_.mark()};
+      if (tls_) transport.use_tls(*tls_);
+      spawn(station.loop, serve_connection(station, std::move(transport)));
+    }
   }
 }
 

@@ -7,26 +7,34 @@ namespace partylog::server {
 /// Accepts connections, as many as the process can hold beside the log's files.
 class Listener {
  public:
-  /// Binds to `address`, which is `HOST:PORT`. Throws `InputError`.
-  Listener(asio::io_context& loop, Traffic& traffic, std::string_view address, bool loopback_only);
+  /// A thread that serves connections.
+  struct Station {
+    asio::io_context& loop;
+    Traffic& traffic;
+    Connection::Handler handler;
+  };
 
-  Tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
+  /// Binds to `address`, which is `HOST:PORT`. Throws `InputError`. Both references must outlive it.
+  Listener(asio::io_context& loop, const LiveCounter& connections, std::string_view address,
+           bool loopback_only);
+
+  /// From any thread. The other calls belong to that of `loop`.
+  const Tcp::endpoint& endpoint() const { return endpoint_; }
 
   /// Applies to the connections that are accepted from now on.
   void use_tls(TlsContext context) { tls_ = std::move(context); }
 
-  /// Accepts connections until `close` is called.
-  Task<> accept_all(Connection::Handler handler);
+  /// Gives the connections to `stations` in turn, until `close` is called. The first is on the
+  /// listener's own loop.
+  Task<> accept_all(std::vector<Station> stations);
   void close() { acceptor_.close(); }
 
  private:
-  Task<> serve(Tcp::socket socket, LiveCounter::Mark mark);
-
-  asio::io_context& loop_;
-  Traffic& traffic_;
+  const LiveCounter& connections_;
   Tcp::acceptor acceptor_;
+  Tcp::endpoint endpoint_ = acceptor_.local_endpoint();
   std::optional<TlsContext> tls_;
-  Connection::Handler handler_;
+  std::vector<Station> stations_;
 };
 
 }  // namespace partylog::server

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,12 @@ struct Reply {
   Status status = Status::ok;
   std::string body{};
   std::optional<Duration> retry_after{};
+  /// If set, it gives the body, so that an I/O thread can do that work. It needs the call.
+  std::function<std::string()> make_body{};
+
+  void finish() {
+    if (make_body) body = std::exchange(make_body, nullptr)();
+  }
 
   bool succeeded() const { return status < Status::bad_request; }
   /// What a failure says, for people.
@@ -29,7 +36,7 @@ struct Reply {
 
 /// A reply as it is sent over HTTP.
 struct Response {
-  Reply reply;
+  Reply reply{};
   /// JSON, if this is empty.
   std::string_view content_type{};
   /// In addition to the usual ones, or in their place.

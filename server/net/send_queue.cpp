@@ -9,42 +9,57 @@ namespace partylog::server {
 
 bool SendQueue::add(Outgoing message) {
   if (bytes_ >= limits::send_queue_bytes) return false;
-  push(std::move(message));
+  messages_.push_back(counted(std::move(message)));
   return true;
 }
 
-void SendQueue::add_opening(Outgoing message) { messages_.push_back({std::move(message)}); }
+void SendQueue::add_opening(LazyMessage message) {
+  messages_.push_back({.make = std::move(message)});
+}
 
-void SendQueue::add_state(Outgoing message, Coverage coverage) {
-  std::erase_if(messages_,
-                [&](const Waiting& old) { return old.coverage && *old.coverage <= coverage; });
-  messages_.push_back({.message = std::move(message), .coverage = coverage});
+void SendQueue::add_state(LazyMessage message, Coverage coverage) {
+  drop_states(coverage);
+  messages_.push_back({.make = std::move(message), .coverage = coverage});
+}
+
+void SendQueue::drop_states(Coverage coverage) {
+  const auto is_useless = [&](const Waiting& old) {
+    return old.coverage && *old.coverage <= coverage;
+  };
+  messages_.erase(std::ranges::remove_if(messages_, is_useless).begin(), messages_.end());
+}
+
+void SendQueue::settle_states() {
+  for (Waiting& waiting : messages_) {
+    if (waiting.coverage) waiting = counted(waiting.make());
+  }
 }
 
 void SendQueue::add(DroppableMessage message) {
   if (bytes_ >= limits::presence_queue_bytes || !recovery_.empty()) {
     recovery_ = std::move(message.recovery);
   } else if (message.bytes.size() > 0) {
-    push(std::move(message.bytes));
+    messages_.push_back(counted(std::move(message.bytes)));
   }
 }
 
 Outgoing SendQueue::take() {
   if (messages_.empty()) {
-    for (Outgoing& message : std::exchange(recovery_, {})) push(std::move(message));
+    for (Outgoing& message : std::exchange(recovery_, {})) messages_.push_back(counted(std::move(message)));
   }
   Waiting next = std::move(messages_.front());
   messages_.pop_front();
+  if (messages_.empty()) decltype(messages_){}.swap(messages_);
   bytes_ -= next.counted_bytes;
   if (next.counted_bytes == limits::counted_message_bytes) --large_;
-  return std::move(next.message);
+  return next.make ? next.make() : std::move(next.message);
 }
 
-void SendQueue::push(Outgoing message) {
-  const std::size_t counted = std::min(message.size(), limits::counted_message_bytes);
-  bytes_ += counted;
-  if (counted == limits::counted_message_bytes) ++large_;
-  messages_.push_back({std::move(message), counted});
+SendQueue::Waiting SendQueue::counted(Outgoing message) {
+  const std::size_t bytes = std::min(message.size(), limits::counted_message_bytes);
+  bytes_ += bytes;
+  if (bytes == limits::counted_message_bytes) ++large_;
+  return {.message = std::move(message), .counted_bytes = bytes};
 }
 
 }  // namespace partylog::server

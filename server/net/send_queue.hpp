@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,32 +8,29 @@
 #include <utility>
 #include <vector>
 
+#include <absl/functional/any_invocable.h>
+#include <boost/container/devector.hpp>
+
 namespace partylog::server {
 
-/// Bytes that many sockets send. They are held once, and made only if one comes to send them.
-class SharedBytes {
- public:
-  explicit SharedBytes(std::string bytes) : bytes_(std::move(bytes)) {}
-  explicit SharedBytes(std::function<std::string()> make) : make_(std::move(make)) {}
+/// Bytes that many sockets send, on any threads.
+using SharedBytes = std::shared_ptr<const std::string>;
 
-  std::string_view view() {
-    if (make_) bytes_ = std::exchange(make_, nullptr)();
-    return bytes_;
-  }
-
- private:
-  std::function<std::string()> make_;
-  std::string bytes_;
-};
+inline SharedBytes shared_bytes(std::string bytes) {
+  return std::make_shared<const std::string>(std::move(bytes));
+}
 
 /// A message for one socket: its own bytes, and then any that it shares with others.
 struct Outgoing {
   std::string own{};
-  std::shared_ptr<SharedBytes> shared{};
+  SharedBytes shared{};
 
-  std::string_view rest() const { return shared ? shared->view() : std::string_view{}; }
+  std::string_view rest() const { return shared ? *shared : std::string_view{}; }
   std::size_t size() const { return own.size() + rest().size(); }
 };
+
+/// A message that is made only if its turn to be sent comes.
+using LazyMessage = absl::AnyInvocable<Outgoing()>;
 
 /// A message that a later one supersedes, so it can be dropped for a slow socket.
 struct DroppableMessage {
@@ -57,9 +52,13 @@ class SendQueue {
   [[nodiscard]] bool add(Outgoing message);
   /// For what brings a new socket up to date. Other players decide how much that is, so it does not
   /// count towards the limit, and goes out as fast as the client reads.
-  void add_opening(Outgoing message);
+  void add_opening(LazyMessage message);
   /// Drops the waiting messages of state that it makes useless.
-  void add_state(Outgoing message, Coverage coverage);
+  void add_state(LazyMessage message, Coverage coverage);
+  /// Drops those that a message with `coverage` would.
+  void drop_states(Coverage coverage);
+  /// Turns the waiting messages of state into ordinary ones, which nothing replaces.
+  void settle_states();
   /// Once one droppable message has been dropped, so are all later ones, until the queue has
   /// drained and sent the recovery.
   void add(DroppableMessage message);
@@ -71,16 +70,19 @@ class SendQueue {
   Outgoing take();
 
  private:
-  void push(Outgoing message);
-
   struct Waiting {
-    Outgoing message;
+    Outgoing message{};
+    /// If set, it gives the message.
+    LazyMessage make{};
     std::size_t counted_bytes = 0;
     /// Only for a message of state.
     std::optional<Coverage> coverage{};
   };
 
-  std::deque<Waiting> messages_;
+  Waiting counted(Outgoing message);
+
+  /// Unlike a deque, it holds no memory while it is empty.
+  boost::container::devector<Waiting> messages_;
   std::size_t bytes_ = 0;
   std::size_t large_ = 0;
   std::vector<Outgoing> recovery_;

@@ -3,20 +3,15 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <set>
 #include <variant>
 
 #include <partylog/log/time.hpp>
 
-#include "engine/transient/rate_limiter.hpp"
-#include "server/limits.hpp"
 #include "server/net/reply.hpp"
 
 namespace partylog::server {
 
-class WebSocket;
-
-/// Counts live objects. Each holds a `Mark`, which may outlive the counter.
+/// Counts live objects, on any threads. Each holds a `Mark`, which may outlive the counter.
 class LiveCounter {
  public:
   using Mark = std::shared_ptr<const std::monostate>;
@@ -28,24 +23,24 @@ class LiveCounter {
   Mark mark_ = std::make_shared<std::monostate>();
 };
 
-/// What all of a server's connections share. It lives until the loop has stopped.
+/// For the metrics.
+struct TrafficTotals {
+  std::map<Status, std::int64_t> responses{};
+  std::int64_t socket_requests = 0;
+  std::int64_t slow_sockets = 0;
+  /// Those that are open now.
+  std::int64_t sockets = 0;
+};
+
+/// What the connections of one thread share. It lives until the loop has stopped.
 struct Traffic {
   /// The timeout for reading a whole request, for the wait before one, and for a WebSocket that
   /// answers no ping.
   Duration idle_timeout;
   bool is_stopping = false;
-
-  LiveCounter connections{};
   /// The requests that have been read and not yet answered.
   LiveCounter requests{};
-  std::set<WebSocket*> sockets{};
-  /// What the sockets of each reader have been sent in large messages.
-  RateLimiter large_messages = RateLimiter{limits::pushed_bytes_burst};
-
-  // Totals, for the metrics.
-  std::map<Status, std::int64_t> responses{};
-  std::int64_t socket_requests = 0;
-  std::int64_t slow_sockets = 0;
+  TrafficTotals totals{};
 };
 
 }  // namespace partylog::server

@@ -1,6 +1,6 @@
 #include "server/net/transport.hpp"
 
-#include <boost/asio/ssl/stream.hpp>
+#include <boost/asio/ssl/error.hpp>
 #include <fmt/format.h>
 
 #include "log/text/text.hpp"
@@ -39,36 +39,98 @@ TlsContext tls_context(const std::string& certificate, const std::string& key) {
   return context;
 }
 
-/// Each operation holds on to this, since it may end after the transport has gone.
-struct Transport::Tls {
-  Tls(std::shared_ptr<beast::tcp_stream> below, TlsContext& context)
-      : tcp(std::move(below)), stream(*tcp, context) {}
+Transport::Transport(Tcp::socket socket, LiveCounter::Mark mark)
+    : state_(std::make_shared<State>(std::move(socket), std::move(mark))) {}
 
-  std::shared_ptr<beast::tcp_stream> tcp;
-  asio::ssl::stream<beast::tcp_stream&> stream;
-};
+void Transport::use_tls(TlsContext& context, const std::string& server) {
+  state_->tls.reset(SSL_new(context.native_handle()));
+  SSL* const tls = state_->tls.get();
+  if (tls == nullptr || SSL_set_fd(tls, state_->socket.native_handle()) != 1 ||
+      (!server.empty() && SSL_set1_host(tls, server.c_str()) != 1))
+    throw NetError(asio::error::no_memory);
+  SSL_set_mode(tls, SSL_MODE_RELEASE_BUFFERS | SSL_MODE_ENABLE_PARTIAL_WRITE |
+                        SSL_MODE_ACCEPT_MOVING_WRITE_BUFFER);
+  SSL_set_options(tls, SSL_OP_NO_RENEGOTIATION);
+  SSL_set_read_ahead(tls, 1);
+  server.empty() ? SSL_set_accept_state(tls) : SSL_set_connect_state(tls);
+}
 
-Transport::Transport(Tcp::socket socket, TlsContext* tls)
-    : tcp_(std::make_shared<beast::tcp_stream>(std::move(socket))),
-      tls_(tls != nullptr ? std::make_shared<Tls>(tcp_, *tls) : nullptr) {}
+Transport::Attempt Transport::State::with_tls(const auto& call) {
+  // The descriptor's number may be another connection's by now.
+  if (!socket.is_open()) return {asio::error::operation_aborted};
+  std::size_t bytes = 0;
+  const int status = call(tls.get(), &bytes);
+  if (status == 1) return {.bytes = bytes};
+  const int cause = SSL_get_error(tls.get(), status);
+  if (cause == SSL_ERROR_WANT_READ) return {.wait = Tcp::socket::wait_read};
+  if (cause == SSL_ERROR_WANT_WRITE) return {.wait = Tcp::socket::wait_write};
+  const auto error = static_cast<int>(ERR_get_error());
+  ERR_clear_error();
+  return {error != 0 ? NetFailure{error, asio::error::get_ssl_category()} : asio::error::eof};
+}
 
 Task<> Transport::handshake() {
-  if (tls_)
-    co_await tls_->stream.async_handshake(asio::ssl::stream_base::server, asio::use_awaitable);
+  state_->socket.set_option(Tcp::no_delay{true});
+  state_->socket.non_blocking(true);
+  while (state_->tls) {
+    const Attempt made =
+        state_->with_tls([](SSL* tls, std::size_t* /*bytes*/) { return SSL_do_handshake(tls); });
+    if (made.failure) throw NetError(made.failure);
+    if (!made.wait) break;
+    co_await state_->socket.async_wait(*made.wait, asio::use_awaitable);
+  }
 }
 
-void Transport::decrypt(asio::mutable_buffer into, std::function<Signature> done) {
-  tls_->stream.async_read_some(
-      into, [tls = tls_, done = std::move(done)](boost::system::error_code failure,
-                                                 std::size_t read) { done(failure, read); });
+void Transport::expires_after(Steady::duration time) {
+  state_->deadline = Steady::now() + time;
+  // Setting a timer for each request would cost a tenth of it.
+  if (state_->deadline < state_->timer.expiry()) watch_deadline(state_);
 }
 
-void Transport::encrypt(std::vector<char> bytes, std::function<Signature> done) {
-  const asio::const_buffer from = asio::buffer(bytes);
-  tls_->stream.async_write_some(from, [tls = tls_, kept = std::move(bytes), done = std::move(done)](
-                                          boost::system::error_code failure, std::size_t written) {
-    done(failure, written);
+void Transport::watch_deadline(const std::shared_ptr<State>& state) {
+  state->timer.expires_at(state->deadline);
+  if (state->deadline == Steady::time_point::max()) return;
+  state->timer.async_wait([weak = std::weak_ptr{state}](NetFailure replaced) {
+    const std::shared_ptr<State> alive = weak.lock();
+    if (!alive || replaced) return;
+    alive->deadline <= Steady::now() ? alive->close() : watch_deadline(alive);
   });
+}
+
+Transport::Attempt Transport::State::decrypt(asio::mutable_buffer into) {
+  if (into.size() == 0) return {};
+  return with_tls([&](SSL* own, std::size_t* bytes) {
+    return SSL_read_ex(own, into.data(), into.size(), bytes);
+  });
+}
+
+Transport::Attempt Transport::State::send() {
+  Attempt made;
+  while (sent < unsent.size() && !made.failure) {
+    const std::string_view rest = std::string_view{unsent}.substr(sent);
+    if (tls) {
+      made = with_tls([&](SSL* own, std::size_t* bytes) {
+        return SSL_write_ex(own, rest.data(), rest.size(), bytes);
+      });
+    } else {
+      made.bytes = socket.write_some(asio::buffer(rest), made.failure);
+      if (made.failure == asio::error::would_block) made = {.wait = Tcp::socket::wait_write};
+    }
+    if (made.wait) {
+      if (sent > unsent.size() / 2) unsent.erase(0, std::exchange(sent, 0));
+      return made;
+    }
+    sent += made.bytes;
+  }
+  if (made.failure) close();
+  std::string{}.swap(unsent);
+  sent = 0;
+  return made;
+}
+
+void Transport::State::close() noexcept {
+  NetFailure ignored;
+  std::ignore = socket.close(ignored);
 }
 
 }  // namespace partylog::server

@@ -1,142 +1,146 @@
 #include "server/net/web_socket.hpp"
 
-#include <boost/beast/core/buffers_to_string.hpp>
-
 #include "server/limits.hpp"
 #include "server/net/request_syntax.hpp"
 
 namespace partylog::server {
 namespace {
 
-Time steady_time() { return Time{std::chrono::floor<Duration>(Steady::now().time_since_epoch())}; }
+constexpr std::size_t bytes_of_a_write = limits::send_queue_bytes / 2;
+/// Beast would hold a larger buffer while it waits for a message.
+constexpr std::size_t usual_message_bytes = 192;
 
 }  // namespace
 
-Task<> WebSocket::run(Transport connection, const WebRequest& upgrade, Receiver receive) {
-  stream_.emplace(std::move(connection));
-  traffic_.sockets.insert(this);
-  try {
-    co_await read_all(upgrade, receive);
-  } catch (const NetError&) {
-    drop();
-  }
-  traffic_.sockets.erase(this);
+WebSocket::~WebSocket() {
+  if (stream_) --traffic_.totals.sockets;
 }
 
-Task<> WebSocket::read_all(const WebRequest& upgrade, const Receiver& receive) {
-  const asio::socket_base::send_buffer_size kernel_share{limits::send_queue_bytes / 2};
-  beast::get_lowest_layer(*stream_).socket().set_option(kernel_share);
-  stream_->set_option(beast::websocket::stream_base::timeout{limits::handshake_timeout,
-                                                             traffic_.idle_timeout, true});
-  stream_->set_option(
+Task<> WebSocket::accept(Transport connection, const WebRequest& upgrade) {
+  Stream& stream = stream_.emplace(std::move(connection));
+  ++traffic_.totals.sockets;
+  if (closing_) set_deadline();
+  stream.set_option(beast::websocket::stream_base::timeout{limits::handshake_timeout,
+                                                           traffic_.idle_timeout, true});
+  stream.set_option(
       beast::websocket::stream_base::decorator{[](beast::websocket::response_type& response) {
         response.set(web::field::date, http_date());
       }});
-  stream_->read_message_max(limits::message_bytes);
-  stream_->auto_fragment(false);
-  stream_->binary(is_binary_);
-  co_await stream_->async_accept(upgrade, asio::use_awaitable);
-  may_write_ = true;
-  start_writing();
+  stream.read_message_max(limits::message_bytes);
+  stream.auto_fragment(false);
+  stream.binary(is_binary_);
+  try {
+    beast::get_lowest_layer(stream).set_option(
+        asio::socket_base::send_buffer_size{bytes_of_a_write});
+    co_await stream.async_accept(upgrade, asio::use_awaitable);
+    may_write_ = true;
+    write_soon();
+  } catch (const NetError&) {
+    drop();
+  }
+}
 
-  for (;;) {
+Task<std::optional<std::string>> WebSocket::receive() {
+  for (NetFailure failure; !failure;) {
     // A client that does not read its large answers must not be able to pile them up.
     constexpr std::chrono::milliseconds between_looks{20};
-    while (receive && queue_.holds_large() && !closing_) co_await pause(loop_, between_looks);
-    beast::flat_buffer message;
-    co_await stream_->async_read(message, asio::use_awaitable);
-    if (closing_) continue;
-    if (stream_->got_binary() != is_binary_) {
-      close(CloseCode::unknown_data,
-            is_binary_ ? "frames come in binary messages" : "lines come in text messages");
-    } else {
-      co_await receive(beast::buffers_to_string(message.data()));
-    }
+    while (queue_.holds_large() && !closing_) co_await pause(loop_, between_looks);
+    std::string message;
+    do {
+      const std::size_t size = message.size();
+      message.resize(std::max(2 * size, usual_message_bytes));
+      const std::size_t read = co_await stream_->async_read_some(
+          asio::buffer(message) + size, asio::redirect_error(asio::use_awaitable, failure));
+      message.resize(size + read);
+    } while (!failure && !stream_->is_message_done());
+    if (failure || closing_) continue;
+    if (stream_->got_binary() == is_binary_) co_return message;
+    close(CloseCode::unknown_data,
+          is_binary_ ? "frames come in binary messages" : "lines come in text messages");
   }
+  drop();
+  co_return std::nullopt;
 }
 
 void WebSocket::send(Outgoing message) {
   if (closing_) return;
   if (queue_.add(std::move(message))) {
-    start_writing();
+    write_soon();
     return;
   }
-  ++traffic_.slow_sockets;
+  ++traffic_.totals.slow_sockets;
   queue_ = {};
   close(CloseCode::policy_error, "too slow to read what is sent");
 }
 
-void WebSocket::send(DroppableMessage message) {
-  if (closing_) return;
-  queue_.add(std::move(message));
-  start_writing();
-}
-
-void WebSocket::send_opening(Outgoing message) {
-  if (closing_) return;
-  queue_.add_opening(std::move(message));
-  start_writing();
-}
-
-void WebSocket::send_state(Outgoing message, Coverage coverage) {
-  if (closing_) return;
-  queue_.add_state(std::move(message), coverage);
-  start_writing();
-}
-
 void WebSocket::close(CloseCode code, std::string_view reason) {
   if (closing_) return;
-  reason = reason.substr(0, beast::websocket::reason_string::static_capacity);
-  while (!is_utf8(reason)) reason.remove_suffix(1);
-  closing_.emplace(code, reason);
-  set_deadline();
-  start_writing();
-}
-
-void WebSocket::set_deadline() {
-  deadline_.expires_after(limits::handshake_timeout);
-  deadline_.async_wait([weak = weak_from_this()](const boost::system::error_code& lifted) {
-    if (const auto self = weak.lock(); self && !lifted) self->drop();
-  });
+  closing_ = std::make_unique<beast::websocket::close_reason>(
+      code, cut_short(reason, beast::websocket::reason_string::static_capacity));
+  if (stream_) set_deadline();
+  write_soon();
 }
 
 void WebSocket::lift_deadline() {
-  if (!closing_) deadline_.cancel();
+  if (!closing_) stream_->next_layer().expires_never();
 }
 
-void WebSocket::start_writing() {
-  if (std::exchange(may_write_, false)) spawn(loop_, write_all(shared_from_this()));
+void WebSocket::write_soon() {
+  if (std::exchange(may_write_, false))
+    asio::post(loop_, [self = shared_from_this()] { self->write(); });
 }
 
-Task<> WebSocket::write_all(std::shared_ptr<WebSocket> self) {
-  try {
-    RateLimiter& allowance = self->traffic_.large_messages;
-    while (!self->queue_.is_empty()) {
-      // Meanwhile newer states take the place of those that wait, which are then never encoded.
-      const Time now = steady_time();
-      if (const Duration wait = allowance.wait(self->reader_, now); wait > Duration::zero()) {
-        co_await pause(self->loop_, wait);
-        continue;
-      }
-      const Outgoing message = self->queue_.take();
-      if (message.size() >= limits::counted_message_bytes) {
-        allowance.spend(self->reader_,
-                        RateLimiter::cost_of(message.size(), limits::pushed_bytes_per_second), now);
-      }
-      const std::array<asio::const_buffer, 2> parts{asio::buffer(message.own),
-                                                    asio::buffer(message.rest())};
-      co_await self->stream_->async_write(parts, asio::use_awaitable);
-    }
-    self->may_write_ = !self->closing_;
-    if (self->closing_) co_await self->stream_->async_close(*self->closing_, asio::use_awaitable);
-  } catch (const NetError&) {
-    self->drop();
+void WebSocket::write() {
+  if (!stream_->is_open()) return;
+  const Duration wait = fill_transport();
+  if (Transport& transport = stream_->next_layer(); !transport.flush()) {
+    transport.async_flush([self = shared_from_this()](NetFailure failure, std::size_t /*none*/) {
+      failure ? self->drop() : self->write();
+    });
+  } else if (current_.size() > 0 || !queue_.is_empty()) {
+    spawn(loop_, write_after(shared_from_this(), wait));
+  } else if (closing_) {
+    stream_->async_close(*closing_, [self = shared_from_this()](NetFailure failure) {
+      if (failure) self->drop();
+    });
+  } else {
+    may_write_ = true;
   }
 }
 
+Duration WebSocket::fill_transport() {
+  for (NetFailure failure; stream_->next_layer().unsent() < bytes_of_a_write;) {
+    if (current_.size() == 0) {
+      if (queue_.is_empty()) break;
+      // Meanwhile newer states take the place of those that wait, which are then never encoded.
+      if (const Duration wait = large_.wait(reader_); wait > Duration::zero()) return wait;
+      current_ = queue_.take();
+      large_.count(reader_, current_.size());
+    }
+    const auto own = asio::buffer(asio::buffer(current_.own) + written_, bytes_of_a_write);
+    const std::size_t shared_written = written_ - std::min(written_, current_.own.size());
+    const std::array<asio::const_buffer, 2> parts{
+        own,
+        asio::buffer(asio::buffer(current_.rest()) + shared_written, bytes_of_a_write - own.size())};
+    written_ += asio::buffer_size(parts);
+    const bool is_last = written_ == current_.size();
+    stream_->write_some(is_last, parts, failure);
+    if (!is_last) continue;
+    std::exchange(current_, {});
+    written_ = 0;
+  }
+  return Duration::zero();
+}
+
+Task<> WebSocket::write_after(std::shared_ptr<WebSocket> self, Duration wait) {
+  co_await pause(self->loop_, wait);
+  self->write();
+}
+
 void WebSocket::drop() {
-  if (!closing_) closing_.emplace(CloseCode::abnormal);
-  if (stream_) beast::get_lowest_layer(*stream_).close();
+  if (!closing_) closing_ = std::make_unique<beast::websocket::close_reason>(CloseCode::abnormal);
+  queue_ = {};
+  stream_->next_layer().close();
 }
 
 }  // namespace partylog::server

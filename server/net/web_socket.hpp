@@ -2,62 +2,72 @@
 
 #include <boost/beast/websocket/stream.hpp>
 
+#include "server/net/large_messages.hpp"
 #include "server/net/send_queue.hpp"
-#include "server/net/traffic.hpp"
 #include "server/net/transport.hpp"
 
 namespace partylog::server {
 
 using CloseCode = beast::websocket::close_code;
 
-/// A WebSocket with a bounded send queue. Messages sent before the handshake are queued until it
-/// completes.
+/// A WebSocket with a bounded send queue. The messages of one turn of the loop go out in one write.
+/// Those that are sent before the handshake wait for it.
 class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
-  using Receiver = std::function<Task<>(std::string message)>;
+  /// Messages in both directions are binary, or else text. The references must outlive it.
+  WebSocket(asio::io_context& loop, Traffic& traffic, LargeMessages& large, bool is_binary)
+      : loop_(loop), traffic_(traffic), large_(large), is_binary_(is_binary) {}
+  ~WebSocket();
+  WebSocket(const WebSocket&) = delete;
+  WebSocket& operator=(const WebSocket&) = delete;
 
-  /// Messages in both directions are binary, or else text.
-  WebSocket(asio::io_context& loop, Traffic& traffic, bool is_binary)
-      : loop_(loop), traffic_(traffic), is_binary_(is_binary), deadline_(loop) {}
-
-  /// Answers `upgrade`, and passes each message to `receive` until the socket has closed.
-  Task<> run(Transport connection, const WebRequest& upgrade, Receiver receive);
+  /// Answers `upgrade`.
+  Task<> accept(Transport connection, const WebRequest& upgrade);
+  /// The next message. Empty once the socket has closed, and has dropped what was queued.
+  Task<std::optional<std::string>> receive();
 
   /// Closes the socket instead if its queue is full.
   void send(Outgoing message);
   void send(std::string message) { send(Outgoing{std::move(message)}); }
-  void send(DroppableMessage message);
-  /// As `SendQueue::add_opening`.
-  void send_opening(Outgoing message);
-  void send_state(Outgoing message, Coverage coverage);
+  /// For the other ways to send. `edit` gets the `SendQueue`, unless the socket is closing.
+  void queue(const auto& edit) {
+    if (closing_) return;
+    edit(queue_);
+    write_soon();
+  }
   /// Sockets with the same reader share one allowance for large messages.
-  void set_reader(std::string reader) { reader_ = std::move(reader); }
+  void set_reader(PlayerId reader) { reader_ = std::move(reader); }
   /// Closes the socket after the queued messages have been sent. A long `reason` is cut short.
   void close(CloseCode code, std::string_view reason);
-  bool is_closing() const { return closing_.has_value(); }
+  bool is_closing() const { return closing_ != nullptr; }
 
-  /// Drops the connection unless `lift_deadline` comes soon.
-  void set_deadline();
+  /// Drops the connection unless `lift_deadline` comes soon. Call these only after `accept`.
+  void set_deadline() { stream_->next_layer().expires_after(limits::handshake_timeout); }
   void lift_deadline();
 
  private:
   /// Without compression, which takes much memory for each socket.
   using Stream = beast::websocket::stream<Transport, false>;
 
-  Task<> read_all(const WebRequest& upgrade, const Receiver& receive);
-  void start_writing();
-  static Task<> write_all(std::shared_ptr<WebSocket> self);
+  void write_soon();
+  void write();
+  /// Moves messages from the queue to the transport. Returns how long the next has to wait.
+  Duration fill_transport();
+  static Task<> write_after(std::shared_ptr<WebSocket> self, Duration wait);
   void drop();
 
   asio::io_context& loop_;
   Traffic& traffic_;
+  LargeMessages& large_;
   bool is_binary_;
-  std::optional<Stream> stream_;
-  std::string reader_;
-  SendQueue queue_;
   bool may_write_ = false;
-  std::optional<beast::websocket::close_reason> closing_;
-  asio::steady_timer deadline_;
+  std::optional<Stream> stream_;
+  PlayerId reader_;
+  SendQueue queue_;
+  /// A large message goes out in fragments, so that no socket needs a copy of it.
+  Outgoing current_;
+  std::size_t written_ = 0;
+  std::unique_ptr<const beast::websocket::close_reason> closing_;
 };
 
 }  // namespace partylog::server

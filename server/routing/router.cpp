@@ -54,20 +54,21 @@ std::string required_token(std::string_view token, std::string_view header) {
 
 }  // namespace
 
-Task<> Router::handle(Connection& connection) const {
+Task<> Router::handle(IoThread& io, Connection& connection) const {
   const Target target = target_of(connection.request());
-  Action action = co_await action_for(connection, target);
+  Action action = co_await action_for(io, connection, target);
   if (auto* upgrade = std::get_if<Upgrade>(&action)) {
-    co_await serve_socket(context_, connection, std::move(*upgrade));
+    co_await serve_socket(io, connection, std::move(*upgrade));
     co_return;
   }
-  const LiveCounter::Mark under_way = context_.traffic.requests.mark();
+  const LiveCounter::Mark under_way = io.traffic.requests.mark();
   Response response;
   if (auto* call = std::get_if<Call>(&action)) {
-    response.reply = co_await context_.call(std::move(*call));
-  } else if (auto* forwarded = std::get_if<ForwardedCall>(&action)) {
-    const Reply reply = co_await context_.call(std::move(forwarded->call));
-    response = forwarded->encode_reply(reply);
+    response.reply = co_await io.call(std::move(*call));
+  } else if (const auto* const* responder = std::get_if<const Responder*>(&action)) {
+    std::optional<Response> given = co_await (*responder)->respond(io, connection);
+    if (!given) co_return;
+    response = *std::move(given);
   } else {
     response = std::get<Response>(std::move(action));
   }
@@ -96,9 +97,7 @@ Router::Target Router::target_of(const WebRequest& request) const {
 std::variant<const Route*, Response> Router::choose_route(const WebRequest& request,
                                                           const Target& target) const {
   const auto& [url, routes] = target;
-  // A call that a node forwards holds a client's whole path, encoded once more.
-  const bool may_be_long = !routes.empty() && routes[0]->credential == Credential::node;
-  if (request.target().size() > limits::target_bytes && !may_be_long) {
+  if (request.target().size() > limits::target_bytes) {
     return Response{
         problem(Status::uri_too_long, "too large",
                 fmt::format("The path and query are longer than {} bytes.", limits::target_bytes))};
@@ -107,7 +106,7 @@ std::variant<const Route*, Response> Router::choose_route(const WebRequest& requ
   const std::string_view method =
       request.method() == web::verb::head ? "GET" : std::string_view{request.method_string()};
   if (const auto route = std::ranges::find(routes, method, &Route::method); route != routes.end()) {
-    const std::string_view missing = missing_key((*route)->credential, context_.config.keys);
+    const std::string_view missing = missing_key((*route)->credential, core_.config.keys);
     if (missing.empty()) return *route;
     return Response{
         problem(Status::not_found, "not found",
@@ -121,7 +120,7 @@ std::variant<const Route*, Response> Router::choose_route(const WebRequest& requ
                         : wrong_method(methods);
 }
 
-Task<Action> Router::action_for(Connection& connection, const Target& target) const {
+Task<Action> Router::action_for(const IoThread& io, Connection& connection, const Target& target) const {
   WebRequest& sent = connection.request();
   std::variant<const Route*, Response> chosen = choose_route(sent, target);
   if (auto* response = std::get_if<Response>(&chosen)) co_return std::move(*response);
@@ -132,12 +131,12 @@ Task<Action> Router::action_for(Connection& connection, const Target& target) co
   Response refusal;
   try {
     std::optional<std::string> token = check_keys(route, request);
-    if (token) request.identity = co_await context_.login.identify(std::move(*token));
+    if (token) request.identity = co_await core_.login.identify(std::move(*token));
     Action action = route.handle(request);
     if (auto* call = std::get_if<Call>(&action); call != nullptr && token)
       call->token_since = request.identity.validity.since;
     auto* upgrade = std::get_if<Upgrade>(&action);
-    if (upgrade != nullptr) action = checked(std::move(*upgrade), sent);
+    if (upgrade != nullptr) action = checked(io, std::move(*upgrade), sent);
     co_return action;
   } catch (const InputError& error) {
     refusal.reply = unauthorized(error.what());
@@ -146,7 +145,7 @@ Task<Action> Router::action_for(Connection& connection, const Target& target) co
 }
 
 std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& request) const {
-  const Keys& keys = context_.config.keys;
+  const Keys& keys = core_.config.keys;
   const std::string_view authorization = request.header("Authorization");
   switch (route.credential) {
     case Credential::none:
@@ -175,8 +174,8 @@ std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& 
   return std::nullopt;
 }
 
-Action Router::checked(Upgrade upgrade, const WebRequest& request) const {
-  if (context_.traffic.is_stopping) return Response{unavailable("the server is stopping")};
+Action Router::checked(const IoThread& io, Upgrade upgrade, const WebRequest& request) const {
+  if (io.traffic.is_stopping) return Response{unavailable("the server is stopping")};
   if (std::optional<Reply> refusal = origins_.check(request)) return Response{*std::move(refusal)};
   if (beast::websocket::is_upgrade(request)) return upgrade;
   return Response{

@@ -13,86 +13,128 @@ namespace {
 /// Ties a WebSocket to its player's session in the log.
 class Session final : public Sink, public std::enable_shared_from_this<Session> {
  public:
-  Session(const ServerContext& context, const SocketProtocol& protocol, std::string source)
-      : context_(context),
+  Session(IoThread& io, const SocketProtocol& protocol, std::string source)
+      : Sink(io),
         protocol_(protocol),
-        socket_(std::make_shared<WebSocket>(context.loop, context.traffic, protocol.is_binary)),
+        socket_(std::make_shared<WebSocket>(io.loop, io.traffic, io.core.large_messages,
+                                            protocol.is_binary)),
         decoder_(protocol.make_decoder()),
-        name_(context.sessions.new_name()),
         source_(std::move(source)),
-        token_timer_(context.loop) {}
+        token_timer_(io.loop) {}
 
   /// `sign_out` must be called afterwards, whatever the outcome.
   Task<Reply> sign_in(Identity identity) {
     player_ = std::move(identity.player);
-    socket_->set_reader(player_.str());
+    socket_->set_reader(player_);
     state_ = InLog::awaited;
-    context_.sessions.add(player_, {name_, &protocol_, weak_from_this()});
+    asio::post(io_.core.loop, [&sessions = io_.core.sessions, player = player_,
+                               own = SessionRegistry::Registration{id_, &protocol_}] {
+      sessions.add(player, own);
+    });
     hold_token(identity.validity);
-    Call connect{.service = &connect_service,
-                 .player = player_,
-                 .key = name_,
-                 .body = std::move(identity.name),
-                 .token_since = validity_.since};
-    Reply reply = co_await context_.call(std::move(connect));
-    if (reply.succeeded() && state_ == InLog::awaited) {
-      // Another node has written the commit, and this one has yet to read it.
-      if (!co_await opened_.emplace(context_.loop, Steady::now() + limits::handshake_timeout)
-               .wait())
-        reply = outcome_unknown();
-    }
+    Call connect = own_call(connect_service);
+    connect.body = std::move(identity.name);
+    connect.token_since = validity_.since;
+    Reply reply = co_await io_.call(std::move(connect));
     if (!reply.succeeded() && reply.status != Status::gateway_timeout) state_ = InLog::none;
     co_return reply;
   }
 
   Task<> sign_out() {
     constexpr std::chrono::milliseconds between_tries{250};
-    context_.sessions.remove(player_, name_);
+    if (player_.empty()) co_return;
+    asio::post(io_.core.loop, [&sessions = io_.core.sessions, player = player_, id = id_] {
+      sessions.remove(player, id);
+    });
     if (protocol_.on_close != nullptr && state_ == InLog::open) {
-      Call closing{.service = protocol_.on_close, .player = player_, .key = name_};
-      co_await context_.call(std::move(closing));
+      Call last = own_call(*protocol_.on_close);
+      co_await io_.call(std::move(last));
     }
     // At shutdown the sessions stay in the log, so that a restart gives their players a fresh
     // grace.
-    while ((state_ == InLog::awaited || state_ == InLog::open) && !context_.traffic.is_stopping) {
-      Call disconnect{.service = &disconnect_service, .player = player_, .key = name_};
-      const Reply reply = co_await context_.call(std::move(disconnect));
+    while ((state_ == InLog::awaited || state_ == InLog::open) && !io_.traffic.is_stopping) {
+      Call disconnect = own_call(disconnect_service);
+      const Reply reply = co_await io_.call(std::move(disconnect));
       if (!reply.retry_after) break;
-      co_await pause(context_.loop, between_tries);
+      co_await pause(io_.loop, between_tries);
     }
   }
 
-  /// Returns once the socket has closed.
-  Task<> run(Connection& connection) {
-    WebSocket::Receiver receiver = std::bind_front(&Session::on_message, this);
+  Task<> accept(Connection& connection) {
+    co_await socket_->accept(connection.upgrade(), connection.request());
     if (player_.empty()) socket_->set_deadline();
-    co_await socket_->run(connection.upgrade(), connection.request(), std::move(receiver));
   }
 
-  void receive(Notice notice) override {
-    if (std::holds_alternative<notice::NewKeys>(notice)) close_unless_token_holds();
+  /// Returns once the socket has closed. An idle socket keeps this frame, so it holds little.
+  static Task<> run(std::shared_ptr<Session> self) {
+    for (std::optional<std::string> message; (message = co_await self->socket_->receive());)
+      co_await self->on_message(*std::move(message));
+    co_await self->sign_out();
+  }
+
+  void receive(Notice&& notice) override {
+    if (std::holds_alternative<notice::Stopping>(notice))
+      socket_->close(CloseCode::service_restart, "the server is stopping");
+    if (std::holds_alternative<notice::NewKeys>(notice) && !player_.empty())
+      close_unless_token_holds();
     if (std::holds_alternative<notice::Opened>(notice) && state_ == InLog::awaited) {
       state_ = InLog::open;
-      if (opened_) opened_->open();
-      if (!welcome_.empty()) socket_->send(std::exchange(welcome_, {}));
+      if (welcome_ != nullptr) socket_->send(welcome_(player_));
     }
-    if (state_ != InLog::open || socket_->is_closing()) return;
-    if (auto* message = std::get_if<notice::Message>(&notice)) {
-      message->is_opening ? socket_->send_opening(std::move(message->bytes))
-                          : socket_->send(std::move(message->bytes));
-    } else if (auto* party = std::get_if<notice::PartyState>(&notice)) {
-      socket_->send_state(std::move(party->bytes), party->coverage);
-    } else if (auto* droppable = std::get_if<notice::Droppable>(&notice)) {
-      socket_->send(std::move(*droppable));
-    } else if (std::holds_alternative<notice::Ended>(notice)) {
-      state_ = InLog::ended;
-      socket_->close(CloseCode::going_away, "the session has ended");
-    }
+    if (state_ == InLog::open && !socket_->is_closing())
+      std::visit([&](auto& content) { on(content); }, notice);
   }
 
  private:
   /// Whether the log has this session. It is `awaited` while the `Connect` may or may not be there.
   enum class InLog : std::uint8_t { none, awaited, open, ended };
+
+  Call own_call(const Service& service) const {
+    return {.service = &service,
+            .player = player_,
+            .key = session_name(io_.core.sessions.node(), id_),
+            .via = Call::Via::socket};
+  }
+
+  void on(const auto& /*other*/) {}
+
+  void on(notice::Ended& /*ended*/) {
+    state_ = InLog::ended;
+    socket_->close(CloseCode::going_away, "the session has ended");
+  }
+
+  void on(notice::Message& message) {
+    if (!message.is_opening) return socket_->send(std::move(message.bytes));
+    send_opening([bytes = std::move(message.bytes)]() mutable { return std::move(bytes); });
+  }
+
+  void on(notice::Droppable& message) {
+    socket_->queue([&](SendQueue& queue) { queue.add(std::move(message)); });
+  }
+
+  void on(notice::Pushed& pushed) {
+    if (const auto* sync = pushed.push.as<push::Sync>(); sync != nullptr && protocol_.takes_changes) {
+      socket_->queue([](SendQueue& queue) { queue.drop_states(Coverage::whole); });
+      known_party_ = sync->party;
+    }
+    if (!pushed.is_opening) return socket_->send(to_json(pushed.push));
+    send_opening([push = std::move(pushed.push)] { return Outgoing{to_json(push)}; });
+  }
+
+  void on(notice::PartyState& state) {
+    const Coverage coverage = state.push->sync() != nullptr ? Coverage::whole : Coverage::part;
+    // The socket drops its queue before this session ends.
+    auto make = [this, push = std::move(state.push)] {
+      Outgoing message = push->message_for(player_, known_party_);
+      if (protocol_.takes_changes && push->sync() != nullptr) known_party_ = push->sync()->party;
+      return message;
+    };
+    socket_->queue([&](SendQueue& queue) { queue.add_state(std::move(make), coverage); });
+  }
+
+  void send_opening(LazyMessage message) {
+    socket_->queue([&](SendQueue& queue) { queue.add_opening(std::move(message)); });
+  }
 
   Task<> on_message(std::string message) {
     decoder_->feed(message);
@@ -123,13 +165,13 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     };
     Identity identity;
     try {
-      identity = co_await context_.login.identify(std::move(request.token));
+      identity = co_await io_.core.login.identify(std::move(request.token));
     } catch (const InputError& error) {
       reject(error.what());
       co_return;
     }
     if (player_.empty()) {
-      welcome_ = request.welcome(identity.player);
+      welcome_ = request.welcome;
       const Reply reply = co_await sign_in(std::move(identity));
       if (reply.status == Status::unauthorized) reject(reply.message());
       if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
@@ -164,14 +206,14 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   void close_unless_token_holds() {
     if (validity_.until <= system_time()) {
       socket_->close(CloseCode::policy_error, "The player's token has expired.");
-    } else if (context_.login.is_withdrawn(validity_)) {
+    } else if (io_.core.login.is_withdrawn(validity_)) {
       socket_->close(CloseCode::policy_error, "The key of the player's token has been withdrawn.");
     }
   }
 
   Task<> on_invoke(inbound::Invoke invoke) {
-    const LiveCounter::Mark under_way = context_.traffic.requests.mark();
-    ++context_.traffic.socket_requests;
+    const LiveCounter::Mark under_way = io_.traffic.requests.mark();
+    ++io_.traffic.totals.socket_requests;
     if (player_.empty()) {
       socket_->send(invoke.encode_reply(unauthorized("authentication required")));
       co_return;
@@ -179,61 +221,64 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     invoke.call.player = player_;
     invoke.call.source = source_;
     invoke.call.token_since = validity_.since;
-    const Reply reply = co_await context_.call(std::move(invoke.call));
+    invoke.call.via = Call::Via::socket;
+    const Reply reply = co_await io_.call(std::move(invoke.call));
+    // The answer has no party, so no change that comes before it may be put off.
+    if (protocol_.takes_changes) socket_->queue([](SendQueue& queue) { queue.settle_states(); });
     socket_->send(invoke.encode_reply(reply));
     if (reply.status == Status::unauthorized)
       socket_->close(CloseCode::policy_error, reply.message());
   }
 
-  const ServerContext& context_;
   const SocketProtocol& protocol_;
   std::shared_ptr<WebSocket> socket_;
   std::unique_ptr<Decoder> decoder_;
-  std::string name_;
   std::string source_;
   /// Empty for a guest, and until the client has signed in.
   PlayerId player_;
   Validity validity_;
   asio::system_timer token_timer_;
-  /// This is sent when the session opens, before any push.
-  std::string welcome_;
+  /// Its message is sent when the session opens, before any push.
+  std::string (*welcome_)(std::string_view player) = nullptr;
+  /// What the client has been sent of its party, if it takes changes.
+  std::shared_ptr<const Party> known_party_;
   InLog state_ = InLog::none;
-  std::optional<Latch> opened_;
 };
 
 /// Fills in the identity of the token that the upgrade's ticket stands for.
-Task<Reply> redeem_ticket(const ServerContext& context, Upgrade& upgrade) {
+Task<Reply> redeem_ticket(IoThread& io, Upgrade& upgrade) {
   Call redeem{.service = &redeem_service, .key = upgrade.ticket.value().str()};
-  Reply reply = co_await context.call(std::move(redeem));
+  Reply reply = co_await io.call(std::move(redeem));
   try {
     if (reply.succeeded())
-      upgrade.identity = co_await context.login.identify(std::exchange(reply.body, {}));
+      upgrade.identity = co_await io.core.login.identify(std::exchange(reply.body, {}));
   } catch (const InputError& error) {
     reply = unauthorized(error.what());
   }
   co_return reply;
 }
 
-Task<> run_session(const ServerContext& context, Connection& connection, Upgrade upgrade) {
+Task<> run_session(IoThread& io, Connection& connection, Upgrade upgrade) {
   Response response;
-  if (upgrade.ticket) response.reply = co_await redeem_ticket(context, upgrade);
+  if (upgrade.ticket) response.reply = co_await redeem_ticket(io, upgrade);
   const auto session =
-      std::make_shared<Session>(context, *upgrade.protocol, std::move(upgrade.source));
+      std::make_shared<Session>(io, *upgrade.protocol, std::move(upgrade.source));
   // Sign in before the handshake, so that a client is online as soon as its socket is open.
   if (response.reply.succeeded() && !upgrade.identity.player.empty())
     response.reply = co_await session->sign_in(std::move(upgrade.identity));
   if (response.reply.succeeded()) {
-    co_await session->run(connection);
+    co_await session->accept(connection);
+    spawn(io.loop, Session::run(session));
   } else {
     co_await connection.respond(std::move(response), false);
+    co_await session->sign_out();
   }
-  co_await session->sign_out();
 }
 
 }  // namespace
 
-Task<> serve_socket(const ServerContext& context, Connection& connection, Upgrade upgrade) {
-  return run_session(context, connection, std::move(upgrade));
+Task<> serve_socket(IoThread& io, Connection& connection, Upgrade upgrade) {
+  return run_session(io, connection, std::move(upgrade));
 }
 
 }  // namespace partylog::server

@@ -44,7 +44,7 @@ class DryRunOracle final : public Oracle {
 /// Throws `InputError` for an invalid request.
 std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& context) {
   validate(request, context.state);
-  if (context.engine.first_result(request.actor, request.request_id)) return std::nullopt;
+  if (context.first_result(request.actor, request.request_id)) return std::nullopt;
   DryRunOracle dry_run;
   normalise(request);
   if (auto* join = std::get_if<Join>(&request.command))
@@ -69,48 +69,61 @@ std::optional<Reply> check_token_age(const Call& call, const Engine& engine) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(Engine& engine, const TicketHistory& history,
-                       const SessionRegistry& sessions, Features features)
-    : engine_(engine),
-      context_{engine, engine.state(), history},
-      features_(features),
-      relay_(sessions) {}
-
-std::variant<Reply, PolicyQuery> Dispatcher::serve(const Call& call,
-                                                   const std::optional<PolicyAnswer>& answer) {
-  if (std::optional<Reply> refusal = check_token_age(call, engine_)) return *std::move(refusal);
-  if (call.player.empty() || !call.service->is_metered) return carry_out(call, answer).content;
-  const Duration wait =
-      answer ? Duration::zero() : limits_.wait_for_answer(call.player, context_.now());
-  if (wait > Duration::zero()) return call.service->throttled(wait);
-  Outcome outcome = carry_out(call, answer);
-  const auto* reply = std::get_if<Reply>(&outcome.content);
-  limits_.count_answer(call.player, outcome.is_decided ? 0 : 1,
-                       reply != nullptr ? reply->body.size() : 0, context_.now());
-  return std::move(outcome.content);
+bool changes_nothing(const Request& request, const ReadContext& context) {
+  try {
+    validate(request, context.state);
+  } catch (const InputError&) {
+    return false;
+  }
+  if (!request.request_id.empty() && context.first_result(request.actor, request.request_id))
+    return false;
+  DryRunOracle dry_run;
+  const Decision decision =
+      decide(context.state, context.state.rules, request, context.now(), dry_run);
+  return !decision.refusal && decision.events.empty();
 }
 
-Dispatcher::Outcome Dispatcher::carry_out(const Call& call,
-                                          const std::optional<PolicyAnswer>& answer) {
-  Plan plan = call.service->plan(call, context_);
-  if (auto* reply = std::get_if<Reply>(&plan)) return {std::move(*reply)};
-  if (const auto* task = std::get_if<WriterTask>(&plan))
-    return {(*task)({engine_, tickets_, limits_, slow_answers_, relay_})};
+Dispatcher::Dispatcher(Engine& engine, const TicketHistory& history,
+                       const SessionRegistry& sessions, Features features)
+    : engine_(engine), context_(engine, history), sessions_(sessions), features_(features) {}
 
-  auto& [request, accepted, refused] = std::get<CommandPlan>(plan);
+std::optional<PolicyQuery> Dispatcher::serve(const Call& call, CallResult& result,
+                                             const PolicyAnswer* answer) {
+  std::optional<Reply> refusal = check_token_age(call, engine_);
+  Plan plan = refusal ? *std::move(refusal) : call.service->plan(call, context_);
+  if (auto* command = std::get_if<CommandPlan>(&plan)) {
+    if (std::optional<PolicyQuery> query = carry_out(*command, result, answer)) return query;
+  } else if (const auto* task = std::get_if<WriterTask>(&plan)) {
+    result.reply = (*task)({engine_, tickets_, limits_, slow_answers_, sessions_, vouchers_});
+  } else {
+    result.reply = std::get<Reply>(std::move(plan));
+  }
+  result.position = context_.state.position;
+  result.at = engine_.now();
+  result.client_rate = context_.state.rules.client_rate;
+  return std::nullopt;
+}
+
+std::optional<PolicyQuery> Dispatcher::carry_out(CommandPlan& plan, CallResult& result,
+                                                 const PolicyAnswer* answer) {
   std::optional<PolicyQuery> query;
   try {
-    if (features_.matches) check_matchable(request, context_.state);
-    if (features_.asks_policy) query = policy_query_for(request, context_);
+    if (features_.matches) check_matchable(plan.request, context_.state);
+    if (features_.asks_policy) query = policy_query_for(plan.request, context_);
   } catch (const InputError& error) {
-    return {refused({.refusal = Refusal{Reason::invalid}, .message = error.what()})};
+    Result invalid{.refusal = Refusal{Reason::invalid}, .message = error.what()};
+    result.reply = plan.refused(invalid);
+    return std::nullopt;
   }
-  if (query && (!answer || answer->about != *query)) return {*query};
+  if (query && (answer == nullptr || answer->about != *query)) return query;
 
-  const Result result =
-      engine_.decide(std::move(request), query ? answer->facts : Facts{}, engine_.now());
-  if (result) return {accepted(result), true};
-  return {refused(result), result.reason() != Reason::invalid};
+  Result decided =
+      engine_.decide(std::move(plan.request), query ? answer->facts : Facts{}, engine_.now());
+  // So a flood of commands is soon turned away before it reaches this thread.
+  result.is_query =
+      !decided && (decided.reason() == Reason::invalid || decided.reason() == Reason::rate_limited);
+  result.reply = decided ? plan.accepted(decided) : plan.refused(decided);
+  return std::nullopt;
 }
 
 }  // namespace partylog::server

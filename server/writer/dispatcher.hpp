@@ -2,7 +2,8 @@
 
 #include "engine/decide/decide.hpp"
 #include "server/api/plan.hpp"
-#include "server/api/sessions/message_relay.hpp"
+#include "server/api/sessions/session_registry.hpp"
+#include "server/writer/vouchers.hpp"
 
 namespace partylog::server {
 
@@ -20,6 +21,9 @@ struct PolicyAnswer {
   Facts facts;
 };
 
+/// Whether `request` is valid, and would be accepted without an event if no hook objected.
+bool changes_nothing(const Request& request, const ReadContext& context);
+
 /// Asks each call's service for a plan, and carries the plan out on an engine. It does no I/O, and
 /// knows no protocol.
 class Dispatcher {
@@ -35,28 +39,42 @@ class Dispatcher {
   Dispatcher(Engine& engine, const TicketHistory& history, const SessionRegistry& sessions,
              Features features);
 
-  /// Call just after a `tick` that left no timer due. The reply has to wait for
-  /// `Engine::when_durable`. A `PolicyQuery` means that nothing was done: call again
-  /// with its answer. Throws `StoreError`.
-  std::variant<Reply, PolicyQuery> serve(const Call& call,
-                                         const std::optional<PolicyAnswer>& answer = {});
+  /// Call just after a `tick` that left no timer due. The result has to wait until its position is
+  /// durable. A `PolicyQuery` means that nothing was done: call again with its answer. Throws
+  /// `StoreError`.
+  std::optional<PolicyQuery> serve(const Call& call, CallResult& result,
+                                   const PolicyAnswer* answer = nullptr);
 
  private:
-  struct Outcome {
-    std::variant<Reply, PolicyQuery> content;
-    /// Whether the engine has decided a command, which has a rate limit of its own.
-    bool is_decided = false;
+  class Context final : public ReadContext {
+   public:
+    Context(const Engine& engine, const TicketHistory& past)
+        : ReadContext(engine, past), engine_(engine) {}
+
+    Time now() const override { return engine_.now(); }
+    Deadline heartbeat_due(const PlayerId& member) const override {
+      return engine_.heartbeat_due(member);
+    }
+    std::optional<Result> first_result(const PlayerId& actor,
+                                       std::string_view request_id) const override {
+      return engine_.first_result(actor, request_id);
+    }
+
+   private:
+    const Engine& engine_;
   };
 
-  Outcome carry_out(const Call& call, const std::optional<PolicyAnswer>& answer);
+  std::optional<PolicyQuery> carry_out(CommandPlan& plan, CallResult& result,
+                                       const PolicyAnswer* answer);
 
   Engine& engine_;
-  ReadContext context_;
+  Context context_;
+  const SessionRegistry& sessions_;
   Features features_;
-  /// The engine counts commands. These count the answers and messages, which it never sees.
+  /// The engine counts commands. These count the messages, which it never sees.
   ClientLimits limits_{engine_.state()};
   SocketTickets tickets_;
-  MessageRelay relay_;
+  Vouchers vouchers_{engine_};
   SlowAnswers slow_answers_{engine_};
 };
 

@@ -1,8 +1,9 @@
 #include "server/writer/local_writer.hpp"
 
-#include "log/store/read_ahead.hpp"
+#include <ranges>
+
 #include "projections/maintenance.hpp"
-#include "server/limits.hpp"
+#include "projections/prefetch.hpp"
 #include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
@@ -10,27 +11,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How long firing timers or matching may block the loop from serving its sockets.
+/// How long firing timers, deciding or matching may keep what is durable from being sent.
 constexpr auto timer_slice = 2ms;
 /// Entries that come within this time are matched together.
 constexpr Duration match_interval = 100ms;
 
 }  // namespace
-
-Replica::Replica(Log& log, const Bound& bound)
-    : projection(
-          nearest_with_receipts(log, {bound.position, log.now() - limits::finished_ticket_life})),
-      history(*projection.state) {
-  ReadAhead reader{log, projection.head, bound.position, std::launch::async};
-  for (std::span<const ChainedCommit> read; !(read = reader.next(SIZE_MAX)).empty();) {
-    for (const auto& [commit, head] : read) advance(commit, head);
-  }
-}
-
-void Replica::advance(const Commit& commit, const Head& head) {
-  partylog::advance(projection, commit, head);
-  history.observe(commit, *projection.state);
-}
 
 LocalWriter::LocalWriter(TicketHistory history, Dependencies dependencies)
     : uses_(std::move(dependencies)),
@@ -64,54 +50,78 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
   return writer;
 }
 
-Task<Reply> LocalWriter::serve(std::shared_ptr<LocalWriter> self, Call call) {
-  std::variant<Reply, PolicyQuery> outcome;
-  for (std::optional<PolicyAnswer> answer;;) {
-    while (const std::shared_ptr<Latch> fired = self->timers_in_the_way()) co_await fired->wait();
-    bool has_begun = false;
-    self->unless_stopped([&] {
-      has_begun = true;
-      outcome = self->dispatcher_->serve(call, answer);
-    });
-    if (!self->engine_)
-      co_return has_begun ? outcome_unknown() : unavailable("the log has no owner");
-    if (std::holds_alternative<Reply>(outcome)) break;
-    answer = co_await self->uses_.policy->ask(std::get<PolicyQuery>(outcome));
+void LocalWriter::enqueue(Waiting waiting) {
+  if (!engine_) return answer(std::move(waiting.call), unavailable("the log has no owner"));
+  waiting_.push_back(std::move(waiting));
+  if (waiting_.size() == 1) poll_soon();
+}
+
+bool LocalWriter::work() {
+  std::vector<const Request*> requests;
+  for (const auto until = Steady::now() + timer_slice; has_timers_due_ || !waiting_.empty();) {
+    has_timers_due_ = !engine_->tick(timer_slice);
+    if (has_timers_due_) return false;
+    const std::size_t group = std::min(waiting_.size(), Prefetcher::group);
+    requests.clear();
+    for (const Waiting& next : waiting_ | std::views::take(group)) {
+      const ParsedCall* parsed = next.call->call.parsed.get();
+      if (const Request* request = parsed != nullptr ? parsed->request() : nullptr)
+        requests.push_back(request);
+    }
+    engine_->prefetch(requests);
+    for (std::size_t served = 0; served < group; ++served) {
+      Waiting next = std::move(waiting_.front());
+      waiting_.pop_front();
+      serve(std::move(next));
+    }
+    if (Steady::now() >= until) break;
   }
-
-  const auto waiter = std::make_shared<Waiter>(Waiter{Latch{self->uses_.loop}});
-  // The wait ends when the engine lets go of the callback, which one that stops does without a
-  // call.
-  std::shared_ptr<Waiter> held{waiter.get(),
-                               [waiter](Waiter* /*same*/) { waiter->released.open(); }};
-  self->engine_->when_durable([held = std::move(held)] { held->is_durable = true; });
-  self->poll_soon();
-  co_await waiter->released.wait();
-  if (!waiter->is_durable) co_return outcome_unknown();
-  co_return std::get<Reply>(std::move(outcome));
+  return waiting_.empty();
 }
 
-std::shared_ptr<Latch> LocalWriter::timers_in_the_way() {
-  if (!timers_fired_) unless_stopped([&] { fire_timers(); });
-  return timers_fired_;
-}
-
-void LocalWriter::fire_timers() {
-  if (engine_->tick(timer_slice)) {
-    end_wait_for_timers();
-  } else if (!timers_fired_) {
-    timers_fired_ = std::make_shared<Latch>(uses_.loop);
-    poll_soon();
+void LocalWriter::serve(Waiting waiting) {
+  PendingCall& pending = *waiting.call;
+  try {
+    if (auto query = dispatcher_->serve(pending.call, pending.result, waiting.policy.get())) {
+      spawn(uses_.loop, ask_policy(shared_from_this(), std::move(waiting.call), *std::move(query)));
+      return;
+    }
+  } catch (const StoreError&) {
+    throw;
+  } catch (const std::exception& error) {
+    pending.result = {failed_request(error, uses_.config.report)};
   }
+  newest_.calls.emplace_back(newest_.notices.size(), std::move(waiting.call));
 }
 
-void LocalWriter::end_wait_for_timers() {
-  if (const auto fired = std::exchange(timers_fired_, nullptr)) fired->open();
+Task<> LocalWriter::ask_policy(std::shared_ptr<LocalWriter> self, CallHandle call,
+                               PolicyQuery query) {
+  PolicyAnswer given = co_await self->uses_.policy->ask(std::move(query));
+  self->enqueue({std::move(call), std::make_unique<PolicyAnswer>(std::move(given))});
+}
+
+void LocalWriter::release_durable() {
+  if (const Position newest = state().position;
+      !newest_.calls.empty() || newest > (held_.empty() ? last_pushed_ : held_.back().needs)) {
+    const std::size_t room = std::min<std::size_t>(newest_.notices.size(), 4096);
+    held_.emplace_back(std::exchange(newest_, {})).needs = newest;
+    newest_.notices.reserve(room);
+  }
+  const Position durable = engine_->stats().durable;
+  for (; !held_.empty() && held_.front().needs <= durable; held_.pop_front()) {
+    auto& [needs, notices, calls] = held_.front();
+    auto call = calls.begin();
+    for (std::size_t sent = 0; sent <= notices.size(); ++sent) {
+      for (; call != calls.end() && call->first == sent; ++call) answer(std::move(call->second));
+      if (sent < notices.size()) uses_.sessions.deliver(std::move(notices[sent]));
+    }
+    last_pushed_ = needs;
+  }
 }
 
 std::optional<WriterStats> LocalWriter::stats() const {
   if (!can_serve()) return std::nullopt;
-  return WriterStats{engine_->stats(), topics_, log_->free_bytes()};
+  return WriterStats{engine_->stats(), {topics_.begin(), topics_.end()}, log_->free_bytes()};
 }
 
 void LocalWriter::run(Request request) {
@@ -127,7 +137,7 @@ void LocalWriter::record_takeover(const std::string& node) {
 void LocalWriter::close() {
   unless_stopped([&] {
     engine_->flush();
-    last_pushed_ = engine_->stats().durable;
+    release_durable();
     engine_->unsubscribe(watching_);
   });
   if (std::optional<Engine> engine = stop()) engine->close();
@@ -138,7 +148,12 @@ void LocalWriter::abandon() {
 }
 
 std::optional<Engine> LocalWriter::stop() {
-  end_wait_for_timers();
+  for (Waiting& waiting : std::exchange(waiting_, {}))
+    answer(std::move(waiting.call), unavailable("the log has no owner"));
+  held_.clear();
+  newest_ = {};
+  // An edge must not go on vouching for players whom the next writer times by itself.
+  if (engine_) uses_.sessions.tell_edges(notice::Ended{});
   dispatcher_.reset();
   log_.reset();
   return std::exchange(engine_, std::nullopt);
@@ -149,14 +164,7 @@ void LocalWriter::observe(const Commit& commit) {
   for_each_occurrence(commit, [&](Topic topic, int times, const auto&... /*whose*/) {
     topics_[topic.index()] += times;
   });
-  std::vector<PendingPush> pushes_due = uses_.sessions.pushes_for({commit, state(), history_});
-  if (!pushes_due.empty()) {
-    engine_->when_durable(
-        [this, position = commit.position, due = std::move(pushes_due)]() mutable {
-          for (PendingPush& pending : due) std::move(pending).deliver();
-          last_pushed_ = std::max(last_pushed_, position);
-        });
-  }
+  uses_.sessions.add_notices({commit, state(), history_}, newest_.notices);
   if (uses_.config.matcher) feed(matcher_, commit, state());
   match_after(match_interval);
 }
@@ -173,16 +181,15 @@ void LocalWriter::poll_soon() {
 void LocalWriter::poll() {
   will_poll_ = false;
   unless_stopped([&] {
-    // `poll` sends the pushes of at least these commits.
-    last_pushed_ = engine_->stats().durable;
+    if (!work()) poll_soon();
     engine_->poll();
+    release_durable();
     schedule_deadline();
   });
 }
 
 void LocalWriter::schedule_deadline() {
-  // Calls that wait need a tick, even if another call has fired the last timer.
-  const Deadline next = timers_fired_ ? engine_->now() : engine_->next_deadline();
+  const Deadline next = engine_->next_deadline();
   if (!next || (next_deadline_ && *next_deadline_ <= *next)) return;
   next_deadline_ = next;
   after(deadline_timer_, *next - engine_->clock(), &LocalWriter::on_deadline);
@@ -190,7 +197,7 @@ void LocalWriter::schedule_deadline() {
 
 void LocalWriter::on_deadline() {
   next_deadline_.reset();
-  fire_timers();
+  has_timers_due_ = true;
 }
 
 void LocalWriter::match_after(Duration wait) {
@@ -199,9 +206,9 @@ void LocalWriter::match_after(Duration wait) {
 }
 
 void LocalWriter::match() {
-  const bool must_wait = timers_in_the_way() != nullptr;
+  const bool must_wait = !engine_->tick(timer_slice);
   const Steady::time_point until = Steady::now() + timer_slice;
-  while (!must_wait && engine_ && matcher_.has_new_entries() && Steady::now() < until) {
+  while (!must_wait && matcher_.has_new_entries() && Steady::now() < until) {
     if (std::optional<Match> match = match_next(matcher_, state()))
       engine_->decide({.command = *std::move(match), .origin = "matcher"}, {}, engine_->now());
   }

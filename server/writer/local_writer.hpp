@@ -1,34 +1,22 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 
 #include "projections/index/occurrences.hpp"
-#include "projections/snapshot/rebuild.hpp"
 #include "server/api/sessions/session_registry.hpp"
-#include "server/api/ticket_history.hpp"
 #include "server/config.hpp"
 #include "server/matchmaking/matcher.hpp"
 #include "server/writer/dispatcher.hpp"
 #include "server/writer/policy.hpp"
+#include "server/writer/replica.hpp"
 #include "server/writer/writer.hpp"
 
 namespace partylog::server {
 
-/// All that a node folds from the log.
-struct Replica {
-  /// Reads `log` within `bound`, starting early enough to fill `history`. Throws `StoreError`.
-  explicit Replica(Log& log, const Bound& bound = {});
-
-  /// `head` is the log's head after `commit`. Throws `DamageError`.
-  void advance(const Commit& commit, const Head& head);
-
-  Projection projection;
-  TicketHistory history;
-};
-
-/// The writer in this process, on the loop's thread. It decides each call at once, unless many
-/// timers are due first. The engine releases the reply and the pushes once they are durable.
+/// The writer in this process. It decides the calls that have come in one turn of the loop together,
+/// and holds their replies and pushes back until they are durable.
 class LocalWriter final : public Writer, public std::enable_shared_from_this<LocalWriter> {
  public:
   /// The references must outlive the writer.
@@ -48,9 +36,8 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   static std::shared_ptr<LocalWriter> start(const std::shared_ptr<Log>& log, Replica replica,
                                             Dependencies dependencies);
 
-  Task<Reply> call(Call call) override { return serve(shared_from_this(), std::move(call)); }
+  void submit(CallHandle call) override { enqueue({std::move(call)}); }
   bool can_serve() const override { return engine_ && uses_.holds_lease(); }
-  bool is_local() const override { return can_serve(); }
   std::optional<WriterStats> stats() const override;
   void close() override;
   void abandon() override;
@@ -66,20 +53,27 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   LocalWriter(TicketHistory history, Dependencies dependencies);
 
  private:
-  struct Waiter {
-    Latch released;
-    bool is_durable = false;
+  struct Waiting {
+    CallHandle call;
+    std::unique_ptr<const PolicyAnswer> policy{};
+  };
+  /// What may be sent once the log is durable up to `needs`.
+  struct Held {
+    Position needs{};
+    std::vector<AddressedNotice> notices{};
+    /// Each with the number of notices that come before its reply.
+    std::vector<std::pair<std::size_t, CallHandle>> calls{};
   };
 
-  static Task<Reply> serve(std::shared_ptr<LocalWriter> self, Call call);
+  void enqueue(Waiting waiting);
+  /// Fires timers and decides calls for a slice of time. False if that was not enough.
+  bool work();
+  void serve(Waiting waiting);
+  static Task<> ask_policy(std::shared_ptr<LocalWriter> self, CallHandle call, PolicyQuery query);
+  void observe(const Commit& commit);
+  void release_durable();
   /// Serves no more, and hands over the engine, if it still had one.
   std::optional<Engine> stop();
-  void observe(const Commit& commit);
-  /// Fires a slice of the timers that are due. Null if none is left, and otherwise what to wait
-  /// for.
-  std::shared_ptr<Latch> timers_in_the_way();
-  void fire_timers();
-  void end_wait_for_timers();
   /// From any thread.
   void poll_soon();
   void poll();
@@ -100,8 +94,10 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   std::atomic<bool> will_poll_ = false;
   asio::steady_timer deadline_timer_;
   Deadline next_deadline_;
-  /// Not null while more timers are due than one slice has fired.
-  std::shared_ptr<Latch> timers_fired_;
+  bool has_timers_due_ = false;
+  std::deque<Waiting> waiting_;
+  Held newest_;
+  std::deque<Held> held_;
   asio::steady_timer match_timer_;
   Matcher matcher_;
   bool will_match_ = false;

@@ -1,36 +1,33 @@
 #pragma once
 
 #include <optional>
-#include <span>
+#include <vector>
 
 #include <partylog/engine/engine.hpp>
 
 #include "server/api/call.hpp"
-#include "server/net/asio.hpp"
-#include "server/net/reply.hpp"
 
 namespace partylog::server {
 
 struct WriterStats {
   EngineStats engine;
   /// By `Topic::index`, since this process became the writer.
-  std::span<const std::int64_t> topics;
+  std::vector<std::int64_t> topics;
   std::optional<std::uintmax_t> free_bytes;
 };
 
-/// The writer of the log, whether it is in this process or on another node.
+/// The writer of the log, whether it is in this process or on another node. It belongs to the
+/// engine's thread.
 class Writer {
  public:
   virtual ~Writer() = default;
 
-  /// Returns once all that the reply shows is durable.
-  virtual Task<Reply> call(Call call) = 0;
+  /// It is answered once all that the reply shows is durable.
+  virtual void submit(CallHandle call) = 0;
 
   /// Whether a call can be expected to succeed now.
   virtual bool can_serve() const = 0;
-  /// Whether this process writes the log.
-  virtual bool is_local() const = 0;
-  /// Empty unless it does.
+  /// Empty unless this process writes the log.
   virtual std::optional<WriterStats> stats() const = 0;
 
   /// Stores and answers what this process has decided, and decides no more. Throws `StoreError`.

@@ -1,10 +1,11 @@
 // usage: cluster.js ROUNDS
 
-const {agent} = require('../server/clients');
+const path = require('node:path');
+const {agent, eventually} = require('../server/clients');
 const {Cluster, Database} = require('../server/clusters');
 const {loadRules, injectFaults} = require('../server/fault_injection');
-const {Server, newLog} = require('../server/servers');
-const {describe, median, ratio, record, writes} = require('./load');
+const {Server, newLog, scratch} = require('../server/servers');
+const {cpuRatio, describe, describeCpu, drive, median, ratio, record, writes} = require('./load');
 
 const database = new Database();
 
@@ -27,6 +28,30 @@ async function speed(connections, rounds) {
       `of one server on RocksDB: ${describe(runs[role])} against ${describe(runs.alone)}`,
     );
   }
+  record(`standby_against_owner_${connections}`, ratio(runs.standby, runs.owner), 'of its rate');
+}
+
+/** One owner, whose players come through links that stand in for edges. */
+async function realm() {
+  const [players, commands] = [2_000_000, 2_000_000];
+  const cluster = await Cluster.start(database.newLog('casual'), 5000, 1);
+  const [owner] = cluster.nodes;
+  const [, id] = await eventually(() => owner.stderr.match(/This node, (\w+), has taken over/));
+  const {connected, played, stormed} = await drive(
+    ['edges', owner.address, players, commands, id],
+    owner.process,
+  );
+  await cluster.stop();
+  const embedded = await drive(['embedded', path.join(scratch(), 'log'), players, commands]);
+  record('realm_commands', played.rate, `a second among ${players} players: ${describeCpu([played])}`);
+  record(
+    'edge_engine_thread',
+    cpuRatio([played], [embedded.played], 'main'),
+    `the CPU of an embedded command, which is ${embedded.played.cpu.main.toFixed(1)} µs`,
+  );
+  record('realm_connects', connected.rate, `a second: ${describeCpu([connected])}`);
+  record('realm_storm_seconds', 100_000 / stormed.rate, 'for 100,000 players who connect anew');
+  record('realm_bytes_a_player', played.resident / players, 'resident, with request ids');
 }
 
 async function failover(rounds, leaseMs) {
@@ -47,6 +72,7 @@ async function failover(rounds, leaseMs) {
 (async () => {
   const rounds = Number(process.argv[2]);
   for (const connections of [1, 256]) await speed(connections, rounds);
+  await realm();
   await failover(4 * rounds, 2000);
   agent.destroy();
 })();

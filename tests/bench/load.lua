@@ -16,6 +16,6 @@ end
 
 function done(summary, latency)
   local errors = summary.errors
-  print(string.format('{"rate":%f,"p99":%f,"errors":%d}', summary.requests / summary.duration * 1e6,
+  print(string.format('{"requests":%d,"rate":%f,"p99":%f,"errors":%d}', summary.requests, summary.requests / summary.duration * 1e6,
     latency:percentile(99) / 1e3, errors.connect + errors.read + errors.write + errors.status + errors.timeout))
 end

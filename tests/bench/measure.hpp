@@ -78,6 +78,7 @@ void read_a_long_log(const Scale& scale, const std::filesystem::path& directory,
 void crowd_the_engine(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void run_a_game_loop(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void load_the_server(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void load_the_sockets(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void load_a_cluster(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_console(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& directory,

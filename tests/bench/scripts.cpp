@@ -31,6 +31,12 @@ void load_the_server(const Scale& scale, const std::filesystem::path& directory,
   run_script("server.js", scale, directory, results);
 }
 
+void load_the_sockets(const Scale& scale, const std::filesystem::path& directory,
+                      Results& results) {
+  results.note("The native socket, with 10,000 players");
+  run_script("sockets.js", scale, directory, results);
+}
+
 void load_a_cluster(const Scale& scale, const std::filesystem::path& directory, Results& results) {
   results.note("Three nodes on PostgreSQL");
   run_script("cluster.js", scale, directory, results);

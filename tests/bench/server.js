@@ -1,31 +1,70 @@
 // usage: server.js ROUNDS
 
 const crypto = require('node:crypto');
-const fs = require('node:fs');
-const {agent} = require('../server/clients');
+const {agent, requestFrame} = require('../server/clients');
 const {Server, newLog, run} = require('../server/servers');
-const {describe, health, ratio, record, writes} = require('./load');
+const load = require('./load');
+
+const {cpuEach, cpuOf, cpuRatio, describe, describeCpu, health, ratio, record, residentOf} = load;
 
 async function speed(connections, rounds) {
-  const [healths, written] = [[], []];
-  while (written.length < rounds) {
-    const server = await Server.start(newLog('ranked'));
-    healths.push(await health(server, connections));
-    written.push(await writes(server, connections));
-    await server.stop();
+  const [healths, native, ggscale] = [[], [], []];
+  while (healths.length < rounds) {
+    for (const [runs, write] of [
+      [native, load.lines],
+      [ggscale, load.writes],
+    ]) {
+      const server = await Server.start(newLog('ranked'));
+      if (runs === native) healths.push(await health(server, connections));
+      runs.push(await write(server, connections));
+      await server.stop();
+    }
   }
   record(
     `server_writes_${connections}`,
-    ratio(written, healths),
-    `of the rate of healthz: ${describe(written)} against ${describe(healths)}`,
+    ratio(ggscale, healths),
+    `of the rate of healthz: ${describe(ggscale)} against ${describe(healths)}`,
   );
+  for (const [name, runs] of Object.entries({native, ggscale})) {
+    record(
+      `${name}_cpu_${connections}`,
+      cpuRatio(runs, healths),
+      `that of healthz: ${describeCpu(runs)} against ${describeCpu(healths)}; ${describe(runs)}`,
+    );
+  }
+}
+
+/** Each of 256 sockets creates a party and closes it, again and again. */
+async function citadel() {
+  const server = await Server.start(newLog('strict'));
+  const clients = await Promise.all(Array.from({length: 256}, (_, id) => server.rpc(String(id))));
+  const [before, began, turns] = [cpuOf(server.process), performance.now(), 100];
+  const play = async ({socket}) => {
+    socket.removeAllListeners('message');
+    let resolve;
+    socket.on('message', data => data.readUInt16BE(4) === 4 && resolve(data.subarray(15)));
+    const call = (...request) =>
+      new Promise(done => {
+        resolve = done;
+        socket.send(requestFrame(...request));
+      });
+    for (let turn = 0; turn < turns; ++turn) {
+      const {party_id, revision} = JSON.parse(await call(2 * turn + 1, 'party.create'));
+      JSON.parse(await call(2 * turn + 2, 'party.close', {party_id, expected_revision: revision}));
+    }
+  };
+  await Promise.all(clients.map(play));
+  const count = 2 * turns * clients.length;
+  const cpu = cpuEach(cpuOf(server.process), before, count);
+  const rate = (1000 * count) / (performance.now() - began);
+  record('citadel_cpu', cpu.all, `µs a command: ${describeCpu([{cpu, rate}])}`);
+  await server.stop();
 }
 
 async function memory(connect, name) {
   const [sockets, atOnce] = [10_000, 100];
   const server = await Server.start(newLog('strict'));
-  const resident = () =>
-    1024 * fs.readFileSync(`/proc/${server.process.pid}/status`, 'utf8').match(/VmRSS:\s*(\d+)/)[1];
+  const resident = () => residentOf(server.process);
   const before = resident();
   for (let first = 0; first < sockets; first += atOnce)
     await Promise.all(
@@ -86,6 +125,7 @@ async function graces() {
 
 (async () => {
   for (const connections of [1, 256]) await speed(connections, Number(process.argv[2]));
+  await citadel();
   await graces();
   await memory((server, player) => server.events(player), 'bytes_an_events_socket');
   await memory((server, player) => server.rpc(player), 'bytes_an_rpc_socket');

@@ -50,7 +50,7 @@ TEST_CASE("a client's line runs as its sender, and can do nothing of the host's"
   CHECK_THAT(answer({"ann", {.veto = true}}, R"({"do":"invite","target":"bob"})"),
              mentions("vetoed"));
   CHECK_THAT(answer({"ann"}, R"({"do":"invite","target":"bob"})"),
-             mentions(R"(Z","invite":1,"party":{"id":1,)"));
+             mentions(R"("banned":[]},"invite":1})"));
   CHECK_THAT(answer({"bob"}, R"({"ask":"members"})"), mentions(R"(["bob"])"));
 
   const Cursor before = engine.cursor();

@@ -148,22 +148,53 @@ test('commands run once and in order, though each answer is lost at first', cont
     assert.deepEqual(heard, ['once']);
   })());
 
-test('a passing failure is retried, and a late push does not undo an answer', context =>
+test('a passing failure is retried', context =>
   serving('lobby', {}, async server => {
-    const held = [];
     let failures = 2;
-    const lagging = tampered((message, socket) => {
-      const deliver = text =>
-        WebSocket.prototype.emit.call(socket, 'message', JSON.stringify(text), false);
-      if (message.type === 'sync' && !message.reset) return held.push(() => deliver(message));
+    const failing = tampered((message, socket) => {
       if (message.type !== 'answer' || failures-- <= 0) return false;
-      return deliver({type: 'answer', tag: message.tag, ok: false, reason: 'outcome_unknown'});
+      const failure = {type: 'answer', tag: message.tag, ok: false, reason: 'outcome_unknown'};
+      return WebSocket.prototype.emit.call(socket, 'message', JSON.stringify(failure), false);
     });
-    const ann = connect(context, server, 'ann', {WebSocket: lagging});
+    const ann = connect(context, server, 'ann', {WebSocket: failing});
     assert.equal((await ann.run({do: 'create'})).repeated, true);
-    await ann.run({do: 'configure', access: 'open'});
-    held[0]();
+    assert.equal((await ann.run({do: 'configure', access: 'open'})).party.access, 'open');
     assert.equal(ann.party.access, 'open');
+  })());
+
+test('changes add up to the party, however many of them go together', context =>
+  serving('lobby', {rules: {max_size: 6}}, async server => {
+    const seen = [];
+    const checking = tampered(message => {
+      server.openapi.checkSchema('SocketMessage', message);
+      seen.push(message);
+    });
+    const ann = connect(context, server, 'ann', {WebSocket: checking});
+    await ann.run({do: 'create', access: 'open', data: {map: 'x'.repeat(1000)}});
+    let seed = 1;
+    const pick = list => list[(seed = (seed * 48271) % 2147483647) % list.length];
+    const patch = () => ({[pick(['a', 'b', '__proto__'])]: pick(['', '1', '2'])});
+    const move = actor =>
+      pick([
+        {do: 'enter', party: 1, actor},
+        {do: 'enter', party: 1, actor},
+        {do: 'leave', actor},
+        {do: 'connect', actor, name: pick(['X', 'Y'])},
+        {do: 'disconnect', actor},
+        {do: 'set_ready', ready: pick([true, false]), actor},
+        {do: 'set_member_data', data: patch(), actor},
+        {do: 'set_data', data: patch(), tags: patch(), actor: 'ann'},
+      ]);
+    for (let round = 0; round < 150; ++round) {
+      const burst = Array.from({length: pick([1, 2, 9])}, () => move(pick(['b', 'c', 'd'])));
+      await Promise.all(burst.map(line => server.admin(line)));
+      const {party} = await ann.ask({ask: 'party_of'});
+      assert.deepEqual(ann.party, party);
+    }
+    const changes = seen.filter(({type}) => type === 'change');
+    assert.ok(changes.some(({left}) => left) && changes.some(({offline}) => offline));
+    assert.ok(changes.every(({party}) => !party.data?.map));
+    assert.equal(seen.filter(({type, party}) => type === 'sync' && party).length, 1);
   })());
 
 test('it outlasts a restart, and learns what it missed', async context => {

@@ -130,8 +130,8 @@ class Events extends Inbox {
 class Lines extends Inbox {
   lastTag = 0;
 
-  constructor(address, options = {}, check = message => message) {
-    const url = `${options.ca ? 'wss' : 'ws'}://${address}/v1/socket`;
+  constructor(address, {query = '', ...options} = {}, check = message => message) {
+    const url = `${options.ca ? 'wss' : 'ws'}://${address}/v1/socket${query}`;
     super(url, options, data => check(JSON.parse(data)));
   }
 

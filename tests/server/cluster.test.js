@@ -1,9 +1,8 @@
 const assert = require('node:assert/strict');
 const {execSync} = require('node:child_process');
 const {once} = require('node:events');
-const http = require('node:http');
 const {test} = require('node:test');
-const {Events, assertProblem, eventually, keys} = require('./clients');
+const {Events, assertProblem, eventually, keys, rawConnection} = require('./clients');
 const {Cluster, Database} = require('./clusters');
 const {gather, newCertificate, partylog, run} = require('./servers');
 
@@ -34,7 +33,6 @@ test(
     async (cluster, owner, standby) => {
       await cluster.serving();
       const query = () => standby.apply('eve', {ask: 'party_of'});
-      // More than the standby can have in flight.
       const flood = Promise.all(Array.from({length: 700}, query));
       for (let player = 0; player < 10; ++player)
         assert.ok((await standby.apply(`player${player}`, {do: 'create'})).ok);
@@ -161,42 +159,40 @@ test('nodes call one another over TLS, and pass on the messages of a party', asy
 
 test('the network between nodes sees neither the key nor a call, and cannot repeat or change one', async () => {
   const cluster = await Cluster.start(database.newLog('ranked'), 3000, 0);
-  const wire = [];
-  let tamper = bytes => bytes;
-  const tap = http.createServer(async (sent, response) => {
-    const body = Buffer.concat(await sent.toArray());
-    const onward = http.request(`http://${owner.address}${sent.url}`, {method: 'POST'});
-    const [answer] = await once(onward.end(body), 'response');
-    const reply = Buffer.concat(await answer.toArray());
-    wire.push({url: sent.url, headers: sent.rawHeaders, body, reply});
-    response.writeHead(answer.statusCode).end(tamper(reply));
-  });
-  await once(tap.listen(0, '127.0.0.1').unref(), 'listening');
-  const owner = await cluster.add([`--advertise=127.0.0.1:${tap.address().port}`]);
+  const owner = await cluster.add([], {isRelayed: true});
+  const {relay} = owner;
+  const [sent, answered] = [[], []];
+  relay.toOwner = bytes => sent.push(bytes) && bytes;
+  relay.toEdge = bytes => answered.push(bytes) && bytes;
   const standby = await cluster.add();
   await cluster.serving();
 
   const longest = '{"settings":{"region":"atlantis"}}'.padEnd(65_536);
   assert.equal((await standby.as('annabel')('POST /v1/parties', longest)).status, 200);
-  const seen = wire.flatMap(Object.values).join();
+  const seen = Buffer.concat([...sent, ...answered]);
   for (const text of [keys.PARTYLOG_CLUSTER_KEY, 'annabel', 'atlantis'])
     assert.ok(!seen.includes(text), text);
 
-  const {url, body, reply} = wire.at(-1);
-  assertProblem(await owner.request('POST', url, body), 409, 'repeated');
-  for (const [target, bytes] of [
-    [url.replace('number=', 'number=9'), body],
-    [url, Buffer.from(body).fill(0, 0, 9)],
-    ['/v1/node?service=admin', '{"do":"tick"}'],
-  ]) {
+  // A repeated link is opened, but none of its records is.
+  const [handshake, ...records] = sent;
+  const calls = async () =>
+    (await owner.metric('commands_accepted_total')) + (await owner.metric('commands_refused_total'));
+  const before = await calls();
+  const again = await rawConnection(owner.address, handshake);
+  await once(again.socket, 'data');
+  again.socket.write(Buffer.concat(records));
+  assert.match(await again.heard, /^HTTP\/1.1 101 [^]*\r\n\r\n$/);
+  assert.equal(await calls(), before);
+
+  const url = String(handshake).split(' ')[1];
+  for (const target of [url.replace('word=', 'word=9'), '/v1/node']) {
     const headers = {Authorization: `Bearer ${keys.PARTYLOG_CLUSTER_KEY}`};
-    assertProblem(await owner.request('POST', target, bytes, headers), 401, 'unauthorized');
+    assertProblem(await owner.request('POST', target, '', headers), 401, 'unauthorized');
   }
-  assertProblem(await standby.request('POST', url, body), 503, 'unavailable');
-  tamper = () => reply;
+  assertProblem(await standby.request('POST', url, ''), 503, 'unavailable');
+  relay.toEdge = () => answered.at(-1);
   assertProblem(await standby.as('bob')('GET /v1/party-invites'), 504, 'outcome_unknown');
   await cluster.stop();
-  tap.close().closeAllConnections();
 });
 
 test(

@@ -86,32 +86,19 @@ test('a standby whose clock is fast shortens no grace', async () => {
 });
 
 test('a call that the owner may have run is not forwarded again', async () => {
-  const log = database.newLog('ranked');
-  let isCutting = false;
-  let creates = 0;
-  // Between the nodes. While cutting, it drops the connection once it has passed a call on.
-  const relay = net.createServer(inward => {
-    const outward = net.connect(owner.address.split(':')[1], '127.0.0.1');
-    for (const socket of [inward, outward]) socket.on('error', () => {});
-    inward.pipe(outward).pipe(inward);
-    inward.on('data', bytes => {
-      if (!isCutting || !bytes.includes('POST /v1/node')) return;
-      ++creates;
-      inward.destroy();
-    });
-  });
-  await once(relay.listen(0, '127.0.0.1'), 'listening');
-  const owner = await Server.start(log, [`--advertise=127.0.0.1:${relay.address().port}`]);
-  const standby = await Server.start(log);
-  await eventually(async () => (await standby.admin({do: 'tick'})).ok);
+  const cluster = await Cluster.start(database.newLog('ranked'), 3000, 2, () => ({isRelayed: true}));
+  const [owner, standby] = cluster.nodes;
+  await cluster.serving();
   await gather(standby, ['ann']);
-  isCutting = true;
-  assertProblem(
-    await standby.as('bob')('POST /v1/parties', {settings: {}}),
-    504,
-    'outcome_unknown',
-  );
-  assert.equal(creates, 1);
-  await Promise.all([standby.stop(), owner.stop()]);
-  relay.close();
+  // It drops the connection as it passes on a record that is too long for a ping.
+  owner.relay.toOwner = (bytes, inward) => {
+    if (bytes.length > 1000) inward.destroy();
+    return bytes;
+  };
+  const create = '{"settings":{}}'.padEnd(1000);
+  assertProblem(await standby.as('bob')('POST /v1/parties', create), 504, 'outcome_unknown');
+  await cluster.serving();
+  assert.equal(await owner.metric('parties'), 2);
+  assert.equal(await owner.metric('commands_refused_total'), 0);
+  await cluster.stop();
 });

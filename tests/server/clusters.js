@@ -1,6 +1,8 @@
 // Runs several nodes on a throwaway PostgreSQL.
 
 const {execFile, execFileSync} = require('node:child_process');
+const {once} = require('node:events');
+const net = require('node:net');
 const path = require('node:path');
 const {promisify} = require('node:util');
 const {eventually} = require('./clients');
@@ -39,6 +41,39 @@ class Database {
   }
 }
 
+/** Stands between a node and the edges that link to it. */
+class Relay {
+  /** While it is set, nothing passes, and neither side is told. */
+  isCut = false;
+  /** Each is given a chunk and its connection, and returns what to pass on. */
+  toOwner = bytes => bytes;
+  toEdge = bytes => bytes;
+
+  static async start() {
+    const relay = new Relay();
+    const listener = net.createServer({noDelay: true}, inward => relay.pass(inward));
+    await once(listener.listen(0, '127.0.0.1').unref(), 'listening');
+    return Object.assign(relay, {flag: `--advertise=127.0.0.1:${listener.address().port}`});
+  }
+
+  async pass(inward) {
+    inward.on('error', () => {});
+    const [host, port] = (await eventually(() => this.node)).address.split(':');
+    const outward = net.connect({port, host, noDelay: true}).on('error', () => {});
+    let hasLostBytes = false;
+    for (const [from, to, edit] of [
+      [inward, outward, 'toOwner'],
+      [outward, inward, 'toEdge'],
+    ]) {
+      from.unref().on('close', () => hasLostBytes || to.end());
+      from.on('data', bytes => {
+        hasLostBytes ||= this.isCut;
+        if (!hasLostBytes) to.write(this[edit](bytes, inward));
+      });
+    }
+  }
+}
+
 class Cluster {
   nodes = [];
   added = 0;
@@ -50,8 +85,12 @@ class Cluster {
     return cluster;
   }
 
-  async add(flags = [], {log = this.log, ...options} = this.variety(this.added++)) {
-    const node = await Server.start(log, [`--lease=${this.leaseMs}ms`, ...flags], options);
+  /** With `isRelayed`, the other nodes reach it through its `relay`. */
+  async add(flags = [], {log = this.log, isRelayed, ...options} = this.variety(this.added++)) {
+    const relay = isRelayed && (await Relay.start());
+    const own = [`--lease=${this.leaseMs}ms`, ...(relay ? [relay.flag] : [])];
+    const node = await Server.start(log, [...own, ...flags], options);
+    if (relay) Object.assign(node, {relay}).relay.node = node;
     this.nodes.push(node);
     return node;
   }

@@ -6,13 +6,14 @@ const {hangs, withHanging} = require('./hanging');
 const {ReplicatedDatabase} = require('./replication');
 const {withClockShifted} = require('./servers');
 
-test('three nodes under load lose nothing to a fault of a node, the database or its pooler', async context => {
+test('three nodes under load lose nothing to a fault of a node, a link, the database or its pooler', async context => {
   const database = await ReplicatedDatabase.start();
   const log = database.newLog('ranked', loadRules);
   // In turn: through the pooler or not, and with a clock that is right, fast or slow.
   const variety = count => ({
     log: count % 2 === 0 ? log : [database.pooledUrl, log[1]],
     env: withHanging(withClockShifted([0, 300, -300][count % 3])),
+    isRelayed: true,
   });
   const cluster = await Cluster.start(log, 1000, 3, variety);
   const {outages, writes} = await injectFaults(

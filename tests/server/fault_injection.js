@@ -131,6 +131,18 @@ function faults(cluster, database, load, more) {
       await owner.untilPaused();
       return untilServed().finally(() => owner.process.kill('SIGCONT'));
     },
+    ...(cluster.nodes[0].relay && {
+      // Every other time for longer than the edges wait.
+      async cut(round) {
+        const {relay} = await cluster.owner();
+        relay.isCut = true;
+        await sleep(cluster.leaseMs * (round % 2 === 0 ? 1.5 : 0.2));
+        relay.isCut = false;
+        const since = performance.now();
+        await cluster.serving();
+        return performance.now() - since;
+      },
+    }),
     async restart(round) {
       await database.control(round % 2 === 0 ? 'crash' : 'stop');
       if (round % 4 >= 2) await sleep(cluster.leaseMs);

@@ -10,25 +10,33 @@
 namespace partylog::test {
 namespace {
 
-using server::Call;
-using server::Reply;
 using server::Status;
 
-struct Ear final : server::Sink {
-  int heard = 0;
-  void receive(server::Notice /*notice*/) override { ++heard; }
+/// A call that notes the status of its reply.
+struct Caller final : server::PendingCall {
+  explicit Caller(std::vector<Status>& statuses) : replies(statuses) {}
+
+  std::vector<Status>& replies;
+
+  void send_back() override { replies.push_back(result.reply.status); }
+
+  void submit(server::Writer& writer, const std::string& route, const std::string& body = {}) {
+    call = {.service = &server::ggscale::service, .player = "ann", .operation = route, .body = body};
+    writer.submit(server::CallHandle{this});
+  }
 };
 
 /// An owner whose disk and lease are the test's to hold up, with one socket of ann's.
 struct GatedOwner {
   server::asio::io_context loop;
   server::Config config;
-  server::SessionRegistry sessions;
+  int heard = 0;
+  server::SessionRegistry sessions{[this](server::AddressedNotice&& /*notice*/) { ++heard; }};
   std::shared_ptr<GatedLog> log = std::make_shared<GatedLog>();
-  std::shared_ptr<Ear> ear = std::make_shared<Ear>();
   bool is_entitled = true;
   std::string failure;
   std::vector<Status> replies;
+  std::deque<Caller> callers;
   std::shared_ptr<server::LocalWriter> owner;
 
   GatedOwner() {
@@ -38,7 +46,7 @@ struct GatedOwner {
                                    {loop, config, sessions, nullptr, [this] { return is_entitled; },
                                     [this](const StoreError& error) { failure = error.what(); }});
     owner->run({.command = Resume{}});
-    sessions.add("ann", {"phone", &server::ggscale::events, ear});
+    sessions.add("ann", {server::SinkId{1}, &server::ggscale::events});
     log->shut();
     call("POST /v1/parties", R"({"settings":{}})");
     call("GET /v1/parties/1");
@@ -52,14 +60,7 @@ struct GatedOwner {
   GatedOwner& operator=(const GatedOwner&) = delete;
 
   void call(const std::string& route, const std::string& body = {}) {
-    co_spawn(loop,
-             owner->call({.service = &server::ggscale::service,
-                          .player = "ann",
-                          .operation = route,
-                          .body = body}),
-             [this](const std::exception_ptr& /*failure*/, const Reply& reply) {
-               replies.push_back(reply.status);
-             });
+    callers.emplace_back(replies).submit(*owner, route, body);
   }
 
   void await_replies(std::size_t count) {
@@ -73,11 +74,11 @@ TEST_CASE("no answer and no push leaves the server before what it shows is durab
   GatedOwner gated;
   REQUIRE(gated.owner->state().parties.size() == 1);
   CHECK(gated.replies.empty());
-  CHECK(gated.ear->heard == 0);
+  CHECK(gated.heard == 0);
   gated.log->open();
   gated.await_replies(2);
   CHECK(gated.replies == std::vector{Status::ok, Status::ok});
-  CHECK(gated.ear->heard == 1);
+  CHECK(gated.heard == 1);
 }
 
 TEST_CASE("an owner remembers a durable commit that had no push, after one that had", "[threads]") {
@@ -87,7 +88,7 @@ TEST_CASE("an owner remembers a durable commit that had no push, after one that 
   gated.log->open();
   while (gated.owner->stats().value().engine.durable < end) std::this_thread::yield();
   gated.await_replies(2);
-  CHECK(gated.ear->heard == 1);
+  CHECK(gated.heard == 1);
   CHECK(gated.owner->last_pushed() == end);
 }
 
@@ -103,23 +104,19 @@ TEST_CASE("a call waits for many timers without holding up the loop", "[threads]
   }
   server::asio::io_context loop;
   const server::Config config;
-  server::SessionRegistry sessions;
+  server::SessionRegistry sessions{{}};
   const auto owner = server::LocalWriter::start(
       log, server::Replica{*log}, {loop, config, sessions, nullptr, [] { return true; }, {}});
-  std::optional<Status> status;
-  co_spawn(
-      loop,
-      owner->call({.service = &server::ggscale::service,
-                   .player = "ann",
-                   .operation = "GET /v1/parties/1"}),
-      [&](const std::exception_ptr& /*failure*/, const Reply& reply) { status = reply.status; });
+  std::vector<Status> replies;
+  Caller caller{replies};
+  caller.submit(*owner, "GET /v1/parties/1");
   while (owner->stats().value().engine.timers_fired == 0) loop.run_one();
   CHECK(owner->stats().value().engine.timers_fired < players);
 
   const bool stops = GENERATE(false, true);
   if (stops) owner->abandon();
-  while (!status) loop.run_one();
-  CHECK(status == (stops ? Status::service_unavailable : Status::not_found));
+  while (replies.empty()) loop.run_one();
+  CHECK(replies == std::vector{stops ? Status::service_unavailable : Status::not_found});
   if (!stops) CHECK(owner->stats().value().engine.timers_fired == players);
   owner->abandon();
 }
@@ -134,7 +131,7 @@ TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more",
   gated.await_replies(3);
   CHECK(gated.replies ==
         std::vector{Status::gateway_timeout, Status::gateway_timeout, Status::service_unavailable});
-  CHECK(gated.ear->heard == 0);
+  CHECK(gated.heard == 0);
   CHECK_THAT(gated.failure, mentions(lapses ? "lease" : "no space left"));
 }
 

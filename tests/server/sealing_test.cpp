@@ -1,43 +1,57 @@
-#include "server/writer/sealing.hpp"
+#include "server/cluster/sealing.hpp"
 
-#include "server/limits.hpp"
 #include "tests/support/catch.hpp"
 
 namespace partylog::test {
+namespace {
 
-TEST_CASE("a sealed message opens only unchanged, and as what it was sealed for") {
-  using server::MessageKey;
-  using enum MessageKey::Direction;
-  const Secret secret{"the cluster's key"};
-  const MessageKey key{secret, {"owner", "standby", 1}, call};
-  const std::string text = GENERATE("", "kick bob");
-  const std::string sealed = key.seal(text);
-  CHECK(key.open(sealed) == text);
+using server::LinkLabel;
+using server::RecordCipher;
+using enum RecordCipher::Direction;
+
+RecordCipher cipher_of(const LinkLabel& label = {"owner", "edge", "a", "b"},
+                       RecordCipher::Direction direction = to_owner, const char* key = "the key") {
+  return {Secret{key}, label, direction};
+}
+
+std::optional<std::string> opened(RecordCipher& cipher, std::string sealed) {
+  const auto text = cipher.open(sealed);
+  return text ? std::optional{std::string{*text}} : std::nullopt;
+}
+
+bool opens(RecordCipher cipher, const std::string& sealed) {
+  return opened(cipher, sealed).has_value();
+}
+
+}  // namespace
+
+TEST_CASE("a sealed record opens only unchanged, and on the link that it was sealed for") {
+  std::string sealed = GENERATE("", "kick bob");
+  cipher_of().seal(sealed);
+  CHECK(opens(cipher_of(), sealed));
 
   for (std::size_t at = 0; at < sealed.size(); ++at) {
     std::string changed = sealed;
     ++changed[at];
-    CHECK(!key.open(changed));
-    CHECK(!key.open(sealed.substr(0, at)));
+    CHECK(!opens(cipher_of(), changed));
+    CHECK(!opens(cipher_of(), sealed.substr(0, at)));
   }
-  CHECK(!MessageKey{Secret{"another"}, {"owner", "standby", 1}, call}.open(sealed));
-  CHECK(!MessageKey{secret, {"owners", "tandby", 1}, call}.open(sealed));
-  CHECK(!MessageKey{secret, {"owner", "standby", 2}, call}.open(sealed));
-  CHECK(!MessageKey{secret, {"owner", "standby", 1}, reply}.open(sealed));
+  CHECK(!opens(cipher_of({"owner", "edge", "a", "b"}, to_owner, "another"), sealed));
+  CHECK(!opens(cipher_of({"owner", "edge", "a", "b"}, to_edge), sealed));
+  CHECK(!opens(cipher_of({"ownere", "dge", "a", "b"}), sealed));
+  CHECK(!opens(cipher_of({"owner", "edge", "c", "b"}), sealed));
+  CHECK(!opens(cipher_of({"owner", "edge", "a", "c"}), sealed));
 }
 
-TEST_CASE("a sealed call is taken once, in any order") {
-  server::ReplayWindow window;
-  const auto admits = [&](std::int64_t number) { return window.admit({"owner", "a", number}); };
-  for (const int number : {3, 1, 2, 6}) CHECK(admits(number));
-  for (const int number : {0, 1, 2, 3, 6}) CHECK(!admits(number));
-  CHECK(window.admit({"owner", "b", 1}));
-
-  std::int64_t last = 6;
-  for (std::size_t later = 1; later < limits::overtaking_calls; ++later) admits(++last);
-  CHECK(admits(4));
-  CHECK(admits(++last));
-  for (const std::int64_t number : {std::int64_t{5}, std::int64_t{6}, last}) CHECK(!admits(number));
+TEST_CASE("a sealed record opens once, and only in its place") {
+  RecordCipher sealer = cipher_of();
+  std::array<std::string, 2> records{"first", "second"};
+  for (std::string& record : records) sealer.seal(record);
+  CHECK(!opens(cipher_of(), records[1]));
+  RecordCipher opener = cipher_of();
+  CHECK(opened(opener, records[0]) == "first");
+  CHECK(opened(opener, records[1]) == "second");
+  CHECK(!opened(opener, records[1]));
 }
 
 }  // namespace partylog::test

@@ -14,18 +14,18 @@ TEST_CASE("all the sockets of a party share one encoding of a sync") {
   world.pushes.clear();
   world.run("ann", SetReady{true});
 
-  server::SessionRegistry sessions;
-  for (const PlayerId& player : players) {
-    for (const char* session : {"phone", "desk"})
-      sessions.add(player, {session, &server::native::line_socket, {}});
-  }
+  server::SessionRegistry sessions{{}};
+  for (std::int64_t sink = 0; sink < 6; ++sink)
+    sessions.add(players.at(static_cast<std::size_t>(sink / 2)), {server::SinkId{sink}, &server::native::line_socket});
   const server::TicketHistory history{world.state()};
-  const auto pending = sessions.pushes_for({world.commits.back(), world.state(), history});
-  REQUIRE(pending.size() == 2 * players.size());
+  std::vector<server::AddressedNotice> notices;
+  sessions.add_notices({world.commits.back(), world.state(), history}, notices);
+  REQUIRE(notices.size() == 2 * players.size());
   const auto bytes_of = [&](std::size_t index) {
-    return std::get<server::notice::PartyState>(pending.at(index).notice).bytes;
+    return std::get<server::notice::PartyState>(notices.at(index).notice)
+        .push->message_for(players.at(index / 2), nullptr);
   };
-  for (std::size_t index = 0; index < pending.size(); ++index) {
+  for (std::size_t index = 0; index < notices.size(); ++index) {
     const server::Outgoing bytes = bytes_of(index);
     CHECK(bytes.shared == bytes_of(0).shared);
     CHECK(bytes.own + std::string{bytes.rest()} == to_json(world.pushes.at(index / 2)));
@@ -35,11 +35,10 @@ TEST_CASE("all the sockets of a party share one encoding of a sync") {
 TEST_CASE("a state that a newer one replaces in a send queue is never encoded") {
   std::string encoded;
   const auto state = [&](char name) {
-    const std::function<std::string()> encode = [&encoded, name] {
+    return [&encoded, name] {
       encoded += name;
-      return std::string{name};
+      return server::Outgoing{std::string{name}};
     };
-    return server::Outgoing{.shared = std::make_shared<server::SharedBytes>(encode)};
   };
   server::SendQueue queue;
   queue.add_state(state('a'), server::Coverage::whole);
@@ -47,10 +46,13 @@ TEST_CASE("a state that a newer one replaces in a send queue is never encoded") 
   queue.add_state(state('c'), server::Coverage::whole);
   queue.add_state(state('d'), server::Coverage::part);
   queue.add_state(state('e'), server::Coverage::part);
+  queue.settle_states();
+  queue.add_state(state('f'), server::Coverage::whole);
+  queue.add_state(state('g'), server::Coverage::whole);
   std::string sent;
-  while (!queue.is_empty()) sent += queue.take().rest();
-  CHECK(sent == "ce");
-  CHECK(encoded == "ce");
+  while (!queue.is_empty()) sent += queue.take().own;
+  CHECK(sent == "ceg");
+  CHECK(encoded == "ceg");
 }
 
 }  // namespace partylog::test

@@ -69,6 +69,8 @@ server::Config config_from(const Arguments& arguments) {
   server::Config config;
   if (arguments.has("--listen")) config.listen = arguments.text("--listen");
   config.loopback_only = arguments.has("--dev");
+  config.io_threads =
+      static_cast<int>(arguments.number("--io-threads", 1, limits::io_threads).value_or(0));
   config.tokens = token_rules(arguments);
   config.tokens.name_claim = arguments.text("--name-claim");
   config.tokens.integer_ids = arguments.has("--integer-ids");
@@ -147,6 +149,7 @@ Subcommand serve_command() {
         Need::repeatable},
        {"--idle-timeout", "DURATION",
         "Close a connection that is silent for so long; by default 60s"},
+       {"--io-threads", "N", "How many threads serve the connections; by default one a core"},
        {"--retention", "DURATION", "Drop commits for good once they are this old, such as 90d"},
        leap_parameter,
        {"--advertise", "HOST:PORT", "In a cluster, where the other nodes reach this one"},

@@ -57,6 +57,12 @@ Generation PostgresLog::claim(Generation at_least) {
 }
 
 AppendResult PostgresLog::append(const Head& expected, const Frame& frame) {
+  AppendResult result = keep_trying(expected, frame);
+  if (result.outcome == Appended::committed && listener_) listener_(frame);
+  return result;
+}
+
+AppendResult PostgresLog::keep_trying(const Head& expected, const Frame& frame) {
   constexpr std::chrono::milliseconds between_tries{20};
   AppendResult failure{Appended::fenced,
                        "this writer's lease has lapsed, or another has taken over the log"};

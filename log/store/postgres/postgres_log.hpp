@@ -16,6 +16,9 @@ class PostgresLog final : public Log {
   /// If true, no other writer can have written since this log was opened.
   bool holds_lease() const { return lease_ && lease_->is_held(); }
 
+  /// `listener` gets each frame that has become durable, on the thread that wrote it.
+  void on_appended(std::function<void(const Frame&)> listener) { listener_ = std::move(listener); }
+
   Generation claim(Generation at_least) override;
   /// Retries through an outage for up to one lease period.
   AppendResult append(const Head& expected, const Frame& frame) override;
@@ -34,6 +37,7 @@ class PostgresLog final : public Log {
  private:
   void check_not_deposed() const;
   std::string_view holder() const;
+  AppendResult keep_trying(const Head& expected, const Frame& frame);
   bool try_append(const Head& expected, const Frame& frame);
   /// Whether the log ends with `frame`, durably.
   bool confirm(const Frame& frame);
@@ -42,6 +46,7 @@ class PostgresLog final : public Log {
   DerivedRows derived_;
   std::optional<Lease> lease_;
   std::atomic<Position> replicated_{};
+  std::function<void(const Frame&)> listener_;
 };
 
 }  // namespace partylog::postgres

@@ -62,23 +62,27 @@ Reply erase(JsonReader& fields, const WriterTools& tools) {
                                {"at", as_json(result.at)}});
 }
 
-Plan plan_erasure(const Call& call, const ReadContext& context) {
+Reply erasure_status(const Call& call, const Engine& engine) {
   const Position position{id_from(call.key)};
-  if (position < Position{1} || position > context.state.position)
+  if (position < Position{1} || position > engine.state().position)
     return problem(Status::not_found, "not found", "The log has no such position.");
-  const std::vector<PendingErasure>& pending = context.state.erasures;
+  const std::vector<PendingErasure>& pending = engine.state().erasures;
   if (!pending.empty() && pending.front().position <= position) {
-    const std::string failure = context.engine.job_status().erasure_failure;
-    return not_done_yet(context.engine,
+    const std::string failure = engine.job_status().erasure_failure;
+    return not_done_yet(engine,
                         failure.empty() ? json::object{} : json::object{{"failure", failure}});
   }
   try {
-    json::object answer = erasure_json(context.engine.erasure_outcome(position));
+    json::object answer = erasure_json(engine.erasure_outcome(position));
     answer["done"] = true;
     return json_reply(answer);
   } catch (const StoreError& error) {
     return unavailable(error.what());
   }
+}
+
+Plan plan_erasure(const Call& call, const ReadContext& /*context*/) {
+  return [&call](const WriterTools& tools) { return erasure_status(call, tools.engine); };
 }
 
 Plan plan_prune(const Call& call, const ReadContext& /*context*/) {

@@ -130,7 +130,7 @@ Plan party_close(Payload& payload) {
 Plan party_status(Payload& payload) {
   const ReadContext& context = payload.context;
   const auto id = payload.id<PartyId>("party_id");
-  if (!context.engine.party_as_seen_by(payload.call.player, id))
+  if (!context.view.party_as_seen_by(payload.call.player, id))
     return failure(wording_of(Reason::party_not_found));
   return json_reply(snapshot_shape(*context.state.parties.find(id), context.state));
 }
@@ -142,7 +142,7 @@ bool party_is_untouched(const Payload& payload, const Result& first) {
 
 /// Whether the target is in the caller's party.
 bool has_target(const Payload& payload) {
-  return payload.context.engine.same_party(payload.call.player, payload.text("target_user_id"));
+  return payload.context.view.same_party(payload.call.player, payload.text("target_user_id"));
 }
 
 bool invite_still_holds(const Payload& payload, const Result& first) {

@@ -59,7 +59,7 @@ void Payload::choose_request_id(StillHolds still_holds) {
   request_id_ = context.history.last_request_id(call.player, stem, context.now());
   std::optional<Result> last;
   std::string last_id;
-  while (auto first = context.engine.first_result(call.player, request_id_)) {
+  while (auto first = context.first_result(call.player, request_id_)) {
     last_id = std::exchange(request_id_, stem + std::to_string(number(first->position.value())));
     last = std::move(first);
   }

@@ -109,7 +109,9 @@ constexpr SocketProtocol socket{
 
 }  // namespace
 
-const Service service{"rpc", plan};
+const Service service{.name = "rpc", .plan = plan, .only_reads = [](const Call& call) {
+                        return call.operation.ends_with(".status");
+                      }};
 
 Protocol protocol() {
   const auto to_upgrade = [](RouteRequest& /*request*/) { return Upgrade{&socket}; };

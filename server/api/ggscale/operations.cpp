@@ -19,7 +19,7 @@ CommandPlan command_plan(const Exchange& exchange, Request request,
 
 /// Gives `reply` in place of the usual one if the command is refused for `reason`.
 CommandPlan rewording(CommandPlan plan, Reason reason, std::function<Reply(const Result&)> reply) {
-  plan.refused = [reason, reply = std::move(reply), usual = plan.refused](const Result& result) {
+  plan.refused = [reason, reply = std::move(reply), usual = plan.refused](Result& result) {
     return result.reason() == reason ? reply(result) : usual(result);
   };
   return plan;
@@ -138,7 +138,7 @@ Plan end_invite(Exchange& exchange) {
   const bool declines = pending != nullptr && pending->to == exchange.call.player;
   Request request = exchange.versioned(declines ? Command{Decline{id}} : Command{Revoke{id}});
   // Once the invite is gone, there is no way to know whether a retry repeats a decline or a revoke.
-  if (pending == nullptr && exchange.context.engine.first_result(request.actor, request.request_id))
+  if (pending == nullptr && exchange.context.first_result(request.actor, request.request_id))
     return done({});
   return command_plan(exchange, std::move(request), done);
 }
@@ -184,7 +184,7 @@ Plan enter_queue(Exchange& exchange, Command command) {
   Request request = exchange.to_party(std::move(command));
   if (request.request_id.empty()) throw BadKey("the header Idempotency-Key is missing");
   const Party* party = own_party(exchange);
-  const auto first = exchange.context.engine.first_result(request.actor, request.request_id);
+  const auto first = exchange.context.first_result(request.actor, request.request_id);
   if (!first) {
     CommandPlan plan = showing_party(exchange, std::move(request));
     if (party == nullptr || party->state != PartyState::matched) return plan;

@@ -84,7 +84,10 @@ Action to_events(RouteRequest& request) {
 
 }  // namespace
 
-const Service service{"route", plan};
+const Service service{.name = "route", .plan = plan, .only_reads = [](const Call& call) {
+                        return call.operation.starts_with("GET ") ||
+                               call.operation.ends_with("/heartbeat");
+                      }};
 
 Protocol protocol() {
   std::vector<Route> routes{{"POST", "/v1/ws/ticket", Credential::player, to_ticket},

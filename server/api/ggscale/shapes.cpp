@@ -31,7 +31,7 @@ std::optional<TicketId> ticket_of(const Member& member, const Party& party,
 std::pair<Time, Deadline> presence_times_of(const Member& member, const ReadContext& context) {
   if (const Absence* absence = context.state.player(member.id).absence.get())
     return {absence->since, absence->gone_at};
-  const Deadline due = context.engine.heartbeat_due(member.id);
+  const Deadline due = context.heartbeat_due(member.id);
   return {due ? *due - context.state.rules.heartbeat_timeout : context.now(), due};
 }
 

@@ -4,7 +4,7 @@
 
 #include "engine/jsonl/client_line.hpp"
 #include "engine/jsonl/json.hpp"
-#include "server/api/sessions/message_relay.hpp"
+#include "server/api/sessions/session_registry.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server::native {
@@ -14,41 +14,102 @@ Reply throttled_line(Duration wait) {
   return json_reply(outcome_json(Refusal{Reason::rate_limited, wait}));
 }
 
-Plan plan_message(json::object line, const Call& call) {
-  if (line.size() > 1) throw InputError("a line with 'say' has no other field");
-  if (json_line(line.at("say")).size() > limits::party_message_bytes) {
+struct Said {
+  json::value message;
+};
+
+/// A line, which becomes what it says when it is parsed.
+struct Line final : ParsedCall {
+  std::variant<json::object, Reply, Said, ClientLine> content;
+  /// Of a command, until its answer is written.
+  Result result;
+
+  const Request* request() const override {
+    const auto* read = std::get_if<ClientLine>(&content);
+    return read != nullptr && !read->is_query() ? &read->request() : nullptr;
+  }
+};
+
+Line& line_of(const Call& call) { return static_cast<Line&>(*call.parsed); }
+
+Said said_in(json::object fields) {
+  if (fields.size() > 1) throw InputError("a line with 'say' has no other field");
+  if (json_line(fields.at("say")).size() > limits::party_message_bytes) {
     throw InputError(
         fmt::format("say: a message is at most {} bytes of JSON", limits::party_message_bytes));
   }
-  return [&call, message = std::move(line.at("say"))](const WriterTools& tools) {
-    const Duration wait = tools.limits.take_message(call.player, tools.engine.now());
-    if (wait > Duration::zero()) return throttled_line(wait);
-    return json_reply(outcome_json(
-        tools.relay.send(call.player, message, tools.engine.state(), tools.engine.now())));
-  };
+  return {std::move(fields.at("say"))};
+}
+
+void parse_line(Call& call) {
+  const bool is_json = call.parsed != nullptr;
+  if (!is_json) call.parsed = line_with({});
+  auto& content = line_of(call).content;
+  try {
+    json::object fields =
+        is_json ? std::get<json::object>(std::move(content)) : object_in_line(call.body);
+    fields.erase("tag");
+    if (fields.contains("say")) {
+      content = said_in(std::move(fields));
+    } else {
+      content = ClientLine{std::move(fields), call.player, call.source};
+    }
+  } catch (const InputError& error) {
+    content = invalid_line(error.what());
+  }
+}
+
+bool only_reads(const Call& call) {
+  const Line& line = line_of(call);
+  const Request* request = line.request();
+  return request != nullptr ? std::holds_alternative<Heartbeat>(request->command)
+                            : !std::holds_alternative<Said>(line.content);
+}
+
+Reply say(const PlayerId& player, const json::value& message, const WriterTools& tools) {
+  const Duration wait = tools.limits.take_message(player, tools.engine.now());
+  if (wait > Duration::zero()) return throttled_line(wait);
+  const Player& sender = tools.engine.state().player(player);
+  if (sender.party == nullptr) return json_reply(outcome_json(Refusal{Reason::not_in_party}));
+  const std::string text = json_line({{"type", "message"},
+                                      {"from", player.str()},
+                                      {"party", number(sender.party->id)},
+                                      {"message", message}});
+  tools.sessions.relay(sender, shared_bytes(text), tools.engine.state());
+  return json_reply(outcome_json(std::nullopt));
 }
 
 Plan plan_line(const Call& call, const ReadContext& context) {
-  try {
-    json::object line = object_in_line(call.body);
-    line.erase("tag");
-    if (line.contains("say")) return plan_message(std::move(line), call);
-    const auto read = std::make_shared<const ClientLine>(std::move(line), call.player, call.source);
-    if (read->is_query()) return Reply{.body = read->answer(context.engine)};
-    const auto answer = [read, &context](const Result& result) {
-      return !result && result.reason() == Reason::invalid
-                 ? invalid_line(result.message)
-                 : Reply{.body = read->answer(context.engine, result)};
-    };
-    return CommandPlan{read->request(), answer, answer};
-  } catch (const InputError& error) {
-    return invalid_line(error.what());
-  }
+  const Line& line = line_of(call);
+  if (const auto* reply = std::get_if<Reply>(&line.content)) return *reply;
+  if (const auto* said = std::get_if<Said>(&line.content))
+    return [&call, said](const WriterTools& tools) { return say(call.player, said->message, tools); };
+  const auto& read = std::get<ClientLine>(line.content);
+  if (read.is_query()) return Reply{.body = read.answer(context.view)};
+  const auto answer = [&call, &context](Result& result) {
+    if (!result && result.reason() == Reason::invalid) return invalid_line(result.message);
+    Line& own = line_of(call);
+    std::get<ClientLine>(own.content).hide_secrets(context.view, result);
+    if (call.operation == without_party && !result.repeated) result.party.reset();
+    own.result = std::move(result);
+    return Reply{.make_body = [&own] { return ClientLine::answer_for(own.result); }};
+  };
+  return CommandPlan{read.request(), answer, answer};
 }
 
 }  // namespace
 
-const Service line_service{.name = "line", .plan = plan_line, .throttled = throttled_line};
+const Service line_service{.name = "line",
+                           .plan = plan_line,
+                           .throttled = throttled_line,
+                           .parse = parse_line,
+                           .only_reads = only_reads};
+
+std::shared_ptr<ParsedCall> line_with(json::object fields) {
+  auto line = std::make_shared<Line>();
+  line->content = std::move(fields);
+  return line;
+}
 
 Reply invalid_line(std::string_view message) {
   return problem(Status::bad_request, name_of(Reason::invalid), message)

@@ -4,11 +4,17 @@
 
 namespace partylog::server::native {
 
-/// The call's `body` is a command, a query, or a message to the player's party. A `tag` in it is
-/// ignored.
+/// The call's `body` is a line from a player's client.
 extern const Service line_service;
 
-/// It is valid both as an answer and as problem JSON.
+/// The `operation` of a call whose client keeps its party up to date from pushes, and so needs none
+/// in the answer.
+inline constexpr std::string_view without_party = "without party";
+
+/// For a call's `parsed`, if its body has been read as JSON already.
+std::shared_ptr<ParsedCall> line_with(json::object fields);
+
+/// A 400 that is also a line's answer.
 Reply invalid_line(std::string_view message);
 
 }  // namespace partylog::server::native

@@ -13,8 +13,13 @@ Protocol protocol() {
                 .source = std::move(request.source),
                 .body = std::move(request.body)};
   };
-  const auto to_socket = [](RouteRequest& request) {
-    return Upgrade{.protocol = &line_socket, .source = std::move(request.source)};
+  const auto to_socket = [](RouteRequest& request) -> Action {
+    const auto given = request.url.params().find("changes");
+    const std::string changes = given != request.url.params().end() ? (*given).value : "false";
+    if (changes != "true" && changes != "false")
+      return Response{problem(Status::bad_request, "invalid", "changes: expected true or false.")};
+    return Upgrade{.protocol = changes == "true" ? &changes_socket : &line_socket,
+                   .source = std::move(request.source)};
   };
   const auto to_description = [](RouteRequest& /*request*/) {
     return Response{{.body = std::string{openapi}}, "application/yaml"};

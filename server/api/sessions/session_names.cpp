@@ -11,8 +11,8 @@ constexpr std::size_t node_id_digits = 10;
 
 std::string new_node_id() { return random_secret().str().substr(0, node_id_digits); }
 
-std::string session_name(std::string_view node, std::int64_t count) {
-  return fmt::format("{}/{}", node, count);
+std::string session_name(std::string_view node, SinkId sink) {
+  return fmt::format("{}/{}", node, static_cast<std::int64_t>(sink));
 }
 
 std::string_view node_of(std::string_view session) {

@@ -10,7 +10,11 @@
 namespace partylog::server {
 
 std::string new_node_id();
-std::string session_name(std::string_view node, std::int64_t count);
+
+/// Names a socket, or an edge's link, within its node.
+enum class SinkId : std::int64_t {};
+
+std::string session_name(std::string_view node, SinkId sink);
 
 /// Empty if the session does not belong to a socket.
 std::string_view node_of(std::string_view session);

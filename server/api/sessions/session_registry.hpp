@@ -1,72 +1,75 @@
 #pragma once
 
 #include <map>
-#include <memory>
+#include <span>
 #include <vector>
+
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "server/api/sessions/session_names.hpp"
 #include "server/api/socket_protocol.hpp"
 
 namespace partylog::server {
 
-/// Where the notices for one socket go.
-class Sink {
- public:
-  virtual ~Sink() = default;
-
-  /// Must not call the registry.
-  virtual void receive(Notice notice) = 0;
-};
-
-/// A notice that waits for its commit to be durable.
-struct PendingPush {
-  std::weak_ptr<Sink> to;
+struct AddressedNotice {
+  SinkId to;
   Notice notice;
-
-  void deliver() && {
-    if (const auto sink = to.lock()) sink->receive(std::move(notice));
-  }
 };
 
-/// The sessions whose sockets are on this node, and what each commit means for them.
+/// The sessions whose sockets are on this node, the edges that are linked to it, and what each
+/// commit means for them. It belongs to the engine's thread.
 class SessionRegistry {
  public:
   struct Registration {
-    std::string session;
+    SinkId sink;
     const SocketProtocol* protocol;
-    std::weak_ptr<Sink> sink;
   };
 
-  /// This node's id, which is random and new for each process.
+  /// `deliver` takes a notice to its sink.
+  explicit SessionRegistry(std::function<void(AddressedNotice&&)> deliver)
+      : deliver_(std::move(deliver)) {}
+
+  /// This node's id, which is random and new for each process. From any thread.
   const std::string& node() const { return node_; }
-  /// Returns a session name that is unique across all nodes.
-  std::string new_name() { return session_name(node_, ++names_given_); }
 
   void add(const PlayerId& player, Registration registration);
-  void remove(const PlayerId& player, std::string_view session);
+  void remove(const PlayerId& player, SinkId sink);
+  void add_edge(const std::string& node, SinkId link) { edges_.emplace(node, link); }
+  void remove_edge(SinkId link);
 
-  std::vector<PendingPush> pushes_for(const CommitContext& context) const;
+  /// Appends the notices of a commit. They have to wait until it is durable.
+  void add_notices(const CommitContext& context, std::vector<AddressedNotice>& notices);
+  void deliver(AddressedNotice&& notice) const { deliver_(std::move(notice)); }
 
-  /// Sends `notice` at once to every socket.
-  void tell_all(const Notice& notice) const;
+  // These deliver at once.
 
-  /// Ends at once the open sessions that `state` lacks, for a node that has missed their end.
+  /// Ends the open sessions that `state` lacks, for a node that has missed their end.
   void end_those_not_in(const State& state) const;
-
-  /// Whether any socket here does.
-  bool takes_party_messages() const { return message_takers_ > 0; }
-  /// Sends `message` at once to those of the player's sockets that take party messages.
-  void relay(const PlayerId& player, const std::shared_ptr<SharedBytes>& message) const;
+  void tell_edges(const Notice& notice) const;
+  /// Sends `message` to the other members of the sender's party, on any node, without the log.
+  void relay(const Player& sender, const SharedBytes& message, const State& state) const;
+  /// Sends it to those of the player's sockets on this node that take party messages.
+  void relay_here(const PlayerId& player, const SharedBytes& message) const;
 
  private:
-  void for_each_session_of(const PlayerId& player, const auto& visit) const;
-  /// Adds the notices that say which sessions the commit opens and ends.
-  void add_session_changes(const Commit& commit, std::vector<PendingPush>& pending) const;
+  using Registrations = boost::container::small_vector<Registration, 1>;
+  struct CachedHash {
+    std::size_t operator()(const PlayerId& id) const { return cached_hash(id); }
+  };
 
+  std::span<const Registration> sessions_of(const PlayerId& player) const;
+  /// Empty if the session is not one of this node's sockets.
+  std::optional<SinkId> sink_of(std::string_view session) const;
+  /// Adds the notices that say which sessions the commit opens and ends.
+  void add_session_changes(const Commit& commit, std::vector<AddressedNotice>& notices) const;
+  void add_resyncs(const CommitContext& context, std::vector<AddressedNotice>& notices) const;
+
+  std::function<void(AddressedNotice&&)> deliver_;
   std::string node_ = new_node_id();
-  std::int64_t names_given_ = 0;
-  std::size_t message_takers_ = 0;
-  std::multimap<PlayerId, Registration> by_player_;
+  boost::unordered_flat_map<PlayerId, Registrations, CachedHash> by_player_;
+  std::multimap<std::string, SinkId, std::less<>> edges_;
+  std::vector<Push> pushes_;
 };
 
 }  // namespace partylog::server

@@ -1,7 +1,6 @@
 #include "server/api/sessions/session_services.hpp"
 
 #include "server/api/problems.hpp"
-#include "server/api/sessions/message_relay.hpp"
 
 namespace partylog::server {
 namespace {
@@ -29,18 +28,11 @@ Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
   };
 }
 
-Plan plan_mailbox(const Call& call, const ReadContext& /*context*/) {
-  return [&call](const WriterTools& tools) {
-    return json_reply(tools.relay.take_mailbox(call.key, tools.engine.now()));
-  };
-}
-
 }  // namespace
 
 const Service connect_service{.name = "connect", .plan = plan_connect, .is_metered = false};
 const Service disconnect_service{
     .name = "disconnect", .plan = plan_disconnect, .is_metered = false};
 const Service redeem_service{"redeem_pass", plan_redeem};
-const Service mailbox_service{"mailbox", plan_mailbox};
 
 }  // namespace partylog::server

@@ -12,7 +12,4 @@ extern const Service disconnect_service;
 /// The call's `key` is a socket ticket, and the reply's body is the token that it stands for.
 extern const Service redeem_service;
 
-/// The call's `key` is a node, and the reply's body is for `deliver_mailbox` there.
-extern const Service mailbox_service;
-
 }  // namespace partylog::server

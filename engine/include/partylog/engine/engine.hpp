@@ -160,6 +160,9 @@ class Engine : public View {
   /// that returned true, no work is ahead.
   Result decide(Request request, const Facts& facts = {}, std::optional<Time> at = {});
 
+  /// Makes `decide` quicker for the next few requests, up to 32, as `submit_batch` does for its own.
+  void prefetch(std::span<const Request* const> requests);
+
   /// `poll` calls `done` once all that has been decided so far is durable, in order with the
   /// results and pushes. If that never comes about, `done` is destroyed with the engine.
   void when_durable(std::function<void()> done);
@@ -203,6 +206,10 @@ class Engine : public View {
   Deadline next_deadline() const;
   /// By when `member` has to send their next heartbeat, if they have to.
   Deadline heartbeat_due(std::string_view member) const;
+  /// For a host that hears a player's heartbeats elsewhere. They count as alive until each call of
+  /// the first has had one of the second, and are then timed from their last heartbeat.
+  void vouch_for(const PlayerId& player);
+  void stop_vouching(const PlayerId& player, Time last_beat);
 
   // Listening.
 

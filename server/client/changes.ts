@@ -1,0 +1,39 @@
+import type {Change, Member, Party, Push} from './types.js';
+
+type TextMap = Record<string, string>;
+
+/** `next`, whose maps hold only changes, with those applied to the maps of `old`. */
+function patched<Holder extends Party | Member>(
+  old: Holder | undefined,
+  next: Holder,
+  names: ('data' | 'tags')[],
+): Holder {
+  const whole: Holder & {data?: TextMap; tags?: TextMap} = {...next};
+  for (const name of names) {
+    const [before, changes] = [old, next].map(holder => (holder as Party | undefined)?.[name]);
+    const map = changes
+      ? Object.fromEntries(Object.entries({...before, ...changes}).filter(([, value]) => value))
+      : before;
+    if (map && Object.keys(map).length > 0) whole[name] = map;
+    else delete whole[name];
+  }
+  return whole;
+}
+
+/** The `sync` that `change` stands for, to a client that has `party`. */
+export function syncOf(party: Party, {left, offline, ...change}: Change): Push {
+  const members = new Map(party.members.map(member => [member.id, member]));
+  for (const id of left ?? []) members.delete(id);
+  for (const member of change.party.members)
+    members.set(member.id, patched(members.get(member.id), member, ['data']));
+  const withPresence = (member: Member): Member =>
+    offline ? {...member, online: !offline.includes(member.id)} : member;
+  return {
+    ...change,
+    type: 'sync',
+    party: {
+      ...patched(party, change.party, ['data', 'tags']),
+      members: [...members.values()].map(withPresence),
+    },
+  };
+}

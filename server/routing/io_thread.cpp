@@ -1,0 +1,138 @@
+#include "server/routing/io_thread.hpp"
+
+#include <pthread.h>
+
+#include "server/api/plan.hpp"
+
+namespace partylog::server {
+
+void Core::deliver(AddressedNotice&& notice) const {
+  threads[static_cast<std::size_t>(notice.to) % threads.size()]->deliver(std::move(notice));
+}
+
+Sink::Sink(IoThread& io) : io_(io), id_(io.add(*this)) {}
+
+Sink::~Sink() { io_.sinks_.erase(id_); }
+
+IoThread::IoThread(Core& shared, std::size_t index)
+    : core(shared),
+      index_(index),
+      outbound_(loop, core.loop,
+                [this](std::span<Trip*> trips) {
+                  for (Trip* trip : trips) core.writer->submit(CallHandle{trip});
+                }),
+      inbound_(core.loop, loop, std::bind_front(&IoThread::take, this)) {}
+
+void IoThread::start() {
+  thread_ = std::jthread{[this] {
+    ::pthread_setname_np(::pthread_self(), "partylog io");
+    const auto stays = asio::make_work_guard(loop);
+    try {
+      loop.run();
+    } catch (const std::exception&) {
+      end_with(core.loop, std::current_exception());
+    }
+  }};
+}
+
+void IoThread::stop() {
+  loop.stop();
+  thread_ = {};
+}
+
+void IoThread::shut_down() {
+  for (Trip& trip : trips_) trip.done = nullptr;
+  loop.shutdown();
+}
+
+Task<Reply> IoThread::call(Call call) {
+  const Service& service = *call.service;
+  std::optional<CallLimits::Key> player;
+  if (!call.player.empty()) {
+    bool has_turn = core.limits.try_turn(player.emplace(call.player));
+    if (!has_turn) has_turn = co_await core.limits.wait_for_turn(loop, *player);
+    if (!has_turn) co_return service.throttled(limits::wait_for_turn);
+  }
+  const Duration wait =
+      player && service.is_metered ? core.limits.wait_for_answer(*player) : Duration::zero();
+  CallResult result;
+  if (wait > Duration::zero()) {
+    result.reply = service.throttled(wait);
+  } else {
+    result = co_await result_of(std::move(call));
+  }
+  if (player) core.limits.end_turn(*player, service.is_metered ? &result : nullptr);
+  co_return std::move(result.reply);
+}
+
+Task<CallResult> IoThread::result_of(Call call) {
+  const auto start = [this](auto handler, Call moved) {
+    submit(std::move(moved), [resume = std::move(handler)](CallResult result) mutable {
+      std::move(resume)(std::move(result));
+    });
+  };
+  return asio::async_initiate<const asio::use_awaitable_t<>&, void(CallResult)>(
+      start, asio::use_awaitable, std::move(call));
+}
+
+void IoThread::submit(Call call, Done done) {
+  if (spare_trips_.empty()) spare_trips_.push_back(&trips_.emplace_back());
+  Trip& trip = *spare_trips_.back();
+  spare_trips_.pop_back();
+  trip.home = this;
+  trip.call = std::move(call);
+  trip.done = std::move(done);
+  try {
+    if (trip.call.service->parse != nullptr) trip.call.service->parse(trip.call);
+    if (!traffic.is_stopping) return outbound_.add(&trip);
+    trip.result.reply = unavailable("the server is stopping");
+  } catch (const std::exception& error) {
+    trip.result.reply = failed_request(error, core.config.report);
+  }
+  asio::post(loop, [this, &trip] { finish(trip); });
+}
+
+Task<bool> IoThread::can_serve() {
+  constexpr std::chrono::milliseconds life{10};
+  if (const std::shared_ptr<Latch> asking = asking_) {
+    co_await asking->wait();
+  } else if (const Steady::time_point now = Steady::now(); now >= asked_at_ + life) {
+    asked_at_ = now;
+    asking_ = std::make_shared<Latch>(loop);
+    could_serve_ = co_await run_on(core.loop, std::bind_front(&Writer::can_serve, core.writer.get()));
+    std::exchange(asking_, nullptr)->open();
+  }
+  co_return could_serve_;
+}
+
+void IoThread::tell_all(const Notice& notice) {
+  for (const auto& [id, sink] : sinks_) sink->receive(Notice{notice});
+}
+
+SinkId IoThread::add(Sink& sink) {
+  const auto id = static_cast<SinkId>(++sinks_added_ * core.threads.size() + index_);
+  sinks_.emplace(id, &sink);
+  return id;
+}
+
+void IoThread::take(std::span<Inbound> items) {
+  for (Inbound& item : items) {
+    if (auto* addressed = std::get_if<AddressedNotice>(&item)) {
+      const auto found = sinks_.find(addressed->to);
+      if (found != sinks_.end()) found->second->receive(std::move(addressed->notice));
+    } else {
+      finish(*std::get<Trip*>(item));
+    }
+  }
+}
+
+void IoThread::finish(Trip& trip) {
+  trip.result.reply.finish();
+  CallResult result = std::exchange(trip.result, {});
+  Done done = std::exchange(trip.done, nullptr);
+  std::exchange(trip.call, {});
+  spare_trips_.push_back(&trip);
+  done(std::move(result));
+}
+
+}  // namespace partylog::server
