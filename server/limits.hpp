@@ -56,8 +56,8 @@ inline constexpr std::size_t outgoing_requests = 512;
 inline constexpr std::chrono::seconds host_addresses_life{30};
 /// An edge's calls that the owner has yet to answer.
 inline constexpr std::size_t forwarded_calls = 16'384;
-/// Frames and party messages are not sent to an edge that has this much still to read. An edge keeps
-/// as much of the frames that it cannot fold yet.
+/// Frames and party messages are not sent to an edge that has this much still to read. An edge
+/// keeps as much of the frames that it cannot fold yet.
 inline constexpr std::size_t edge_backlog_bytes = std::size_t{16} << 20;
 /// The players of whom an edge remembers that the owner takes their token.
 inline constexpr std::size_t edge_tokens = 1'000'000;

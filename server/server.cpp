@@ -75,7 +75,8 @@ class Server {
       end_with(loop_, std::make_exception_ptr(error));
     };
     const auto writer = LocalWriter::start(
-        log, Replica{*log}, {loop_, config_, sessions_, policy_.get(), [] { return true; }, fail});
+        log, Replica{*log},
+        {loop_, config_, sessions_, policy_.get(), [] { return true; }, fail, true});
     core_.writer = writer;
     writer->run({.command = Resume{}});
     spawn(loop_, watch(log));
@@ -162,7 +163,8 @@ class Server {
     is_stopping_ = true;
     asio::post(listening_loop_, [this] { listener_.close(); });
     on_each_thread([](IoThread& io) { io.traffic.is_stopping = true; });
-    co_await wait_until([](const IoThread& io) { return io.traffic.requests.count() == 0; });
+    co_await wait_until(
+        [](const IoThread& io) { return io.traffic.requests.count() == 0 && !io.has_calls(); });
     core_.writer->close();
     if (cluster_) cluster_->leave();
     // What the writer has just released comes first.

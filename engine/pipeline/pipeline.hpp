@@ -45,7 +45,9 @@ class Pipeline {
               SubmitOptions&& options = {});
   std::size_t submit_batch(std::span<Request> requests, const Engine::Done& done);
   void prefetch(std::span<const Request* const> requests) {
-    sequencer_.prefetch(requests | std::views::transform([](const Request* request) -> const Request& { return *request; }));
+    sequencer_.prefetch(
+        requests |
+        std::views::transform([](const Request* request) -> const Request& { return *request; }));
   }
   /// Decides the requests that wait behind timers.
   void drain() { admission_.drain(); }

@@ -46,6 +46,9 @@ class Sequencer {
     for (const Request& request : requests | std::views::take(Prefetcher::group))
       prefetcher_.add(request);
     prefetcher_.run(state_, &machine_.receipts());
+    for (const Request& request : requests | std::views::take(Prefetcher::group)) {
+      if (request.client) machine_.client_limits().prefetch(request);
+    }
   }
 
   /// Decides a valid request, for which `advance_for` has just succeeded.

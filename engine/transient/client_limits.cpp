@@ -19,9 +19,13 @@ const PlayerId* alerted_by(const Event& event, const State& state) {
 
 }  // namespace
 
+void ClientLimits::prefetch(const Request& request) const {
+  commands_.prefetch(Key{request.actor, request.command.index()});
+  written_.prefetch(Key{request.actor});
+}
+
 Duration ClientLimits::take_command(const Request& request, Time now) {
-  return commands_.take(Key{request.actor, request.command.index()},
-                        cost_of(1), now);
+  return commands_.take(Key{request.actor, request.command.index()}, cost_of(1), now);
 }
 
 Duration ClientLimits::take_message(const PlayerId& player, Time now) {

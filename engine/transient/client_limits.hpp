@@ -18,6 +18,9 @@ class ClientLimits {
   /// `state` must outlive it.
   explicit ClientLimits(const State& state) : state_(state) {}
 
+  /// Brings what `take_command` and `wait_to_write` will read into the processor's cache.
+  void prefetch(const Request& request) const;
+
   /// Counts the command, if it may go ahead.
   Duration take_command(const Request& request, Time now);
   /// The same for a message to the player's party.

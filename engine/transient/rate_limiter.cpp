@@ -4,6 +4,8 @@
 
 #include <absl/hash/hash.h>
 
+#include "log/platform/cache_hints.hpp"
+
 namespace partylog {
 
 using namespace std::chrono_literals;
@@ -21,15 +23,17 @@ Duration RateLimiter::take(Key key, Cost cost, Time now) {
   return Duration::zero();
 }
 
+void RateLimiter::prefetch(Key key) const {
+  if (const auto found = buckets_.find(key.hash); found != buckets_.end()) prefetch_memory(&*found);
+}
+
 Duration RateLimiter::wait(Key key, Time now) const {
   const auto found = buckets_.find(key.hash);
   if (found == buckets_.end()) return Duration::zero();
   return std::max(std::chrono::ceil<Duration>(found->second.spent_at(now)), burst_) - burst_;
 }
 
-void RateLimiter::spend(Key key, Cost cost, Time now) {
-  bucket_of(key, now).spent += cost;
-}
+void RateLimiter::spend(Key key, Cost cost, Time now) { bucket_of(key, now).spent += cost; }
 
 RateLimiter::Cost RateLimiter::Bucket::spent_at(Time now) const {
   // Compared in milliseconds, since a long time would overflow a `Cost`.

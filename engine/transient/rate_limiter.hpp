@@ -31,6 +31,9 @@ class RateLimiter {
   /// If the bucket holds `cost`, spends it and returns zero. Otherwise returns how long to wait.
   Duration take(Key key, Cost cost, Time now);
 
+  /// Brings the bucket into the processor's cache.
+  void prefetch(Key key) const;
+
   // For a cost that is known only afterwards.
 
   /// Zero unless the bucket is overdrawn.

@@ -59,7 +59,8 @@ struct Upgrade {
 /// Takes a request that has to wait for something other than a call. The router defines it.
 struct Responder;
 
-/// What is to be done about a request: answer it here, ask the writer, open a socket, or hand it on.
+/// What is to be done about a request: answer it here, ask the writer, open a socket, or hand it
+/// on.
 using Action = std::variant<Response, Call, Upgrade, const Responder*>;
 
 struct Route {

@@ -42,9 +42,10 @@ Task<Identity> Login::identify(std::string token) {
     } catch (const InputError& error) {
       const bool lacks_key = dynamic_cast<const UnknownKey*>(&error) != nullptr;
       if (has_new_keys || !lacks_key) {
-        throw InputError(fmt::format(
-            "The player's token is refused: {}{}.", error.what(),
-            lacks_key && has_new_keys == false ? ", and the server cannot get newer keys now" : ""));
+        throw InputError(fmt::format("The player's token is refused: {}{}.", error.what(),
+                                     lacks_key && has_new_keys == false
+                                         ? ", and the server cannot get newer keys now"
+                                         : ""));
       }
     }
     has_new_keys = co_await asio::co_spawn(loop_, wait_for_keys(), asio::use_awaitable);
@@ -77,7 +78,7 @@ Task<> Login::keep_refreshing() {
       if (std::exchange(failure_, error.what()) != error.what()) {
         config_.report(fmt::format("The key set cannot be used ({}). {}", failure_,
                                    keys()->empty() ? "Its tokens are refused until it can."
-                                                 : "The last good one stays in use."));
+                                                   : "The last good one stays in use."));
       }
     }
     refreshed->open();

@@ -125,10 +125,15 @@ std::string ecdsa_der(std::string_view signature, std::size_t half) {
 
 }  // namespace
 
-PublicKey::PublicKey(const Type& type, std::string_view id, std::shared_ptr<EVP_PKEY> key)
-    : type_(&type), id_(id), key_(std::move(key)) {
-  const Hash hash = sha256({der_of(key_.get(), i2d_PUBKEY)});
+PublicKey::PublicKey(const Type& type, std::string_view id, const std::shared_ptr<EVP_PKEY>& key)
+    : type_(&type), id_(id) {
+  const Hash hash = sha256({der_of(key.get(), i2d_PUBKEY)});
   std::memcpy(&fingerprint_, hash.data(), sizeof fingerprint_);
+  verifier_.reset(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  if (!verifier_ || EVP_DigestVerifyInit_ex(verifier_.get(), nullptr, type_->digest, nullptr,
+                                            nullptr, key.get(), nullptr) != 1)
+    verifier_.reset();
+  ERR_clear_error();
 }
 
 std::optional<PublicKey> PublicKey::parse(const json::object& jwk) {
@@ -141,7 +146,7 @@ std::optional<PublicKey> PublicKey::parse(const json::object& jwk) {
   // An error that is left in this thread's queue would be taken for that of a TLS connection.
   ERR_clear_error();
   if (!key) return std::nullopt;
-  return PublicKey{*type, text_in(jwk, "kid"), std::move(key)};
+  return PublicKey{*type, text_in(jwk, "kid"), key};
 }
 
 bool PublicKey::supports(std::string_view algorithm) {
@@ -157,11 +162,12 @@ bool PublicKey::has_signed(const Jwt& token) const {
   if (type_->kty == "EC") signature = ecdsa_der(signature, type_->bytes);
   const std::string_view content = token.signed_part();
   const Owned<EVP_MD_CTX> context{EVP_MD_CTX_new(), EVP_MD_CTX_free};
-  const bool is_good = context &&
-                       EVP_DigestVerifyInit_ex(context.get(), nullptr, type_->digest, nullptr,
-                                               nullptr, key_.get(), nullptr) == 1 &&
-                       EVP_DigestVerify(context.get(), as_bytes(signature).data(), signature.size(),
-                                        as_bytes(content).data(), content.size()) == 1;
+  const bool is_ready =
+      context && verifier_ && EVP_MD_CTX_copy_ex(context.get(), verifier_.get()) == 1;
+  if (is_ready) EVP_MD_CTX_set_flags(context.get(), EVP_MD_CTX_FLAG_FINALISE);
+  const bool is_good =
+      is_ready && EVP_DigestVerify(context.get(), as_bytes(signature).data(), signature.size(),
+                                   as_bytes(content).data(), content.size()) == 1;
   ERR_clear_error();
   return is_good;
 }

@@ -37,11 +37,12 @@ class PublicKey {
   bool has_signed(const Jwt& token) const;
 
  private:
-  PublicKey(const Type& type, std::string_view id, std::shared_ptr<EVP_PKEY> key);
+  PublicKey(const Type& type, std::string_view id, const std::shared_ptr<EVP_PKEY>& key);
 
   const Type* type_;
   std::string id_;
-  std::shared_ptr<EVP_PKEY> key_;
+  /// Each check works on a copy, since setting one up costs half as much as RSA itself.
+  std::shared_ptr<EVP_MD_CTX> verifier_;
   KeyFingerprint fingerprint_{};
 };
 

@@ -99,7 +99,7 @@ void Cluster::step() {
     if (status.is_vacant && Steady::now() >= leases_trusted_from_) take_over();
   } catch (const Overtaken&) {
     // The owner has pruned or rewritten commits that this node had yet to read.
-    if (std::holds_alternative<Head>(progress_))
+    if (!writer_ && std::holds_alternative<Head>(progress_))
       on_loop([&] { progress_ = node_.standby().take().projection.head.position; });
   }
 }

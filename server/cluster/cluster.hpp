@@ -48,8 +48,8 @@ class Cluster {
 
   /// Null unless the node is the owner, or was until just now.
   std::shared_ptr<postgres::PostgresLog> writer_;
-  /// A head that the standby has had. While it has no state, this is instead the last position pushed to its
-  /// sockets.
+  /// A head that the standby has had. While it has no state, this is instead the last position
+  /// pushed to its sockets.
   std::variant<Head, Position> progress_;
   /// Where the log ended at the last step.
   Position last_end_{};

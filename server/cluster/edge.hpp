@@ -10,8 +10,8 @@ namespace partylog::server {
 /// state, and forwards the rest to the owner.
 ///
 /// A reply waits until that state has caught up with it, so a socket always sees its own writes. An
-/// HTTP client may have written through another node. Its read first waits for a ping, which all the
-/// reads that wait share.
+/// HTTP client may have written through another node. Its read first waits for a ping, which all
+/// the reads that wait share.
 class Edge {
  public:
   /// The references must live until `loop` has stopped, and so must the edge.
@@ -38,7 +38,8 @@ class Edge {
   bool answer_here(PendingCall& pending);
   /// False if the owner has to hear this one too.
   bool take_heartbeat(const PlayerId& player);
-  /// Whether the owner has accepted a token of the player's that is no newer, since the last erasure.
+  /// Whether the owner has accepted a token of the player's that is no newer, since the last
+  /// erasure.
   bool knows_token_of(const Call& call) const;
   void note_token_of(const Call& call, const CallResult& result);
   /// By the owner's clock.

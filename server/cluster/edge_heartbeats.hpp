@@ -25,7 +25,8 @@ class EdgeHeartbeats {
     return found != last_beats_.end() ? found->second : Deadline{};
   }
 
-  /// Forgets those who have been silent since `since`, and calls `tell(player, last beat)` for each.
+  /// Forgets those who have been silent since `since`, and calls `tell(player, last beat)` for
+  /// each.
   void take_silent(Time since, const auto& tell) {
     while (!checks_.empty() && checks_.top().first <= since) {
       const PlayerId player = checks_.top().second;

@@ -9,8 +9,8 @@
 namespace partylog::server {
 namespace {
 
-/// One edge, as the owner sees it. It works on an I/O thread, so a forwarded call costs the engine's
-/// thread what a local one does.
+/// One edge, as the owner sees it. It works on an I/O thread, so a forwarded call costs the
+/// engine's thread what a local one does.
 class EdgeLink final : public Sink, public std::enable_shared_from_this<EdgeLink> {
  public:
   EdgeLink(IoThread& io, Transport transport, const LinkLabel& label)
@@ -25,8 +25,8 @@ class EdgeLink final : public Sink, public std::enable_shared_from_this<EdgeLink
     co_await self->link_->receive(io.core.config.lease, std::move(take));
     if (!self->is_known_) co_return;
     asio::post(io.core.loop, [&io, id = self->id_] { io.core.sessions.remove_edge(id); });
-    io.submit({.service = &unlink_service, .key = self->name(), .via = Call::Via::edge},
-              [](const CallResult& /*result*/) {});
+    io.call({.service = &unlink_service, .key = self->name(), .via = Call::Via::edge},
+            [](const CallResult& /*result*/) {});
   }
 
   void receive(Notice&& notice) override {
@@ -58,9 +58,9 @@ class EdgeLink final : public Sink, public std::enable_shared_from_this<EdgeLink
     if (service == io_.core.services.end())
       return reply(sent->number, {unavailable("the owner is of a release that lacks this")});
     if (*service == &vouch_service || *service == &silence_service) sent->key = name();
-    io_.submit({*service, std::move(sent->player), std::move(sent->operation), std::move(sent->key),
-                std::move(sent->source), std::move(sent->body), sent->token_since, Call::Via::edge},
-               std::bind_front(&EdgeLink::reply, shared_from_this(), sent->number));
+    io_.call({*service, std::move(sent->player), std::move(sent->operation), std::move(sent->key),
+              std::move(sent->source), std::move(sent->body), sent->token_since, Call::Via::edge},
+             std::bind_front(&EdgeLink::reply, shared_from_this(), sent->number));
   }
 
   void reply(std::int64_t number, CallResult result) {

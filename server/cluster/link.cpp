@@ -7,7 +7,8 @@
 namespace partylog::server {
 
 PARTYLOG_DESCRIBE_ALL(Forwarded, number, service, player, operation, key, source, body, token_since)
-PARTYLOG_DESCRIBE_ALL(Replied, number, status, body, retry_after, position, at, client_rate, is_query)
+PARTYLOG_DESCRIBE_ALL(Replied, number, status, body, retry_after, position, at, client_rate,
+                      is_query)
 PARTYLOG_DESCRIBE_ALL(DurableFrame, bytes)
 PARTYLOG_DESCRIBE_ALL(PartyMessage, to, text)
 BOOST_DESCRIBE_STRUCT(Farewell, (), ())
@@ -80,7 +81,11 @@ bool Link::take_records(beast::flat_buffer& bytes, const std::function<void(Link
     std::optional<std::string_view> record = opener_.open({start + sizeof size, size.value()});
     if (!record) return false;
     LinkMessage message;
-    for (Unpacker messages{*record}; messages.size() > 0; take(message)) messages.next(message);
+    try {
+      for (Unpacker messages{*record}; messages.size() > 0; take(message)) messages.next(message);
+    } catch (const Undecodable&) {
+      return false;
+    }
   }
   return true;
 }

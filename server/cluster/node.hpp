@@ -19,7 +19,11 @@ class Node final : public Writer {
   /// All must outlive the node. `policy` may be null.
   Node(asio::io_context& loop, const Config& config, SessionRegistry& sessions, Client& client,
        Policy* policy)
-      : loop_(loop), config_(config), sessions_(sessions), policy_(policy), edge_(loop, config, sessions, client, standby_) {}
+      : loop_(loop),
+        config_(config),
+        sessions_(sessions),
+        policy_(policy),
+        edge_(loop, config, sessions, client, standby_) {}
 
   const std::string& id() const { return sessions_.node(); }
 

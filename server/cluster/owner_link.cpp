@@ -85,8 +85,8 @@ Task<std::string> OwnerLink::connect() {
   std::optional<std::string> certificates;
   if (!config_.tls.certificate.empty()) certificates = config_.tls.authorities;
   try {
-    const std::unique_ptr<Transport> transport = co_await client_.connect(
-        address_, std::move(certificates), Steady::now() + config_.lease);
+    const std::unique_ptr<Transport> transport =
+        co_await client_.connect(address_, std::move(certificates), Steady::now() + config_.lease);
     web::write(*transport, request);
     co_await transport->async_flush(asio::use_awaitable);
     beast::flat_buffer buffer;
@@ -169,7 +169,8 @@ void OwnerLink::end(std::int64_t number, CallResult result) {
 void OwnerLink::end_all(const Reply& reply) {
   unsent_.clear();
   // A call that one of these leads to is kept for the next link.
-  for (const std::int64_t last = first_ + std::ssize(pending_); first_ < last;) end(first_, {reply});
+  for (const std::int64_t last = first_ + std::ssize(pending_); first_ < last;)
+    end(first_, {reply});
 }
 
 void OwnerLink::note_failure(const Reply& reply) {

@@ -55,7 +55,8 @@ bool RecordCipher::run(bool encrypts, std::span<char> sealed) {
     return EVP_CIPHER_CTX_ctrl(context, way, tag_bytes, bytes + size) == 1;
   };
   int written = 0;
-  return EVP_CipherInit_ex2(context, nullptr, nullptr, nonce.data(), encrypts ? 1 : 0, nullptr) == 1 &&
+  return EVP_CipherInit_ex2(context, nullptr, nullptr, nonce.data(), encrypts ? 1 : 0, nullptr) ==
+             1 &&
          EVP_CipherUpdate(context, bytes, &written, bytes, size) == 1 &&
          (encrypts || pass_tag(EVP_CTRL_AEAD_SET_TAG)) &&
          EVP_CipherFinal_ex(context, bytes + written, &written) == 1 &&

@@ -127,7 +127,8 @@ Task<> Connection::refuse_and_close(Reply refusal) {
   stream_.next_layer().shutdown(Tcp::socket::shutdown_send);
   stream_.expires_after(limits::handshake_timeout);
   for (buffer_.clear();;)
-    co_await stream_.next_layer().async_read_some(buffer_.prepare(limits::header_bytes), asio::use_awaitable);
+    co_await stream_.next_layer().async_read_some(buffer_.prepare(limits::header_bytes),
+                                                  asio::use_awaitable);
 }
 
 void reject_connection(Tcp::socket socket) {

@@ -33,8 +33,8 @@ Task<> serve_connection(const Listener::Station& station, Transport transport) {
 
 }  // namespace
 
-Listener::Listener(asio::io_context& loop, const LiveCounter& connections,
-                   std::string_view address, bool loopback_only)
+Listener::Listener(asio::io_context& loop, const LiveCounter& connections, std::string_view address,
+                   bool loopback_only)
     : connections_(connections),
       acceptor_(naming("--listen", [&] { return listen_on(loop, address, loopback_only); })) {}
 

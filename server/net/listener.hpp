@@ -14,7 +14,8 @@ class Listener {
     Connection::Handler handler;
   };
 
-  /// Binds to `address`, which is `HOST:PORT`. Throws `InputError`. Both references must outlive it.
+  /// Binds to `address`, which is `HOST:PORT`. Throws `InputError`. Both references must outlive
+  /// it.
   Listener(asio::io_context& loop, const LiveCounter& connections, std::string_view address,
            bool loopback_only);
 

@@ -9,17 +9,15 @@ namespace partylog::server {
 
 bool SendQueue::add(Outgoing message) {
   if (bytes_ >= limits::send_queue_bytes) return false;
-  messages_.push_back(counted(std::move(message)));
+  push(counted(std::move(message)));
   return true;
 }
 
-void SendQueue::add_opening(LazyMessage message) {
-  messages_.push_back({.make = std::move(message)});
-}
+void SendQueue::add_opening(LazyMessage message) { push({.make = std::move(message)}); }
 
 void SendQueue::add_state(LazyMessage message, Coverage coverage) {
   drop_states(coverage);
-  messages_.push_back({.make = std::move(message), .coverage = coverage});
+  push({.make = std::move(message), .coverage = coverage});
 }
 
 void SendQueue::drop_states(Coverage coverage) {
@@ -39,13 +37,13 @@ void SendQueue::add(DroppableMessage message) {
   if (bytes_ >= limits::presence_queue_bytes || !recovery_.empty()) {
     recovery_ = std::move(message.recovery);
   } else if (message.bytes.size() > 0) {
-    messages_.push_back(counted(std::move(message.bytes)));
+    push(counted(std::move(message.bytes)));
   }
 }
 
 Outgoing SendQueue::take() {
   if (messages_.empty()) {
-    for (Outgoing& message : std::exchange(recovery_, {})) messages_.push_back(counted(std::move(message)));
+    for (Outgoing& message : std::exchange(recovery_, {})) push(counted(std::move(message)));
   }
   Waiting next = std::move(messages_.front());
   messages_.pop_front();
@@ -53,6 +51,12 @@ Outgoing SendQueue::take() {
   bytes_ -= next.counted_bytes;
   if (next.counted_bytes == limits::counted_message_bytes) --large_;
   return next.make ? next.make() : std::move(next.message);
+}
+
+void SendQueue::push(Waiting waiting) {
+  constexpr std::size_t usual_messages = 4;
+  if (messages_.capacity() == 0) messages_.reserve_back(usual_messages);
+  messages_.push_back(std::move(waiting));
 }
 
 SendQueue::Waiting SendQueue::counted(Outgoing message) {

@@ -79,6 +79,7 @@ class SendQueue {
     std::optional<Coverage> coverage{};
   };
 
+  void push(Waiting waiting);
   Waiting counted(Outgoing message);
 
   /// Unlike a deque, it holds no memory while it is empty.

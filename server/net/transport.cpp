@@ -87,6 +87,11 @@ void Transport::expires_after(Steady::duration time) {
   if (state_->deadline < state_->timer.expiry()) watch_deadline(state_);
 }
 
+std::string& Transport::spare_buffer() {
+  thread_local std::string spare;
+  return spare;
+}
+
 void Transport::watch_deadline(const std::shared_ptr<State>& state) {
   state->timer.expires_at(state->deadline);
   if (state->deadline == Steady::time_point::max()) return;
@@ -123,6 +128,10 @@ Transport::Attempt Transport::State::send() {
     sent += made.bytes;
   }
   if (made.failure) close();
+  constexpr std::size_t most_spare_bytes = std::size_t{256} << 10;
+  unsent.clear();
+  if (unsent.capacity() > spare_buffer().capacity() && unsent.capacity() <= most_spare_bytes)
+    unsent.swap(spare_buffer());
   std::string{}.swap(unsent);
   sent = 0;
   return made;

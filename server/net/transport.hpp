@@ -65,6 +65,7 @@ class Transport {
   template <class Buffers>
   std::size_t write_some(const Buffers& buffers) {
     std::string& unsent = state_->unsent;
+    if (unsent.empty()) unsent.swap(spare_buffer());
     const std::size_t bytes = asio::buffer_size(buffers);
     unsent.resize(unsent.size() + bytes);
     return asio::buffer_copy(asio::buffer(unsent.data() + unsent.size() - bytes, bytes), buffers);
@@ -154,6 +155,8 @@ class Transport {
         });
   }
 
+  /// Most sends end at once, so the connections of a thread can take turns with one buffer.
+  static std::string& spare_buffer();
   static void watch_deadline(const std::shared_ptr<State>& state);
 
   std::shared_ptr<State> state_;

@@ -8,7 +8,12 @@ namespace {
 
 constexpr std::size_t bytes_of_a_write = limits::send_queue_bytes / 2;
 /// Beast would hold a larger buffer while it waits for a message.
-constexpr std::size_t usual_message_bytes = 192;
+constexpr std::size_t usual_message_bytes = 167;
+
+void call_after(asio::io_context& loop, Duration wait, std::function<void()> work) {
+  const auto timer = std::make_shared<asio::steady_timer>(loop, wait);
+  timer->async_wait([timer, work = std::move(work)](NetFailure /*none*/) { work(); });
+}
 
 }  // namespace
 
@@ -40,26 +45,40 @@ Task<> WebSocket::accept(Transport connection, const WebRequest& upgrade) {
   }
 }
 
-Task<std::optional<std::string>> WebSocket::receive() {
-  for (NetFailure failure; !failure;) {
-    // A client that does not read its large answers must not be able to pile them up.
+void WebSocket::receive(std::shared_ptr<Receiver> receiver) {
+  // A client that does not read its large answers must not be able to pile them up.
+  if (queue_.holds_large() && !closing_) {
     constexpr std::chrono::milliseconds between_looks{20};
-    while (queue_.holds_large() && !closing_) co_await pause(loop_, between_looks);
-    std::string message;
-    do {
-      const std::size_t size = message.size();
-      message.resize(std::max(2 * size, usual_message_bytes));
-      const std::size_t read = co_await stream_->async_read_some(
-          asio::buffer(message) + size, asio::redirect_error(asio::use_awaitable, failure));
-      message.resize(size + read);
-    } while (!failure && !stream_->is_message_done());
-    if (failure || closing_) continue;
-    if (stream_->got_binary() == is_binary_) co_return message;
+    call_after(loop_, between_looks, [this, receiver] { receive(receiver); });
+    return;
+  }
+  if (received_.capacity() > usual_message_bytes) std::string{}.swap(received_);
+  received_.clear();
+  read(std::move(receiver));
+}
+
+void WebSocket::read(std::shared_ptr<Receiver> receiver) {
+  const std::size_t size = received_.size();
+  received_.resize(std::max(2 * size, usual_message_bytes));
+  stream_->async_read_some(
+      asio::buffer(received_) + size,
+      [this, size, receiver = std::move(receiver)](NetFailure failure, std::size_t bytes) mutable {
+        received_.resize(size + bytes);
+        if (failure) {
+          drop();
+          receiver->on_closed();
+        } else {
+          stream_->is_message_done() ? take(std::move(receiver)) : read(std::move(receiver));
+        }
+      });
+}
+
+void WebSocket::take(std::shared_ptr<Receiver> receiver) {
+  if (stream_->got_binary() != is_binary_) {
     close(CloseCode::unknown_data,
           is_binary_ ? "frames come in binary messages" : "lines come in text messages");
   }
-  drop();
-  co_return std::nullopt;
+  closing_ ? receive(std::move(receiver)) : receiver->on_message(received_);
 }
 
 void WebSocket::send(Outgoing message) {
@@ -98,7 +117,7 @@ void WebSocket::write() {
       failure ? self->drop() : self->write();
     });
   } else if (current_.size() > 0 || !queue_.is_empty()) {
-    spawn(loop_, write_after(shared_from_this(), wait));
+    call_after(loop_, wait, [self = shared_from_this()] { self->write(); });
   } else if (closing_) {
     stream_->async_close(*closing_, [self = shared_from_this()](NetFailure failure) {
       if (failure) self->drop();
@@ -120,8 +139,8 @@ Duration WebSocket::fill_transport() {
     const auto own = asio::buffer(asio::buffer(current_.own) + written_, bytes_of_a_write);
     const std::size_t shared_written = written_ - std::min(written_, current_.own.size());
     const std::array<asio::const_buffer, 2> parts{
-        own,
-        asio::buffer(asio::buffer(current_.rest()) + shared_written, bytes_of_a_write - own.size())};
+        own, asio::buffer(asio::buffer(current_.rest()) + shared_written,
+                          bytes_of_a_write - own.size())};
     written_ += asio::buffer_size(parts);
     const bool is_last = written_ == current_.size();
     stream_->write_some(is_last, parts, failure);
@@ -130,11 +149,6 @@ Duration WebSocket::fill_transport() {
     written_ = 0;
   }
   return Duration::zero();
-}
-
-Task<> WebSocket::write_after(std::shared_ptr<WebSocket> self, Duration wait) {
-  co_await pause(self->loop_, wait);
-  self->write();
 }
 
 void WebSocket::drop() {

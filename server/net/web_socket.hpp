@@ -14,6 +14,18 @@ using CloseCode = beast::websocket::close_code;
 /// Those that are sent before the handshake wait for it.
 class WebSocket : public std::enable_shared_from_this<WebSocket> {
  public:
+  /// It is no coroutine, since an idle socket would keep the frames.
+  class Receiver {
+   public:
+    /// `message` lasts until the next `receive`.
+    virtual void on_message(std::string_view message) = 0;
+    /// The socket has dropped what was queued.
+    virtual void on_closed() = 0;
+
+   protected:
+    ~Receiver() = default;
+  };
+
   /// Messages in both directions are binary, or else text. The references must outlive it.
   WebSocket(asio::io_context& loop, Traffic& traffic, LargeMessages& large, bool is_binary)
       : loop_(loop), traffic_(traffic), large_(large), is_binary_(is_binary) {}
@@ -23,8 +35,9 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
 
   /// Answers `upgrade`.
   Task<> accept(Transport connection, const WebRequest& upgrade);
-  /// The next message. Empty once the socket has closed, and has dropped what was queued.
-  Task<std::optional<std::string>> receive();
+  /// Has `receiver` called once, later. It keeps the receiver until then, which must keep the
+  /// socket.
+  void receive(std::shared_ptr<Receiver> receiver);
 
   /// Closes the socket instead if its queue is full.
   void send(Outgoing message);
@@ -49,11 +62,12 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   /// Without compression, which takes much memory for each socket.
   using Stream = beast::websocket::stream<Transport, false>;
 
+  void read(std::shared_ptr<Receiver> receiver);
+  void take(std::shared_ptr<Receiver> receiver);
   void write_soon();
   void write();
   /// Moves messages from the queue to the transport. Returns how long the next has to wait.
   Duration fill_transport();
-  static Task<> write_after(std::shared_ptr<WebSocket> self, Duration wait);
   void drop();
 
   asio::io_context& loop_;
@@ -63,6 +77,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   bool may_write_ = false;
   std::optional<Stream> stream_;
   PlayerId reader_;
+  std::string received_;
   SendQueue queue_;
   /// A large message goes out in fragments, so that no socket needs a copy of it.
   Outgoing current_;

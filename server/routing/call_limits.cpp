@@ -39,10 +39,10 @@ void CallLimits::end_turn(Key player, const CallResult* counted) {
   Shard& shard = shard_of(player);
   const std::scoped_lock lock{shard.mutex};
   if (counted != nullptr && counted->client_rate > 0) {
-    shard.answers.spend(player,
-                        cost_of_answer(counted->is_query ? 1 : 0, counted->reply.body.size(),
-                                       counted->client_rate),
-                        steady_time());
+    shard.answers.spend(
+        player,
+        cost_of_answer(counted->is_query ? 1 : 0, counted->reply.body.size(), counted->client_rate),
+        steady_time());
   }
   const auto found = shard.turns.find(player.hash);
   auto& [taken, waiting] = found->second;

@@ -45,50 +45,53 @@ void IoThread::shut_down() {
   loop.shutdown();
 }
 
-Task<Reply> IoThread::call(Call call) {
-  const Service& service = *call.service;
-  std::optional<CallLimits::Key> player;
-  if (!call.player.empty()) {
-    bool has_turn = core.limits.try_turn(player.emplace(call.player));
-    if (!has_turn) has_turn = co_await core.limits.wait_for_turn(loop, *player);
-    if (!has_turn) co_return service.throttled(limits::wait_for_turn);
-  }
-  const Duration wait =
-      player && service.is_metered ? core.limits.wait_for_answer(*player) : Duration::zero();
-  CallResult result;
-  if (wait > Duration::zero()) {
-    result.reply = service.throttled(wait);
-  } else {
-    result = co_await result_of(std::move(call));
-  }
-  if (player) core.limits.end_turn(*player, service.is_metered ? &result : nullptr);
-  co_return std::move(result.reply);
-}
-
-Task<CallResult> IoThread::result_of(Call call) {
-  const auto start = [this](auto handler, Call moved) {
-    submit(std::move(moved), [resume = std::move(handler)](CallResult result) mutable {
-      std::move(resume)(std::move(result));
-    });
-  };
-  return asio::async_initiate<const asio::use_awaitable_t<>&, void(CallResult)>(
-      start, asio::use_awaitable, std::move(call));
-}
-
-void IoThread::submit(Call call, Done done) {
+void IoThread::call(Call&& call, Done done) {
   if (spare_trips_.empty()) spare_trips_.push_back(&trips_.emplace_back());
   Trip& trip = *spare_trips_.back();
   spare_trips_.pop_back();
   trip.home = this;
   trip.call = std::move(call);
   trip.done = std::move(done);
-  try {
-    if (trip.call.service->parse != nullptr) trip.call.service->parse(trip.call);
-    if (!traffic.is_stopping) return outbound_.add(&trip);
-    trip.result.reply = unavailable("the server is stopping");
-  } catch (const std::exception& error) {
-    trip.result.reply = failed_request(error, core.config.report);
+  if (!trip.call.player.empty() && trip.call.via != Call::Via::edge) {
+    const CallLimits::Key player{trip.call.player};
+    if (!core.limits.try_turn(player)) return spawn(loop, wait_for_turn(trip, player));
+    trip.turn = player;
   }
+  set_out(trip);
+}
+
+Task<Reply> IoThread::call(Call call) {
+  const auto start = [this](auto handler, Call moved) {
+    this->call(std::move(moved), [resume = std::move(handler)](CallResult&& result) mutable {
+      std::move(resume)(std::move(result.reply));
+    });
+  };
+  return asio::async_initiate<const asio::use_awaitable_t<>&, void(Reply)>(
+      start, asio::use_awaitable, std::move(call));
+}
+
+Task<> IoThread::wait_for_turn(Trip& trip, CallLimits::Key player) {
+  const bool has_turn = co_await core.limits.wait_for_turn(loop, player);
+  if (has_turn) trip.turn = player;
+  has_turn ? set_out(trip) : turn_back(trip, trip.call.service->throttled(limits::wait_for_turn));
+}
+
+void IoThread::set_out(Trip& trip) {
+  const Service& service = *trip.call.service;
+  if (traffic.is_stopping) return turn_back(trip, unavailable("the server is stopping"));
+  const Duration wait =
+      trip.turn && service.is_metered ? core.limits.wait_for_answer(*trip.turn) : Duration::zero();
+  if (wait > Duration::zero()) return turn_back(trip, service.throttled(wait));
+  try {
+    if (service.parse != nullptr) service.parse(trip.call);
+  } catch (const std::exception& error) {
+    return turn_back(trip, failed_request(error, core.config.report));
+  }
+  outbound_.add(&trip);
+}
+
+void IoThread::turn_back(Trip& trip, Reply reply) {
+  trip.result.reply = std::move(reply);
   asio::post(loop, [this, &trip] { finish(trip); });
 }
 
@@ -99,7 +102,8 @@ Task<bool> IoThread::can_serve() {
   } else if (const Steady::time_point now = Steady::now(); now >= asked_at_ + life) {
     asked_at_ = now;
     asking_ = std::make_shared<Latch>(loop);
-    could_serve_ = co_await run_on(core.loop, std::bind_front(&Writer::can_serve, core.writer.get()));
+    could_serve_ =
+        co_await run_on(core.loop, std::bind_front(&Writer::can_serve, core.writer.get()));
     std::exchange(asking_, nullptr)->open();
   }
   co_return could_serve_;
@@ -128,11 +132,11 @@ void IoThread::take(std::span<Inbound> items) {
 
 void IoThread::finish(Trip& trip) {
   trip.result.reply.finish();
-  CallResult result = std::exchange(trip.result, {});
-  Done done = std::exchange(trip.done, nullptr);
+  if (const std::optional<CallLimits::Key> turn = std::exchange(trip.turn, std::nullopt))
+    core.limits.end_turn(*turn, trip.call.service->is_metered ? &trip.result : nullptr);
+  std::exchange(trip.done, nullptr)(std::exchange(trip.result, {}));
   std::exchange(trip.call, {});
   spare_trips_.push_back(&trip);
-  done(std::move(result));
 }
 
 }  // namespace partylog::server

@@ -61,7 +61,7 @@ class Sink {
 /// engine's thread its calls in batches, and gets replies and notices back in the same way.
 class IoThread {
  public:
-  using Done = absl::AnyInvocable<void(CallResult)>;
+  using Done = absl::AnyInvocable<void(CallResult&&)>;
 
   /// It is number `index` of the core's threads.
   IoThread(Core& shared, std::size_t index);
@@ -81,14 +81,15 @@ class IoThread {
 
   // On its own.
 
-  /// Gives a player's call to the writer, within the `CallLimits`.
+  /// Gives `call` to the writer, unless the server is stopping. `done` is called later. The
+  /// `CallLimits` apply, unless an edge has seen to that.
+  void call(Call&& call, Done done);
   Task<Reply> call(Call call);
-  /// Gives any call to the writer, unless the server is stopping. `done` is called later.
-  void submit(Call call, Done done);
   /// As `Writer::can_serve`, a moment ago at most.
   Task<bool> can_serve();
 
   void tell_all(const Notice& notice);
+  bool has_calls() const { return spare_trips_.size() < trips_.size(); }
   bool has_sinks() const { return !sinks_.empty(); }
 
  private:
@@ -97,13 +98,17 @@ class IoThread {
   struct Trip final : PendingCall {
     IoThread* home = nullptr;
     Done done;
+    /// Set while it holds one of its player's turns.
+    std::optional<CallLimits::Key> turn;
 
     void send_back() override { home->inbound_.add(this); }
   };
   using Inbound = std::variant<Trip*, AddressedNotice>;
 
   SinkId add(Sink& sink);
-  Task<CallResult> result_of(Call call);
+  Task<> wait_for_turn(Trip& trip, CallLimits::Key player);
+  void set_out(Trip& trip);
+  void turn_back(Trip& trip, Reply reply);
   void take(std::span<Inbound> items);
   void finish(Trip& trip);
 

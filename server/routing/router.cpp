@@ -120,7 +120,8 @@ std::variant<const Route*, Response> Router::choose_route(const WebRequest& requ
                         : wrong_method(methods);
 }
 
-Task<Action> Router::action_for(const IoThread& io, Connection& connection, const Target& target) const {
+Task<Action> Router::action_for(const IoThread& io, Connection& connection,
+                                const Target& target) const {
   WebRequest& sent = connection.request();
   std::variant<const Route*, Response> chosen = choose_route(sent, target);
   if (auto* response = std::get_if<Response>(&chosen)) co_return std::move(*response);

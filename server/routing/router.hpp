@@ -18,8 +18,7 @@ struct Responder {
 class Router {
  public:
   /// The references must outlive it.
-  Router(const Core& core, const Proxies& proxies, const Origins& origins,
-         Protocol served)
+  Router(const Core& core, const Proxies& proxies, const Origins& origins, Protocol served)
       : core_(core), proxies_(proxies), origins_(origins), served_(std::move(served)) {}
 
   Task<> handle(IoThread& io, Connection& connection) const;

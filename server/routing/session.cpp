@@ -11,7 +11,9 @@ namespace partylog::server {
 namespace {
 
 /// Ties a WebSocket to its player's session in the log.
-class Session final : public Sink, public std::enable_shared_from_this<Session> {
+class Session final : public Sink,
+                      public WebSocket::Receiver,
+                      public std::enable_shared_from_this<Session> {
  public:
   Session(IoThread& io, const SocketProtocol& protocol, std::string source)
       : Sink(io),
@@ -36,6 +38,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     connect.body = std::move(identity.name);
     connect.token_since = validity_.since;
     Reply reply = co_await io_.call(std::move(connect));
+    // A standby that was far behind may have skipped the commit.
+    if (reply.succeeded() && state_ == InLog::awaited) reply = outcome_unknown();
     if (!reply.succeeded() && reply.status != Status::gateway_timeout) state_ = InLog::none;
     co_return reply;
   }
@@ -65,12 +69,33 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     if (player_.empty()) socket_->set_deadline();
   }
 
-  /// Returns once the socket has closed. An idle socket keeps this frame, so it holds little.
-  static Task<> run(std::shared_ptr<Session> self) {
-    for (std::optional<std::string> message; (message = co_await self->socket_->receive());)
-      co_await self->on_message(*std::move(message));
-    co_await self->sign_out();
+  /// Does what the client has asked for, up to the first thing that has to wait. The end of that
+  /// calls it again.
+  void go_on() {
+    for (std::optional<Inbound> next; !socket_->is_closing() && (next = decoder_->next());) {
+      if (auto* invoke = std::get_if<inbound::Invoke>(&*next)) {
+        ++io_.traffic.totals.socket_requests;
+        if (!player_.empty()) return call(std::move(*invoke));
+        socket_->send(invoke->encode_reply(unauthorized("authentication required")));
+      } else if (auto* sign_in = std::get_if<inbound::SignIn>(&*next)) {
+        return spawn(io_.loop, take_token(shared_from_this(), std::move(*sign_in)));
+      } else if (auto* answer = std::get_if<inbound::Answer>(&*next)) {
+        socket_->send(std::move(answer->message));
+      } else {
+        auto& violation = std::get<inbound::Violation>(*next);
+        socket_->send(std::move(violation.message));
+        socket_->close(CloseCode::protocol_error, violation.reason);
+      }
+    }
+    socket_->receive(shared_from_this());
   }
+
+  void on_message(std::string_view message) override {
+    decoder_->feed(message);
+    go_on();
+  }
+
+  void on_closed() override { spawn(io_.loop, leave(shared_from_this())); }
 
   void receive(Notice&& notice) override {
     if (std::holds_alternative<notice::Stopping>(notice))
@@ -113,7 +138,8 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
   }
 
   void on(notice::Pushed& pushed) {
-    if (const auto* sync = pushed.push.as<push::Sync>(); sync != nullptr && protocol_.takes_changes) {
+    if (const auto* sync = pushed.push.as<push::Sync>();
+        sync != nullptr && protocol_.takes_changes) {
       socket_->queue([](SendQueue& queue) { queue.drop_states(Coverage::whole); });
       known_party_ = sync->party;
     }
@@ -136,21 +162,11 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     socket_->queue([&](SendQueue& queue) { queue.add_opening(std::move(message)); });
   }
 
-  Task<> on_message(std::string message) {
-    decoder_->feed(message);
-    for (std::optional<Inbound> next; !socket_->is_closing() && (next = decoder_->next());) {
-      if (auto* sign_in = std::get_if<inbound::SignIn>(&*next)) {
-        co_await on_sign_in(std::move(*sign_in));
-      } else if (auto* invoke = std::get_if<inbound::Invoke>(&*next)) {
-        co_await on_invoke(std::move(*invoke));
-      } else if (auto* answer = std::get_if<inbound::Answer>(&*next)) {
-        socket_->send(std::move(answer->message));
-      } else {
-        auto& violation = std::get<inbound::Violation>(*next);
-        socket_->send(std::move(violation.message));
-        socket_->close(CloseCode::protocol_error, violation.reason);
-      }
-    }
+  static Task<> leave(std::shared_ptr<Session> self) { co_await self->sign_out(); }
+
+  static Task<> take_token(std::shared_ptr<Session> self, inbound::SignIn request) {
+    co_await self->on_sign_in(std::move(request));
+    self->go_on();
   }
 
   Task<> on_sign_in(inbound::SignIn request) {
@@ -211,23 +227,23 @@ class Session final : public Sink, public std::enable_shared_from_this<Session> 
     }
   }
 
-  Task<> on_invoke(inbound::Invoke invoke) {
-    const LiveCounter::Mark under_way = io_.traffic.requests.mark();
-    ++io_.traffic.totals.socket_requests;
-    if (player_.empty()) {
-      socket_->send(invoke.encode_reply(unauthorized("authentication required")));
-      co_return;
-    }
+  void call(inbound::Invoke&& invoke) {
     invoke.call.player = player_;
     invoke.call.source = source_;
     invoke.call.token_since = validity_.since;
     invoke.call.via = Call::Via::socket;
-    const Reply reply = co_await io_.call(std::move(invoke.call));
-    // The answer has no party, so no change that comes before it may be put off.
-    if (protocol_.takes_changes) socket_->queue([](SendQueue& queue) { queue.settle_states(); });
-    socket_->send(invoke.encode_reply(reply));
-    if (reply.status == Status::unauthorized)
-      socket_->close(CloseCode::policy_error, reply.message());
+    io_.call(
+        std::move(invoke.call),
+        [self = shared_from_this(), encode = std::move(invoke.encode_reply)](CallResult&& result) {
+          WebSocket& socket = *self->socket_;
+          // The answer has no party, so no change that comes before it may be put off.
+          if (self->protocol_.takes_changes)
+            socket.queue([](SendQueue& queue) { queue.settle_states(); });
+          socket.send(encode(result.reply));
+          if (result.reply.status == Status::unauthorized)
+            socket.close(CloseCode::policy_error, result.reply.message());
+          self->go_on();
+        });
   }
 
   const SocketProtocol& protocol_;
@@ -261,14 +277,13 @@ Task<Reply> redeem_ticket(IoThread& io, Upgrade& upgrade) {
 Task<> run_session(IoThread& io, Connection& connection, Upgrade upgrade) {
   Response response;
   if (upgrade.ticket) response.reply = co_await redeem_ticket(io, upgrade);
-  const auto session =
-      std::make_shared<Session>(io, *upgrade.protocol, std::move(upgrade.source));
+  const auto session = std::make_shared<Session>(io, *upgrade.protocol, std::move(upgrade.source));
   // Sign in before the handshake, so that a client is online as soon as its socket is open.
   if (response.reply.succeeded() && !upgrade.identity.player.empty())
     response.reply = co_await session->sign_in(std::move(upgrade.identity));
   if (response.reply.succeeded()) {
     co_await session->accept(connection);
-    spawn(io.loop, Session::run(session));
+    session->go_on();
   } else {
     co_await connection.respond(std::move(response), false);
     co_await session->sign_out();

@@ -181,7 +181,9 @@ void LocalWriter::poll_soon() {
 void LocalWriter::poll() {
   will_poll_ = false;
   unless_stopped([&] {
-    if (!work()) poll_soon();
+    const bool is_idle = work();
+    if (!is_idle) poll_soon();
+    if (uses_.may_block && is_idle && held_.empty() && newest_.calls.size() == 1) engine_->flush();
     engine_->poll();
     release_durable();
     schedule_deadline();

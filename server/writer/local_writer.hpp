@@ -15,8 +15,8 @@
 
 namespace partylog::server {
 
-/// The writer in this process. It decides the calls that have come in one turn of the loop together,
-/// and holds their replies and pushes back until they are durable.
+/// The writer in this process. It decides the calls that have come in one turn of the loop
+/// together, and holds their replies and pushes back until they are durable.
 class LocalWriter final : public Writer, public std::enable_shared_from_this<LocalWriter> {
  public:
   /// The references must outlive the writer.
@@ -30,6 +30,8 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
     std::function<bool()> holds_lease;
     /// Called once if the writer stops by itself.
     std::function<void(const StoreError&)> on_failure;
+    /// Whether the loop may wait for a write, which spares a lone call two changes of thread.
+    bool may_block = false;
   };
 
   /// `replica` is at the end of `log`. Throws `StoreError`.

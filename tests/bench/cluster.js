@@ -43,7 +43,11 @@ async function realm() {
   );
   await cluster.stop();
   const embedded = await drive(['embedded', path.join(scratch(), 'log'), players, commands]);
-  record('realm_commands', played.rate, `a second among ${players} players: ${describeCpu([played])}`);
+  record(
+    'realm_commands',
+    played.rate,
+    `a second among ${players} players: ${describeCpu([played])}`,
+  );
   record(
     'edge_engine_thread',
     cpuRatio([played], [embedded.played], 'main'),

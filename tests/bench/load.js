@@ -19,7 +19,8 @@ function cpuOf({pid}) {
   for (const thread of fs.readdirSync(`/proc/${pid}/task`)) {
     const read = name => fs.readFileSync(`/proc/${pid}/task/${thread}/${name}`, 'utf8');
     const time = read('schedstat').split(' ')[0] / 1000;
-    used[thread === String(pid) ? 'main' : read('comm') === 'partylog io\n' ? 'io' : 'other'] += time;
+    used[thread === String(pid) ? 'main' : read('comm') === 'partylog io\n' ? 'io' : 'other'] +=
+      time;
     used.all += time;
   }
   return used;
@@ -37,10 +38,13 @@ const residentOf = ({pid}) =>
  */
 async function drive(words, ...processes) {
   const env = {...process.env, ...keys};
-  const load = launch('partylog_load', words.map(String), {env, stdio: ['pipe', 'pipe', 'inherit']});
+  const load = launch('partylog_load', words.map(String), {
+    env,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const metered = processes.length > 0 ? processes : [load];
   const phases = {};
-  let last = {seconds: 0, cpu: metered.map(cpuOf)};
+  let last = {seconds: Number(process.hrtime.bigint()) / 1e9, cpu: metered.map(cpuOf)};
   for await (const line of readline.createInterface(load.stdout)) {
     const {phase, count, seconds} = JSON.parse(line);
     const cpu = metered.map(cpuOf);
@@ -97,4 +101,19 @@ const cpuRatio = (runs, others, kind = 'all') =>
 const ratio = (runs, others) => median(runs.map((run, round) => run.rate / others[round].rate));
 const record = (name, value, meaning) => console.log(JSON.stringify({name, value, meaning}));
 
-module.exports = {cpuEach, cpuIn, cpuOf, cpuRatio, describe, describeCpu, drive, health, lines, median, ratio, record, residentOf, writes};
+module.exports = {
+  cpuEach,
+  cpuIn,
+  cpuOf,
+  cpuRatio,
+  describe,
+  describeCpu,
+  drive,
+  health,
+  lines,
+  median,
+  ratio,
+  record,
+  residentOf,
+  writes,
+};

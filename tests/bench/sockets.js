@@ -26,7 +26,8 @@ async function playOnPartylog(commands) {
 async function playOnStudio(commands) {
   const directory = scratch();
   const socket = path.join(directory, 'socket');
-  const flags = `--port 0 --unixsocket ${socket} --dir ${directory} --appendonly yes --appendfsync always
+  const flags =
+    `--port 0 --unixsocket ${socket} --dir ${directory} --appendonly yes --appendfsync always
     --auto-aof-rewrite-percentage 0`.split(/\s+/);
   const redis = launch('redis-server', [...flags, '--save', ''], {stdio: 'ignore'});
   await eventually(() => fs.existsSync(socket));
@@ -45,7 +46,9 @@ async function commands(rounds) {
   while (own.length < rounds) {
     own.push(await playOnPartylog(200_000));
     studio.push(await playOnStudio(75_000));
-    embedded.push((await drive(['embedded', path.join(scratch(), 'log'), players, 400_000])).played);
+    embedded.push(
+      (await drive(['embedded', path.join(scratch(), 'log'), players, 400_000])).played,
+    );
   }
   record(
     'socket_against_node',
@@ -63,7 +66,11 @@ async function commands(rounds) {
 async function storm() {
   const server = await Server.start(newLog('lobby'));
   const {played} = await drive(['storm', server.address, players, 100_000], server.process);
-  record('storm_seconds', 100_000 / played.rate, `for 100,000 reconnects; ${describeCpu([played])}`);
+  record(
+    'storm_seconds',
+    100_000 / played.rate,
+    `for 100,000 reconnects; ${describeCpu([played])}`,
+  );
   await server.stop();
 }
 
@@ -135,7 +142,13 @@ async function login(alg, type, options) {
 
   const kind = {RS256: 'rsa2048', ES256: 'ecdsap256', EdDSA: 'ed25519'}[alg];
   const speed = launch('openssl', ['speed', '-seconds', '1', kind]);
-  const bare = 1e6 / Buffer.concat(await speed.stdout.toArray()).toString().trim().split(/\s+/).at(-1);
+  const bare =
+    1e6 /
+    Buffer.concat(await speed.stdout.toArray())
+      .toString()
+      .trim()
+      .split(/\s+/)
+      .at(-1);
   const added = unknown - known;
   record(`login_${alg}`, added / bare, `${added.toFixed(0)} µs against ${bare.toFixed(0)} µs`);
 }

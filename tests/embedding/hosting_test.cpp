@@ -72,6 +72,28 @@ TEST_CASE("what never becomes durable is never told of") {
   CHECK(calls.use_count() == 1);
 }
 
+TEST_CASE("a member is timed from their last heartbeat once nobody vouches for them") {
+  World world{Rules::ranked()};
+  Engine& engine = *world.engine;
+  const Duration timeout = engine.rules().heartbeat_timeout;
+  const bool vouches_first = GENERATE(false, true);
+  if (vouches_first) engine.vouch_for("ann");
+  CHECK_FALSE(engine.heartbeat_due("ann"));
+  world.gather({"ann"});
+  if (!vouches_first) engine.vouch_for("ann");
+  engine.vouch_for("ann");
+  world.wait(3 * timeout);
+  const Time last = world.now - 2s;
+  engine.stop_vouching("ann", last);
+  CHECK(engine.heartbeat_due("ann") == world.now + timeout);
+  engine.stop_vouching("ann", start);
+  CHECK(engine.heartbeat_due("ann") == last + timeout);
+  world.wait(timeout - 2s - 1ms);
+  CHECK(engine.party_of("ann") != nullptr);
+  world.wait(1ms);
+  CHECK(engine.party_of("ann") == nullptr);
+}
+
 TEST_CASE("decide takes only what execute would") {
   World world;
   const Position end = world.state().position;

@@ -176,7 +176,8 @@ test('the network between nodes sees neither the key nor a call, and cannot repe
   // A repeated link is opened, but none of its records is.
   const [handshake, ...records] = sent;
   const calls = async () =>
-    (await owner.metric('commands_accepted_total')) + (await owner.metric('commands_refused_total'));
+    (await owner.metric('commands_accepted_total')) +
+    (await owner.metric('commands_refused_total'));
   const before = await calls();
   const again = await rawConnection(owner.address, handshake);
   await once(again.socket, 'data');

@@ -86,7 +86,9 @@ test('a standby whose clock is fast shortens no grace', async () => {
 });
 
 test('a call that the owner may have run is not forwarded again', async () => {
-  const cluster = await Cluster.start(database.newLog('ranked'), 3000, 2, () => ({isRelayed: true}));
+  const cluster = await Cluster.start(database.newLog('ranked'), 3000, 2, () => ({
+    isRelayed: true,
+  }));
   const [owner, standby] = cluster.nodes;
   await cluster.serving();
   await gather(standby, ['ann']);

@@ -21,7 +21,8 @@ struct Caller final : server::PendingCall {
   void send_back() override { replies.push_back(result.reply.status); }
 
   void submit(server::Writer& writer, const std::string& route, const std::string& body = {}) {
-    call = {.service = &server::ggscale::service, .player = "ann", .operation = route, .body = body};
+    call = {
+        .service = &server::ggscale::service, .player = "ann", .operation = route, .body = body};
     writer.submit(server::CallHandle{this});
   }
 };

@@ -383,3 +383,28 @@ test('the policy service is asked at each way in, and a block looks like any oth
     assert.deepEqual(await refusal('foe', {do: 'ask_to_join', party: 1}), stranger);
   })().finally(() => service.close().closeAllConnections());
 });
+
+test(
+  'a socket that asks for changes gets them, and answers without a party',
+  serving('lobby', {flags: ['--io-threads=3']}, async server => {
+    const [ann, bob] = [
+      await server.lines('ann', {query: '?changes=true'}),
+      await server.lines('bob'),
+    ];
+    const create = {do: 'create', access: 'open', data: {map: 'a', mode: 'b'}, request_id: 'r'};
+    assert.equal((await ann.send(create)).party, undefined);
+    await ann.next('sync', ({party}) => party?.id === 1);
+    assert.deepEqual(ids(await bob.send({do: 'enter', party: 1})), ['ann', 'bob']);
+    assert.deepEqual(ids(await ann.next('change')), ['bob']);
+    await ann.send({do: 'set_data', data: {map: ''}});
+    assert.deepEqual((await ann.next('change')).party.data, {map: ''});
+    await bob.next('sync', ({party}) => party?.data.mode === 'b' && !party.data.map);
+    assert.deepEqual(ids(await ann.send(create)), ['ann']);
+    assertProblem(
+      await server.request('GET', '/v1/socket?changes=1'),
+      400,
+      'invalid',
+      /true or false/,
+    );
+  }),
+);

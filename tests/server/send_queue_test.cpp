@@ -16,7 +16,8 @@ TEST_CASE("all the sockets of a party share one encoding of a sync") {
 
   server::SessionRegistry sessions{{}};
   for (std::int64_t sink = 0; sink < 6; ++sink)
-    sessions.add(players.at(static_cast<std::size_t>(sink / 2)), {server::SinkId{sink}, &server::native::line_socket});
+    sessions.add(players.at(static_cast<std::size_t>(sink / 2)),
+                 {server::SinkId{sink}, &server::native::line_socket});
   const server::TicketHistory history{world.state()};
   std::vector<server::AddressedNotice> notices;
   sessions.add_notices({world.commits.back(), world.state(), history}, notices);

@@ -53,7 +53,8 @@ void SessionRegistry::add_notices(const CommitContext& context,
 
   add_pushes(commit, context.state, pushes_);
   const auto* connect = std::get_if<Connect>(&commit.request.command);
-  const std::optional<SinkId> opened = connect != nullptr ? sink_of(connect->session) : std::nullopt;
+  const std::optional<SinkId> opened =
+      connect != nullptr ? sink_of(connect->session) : std::nullopt;
   Sharing sharing;
   for (const Push& push : pushes_) {
     for (const auto [sink, protocol] : sessions_of(push.to)) {

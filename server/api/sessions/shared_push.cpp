@@ -35,7 +35,8 @@ Outgoing SharedPush::message_for(const PlayerId& to, const std::shared_ptr<const
   auto found =
       std::ranges::find(encodings_, base, [](const auto& each) { return each.first.get(); });
   if (found == encodings_.end())
-    found = encodings_.emplace(found, base != nullptr ? known : nullptr, shared_bytes(encode(base)));
+    found =
+        encodings_.emplace(found, base != nullptr ? known : nullptr, shared_bytes(encode(base)));
   return {address_of(to), found->second};
 }
 

@@ -29,8 +29,9 @@ void play_embedded(const Load& load) {
   std::size_t accepted = 0;
   announce("connected", load.players);
   for (std::span rest{requests}; !rest.empty(); engine.poll()) {
-    rest = rest.subspan(engine.submit_batch(rest.first(std::min(rest.size(), in_flight)),
-                                            [&](const Result& result) { accepted += result ? 1 : 0; }));
+    rest = rest.subspan(
+        engine.submit_batch(rest.first(std::min(rest.size(), in_flight)),
+                            [&](const Result& result) { accepted += result ? 1 : 0; }));
   }
   engine.flush();
   if (accepted != load.commands) throw std::runtime_error("a command was refused");

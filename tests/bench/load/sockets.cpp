@@ -100,7 +100,8 @@ class Player {
 Tcp::endpoint endpoint_of(const Load& load) {
   server::open_file_budget();  // It raises the limit.
   const auto address = server::HostAndPort::parse(load.address);
-  return {asio::ip::make_address(address.host), static_cast<std::uint16_t>(std::stoi(address.port))};
+  return {asio::ip::make_address(address.host),
+          static_cast<std::uint16_t>(std::stoi(address.port))};
 }
 
 bool is_welcome(std::string_view message) { return message.starts_with(R"({"type":"welcome")"); }
@@ -150,8 +151,9 @@ void storm(const Load& load) {
   std::deque<Player> players;
   std::size_t welcomed = 0;
   while (players.size() < load.players) {
-    players.emplace_back(loop, players.size(),
-                         [&](std::string_view message) { welcomed += is_welcome(message) ? 1 : 0; });
+    players.emplace_back(loop, players.size(), [&](std::string_view message) {
+      welcomed += is_welcome(message) ? 1 : 0;
+    });
   }
   announce("connected", 0);
   while (welcomed < load.commands) {

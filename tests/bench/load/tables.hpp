@@ -78,8 +78,7 @@ class Table {
 
 /// Prints a line, by which the script that runs the load knows when to read its meters.
 inline void announce(std::string_view phase, std::size_t count) {
-  static const auto start = std::chrono::steady_clock::now();
-  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now().time_since_epoch();
   std::cout << fmt::format(R"({{"phase":"{}","count":{},"seconds":{}}})", phase, count,
                            seconds.count())
             << '\n'

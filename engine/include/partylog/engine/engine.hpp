@@ -160,7 +160,8 @@ class Engine : public View {
   /// that returned true, no work is ahead.
   Result decide(Request request, const Facts& facts = {}, std::optional<Time> at = {});
 
-  /// Makes `decide` quicker for the next few requests, up to 32, as `submit_batch` does for its own.
+  /// Makes `decide` quicker for the next few requests, up to 32, as `submit_batch` does for its
+  /// own.
   void prefetch(std::span<const Request* const> requests);
 
   /// `poll` calls `done` once all that has been decided so far is durable, in order with the
