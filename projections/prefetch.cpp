@@ -31,6 +31,7 @@ void Prefetcher::add(const Request& request) {
 void Prefetcher::run(const State& state, const Receipts* receipts) {
   fetch_players(state, receipts);
   fetch_holdings(state, receipts);
+  fetch_fellows(state);
   requests_.clear();
   ids_.clear();
   players_.clear();
@@ -77,16 +78,16 @@ void Prefetcher::fetch_holdings(const State& state, const Receipts* receipts) co
       Timers::prefetch_neighbours(*invite);
     }
   }
+}
+
+// The timers of a party depend on the records of all its members, once none is online.
+void Prefetcher::fetch_fellows(const State& state) const {
   for (const Player* player : players_) {
     if (player->party == nullptr) continue;
-    for (const Member& member : player->party->members | std::views::take(8))
-      prefetch_id(member.id);
-  }
-  // The timers of a party depend on the records of all its members, once none is online.
-  for (const Player* player : players_) {
-    if (player->party == nullptr || !player->absence) continue;
     for (const Member& member : player->party->members | std::views::take(8)) {
-      if (const Player* fellow = state.players.find_by_hash(member.id)) prefetch_memory(fellow);
+      prefetch_id(member.id);
+      const Player* fellow = player->absence ? state.players.find_by_hash(member.id) : nullptr;
+      if (fellow != nullptr) prefetch_memory(fellow);
     }
   }
 }

@@ -27,6 +27,7 @@ class Prefetcher {
  private:
   void fetch_players(const State& state, const Receipts* receipts);
   void fetch_holdings(const State& state, const Receipts* receipts) const;
+  void fetch_fellows(const State& state) const;
 
   std::vector<const Request*> requests_;
   std::vector<const PlayerId*> ids_;

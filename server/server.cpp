@@ -131,6 +131,7 @@ class Server {
     core_.services = served.services;
     const Router& router = router_.emplace(core_, proxies_, origins_, std::move(served));
     std::vector<Listener::Station> stations;
+    stations.reserve(core_.threads.size());
     for (const auto& thread : core_.threads) {
       stations.push_back({thread->loop, thread->traffic,
                           std::bind_front(&Router::handle, &router, std::ref(*thread))});

@@ -14,7 +14,7 @@ constexpr auto token_types =
 
 json::value decoded_part(std::string_view part, std::string_view name) {
   std::string text;
-  if (!absl::WebSafeBase64Unescape({part.data(), part.size()}, &text))
+  if (!absl::WebSafeBase64Unescape(std::string{part}, &text))
     throw InputError(fmt::format("it is not a JWT: {} is not in base64url", name));
   return naming(name, [&] { return parse_json(text, limits::json_depth); });
 }

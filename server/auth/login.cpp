@@ -56,7 +56,8 @@ Task<bool> Login::wait_for_keys() {
   refresh();
   const std::shared_ptr<Latch> refreshed = refreshed_;
   co_await refreshed->wait();
-  co_return failure_.empty();
+  const bool has_worked = failure_.empty();
+  co_return has_worked;
 }
 
 std::string_view Login::obstacle() const {

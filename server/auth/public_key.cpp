@@ -142,7 +142,7 @@ std::optional<PublicKey> PublicKey::parse(const json::object& jwk) {
            known.is_for(text_in(jwk, "alg", known.algorithm));
   });
   if (type == key_types.end() || text_in(jwk, "use", "sig") != "sig") return std::nullopt;
-  std::shared_ptr<EVP_PKEY> key{key_in(jwk, *type), EVP_PKEY_free};
+  const std::shared_ptr<EVP_PKEY> key{key_in(jwk, *type), EVP_PKEY_free};
   // An error that is left in this thread's queue would be taken for that of a TLS connection.
   ERR_clear_error();
   if (!key) return std::nullopt;

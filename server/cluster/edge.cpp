@@ -51,9 +51,18 @@ void Edge::link_to(const std::string& owner, std::string_view address) {
 void Edge::submit(CallHandle call) {
   const Call& sent = call->call;
   const bool only_reads = sent.service->only_reads != nullptr && sent.service->only_reads(sent);
-  if (!only_reads || !can_serve()) return forward(std::move(call));
-  if (sent.via == Call::Via::socket) return read(std::move(call));
-  if (!knows_token_of(sent)) return forward(std::move(call));
+  if (!only_reads || !can_serve()) {
+    forward(std::move(call));
+    return;
+  }
+  if (sent.via == Call::Via::socket) {
+    read(std::move(call));
+    return;
+  }
+  if (!knows_token_of(sent)) {
+    forward(std::move(call));
+    return;
+  }
   reads_.push_back(std::move(call));
   if (!std::exchange(is_asking_, true)) asio::post(loop_, [this] { ask_for_position(); });
 }
@@ -87,10 +96,16 @@ void Edge::take(LinkMessage& message) {
 }
 
 void Edge::ask_owner(const Call& call, OwnerLink::Done then) {
-  if (!link_) return then({unavailable("the log has no owner")});
+  if (!link_) {
+    then({unavailable("the log has no owner")});
+    return;
+  }
   link_->call(call, [this, then = std::move(then)](CallResult result) mutable {
     const Time time = steady_time();
-    if (result.at == Time{}) return then(std::move(result));
+    if (result.at == Time{}) {
+      then(std::move(result));
+      return;
+    }
     owner_ahead_ = result.at - time;
     const Position position = result.position;
     state_.when_at(position, time + config_.lease,

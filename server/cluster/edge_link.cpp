@@ -11,7 +11,7 @@ namespace {
 
 /// One edge, as the owner sees it. It works on an I/O thread, so a forwarded call costs the
 /// engine's thread what a local one does.
-class EdgeLink final : public Sink, public std::enable_shared_from_this<EdgeLink> {
+class EdgeLink final : public Sink {
  public:
   EdgeLink(IoThread& io, Transport transport, const LinkLabel& label)
       : Sink(io),
@@ -55,12 +55,14 @@ class EdgeLink final : public Sink, public std::enable_shared_from_this<EdgeLink
     }
     const auto service = std::ranges::find(io_.core.services, sent->service, &Service::name);
     ++under_way_;
-    if (service == io_.core.services.end())
-      return reply(sent->number, {unavailable("the owner is of a release that lacks this")});
+    if (service == io_.core.services.end()) {
+      reply(sent->number, {unavailable("the owner is of a release that lacks this")});
+      return;
+    }
     if (*service == &vouch_service || *service == &silence_service) sent->key = name();
     io_.call({*service, std::move(sent->player), std::move(sent->operation), std::move(sent->key),
               std::move(sent->source), std::move(sent->body), sent->token_since, Call::Via::edge},
-             std::bind_front(&EdgeLink::reply, shared_from_this(), sent->number));
+             std::bind_front(&EdgeLink::reply, shared(this), sent->number));
   }
 
   void reply(std::int64_t number, CallResult result) {

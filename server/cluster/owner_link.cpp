@@ -32,8 +32,10 @@ std::shared_ptr<OwnerLink> OwnerLink::start(asio::io_context& loop, Client& clie
 
 void OwnerLink::call(const Call& call, Done done) {
   // What is said of heartbeats must not be lost while the link lasts.
-  if (under_way_ >= limits::forwarded_calls && call.via != Call::Via::edge)
-    return done({unavailable("too many requests are under way")});
+  if (under_way_ >= limits::forwarded_calls && call.via != Call::Via::edge) {
+    done({unavailable("too many requests are under way")});
+    return;
+  }
   Forwarded message{first_ + std::ssize(pending_),
                     std::string{call.service->name},
                     call.player,

@@ -32,7 +32,10 @@ void StandbyState::follow_frame(std::string_view bytes) {
 }
 
 void StandbyState::when_at(Position position, Time until, Reached reached) {
-  if (waiting_.empty() && position <= position_) return reached(true);
+  if (waiting_.empty() && position <= position_) {
+    reached(true);
+    return;
+  }
   waiting_.push_back({position, until, std::move(reached)});
 }
 

@@ -54,7 +54,10 @@ void IoThread::call(Call&& call, Done done) {
   trip.done = std::move(done);
   if (!trip.call.player.empty() && trip.call.via != Call::Via::edge) {
     const CallLimits::Key player{trip.call.player};
-    if (!core.limits.try_turn(player)) return spawn(loop, wait_for_turn(trip, player));
+    if (!core.limits.try_turn(player)) {
+      spawn(loop, wait_for_turn(trip, player));
+      return;
+    }
     trip.turn = player;
   }
   set_out(trip);
@@ -78,14 +81,21 @@ Task<> IoThread::wait_for_turn(Trip& trip, CallLimits::Key player) {
 
 void IoThread::set_out(Trip& trip) {
   const Service& service = *trip.call.service;
-  if (traffic.is_stopping) return turn_back(trip, unavailable("the server is stopping"));
+  if (traffic.is_stopping) {
+    turn_back(trip, unavailable("the server is stopping"));
+    return;
+  }
   const Duration wait =
       trip.turn && service.is_metered ? core.limits.wait_for_answer(*trip.turn) : Duration::zero();
-  if (wait > Duration::zero()) return turn_back(trip, service.throttled(wait));
+  if (wait > Duration::zero()) {
+    turn_back(trip, service.throttled(wait));
+    return;
+  }
   try {
     if (service.parse != nullptr) service.parse(trip.call);
   } catch (const std::exception& error) {
-    return turn_back(trip, failed_request(error, core.config.report));
+    turn_back(trip, failed_request(error, core.config.report));
+    return;
   }
   outbound_.add(&trip);
 }

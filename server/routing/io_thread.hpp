@@ -42,7 +42,7 @@ struct Core {
 };
 
 /// Where the notices for one socket or link go, on its own thread.
-class Sink {
+class Sink : public std::enable_shared_from_this<Sink> {
  public:
   /// `io` must outlive it.
   explicit Sink(IoThread& io);
@@ -53,6 +53,11 @@ class Sink {
   virtual void receive(Notice&& notice) = 0;
 
  protected:
+  template <class Self>
+  static std::shared_ptr<Self> shared(Self* self) {
+    return {self->shared_from_this(), self};
+  }
+
   IoThread& io_;
   const SinkId id_;
 };

@@ -11,9 +11,7 @@ namespace partylog::server {
 namespace {
 
 /// Ties a WebSocket to its player's session in the log.
-class Session final : public Sink,
-                      public WebSocket::Receiver,
-                      public std::enable_shared_from_this<Session> {
+class Session final : public Sink, public WebSocket::Receiver {
  public:
   Session(IoThread& io, const SocketProtocol& protocol, std::string source)
       : Sink(io),
@@ -75,10 +73,14 @@ class Session final : public Sink,
     for (std::optional<Inbound> next; !socket_->is_closing() && (next = decoder_->next());) {
       if (auto* invoke = std::get_if<inbound::Invoke>(&*next)) {
         ++io_.traffic.totals.socket_requests;
-        if (!player_.empty()) return call(std::move(*invoke));
+        if (!player_.empty()) {
+          call(std::move(*invoke));
+          return;
+        }
         socket_->send(invoke->encode_reply(unauthorized("authentication required")));
       } else if (auto* sign_in = std::get_if<inbound::SignIn>(&*next)) {
-        return spawn(io_.loop, take_token(shared_from_this(), std::move(*sign_in)));
+        spawn(io_.loop, take_token(shared(this), std::move(*sign_in)));
+        return;
       } else if (auto* answer = std::get_if<inbound::Answer>(&*next)) {
         socket_->send(std::move(answer->message));
       } else {
@@ -87,7 +89,7 @@ class Session final : public Sink,
         socket_->close(CloseCode::protocol_error, violation.reason);
       }
     }
-    socket_->receive(shared_from_this());
+    socket_->receive(shared(this));
   }
 
   void on_message(std::string_view message) override {
@@ -95,7 +97,7 @@ class Session final : public Sink,
     go_on();
   }
 
-  void on_closed() override { spawn(io_.loop, leave(shared_from_this())); }
+  void on_closed() override { spawn(io_.loop, leave(shared(this))); }
 
   void receive(Notice&& notice) override {
     if (std::holds_alternative<notice::Stopping>(notice))
@@ -129,7 +131,10 @@ class Session final : public Sink,
   }
 
   void on(notice::Message& message) {
-    if (!message.is_opening) return socket_->send(std::move(message.bytes));
+    if (!message.is_opening) {
+      socket_->send(std::move(message.bytes));
+      return;
+    }
     send_opening([bytes = std::move(message.bytes)]() mutable { return std::move(bytes); });
   }
 
@@ -143,7 +148,10 @@ class Session final : public Sink,
       socket_->queue([](SendQueue& queue) { queue.drop_states(Coverage::whole); });
       known_party_ = sync->party;
     }
-    if (!pushed.is_opening) return socket_->send(to_json(pushed.push));
+    if (!pushed.is_opening) {
+      socket_->send(to_json(pushed.push));
+      return;
+    }
     send_opening([push = std::move(pushed.push)] { return Outgoing{to_json(push)}; });
   }
 
@@ -211,7 +219,7 @@ class Session final : public Sink,
     const Duration early =
         reminds ? std::min<Duration>(limits::token_notice, left / 2) : Duration{};
     token_timer_.expires_at(validity.until - early);
-    token_timer_.async_wait([weak = weak_from_this(), reminds](const auto& replaced) {
+    token_timer_.async_wait([weak = std::weak_ptr{shared(this)}, reminds](const auto& replaced) {
       const auto self = weak.lock();
       if (!self || replaced) return;
       if (reminds) self->socket_->send(std::string{self->protocol_.token_reminder});
@@ -232,18 +240,17 @@ class Session final : public Sink,
     invoke.call.source = source_;
     invoke.call.token_since = validity_.since;
     invoke.call.via = Call::Via::socket;
-    io_.call(
-        std::move(invoke.call),
-        [self = shared_from_this(), encode = std::move(invoke.encode_reply)](CallResult&& result) {
-          WebSocket& socket = *self->socket_;
-          // The answer has no party, so no change that comes before it may be put off.
-          if (self->protocol_.takes_changes)
-            socket.queue([](SendQueue& queue) { queue.settle_states(); });
-          socket.send(encode(result.reply));
-          if (result.reply.status == Status::unauthorized)
-            socket.close(CloseCode::policy_error, result.reply.message());
-          self->go_on();
-        });
+    io_.call(std::move(invoke.call),
+             [self = shared(this), encode = std::move(invoke.encode_reply)](CallResult&& result) {
+               WebSocket& socket = *self->socket_;
+               // The answer has no party, so no change that comes before it may be put off.
+               if (self->protocol_.takes_changes)
+                 socket.queue([](SendQueue& queue) { queue.settle_states(); });
+               socket.send(encode(result.reply));
+               if (result.reply.status == Status::unauthorized)
+                 socket.close(CloseCode::policy_error, result.reply.message());
+               self->go_on();
+             });
   }
 
   const SocketProtocol& protocol_;

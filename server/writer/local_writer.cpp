@@ -51,7 +51,10 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
 }
 
 void LocalWriter::enqueue(Waiting waiting) {
-  if (!engine_) return answer(std::move(waiting.call), unavailable("the log has no owner"));
+  if (!engine_) {
+    answer(std::move(waiting.call), unavailable("the log has no owner"));
+    return;
+  }
   waiting_.push_back(std::move(waiting));
   if (waiting_.size() == 1) poll_soon();
 }

@@ -1,10 +1,9 @@
 const assert = require('node:assert/strict');
 const {once} = require('node:events');
-const net = require('node:net');
 const {test} = require('node:test');
 const {assertProblem, eventually} = require('./clients');
 const {Cluster, Database} = require('./clusters');
-const {Server, gather, run, withClockShifted} = require('./servers');
+const {gather, run, withClockShifted} = require('./servers');
 
 const database = new Database();
 
