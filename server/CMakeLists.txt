@@ -28,7 +28,7 @@ add_library(partylog_protocols STATIC
   api/sessions/session_names.cpp
   api/sessions/session_registry.cpp
   api/sessions/session_services.cpp
-  api/sessions/shared_push.cpp
+  api/shared_push.cpp
   api/slow_answers.cpp
   api/ticket_history.cpp
   auth/credentials.cpp

@@ -10,7 +10,7 @@
 #include <partylog/engine/push.hpp>
 
 #include "server/api/call.hpp"
-#include "server/api/sessions/shared_push.hpp"
+#include "server/api/shared_push.hpp"
 #include "server/api/ticket_history.hpp"
 #include "server/net/reply.hpp"
 #include "server/net/send_queue.hpp"

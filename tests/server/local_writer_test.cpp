@@ -12,6 +12,9 @@ namespace {
 
 using server::Status;
 
+/// Keeps a loop from ending while it waits for the disk.
+using Running = server::asio::executor_work_guard<server::asio::io_context::executor_type>;
+
 /// A call that notes the status of its reply.
 struct Caller final : server::PendingCall {
   explicit Caller(std::vector<Status>& statuses) : replies(statuses) {}
@@ -30,6 +33,7 @@ struct Caller final : server::PendingCall {
 /// An owner whose disk and lease are the test's to hold up, with one socket of ann's.
 struct GatedOwner {
   server::asio::io_context loop;
+  const Running running{loop.get_executor()};
   server::Config config;
   int heard = 0;
   server::SessionRegistry sessions{[this](server::AddressedNotice&& /*notice*/) { ++heard; }};
@@ -104,6 +108,7 @@ TEST_CASE("a call waits for many timers without holding up the loop", "[threads]
     past.decide({.command = Resume{}}, {}, long_ago);
   }
   server::asio::io_context loop;
+  const Running running{loop.get_executor()};
   const server::Config config;
   server::SessionRegistry sessions{{}};
   const auto owner = server::LocalWriter::start(

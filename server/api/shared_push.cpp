@@ -1,4 +1,4 @@
-#include "server/api/sessions/shared_push.hpp"
+#include "server/api/shared_push.hpp"
 
 #include "engine/jsonl/json.hpp"
 #include "projections/json.hpp"
