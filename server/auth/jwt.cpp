@@ -21,7 +21,7 @@ json::value decoded_part(std::string_view part, std::string_view name) {
 
 std::string hs256_signature(std::string_view content, const Secret& secret) {
   const Hash mac = hmac_sha256(secret, content);
-  return absl::WebSafeBase64Escape({as_text(mac).data(), mac.size()});
+  return absl::WebSafeBase64Escape(std::string{as_text(mac)});
 }
 
 struct Header {
