@@ -16,6 +16,7 @@ partylog_library(projections
   receipts/receipts.cpp
   rewritten_log.cpp
   snapshot/capture.cpp
+  snapshot/pages.cpp
   snapshot/rebuild.cpp
   snapshot/records.cpp
   snapshot/snapshot.cpp

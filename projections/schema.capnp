@@ -12,6 +12,7 @@ using Log = import "../log/schema.capnp";
 struct SnapshotHeader {
   layout @0 :Int64; head @1 :Log.Head; time @2 :Int64; parent @3 :Data; generation @4 :Int64;
   retriesEnd @5 :Int64 = Log.absent; format @6 :Int64 = 1; hashKey @7 :Text;
+  recordPages @8 :List(Int64); postingPages @9 :List(Int64);
 }
 
 struct Record {

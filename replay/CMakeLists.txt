@@ -28,10 +28,14 @@ partylog_library(replay
   narration/clauses.cpp
   narration/narrator.cpp
   narration/wording.cpp
+  past/commit_cache.cpp
   past/difference.cpp
+  past/excerpt.cpp
   past/json.cpp
   past/past.cpp
   past/past_states.cpp
+  past/slice.cpp
+  past/slices.cpp
   past/verify.cpp
   reader/feed.cpp
   reader/follower.cpp

@@ -10,14 +10,9 @@
 
 namespace partylog {
 
-Compressor::Compressor(Repeats repeats) : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
+Compressor::Compressor(Checksum checksum) : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 1);
-  if (repeats == Repeats::close_by) return;
-  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
-  // zstd lowers these for a small input.
-  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, 26);
-  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_hashLog, 21);
-  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_minMatch, 7);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, checksum == Checksum::with ? 1 : 0);
 }
 
 std::string Compressor::compress(std::string_view bytes) {
@@ -27,6 +22,11 @@ std::string Compressor::compress(std::string_view bytes) {
   if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
   out.resize(size);
   return out;
+}
+
+std::optional<std::size_t> first_frame_size(std::string_view bytes) {
+  const std::size_t size = ZSTD_findFrameCompressedSize(bytes.data(), bytes.size());
+  return ZSTD_isError(size) != 0 ? std::nullopt : std::optional{size};
 }
 
 std::string Decompressor::decompress(std::string_view bytes) {

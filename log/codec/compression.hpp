@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,14 +14,9 @@ namespace partylog {
 /// Makes zstd frames, and keeps its tables from one to the next.
 class Compressor {
  public:
-  enum class Repeats : std::uint8_t {
-    /// As in a frame's shapes.
-    close_by,
-    /// As in a snapshot, where a player's id recurs anywhere and is otherwise random.
-    far_apart,
-  };
+  enum class Checksum : std::uint8_t { without, with };
 
-  explicit Compressor(Repeats repeats);
+  explicit Compressor(Checksum checksum);
 
   std::string compress(std::string_view bytes);
 
@@ -38,10 +34,12 @@ class Decompressor {
   std::shared_ptr<ZSTD_DCtx_s> context_;
 };
 
-/// For a large input. The result has a checksum.
 inline std::string compress(std::string_view bytes) {
-  return Compressor{Compressor::Repeats::far_apart}.compress(bytes);
+  return Compressor{Compressor::Checksum::with}.compress(bytes);
 }
+
+/// The size of the zstd frame that `bytes` begin with; empty if they have no whole one.
+std::optional<std::size_t> first_frame_size(std::string_view bytes);
 
 inline std::string decompress(std::string_view bytes) { return Decompressor{}.decompress(bytes); }
 

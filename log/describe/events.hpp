@@ -193,4 +193,9 @@ const PlayerId* eviction_by(const Event& event);
 /// Whether it takes `player` out of a party.
 bool removes(const Event& event, const PlayerId& player);
 
+template <class... Kinds>
+bool is_any(const Event& event) {
+  return ((event.as<Kinds>() != nullptr) || ...);
+}
+
 }  // namespace partylog

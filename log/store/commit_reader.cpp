@@ -104,12 +104,54 @@ void CommitReader::advance_to(Position position) {
 }
 
 void CommitReader::restart_at(Position position) {
+  hashes_.clear();
+  has_read_ = false;
+  frames_.reset();
+  if (restart_within_frame(position)) return;
   const Head start = stored_head_before(log_, position);
   if (start.position > position) throw Pruned{};
   head_ = start;
-  frames_.reset();
-  hashes_.clear();
-  has_read_ = false;
+}
+
+bool CommitReader::restart_within_frame(Position position) try {
+  std::unique_ptr<FrameCursor> frames = open_frames(position);
+  const auto bytes = frames->next();
+  if (!bytes) return false;
+  Frame frame = Frame::parse(*bytes);
+  const std::optional<Head> start = frame.start();
+  if (!start || start->position >= position || !known_head_ || start->log != known_head_->log ||
+      frame.head().position == position)
+    return false;
+  head_ = *start;
+  check_chain(frame);
+  take(std::move(frame));
+  frames_ = std::move(frames);
+  return true;
+} catch (const Undecodable&) {
+  return false;
+} catch (const DamageError&) {
+  return false;
+}
+
+std::unique_ptr<FrameCursor> CommitReader::open_frames(Position from) {
+  // Read the known head before the frames. Otherwise a writer could move it past the last frame
+  // that the cursor can see.
+  try {
+    known_head_ = log_.known_head();
+  } catch (const Undecodable&) {
+    known_head_.reset();
+  }
+  return log_.read(from);
+}
+
+void CommitReader::take(Frame frame) {
+  if (frame_) {
+    frame_->go_on_with(std::move(frame));
+  } else {
+    frame_.emplace(std::move(frame));
+  }
+  commit_.position = {};
+  has_read_ = true;
 }
 
 bool CommitReader::load_frame() {
@@ -118,13 +160,8 @@ bool CommitReader::load_frame() {
       std::optional<Frame> frame = fetch_frame();
       if (!frame) return false;
       check_chain(*frame);
-      if (frame_) {
-        frame_->go_on_with(*std::move(frame));
-      } else {
-        frame_.emplace(*std::move(frame));
-      }
-      commit_.position = {};
-      return has_read_ = true;
+      take(*std::move(frame));
+      return true;
     } catch (const DamageError&) {
       frames_.reset();
       if (attempt == attempts) {
@@ -138,16 +175,7 @@ bool CommitReader::load_frame() {
 }
 
 std::optional<Frame> CommitReader::fetch_frame() {
-  if (!frames_) {
-    // Read the known head before the frames. Otherwise a writer could move it past the last frame
-    // that the cursor can see.
-    try {
-      known_head_ = log_.known_head();
-    } catch (const Undecodable&) {
-      known_head_.reset();
-    }
-    frames_ = log_.read(head_.position + 1);
-  }
+  if (!frames_) frames_ = open_frames(head_.position + 1);
   try {
     if (const auto bytes = frames_->next()) return Frame::parse(*bytes);
     frames_.reset();
@@ -211,6 +239,14 @@ Base base_of(const Log& log) {
     return log.base().value_or(Base{});
   } catch (const Undecodable& error) {
     throw DamageError(Position{1}, error.what());
+  }
+}
+
+Position known_end(const Log& log) {
+  try {
+    return log.known_head().position;
+  } catch (const Undecodable&) {
+    return {};
   }
 }
 

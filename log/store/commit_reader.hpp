@@ -46,7 +46,12 @@ class CommitReader {
 
  private:
   void restart_at(Position position);
+  /// Saves reading the frame before, if `position` is inside one that names its own start. False
+  /// for anything else, damage included.
+  bool restart_within_frame(Position position);
   void advance_to(Position position);
+  std::unique_ptr<FrameCursor> open_frames(Position from);
+  void take(Frame frame);
   bool load_frame();
   std::optional<Frame> fetch_frame();
   void check_chain(const Frame& frame);
@@ -67,6 +72,9 @@ class CommitReader {
 
 /// Where the log's commits begin: after its base, or from nothing. Throws `DamageError`.
 Base base_of(const Log& log);
+
+/// The log may be longer than this.
+Position known_end(const Log& log);
 
 /// The head at `position`, which must lie between the log's base and its end. Throws `DamageError`.
 Head head_at(Log& log, Position position);

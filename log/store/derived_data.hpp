@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,17 @@ struct KeyValue {
 struct KeyRange {
   std::string from;
   std::string to;
+};
+
+/// The default is all that there is.
+struct ByteRange {
+  std::size_t offset = 0;
+  std::size_t size = SIZE_MAX;
+
+  /// The part of `bytes` that lies in it.
+  std::string of(std::string_view bytes) const {
+    return std::string{bytes.substr(std::min(offset, bytes.size()), size)};
+  }
 };
 
 /// Keys in the order of their bytes, for one thread at a time. A crash may lose the latest writes,
@@ -54,7 +66,9 @@ class DerivedData {
   /// Sorted.
   virtual std::vector<std::string> names() const = 0;
   /// Empty if there is none.
-  virtual std::string get(const std::string& name) const = 0;
+  std::string get(const std::string& name) const { return get_part(name, {}); }
+  /// As much of `range` as the blob has.
+  virtual std::string get_part(const std::string& name, ByteRange range) const = 0;
   virtual void put(const std::string& name, std::string_view bytes) = 0;
   virtual void remove(const std::string& name) = 0;
 

@@ -168,6 +168,12 @@ void Frame::drop_through(Position position) {
   *this = std::move(tail);
 }
 
+std::optional<Head> Frame::start() const {
+  const auto* block = std::get_if<Block>(&commits_);
+  if (block == nullptr) return std::nullopt;
+  return Head{head_.log, first() - 1, block->previous};
+}
+
 bool Frame::is_sealed() const {
   const auto* block = std::get_if<Block>(&commits_);
   return block != nullptr && block->is_tail ? block->previous != head_.hash : seal_.has_value();
@@ -226,7 +232,7 @@ Frame FrameBuilder::finish(const Head& previous, Generation generation) {
   Frame::Block block{previous.hash};
   std::string_view rest = block_;
   if (const std::size_t regular = rest.size() - noise; regular >= least_to_compress) {
-    if (!compressor_) compressor_.emplace(Compressor::Repeats::close_by);
+    if (!compressor_) compressor_.emplace(Compressor::Checksum::without);
     block.compressed = compressor_->compress(rest.substr(0, regular));
     rest.remove_prefix(regular);
   }

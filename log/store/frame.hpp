@@ -42,6 +42,8 @@ class Frame {
   Position first() const { return head_.position - count_ + 1; }
   /// The head after the frame's last commit.
   const Head& head() const { return head_; }
+  /// The head before its first commit. Formats 1 and 2 do not record it.
+  std::optional<Head> start() const;
   Generation generation() const { return generation_; }
   /// Whether an erasure has rewritten the log up to its end.
   bool is_sealed() const;

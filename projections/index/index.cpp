@@ -14,16 +14,16 @@ CommitRange overlap(CommitRange one, CommitRange other) {
 }  // namespace
 
 std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& shape, Term term,
-                                       std::int64_t era) {
+                                       std::int64_t era, Commits among) {
   const std::int64_t first = era * shape.era_segments;
   const KeyRange range = index_layout::range_of(shape, first, first + shape.era_segments - 1,
                                                 index_layout::Part::postings, term.bucket);
   std::vector<CommitRange> blocks;
   for (const auto& [key, value] : store.scan(range, SIZE_MAX)) {
     const Position start = shape.before_segment(index_layout::segment_in(key));
-    for (const auto [tag, block] : index_layout::postings_in(value)) {
+    for (const auto [tag, has_events, block] : index_layout::postings_in(value)) {
       const Position after = start + block * shape.block_commits;
-      if (tag == term.tag) blocks.push_back({after, after + shape.block_commits});
+      if (tag == term.tag && (has_events || among == Commits::all)) blocks.push_back({after, after + shape.block_commits});
     }
   }
   return blocks;
@@ -61,13 +61,13 @@ Index::Index(Log& log) {
   });
 }
 
-CommitRange Index::first_with(const Mention& mention, CommitRange within) {
+CommitRange Index::first_with(const Mention& mention, CommitRange within, Commits among) {
   const CommitRange known = overlap(within, covered());
   if (known.empty()) return within;
   if (within.after < known.after) return {within.after, known.after};
   CommitRange found{known.last, within.last};
   const bool is_sound = attempt([&] {
-    Postings& postings = postings_of(mention);
+    Postings& postings = postings_of(mention, among);
     for (std::int64_t era = shape().era_of(known.after + 1);
          !postings.is_absent && era <= shape().era_of(known.last); ++era) {
       const std::vector<CommitRange>& blocks = blocks_in(postings, era);
@@ -80,13 +80,13 @@ CommitRange Index::first_with(const Mention& mention, CommitRange within) {
   return is_sound ? found : within;
 }
 
-CommitRange Index::last_with(const Mention& mention, CommitRange within) {
+CommitRange Index::last_with(const Mention& mention, CommitRange within, Commits among) {
   const CommitRange known = overlap(within, covered());
   if (known.empty()) return within;
   if (known.last < within.last) return {known.last, within.last};
   CommitRange found{within.after, known.after};
   const bool is_sound = attempt([&] {
-    Postings& postings = postings_of(mention);
+    Postings& postings = postings_of(mention, among);
     for (std::int64_t era = shape().era_of(known.last);
          !postings.is_absent && era >= shape().era_of(known.after + 1); --era) {
       const std::vector<CommitRange>& blocks = blocks_in(postings, era);
@@ -141,22 +141,23 @@ std::vector<SegmentCounts> Index::counts(std::int64_t first, std::int64_t last) 
   return found;
 }
 
-Index::Postings& Index::postings_of(const Mention& mention) {
-  if (const auto found = postings_.find(mention); found != postings_.end()) return found->second;
+Index::Postings& Index::postings_of(const Mention& mention, Commits among) {
+  std::pair key{mention, among};
+  if (const auto found = postings_.find(key); found != postings_.end()) return found->second;
   constexpr std::size_t most_kept = 1024;
   if (postings_.size() == most_kept) postings_.clear();
-  Postings postings{term_of(mention)};
+  Postings postings{term_of(mention), among};
   if (const auto* player = std::get_if<PlayerId>(&mention)) {
     postings.is_absent =
         index_layout::get(*store_, index_layout::key_by_player(root_.salt, {*player, {}})).empty();
     if (postings.is_absent) check_still_covers(root_.after);
   }
-  return postings_.emplace(mention, std::move(postings)).first->second;
+  return postings_.emplace(std::move(key), std::move(postings)).first->second;
 }
 
 const std::vector<CommitRange>& Index::blocks_in(Postings& postings, std::int64_t era) {
   if (postings.era == era) return postings.blocks;
-  std::vector<CommitRange> blocks = read_postings(*store_, shape(), postings.term, era);
+  std::vector<CommitRange> blocks = read_postings(*store_, shape(), postings.term, era, postings.among);
   check_still_covers(std::max(root_.after, shape().before_era(era)));
   postings.era = era;
   return postings.blocks = std::move(blocks);

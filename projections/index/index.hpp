@@ -19,7 +19,7 @@ struct CommitRange {
 
 /// The blocks of `era` that may have `term`, in order. Throws as `SortedStore` does.
 std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& shape, Term term,
-                                       std::int64_t era);
+                                       std::int64_t era, Commits among = Commits::all);
 
 /// A log's index, opened for reading by one thread. If it is missing or fails, it covers nothing,
 /// which makes a search slower and changes no answer. Its calls throw only `Outage`.
@@ -38,9 +38,9 @@ class Index {
 
   /// The first part of `within` that may have `mention`; empty if none may. Whatever is not covered
   /// may.
-  CommitRange first_with(const Mention& mention, CommitRange within);
+  CommitRange first_with(const Mention& mention, CommitRange within, Commits among = Commits::all);
   /// The last such part.
-  CommitRange last_with(const Mention& mention, CommitRange within);
+  CommitRange last_with(const Mention& mention, CommitRange within, Commits among = Commits::all);
 
   /// A position up to which every commit is from before `time`. If that is covered, it is at most a
   /// segment short of the last such.
@@ -59,6 +59,7 @@ class Index {
   /// What was last read for one mention.
   struct Postings {
     Term term{};
+    Commits among{};
     bool is_absent = false;
     std::optional<std::int64_t> era{};
     std::vector<CommitRange> blocks{};
@@ -66,7 +67,7 @@ class Index {
 
   /// Runs `read` unless the index has failed. Returns whether it is still sound.
   bool attempt(const auto& read);
-  Postings& postings_of(const Mention& mention);
+  Postings& postings_of(const Mention& mention, Commits among);
   const std::vector<CommitRange>& blocks_in(Postings& postings, std::int64_t era);
   /// The first covered segment whose last commit is from `time` or later.
   std::int64_t segment_at(Time time);
@@ -75,7 +76,7 @@ class Index {
 
   std::unique_ptr<SortedStore> store_;
   IndexRoot root_;
-  std::map<Mention, Postings> postings_;
+  std::map<std::pair<Mention, Commits>, Postings> postings_;
 };
 
 /// The store that holds a log's index, if it has any.

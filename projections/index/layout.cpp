@@ -133,7 +133,7 @@ std::vector<Posting> postings_in(std::string_view value) {
   for (ColumnReader steps{value}; !steps.rest.empty();) {
     number += steps.number();
     postings.push_back(
-        {static_cast<std::uint32_t>(number >> 8U), static_cast<std::uint8_t>(number)});
+        {static_cast<std::uint32_t>(number >> 9U), number % 2 == 1, static_cast<std::uint8_t>(number >> 1U)});
   }
   return postings;
 }

@@ -76,10 +76,14 @@ struct Posting {
   static constexpr unsigned bits = 34;
 
   std::uint32_t tag;
+  /// Whether the commit with the mention has events. A block can have a posting of each kind.
+  bool has_events;
   /// Within the segment.
   std::uint8_t block;
 
-  std::uint64_t number() const { return std::uint64_t{tag} << 8U | block; }
+  std::uint64_t number() const {
+    return std::uint64_t{tag} << 9U | std::uint64_t{block} << 1U | (has_events ? 1U : 0U);
+  }
 };
 
 namespace index_layout {

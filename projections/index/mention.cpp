@@ -8,7 +8,7 @@
 namespace partylog {
 namespace {
 
-constexpr std::uint64_t tags = std::uint64_t{1} << 26U;
+constexpr std::uint64_t tags = std::uint64_t{1} << 25U;
 
 std::uint64_t short_hash(std::initializer_list<std::string_view> parts) {
   return boost::endian::load_little_u64(sha256(parts).data());
@@ -28,6 +28,16 @@ Term term_for(const CodeSource& from) { return term_from(short_hash({"source:", 
 Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
 Term term_for(ErasureStep /*step*/) { return {Term::hashed_buckets, 1}; }
 
+/// Consecutive ids are made close together, so they share a term, and mostly a posting.
+Term term_for_made(Counter auto id, std::uint64_t kind) {
+  constexpr std::uint64_t shared_by = 16;
+  constexpr std::uint64_t kinds = 3;
+  return term_from(static_cast<std::uint64_t>(number(id)) / shared_by * kinds + kind);
+}
+Term term_for(InviteId invite) { return term_for_made(invite, 0); }
+Term term_for(CodeId code) { return term_for_made(code, 1); }
+Term term_for(EntryId entry) { return term_for_made(entry, 2); }
+
 /// Parties of the same time share a bucket, which has no rows once they have all closed.
 Term term_for(PartyId party) {
   constexpr std::uint32_t parties = 1024;
@@ -38,11 +48,11 @@ Term term_for(PartyId party) {
 bool is_in(const Commit& commit, const PlayerId& player) { return names(commit, player); }
 bool is_in(const Commit& commit, PartyId party) { return names(commit, party); }
 
-template <class Rare>
-bool is_in(const Commit& commit, const Rare& wanted) {
+template <class Other>
+bool is_in(const Commit& commit, const Other& wanted) {
   bool is_there = false;
-  for_each_rare_mention(commit, [&]<class Kind>(const Kind& mention) {
-    if constexpr (std::is_same_v<Kind, Rare>) is_there = is_there || mention == wanted;
+  for_each_other_mention(commit, [&]<class Kind>(const Kind& mention) {
+    if constexpr (std::is_same_v<Kind, Other>) is_there = is_there || mention == wanted;
   });
   return is_there;
 }

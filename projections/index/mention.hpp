@@ -15,7 +15,7 @@ struct Term {
 
   /// The terms of a bucket share their rows.
   std::uint32_t bucket;
-  /// It has 26 bits.
+  /// It has 25 bits.
   std::uint32_t tag;
 };
 
@@ -48,9 +48,13 @@ struct ErasureStep {
   friend auto operator<=>(const ErasureStep&, const ErasureStep&) = default;
 };
 
-/// What commits can be looked up by.
-using Mention =
-    std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource, ErasureStep>;
+/// What commits and a snapshot's records can be looked up by. The id of an invite, a code or an
+/// entry finds only the commit that made it.
+using Mention = std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource,
+                             ErasureStep, InviteId, CodeId, EntryId>;
+
+/// A popular party is in many refusals, which the fold of its state need not read.
+enum class Commits : std::uint8_t { all, with_events };
 
 bool has_mention(const Commit& commit, const Mention& mention);
 Term term_of(const Mention& mention);
@@ -72,7 +76,7 @@ class PlayerHash {
 bool is_host_change(const Commit& commit);
 
 /// Calls `take` with each mention of `commit` that is neither a player nor a party.
-void for_each_rare_mention(const Commit& commit, const auto& take) {
+void for_each_other_mention(const Commit& commit, const auto& take) {
   if (const auto* connect = std::get_if<Connect>(&commit.request.command);
       connect != nullptr && !connect->name.empty())
     take(NameOf{commit.request.actor, connect->name});
@@ -83,6 +87,10 @@ void for_each_rare_mention(const Commit& commit, const auto& take) {
       take(CodeSource{missed->source});
     if (event.as<ErasureRequested>() != nullptr || event.as<Forgotten>() != nullptr)
       take(ErasureStep{});
+    if (const auto* invited = event.as<Invited>(); invited != nullptr && !invited->repeat)
+      take(invited->invite);
+    if (const auto* created = event.as<CodeCreated>()) take(created->code_id);
+    if (const auto* queued = event.as<Queued>()) take(queued->entry);
   }
 }
 

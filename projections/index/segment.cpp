@@ -76,6 +76,7 @@ void SegmentBuilder::add(const Commit& commit) {
 
   prefetch_for_appends(text_.bytes(), players_, parties_, occurrences_, subjects_);
   named_.clear();
+  has_events_.push_back(!commit.events.empty());
   for_each_of<PlayerId, PartyId>(commit, [&]<class Name>(const Name& name) {
     if constexpr (std::is_same_v<Name, PlayerId>) {
       if (!name.empty()) note(name, index);
@@ -84,7 +85,7 @@ void SegmentBuilder::add(const Commit& commit) {
       parties_.emplace_back(name, index);
     }
   });
-  for_each_rare_mention(commit,
+  for_each_other_mention(commit,
                         [&](Mention mention) { others_.emplace_back(std::move(mention), index); });
 
   for_each_occurrence(commit,
@@ -170,8 +171,8 @@ std::vector<KeyValue> SegmentBuilder::posting_rows(const std::vector<PlayerHash>
   const auto post = [&](Term term, std::uint32_t commit) {
     const std::uint32_t block =
         (skipped + commit - 1) / static_cast<std::uint32_t>(shape_.block_commits);
-    postings.push_back(std::uint64_t{term.bucket} << Posting::bits |
-                       Posting{term.tag, static_cast<std::uint8_t>(block)}.number());
+    const Posting posting{term.tag, has_events_[commit - 1], static_cast<std::uint8_t>(block)};
+    postings.push_back(std::uint64_t{term.bucket} << Posting::bits | posting.number());
   };
   for (std::size_t index = 0; index < players_.size(); ++index)
     post(hashes[index].term(), players_[index].commit);

@@ -96,6 +96,8 @@ class SegmentBuilder {
   IndexShape shape_;
   Position after_;
   Position last_;
+  /// For each commit.
+  std::vector<bool> has_events_;
   ColumnWriter text_;
   std::vector<PlayerMention> players_;
   /// The places of the last commit's first players, since it names most of them several times.

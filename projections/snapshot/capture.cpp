@@ -31,9 +31,11 @@ void Capture::complete() {
   }
 }
 
-void Capture::write(std::string& out) {
-  others_.write(out);
-  for (Section& section : tables_) section.write(out);
+std::vector<std::string> Capture::take_blocks() {
+  std::vector<std::string> all;
+  others_.move_into(all);
+  for (Section& section : tables_) section.move_into(all);
+  return all;
 }
 
 void Capture::detach() {
@@ -42,14 +44,14 @@ void Capture::detach() {
 }
 
 void Capture::Section::add(const Record& record) {
-  constexpr std::size_t block_bytes = 100'000;
+  constexpr std::size_t block_bytes = 4000;
   if (last.size() > block_bytes) last.finish(blocks.emplace_back());
   last.add(record);
 }
 
-void Capture::Section::write(std::string& out) {
-  for (std::string& block : blocks) out += std::exchange(block, {});
-  last.finish(out);
+void Capture::Section::move_into(std::vector<std::string>& all) {
+  std::ranges::move(blocks, std::back_inserter(all));
+  if (last.size() > 0) last.finish(all.emplace_back());
 }
 
 }  // namespace partylog

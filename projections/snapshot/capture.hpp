@@ -33,17 +33,17 @@ class Capture {
   /// Of its head, only the position is set.
   const SnapshotHeader& header() const { return header_; }
 
-  /// Moves the blocks of a complete capture to the end of `out`. Those of a table are together.
-  void write(std::string& out);
+  /// The blocks of a complete capture, which is used up. Those of a table are together.
+  std::vector<std::string> take_blocks();
 
  private:
-  /// It has many blocks, since growing one would stall a game frame.
+  /// Its blocks are small, since one is decoded to read a single record.
   struct Section {
     std::vector<std::string> blocks;
     Packer last;
 
     void add(const Record& record);
-    void write(std::string& out);
+    void move_into(std::vector<std::string>& all);
   };
 
   void detach();

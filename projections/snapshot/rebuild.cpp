@@ -22,15 +22,6 @@ std::string name_of(const SnapshotHeader& header) {
                      part(header.time), header.retries_end ? part(*header.retries_end) : "");
 }
 
-/// The log may be longer than this.
-Position known_end(const Log& log) {
-  try {
-    return log.known_head().position;
-  } catch (const Undecodable&) {
-    return {};
-  }
-}
-
 bool is_within(const SnapshotFile& file, const Bound& bound) {
   return file.position <= bound.position && file.time <= bound.time &&
          file.retries_end <= bound.retries_end;
@@ -141,6 +132,16 @@ std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
   } catch (const Undecodable&) {
     return std::nullopt;
   }
+}
+
+std::optional<SnapshotPages> open_snapshot(Log& log, const SnapshotFile& file) try {
+  SnapshotPages pages{
+      [&log, name = file.name](ByteRange range) { return log.derived().get_part(name, range); }};
+  if (name_of(pages.header()) != file.name || !contains_head(log, pages.header().head))
+    return std::nullopt;
+  return pages;
+} catch (const Undecodable&) {
+  return std::nullopt;
 }
 
 void save_snapshot(Log& log, const Projection& projection, std::string_view prefix) {

@@ -61,6 +61,9 @@ std::vector<SnapshotFile> snapshots_of(Log& log);
 /// Empty if it is damaged or of another log. Throws `StoreError`.
 std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
 
+/// The same for reading single records. `log` must outlive it.
+std::optional<SnapshotPages> open_snapshot(Log& log, const SnapshotFile& file);
+
 /// With a `prefix` to its name, it is not used.
 void save_snapshot(Log& log, const Projection& projection, std::string_view prefix = {});
 /// The log must be durable up to the capture's position.

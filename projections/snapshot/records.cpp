@@ -29,6 +29,13 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
   for (const PendingErasure& erasure : state.erasures) visit({erasure});
 }
 
+void sort_for_restoring(std::vector<Record>& records) {
+  std::ranges::stable_sort(records, {}, [](const Record& record) {
+    const auto* invite = std::get_if<PendingInvite>(&record.content);
+    return std::pair{record.content.index(), invite != nullptr ? invite->id : InviteId{}};
+  });
+}
+
 void restore(State& state, Record record) {
   Editor edit{state};
   std::visit(

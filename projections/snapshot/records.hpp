@@ -103,6 +103,9 @@ enum class RecordOrder : std::uint8_t {
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
                      RecordOrder order = RecordOrder::canonical);
 
+/// Puts them in an order that `restore` accepts, and that keeps each list of invites oldest first.
+void sort_for_restoring(std::vector<Record>& records);
+
 /// `state.time` must be set first. Throws `DamageError`.
 void restore(State& state, Record record);
 

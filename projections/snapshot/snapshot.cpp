@@ -5,7 +5,6 @@
 #include <partylog/log/log.hpp>
 
 #include "log/codec/codec.hpp"
-#include "log/codec/compression.hpp"
 #include "projections/schema.capnp.h"
 #include "projections/snapshot/capture.hpp"
 #include "projections/snapshot/records.hpp"
@@ -13,33 +12,8 @@
 
 namespace partylog {
 
-PARTYLOG_DESCRIBE_ALL(SnapshotHeader, layout, head, time, parent, generation, retries_end, format,
-                      hash_key)
-
-namespace {
-
-/// Increase this when records change so that an older release would misread them.
-constexpr int snapshot_layout = 2;
-
-using HeaderCodec = Codec<SnapshotHeader, schema::SnapshotHeader>;
-using RecordCodec = Codec<Record, schema::Record>;
-
-/// Calls `take` with each record in `bytes`, and lets it move from that.
-void read_records(std::string_view bytes, int layout, const auto& take) {
-  for (Record record; !bytes.empty();) {
-    if (layout == 1) {
-      RecordCodec::decode(bytes, record);
-      take(record);
-      continue;
-    }
-    for (Unpacker block{bytes}; block.size() > 0; take(record)) block.next(record);
-  }
-}
-
-}  // namespace
-
 SnapshotHeader header_of(const State& state, const Head& head) {
-  return {snapshot_layout,   head,         state.time,    state.parent, state.generation,
+  return {SnapshotHeader::current_layout,   head,         state.time,    state.parent, state.generation,
           state.retries_end, state.format, state.hash_key};
 }
 
@@ -67,10 +41,7 @@ std::string encode_snapshot(const Projection& projection) {
 std::string encode_snapshot(Capture& capture, const Head& head) {
   SnapshotHeader header = capture.header();
   header.head = head;
-  std::string bytes;
-  HeaderCodec::encode(header, bytes);
-  capture.write(bytes);
-  return compress(bytes);
+  return write_pages(std::move(header), capture.take_blocks());
 }
 
 Base as_base(Projection projection, Projection* read_back) {
@@ -90,19 +61,13 @@ Base as_base(Projection projection, Projection* read_back) {
 }
 
 Projection decode_snapshot(std::string_view bytes) {
-  const std::string messages = decompress(bytes);
-  std::string_view rest = messages;
-  SnapshotHeader header;
-  HeaderCodec::decode(rest, header);
-  if (header.layout < 1 || header.layout > snapshot_layout || header.format > format_version)
-    throw Undecodable("a snapshot in another layout");
-
-  Projection projection = blank_projection(header);
+  SnapshotPages pages{[&](ByteRange range) { return range.of(bytes); }};
+  Projection projection = blank_projection(pages.header());
   State& state = *projection.state;
   try {
     // These go in last and in order, which keeps each list of invites oldest first.
     std::vector<PendingInvite> invites;
-    read_records(rest, header.layout, [&](Record& record) {
+    pages.for_each_record([&](Record& record) {
       if (auto* invite = std::get_if<PendingInvite>(&record.content)) {
         invites.push_back(std::move(*invite));
       } else {
@@ -122,7 +87,7 @@ Hash digest_of(const State& state) {
   Sha256 hasher;
   for_each_record(state, [&](const Record& record) {
     const auto* receipt = std::get_if<Receipt>(&record.content);
-    if (receipt == nullptr || !receipt->is_pruned) RecordCodec::hash(record, hasher);
+    if (receipt == nullptr || !receipt->is_pruned) Codec<Record, schema::Record>::hash(record, hasher);
   });
   return hasher.finish();
 }

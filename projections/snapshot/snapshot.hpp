@@ -7,7 +7,7 @@
 #include "log/codec/undecodable.hpp"
 #include "log/store/frame.hpp"
 #include "log/store/head.hpp"
-#include "projections/state/state.hpp"
+#include "projections/snapshot/pages.hpp"
 
 namespace partylog {
 
@@ -20,18 +20,6 @@ struct Projection {
   Head head{};
   /// Null unless it is for a writer.
   std::shared_ptr<Receipts> receipts{};
-};
-
-/// What a snapshot holds besides the records.
-struct SnapshotHeader {
-  int layout{};
-  Head head{};
-  Time time{};
-  std::optional<LogId> parent{};
-  Generation generation{};
-  Deadline retries_end{};
-  int format = 1;
-  Secret hash_key{};
 };
 
 SnapshotHeader header_of(const State& state, const Head& head);

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "projections/state/target.hpp"
 #include "replay/cases/aliases.hpp"
 #include "replay/cases/footprint.hpp"
 #include "replay/cases/lines.hpp"
@@ -23,12 +22,12 @@ struct Incident {
   std::multimap<Position, std::pair<PartyId, Position>> absences;
 };
 
-Incident find_incident(Log& log, const Filter& filter) {
+Incident find_incident(Log& log, const std::shared_ptr<Index>& index, const Filter& filter) {
   constexpr std::chrono::minutes soon{10};
   Incident incident;
   std::map<PartyId, std::pair<Position, Time>> last_dealings;
-  PastStates states{log};
-  Search search{log, {filter.player, filter.party, filter.since, filter.until}};
+  PastStates states{log, index.get()};
+  Search search{log, index, {filter.player, filter.party, filter.since, filter.until}};
   while (const Commit* commit = search.next()) {
     if (incident.first == Position{}) incident.first = commit->position;
     incident.last = commit->position;
@@ -51,21 +50,39 @@ Incident find_incident(Log& log, const Filter& filter) {
 /// and before each step it writes where that differs from what the step needs of the real one.
 class CaseWriter {
  public:
-  CaseWriter(const Filter& subject, Naming naming, Incident incident)
-      : subject_(subject), aliases_(naming == Naming::real), incident_(std::move(incident)) {
+  CaseWriter(PastStates& states, const Filter& subject, Naming naming, Incident incident)
+      : states_(states), subject_(subject), aliases_(naming == Naming::real), incident_(std::move(incident)) {
     case_.subject = subject.player ? aliases_.of(*subject.player).str()
                                    : fmt::format("party {}", subject.party.value_or(PartyId{}));
   }
 
-  /// `real` is the state just before `commit`.
-  void observe(const State& real, const Commit& commit) {
-    follow_parties(real, commit.position);
-    if (!is_step(real, commit)) return;
+  /// Writes the next commit after `passed` that may be a step, and returns its position. Empty at
+  /// the end of the incident.
+  std::optional<Position> go_on(Position passed) {
+    const CommitRange rest{passed, incident_.last};
+    if (rest.empty()) return std::nullopt;
+    const PastStates::Excerpt state = follow_parties(passed);
+    // In format 1, a refusal does not mention the party that it was aimed at.
+    const std::shared_ptr<const Commit> commit =
+        state->format == 1 ? states_.commits().at(passed + 1)
+                           : states_.commits().first_with(watched(*state), rest, Commits::all);
+    if (!commit) return std::nullopt;
+    if (is_step(*state, *commit)) write_step(narrowed(*commit));
+    return commit->position;
+  }
+
+  ExtractedCase finish() && { return std::move(case_); }
+
+ private:
+  void write_step(Commit step) {
+    const PastStates::Excerpt excerpt = states_.before(
+        step, {.followed = own_players(), .parties = parties_, .with_members = true});
+    const State& real = *excerpt;
+    hide_token(real, step.request);
     if (case_.lines.empty()) {
       write(header_json({case_.subject, real.time, real.rules}));
       sandbox_.replace_state(state_of({}, real.rules, real.time));
     }
-    const Commit step = narrowed(real, commit);
     Footprint footprint{real, step.at};
     if (subject_.player) footprint.follow(*subject_.player);
     for (const PartyId party : parties_) footprint.follow(party);
@@ -83,20 +100,37 @@ class CaseWriter {
     ++case_.steps;
   }
 
-  ExtractedCase finish() && { return std::move(case_); }
+  std::vector<PlayerId> own_players() const {
+    return subject_.player ? std::vector{*subject_.player} : std::vector<PlayerId>{};
+  }
 
- private:
-  void follow_parties(const State& real, Position position) {
+  /// Returns the state after `passed`, with the parties that are followed from there on.
+  PastStates::Excerpt follow_parties(Position passed) {
     auto& waiting = incident_.absences;
-    for (; !waiting.empty() && waiting.begin()->first < position; waiting.erase(waiting.begin()))
+    for (; !waiting.empty() && waiting.begin()->first <= passed; waiting.erase(waiting.begin()))
       absences_.push_back(waiting.begin()->second);
-    std::erase_if(absences_, [&](const auto& absence) { return absence.second < position; });
+    std::erase_if(absences_, [&](const auto& absence) { return absence.second <= passed; });
 
     parties_.clear();
     if (subject_.party) parties_.push_back(*subject_.party);
-    if (const Party* own = real.player(subject_.player.value_or(PlayerId{})).party)
-      parties_.push_back(own->id);
     for (const auto& absence : absences_) parties_.push_back(absence.first);
+    PastStates::Excerpt state =
+        states_.after(passed, {.players = own_players(), .parties = parties_});
+    if (const Party* own = state->player(subject_.player.value_or(PlayerId{})).party)
+      parties_.push_back(own->id);
+    return state;
+  }
+
+  /// Every step has one of these.
+  std::vector<Mention> watched(const State& state) const {
+    std::vector<Mention> mentions{parties_.begin(), parties_.end()};
+    if (subject_.player) mentions.emplace_back(*subject_.player);
+    mentions.emplace_back(HostChange{});
+    for (const PartyId id : parties_) {
+      if (const Party* party = state.parties.find(id))
+        std::ranges::transform(party->members, std::back_inserter(mentions), &Member::id);
+    }
+    return mentions;
   }
 
   bool is_followed(const Party* party) const {
@@ -115,7 +149,7 @@ class CaseWriter {
     if (is_bookkeeping(request.command) || is_refused_for_its_id) return false;
     if (is_host_change(commit) || names_subject(commit)) return true;
     if (is_followed(real.player(request.actor).party)) return true;
-    if (commit.refusal) return is_followed(Target{real, request}.party);
+    if (commit.refusal) return std::ranges::count(parties_, states_.party_of_refusal(commit)) > 0;
 
     // A timer of something that a member holds.
     const auto* timeout = std::get_if<Timeout>(&request.command);
@@ -127,12 +161,15 @@ class CaseWriter {
            (handoff != nullptr && is_followed(real.player(handoff->player).party));
   }
 
-  /// Without the token, and without the entries of a match that are other people's.
-  Commit narrowed(const State& real, Commit commit) const {
-    if (auto* accept = std::get_if<AcceptMatch>(&commit.request.command)) {
-      const Ticket* ticket = real.player(commit.request.actor).ticket;
-      accept->token = ticket != nullptr && ticket->token == accept->token ? sandbox_token : "wrong";
-    }
+  static void hide_token(const State& real, Request& request) {
+    auto* accept = std::get_if<AcceptMatch>(&request.command);
+    if (accept == nullptr) return;
+    const Ticket* ticket = real.player(request.actor).ticket;
+    accept->token = ticket != nullptr && ticket->token == accept->token ? sandbox_token : "wrong";
+  }
+
+  /// Without the entries of a match that are other people's.
+  Commit narrowed(Commit commit) const {
     if (auto* match = std::get_if<Match>(&commit.request.command);
         match != nullptr && !commit.refusal) {
       std::erase_if(commit.events, [&](const Event& event) { return !names_subject(event); });
@@ -171,6 +208,7 @@ class CaseWriter {
     case_.lines.push_back(json_line(line));
   }
 
+  PastStates& states_;
   const Filter& subject_;
   Aliases aliases_;
   Incident incident_;
@@ -187,19 +225,15 @@ ExtractedCase extract_case(Log& log, const Filter& filter, Naming naming,
                            const Progress& progress) {
   if (filter.player.has_value() == filter.party.has_value())
     throw InputError("a case is about one player or one party");
-  Incident incident = find_incident(log, filter);
+  const std::shared_ptr<Index> index = index_for(log, filter);
+  Incident incident = find_incident(log, index, filter);
   if (incident.first == Position{}) return {};
-  const Bound before{incident.first - 1};
-  const Bound end{incident.last};
-  CaseWriter writer{filter, naming, std::move(incident)};
-  const ProgressReporter reporter{log, progress};
-  Projection real = nearest_to(log, before);
-  if (real.head.position > before.position) throw Pruned{};
-  fold(real, log, before);
-  fold(real, log, end, [&](const Commit& commit) {
-    reporter.reached(commit.position);
-    writer.observe(*real.state, commit);
-  });
+  const CommitRange range{incident.first - 1, incident.last};
+  PastStates states{log, index.get()};
+  CaseWriter writer{states, filter, naming, std::move(incident)};
+  for (std::optional passed{range.after}; (passed = writer.go_on(*passed));) {
+    if (progress) progress(*passed, range.last);
+  }
   return std::move(writer).finish();
 }
 

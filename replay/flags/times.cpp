@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "log/text/text.hpp"
-#include "replay/past/cut_short.hpp"
 
 namespace partylog {
 namespace {
@@ -17,11 +16,11 @@ Time noon_of(Time day, const TimeZone& zone) { return zone.parse(zone.format(day
 
 /// Finds the last day with a commit, no later than the day of `day`, and returns a time on it.
 /// Returns `day` itself if there is none, or if damage hides it.
-Time last_day_with_commits(Time day, const Reader& log, const TimeZone& zone) {
-  const Time end_of_day = noon_of(day, zone) + 12h - 1ms;
-  if (end_of_day < log.extent().first_at) return day;
-  const auto [past, damage] = sound_part([&] { return log.state_at({.at = end_of_day}); });
-  return damage ? day : std::min(day, past.state.time());
+Time last_day_with_commits(Time day, const Reader& log, const TimeZone& zone) try {
+  const Extent until_then = log.extent(noon_of(day, zone) + 12h - 1ms);
+  return until_then.last < until_then.first ? day : std::min(day, until_then.last_at);
+} catch (const DamageError&) {
+  return day;
 }
 
 Time latest_within(std::string_view time_of_day, const TimeZone& zone, const Period& period) {

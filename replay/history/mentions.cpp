@@ -22,13 +22,14 @@ const Commit* Mentions::search(Kind kind, Position end, const Test& test, Time s
   }
 
   if (!read_) read_ = {end - 1, end - 1};
-  for_each_with(log_, index_, mention_, {read_->last, end - 1}, [&](const Commit& commit) {
+  const auto keep = [&](const Commit& commit) {
     const Commit& kept = commits_.emplace_back(commit);
     for (auto& [is_of_kind, commits] : by_kind_) {
       if (is_of_kind(kept)) commits.push_back(&kept);
     }
     return true;
-  });
+  };
+  for_each_with(log_, index_, mention_, {read_->last, end - 1}, keep, among_);
   read_->last = std::max(read_->last, end - 1);
 
   for (std::size_t passed = 0; passed < most; ++passed) {
@@ -51,7 +52,7 @@ bool Mentions::read_earlier(Time since) {
     if (*reached_ < since && *reached_ != Time::min()) return false;
   }
   reached_.reset();
-  CommitRange part = index_.last_with(mention_, {base_, read_->after});
+  CommitRange part = index_.last_with(mention_, {base_, read_->after}, among_);
   if (part.empty()) {
     read_->after = base_;
     return false;
@@ -74,9 +75,9 @@ bool Mentions::read_earlier(Time since) {
 }
 
 void for_each_with(Log& log, Index& index, const Mention& mention, CommitRange span,
-                   const std::function<bool(const Commit&)>& visit) {
+                   const std::function<bool(const Commit&)>& visit, Commits among) {
   std::optional<CommitReader> reader;
-  for (CommitRange part; !(part = index.first_with(mention, span)).empty();
+  for (CommitRange part; !(part = index.first_with(mention, span, among)).empty();
        span.after = part.last) {
     if (!reader) reader.emplace(CommitReader::starting_after(log, part.after));
     reader->skip_to(part.after);

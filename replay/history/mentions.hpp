@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 
+#include "log/describe/events.hpp"
 #include "projections/index/index.hpp"
 
 namespace partylog {
@@ -16,9 +17,10 @@ class Mentions {
   /// A test of nothing but the commit, so that its answers can be kept.
   using Kind = bool (*)(const Commit&);
 
-  /// `log` and `index` must outlive it. The log's commits begin after `base`.
-  Mentions(Log& log, Index& index, Mention mention, Position base)
-      : log_(log), index_(index), mention_(std::move(mention)), base_(base) {}
+  /// `log` and `index` must outlive it. The log's commits begin after `base`. It may leave out
+  /// those that are not `among`.
+  Mentions(Log& log, Index& index, Mention mention, Position base, Commits among = Commits::all)
+      : log_(log), index_(index), mention_(std::move(mention)), base_(base), among_(among) {}
 
   /// The last one before `end` that passes `test`; null if there is none. It stays valid as long as
   /// this object. `end` must never decrease.
@@ -37,6 +39,7 @@ class Mentions {
   Index& index_;
   Mention mention_;
   Position base_;
+  Commits among_;
   /// `commits_` has all of this span.
   std::optional<CommitRange> read_;
   /// The time at the start of `read_`, once that has been needed.
@@ -44,11 +47,6 @@ class Mentions {
   std::deque<Commit> commits_;
   std::map<Kind, std::deque<const Commit*>> by_kind_;
 };
-
-template <class... Kinds>
-bool is_any(const Event& event) {
-  return ((event.as<Kinds>() != nullptr) || ...);
-}
 
 /// A `Mentions::Kind`.
 template <bool (*Test)(const Event&)>
@@ -58,6 +56,6 @@ bool has_event(const Commit& commit) {
 
 /// Calls `visit` with each commit within `span` that has `mention`, until it returns false.
 void for_each_with(Log& log, Index& index, const Mention& mention, CommitRange span,
-                   const std::function<bool(const Commit&)>& visit);
+                   const std::function<bool(const Commit&)>& visit, Commits among = Commits::all);
 
 }  // namespace partylog

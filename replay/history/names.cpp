@@ -17,15 +17,24 @@ std::string Names::of(const PlayerId& player, Position position) {
   if (const auto found = uncovered_.find(player); found != uncovered_.end()) return found->second;
   if (covered_ > base_) {
     const std::string* name = covered_name(player, std::min(position, covered_));
-    if (index_->covered().empty()) {  // It has failed, so read what it covered too.
-      read_ = covered_ = base_;
-      reader_.reset();
+    // A look-up takes about as long as reading this many commits.
+    constexpr std::int64_t look_up_cost = 300;
+    constexpr std::int64_t few = 100;
+    if (index_->covered().empty() || base_ + (look_ups_ - few) * look_up_cost > covered_) {
+      give_up_index();
       return of(player, position);
     }
     if (name != nullptr) return *name;
   }
-  if (!beginning_) beginning_ = beginning_of(log_);
-  return beginning_->state->player(player).name.str();
+  return base_ > Position{} ? name_at_base(player) : "";
+}
+
+void Names::see(const Commit& commit) {
+  if (commit.position != read_ + 1) return;
+  read_ = commit.position;
+  const auto* connect = std::get_if<Connect>(&commit.request.command);
+  if (connect != nullptr && !connect->name.empty())
+    uncovered_[commit.request.actor] = connect->name;
 }
 
 Narrator Names::narrator(const TimeZone& zone, Time today, Position position) {
@@ -48,16 +57,24 @@ void Names::read_uncovered(Position position) {
   while (read_ < position) {
     try {
       if (!reader_) reader_.emplace(CommitReader::starting_after(log_, read_));
+      reader_->skip_to(read_);
       const Commit* commit = reader_->next();
       if (commit == nullptr) return;
-      read_ = commit->position;
-      const auto* connect = std::get_if<Connect>(&commit->request.command);
-      if (connect != nullptr && !connect->name.empty())
-        uncovered_[commit->request.actor] = connect->name;
+      see(*commit);
     } catch (const Rewritten&) {
       reader_.reset();
     }
   }
+}
+
+void Names::give_up_index() {
+  read_ = covered_ = base_;
+  uses_.clear();
+}
+
+const std::string& Names::name_at_base(const PlayerId& player) {
+  if (const auto known = at_base_.find(player); known != at_base_.end()) return known->second;
+  return at_base_[player] = states_.after(base_, {.players = {player}})->player(player).name.str();
 }
 
 const std::string* Names::covered_name(const PlayerId& player, Position position) {
@@ -65,6 +82,7 @@ const std::string* Names::covered_name(const PlayerId& player, Position position
   if (found == uses_.end()) {
     constexpr std::size_t most_kept = 50'000;
     if (uses_.size() == most_kept) uses_.clear();
+    ++look_ups_;
     std::vector<std::unique_ptr<Use>> uses;
     for (const NameOf& entry : index_->entries(index_layout::by_player(player))) {
       if (entry.player == player && !entry.name.empty())

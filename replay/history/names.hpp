@@ -6,9 +6,9 @@
 
 #include <boost/unordered/unordered_map.hpp>
 
-#include "projections/snapshot/rebuild.hpp"
 #include "replay/history/mentions.hpp"
 #include "replay/narration/narrator.hpp"
+#include "replay/past/past_states.hpp"
 
 namespace partylog {
 
@@ -21,6 +21,9 @@ class Names {
 
   /// The last name with which `player` connected, up to and including `position`; else empty.
   std::string of(const PlayerId& player, Position position);
+
+  /// Saves reading `commit` again, if that would have been the next to read.
+  void see(const Commit& commit);
 
   /// One that shows the names of that moment. This and `zone` must outlive it.
   Narrator narrator(const TimeZone& zone, Time today, Position position);
@@ -39,6 +42,9 @@ class Names {
   };
 
   void read_uncovered(Position position);
+  /// From now on, it reads every commit instead.
+  void give_up_index();
+  const std::string& name_at_base(const PlayerId& player);
   /// Null if they used none in the commits that the index covers.
   const std::string* covered_name(const PlayerId& player, Position position);
 
@@ -51,7 +57,9 @@ class Names {
   std::optional<CommitReader> reader_;
   boost::unordered_map<PlayerId, std::string, std::hash<PlayerId>> uncovered_;
   std::map<PlayerId, std::vector<std::unique_ptr<Use>>> uses_;
-  std::optional<Projection> beginning_;
+  std::int64_t look_ups_ = 0;
+  PastStates states_{log_, index_.get()};
+  std::map<PlayerId, std::string> at_base_;
 };
 
 }  // namespace partylog

@@ -29,27 +29,27 @@ std::optional<PartyId> party_at(Log& log, Index& index, const PlayerId& player, 
   const auto moves_them = [&](const Event& event) {
     return removes(event, player) || party_after(event, player, {}).has_value();
   };
-  Mentions mentions{log, index, player, base};
+  Mentions mentions{log, index, player, base, Commits::with_events};
   const Commit* last = mentions.last_before(position + 1, [&](const Commit& commit) {
     return std::ranges::any_of(commit.events, moves_them);
   });
   std::optional<PartyId> party;
   if (last != nullptr) {
     for (const Event& event : last->events) party = party_after(event, player, party);
-  } else if (const Projection first = beginning_of(log);
-             first.state->player(player).party != nullptr) {
-    party = first.state->player(player).party->id;
+  } else if (base > Position{}) {
+    const PastStates::Excerpt first = PastStates{log, &index}.after(base, {.players = {player}});
+    if (const Party* own = first->player(player).party) party = own->id;
   }
   return party;
 }
 
-std::shared_ptr<Index> index_for(Log& log, const Filter& filter) {
+}  // namespace
+
+std::shared_ptr<Index> index_for(Log& log, const Filter& filter, bool is_needed) {
   log.catch_up();
   const bool narrows = filter.player || filter.party || filter.since;
-  return narrows ? std::make_shared<Index>(log) : std::make_shared<Index>();
+  return narrows || is_needed ? std::make_shared<Index>(log) : std::make_shared<Index>();
 }
-
-}  // namespace
 
 Search::Search(Log& log, const Filter& filter) : Search(log, index_for(log, filter), filter) {}
 
@@ -167,8 +167,10 @@ bool Search::concerns_party(const Commit& commit) {
     is_open_in_format_1_ = false;
     return names(commit, party);
   }
-  if (!is_open_in_format_1_)
-    is_open_in_format_1_ = states_.before(commit.position).parties.find(party) != nullptr;
+  if (!is_open_in_format_1_) {
+    is_open_in_format_1_ =
+        states_.after(commit.position - 1, {.parties = {party}})->parties.find(party) != nullptr;
+  }
   for (const Event& event : commit.events) {
     if (event.party == party) is_open_in_format_1_ = event.as<Disbanded>() == nullptr;
   }
@@ -189,8 +191,8 @@ bool Search::is_player_active(Position position) {
   };
   if (const Event* presence = last_own(Connected{}, Gone{})) return is_any<Connected>(*presence);
   if (!was_active_at_base_) {
-    const Projection base = beginning_of(log_);
-    const Player& then = base.state->player(player);
+    const PastStates::Excerpt base = states_.after(states_.commits().base(), {.players = {player}});
+    const Player& then = base->player(player);
     was_active_at_base_ = !then.sessions.empty() || then.absence || then.is_queued();
   }
   const Event* queueing = last_own(Queued{}, QueueEnded{}, Matched{});

@@ -11,6 +11,9 @@
 
 namespace partylog {
 
+/// Catches up with the log, and opens its index if `filter` can use that or it `is_needed` anyway.
+std::shared_ptr<Index> index_for(Log& log, const Filter& filter, bool is_needed = false);
+
 /// The implementation of `History`, with the same contracts.
 class Search {
  public:
@@ -69,7 +72,7 @@ class Search {
   /// In format 1 only the state shows which party a refusal concerned. So while the party is open
   /// in such a log, every commit is read. Empty until that is known.
   std::optional<bool> is_open_in_format_1_;
-  PastStates states_{log_};
+  PastStates states_{log_, index_.get()};
 };
 
 /// The party that `player` is in after `event`, if they were in `party` before it.

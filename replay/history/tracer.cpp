@@ -7,65 +7,57 @@ namespace partylog {
 
 Tracer::Tracer(Log& log, Index& index, Plan plan, Progress progress)
     : log_(log),
-      index_(index),
       plan_(std::move(plan)),
       progress_(std::move(progress)),
       log_end_(progress_ ? extent_of(log).last : Position{}),
-      end_(plan_.until ? index.past(*plan_.until).value_or(Position{INT64_MAX})
-                       : Position{INT64_MAX}) {}
+      states_(log, &index) {}
 
 const State& Tracer::begin() {
-  const Time before = std::max(plan_.since.value_or(Time::min()), Time::min() + Duration{1});
-  const State* state = &states_.at(before - Duration{1});
+  const Position start = plan_.since > Time::min() ? position_at(log_, *plan_.since - Duration{1})
+                                                   : states_.commits().base();
   // Only the first commit gives a state its rules, and it names no player.
-  if (state->position == Position{}) state = &states_.before(Position{2});
-  passed_ = state->position;
-  sample(*state, {});
-  return *state;
+  const State& state = state_after(std::max(start, Position{1}));
+  passed_ = state.position;
+  sample(state, {});
+  return state;
 }
 
 void Tracer::follow(Position last, const std::function<void(const Commit&)>& visit) {
-  for (CommitRange part; !part.empty() || !(part = next_candidates(last)).empty();) {
-    if (!reader_) reader_.emplace(CommitReader::starting_after(log_, part.after));
-    reader_->skip_to(part.after);
-    const Commit* commit = reader_->next();
-    if (commit == nullptr) return;
-    if (commit->at > plan_.until.value_or(commit->at)) {
-      end_ = passed_;
-      return;
-    }
-    passed_ = part.after = commit->position;
-    if (!is_watched(*commit)) continue;
+  last = std::min(last, end());
+  while (const auto commit =
+             states_.commits().first_with(watched_, {passed_, last}, Commits::with_events)) {
+    if (commit->at > plan_.until.value_or(commit->at)) return;
+    passed_ = commit->position;
     if (progress_) progress_(passed_, std::max(passed_, log_end_));
-    sample(states_.before(passed_ + 1), commit->at);
+    sample(state_after(passed_), commit->at);
     if (visit) visit(*commit);
-    part = {};  // Others may be watched now.
   }
 }
 
-CommitRange Tracer::next_candidates(Position last) {
-  CommitRange first;
-  for (const Mention& mention : watched_) {
-    const CommitRange earlier =
-        index_.first_with(mention, {passed_, first.empty() ? std::min(last, end_) : first.after});
-    if (!earlier.empty()) first = earlier;
+Position Tracer::end() {
+  if (end_) return *end_;
+  try {
+    return end_.emplace(plan_.until ? position_at(log_, *plan_.until) : Position{INT64_MAX});
+  } catch (const DamageError& damage) {
+    return end_.emplace(damage.position());
   }
-  return first;
 }
 
-bool Tracer::is_watched(const Commit& commit) const {
-  return !commit.events.empty() && std::ranges::any_of(watched_, [&](const Mention& mention) {
-    return has_mention(commit, mention);
-  });
+const State& Tracer::state_after(Position position) {
+  Subjects subjects{.players = plan_.players};
+  if (plan_.party_of) subjects.players.push_back(*plan_.party_of);
+  if (plan_.party) subjects.parties = {*plan_.party};
+  state_ = states_.after(position, subjects);
+  return *state_;
 }
 
 void Tracer::sample(const State& state, std::optional<Time> at) {
   std::vector<PlayerId> followed = plan_.players;
-  watched_.clear();
+  std::set<Mention> watched;
   const Party* whole = plan_.party_of ? state.player(*plan_.party_of).party : nullptr;
   if (plan_.party) {
     whole = state.parties.find(*plan_.party);
-    watched_.emplace(*plan_.party);
+    watched.emplace(*plan_.party);
   }
   if (whole != nullptr)
     std::ranges::transform(whole->members, std::back_inserter(followed), &Member::id);
@@ -73,11 +65,11 @@ void Tracer::sample(const State& state, std::optional<Time> at) {
   std::set<Holding> holding;
   for (const PlayerId& id : followed) {
     const Player& player = state.player(id);
-    watched_.emplace(id);
+    watched.emplace(id);
     // A restart leaves alone those of whom the state knows nothing.
-    if (!player.id.empty()) watched_.emplace(HostChange{});
+    if (!player.id.empty()) watched.emplace(HostChange{});
     if (const Party* party = player.party) {
-      watched_.emplace(party->id);
+      watched.emplace(party->id);
       holding.emplace(id, Condition::member, party->id);
       if (party->leader == id) holding.emplace(id, Condition::leader, party->id);
     }
@@ -85,6 +77,8 @@ void Tracer::sample(const State& state, std::optional<Time> at) {
       holding.emplace(id, Condition::offline, std::nullopt);
     if (player.is_queued()) holding.emplace(id, Condition::queued, std::nullopt);
   }
+
+  watched_.assign(watched.begin(), watched.end());
 
   std::erase_if(open_, [&](const auto& open) {
     const bool has_ended = !holding.contains(open.first);

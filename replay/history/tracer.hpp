@@ -57,23 +57,22 @@ class Tracer {
   std::vector<Lane> lanes() const;
 
  private:
-  /// The first commits up to `last` that the index does not rule out.
-  CommitRange next_candidates(Position last);
-  bool is_watched(const Commit& commit) const;
+  /// Where the window ends, as far as damage lets that be found.
+  Position end();
+  const State& state_after(Position position);
   /// `at` is empty at the start of the window.
   void sample(const State& state, std::optional<Time> at);
 
   Log& log_;
-  Index& index_;
   Plan plan_;
   Progress progress_;
   Position log_end_;
-  PastStates states_{log_};
-  std::optional<CommitReader> reader_;
+  PastStates states_;
+  PastStates::Excerpt state_;
   Position passed_{};
-  Position end_;
+  std::optional<Position> end_;
   /// A commit that has none of these changes no span.
-  std::set<Mention> watched_;
+  std::vector<Mention> watched_;
   std::vector<Found> found_;
 
   using Holding = std::tuple<PlayerId, Condition, std::optional<PartyId>>;

@@ -58,6 +58,18 @@ SoundPart<View> rebuild(Log& log, const Moment& moment, Start start, const Progr
   return {View{projection.state}};
 }
 
+SoundPart<View> excerpt_at(Log& log, const Moment& moment, const Subjects& subjects) try {
+  log.catch_up();
+  const Bound bound = bound_of(moment);
+  PastStates states{log};
+  const Position last = std::min(bound.position, position_at(log, bound.time));
+  const View view{states.after(std::max(last, states.commits().base()), subjects)};
+  check_covers(log, view.state(), moment);
+  return {view};
+} catch (const DamageError&) {
+  return rebuild(log, moment, Start::nearest_snapshot, {});
+}
+
 Past state_at(Log& log, const Moment& moment) {
   const auto [state, damage] = rebuild(log, moment, Start::nearest_snapshot, {});
   return whole(Past{state}, damage);

@@ -1,51 +1,106 @@
 #include "replay/past/past_states.hpp"
 
+#include <numeric>
+
 #include "projections/state/target.hpp"
 
 namespace partylog {
+namespace {
 
-const State& PastStates::before(Position position) {
-  // Up to this many commits, setting up a fold costs more than it saves.
-  constexpr std::int64_t short_step = 4096;
-  const Bound bound{position - 1};
-  skip_by_snapshot(bound);
-  if (projection_->head.position > bound.position) throw Pruned{};
-  if (projection_->head.position + short_step < bound.position) {
-    reader_.reset();
-    fold(*projection_, log_, bound);
-  }
-  while (projection_->head.position < bound.position) {
-    if (!reader_) reader_.emplace(log_, projection_->head);
-    if (!reader_->advance()) break;
-    advance(*projection_, reader_->commit(), reader_->head());
-  }
-  return *projection_->state;
+std::vector<SnapshotFile> usable_snapshots(Log& log) try {
+  return snapshots_of(log);
+} catch (const Outage&) {
+  throw;
+} catch (const StoreError&) {
+  return {};
 }
 
-const State& PastStates::at(Time time) {
-  const Bound bound{.time = time};
-  skip_by_snapshot(bound);
-  reader_.reset();
-  fold(*projection_, log_, bound);
-  return *projection_->state;
+}  // namespace
+
+PastStates::Excerpt PastStates::after(Position position, const Subjects& subjects) {
+  const Excerpt state = has_given_up_slices_ ? nullptr : from_slices(position, subjects);
+  return state ? state : whole(position);
+}
+
+PastStates::Excerpt PastStates::before(const Commit& commit, Subjects others) {
+  // Such a refusal does not name the party that it was aimed at.
+  if (commit.refusal && commit.format == 1) return whole(commit.position - 1);
+  others.commit = &commit;
+  return after(commit.position - 1, others);
 }
 
 std::optional<PartyId> PastStates::party_of_refusal(const Commit& commit) {
   if (!commit.refusal || commit.format > 1) return commit.party;
-  return Target{before(commit.position), commit.request}.party_id();
+  return Target{*before(commit), commit.request}.party_id();
 }
 
-void PastStates::skip_by_snapshot(const Bound& bound) {
-  if (projection_) {
-    if (!snapshots_) snapshots_ = snapshots_of(log_);
-    const auto later = std::ranges::partition_point(*snapshots_, [&](const SnapshotFile& file) {
-      return file.position <= bound.position && file.time <= bound.time;
-    });
+CommitCache& PastStates::commits() {
+  if (index_ == nullptr) index_ = &own_index_.emplace(log_);
+  return commits_ ? *commits_ : commits_.emplace(log_, *index_);
+}
+
+PastStates::Excerpt PastStates::from_slices(Position position, const Subjects& subjects) {
+  try {
+    if (!slices_) slices_.emplace(commits());
+    return excerpt(*slices_, position, subjects);
+  } catch (const Outage&) {
+    throw;
+  } catch (const Overtaken&) {
+    throw;
+  } catch (const StoreError&) {
+    // The whole state does without a bad snapshot, and stops exactly where the log is damaged.
+    has_given_up_slices_ = true;
+  } catch (const Undecodable&) {
+    has_given_up_slices_ = true;
+  } catch (const NeedsWholeState&) {
+    has_given_up_slices_ = true;
+  }
+  slices_.reset();
+  return nullptr;
+}
+
+PastStates::Excerpt PastStates::whole(Position position) {
+  // Up to this many commits, setting up a fold costs more than it saves.
+  constexpr std::int64_t short_step = 4096;
+  skip_by_snapshot(position);
+  if (projection_->head.position > position) throw Pruned{};
+  if (projection_->head.position + short_step < position) {
+    reader_.reset();
+    fold(*projection_, log_, {position});
+  }
+  while (projection_->head.position < position) {
+    if (!reader_) reader_.emplace(log_, projection_->head);
+    if (!reader_->advance()) break;
+    advance(*projection_, reader_->commit(), reader_->head());
+  }
+  return projection_->state;
+}
+
+void PastStates::skip_by_snapshot(Position position) {
+  if (projection_ && projection_->head.position <= position) {
+    if (!snapshots_) snapshots_ = usable_snapshots(log_);
+    const auto later = std::ranges::upper_bound(*snapshots_, position, {}, &SnapshotFile::position);
     if (later == snapshots_->begin() || std::prev(later)->position <= projection_->head.position)
       return;
   }
   reader_.reset();
-  projection_ = nearest_to(log_, bound);
+  projection_ = nearest_to(log_, {position});
+}
+
+Position position_at(Log& log, Time time) {
+  constexpr std::int64_t few = 512;
+  Position reached = base_of(log).head.position;
+  Position beyond = known_end(log);
+  // The end comes first, since it is the usual answer.
+  for (Position middle = beyond - 1; reached + few < beyond;
+       middle = Position{std::midpoint(number(reached), number(beyond))}) {
+    const Time then = time_near(log, middle);
+    (then != Time::min() && then <= time ? reached : beyond) = middle;
+  }
+  CommitReader reader = CommitReader::starting_after(log, reached);
+  for (const Commit* next = nullptr; (next = reader.next()) != nullptr && next->at <= time;)
+    reached = next->position;
+  return reached;
 }
 
 }  // namespace partylog

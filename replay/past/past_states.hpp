@@ -1,36 +1,55 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "projections/snapshot/rebuild.hpp"
+#include "replay/past/excerpt.hpp"
 
 namespace partylog {
 
-/// Moves one state forwards through a log, by way of a snapshot where that is shorter. It reads
-/// nothing until it is asked, and what it is asked for must never go back. Each state is valid
-/// until the next call.
+/// The states of a log's past, as far as they concern some subjects. It rebuilds only those, unless
+/// so many are asked for that folding the whole state is cheaper. It reads nothing until it is
+/// asked, and is quickest going forwards. Its calls throw as `CommitReader` does.
 class PastStates {
  public:
-  /// `log` must outlive it.
-  explicit PastStates(Log& log) : log_(log) {}
+  /// It stays as it is until a call for another position.
+  using Excerpt = std::shared_ptr<const State>;
 
-  /// Just before the commit at `position`.
-  const State& before(Position position);
-  /// After the last commit up to `time`; or the base of a pruned log, if that is later.
-  const State& at(Time time);
+  /// Both must outlive it. Without an `index`, it opens its own.
+  explicit PastStates(Log& log, Index* index = nullptr) : log_(log), index_(index) {}
+
+  /// `position` must be in the log, or its base.
+  Excerpt after(Position position, const Subjects& subjects = {});
+  /// With all that `commit` names.
+  Excerpt before(const Commit& commit, Subjects others = {});
 
   /// `commit.party`, also for a commit in format 1, which does not record it.
   std::optional<PartyId> party_of_refusal(const Commit& commit);
 
+  /// For whoever walks the same subjects' commits, which are then read once.
+  CommitCache& commits();
+
  private:
-  void skip_by_snapshot(const Bound& bound);
+  Excerpt from_slices(Position position, const Subjects& subjects);
+  Excerpt whole(Position position);
+  void skip_by_snapshot(Position position);
 
   Log& log_;
+  Index* index_;
+  std::optional<Index> own_index_;
+  std::optional<CommitCache> commits_;
+  std::optional<Slices> slices_;
+  bool has_given_up_slices_ = false;
+
   std::optional<std::vector<SnapshotFile>> snapshots_;
   std::optional<Projection> projection_;
   /// If there is one, it stands at the head of `projection_`.
   std::optional<CommitReader> reader_;
 };
+
+/// Of the last commit up to `time`; or of the base of a pruned log, if that is later. Throws as
+/// `CommitReader` does.
+Position position_at(Log& log, Time time);
 
 }  // namespace partylog

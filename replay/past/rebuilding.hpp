@@ -8,6 +8,7 @@
 #include "log/store/store.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "replay/past/cut_short.hpp"
+#include "replay/past/past_states.hpp"
 
 namespace partylog {
 
@@ -49,6 +50,9 @@ enum class Start : std::uint8_t {
 };
 
 Projection starting_point(Log& log, Start start, const Bound& bound);
+
+/// As `state_at`, but it may have no more than the records of `subjects`.
+SoundPart<View> excerpt_at(Log& log, const Moment& moment, const Subjects& subjects);
 
 /// As `state_at`. `before_each` sees every commit that is read, with the state before it.
 SoundPart<View> rebuild(Log& log, const Moment& moment, Start start, const Progress& progress,

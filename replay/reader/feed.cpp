@@ -10,7 +10,9 @@
 namespace partylog {
 namespace {
 
-PartyAndInvites party_and_invites(const State& state, PartyId id) {
+PartyAndInvites party_and_invites(PastStates& states, PartyId id, Position position) {
+  const PastStates::Excerpt excerpt = states.after(position, {.parties = {id}, .with_members = true});
+  const State& state = *excerpt;
   const PartyRecord* party = state.parties.find(id);
   if (party == nullptr) return {};
   std::vector<PendingInvite> invites;
@@ -36,8 +38,7 @@ class HistoryLines {
     // A commit stays pending until its line is made, so that a call that fails can be repeated.
     while (pending_ != nullptr || (pending_ = search_.next()) != nullptr) {
       is_empty_ = false;
-      const bool has_line =
-          question_.recipient == Recipient::staff ? tell_staff(*pending_) : tell_player(*pending_);
+      const bool has_line = tell(*pending_);
       line_.position = pending_->position;
       line_.at = std::exchange(pending_, nullptr)->at;
       if (has_line) return &line_;
@@ -49,7 +50,16 @@ class HistoryLines {
   std::vector<std::string> notes() { return notes_on(*log_, question_.filter, zone_, is_empty_); }
 
  private:
-  Names& names() { return names_ ? *names_ : names_.emplace(*log_); }
+  Names& names() { return names_ ? *names_ : names_.emplace(*log_, index_); }
+
+  bool tell(const Commit& commit) try {
+    if (question_.sentences) names().see(commit);
+    return question_.recipient == Recipient::staff ? tell_staff(commit) : tell_player(commit);
+  } catch (const Rewritten&) {
+    names_.reset();
+    states_.emplace(*log_);
+    return tell(commit);
+  }
 
   bool tell_staff(const Commit& commit) {
     line_.commit = commit;
@@ -58,11 +68,8 @@ class HistoryLines {
       line_.highlight = highlight_of(commit);
     }
     if (const auto party = question_.filter.party; party && question_.states) {
-      // `states_` cannot go back, as a repeated call would ask it to.
-      if (line_.position != commit.position)
-        line_.before = party_and_invites(states_.before(commit.position), *party);
-      line_.position = commit.position;
-      line_.after = party_and_invites(states_.before(commit.position + 1), *party);
+      line_.before = party_and_invites(*states_, *party, commit.position - 1);
+      line_.after = party_and_invites(*states_, *party, commit.position);
     }
     return true;
   }
@@ -82,8 +89,9 @@ class HistoryLines {
   std::shared_ptr<Log> log_;
   HistoryQuestion question_;
   TimeZone zone_;
-  Search search_{*log_, question_.filter};
-  PastStates states_{*log_};
+  std::shared_ptr<Index> index_ = index_for(*log_, question_.filter, question_.sentences);
+  Search search_{*log_, index_, question_.filter};
+  std::optional<PastStates> states_{std::in_place, *log_, index_.get()};
   std::optional<Names> names_;
   const Commit* pending_ = nullptr;
   HistoryLine line_;

@@ -9,7 +9,7 @@
 #include "replay/history/empty_history.hpp"
 #include "replay/history/names.hpp"
 #include "replay/history/tracer.hpp"
-#include "replay/past/cut_short.hpp"
+#include "replay/past/rebuilding.hpp"
 #include "replay/reader/log_pool.hpp"
 #include "replay/reader/paging.hpp"
 #include "replay/report/timeline.hpp"
@@ -98,16 +98,29 @@ auto Reader::ask(const auto& question) const {
 
 Extent Reader::extent() const { return ask(extent_of); }
 
+Extent Reader::extent(Time until) const {
+  return ask([&](Log& log) {
+    Extent extent = extent_of(log);
+    extent.last = position_at(log, until);
+    if (extent.last >= extent.first) extent.last_at = commit_at(log, extent.last).at;
+    return extent;
+  });
+}
+
 Past Reader::state_at(const Moment& moment) const {
   return ask([&](Log& log) { return partylog::state_at(log, moment); });
 }
 
 Selection Reader::show(const ShowQuestion& question) const {
   if (question.player && question.party) throw InputError("give a player or a party, not both");
-  const auto [past, damage] = sound_part([&] { return state_at(question.moment); });
-  Selection selection = whole(select(past.state, question), damage);
+  const auto [state, damage] = ask([&](Log& log) {
+    if (question.player) return excerpt_at(log, question.moment, {.followed = {*question.player}});
+    if (!question.party) return rebuild(log, question.moment, Start::nearest_snapshot, {});
+    return excerpt_at(log, question.moment, {.parties = {*question.party}, .with_members = true});
+  });
+  Selection selection = whole(select(state, question), damage);
   if (const auto& player = question.player;
-      player && !past.state.is_online(*player) && selection.parties.empty()) {
+      player && !state.is_online(*player) && selection.parties.empty()) {
     if (auto unknown = ask([&](Log& log) { return explain_unknown_player(log, *player); }))
       selection.notes.push_back(*std::move(unknown));
   }
@@ -115,9 +128,8 @@ Selection Reader::show(const ShowQuestion& question) const {
 }
 
 Rules Reader::rules(const Moment& moment) const {
-  const auto [past, damage] = sound_part([&] { return state_at(moment); });
+  const auto [state, damage] = ask([&](Log& log) { return excerpt_at(log, moment, {}); });
   if (damage) throw DamageError{*damage};
-  const View& state = past.state;
   if (state.cursor().position == Position{}) throw InputError("the log had not begun by then");
   return state.rules();
 }

@@ -50,7 +50,7 @@ const Commit* ExplanationContext::restart_since(Time since) const {
 const Commit* ExplanationContext::first_use_of_request_id() const {
   const Request& request = commit.request;
   const auto can_be_retried = [](const Commit& earlier) { return earlier.retry_until.has_value(); };
-  return cache.of(request.actor)
+  return cache.of(request.actor, Commits::all)
       .last_of_kind(can_be_retried, commit.position, [&](const Commit& earlier) {
         return earlier.retry_until > commit.at && earlier.request.actor == request.actor &&
                earlier.request.request_id == request.request_id;

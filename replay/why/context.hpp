@@ -67,14 +67,16 @@ class ExplanationContext {
   ExplanationContext(const Question& question, const Commit& commit)
       : commit(commit),
         player(question.player),
-        state(question.cache.states().before(commit.position)),
+        excerpt(question.cache.states().before(commit, {.followed = {player}})),
+        state(*excerpt),
         rules(state.rules),
         say(question.narrator(commit.at, commit.position)),
         cache(question.cache) {}
 
   const Commit& commit;
   const PlayerId& player;
-  /// The state just before the commit.
+  const PastStates::Excerpt excerpt;
+  /// The state just before the commit, as far as it concerns the player and what the commit names.
   const State& state;
   const Rules& rules;
   const Narrator say;

@@ -7,8 +7,8 @@ namespace partylog {
 HistoryCache::HistoryCache(Log& log)
     : log_(log), index_(std::make_shared<Index>(log)), base_(base_of(log).head.position) {}
 
-Mentions& HistoryCache::of(const Mention& mention) {
-  return mentions_.try_emplace(mention, log_, *index_, mention, base_).first->second;
+Mentions& HistoryCache::of(const Mention& mention, Commits among) {
+  return mentions_.try_emplace({mention, among}, log_, *index_, mention, base_, among).first->second;
 }
 
 const std::vector<RuleDifference>& HistoryCache::rules_changed_by(const Commit& commit) {
@@ -29,7 +29,8 @@ Duration HistoryCache::silence_before(const Commit& commit) const {
 Rules HistoryCache::rules_before(Position position) {
   Mentions host{log_, *index_, HostChange{}, base_};
   const Commit* previous = host.last_before(position, has_event<is_any<RulesChanged>>);
-  if (previous == nullptr) return PastStates{log_}.before(std::max(base_ + 1, Position{2})).rules;
+  if (previous == nullptr)
+    return PastStates{log_, index_.get()}.after(std::max(base_, Position{1}))->rules;
   return previous->events.front().as<RulesChanged>()->rules;
 }
 

@@ -19,7 +19,8 @@ class HistoryCache {
   /// `log` must outlive the cache.
   explicit HistoryCache(Log& log);
 
-  Mentions& of(const Mention& mention);
+  Log& log() { return log_; }
+  Mentions& of(const Mention& mention, Commits among = Commits::with_events);
   PastStates& states() { return states_; }
   Names& names() { return names_; }
   const std::shared_ptr<Index>& index() const { return index_; }
@@ -35,9 +36,9 @@ class HistoryCache {
   Log& log_;
   std::shared_ptr<Index> index_;
   Position base_;
-  std::map<Mention, Mentions> mentions_;
+  std::map<std::pair<Mention, Commits>, Mentions> mentions_;
   std::map<Position, std::vector<RuleDifference>> rule_changes_;
-  PastStates states_{log_};
+  PastStates states_{log_, index_.get()};
   Names names_{log_, index_};
 };
 

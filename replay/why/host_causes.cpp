@@ -45,9 +45,11 @@ bool change_outcome(const ExplanationContext& context, const RuleChangeList& cha
   // The rate limit's answer is a recorded fact, so deciding again cannot show this one.
   if (commit.refusal && commit.refusal->reason == Reason::rate_limited)
     return undone.contains("client_rate");
+  // Under other rules it may concern members whom it does not name.
+  const PastStates::Excerpt state = context.cache.states().before(commit, {.with_members = true});
   const auto outcome_under = [&](const Rules& rules) {
     RecordedOracle oracle{commit};
-    Decision decision = decide(context.state, rules, commit.request, commit.at, oracle);
+    Decision decision = decide(*state, rules, commit.request, commit.at, oracle);
     return outcome_summary({std::move(decision.events), decision.refusal});
   };
   try {

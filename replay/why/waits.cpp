@@ -94,10 +94,10 @@ class WaitExplainer {
 }  // namespace
 
 std::vector<Explanation> explain_waits(const Question& question, Time time, bool is_at_end) {
-  const State& state = question.cache.states().at(time);
-  if (state.time > time || state.players.find(question.player) == nullptr) return {};
-  const Commit next{.position = state.position + 1, .at = time};
+  const Commit next{.position = position_at(question.cache.log(), time) + 1, .at = time};
   const ExplanationContext context{question, next};
+  if (context.state.time > time || context.state.players.find(question.player) == nullptr)
+    return {};
   return WaitExplainer{context, is_at_end}.explain();
 }
 

@@ -49,9 +49,9 @@ std::vector<std::string> MemoryDerivedData::names() const {
   return keys_of(blobs_);
 }
 
-std::string MemoryDerivedData::get(const std::string& name) const {
+std::string MemoryDerivedData::get_part(const std::string& name, ByteRange range) const {
   const std::scoped_lock lock{mutex_};
-  return blobs_.contains(name) ? blobs_.at(name) : "";
+  return blobs_.contains(name) ? range.of(blobs_.at(name)) : "";
 }
 
 void MemoryDerivedData::put(const std::string& name, std::string_view bytes) {

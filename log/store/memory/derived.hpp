@@ -10,7 +10,7 @@ namespace partylog {
 class MemoryDerivedData final : public DerivedData {
  public:
   std::vector<std::string> names() const override;
-  std::string get(const std::string& name) const override;
+  std::string get_part(const std::string& name, ByteRange range) const override;
   void put(const std::string& name, std::string_view bytes) override;
   void remove(const std::string& name) override;
 

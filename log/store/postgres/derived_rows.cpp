@@ -15,9 +15,15 @@ std::vector<std::string> DerivedRows::names() const {
   return names;
 }
 
-std::string DerivedRows::get(const std::string& name) const {
+std::string DerivedRows::get_part(const std::string& name, ByteRange range) const {
+  // No value is larger than this.
+  const auto bounded = [](std::size_t bytes) {
+    return static_cast<std::int64_t>(std::min(bytes, (std::size_t{1} << 30U) - 1));
+  };
   const auto rows =
-      run({"SELECT bytes FROM partylog_derived WHERE realm = $1 AND name = $2", {realm_.id, name}});
+      run({"SELECT substr(bytes, $3::INT, $4::INT) FROM partylog_derived "
+           "WHERE realm = $1 AND name = $2",
+           {realm_.id, name, bounded(range.offset) + 1, bounded(range.size)}});
   return rows.empty() ? "" : text_at(rows[0], 0);
 }
 

@@ -13,7 +13,7 @@ class DerivedRows final : public DerivedData {
       : realm_(std::move(realm)), check_writer_(std::move(check_writer)) {}
 
   std::vector<std::string> names() const override;
-  std::string get(const std::string& name) const override;
+  std::string get_part(const std::string& name, ByteRange range) const override;
   void put(const std::string& name, std::string_view bytes) override;
   void remove(const std::string& name) override;
 

@@ -26,11 +26,19 @@ std::vector<std::string> DerivedFiles::names() const {
   return names;
 }
 
-std::string DerivedFiles::get(const std::string& name) const {
-  std::string bytes;
-  const auto status =
-      rocksdb::ReadFileToString(&files_.env(), (files_.derived() / name).string(), &bytes);
+std::string DerivedFiles::get_part(const std::string& name, ByteRange range) const {
+  const std::string path = (files_.derived() / name).string();
+  std::uint64_t size = 0;
+  std::unique_ptr<rocksdb::SequentialFile> file;
+  rocksdb::Status status = files_.env().NewSequentialFile(path, &file, {});
+  if (status.ok()) status = files_.env().GetFileSize(path, &size);
+  const std::size_t offset = std::min<std::size_t>(range.offset, size);
+  std::string bytes(std::min<std::size_t>(range.size, size - offset), '\0');
+  rocksdb::Slice read;
+  if (status.ok()) status = file->Skip(offset);
+  if (status.ok()) status = file->Read(bytes.size(), &read, bytes.data());
   if (is_io_failure(status)) files_.check_read(status);
+  bytes.resize(read.size());
   return bytes;
 }
 

@@ -56,6 +56,7 @@ struct ShowQuestion {
 
 /// The parties and invites that a `ShowQuestion` asks for.
 struct Selection {
+  /// With a player or a party in the question, ask it only about that one.
   View state;
   /// They point into `state`.
   std::vector<const Party*> parties{};

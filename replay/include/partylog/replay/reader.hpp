@@ -92,6 +92,8 @@ class Reader {
 
   /// Of a damaged log, it may stop at the damage or reach past it.
   Extent extent() const;
+  /// Of the commits up to that time.
+  Extent extent(Time until) const;
   Past state_at(const Moment& moment = {}) const;
   Selection show(const ShowQuestion& question = {}) const;
   Rules rules(const Moment& moment = {}) const;

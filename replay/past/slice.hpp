@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "projections/snapshot/snapshot.hpp"
+
+namespace partylog {
+
+/// The part of a state that belongs to one subject, folded from that subject's own events by the
+/// one `evolve`. Each slice has the rules, and besides:
+///
+/// - A player's has their record, invites, ticket, wrong codes and cooldowns, and their entry if
+///   they queue alone. Each party that they have to do with is a stand-in, with only its id and
+///   their place in it.
+/// - A party's has its record, invites, code and entry, and its members' presence.
+/// - A source's has its wrong codes.
+///
+/// Its other records are not to be believed. Its calls throw `DamageError`, and it is then of no
+/// further use.
+class Slice {
+ public:
+  /// Gives a player's record in the state that is about to change.
+  using Players = std::function<const Player&(const PlayerId&)>;
+
+  /// `records` are those of a snapshot that have the subject or `HostChange`.
+  Slice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
+        const Players& players);
+
+  /// A commit that has none of these, or no events, changes nothing in it.
+  std::vector<Mention> watched() const;
+  void fold(const Commit& commit, const Players& players);
+
+  const State& state() const { return *state_; }
+
+ private:
+  Mention subject_;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace partylog
