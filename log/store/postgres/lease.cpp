@@ -11,18 +11,23 @@ Lease::Lease(Realm realm, const LeaseHolder& holder)
     : realm_(std::move(realm)),
       period_(holder.period),
       holder_(realm_.database->tag() + random_secret().str()) {
-  end_transactions_of_lapsed_holder(realm_);
-  until_ = end_of_period(Steady::now());
-  const auto taken =
-      realm_.database->run({"UPDATE partylog_realms SET holder = $2, node = $3, address = $4, "
-                            "lease_until = now() + $5 * INTERVAL '1 millisecond' "
-                            "WHERE id = $1 AND lease_until <= now() RETURNING id",
-                            {realm_.id, holder_, holder.node, holder.address, period_.count()}});
-  if (taken.empty()) {
-    throw LeaseTaken(fmt::format(
+  const auto taken = [&] {
+    return LeaseTaken(fmt::format(
         "the realm '{}' has another writer; stop it, or if it has died wait until its lease lapses",
         realm_.name));
-  }
+  };
+  // A lease that lapsed between the next two steps would be taken with its transactions running.
+  const Statement has_lapsed{
+      "SELECT id FROM partylog_realms WHERE id = $1 AND lease_until <= now()", {realm_.id}};
+  if (realm_.database->run(has_lapsed).empty()) throw taken();
+  end_transactions_of_lapsed_holder(realm_);
+  until_ = end_of_period(Steady::now());
+  const Statement take{
+      "UPDATE partylog_realms SET holder = $2, node = $3, address = $4, "
+      "lease_until = now() + $5 * INTERVAL '1 millisecond' "
+      "WHERE id = $1 AND lease_until <= now() RETURNING id",
+      {realm_.id, holder_, holder.node, holder.address, period_.count()}};
+  if (realm_.database->run(take).empty()) throw taken();
   renewal_ = keep_renewing(period_, [this] { return renew(); });
 }
 
