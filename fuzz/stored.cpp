@@ -78,8 +78,13 @@ void snapshot(std::string_view bytes) {
   } catch (const Undecodable&) {
     return;
   }
-  promise(digest_of(*decode_snapshot(encode_snapshot(*read)).state) == digest_of(*read->state),
+  const std::string stored = encode_snapshot(*read);
+  promise(digest_of(*decode_snapshot(stored).state) == digest_of(*read->state),
           "a snapshot reads back the same");
+  SnapshotPages pages{[&](ByteRange range) { return range.of(stored); }};
+  read->state->parties.for_each([&](const Party& party) {
+    promise(!pages.records_with(party.id).empty(), "a party is found in a snapshot");
+  });
 }
 
 }  // namespace partylog::fuzz

@@ -1,4 +1,5 @@
 partylog_library(projections
+  derived_writer.cpp
   erasure/erased_players.cpp
   erasure/eraser.cpp
   erasure/personal_text.cpp

@@ -15,7 +15,7 @@ struct MaintenancePlan {
   std::int64_t snapshot_commits = 50'000;
   /// If false, the work is put off until `close`.
   bool in_background = true;
-  /// False only to measure what the index costs.
+  /// A log that is shorter than a segment needs none.
   bool has_index = true;
 
   /// Of the snapshots that are older than `recent`, one in about `thinning` is kept.

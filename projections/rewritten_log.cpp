@@ -2,8 +2,8 @@
 
 #include <ranges>
 
+#include "projections/derived_writer.hpp"
 #include "projections/erasure/eraser.hpp"
-#include "projections/index/index_writer.hpp"
 
 namespace partylog {
 namespace {
@@ -15,41 +15,6 @@ Hash digest_at(Log& log, Position position) {
   fold(projection, log, {position}, {}, std::launch::deferred);
   return digest_of(*projection.state);
 }
-
-/// Folds the rewritten commits, which shows that they are sound, and makes their derived data.
-class NewProjections {
- public:
-  NewProjections(Log& log, Projection base, StoreNumber index, const MaintenancePlan& plan,
-                 Time now)
-      : log_(log),
-        plan_(plan),
-        now_(now),
-        projection_(std::move(base)),
-        index_(log, plan.index, index, projection_.head),
-        segment_(plan.index, projection_.head.position),
-        last_snapshot_(projection_.head.position) {}
-
-  const State& state() const { return *projection_.state; }
-
-  void add(const Commit& commit, const Head& head) {
-    advance(projection_, commit, head);
-    segment_.add(commit);
-    if (segment_.is_complete())
-      index_.add(std::exchange(segment_, {plan_.index, head.position}), head);
-    if (head.position < last_snapshot_ + plan_.distance_at(state(), commit.at, now_)) return;
-    save_snapshot(log_, projection_, staged_prefix);
-    last_snapshot_ = head.position;
-  }
-
- private:
-  Log& log_;
-  const MaintenancePlan& plan_;
-  Time now_;
-  Projection projection_;
-  IndexWriter index_;
-  SegmentBuilder segment_;
-  Position last_snapshot_;
-};
 
 Projection erased_base(const Projection& original, Eraser& eraser) {
   // The old hash would confirm a guess at what was erased.
@@ -95,11 +60,12 @@ std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, const PersonalTe
 
   CommitReader reader{log, base_of(log).head};
   std::optional<Base> base;
-  Projection beginning;
-  if (reader.head() != Head{}) base = as_base(erased_base(beginning_of(log), eraser), &beginning);
+  // Folding the rewritten commits shows that they are sound.
+  Projection folded;
+  if (reader.head() != Head{}) base = as_base(erased_base(beginning_of(log), eraser), &folded);
   std::unique_ptr<Rewrite> rewrite = log.rewrite(base);
-  Head head = beginning.head;
-  NewProjections projections{log, std::move(beginning), index, plan, commit_at(log, last).at};
+  Head head = folded.head;
+  DerivedWriter derived{log, folded, plan, commit_at(log, last).at, index, staged_prefix};
   FrameBuilder builder;
   for (Commit commit; head.position < last;) {
     if (!reader.advance()) throw DamageError(reader.head().position + 1, "the commit is missing");
@@ -117,12 +83,14 @@ std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, const PersonalTe
     for (const Hash& hash : written.frame().hashes_after(head)) {
       head = {frame.head().log, head.position + 1, hash};
       written.read(head.position, commit);
-      projections.add(commit, head);
+      derived.add(commit);
+      advance(folded, commit, head);
     }
     if (head != frame.head()) throw StoreError("a rewritten frame would not read back");
     rewrite->add(written.frame());
   }
-  if (digest_of(projections.state()) != digest)
+  derived.flush();
+  if (digest_of(*folded.state) != digest)
     throw StoreError("the rewritten log would not lead to the same state, so it was discarded");
 
   if (Frame rest = reader.frame(); rest.head().position > last) {

@@ -46,6 +46,7 @@ partylog_library(replay
   report/timeline.cpp
   rerun/carry_over.cpp
   rerun/comparison.cpp
+  rerun/reach.cpp
   rerun/redecide.cpp
   rerun/sandbox.cpp
   stats/counts.cpp

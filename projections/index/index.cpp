@@ -23,7 +23,8 @@ std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& sha
     const Position start = shape.before_segment(index_layout::segment_in(key));
     for (const auto [tag, has_events, block] : index_layout::postings_in(value)) {
       const Position after = start + block * shape.block_commits;
-      if (tag == term.tag && (has_events || among == Commits::all)) blocks.push_back({after, after + shape.block_commits});
+      if (tag == term.tag && (has_events || among == Commits::all))
+        blocks.push_back({after, after + shape.block_commits});
     }
   }
   return blocks;
@@ -157,7 +158,8 @@ Index::Postings& Index::postings_of(const Mention& mention, Commits among) {
 
 const std::vector<CommitRange>& Index::blocks_in(Postings& postings, std::int64_t era) {
   if (postings.era == era) return postings.blocks;
-  std::vector<CommitRange> blocks = read_postings(*store_, shape(), postings.term, era, postings.among);
+  std::vector<CommitRange> blocks =
+      read_postings(*store_, shape(), postings.term, era, postings.among);
   check_still_covers(std::max(root_.after, shape().before_era(era)));
   postings.era = era;
   return postings.blocks = std::move(blocks);

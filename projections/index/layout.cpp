@@ -132,8 +132,8 @@ std::vector<Posting> postings_in(std::string_view value) {
   std::uint64_t number = 0;
   for (ColumnReader steps{value}; !steps.rest.empty();) {
     number += steps.number();
-    postings.push_back(
-        {static_cast<std::uint32_t>(number >> 9U), number % 2 == 1, static_cast<std::uint8_t>(number >> 1U)});
+    postings.push_back({static_cast<std::uint32_t>(number >> 9U), number % 2 == 1,
+                        static_cast<std::uint8_t>(number >> 1U)});
   }
   return postings;
 }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <variant>
 
-#include <partylog/log/commit.hpp>
+#include "log/describe/describe.hpp"
 
 namespace partylog {
 
@@ -26,7 +26,7 @@ struct NameOf {
 
   friend auto operator<=>(const NameOf&, const NameOf&) = default;
 };
-/// The creation of a join code.
+/// The creation of a join code, or a refused attempt to use it.
 struct CodeHash {
   std::string hash;
 
@@ -37,7 +37,7 @@ struct HostChange {
   friend auto operator<=>(const HostChange&, const HostChange&) = default;
 };
 
-/// A wrong join code that was counted against this source.
+/// An attempt from this source to use a join code.
 struct CodeSource {
   std::string source;
 
@@ -49,7 +49,7 @@ struct ErasureStep {
 };
 
 /// What commits and a snapshot's records can be looked up by. The id of an invite, a code or an
-/// entry finds only the commit that made it.
+/// entry finds the commit that made it, and that of an entry also the refusals that name it.
 using Mention = std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource,
                              ErasureStep, InviteId, CodeId, EntryId>;
 
@@ -81,10 +81,13 @@ void for_each_other_mention(const Commit& commit, const auto& take) {
       connect != nullptr && !connect->name.empty())
     take(NameOf{commit.request.actor, connect->name});
   if (!commit.facts.code_hash.empty()) take(CodeHash{commit.facts.code_hash});
+  if (const auto* join = std::get_if<Join>(&commit.request.command)) {
+    if (!join->source.empty()) take(CodeSource{join->source});
+    if (commit.refusal) take(CodeHash{join->code});
+  }
+  if (commit.refusal) for_each_of<EntryId>(commit.request.command, take);
   if (is_host_change(commit)) take(HostChange{});
   for (const Event& event : commit.events) {
-    if (const auto* missed = event.as<CodeMissed>(); missed != nullptr && missed->by_source)
-      take(CodeSource{missed->source});
     if (event.as<ErasureRequested>() != nullptr || event.as<Forgotten>() != nullptr)
       take(ErasureStep{});
     if (const auto* invited = event.as<Invited>(); invited != nullptr && !invited->repeat)

@@ -86,7 +86,7 @@ void SegmentBuilder::add(const Commit& commit) {
     }
   });
   for_each_other_mention(commit,
-                        [&](Mention mention) { others_.emplace_back(std::move(mention), index); });
+                         [&](const auto& mention) { others_.emplace_back(mention, index); });
 
   for_each_occurrence(commit,
                       [&](Topic topic, int times, const auto& subject, auto /*party*/, Time at) {

@@ -1,5 +1,6 @@
 #include "projections/snapshot/pages.hpp"
 
+#include <absl/hash/hash.h>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "log/codec/codec.hpp"
@@ -26,6 +27,7 @@ void for_each_mention(const Record& record, const auto& take) {
         } else if constexpr (!std::is_same_v<Kind, Receipt>) {
           for_each_of<PlayerId, PartyId>(held, take);
         }
+        if constexpr (std::is_same_v<Kind, JoinCode>) take(CodeHash{held.hash});
         if constexpr (std::is_same_v<Kind, PendingInvite> || std::is_same_v<Kind, JoinCode> ||
                       std::is_same_v<Kind, Entry>)
           take(held.id);
@@ -37,8 +39,8 @@ void for_each_mention(const Record& record, const auto& take) {
 std::uint32_t key_of(const Mention& mention) {
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
   const Term term = term_of(mention);
-  return static_cast<std::uint32_t>(
-      (std::uint64_t{term.bucket} << 25U | term.tag) * golden_ratio >> 32U);
+  return static_cast<std::uint32_t>((std::uint64_t{term.bucket} << 25U | term.tag) * golden_ratio >>
+                                    32U);
 }
 
 /// A key, scaled to the number of pages of postings: which of those has it, and under which tag.
@@ -75,6 +77,32 @@ std::vector<std::string> pages_of_postings(std::vector<std::uint64_t> postings,
   }
   return pages;
 }
+
+void add_postings(std::vector<std::uint64_t>& postings, const Record& record, std::size_t page) {
+  for_each_mention(record, [&](const Mention& mention) {
+    postings.push_back(std::uint64_t{key_of(mention)} << 32U | page);
+  });
+}
+
+/// The same for the same records in any order, within one process.
+class RecordSum {
+ public:
+  void add(const Record& record) {
+    if (const auto* receipt = std::get_if<Receipt>(&record.content); receipt && receipt->is_pruned)
+      return;
+    packer_.add(record);
+    bytes_.clear();
+    packer_.finish(bytes_);
+    sum_ += absl::HashOf(bytes_);
+  }
+
+  std::size_t value() const { return sum_; }
+
+ private:
+  Packer packer_;
+  std::string bytes_;
+  std::size_t sum_ = 0;
+};
 
 /// Calls `take` with each record in `bytes`, and lets it move from that.
 void read_records(std::string_view bytes, int layout, const auto& take) {
@@ -116,9 +144,7 @@ std::string write_pages(SnapshotHeader header, std::vector<std::string> blocks) 
   std::vector<std::uint64_t> postings;
   for (std::string& block : blocks) {
     read_records(block, header.layout, [&](const Record& record) {
-      for_each_mention(record, [&](const Mention& mention) {
-        postings.push_back(std::uint64_t{key_of(mention)} << 32U | header.record_pages.size());
-      });
+      add_postings(postings, record, header.record_pages.size());
     });
     add_page(std::exchange(block, {}), header.record_pages);
   }
@@ -145,12 +171,28 @@ SnapshotPages::SnapshotPages(Source source) : source_(std::move(source)) {
 
 void SnapshotPages::for_each_record(const std::function<void(Record&)>& take) {
   read_records(first_records_, header_.layout, take);
-  for (std::size_t index = 0; index + 1 < offsets_.size(); ++index) {
-    // Those of postings are read too, so that `verify` sees any damage.
-    const std::string bytes = page(index);
-    if (index < header_.record_pages.size()) read_records(bytes, header_.layout, take);
+  for (std::size_t index = 0; index < header_.record_pages.size(); ++index)
+    read_records(page(index), header_.layout, take);
+}
+
+bool SnapshotPages::matches(const State& state) {
+  RecordSum stored;
+  RecordSum folded;
+  partylog::for_each_record(state, std::bind_front(&RecordSum::add, &folded), RecordOrder::any);
+  read_records(first_records_, header_.layout, std::bind_front(&RecordSum::add, &stored));
+  const std::size_t pages = header_.record_pages.size();
+  std::vector<std::uint64_t> postings;
+  for (std::size_t index = 0; index < pages; ++index) {
+    read_records(page(index), header_.layout, [&](const Record& record) {
+      stored.add(record);
+      add_postings(postings, record, index);
+    });
   }
-  if (!source_({offsets_.back(), 1}).empty()) throw Undecodable("bytes after its end");
+  std::vector<std::string> stored_postings;
+  for (std::size_t index = pages; index + 1 < offsets_.size(); ++index)
+    stored_postings.push_back(page(index));
+  return stored.value() == folded.value() &&
+         (!has_postings() || stored_postings == pages_of_postings(std::move(postings), pages));
 }
 
 std::vector<Record> SnapshotPages::records_with(const Mention& mention) {

@@ -52,7 +52,9 @@ class SnapshotPages {
 
   /// `take` may move from each.
   void for_each_record(const std::function<void(Record&)>& take);
-  /// Those that name a player or a party, or have the id or the source. `HostChange` finds the
+  /// Whether its records are those of `state`, pruned receipts aside, and its postings theirs.
+  bool matches(const State& state);
+  /// Those that name a player or a party, or have the id, code or source. `HostChange` finds the
   /// rules and the pending erasures. Nothing finds a receipt.
   std::vector<Record> records_with(const Mention& mention);
 

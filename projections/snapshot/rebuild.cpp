@@ -32,6 +32,18 @@ Bound before_window(const Log& log, const Bound& bound) {
   return {bound.position, bound.time, time_near(log, std::min(bound.position, known_end(log)))};
 }
 
+/// Empty if it is damaged or of another log.
+std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
+  try {
+    Projection projection = decode_snapshot(log.derived().get(file.name));
+    const bool as_named = name_of(header_of(*projection.state, projection.head)) == file.name;
+    if (as_named && contains_head(log, projection.head)) return projection;
+    return std::nullopt;
+  } catch (const Undecodable&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Projection beginning_of(const Log& log) {
@@ -121,17 +133,6 @@ std::vector<SnapshotFile> snapshots_of(Log& log) {
     if (auto file = snapshot_named(name)) files.push_back(*std::move(file));
   }
   return files;
-}
-
-std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file) {
-  try {
-    Projection projection = decode_snapshot(log.derived().get(file.name));
-    const bool as_named = name_of(header_of(*projection.state, projection.head)) == file.name;
-    if (as_named && contains_head(log, projection.head)) return projection;
-    return std::nullopt;
-  } catch (const Undecodable&) {
-    return std::nullopt;
-  }
 }
 
 std::optional<SnapshotPages> open_snapshot(Log& log, const SnapshotFile& file) try {

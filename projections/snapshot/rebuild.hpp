@@ -58,10 +58,7 @@ std::optional<SnapshotFile> snapshot_named(const std::string& name);
 /// Oldest first.
 std::vector<SnapshotFile> snapshots_of(Log& log);
 
-/// Empty if it is damaged or of another log. Throws `StoreError`.
-std::optional<Projection> load_snapshot(Log& log, const SnapshotFile& file);
-
-/// The same for reading single records. `log` must outlive it.
+/// Empty if its header is damaged or of another log. `log` must outlive it. Throws `StoreError`.
 std::optional<SnapshotPages> open_snapshot(Log& log, const SnapshotFile& file);
 
 /// With a `prefix` to its name, it is not used.

@@ -19,7 +19,8 @@ void for_each_record(const State& state, const std::function<void(Record)>& visi
                      RecordOrder order) {
   visit({Globals{state.rules, state.last}});
   for_each_table(state, [&]<class Row>(const Table<Row>& table, const auto& store) {
-    if (order == RecordOrder::restorable && std::is_same_v<Row, Player>) {
+    if (order == RecordOrder::any ||
+        (order == RecordOrder::restorable && std::is_same_v<Row, Player>)) {
       table.for_each([&](const Row& row) { store(row, visit); });
     } else {
       for (const Row* row : table.sorted()) store(*row, visit);

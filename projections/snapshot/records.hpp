@@ -94,6 +94,7 @@ void for_each_pruned_receipt(const State& state, const auto& take) {
 }
 
 enum class RecordOrder : std::uint8_t {
+  any,
   /// One that `restore` accepts. It saves sorting the players, which is most of the work.
   restorable,
   /// One of those that depends only on the state.

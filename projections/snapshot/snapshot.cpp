@@ -13,8 +13,14 @@
 namespace partylog {
 
 SnapshotHeader header_of(const State& state, const Head& head) {
-  return {SnapshotHeader::current_layout,   head,         state.time,    state.parent, state.generation,
-          state.retries_end, state.format, state.hash_key};
+  return {SnapshotHeader::current_layout,
+          head,
+          state.time,
+          state.parent,
+          state.generation,
+          state.retries_end,
+          state.format,
+          state.hash_key};
 }
 
 Projection blank_projection(const SnapshotHeader& header) {
@@ -87,7 +93,8 @@ Hash digest_of(const State& state) {
   Sha256 hasher;
   for_each_record(state, [&](const Record& record) {
     const auto* receipt = std::get_if<Receipt>(&record.content);
-    if (receipt == nullptr || !receipt->is_pruned) Codec<Record, schema::Record>::hash(record, hasher);
+    if (receipt == nullptr || !receipt->is_pruned)
+      Codec<Record, schema::Record>::hash(record, hasher);
   });
   return hasher.finish();
 }

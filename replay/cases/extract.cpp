@@ -51,7 +51,10 @@ Incident find_incident(Log& log, const std::shared_ptr<Index>& index, const Filt
 class CaseWriter {
  public:
   CaseWriter(PastStates& states, const Filter& subject, Naming naming, Incident incident)
-      : states_(states), subject_(subject), aliases_(naming == Naming::real), incident_(std::move(incident)) {
+      : states_(states),
+        subject_(subject),
+        aliases_(naming == Naming::real),
+        incident_(std::move(incident)) {
     case_.subject = subject.player ? aliases_.of(*subject.player).str()
                                    : fmt::format("party {}", subject.party.value_or(PartyId{}));
   }

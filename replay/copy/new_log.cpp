@@ -2,14 +2,32 @@
 
 #include <fmt/format.h>
 
-#include <partylog/replay/verify.hpp>
-
 #include "log/store/commit_reader.hpp"
-#include "projections/index/index_writer.hpp"
-#include "projections/maintenance.hpp"
+#include "projections/derived_writer.hpp"
+#include "projections/state/invariants.hpp"
 #include "replay/past/rebuilding.hpp"
 
 namespace partylog {
+namespace {
+
+/// Throws `DamageError` unless `log` reads back as a sound one that ends at `end`.
+Projection fold_and_derive(Log& log, const Head& end, const Progress& progress) {
+  const MaintenancePlan plan{.has_index = end.position >= IndexShape{}.segment_end({})};
+  const ProgressReporter reporter{log, progress};
+  Projection projection = beginning_of(log);
+  DerivedWriter derived{log, projection, plan, time_near(log, end.position)};
+  fold(projection, log, {}, [&](const Commit& commit) {
+    reporter.reached(commit.position);
+    derived.add(commit);
+  });
+  derived.flush();
+  if (projection.head != end)
+    throw DamageError(projection.head.position + 1, "the copy does not read back whole");
+  check_invariants(*projection.state);
+  return projection;
+}
+
+}  // namespace
 
 NewLog::NewLog(std::unique_ptr<Staging> staging)
     : staging_(std::move(staging)),
@@ -83,16 +101,12 @@ std::shared_ptr<Log> NewLog::log() {
 
 Copy NewLog::publish(const Progress& progress) && {
   store_frame();
-  const MaintenancePlan plan;
-  const Job job{.progress = progress};
-  if (head_.position >= plan.index.segment_end({}))
-    IndexWriter{*log_, plan.index}.extend(head_.position, {}, job);
-  fill_in_snapshots(*log_, head_.position, plan, job);
   log_.reset();
-  const Verification verification = verify(*staging_->open(Access::read), progress);
-  if (verification.damage) throw DamageError(*verification.damage);
+  log_ = staging_->open(Access::write);
+  const Projection end = fold_and_derive(*log_, head_, progress);
+  log_.reset();
   staging_->publish();
-  return {verification.state};
+  return {View{end.state}};
 }
 
 }  // namespace partylog

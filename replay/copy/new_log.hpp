@@ -31,7 +31,8 @@ class NewLog {
   /// For use in place of `publish`. It must be let go of before this is destroyed.
   std::shared_ptr<Log> log();
 
-  /// Builds its snapshots and index, verifies it as read back from the disk, and moves it in place.
+  /// Reads it back from the disk, to check it and make its snapshots and index, and moves it in
+  /// place.
   Copy publish(const Progress& progress = {}) &&;
 
  private:

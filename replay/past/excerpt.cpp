@@ -29,6 +29,7 @@ class Gatherer {
       for (const PlayerId& member : members) follow(member);
     }
     if (subjects.commit != nullptr) add_what_it_asks_for(subjects.commit->request.command);
+    for (const Mention& other : subjects.others) add_other(other);
   }
 
   void restore_into(State& state) && {
@@ -94,16 +95,22 @@ class Gatherer {
   /// A command can name what belongs to others by its id alone.
   void add_what_it_asks_for(const Command& command) {
     for_each_of<InviteId, CodeId, EntryId>(command, [&](auto id) {
-      if (kept_.contains(id)) return;
-      for (const Mention& owner : slices_.owners_of(id)) {
-        if (const auto* player = std::get_if<PlayerId>(&owner)) follow(*player);
-        if (const auto* party = std::get_if<PartyId>(&owner)) add(*party);
-      }
+      if (!kept_.contains(id)) add_other(id);
     });
-    if (const auto* join = std::get_if<Join>(&command); join != nullptr && !join->source.empty()) {
-      const State& own = slices_.of(CodeSource{join->source});
-      if (const Misses* misses = own.source_misses.find(join->source, own.time))
-        records_.push_back({SourceMisses{join->source, *misses}});
+    if (const auto* join = std::get_if<Join>(&command); join != nullptr && !join->source.empty())
+      add_other(CodeSource{join->source});
+  }
+
+  void add_other(const Mention& other) {
+    if (const auto* from = std::get_if<CodeSource>(&other)) {
+      const State& own = slices_.of(other);
+      if (const Misses* misses = own.source_misses.find(from->source, own.time))
+        records_.push_back({SourceMisses{from->source, *misses}});
+      return;
+    }
+    for (const Mention& owner : slices_.owners_of(other)) {
+      if (const auto* player = std::get_if<PlayerId>(&owner)) follow(*player);
+      if (const auto* party = std::get_if<PartyId>(&owner)) add(*party);
     }
   }
 

@@ -18,8 +18,14 @@ std::vector<SnapshotFile> usable_snapshots(Log& log) try {
 }  // namespace
 
 PastStates::Excerpt PastStates::after(Position position, const Subjects& subjects) {
-  const Excerpt state = has_given_up_slices_ ? nullptr : from_slices(position, subjects);
-  return state ? state : whole(position);
+  Excerpt state;
+  can_slice_ = can_slice_ && try_slices([&] {
+                 if (!slices_) slices_.emplace(commits());
+                 state = excerpt(*slices_, position, subjects);
+               });
+  if (can_slice_) return state;
+  slices_.reset();
+  return whole(position);
 }
 
 PastStates::Excerpt PastStates::before(const Commit& commit, Subjects others) {
@@ -37,26 +43,6 @@ std::optional<PartyId> PastStates::party_of_refusal(const Commit& commit) {
 CommitCache& PastStates::commits() {
   if (index_ == nullptr) index_ = &own_index_.emplace(log_);
   return commits_ ? *commits_ : commits_.emplace(log_, *index_);
-}
-
-PastStates::Excerpt PastStates::from_slices(Position position, const Subjects& subjects) {
-  try {
-    if (!slices_) slices_.emplace(commits());
-    return excerpt(*slices_, position, subjects);
-  } catch (const Outage&) {
-    throw;
-  } catch (const Overtaken&) {
-    throw;
-  } catch (const StoreError&) {
-    // The whole state does without a bad snapshot, and stops exactly where the log is damaged.
-    has_given_up_slices_ = true;
-  } catch (const Undecodable&) {
-    has_given_up_slices_ = true;
-  } catch (const NeedsWholeState&) {
-    has_given_up_slices_ = true;
-  }
-  slices_.reset();
-  return nullptr;
 }
 
 PastStates::Excerpt PastStates::whole(Position position) {

@@ -31,7 +31,6 @@ class PastStates {
   CommitCache& commits();
 
  private:
-  Excerpt from_slices(Position position, const Subjects& subjects);
   Excerpt whole(Position position);
   void skip_by_snapshot(Position position);
 
@@ -40,7 +39,7 @@ class PastStates {
   std::optional<Index> own_index_;
   std::optional<CommitCache> commits_;
   std::optional<Slices> slices_;
-  bool has_given_up_slices_ = false;
+  bool can_slice_ = true;
 
   std::optional<std::vector<SnapshotFile>> snapshots_;
   std::optional<Projection> projection_;

@@ -36,21 +36,6 @@ Commit narrowed_to(const Commit& commit, const auto& keep) {
   return part;
 }
 
-/// Folds in a commit that need not be the next, nor make the next ids.
-void evolve_past_gap(State& state, const Commit& commit) {
-  state.position = commit.position - 1;
-  for (const Event& event : commit.events) {
-    if (is_any<Created>(event)) state.last.party = event.party.value_or(PartyId{}) - 1;
-    if (const auto* invited = event.as<Invited>()) state.last.invite = invited->invite - 1;
-    if (const auto* created = event.as<CodeCreated>()) state.last.code = created->code_id - 1;
-    if (const auto* queued = event.as<Queued>(); queued != nullptr && !queued->tickets.empty()) {
-      state.last.entry = queued->entry - 1;
-      state.last.ticket = queued->tickets.front().ticket - 1;
-    }
-  }
-  evolve(state, commit);
-}
-
 // A player's slice.
 
 void keep_only(auto& list, const PlayerId& player, auto field) {
@@ -127,7 +112,7 @@ void copy_presence(Editor& edit, const PlayerId& id, const Player& from) {
   edit.set_absence(player, from.absence ? std::optional{*from.absence} : std::nullopt);
 }
 
-void load_party(State& state, std::vector<Record> records, const Slice::Players& players) {
+void load_party(State& state, std::vector<Record> records, const StateSlice::Players& players) {
   Editor edit{state};
   for (Record& record : records) {
     if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
@@ -142,7 +127,8 @@ void load_party(State& state, std::vector<Record> records, const Slice::Players&
   }
 }
 
-void fold_party(State& state, PartyId party, const Commit& commit, const Slice::Players& players) {
+void fold_party(State& state, PartyId party, const Commit& commit,
+                const StateSlice::Players& players) {
   Editor edit{state};
   std::vector<PlayerId> present = members_of(state, party);
   for (const Event& event : commit.events) {
@@ -170,8 +156,22 @@ void fold_party(State& state, PartyId party, const Commit& commit, const Slice::
 
 }  // namespace
 
-Slice::Slice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
-             const Players& players)
+void evolve_past_gap(State& state, const Commit& commit) {
+  state.position = commit.position - 1;
+  for (const Event& event : commit.events) {
+    if (is_any<Created>(event)) state.last.party = event.party.value_or(PartyId{}) - 1;
+    if (const auto* invited = event.as<Invited>()) state.last.invite = invited->invite - 1;
+    if (const auto* created = event.as<CodeCreated>()) state.last.code = created->code_id - 1;
+    if (const auto* queued = event.as<Queued>(); queued != nullptr && !queued->tickets.empty()) {
+      state.last.entry = queued->entry - 1;
+      state.last.ticket = queued->tickets.front().ticket - 1;
+    }
+  }
+  evolve(state, commit);
+}
+
+StateSlice::StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
+                       const Players& players)
     : subject_(std::move(subject)), state_(blank_projection(header).state) {
   sort_for_restoring(records);
   if (const auto* player = std::get_if<PlayerId>(&subject_)) {
@@ -181,14 +181,14 @@ Slice::Slice(Mention subject, const SnapshotHeader& header, std::vector<Record> 
   }
 }
 
-std::vector<Mention> Slice::watched() const {
+std::vector<Mention> StateSlice::watched() const {
   std::vector<Mention> mentions{subject_, HostChange{}, ErasureStep{}};
   if (const auto* party = std::get_if<PartyId>(&subject_))
     std::ranges::copy(members_of(*state_, *party), std::back_inserter(mentions));
   return mentions;
 }
 
-void Slice::fold(const Commit& commit, const Players& players) {
+void StateSlice::fold(const Commit& commit, const Players& players) {
   if (const auto* player = std::get_if<PlayerId>(&subject_)) {
     fold_player(*state_, *player, commit);
   } else if (const auto* party = std::get_if<PartyId>(&subject_)) {

@@ -19,14 +19,14 @@ namespace partylog {
 ///
 /// Its other records are not to be believed. Its calls throw `DamageError`, and it is then of no
 /// further use.
-class Slice {
+class StateSlice {
  public:
   /// Gives a player's record in the state that is about to change.
   using Players = std::function<const Player&(const PlayerId&)>;
 
   /// `records` are those of a snapshot that have the subject or `HostChange`.
-  Slice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
-        const Players& players);
+  StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
+             const Players& players);
 
   /// A commit that has none of these, or no events, changes nothing in it.
   std::vector<Mention> watched() const;
@@ -38,5 +38,8 @@ class Slice {
   Mention subject_;
   std::shared_ptr<State> state_;
 };
+
+/// As `evolve`, for a part of a state: the commit need not be the next, nor make the next ids.
+void evolve_past_gap(State& state, const Commit& commit);
 
 }  // namespace partylog

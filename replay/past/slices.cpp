@@ -1,5 +1,7 @@
 #include "replay/past/slices.hpp"
 
+#include <bit>
+
 namespace partylog {
 namespace {
 
@@ -37,6 +39,7 @@ std::shared_ptr<State> Slices::go_to(Position position) {
   }
   std::shared_ptr<State> state = blank_projection(header).state;
   state->rules = shared.rules;
+  state->erasures = shared.erasures;
   spend(state_cost);
   return state;
 }
@@ -50,10 +53,35 @@ std::vector<Mention> Slices::owners_of(const Mention& id) {
   spend(page_cost);
   for_each_of<PlayerId, PartyId>(records, add);
   if (!records.empty()) return owners;
-  const CommitRange since{origin_->header.head.position, position_};
-  if (const auto made = commits_.first_with(std::span{&id, 1}, since, Commits::with_events))
-    for_each_of<PlayerId, PartyId>(made->events, add);
+  // Refused attempts to use a code may come before its creation.
+  for (CommitRange rest{origin_->header.head.position, position_};
+       const auto commit = commits_.first_with(std::span{&id, 1}, rest, Commits::with_events);
+       rest.after = commit->position) {
+    if (commit->refusal) continue;
+    for_each_of<PlayerId, PartyId>(commit->events, add);
+    break;
+  }
   return owners;
+}
+
+LastIds Slices::last_ids() {
+  LastIds last;
+  for_each_of<Globals>(origin_->shared, [&](const Globals& globals) { last = globals.last; });
+  const CommitRange since{origin_->header.head.position, position_};
+  const auto making_of = [&](const Mention& id) {
+    return commits_.first_with(std::span{&id, 1}, since, Commits::with_events);
+  };
+  // A commit makes at most one of each of these.
+  const auto most = static_cast<std::uint64_t>(number(since.last) - number(since.after));
+  for_each_of<PartyId, InviteId, CodeId, EntryId>(last, [&](auto& id) {
+    if (!making_of(id + 1)) return;
+    for (auto step = static_cast<std::int64_t>(std::bit_floor(most)); step > 0; step /= 2) {
+      if (making_of(id + step)) id = id + step;
+    }
+  });
+  if (const auto queued = making_of(last.entry))
+    for_each_of<TicketId>(*queued, [&](TicketId id) { last.ticket = std::max(last.ticket, id); });
+  return last;
 }
 
 Slices::Origin Slices::origin_from(SnapshotPages pages) {
@@ -107,7 +135,7 @@ const State& Slices::of(const Mention& subject, Position position) {
   return slices_.emplace(subject, std::move(followed)).first->second.slice.state();
 }
 
-Slice Slices::start(const Mention& subject) {
+StateSlice Slices::start(const Mention& subject) {
   std::vector<Record> records = origin_->shared;
   if (origin_->pages && !std::holds_alternative<HostChange>(subject)) {
     std::ranges::move(origin_->pages->records_with(subject), std::back_inserter(records));
@@ -123,6 +151,21 @@ Slice Slices::start(const Mention& subject) {
 void Slices::spend(std::int64_t work) {
   credit_ -= work;
   if (credit_ < commits_.work()) throw NeedsWholeState{};
+}
+
+bool try_slices(const std::function<void()>& use) try {
+  use();
+  return true;
+} catch (const Outage&) {
+  throw;
+} catch (const Overtaken&) {
+  throw;
+} catch (const StoreError&) {
+  return false;
+} catch (const Undecodable&) {
+  return false;
+} catch (const NeedsWholeState&) {
+  return false;
 }
 
 }  // namespace partylog

@@ -24,13 +24,16 @@ class Slices {
   /// whole state would have, in commits decoded.
   explicit Slices(CommitCache& commits, std::int64_t credit = usual_credit);
 
-  /// Moves to just after `position`, which must be in the log. Returns a state with only the rules.
+  /// Moves to just after `position`, which must be in the log. Returns a state with only the
+  /// rules and the pending erasures.
   std::shared_ptr<State> go_to(Position position);
 
   /// Valid until the next call.
   const State& of(const Mention& subject) { return of(subject, position_); }
-  /// The players and the party to which an invite, a code or an entry belonged when it was made.
+  /// Players and parties, among which are those that an invite, a code or an entry belongs to.
   std::vector<Mention> owners_of(const Mention& id);
+  /// A slice does not know these.
+  LastIds last_ids();
 
  private:
   /// A snapshot or the base; or nothing, at the start of a log.
@@ -41,14 +44,14 @@ class Slices {
     std::vector<Record> shared{};
   };
   struct Followed {
-    Slice slice;
+    StateSlice slice;
     Position passed;
   };
 
   static Origin origin_from(SnapshotPages pages);
   Origin& origin_for(Position position);
   const State& of(const Mention& subject, Position position);
-  Slice start(const Mention& subject);
+  StateSlice start(const Mention& subject);
   void spend(std::int64_t work);
 
   CommitCache& commits_;
@@ -66,5 +69,9 @@ class Slices {
   /// What is left to spend, in commits decoded, before the cache's work is taken off.
   std::int64_t credit_;
 };
+
+/// Calls `use`. False if that needs the whole state instead, which does without a bad snapshot and
+/// stops exactly where the log is damaged.
+bool try_slices(const std::function<void()>& use);
 
 }  // namespace partylog

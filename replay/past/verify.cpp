@@ -14,20 +14,27 @@ constexpr const char* cure = "; the commits are sound, so delete the log's deriv
 
 void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded,
                     std::vector<std::string>& notes) {
-  const std::optional<Projection> snapshot = load_snapshot(log, file);
-  if (!snapshot) {
-    // A writer that prunes removes snapshots.
-    if (std::ranges::count(log.derived().names(), file.name) == 0) return;
-    // After an erasure, the snapshot and this reader may be on either side of the rewrite.
-    log.catch_up();
-    if (!contains_head(log, folded.head) || load_snapshot(log, file)) return;
-    notes.push_back(
-        fmt::format("The snapshot at position {} is damaged or of another log, and is not used.",
-                    file.position));
-  } else if (snapshot->head == folded.head &&
-             digest_of(*snapshot->state) != digest_of(*folded.state)) {
+  // Empty if it cannot be used.
+  const auto agrees = [&]() -> std::optional<bool> {
+    std::optional<SnapshotPages> pages = open_snapshot(log, file);
+    if (!pages) return std::nullopt;
+    try {
+      return pages->header().head != folded.head || pages->matches(*folded.state);
+    } catch (const Undecodable&) {
+      return std::nullopt;
+    }
+  };
+  if (const std::optional<bool> is_right = agrees()) {
+    if (*is_right) return;
     throw DamageError(file.position, std::string{"its snapshot disagrees with the commits"} + cure);
   }
+  // A writer that prunes removes snapshots.
+  if (std::ranges::count(log.derived().names(), file.name) == 0) return;
+  // After an erasure, the snapshot and this reader may be on either side of the rewrite.
+  log.catch_up();
+  if (!contains_head(log, folded.head) || agrees().has_value()) return;
+  notes.push_back(fmt::format(
+      "The snapshot at position {} is damaged or of another log, and is not used.", file.position));
 }
 
 void report_on_index(const IndexCheck& index, bool is_erasing, std::vector<std::string>& notes) {

@@ -116,16 +116,17 @@ std::string to_json(const Comparison& comparison) {
   json::array kinds;
   for (const auto& [name, count, first] : comparison.kinds)
     kinds.push_back({{"name", name}, {"count", count}, {"first", divergence_json(first)}});
-  json::object object{{"position", number(comparison.recorded.cursor().position)},
-                      {"digest", comparison.recorded.digest()},
-                      {"decided", comparison.decided},
-                      {"undecidable", comparison.undecidable},
-                      {"meaningless", comparison.meaningless},
-                      {"requests", comparison.requests},
-                      {"guessed", comparison.guessed},
-                      {"divergences", comparison.divergences()},
-                      {"first", kinds.empty() ? json::value{} : kinds.front().at("first")},
-                      {"kinds", kinds}};
+  json::object object{
+      {"position", number(comparison.recorded.cursor().position)},
+      {"digest", comparison.endings ? json::value{} : json::value(comparison.recorded.digest())},
+      {"decided", comparison.decided},
+      {"undecidable", comparison.undecidable},
+      {"meaningless", comparison.meaningless},
+      {"requests", comparison.requests},
+      {"guessed", comparison.guessed},
+      {"divergences", comparison.divergences()},
+      {"first", kinds.empty() ? json::value{} : kinds.front().at("first")},
+      {"kinds", kinds}};
   if (comparison.differences) {
     json::array& differences = object["differences"].emplace_array();
     std::ranges::transform(*comparison.differences, std::back_inserter(differences),
@@ -135,6 +136,7 @@ std::string to_json(const Comparison& comparison) {
     const auto party = [](const Endings::Ending& ending) {
       return party_json(ending.party ? &*ending.party : nullptr);
     };
+    object["reach"] = as_json(comparison.reach);
     object["party"] = {{"recorded", party(endings->recorded)}, {"new", party(endings->anew)}};
   }
   return json_line(object);

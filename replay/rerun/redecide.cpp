@@ -8,6 +8,7 @@
 #include "replay/past/rebuilding.hpp"
 #include "replay/rerun/carry_over.hpp"
 #include "replay/rerun/comparison.hpp"
+#include "replay/rerun/reach.hpp"
 #include "replay/rerun/recorded_oracle.hpp"
 #include "replay/rerun/sandbox.hpp"
 
@@ -54,6 +55,8 @@ bool asks_other_vetoes(const Commit& commit, const Rules& recorded, const Rules&
          commit.facts.veto == recorded.check_on_entry;
 }
 
+bool has_subject(const RedecideQuestion& question) { return question.player || question.party; }
+
 /// Folds the recorded commits, and decides each again: on the recorded state, or in a fork.
 class Redecider {
  public:
@@ -63,8 +66,7 @@ class Redecider {
   }
 
   void run(const Progress& progress) {
-    Bound end = bound_of(question_.end);
-    end.time = std::min(end.time, question_.until.value_or(end.time));
+    Bound end = bound();
     if (is_fork()) end.position = std::min(end.position, find_spare_ids());
     recorded_ = question_.from > Time::min()
                     ? folded_to(log_, {end.position, *question_.from - Duration{1}})
@@ -75,12 +77,41 @@ class Redecider {
       // The first commit brings the rules, and is no decision.
       if (recorded().position != Position{}) is_fork() ? rerun(commit) : check(commit);
     });
-    if (!question_.until) check_covers(log_, recorded(), question_.end);
-    if (!is_fork() || recorded().position == Position{}) return;
-    const Time last = recorded().position == end.position ? recorded().time : end.time;
-    // As a timer, it leaves those of its own moment, which the log may not have fired yet either.
-    fire_before(
-        {.position = recorded().position + 1, .at = last, .request = {.command = Timeout{}}});
+    end_at(end);
+  }
+
+  /// As `run`, for a fork with a subject. It runs only what can reach them. Throws as `reach_of`
+  /// does.
+  void run_within_reach() {
+    Index index{log_};
+    CommitCache commits{log_, index};
+    Slices slices{commits};
+    const Position last = position_at(log_, Time::max());
+    Bound end = bound();
+    end.position = std::min(end.position, last);
+    const Position stop = std::min(end.position, position_at(log_, end.time));
+    const Position start =
+        std::max({question_.from > Time::min() ? position_at(log_, *question_.from - Duration{1})
+                                               : Position{},
+                  commits.base(), Position{1}});
+    if (start > stop) throw NeedsWholeState{};
+    const Reach reach = reach_of(question_, {start, stop}, commits, slices);
+    comparison_.reach = std::ssize(reach.subjects.followed);
+    recorded_.state = excerpt(slices, start, reach.subjects);
+    const std::shared_ptr<State> forked = excerpt(slices, start, reach.subjects);
+    const std::shared_ptr<const State> at_stop = slices.go_to(stop);
+    slices.go_to(last);
+    spare_ = slices.last_ids();
+
+    split_off(forked);
+    for (const Position position : reach.commits) {
+      const std::shared_ptr<const Commit> commit = commits.at(position);
+      rerun(*commit);
+      evolve_past_gap(*recorded_.state, *commit);
+    }
+    recorded_.state->position = stop;
+    recorded_.state->time = at_stop->time;
+    end_at(end);
   }
 
   /// It also works after damage has ended `run`.
@@ -94,6 +125,21 @@ class Redecider {
   bool is_fork() const { return !question_.changes.empty(); }
   const State& recorded() const { return *recorded_.state; }
   const State& forked() const { return *sandbox_->state(); }
+
+  Bound bound() const {
+    Bound end = bound_of(question_.end);
+    end.time = std::min(end.time, question_.until.value_or(end.time));
+    return end;
+  }
+
+  void end_at(const Bound& end) {
+    if (!question_.until) check_covers(log_, recorded(), question_.end);
+    if (!is_fork() || recorded().position == Position{}) return;
+    const Time last = recorded().position == end.position ? recorded().time : end.time;
+    // As a timer, it leaves those of its own moment, which the log may not have fired yet either.
+    fire_before(
+        {.position = recorded().position + 1, .at = last, .request = {.command = Timeout{}}});
+  }
 
   /// Returns how far the log may be read without meeting one of them.
   Position find_spare_ids() {
@@ -154,16 +200,23 @@ class Redecider {
     add_if_it_matters(std::move(divergence));
   }
 
-  /// Brings the fork up to `next`. The first call splits it off from the recorded state.
+  void split_off(std::shared_ptr<State> copy) {
+    rules_for_rerun(recorded().rules, question_.changes);
+    sandbox_.emplace(std::move(copy), spare_);
+    sandbox_->run({.at = forked().time, .request = {.command = SetRules{question_.changes}}});
+  }
+
+  /// Brings the fork up to `next`.
   void fire_before(const Commit& next) {
-    if (!sandbox_) {
-      rules_for_rerun(recorded().rules, question_.changes);
-      sandbox_.emplace(folded_to(log_, {recorded().position}).state, spare_);
-      sandbox_->run({.at = forked().time, .request = {.command = SetRules{question_.changes}}});
-    }
+    if (!sandbox_) split_off(folded_to(log_, {recorded().position}).state);
     while (std::optional<Commit> fired = sandbox_->fire_before(next)) {
-      if (is_in_scope(recorded(), *fired) || is_in_scope(forked(), *fired))
-        add_if_it_matters({next.position, fired->at, fired->request, {}, {fired->events}});
+      if (!is_in_scope(recorded(), *fired) && !is_in_scope(forked(), *fired)) continue;
+      // With a subject, the commits that are out of their reach may have been passed over.
+      const Position position =
+          has_subject(question_)
+              ? std::min(next.position, position_at(log_, fired->at - Duration{1}) + 1)
+              : next.position;
+      add_if_it_matters({position, fired->at, fired->request, {}, {fired->events}});
     }
   }
 
@@ -216,9 +269,12 @@ Comparison redecide(Log& log, const RedecideQuestion& question, const TimeZone& 
   if (question.from > end || question.since > end)
     throw InputError("the replay would begin after the end of its window");
   log.catch_up();
-  Redecider redecider{log, question};
-  const auto damage = damage_in([&] { redecider.run(progress); });
-  Comparison comparison = std::move(redecider).conclude();
+  std::optional<Redecider> redecider{std::in_place, log, question};
+  std::optional<DamageError> damage;
+  if (question.changes.empty() || !has_subject(question) ||
+      !try_slices([&] { redecider->run_within_reach(); }))
+    damage = damage_in([&] { redecider.emplace(log, question).run(progress); });
+  Comparison comparison = std::move(*redecider).conclude();
   put_into_words(comparison, log, question, zone);
   if (!damage && comparison.differences && comparison.requests == 0 && comparison.kinds.empty() &&
       History{log, scope}.next() == nullptr)

@@ -64,7 +64,8 @@ struct Victims {
       commits += std::exchange(last, commit.position) != commit.position ? 1 : 0;
       if (topic.is_refusal()) party = states.party_of_refusal(commit);
       for_each_of<PlayerId>(subject, [&](const PlayerId& player) {
-        found.merge(hit(player, party, commit, *states.after(commit.position - 1, {.players = {player}})));
+        found.merge(
+            hit(player, party, commit, *states.after(commit.position - 1, {.players = {player}})));
       });
     });
     for (const auto& trait : found) ++traits[trait];

@@ -8,7 +8,8 @@ HistoryCache::HistoryCache(Log& log)
     : log_(log), index_(std::make_shared<Index>(log)), base_(base_of(log).head.position) {}
 
 Mentions& HistoryCache::of(const Mention& mention, Commits among) {
-  return mentions_.try_emplace({mention, among}, log_, *index_, mention, base_, among).first->second;
+  return mentions_.try_emplace({mention, among}, log_, *index_, mention, base_, among)
+      .first->second;
 }
 
 const std::vector<RuleDifference>& HistoryCache::rules_changed_by(const Commit& commit) {

@@ -5,7 +5,6 @@
 #include <partylog/engine/configuration.hpp>
 
 #include "fuzz/targets.hpp"
-#include "log/codec/compression.hpp"
 #include "projections/index/occurrences.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
@@ -100,7 +99,11 @@ TEST_CASE("write the stored seeds of the corpus", "[.]") {
     frame.drop_through(frame.head().position - 2);
     write_file(corpus() / "frame" / name, frame.bytes());
     write_file(corpus() / "commits" / name, block);
-    write_file(corpus() / "snapshot" / name, decompress(world.snapshot()));
+    // In one page, so that the fuzzer's changes to the records get past the checksums.
+    std::string snapshot = encode(header_of(world.state(), {.position = world.state().position}));
+    for_each_record(world.state(), [&](const Record& record) { packer.add(record); });
+    packer.finish(snapshot);
+    write_file(corpus() / "snapshot" / name, snapshot);
     CHECK_FALSE(block.empty());
   }
 }

@@ -16,6 +16,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"
+#include "tests/support/stored_text.hpp"
 
 namespace partylog::test {
 namespace {
@@ -77,7 +78,7 @@ TEST_CASE("a party that has filled every limit survives a prune and an erasure")
 
   REQUIRE(world.engine->prune(world.now).dropped > 100);
   // The party is in the base once, and not with each request id.
-  CHECK(decompress(base_of(*world.log).snapshot).size() < 500'000);
+  CHECK(expanded(base_of(*world.log).snapshot).size() < 500'000);
   world.reopen();
   CHECK(is_sound(world));
   world.erase({players[0]});

@@ -5,11 +5,11 @@
 #include <partylog/replay/copies.hpp>
 
 #include "engine/join_code.hpp"
-#include "log/codec/compression.hpp"
 #include "log/codec/keyed_hashes.hpp"
 #include "log/store/opening.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/stored_text.hpp"
 #include "tests/support/world.hpp"
 
 namespace partylog::test {
@@ -66,7 +66,7 @@ std::string all_shown(const Shell& shell) {
   if (!first.contains("base")) return ran.out;
   std::vector<std::uint8_t> base(first.at("base").as_string().size() / 2);
   from_hex(first.at("base").as_string(), base);
-  std::string text = decompress(as_text(base));
+  std::string text = expanded(std::string{as_text(base)});
   // Packing puts a byte or two between the parts of a text.
   std::erase_if(text, [](unsigned char byte) { return byte < '0' || byte > 'z'; });
   return ran.out + text;

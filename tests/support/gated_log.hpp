@@ -20,6 +20,7 @@ class GatedLog final : public Log {
   /// From now on, the frame with the commit at `position`, and no other, reads as damaged.
   void damage(Position position) { damaged_ = inner_->read(position)->next().value(); }
   void mend() { damaged_.clear(); }
+  void replace_derived(std::unique_ptr<DerivedData> other) { derived_ = std::move(other); }
   int take_frames_read() { return frames_read_.exchange(0); }
 
   AppendResult append(const Head& expected, const Frame& frame) override {
@@ -38,7 +39,7 @@ class GatedLog final : public Log {
   std::optional<Base> base() const override { return inner_->base(); }
   Head known_head() const override { return inner_->known_head(); }
   void catch_up() override {}
-  DerivedData& derived() override { return inner_->derived(); }
+  DerivedData& derived() override { return derived_ ? *derived_ : inner_->derived(); }
 
  private:
   class Counting final : public FrameCursor {
@@ -59,6 +60,7 @@ class GatedLog final : public Log {
   };
 
   std::shared_ptr<Log> inner_ = memory_log();
+  std::unique_ptr<DerivedData> derived_;
   std::string damaged_;
   std::atomic<bool> is_shut_ = false;
   std::atomic<bool> fails_ = false;

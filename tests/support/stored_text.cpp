@@ -3,7 +3,6 @@
 #include <fstream>
 
 #include <rocksdb/sst_file_reader.h>
-#include <zstd.h>
 
 #include "log/codec/compression.hpp"
 #include "projections/snapshot/rebuild.hpp"
@@ -18,20 +17,6 @@ std::string without_packing(std::string bytes) {
   return bytes;
 }
 
-/// `bytes`, and what any zstd frames among them expand to.
-std::string expanded(const std::string& bytes) {
-  constexpr std::string_view magic = "\x28\xb5\x2f\xfd";
-  std::string text = bytes;
-  for (std::size_t at = 0; (at = bytes.find(magic, at)) != std::string::npos; ++at) {
-    const std::size_t size = ZSTD_findFrameCompressedSize(&bytes[at], bytes.size() - at);
-    try {
-      if (ZSTD_isError(size) == 0) text += decompress(bytes.substr(at, size));
-    } catch (const Undecodable&) {  // NOLINT(bugprone-empty-catch): it only began like one.
-    }
-  }
-  return text;
-}
-
 std::string text_in_table(const std::string& path) {
   std::string text;
   rocksdb::SstFileReader table{{}};
@@ -44,14 +29,27 @@ std::string text_in_table(const std::string& path) {
 
 }  // namespace
 
+std::string expanded(const std::string& bytes) {
+  constexpr std::string_view magic = "\x28\xb5\x2f\xfd";
+  std::string text = bytes;
+  for (std::size_t at = 0; (at = bytes.find(magic, at)) != std::string::npos; ++at) {
+    const std::string_view rest = std::string_view{bytes}.substr(at);
+    try {
+      if (const auto size = first_frame_size(rest)) text += decompress(rest.substr(0, *size));
+    } catch (const Undecodable&) {  // NOLINT(bugprone-empty-catch): it only began like one.
+    }
+  }
+  return text;
+}
+
 std::string stored_text(Log& log) {
   std::string text;
   for (const Commit& commit : read_all(log)) text += exactly(commit);
   if (const Base base = base_of(log); !base.snapshot.empty())
-    text += without_packing(decompress(base.snapshot));
+    text += without_packing(expanded(base.snapshot));
   for (const std::string& name : log.derived().names()) {
     if (const std::string bytes = log.derived().get(name); !bytes.empty())
-      text += without_packing(decompress(bytes));
+      text += without_packing(expanded(bytes));
   }
   for (const StoreNumber number : log.derived().stores()) {
     const auto store = log.derived().read_store(number);

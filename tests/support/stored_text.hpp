@@ -7,6 +7,9 @@
 
 namespace partylog::test {
 
+/// `bytes`, and what any zstd frames among them expand to.
+std::string expanded(const std::string& bytes);
+
 /// All that a log shows of itself, uncompressed: its base, commits, snapshots and index.
 std::string stored_text(Log& log);
 

@@ -30,6 +30,12 @@ void say_summary(const Comparison& comparison) {
                   counted(comparison.requests, "request"),
                   fmt::group_digits(comparison.meaningless),
                   comparison.kinds.empty() ? "No outcome differs" : differ));
+  if (comparison.reach) {
+    say(fmt::format("Only {} had to be run, since no other could affect this.",
+                    counted(*comparison.reach, "player")));
+  } else if (comparison.endings) {
+    say("The whole game had to be run. A later --from may leave fewer who can affect this.");
+  }
   if (comparison.guessed > 0)
     say(fmt::format("{} needed an answer that no hook was asked for, and took it as a yes.",
                     counted(comparison.guessed, "request")));

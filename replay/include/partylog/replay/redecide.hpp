@@ -34,7 +34,7 @@ struct Outcome {
 };
 
 struct Divergence {
-  /// For a timer that fired only in a fork, the commit that it came before.
+  /// For a timer that fired only in a fork, the first commit from that time on.
   Position position{};
   Time at{};
   Request request{};
@@ -87,6 +87,9 @@ struct Comparison {
   std::optional<std::vector<Divergence>> differences{};
   /// Only for a fork that is narrowed to a player or a party.
   std::optional<Endings> endings{};
+  /// Such a fork runs only the players who can reach its subject, and then its two states have
+  /// only those. This is their number; empty if the whole game was run.
+  std::optional<std::int64_t> reach{};
   /// Why a narrowed question met no commit.
   std::vector<std::string> notes{};
 
