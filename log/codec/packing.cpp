@@ -12,6 +12,11 @@ std::uint64_t text_header(Form form, std::size_t number) {
 
 }  // namespace
 
+void Packer::restart(ColumnWriter& places) {
+  for (const ColumnWriter* column : {&shapes_, &text_, &noise_}) places.put(column->bytes().size());
+  context_ = {};
+}
+
 void Packer::finish(std::string& out) {
   ColumnWriter sizes;
   for (const ColumnWriter* column : {&shapes_, &text_, &noise_}) sizes.put(column->bytes().size());
@@ -58,6 +63,13 @@ Unpacker::Unpacker(std::string_view& bytes) {
   text_.rest = block.take(sizes[1]);
   noise_.rest = block.take(sizes[2]);
   bytes = block.rest;
+}
+
+Unpacker Unpacker::restarted(ColumnReader& places) const {
+  Unpacker later = *this;
+  for (ColumnReader* column : {&later.shapes_, &later.text_, &later.noise_})
+    column->take(places.number());
+  return later;
 }
 
 void Unpacker::get_rules(Rules& rules) {

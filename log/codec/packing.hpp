@@ -103,6 +103,9 @@ class Packer {
   /// The noise is at the end of the block.
   std::size_t noise_size() const { return noise_.bytes().size(); }
 
+  /// Lets an `Unpacker` start at the next value, and puts its place into `places`.
+  void restart(ColumnWriter& places);
+
   /// Appends the block to `out`, and starts a new one in the same memory.
   void finish(std::string& out);
 
@@ -179,6 +182,10 @@ class Unpacker {
  public:
   /// Takes one block off the front of `bytes`, which must outlive the unpacker.
   explicit Unpacker(std::string_view& bytes);
+
+  /// One that goes on from a `Packer::restart`, whose place it takes from `places`. This one must
+  /// not have read anything.
+  Unpacker restarted(ColumnReader& places) const;
 
   /// Overwrites every described field of `value`, and reuses its memory. Returns the bytes taken.
   std::size_t next(auto& value) {

@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::size_t most_commits = 2048;
 constexpr std::size_t most_bytes = std::size_t{256} << 10;
+/// Each run of this many can be decoded without those before it.
+constexpr std::size_t run_commits = 64;
 /// Less than this gains little by itself. RocksDB compresses small frames together.
 constexpr std::size_t least_to_compress = 1024;
 
@@ -216,6 +218,7 @@ bool Frame::ends_at(const Hash& reached) const {
 }
 
 std::size_t FrameBuilder::add(const Commit& commit) {
+  if (count_ % run_commits == 0 && count_ > 0) packer_.restart(restarts_);
   if (count_++ == 0) {
     const auto* started = commit.events.empty() ? nullptr : commit.events.front().as<Started>();
     started_ = started != nullptr ? started->log : LogId{};
@@ -227,7 +230,8 @@ bool FrameBuilder::full() const { return count_ >= most_commits || packer_.size(
 
 Frame FrameBuilder::finish(const Head& previous, Generation generation) {
   const std::size_t noise = packer_.noise_size();
-  block_.clear();
+  block_ = restarts_.bytes();
+  restarts_.clear();
   packer_.finish(block_);
   Frame::Block block{previous.hash};
   std::string_view rest = block_;
@@ -262,19 +266,35 @@ std::size_t FrameReader::read(Position position, Commit& commit) {
   return bytes;
 }
 
+FrameReader::Unpacking::Unpacking(std::string bytes, std::size_t count) : block(std::move(bytes)) {
+  ColumnReader rest{block};
+  while (restarts.size() < (count - 1) / run_commits) {
+    restarts.push_back(rest);
+    for (int column = 0; column < 3; ++column) rest.number();
+  }
+  commits = start.emplace(rest.rest);
+  if (!rest.rest.empty()) throw Undecodable("bytes after the last commit");
+}
+
 std::size_t FrameReader::unpack(std::size_t index, Commit& commit) {
+  const auto count = static_cast<std::size_t>(frame_.count_);
   // It is put back only on success, since a failure leaves it in the middle of a commit.
   std::unique_ptr<Unpacking> unpacking = std::move(unpacking_);
-  if (!unpacking || unpacking->next > index) {
+  if (!unpacking) {
     const auto& block = std::get<Frame::Block>(frame_.commits_);
     unpacking = std::make_unique<Unpacking>(
-        (block.compressed.empty() ? "" : decompressor_.decompress(block.compressed)) + block.plain);
+        (block.compressed.empty() ? "" : decompressor_.decompress(block.compressed)) + block.plain,
+        count);
+  }
+  auto& [block, restarts, start, commits, next] = *unpacking;
+  if (const std::size_t run = index / run_commits; next > index || next <= run * run_commits) {
+    ColumnReader place = run > 0 ? restarts[run - 1] : ColumnReader{};
+    commits = run > 0 ? start->restarted(place) : start;
+    next = run * run_commits;
   }
   std::size_t bytes = 0;
-  for (; unpacking->next <= index; ++unpacking->next) bytes = unpacking->commits.next(commit);
-  const bool is_last = index == frame_.index_of(frame_.head_.position);
-  if (is_last && unpacking->commits.size() + unpacking->rest.size() > 0)
-    throw Undecodable("bytes after the last commit");
+  for (; next <= index; ++next) bytes = commits->next(commit);
+  if (next == count && commits->size() > 0) throw Undecodable("bytes after the last commit");
   unpacking_ = std::move(unpacking);
   return bytes;
 }

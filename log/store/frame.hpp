@@ -105,6 +105,7 @@ class FrameBuilder {
 
  private:
   Packer packer_;
+  ColumnWriter restarts_;
   std::size_t count_ = 0;
   LogId started_{};
   std::string block_;
@@ -128,11 +129,13 @@ class FrameReader {
 
  private:
   struct Unpacking {
-    explicit Unpacking(std::string bytes) : block(std::move(bytes)) {}
+    Unpacking(std::string bytes, std::size_t count);
 
     std::string block;
-    std::string_view rest = block;
-    Unpacker commits{rest};
+    /// The place of each run but the first.
+    std::vector<ColumnReader> restarts;
+    std::optional<Unpacker> start;
+    std::optional<Unpacker> commits;
     std::size_t next = 0;
   };
 

@@ -78,8 +78,8 @@ class CaseWriter {
 
  private:
   void write_step(Commit step) {
-    const PastStates::Excerpt excerpt = states_.before(
-        step, {.followed = own_players(), .parties = parties_, .with_members = true});
+    const PastStates::Excerpt excerpt =
+        states_.before(step, {.followed = own_players(), .rosters = parties_});
     const State& real = *excerpt;
     hide_token(real, step.request);
     if (case_.lines.empty()) {

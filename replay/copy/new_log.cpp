@@ -80,7 +80,10 @@ void NewLog::begin_with(const Base& base) {
 }
 
 void NewLog::add(const Commit& commit) {
-  if (frame_.full() || commit.generation > generation_) store_frame();
+  // A search reads a whole frame for one commit, so they are no larger than a busy writer's.
+  constexpr std::size_t most_commits = 512;
+  if (frame_.full() || frame_.size() == most_commits || commit.generation > generation_)
+    store_frame();
   // The copy's next writer needs a higher generation than every writer of the original.
   if (commit.generation > generation_) generation_ = log_->claim(commit.generation);
   frame_.add(commit);

@@ -1,11 +1,39 @@
 #include "replay/past/commit_cache.hpp"
 
 namespace partylog {
+namespace {
+
+/// Far cheaper than its `Term`, and only for this process.
+template <class Kind>
+std::uint32_t quick_hash(const Kind& mention) {
+  if constexpr (std::is_same_v<Kind, PlayerId>) {
+    return static_cast<std::uint32_t>(std::hash<PlayerId>{}(mention));
+  } else if constexpr (std::is_same_v<Kind, Mention>) {
+    return std::visit([](const auto& held) { return quick_hash(held); }, mention);
+  } else {
+    constexpr std::size_t kinds = std::variant_size_v<Mention>;
+    std::size_t value = 0;
+    if constexpr (Counter<Kind>) value = static_cast<std::size_t>(number(mention));
+    if constexpr (std::is_same_v<Kind, CodeHash>) value = std::hash<std::string>{}(mention.hash);
+    if constexpr (std::is_same_v<Kind, CodeSource>)
+      value = std::hash<std::string>{}(mention.source);
+    return static_cast<std::uint32_t>(value * kinds + boost::mp11::mp_find<Mention, Kind>::value);
+  }
+}
+
+}  // namespace
 
 std::shared_ptr<const Commit> CommitCache::at(Position position) {
-  const std::shared_ptr<const Block> block = block_with(position);
-  if (!block) throw DamageError(position, "the commit is missing");
-  return {block, &*std::ranges::lower_bound(*block, position, {}, &Commit::position)};
+  if (const auto kept = commits_.find(position); kept != commits_.end()) return kept->second;
+  CommitReader& reader = reader_after(position - 1);
+  if (!reader.advance()) throw DamageError(position, "the commit is missing");
+  return keep(decoded_, reader.decode_into(decoded_));
+}
+
+CommitCache::Stamp CommitCache::stamp_at(Position position) {
+  const Outline* outline = outline_with(position, nullptr);
+  if (outline == nullptr) throw DamageError(position, "the commit is missing");
+  return outline->stamps[static_cast<std::size_t>(number(position) - number(outline->after) - 1)];
 }
 
 std::shared_ptr<const Commit> CommitCache::first_with(std::span<const Mention> mentions,
@@ -45,50 +73,74 @@ void CommitCache::extend(Found& found, const Mention& mention, Position last, Co
     return;
   }
   found.range.last = part.after;
-  const std::shared_ptr<const Block> block = block_with(part.after + 1);
-  if (!block) return;
-  for (const Commit& commit : *block) {
-    if (commit.position > part.after && (among == Commits::all || !commit.events.empty()) &&
-        has_mention(commit, mention))
-      found.positions.push_back(commit.position);
+  const Outline* outline = outline_with(part.after + 1, &mention);
+  if (outline == nullptr) return;
+  const std::uint32_t hash = quick_hash(mention);
+  for (const auto& [named, place, has_events] : outline->named) {
+    if (named != hash || (!has_events && among == Commits::with_events)) continue;
+    const Position position = outline->after + place + 1;
+    if (position <= found.range.last) continue;
+    if (has_mention(*at(position), mention)) found.positions.push_back(position);
+    found.range.last = position;
   }
-  // Searching a commit takes about a tenth of the time of decoding it.
-  work_ += std::ssize(*block) / 8;
-  found.range.last = block->back().position;
+  ++work_;
+  found.range.last = outline->last();
 }
 
-std::shared_ptr<const CommitCache::Block> CommitCache::block_with(Position position) {
-  const auto later = blocks_.lower_bound(position);
-  if (later != blocks_.end() && later->second->front().position <= position) return later->second;
-
+const CommitCache::Outline* CommitCache::outline_with(Position position, const Mention* wanted) {
+  const auto later = outlines_.lower_bound(position);
+  if (later != outlines_.end() && later->second.after < position) return &later->second;
   if (position <= base_) throw Pruned{};
-  constexpr std::size_t most_bytes = std::size_t{32} << 20U;
-  if (bytes_ > most_bytes) {
-    blocks_.clear();
-    bytes_ = 0;
-  }
+  constexpr std::size_t most_outlines = 8192;
+  if (outlines_.size() > most_outlines) outlines_.clear();
+
   const std::int64_t size = index_.shape().block_commits;
   const Position last{(number(position) + size - 1) / size * size};
-  const Position after = std::max(last - size, base_);
-  if (!reader_) reader_.emplace(CommitReader::starting_after(log_, after));
-  reader_->skip_to(after);
-  Block block;
-  block.reserve(static_cast<std::size_t>(size));
+  Outline outline{std::max(last - size, base_)};
+  outline.stamps.reserve(static_cast<std::size_t>(size));
+  outline.named.reserve(static_cast<std::size_t>(4 * size));
+  const std::uint32_t wanted_hash = wanted != nullptr ? quick_hash(*wanted) : 0;
   try {
-    for (Commit commit; reader_->head().position < last && reader_->advance();) {
-      bytes_ += sizeof commit + reader_->decode_into(commit);
-      block.push_back(std::exchange(commit, {}));
+    for (CommitReader& reader = reader_after(outline.after);
+         outline.last() < last && reader.advance(); ++work_) {
+      const std::size_t bytes = reader.decode_into(decoded_);
+      bool is_wanted = false;
+      const auto note = [&](const auto& mention) {
+        outline.named.push_back({quick_hash(mention),
+                                 static_cast<std::uint16_t>(outline.stamps.size()),
+                                 !decoded_.events.empty()});
+        is_wanted = is_wanted || outline.named.back().hash == wanted_hash;
+      };
+      for_each_of<PlayerId, PartyId>(decoded_, note);
+      for_each_other_mention(decoded_, note);
+      outline.stamps.push_back({decoded_.at, decoded_.generation, decoded_.format});
+      if (is_wanted && wanted != nullptr) keep(decoded_, bytes);
     }
-  } catch (const DamageError& damage) {
+  } catch (const DamageError&) {
     reader_.reset();
-    if (damage.position() <= position) throw;
+    if (outline.last() < position) throw;
   }
-  // Reaching a block takes about as long as decoding this many commits.
+  const Position end = outline.last();
+  return end < position ? nullptr : &(outlines_[end] = std::move(outline));
+}
+
+CommitReader& CommitCache::reader_after(Position position) {
+  // Reaching a commit takes about as long as decoding this many.
   constexpr std::int64_t seek = 256;
-  work_ += std::ssize(block) + (std::exchange(read_, last) == after ? 0 : seek);
-  const Position end = after + std::ssize(block);
-  if (end < position) return nullptr;
-  return blocks_[end] = std::make_shared<Block>(std::move(block));
+  if (!reader_ || reader_->head().position != position) work_ += seek;
+  if (!reader_) reader_.emplace(CommitReader::starting_after(log_, position));
+  reader_->skip_to(position);
+  return *reader_;
+}
+
+std::shared_ptr<const Commit> CommitCache::keep(const Commit& commit, std::size_t bytes) {
+  constexpr std::size_t most_bytes = std::size_t{16} << 20U;
+  if (commit_bytes_ > most_bytes) {
+    commits_.clear();
+    commit_bytes_ = 0;
+  }
+  commit_bytes_ += sizeof commit + bytes;
+  return commits_[commit.position] = std::make_shared<Commit>(commit);
 }
 
 }  // namespace partylog

@@ -11,9 +11,9 @@
 
 namespace partylog {
 
-/// Finds commits by what they mention, and keeps the blocks that it has decoded, since the
-/// histories of a party and its members lie in the same ones. Its calls throw as `CommitReader`
-/// does.
+/// Finds commits by what they mention. The histories of a party and its members lie in the same
+/// blocks, so it keeps the commits that it finds, and an outline of the others in their blocks. Its
+/// calls throw as `CommitReader` does.
 class CommitCache {
  public:
   /// `log` and `index` must outlive it.
@@ -24,8 +24,16 @@ class CommitCache {
   /// The log's commits begin after this.
   Position base() const { return base_; }
 
-  /// It must be in the log.
+  /// What a commit leaves in the state, whatever its events.
+  struct Stamp {
+    Time at;
+    Generation generation;
+    int format;
+  };
+
+  // `position` must be in the log.
   std::shared_ptr<const Commit> at(Position position);
+  Stamp stamp_at(Position position);
 
   /// The first commit `within` that has one of `mentions`; null if none has. It reads least if the
   /// commonest mention comes first.
@@ -36,7 +44,21 @@ class CommitCache {
   std::int64_t work() const { return work_; }
 
  private:
-  using Block = std::vector<Commit>;
+  /// Of a block, or of as much as the log has of it.
+  struct Outline {
+    struct Named {
+      std::uint32_t hash;
+      /// Counted from the block's first commit.
+      std::uint16_t place;
+      bool has_events;
+    };
+
+    Position after{};
+    std::vector<Stamp> stamps{};
+    std::vector<Named> named{};
+
+    Position last() const { return after + std::ssize(stamps); }
+  };
   /// All that have one mention within `range`.
   struct Found {
     CommitRange range{};
@@ -46,18 +68,23 @@ class CommitCache {
   std::optional<Position> first_with(const Mention& mention, CommitRange within, Commits among);
   /// Searches on through one block, or up to `last` if the index rules all of that out.
   void extend(Found& found, const Mention& mention, Position last, Commits among);
-  /// One with `position`, unless the log ends before that.
-  std::shared_ptr<const Block> block_with(Position position);
+  /// One with `position`; null if the log ends before that. If it has to read the block, it keeps
+  /// the commits that have the mention `wanted`. Valid until the next call.
+  const Outline* outline_with(Position position, const Mention* wanted);
+  /// Puts the reader there.
+  CommitReader& reader_after(Position position);
+  std::shared_ptr<const Commit> keep(const Commit& commit, std::size_t bytes);
 
   Log& log_;
   Index& index_;
   Position base_;
   std::optional<CommitReader> reader_;
-  /// The end of the block that was read last.
-  Position read_{};
+  /// Kept for its memory.
+  Commit decoded_;
   /// By their last position.
-  std::map<Position, std::shared_ptr<const Block>> blocks_;
-  std::size_t bytes_ = 0;
+  std::map<Position, Outline> outlines_;
+  std::map<Position, std::shared_ptr<const Commit>> commits_;
+  std::size_t commit_bytes_ = 0;
   std::map<std::pair<Mention, Commits>, Found> found_;
   std::int64_t work_ = 0;
 };

@@ -12,23 +12,13 @@ class Gatherer {
   explicit Gatherer(Slices& slices) : slices_(slices) {}
 
   void gather(const Subjects& subjects) {
-    std::set<PlayerId> followed{subjects.followed.begin(), subjects.followed.end()};
-    std::set<PartyId> parties{subjects.parties.begin(), subjects.parties.end()};
-    if (const Commit* commit = subjects.commit) {
-      for_each_of<PlayerId>(*commit, [&](const PlayerId& player) { followed.insert(player); });
-      for_each_of<PartyId>(*commit, [&](PartyId party) { parties.insert(party); });
-    }
-    followed.erase(PlayerId{});
     for (const PlayerId& player : subjects.players) add(player);
-    for (const PlayerId& player : followed) {
-      if (const std::optional<PartyId> own = follow(player)) parties.insert(*own);
+    for (const PlayerId& player : subjects.followed) follow(player);
+    for (const PartyId party : subjects.parties) add(party);
+    for (const PartyId party : subjects.rosters) {
+      for (const PlayerId& member : add(party)) add_invites(member, {&Player::sent});
     }
-    for (const PartyId party : parties) {
-      const std::vector<PlayerId>& members = add(party);
-      if (!subjects.with_members) continue;
-      for (const PlayerId& member : members) follow(member);
-    }
-    if (subjects.commit != nullptr) add_what_it_asks_for(subjects.commit->request.command);
+    if (subjects.commit != nullptr) add(*subjects.commit, subjects.under_any_rules);
     for (const Mention& other : subjects.others) add_other(other);
   }
 
@@ -52,25 +42,52 @@ class Gatherer {
     return party;
   }
 
-  std::optional<PartyId> follow(const PlayerId& id) {
-    const std::optional<PartyId> party = add(id);
-    if (!followed_.insert(id).second) return party;
-    const State& own = slices_.of(id);
+  void add_invites(const PlayerId& id, std::initializer_list<InviteList Player::*> lists) {
+    add(id);
     std::vector<PendingInvite> invites;
-    std::vector<PartyId> parties;
-    own.invites.for_each([&](const InviteRecord& invite) { invites.push_back(stored(invite)); });
-    own.parties.for_each([&](const Party& stand_in) { parties.push_back(stand_in.id); });
-    own.cooldowns.table().for_each([&](const auto& row) { records_.push_back({row.value}); });
-    if (const Misses* misses = own.player_misses.find(id, own.time))
-      records_.push_back({PlayerMisses{id, *misses}});
-
-    for (const PartyId other : parties) add(other);
+    for (const Player& player = slices_.of(id).player(id); const auto list : lists) {
+      for (const PendingInvite* invite : player.*list) invites.push_back(*invite);
+    }
     for (const PendingInvite& invite : invites) {
       keep(invite);
       add(invite.from);
-      keep(slices_.of(invite.to).player(invite.to));
+      if (invite.party) add(*invite.party);
     }
-    return party;
+  }
+
+  void follow(const PlayerId& id) {
+    if (id.empty() || !followed_.insert(id).second) return;
+    add_invites(id, {&Player::sent, &Player::received});
+    const State& own = slices_.of(id);
+    own.cooldowns.table().for_each([&](const auto& row) { records_.push_back({row.value}); });
+    if (const Misses* misses = own.player_misses.find(id, own.time))
+      records_.push_back({PlayerMisses{id, *misses}});
+    std::vector<PartyId> parties;
+    own.parties.for_each([&](const Party& stand_in) { parties.push_back(stand_in.id); });
+    std::vector<PlayerId> targets;
+    for (const PendingInvite* invite : own.player(id).sent) targets.push_back(invite->to);
+
+    for (const PartyId party : parties) add(party);
+    for (const PlayerId& target : targets) keep(slices_.of(target).player(target));
+  }
+
+  void add(const Commit& commit, bool under_any_rules) {
+    follow(commit.request.actor);
+    std::set<PlayerId> players;
+    std::set<PartyId> parties;
+    for_each_of<PlayerId>(commit, [&](const PlayerId& player) { players.insert(player); });
+    for_each_of<PartyId>(commit, [&](PartyId party) { parties.insert(party); });
+    players.erase(PlayerId{});
+    for (const PlayerId& player : players) {
+      add_invites(player, {&Player::sent, &Player::received});
+      if (const std::optional<PartyId> own = add(player)) parties.insert(*own);
+      if (under_any_rules) follow(player);
+    }
+    for (const PartyId party : parties) {
+      const std::vector<PlayerId>& members = add(party);
+      if (under_any_rules) std::ranges::for_each(members, std::bind_front(&Gatherer::follow, this));
+    }
+    add_what_it_asks_for(commit.request.command);
   }
 
   /// Returns its members.
@@ -109,7 +126,7 @@ class Gatherer {
       return;
     }
     for (const Mention& owner : slices_.owners_of(other)) {
-      if (const auto* player = std::get_if<PlayerId>(&owner)) follow(*player);
+      if (const auto* player = std::get_if<PlayerId>(&owner)) add_invites(*player, {&Player::sent});
       if (const auto* party = std::get_if<PartyId>(&owner)) add(*party);
     }
   }

@@ -18,10 +18,13 @@ struct Subjects {
   std::vector<PartyId> parties{};
   /// The wrong codes of these sources, and the owners of these invites, codes and entries.
   std::vector<Mention> others{};
-  /// Everything that it names, players as `followed`. That is enough to decide it again.
+  /// As `parties`, also with their members' tickets and the invites that those have sent.
+  std::vector<PartyId> rosters{};
+  /// What deciding it again reads: its actor as `followed`, its other players with their invites,
+  /// and all else that it names.
   const Commit* commit = nullptr;
-  /// The members of `parties`, of the commit's and of those of `followed` are followed too.
-  bool with_members = false;
+  /// Also what it might read under other rules, by following the members of its parties.
+  bool under_any_rules = false;
 };
 
 /// The state just after `position`, with the records of `subjects` and few others. Throws as

@@ -30,16 +30,18 @@ std::shared_ptr<State> Slices::go_to(Position position) {
 
   const State& shared = of(HostChange{});
   if (position > start) {
-    const std::shared_ptr<const Commit> last = commits_.at(position);
+    const auto [at, generation, format] = commits_.stamp_at(position);
     header.head = {shared.log, position};
     header.parent = shared.parent;
-    header.time = last->at;
-    header.generation = last->generation;
-    header.format = last->format;
+    header.time = at;
+    header.generation = generation;
+    header.format = format;
   }
   std::shared_ptr<State> state = blank_projection(header).state;
   state->rules = shared.rules;
   state->erasures = shared.erasures;
+  // So that a decision on it makes no id that one of its records has.
+  for_each_field(state->last, []<class Id>(auto /*name*/, Id& id) { id = Id{INT64_MAX / 2}; });
   spend(state_cost);
   return state;
 }
@@ -54,9 +56,9 @@ std::vector<Mention> Slices::owners_of(const Mention& id) {
   for_each_of<PlayerId, PartyId>(records, add);
   if (!records.empty()) return owners;
   // Refused attempts to use a code may come before its creation.
-  for (CommitRange rest{origin_->header.head.position, position_};
-       const auto commit = commits_.first_with(std::span{&id, 1}, rest, Commits::with_events);
-       rest.after = commit->position) {
+  CommitRange rest{origin_->header.head.position, position_};
+  while (const auto commit = commits_.first_with(std::span{&id, 1}, rest, Commits::with_events)) {
+    rest.after = commit->position;
     if (commit->refusal) continue;
     for_each_of<PlayerId, PartyId>(commit->events, add);
     break;

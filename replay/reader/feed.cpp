@@ -11,8 +11,7 @@ namespace partylog {
 namespace {
 
 PartyAndInvites party_and_invites(PastStates& states, PartyId id, Position position) {
-  const PastStates::Excerpt excerpt =
-      states.after(position, {.parties = {id}, .with_members = true});
+  const PastStates::Excerpt excerpt = states.after(position, {.rosters = {id}});
   const State& state = *excerpt;
   const PartyRecord* party = state.parties.find(id);
   if (party == nullptr) return {};

@@ -116,7 +116,7 @@ Selection Reader::show(const ShowQuestion& question) const {
   const auto [state, damage] = ask([&](Log& log) {
     if (question.player) return excerpt_at(log, question.moment, {.followed = {*question.player}});
     if (!question.party) return rebuild(log, question.moment, Start::nearest_snapshot, {});
-    return excerpt_at(log, question.moment, {.parties = {*question.party}, .with_members = true});
+    return excerpt_at(log, question.moment, {.rosters = {*question.party}});
   });
   Selection selection = whole(select(state, question), damage);
   if (const auto& player = question.player;

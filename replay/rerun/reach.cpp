@@ -50,9 +50,9 @@ class ReachFinder {
 
   void add_commits_of(const Mention& mention) {
     const auto take = std::bind_front(&ReachFinder::add, this);
-    for (CommitRange rest = window_;
-         const auto commit = commits_.first_with(std::span{&mention, 1}, rest, Commits::all);
-         rest.after = commit->position) {
+    CommitRange rest = window_;
+    while (const auto commit = commits_.first_with(std::span{&mention, 1}, rest, Commits::all)) {
+      rest.after = commit->position;
       if (!reach_.commits.insert(commit->position).second) continue;
       for_each_of<PlayerId, PartyId>(*commit, take);
       for_each_other_mention(*commit, take);

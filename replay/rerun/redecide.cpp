@@ -99,7 +99,6 @@ class Redecider {
     comparison_.reach = std::ssize(reach.subjects.followed);
     recorded_.state = excerpt(slices, start, reach.subjects);
     const std::shared_ptr<State> forked = excerpt(slices, start, reach.subjects);
-    const std::shared_ptr<const State> at_stop = slices.go_to(stop);
     slices.go_to(last);
     spare_ = slices.last_ids();
 
@@ -110,7 +109,7 @@ class Redecider {
       evolve_past_gap(*recorded_.state, *commit);
     }
     recorded_.state->position = stop;
-    recorded_.state->time = at_stop->time;
+    if (stop > start) recorded_.state->time = commits.stamp_at(stop).at;
     end_at(end);
   }
 

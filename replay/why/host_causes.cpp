@@ -46,7 +46,8 @@ bool change_outcome(const ExplanationContext& context, const RuleChangeList& cha
   if (commit.refusal && commit.refusal->reason == Reason::rate_limited)
     return undone.contains("client_rate");
   // Under other rules it may concern members whom it does not name.
-  const PastStates::Excerpt state = context.cache.states().before(commit, {.with_members = true});
+  const PastStates::Excerpt state =
+      context.cache.states().before(commit, {.under_any_rules = true});
   const auto outcome_under = [&](const Rules& rules) {
     RecordedOracle oracle{commit};
     Decision decision = decide(*state, rules, commit.request, commit.at, oracle);
