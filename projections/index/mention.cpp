@@ -24,7 +24,9 @@ Term term_for(const NameOf& use) {
   return term_from(short_hash({"name:", use.player, "\t", use.name}));
 }
 Term term_for(const CodeHash& code) { return term_from(short_hash({"code:", code.hash})); }
+Term term_for(const CodeSource& from) { return term_from(short_hash({"source:", from.source})); }
 Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
+Term term_for(ErasureStep /*step*/) { return {Term::hashed_buckets, 1}; }
 
 /// Parties of the same time share a bucket, which has no rows once they have all closed.
 Term term_for(PartyId party) {
@@ -35,14 +37,14 @@ Term term_for(PartyId party) {
 
 bool is_in(const Commit& commit, const PlayerId& player) { return names(commit, player); }
 bool is_in(const Commit& commit, PartyId party) { return names(commit, party); }
-bool is_in(const Commit& commit, const CodeHash& code) {
-  return commit.facts.code_hash == code.hash;
-}
-bool is_in(const Commit& commit, HostChange /*change*/) { return is_host_change(commit); }
 
-bool is_in(const Commit& commit, const NameOf& use) {
-  const auto* connect = std::get_if<Connect>(&commit.request.command);
-  return connect != nullptr && connect->name == use.name && commit.request.actor == use.player;
+template <class Rare>
+bool is_in(const Commit& commit, const Rare& wanted) {
+  bool is_there = false;
+  for_each_rare_mention(commit, [&]<class Kind>(const Kind& mention) {
+    if constexpr (std::is_same_v<Kind, Rare>) is_there = is_there || mention == wanted;
+  });
+  return is_there;
 }
 
 }  // namespace

@@ -37,8 +37,20 @@ struct HostChange {
   friend auto operator<=>(const HostChange&, const HostChange&) = default;
 };
 
+/// A wrong join code that was counted against this source.
+struct CodeSource {
+  std::string source;
+
+  friend auto operator<=>(const CodeSource&, const CodeSource&) = default;
+};
+/// The request for an erasure, or the commit in which the state forgets its players.
+struct ErasureStep {
+  friend auto operator<=>(const ErasureStep&, const ErasureStep&) = default;
+};
+
 /// What commits can be looked up by.
-using Mention = std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange>;
+using Mention =
+    std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource, ErasureStep>;
 
 bool has_mention(const Commit& commit, const Mention& mention);
 Term term_of(const Mention& mention);
@@ -58,5 +70,20 @@ class PlayerHash {
 };
 
 bool is_host_change(const Commit& commit);
+
+/// Calls `take` with each mention of `commit` that is neither a player nor a party.
+void for_each_rare_mention(const Commit& commit, const auto& take) {
+  if (const auto* connect = std::get_if<Connect>(&commit.request.command);
+      connect != nullptr && !connect->name.empty())
+    take(NameOf{commit.request.actor, connect->name});
+  if (!commit.facts.code_hash.empty()) take(CodeHash{commit.facts.code_hash});
+  if (is_host_change(commit)) take(HostChange{});
+  for (const Event& event : commit.events) {
+    if (const auto* missed = event.as<CodeMissed>(); missed != nullptr && missed->by_source)
+      take(CodeSource{missed->source});
+    if (event.as<ErasureRequested>() != nullptr || event.as<Forgotten>() != nullptr)
+      take(ErasureStep{});
+  }
+}
 
 }  // namespace partylog

@@ -84,12 +84,8 @@ void SegmentBuilder::add(const Commit& commit) {
       parties_.emplace_back(name, index);
     }
   });
-  if (const auto* connect = std::get_if<Connect>(&commit.request.command);
-      connect != nullptr && !connect->name.empty())
-    others_.emplace_back(NameOf{commit.request.actor, connect->name}, index);
-  if (!commit.facts.code_hash.empty())
-    others_.emplace_back(CodeHash{commit.facts.code_hash}, index);
-  if (is_host_change(commit)) others_.emplace_back(HostChange{}, index);
+  for_each_rare_mention(commit,
+                        [&](Mention mention) { others_.emplace_back(std::move(mention), index); });
 
   for_each_occurrence(commit,
                       [&](Topic topic, int times, const auto& subject, auto /*party*/, Time at) {
