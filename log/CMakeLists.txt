@@ -53,7 +53,8 @@ partylog_library(log
   text/time.cpp
 )
 partylog_schema(partylog_log schema.capnp)
-target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::strings absl::time zstd::libzstd_shared)
+target_link_libraries(partylog_log PRIVATE RocksDB::rocksdb-shared absl::strings absl::time zstd::libzstd_shared
+  partylog::utf8proc)
 set_source_files_properties(describe/names.cpp PROPERTIES COMPILE_DEFINITIONS PARTYLOG_RELEASE="${PROJECT_VERSION}")
 
 if(WIN32)

@@ -8,6 +8,7 @@ partylog_library(projections
   index/index_writer.cpp
   index/layout.cpp
   index/mention.cpp
+  index/name_list.cpp
   index/segment.cpp
   json.cpp
   maintenance.cpp

@@ -1,13 +1,16 @@
 #include "log/text/text.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <cstring>
+#include <memory>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/nowide/utf/utf.hpp>
-#include <boost/spirit/home/support/char_encoding/unicode/query.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utf8proc.h>
 
 #include <partylog/log/errors.hpp>
 
@@ -40,6 +43,45 @@ bool breaks_layout(utf::code_point point) {
 
 bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
 char to_lower(char letter) { return is_upper(letter) ? static_cast<char>(letter + 32) : letter; }
+
+std::string with_stray_bytes_replaced(std::string_view text) {
+  std::string valid;
+  for_each_character(text, [&](utf::code_point point, std::string_view bytes) {
+    valid += point == utf::illegal ? "\ufffd" : bytes;
+  });
+  return valid;
+}
+
+/// `text` must be UTF-8.
+std::string without_case_and_marks(std::string_view text) {
+  // Composed, so that a part of a Korean name is made of whole syllables.
+  constexpr auto options = static_cast<utf8proc_option_t>(  // NOLINT(*EnumCastOutOfRange): flags.
+      UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE |
+      UTF8PROC_STRIPMARK);
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                 std::ssize(text), &mapped, options);
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owned{mapped, std::free};
+  if (size < 0) throw std::bad_alloc{};
+  std::string form{reinterpret_cast<const char*>(mapped), static_cast<std::size_t>(size)};
+  // Unicode does not take these apart, but people type them so.
+  constexpr auto typed_as =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"æ", "ae"},
+                                                                    {"ð", "d"},
+                                                                    {"đ", "d"},
+                                                                    {"ħ", "h"},
+                                                                    {"ı", "i"},
+                                                                    {"ł", "l"},
+                                                                    {"ø", "o"},
+                                                                    {"œ", "oe"},
+                                                                    {"þ", "th"},
+                                                                    {"’", "'"}});
+  for (const auto& [letter, plain] : typed_as) {
+    for (std::size_t at = 0; (at = form.find(letter, at)) != std::string::npos;)
+      form.replace(at, letter.size(), plain);
+  }
+  return form;
+}
 
 }  // namespace
 
@@ -95,16 +137,9 @@ std::string search_form(std::string_view text) {
   text = trimmed(text);
   if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; }))
     return lower_case(text);
-  // Boost's tables, since a system may have no Unicode locale, and an index moves between systems.
-  namespace ucd = boost::spirit::ucd;
-  std::string form;
-  for_each_character(text, [&](utf::code_point point, std::string_view /*bytes*/) {
-    if (point == utf::illegal) point = 0xfffd;
-    // By way of upper case, since a letter such as the Greek sigma has two small forms.
-    utf::utf_traits<char>::encode(ucd::to_lowercase(ucd::to_uppercase(point)),
-                                  std::back_inserter(form));
-  });
-  return form;
+  const std::string valid = with_stray_bytes_replaced(text);
+  const std::string form{trimmed(without_case_and_marks(valid))};
+  return form.empty() ? valid : form;
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -56,7 +56,9 @@ std::string command_line(const std::vector<std::string>& words);
 
 /// Changes only A to Z.
 std::string lower_case(std::string_view text);
-/// The form in which a search compares ids and names: trimmed, and in lower case in any alphabet.
+/// The form in which a search compares ids and names: trimmed, and without case, accents, invisible
+/// characters or variants such as full width. A text that has nothing else stays as it is. The
+/// result is UTF-8. The index holds such forms, so a change here is a change of its layout.
 std::string search_form(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string_view without_byte_order_mark(std::string_view text);

@@ -21,9 +21,9 @@ std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& sha
   std::vector<CommitRange> blocks;
   for (const auto& [key, value] : store.scan(range, SIZE_MAX)) {
     const Position start = shape.before_segment(index_layout::segment_in(key));
-    for (const auto [tag, block] : index_layout::postings_in(value)) {
+    for (const std::uint8_t block : index_layout::blocks_with(term.tag, value)) {
       const Position after = start + block * shape.block_commits;
-      if (tag == term.tag) blocks.push_back({after, after + shape.block_commits});
+      blocks.push_back({after, after + shape.block_commits});
     }
   }
   return blocks;
@@ -125,6 +125,31 @@ std::vector<NameOf> Index::entries(const index_layout::Lookup& lookup) {
   return found;
 }
 
+void Index::search_names(std::string_view part, name_list::Where where,
+                         const name_list::Visitor& visit) {
+  if (!store_) return;
+  attempt([&] {
+    name_list::search(*store_, root_.salt, part, where, visit);
+    check_still_covers(root_.after);
+  });
+}
+
+bool Index::read_in_one_go(const std::function<void()>& read) {
+  if (!store_) {
+    read();
+    return true;
+  }
+  is_in_one_go_ = true;
+  try {
+    read();
+  } catch (...) {
+    *this = {};
+    throw;
+  }
+  is_in_one_go_ = false;
+  return store_ && attempt([&] { check_still_covers(root_.after); });
+}
+
 std::vector<SegmentCounts> Index::counts(std::int64_t first, std::int64_t last) {
   const Position start = shape().before_segment(first);
   if (start < covered().after || start >= covered().last) return {};
@@ -155,11 +180,13 @@ Index::Postings& Index::postings_of(const Mention& mention) {
 }
 
 const std::vector<CommitRange>& Index::blocks_in(Postings& postings, std::int64_t era) {
-  if (postings.era == era) return postings.blocks;
+  if (const auto kept = postings.blocks.find(era); kept != postings.blocks.end())
+    return kept->second;
   std::vector<CommitRange> blocks = read_postings(*store_, shape(), postings.term, era);
   check_still_covers(std::max(root_.after, shape().before_era(era)));
-  postings.era = era;
-  return postings.blocks = std::move(blocks);
+  constexpr std::size_t most_eras = 4;
+  if (postings.blocks.size() == most_eras) postings.blocks.clear();
+  return postings.blocks[era] = std::move(blocks);
 }
 
 std::int64_t Index::segment_at(Time time) {
@@ -174,6 +201,7 @@ std::int64_t Index::segment_at(Time time) {
 }
 
 void Index::check_still_covers(Position position) {
+  if (is_in_one_go_) return;
   const std::optional<IndexRoot> now = index_layout::read_root(*store_);
   if (!now || now->salt != root_.salt || now->after > position ||
       now->head.position < root_.head.position)

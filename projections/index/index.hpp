@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "projections/index/layout.hpp"
+#include "projections/index/name_list.hpp"
 
 namespace partylog {
 
@@ -50,6 +52,12 @@ class Index {
 
   /// The covered entries of the directory that match. Pruning may have left some that are outdated.
   std::vector<NameOf> entries(const index_layout::Lookup& lookup);
+  /// As `name_list::search`, for the names of those entries.
+  void search_names(std::string_view part, name_list::Where where, const name_list::Visitor& visit);
+
+  /// Each call reads the root again, to see that the writer has not trimmed the index. Within
+  /// `read` none does, and what they give is right only if this returns true.
+  bool read_in_one_go(const std::function<void()>& read);
 
   /// The counts of the covered segments from `first` on, up to `last` or the end of an era. Empty
   /// if there are none.
@@ -60,8 +68,8 @@ class Index {
   struct Postings {
     Term term{};
     bool is_absent = false;
-    std::optional<std::int64_t> era{};
-    std::vector<CommitRange> blocks{};
+    /// Of the last few eras that were asked for.
+    std::map<std::int64_t, std::vector<CommitRange>> blocks{};
   };
 
   /// Runs `read` unless the index has failed. Returns whether it is still sound.
@@ -76,6 +84,7 @@ class Index {
   std::unique_ptr<SortedStore> store_;
   IndexRoot root_;
   std::map<Mention, Postings> postings_;
+  bool is_in_one_go_ = false;
 };
 
 /// The store that holds a log's index, if it has any.

@@ -10,6 +10,8 @@ std::size_t hash_of_row(const KeyValue& row) {
   return std::hash<std::string>{}(row.key + row.value);
 }
 
+std::size_t hash_of_form(std::string_view form) { return std::hash<std::string_view>{}(form); }
+
 }  // namespace
 
 void IndexCheck::attempt(const auto& read) {
@@ -37,6 +39,11 @@ IndexCheck::IndexCheck(Log& log, Position base) : log_(log), number_(index_store
       throw Undecodable("it is of another log");
     }
     store_ = std::move(store);
+    for (std::uint8_t bucket = 0; bucket < index_layout::name_buckets; ++bucket) {
+      for (const KeyValue& row : store_->scan(index_layout::name_list(bucket), SIZE_MAX))
+        std::ranges::transform(name_list::forms_in(row), std::inserter(listed_, listed_.end()),
+                               hash_of_form);
+    }
     // A segment that lacks its first commits cannot be built again.
     const Position start = std::max(root_.after, base);
     segment_.emplace(root_.shape, start == Position{} ? start : root_.shape.segment_end(start - 1));
@@ -57,11 +64,16 @@ void IndexCheck::add(const Commit& commit) {
 }
 
 void IndexCheck::check_segment(const SegmentBuilder& segment) {
-  const auto [own, directory] = segment.rows(root_.salt, known_);
+  const auto [own, directory, names] = segment.rows(root_.salt, known_);
   std::size_t& sum = sums_[root_.shape.segment_of(segment.after() + 1)];
   for (const KeyValue& row : own) sum += hash_of_row(row);
   for (const KeyValue& row : directory) {
     if (index_layout::get(*store_, row.key).empty()) first_difference_ = segment.after() + 1;
+  }
+  for (const KeyValue& row : names) {
+    for (const std::string_view form : name_list::forms_in(row)) {
+      if (!listed_.contains(hash_of_form(form))) first_difference_ = segment.after() + 1;
+    }
   }
 }
 

@@ -4,6 +4,8 @@
 #include <memory>
 #include <optional>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "projections/index/segment.hpp"
 
 namespace partylog {
@@ -36,6 +38,8 @@ class IndexCheck {
   IndexRoot root_;
   std::optional<SegmentBuilder> segment_;
   KnownEntries known_;
+  /// The hashes of the names in the index's list.
+  boost::unordered_flat_set<std::size_t> listed_;
   /// For the current era, a sum over the hashes of each segment's rows.
   std::map<std::int64_t, std::size_t> sums_;
   bool is_unusable_ = false;

@@ -2,6 +2,7 @@
 
 #include "log/store/commit_reader.hpp"
 #include "projections/index/index.hpp"
+#include "projections/index/name_list.hpp"
 
 namespace partylog {
 
@@ -32,7 +33,9 @@ IndexWriter::IndexWriter(Log& log, const IndexShape& shape, StoreNumber store, c
 }
 
 void IndexWriter::add(const SegmentBuilder& segment, const Head& head) {
-  auto [own, rows] = segment.rows(root_.salt, known_);
+  auto [own, rows, names] = segment.rows(root_.salt, known_);
+  if (!names.empty()) name_list::merge_bucket(*store_, root_.shape.segment_of(head.position));
+  std::ranges::move(names, std::back_inserter(rows));
   std::ranges::move(own, std::back_inserter(rows));
   root_.head = head;
   rows.push_back(index_layout::row_of(root_));
@@ -68,6 +71,7 @@ void IndexWriter::trim(const Head& base) {
   root_.after = base.position;
   store_->write(std::array{index_layout::row_of(root_)});
   trim_directory(base);
+  list_names_anew();
   if (const std::int64_t era = root_.shape.era_of(base.position + 1); era > 0)
     store_->remove(index_layout::eras(0, era - 1));
 }
@@ -98,6 +102,15 @@ void IndexWriter::trim_directory(const Head& base) {
     store_->write(rows);
   });
   store_->compact(index_layout::directory());
+}
+
+void IndexWriter::list_names_anew() {
+  NewNames names{root_.salt};
+  index_layout::for_each_page(*store_, index_layout::directory_by_name(), [&](const auto& rows) {
+    for (const KeyValue& row : rows)
+      names.add(index_layout::directory_value_in(row.value).entry.name);
+  });
+  std::move(names).replace_list(*store_);
 }
 
 std::optional<Position> IndexWriter::last_seen(const Mention& mention, const Head& base) {

@@ -34,6 +34,7 @@ class IndexWriter {
  private:
   void start_anew(const Head& base);
   void trim_directory(const Head& base);
+  void list_names_anew();
   /// The end of the last covered block that may have `mention`, if there is one.
   std::optional<Position> last_seen(const Mention& mention, const Head& base);
 

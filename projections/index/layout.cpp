@@ -30,6 +30,7 @@ namespace {
 constexpr const char* root_key = "a";
 constexpr const char* player_prefix = "di";
 constexpr const char* name_prefix = "dn";
+constexpr const char* name_list_prefix = "dv";
 constexpr const char* era_prefix = "e";
 /// No UTF-8 holds this byte.
 constexpr char separator = '\xff';
@@ -76,7 +77,8 @@ KeyRange eras(std::int64_t first, std::int64_t last) {
 }
 
 Lookup by_player(std::string_view text) { return {player_prefix, search_form(text)}; }
-Lookup by_name(std::string_view text) { return {name_prefix, search_form(text)}; }
+Lookup by_name(std::string_view text) { return by_listed_name(search_form(text)); }
+Lookup by_listed_name(std::string form) { return {name_prefix, std::move(form)}; }
 
 KeyRange range_of(std::string_view salt, const Lookup& lookup) {
   const std::string start = std::string{lookup.prefix} + salted(salt, lookup.form);
@@ -91,11 +93,35 @@ std::string key_by_name(std::string_view salt, const NameOf& use) {
   return directory_key(salt, by_name(use.name), use);
 }
 
-KeyRange directory() { return {player_prefix, era_prefix}; }
+KeyRange directory() { return {player_prefix, name_list_prefix}; }
+KeyRange directory_by_name() { return {name_prefix, name_list_prefix}; }
 
 Mention mention_of(const NameOf& entry) {
   return entry.name.empty() ? Mention{entry.player} : Mention{entry};
 }
+
+std::uint8_t name_bucket_of(std::string_view salt, std::string_view form) {
+  const auto is_trail = [](unsigned char byte) { return (byte & 0xc0U) == 0x80; };
+  std::size_t size = 1;
+  while (size < form.size() && is_trail(as_bytes(form)[size])) ++size;
+  return sha256({salt, form.substr(0, size)}).front() % name_buckets;
+}
+
+std::string key_of_new_names(std::uint8_t bucket, std::int64_t segment) {
+  return name_list(bucket).from + big_endian<4>(static_cast<std::uint64_t>(segment));
+}
+
+// A bucket's large row comes last, and a gap follows its keys. So a table's block ends with it, and
+// a scan of the bucket need not read the next block to know that it is done.
+
+std::string key_of_merged_names(std::uint8_t bucket) { return name_list(bucket).from + separator; }
+
+KeyRange name_list(std::uint8_t bucket) {
+  const std::uint64_t first = bucket * std::uint64_t{256 / name_buckets};
+  return {name_list_prefix + big_endian<1>(first), name_list_prefix + big_endian<1>(first + 1)};
+}
+
+KeyRange name_list() { return {name_list_prefix, era_prefix}; }
 
 std::string value_of(std::int64_t number) {
   return big_endian<sizeof number>(static_cast<std::uint64_t>(number));
@@ -127,15 +153,14 @@ std::string value_of_postings(std::span<const std::uint64_t> numbers) {
   return std::string{steps.bytes()};
 }
 
-std::vector<Posting> postings_in(std::string_view value) {
-  std::vector<Posting> postings;
+std::vector<std::uint8_t> blocks_with(std::uint32_t tag, std::string_view value) {
+  std::vector<std::uint8_t> blocks;
   std::uint64_t number = 0;
-  for (ColumnReader steps{value}; !steps.rest.empty();) {
+  for (ColumnReader steps{value}; !steps.rest.empty() && number >> 8U <= tag;) {
     number += steps.number();
-    postings.push_back(
-        {static_cast<std::uint32_t>(number >> 8U), static_cast<std::uint8_t>(number)});
+    if (number >> 8U == tag) blocks.push_back(static_cast<std::uint8_t>(number));
   }
-  return postings;
+  return blocks;
 }
 
 std::string value_of(const SegmentCounts& counts) {

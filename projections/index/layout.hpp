@@ -113,12 +113,28 @@ struct Lookup {
 };
 Lookup by_player(std::string_view text);
 Lookup by_name(std::string_view text);
+/// Takes a form from the list of names.
+Lookup by_listed_name(std::string form);
 
 KeyRange range_of(std::string_view salt, const Lookup& lookup);
 std::string key_by_player(std::string_view salt, const NameOf& use);
 std::string key_by_name(std::string_view salt, const NameOf& use);
 KeyRange directory();
+KeyRange directory_by_name();
 Mention mention_of(const NameOf& entry);
+
+// The list of names is cut into buckets by a salted hash of their first character. A bucket has one
+// row of merged names, and one for each segment that has added some since.
+
+inline constexpr std::uint8_t name_buckets = 64;
+
+/// Takes a `search_form`.
+std::uint8_t name_bucket_of(std::string_view salt, std::string_view form);
+std::string key_of_new_names(std::uint8_t bucket, std::int64_t segment);
+/// It is the last of the bucket.
+std::string key_of_merged_names(std::uint8_t bucket);
+KeyRange name_list(std::uint8_t bucket);
+KeyRange name_list();
 
 // Values. Reading one throws `Undecodable`.
 
@@ -128,7 +144,8 @@ std::string value_of(const DirectoryValue& value);
 DirectoryValue directory_value_in(std::string_view value);
 /// Takes their numbers in order, and ignores any higher bits.
 std::string value_of_postings(std::span<const std::uint64_t> numbers);
-std::vector<Posting> postings_in(std::string_view value);
+/// The `block` of each of those that has `tag`.
+std::vector<std::uint8_t> blocks_with(std::uint32_t tag, std::string_view value);
 std::string value_of(const SegmentCounts& counts);
 SegmentCounts counts_in(std::string_view value);
 

@@ -7,6 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "log/platform/cache_hints.hpp"
+#include "projections/index/name_list.hpp"
 #include "projections/index/occurrences.hpp"
 
 namespace partylog {
@@ -126,12 +127,14 @@ std::uint32_t SegmentBuilder::note(const PlayerId& player, std::uint32_t commit)
 SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) const {
   SegmentRows rows;
   const std::vector<PlayerHash> hashes = hash_players(salt, known, rows.directory);
+  NewNames names{salt};
   for (const auto& [mention, commit] : others_) {
     const auto* use = std::get_if<NameOf>(&mention);
     if (use == nullptr || !known.add(use->player.str() + '\t' + use->name)) continue;
     const std::string value = index_layout::value_of({*use, after_ + commit});
     rows.directory.push_back({index_layout::key_by_player(salt, *use), value});
     rows.directory.push_back({index_layout::key_by_name(salt, *use), value});
+    names.add(use->name);
   }
   // `known` may have been emptied halfway.
   std::ranges::sort(rows.directory, {}, &KeyValue::key);
@@ -139,6 +142,7 @@ SegmentRows SegmentBuilder::rows(std::string_view salt, KnownEntries& known) con
   rows.directory.erase(repeats.begin(), repeats.end());
 
   const std::int64_t segment = shape_.segment_of(last_);
+  rows.names = std::move(names).rows(segment);
   rows.own = posting_rows(hashes);
   rows.own.insert(rows.own.begin(), {index_layout::key_of(shape_, segment, Part::counts),
                                      index_layout::value_of(counts(hashes))});

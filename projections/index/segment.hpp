@@ -33,6 +33,8 @@ struct SegmentRows {
   /// In the order of their keys.
   std::vector<KeyValue> own;
   std::vector<KeyValue> directory;
+  /// They add the names of `directory` to the list.
+  std::vector<KeyValue> names;
 };
 
 /// Collects what the commits of one segment mention. Adding is quick, and the work is in `rows`.
