@@ -21,6 +21,7 @@ partylog_library(replay
   history/empty_history.cpp
   history/mentions.cpp
   history/names.cpp
+  history/player_search.cpp
   history/search.cpp
   history/shown.cpp
   history/tracer.cpp

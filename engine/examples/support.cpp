@@ -9,7 +9,7 @@
 namespace {
 
 void answer_ticket(const partylog::Reader& reader, std::string_view name) {
-  const partylog::PlayerId player = reader.players(name).items.at(0).id;
+  const partylog::PlayerId player = reader.players(name, {.limit = 1}).items.at(0).id;
   std::cout << name << " is " << player << '\n';
 
   for (const partylog::Explanation& setback : reader.why({.player = player}))

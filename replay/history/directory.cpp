@@ -1,120 +1,82 @@
 #include "replay/history/directory.hpp"
 
-#include <map>
 #include <set>
 
+#include "log/store/commit_reader.hpp"
+#include "log/text/text.hpp"
 #include "projections/snapshot/rebuild.hpp"
 #include "projections/snapshot/records.hpp"
-#include "replay/history/mentions.hpp"
 
 namespace partylog {
 namespace {
 
-/// Reads the directory from the index, and the rest from the base and the commits.
-class PlayerDirectory {
+void extend(Sightings& seen, const Sightings& later) {
+  seen = {seen.first ? seen.first : later.first, later.last ? later.last : seen.last};
+}
+
+/// Calls `visit(id, name)` for each entry of `commit`.
+void for_each_entry(const Commit& commit, const auto& visit) {
+  const std::string no_name;
+  for_each_of<PlayerId>(commit, [&](const PlayerId& id) {
+    if (!id.empty()) visit(id, no_name);
+  });
+  const auto* connect = std::get_if<Connect>(&commit.request.command);
+  if (connect != nullptr && !connect->name.empty()) visit(commit.request.actor, connect->name);
+}
+
+/// Finds when one player's entries were first and last seen. It reads only the blocks at the ends
+/// of their postings, and each of those once.
+class SightingFinder {
  public:
-  PlayerDirectory(Log& log, Index index)
-      : log_(log), index_(std::move(index)), base_(beginning_of(log)), covered_(index_.covered()) {
-    if (covered_.after > base_.head.position || covered_.last <= base_.head.position) index_ = {};
-    covered_ = {base_.head.position, std::max(base_.head.position, index_.covered().last)};
-  }
+  SightingFinder(Log& log, Index& index, const PlayerId& id, CommitRange covered)
+      : log_(log), index_(index), id_(id), span_(covered) {}
 
-  /// If so, what it has answered may lack players.
-  bool has_lost_index() const { return !covered_.empty() && index_.covered().empty(); }
-
-  std::set<PlayerId> ids_matching(std::string_view text) {
-    std::set<PlayerId> ids;
-    for (const auto& lookup : {index_layout::by_player(text), index_layout::by_name(text)}) {
-      for (const NameOf& entry : index_.entries(lookup)) ids.insert(entry.player);
-    }
-    const std::string wanted = search_form(text);
-    for_each_uncovered(
-        [&](const PlayerId& id, const std::string& name, std::optional<Time> /*at*/) {
-          if (search_form(name.empty() ? id.str() : name) == wanted) ids.insert(id);
-        });
-    return ids;
-  }
-
-  std::vector<KnownPlayer> describe(const std::set<PlayerId>& ids) {
-    if (ids.empty()) return {};
-    std::map<NameOf, Sightings> entries;
-    for (const PlayerId& id : ids) {
-      for (const NameOf& entry : index_.entries(index_layout::by_player(id))) {
-        const Sightings seen = entry.player == id ? covered_sightings(entry) : Sightings{};
-        if (seen.first) entries[entry] = seen;
-      }
-    }
-    for_each_uncovered([&](const PlayerId& id, const std::string& name, std::optional<Time> at) {
-      if (!ids.contains(id)) return;
-      Sightings& seen = entries[{id, name}];
-      if (at) seen = {seen.first.value_or(*at), at};
-    });
-
-    std::vector<KnownPlayer> players;
-    for (const auto& [entry, seen] : entries) {
-      if (players.empty() || players.back().id != entry.player) players.push_back({entry.player});
-      if (entry.name.empty()) players.back().seen = seen;
-      if (!entry.name.empty()) players.back().names.push_back({entry.name, seen});
-    }
-    for (KnownPlayer& player : players)
-      std::ranges::sort(player.names, {},
-                        [](const NameUse& use) { return std::tie(use.seen.first, use.name); });
-    return players;
-  }
-
- private:
-  Sightings covered_sightings(const NameOf& entry) {
-    const Mention mention = index_layout::mention_of(entry);
+  /// An empty name stands for the id. Ask for that first, since it bounds where the names can be.
+  Sightings of(const std::string& name) {
+    const Mention mention = index_layout::mention_of({id_, name});
     Sightings seen;
-    for_each_with(log_, index_, mention, covered_, [&](const Commit& commit) {
-      seen.first = commit.at;
-      return false;
-    });
-    Mentions mentions{log_, index_, mention, covered_.after};
-    const Commit* last =
-        mentions.last_before(covered_.last + 1, [](const Commit&) { return true; });
-    if (last != nullptr) seen.last = last->at;
+    CommitRange first{span_.after, span_.after};
+    while (!seen.first && may_hold(first = index_.first_with(mention, {first.last, span_.last})))
+      seen.first = in_block(first)[name].first;
+    if (!seen.first) return {};
+    CommitRange last{span_.last, span_.last};
+    while (!seen.last && may_hold(last = index_.last_with(mention, {first.after, last.after})))
+      seen.last = in_block(last)[name].last;
+    if (name.empty()) span_ = {first.after, last.last};
     return seen;
   }
 
-  /// Calls `visit(id, name, at)` for each id, with an empty name, and for each name.
-  void for_each_uncovered(const auto& visit) {
-    const std::string no_name;
-    const auto in_base = [&](const PlayerId& id) {
-      if (!id.empty()) visit(id, no_name, std::nullopt);
-    };
-    const auto in_record = [&](const Record& record) {
-      for_each_of<PlayerId>(record, in_base);
-      const auto* player = std::get_if<StoredPlayer>(&record.content);
-      if (player != nullptr && !player->name.empty()) visit(player->id, player->name, std::nullopt);
-      const auto* receipt = std::get_if<Receipt>(&record.content);
-      if (receipt != nullptr && receipt->party) for_each_of<PlayerId>(*receipt->party, in_base);
-    };
-    for_each_record(*base_.state, in_record, RecordOrder::restorable);
-    for (auto reader = CommitReader::starting_after(log_, covered_.last); reader.advance();) {
+ private:
+  /// An index that has failed rules nothing out, but then the answer is not used.
+  bool may_hold(CommitRange block) const { return !block.empty() && !index_.covered().empty(); }
+
+  std::map<std::string, Sightings>& in_block(CommitRange block) {
+    const auto [found, is_new] = blocks_.try_emplace(block.after);
+    std::map<std::string, Sightings>& seen = found->second;
+    if (!is_new) return seen;
+    for (auto reader = CommitReader::starting_after(log_, block.after);
+         reader.head().position < block.last && reader.advance();) {
       const Commit& commit = reader.commit();
-      for_each_of<PlayerId>(commit, [&](const PlayerId& id) {
-        if (!id.empty()) visit(id, no_name, commit.at);
+      for_each_entry(commit, [&](const PlayerId& id, const std::string& name) {
+        if (id == id_) extend(seen[name], {commit.at, commit.at});
       });
-      const auto* connect = std::get_if<Connect>(&commit.request.command);
-      if (connect != nullptr && !connect->name.empty())
-        visit(commit.request.actor, connect->name, commit.at);
     }
+    return seen;
   }
 
   Log& log_;
-  Index index_;
-  Projection base_;
-  CommitRange covered_;
+  Index& index_;
+  const PlayerId& id_;
+  CommitRange span_;
+  std::map<Position, std::map<std::string, Sightings>> blocks_;
 };
 
-std::vector<KnownPlayer> from_directory(Log& log, const auto& choose_ids) {
-  log.catch_up();
-  PlayerDirectory indexed{log, Index{log}};
-  std::vector<KnownPlayer> players = indexed.describe(choose_ids(indexed));
-  if (!indexed.has_lost_index()) return players;
-  PlayerDirectory scanned{log, Index{}};
-  return scanned.describe(choose_ids(scanned));
+std::vector<KnownPlayer> describe_all(PlayerDirectory& directory, const std::set<PlayerId>& ids) {
+  std::vector<KnownPlayer> players;
+  for (const PlayerId& id : ids) {
+    if (auto player = directory.describe(id)) players.push_back(*std::move(player));
+  }
+  return players;
 }
 
 void add_sightings(json::object& object, const Sightings& seen) {
@@ -124,15 +86,95 @@ void add_sightings(json::object& object, const Sightings& seen) {
 
 }  // namespace
 
+PlayerDirectory::PlayerDirectory(Log& log, Index index) : log_(log), index_(std::move(index)) {
+  const Position base = read_base();
+  if (index_.covered().after > base || index_.covered().last <= base) index_ = {};
+  covered_ = {base, std::max(base, index_.covered().last)};
+  read_uncovered_commits();
+}
+
+void PlayerDirectory::for_each_uncovered(const std::function<void(const NameOf&)>& visit) const {
+  for (const auto& [id, seen] : uncovered_) {
+    for (const auto& by_name : seen) visit({id, by_name.first});
+  }
+}
+
+std::vector<NameOf> PlayerDirectory::entries_equal_to(std::string_view text) {
+  const std::string wanted = search_form(text);
+  std::vector<NameOf> entries;
+  const auto take = [&](const NameOf& entry) {
+    if (search_form(entry.name.empty() ? entry.player.str() : entry.name) == wanted)
+      entries.push_back(entry);
+  };
+  for (const auto& lookup : {index_layout::by_player(text), index_layout::by_name(text)})
+    std::ranges::for_each(index_.entries(lookup), take);
+  for_each_uncovered(take);
+  return entries;
+}
+
+std::optional<KnownPlayer> PlayerDirectory::describe(const PlayerId& id) {
+  Seen seen = covered_sightings(id);
+  if (const auto found = uncovered_.find(id); found != uncovered_.end()) {
+    for (const auto& [name, later] : found->second) extend(seen[name], later);
+  }
+  if (seen.empty()) return std::nullopt;
+  KnownPlayer player{id, seen[""]};
+  seen.erase("");
+  for (const auto& [name, sightings] : seen) player.names.push_back({name, sightings});
+  std::ranges::stable_sort(player.names, {}, [](const NameUse& use) { return use.seen.first; });
+  return player;
+}
+
+Position PlayerDirectory::read_base() {
+  const Projection base = beginning_of(log_);
+  const auto in_base = [&](const PlayerId& id) {
+    if (!id.empty()) uncovered_[id].try_emplace("");
+  };
+  const auto in_record = [&](const Record& record) {
+    for_each_of<PlayerId>(record, in_base);
+    if (const auto* player = std::get_if<StoredPlayer>(&record.content))
+      uncovered_[player->id].try_emplace(player->name);
+    const auto* receipt = std::get_if<Receipt>(&record.content);
+    if (receipt != nullptr && receipt->party) for_each_of<PlayerId>(*receipt->party, in_base);
+  };
+  for_each_record(*base.state, in_record, RecordOrder::restorable);
+  return base.head.position;
+}
+
+void PlayerDirectory::read_uncovered_commits() {
+  for (auto reader = CommitReader::starting_after(log_, covered_.last); reader.advance();) {
+    const Commit& commit = reader.commit();
+    for_each_entry(commit, [&](const PlayerId& id, const std::string& name) {
+      extend(uncovered_[id][name], {commit.at, commit.at});
+    });
+  }
+}
+
+PlayerDirectory::Seen PlayerDirectory::covered_sightings(const PlayerId& id) {
+  std::set<std::string> names;
+  for (const NameOf& entry : index_.entries(index_layout::by_player(id))) {
+    if (entry.player == id) names.insert(entry.name);
+  }
+  Seen seen;
+  SightingFinder finder{log_, index_, id, covered_};
+  for (const std::string& name : names) {
+    if (const Sightings found = finder.of(name); found.first) seen[name] = found;
+  }
+  return seen;
+}
+
 std::vector<KnownPlayer> look_up_players(Log& log, const std::vector<PlayerId>& players) {
-  return from_directory(log, [&](PlayerDirectory& /*directory*/) {
-    return std::set<PlayerId>{players.begin(), players.end()};
+  return from_directory(log, [&](PlayerDirectory& directory) {
+    return describe_all(directory, {players.begin(), players.end()});
   });
 }
 
-std::vector<KnownPlayer> find_players(Log& log, std::string_view text) {
-  return from_directory(log,
-                        [&](PlayerDirectory& directory) { return directory.ids_matching(text); });
+std::vector<KnownPlayer> players_called(Log& log, std::string_view text) {
+  return from_directory(log, [&](PlayerDirectory& directory) {
+    std::set<PlayerId> ids;
+    for (const NameOf& entry : directory.entries_equal_to(text)) ids.insert(entry.player);
+    return describe_all(directory, ids);
+  });
 }
 
 json::object player_json(const KnownPlayer& player) {
@@ -141,6 +183,7 @@ json::object player_json(const KnownPlayer& player) {
   json::array& names = object["names"].emplace_array();
   for (const auto& [name, seen] : player.names)
     add_sightings(names.emplace_back(json::object{{"name", name}}).get_object(), seen);
+  if (player.is_partial_match) object["partial"] = true;
   if (!player.log.empty()) object["log"] = player.log;
   return object;
 }

@@ -80,7 +80,7 @@ std::string nothing_in_window(const Filter& filter, const Appearances& seen, con
 
 std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& zone) {
   if (filter.player) {
-    const std::vector<KnownPlayer> known = find_players(log, *filter.player);
+    const std::vector<KnownPlayer> known = players_called(log, *filter.player);
     const auto own = std::ranges::find(known, *filter.player, &KnownPlayer::id);
     if (own == known.end() || (!own->seen.first && History{log, {filter.player}}.next() == nullptr))
       return unknown_player(*filter.player, known);
@@ -99,7 +99,7 @@ std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& z
 }  // namespace
 
 std::optional<std::string> explain_unknown_player(Log& log, const PlayerId& player) {
-  const std::vector<KnownPlayer> known = find_players(log, player);
+  const std::vector<KnownPlayer> known = players_called(log, player);
   if (std::ranges::count(known, player, &KnownPlayer::id) > 0) return std::nullopt;
   return unknown_player(player, known);
 }

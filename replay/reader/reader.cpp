@@ -5,9 +5,9 @@
 #include "engine/validation.hpp"
 #include "log/text/text.hpp"
 #include "replay/cases/extract.hpp"
-#include "replay/history/directory.hpp"
 #include "replay/history/empty_history.hpp"
 #include "replay/history/names.hpp"
+#include "replay/history/player_search.hpp"
 #include "replay/history/tracer.hpp"
 #include "replay/past/cut_short.hpp"
 #include "replay/reader/log_pool.hpp"
@@ -130,18 +130,20 @@ Difference Reader::diff(const Moment& from, const Moment& to) const {
 }
 
 Page<KnownPlayer> Reader::players(std::string_view text, const Paging& paging) const {
-  Page<KnownPlayer> found{ask([&](Log& log) { return find_players(log, text); })};
-  if (found.items.empty()) {
+  const PagePlace place{paging};
+  auto [players, rest] =
+      ask([&](Log& log) { return find_players(log, text, paging.limit, place.key); });
+  Page<KnownPlayer> found{std::move(players)};
+  if (rest) found.next = PagePlace::cursor(1, *rest);
+  if (found.items.empty() && paging.cursor.empty()) {
     found.notes = {
-        fmt::format("No player has the id or the name {}. It has to be whole, with any accents.",
-                    quoted_input(text))};
+        fmt::format("No player has {} as their id or in their name.", quoted_input(text))};
   }
   if (const std::optional<Location>& location = logs_->location()) {
     for (KnownPlayer& player : found.items)
       player.log = location->realm().empty() ? to_string(*location) : location->realm();
   }
-  return page_of(std::move(found), paging,
-                 [](const KnownPlayer& player) { return player.id.str(); });
+  return found;
 }
 
 Page<HistoryLine> Reader::history(const HistoryQuestion& question, const Paging& paging) const {

@@ -22,7 +22,7 @@ namespace {
 
 std::string found_by(Log& log, std::string_view text) {
   std::string all;
-  for (const KnownPlayer& player : find_players(log, text)) all += json_line(player_json(player));
+  for (const KnownPlayer& player : players_called(log, text)) all += json_line(player_json(player));
   return all;
 }
 
@@ -86,13 +86,13 @@ TEST_CASE("the directory has each name, and forgets what is pruned") {
   world.wait(1h);
   for (int more = 0; more < 40; ++more) world.run("ann", Connect{.name = "ödön"});
   world.engine->settle();
-  const std::vector<KnownPlayer> found = find_players(*world.log, " ÖDÖN");
+  const std::vector<KnownPlayer> found = players_called(*world.log, " ÖDÖN");
   REQUIRE(found.size() == 2);
   CHECK((found[1].id == "bob" && found[1].seen.first == start && found[1].seen.last == start + 2h));
   CHECK((found[1].names.at(1).name == "secret" && found[1].names.at(1).seen.first == start + 1h));
 
   world.engine->prune(world.now);
-  CHECK(find_players(*world.log, "ödön").size() == 1);
+  CHECK(players_called(*world.log, "ödön").size() == 1);
   CHECK_THAT(stored_text(*world.log), !mentions("secret") && !mentions("bob"));
 }
 
@@ -121,7 +121,7 @@ TEST_CASE("a question about a window reads no more of a log that is ten times as
     log->take_frames_read();
     CHECK(why(*log, "bob", utc(), since).setbacks.size() == 7);
     CHECK_THAT(explain_empty_history(*log, {.player = "Bob"}, utc()), mentions("did you mean"));
-    CHECK(find_players(*log, "bobby").size() == 1);
+    CHECK(players_called(*log, "bobby").size() == 1);
     return log->take_frames_read();
   };
   const int of_short_log = frames_read(32);

@@ -7,6 +7,24 @@
 namespace partylog::cli {
 namespace {
 
+constexpr std::size_t usual_players = 10;
+
+/// One page. Unless it gives a limit, a program also gets all further whole matches.
+Page<KnownPlayer> players_in(const Location& location, const std::string& text,
+                             const Arguments& arguments) {
+  const Reader reader = Reader::open(location);
+  Paging paging = arguments.paging();
+  if (arguments.has("--limit")) return reader.players(text, paging);
+  paging.limit = usual_players;
+  Page<KnownPlayer> found = reader.players(text, paging);
+  while (arguments.json() && found.next && !found.items.back().is_partial_match) {
+    Page<KnownPlayer> more = reader.players(text, {found.items.size(), *found.next});
+    std::ranges::move(more.items, std::back_inserter(found.items));
+    found.next = more.next;
+  }
+  return found;
+}
+
 Exit list_players(const Arguments& arguments) {
   std::vector<std::string> words = arguments.texts("LOG");
   // The command line's parser gives every positional word to the one that repeats.
@@ -15,15 +33,23 @@ Exit list_players(const Arguments& arguments) {
   const std::string& text = words.back();
   const std::vector<Location> locations =
       arguments.locations(std::span{words}.first(words.size() - 1));
+  if (arguments.has("--cursor") && locations.size() > 1)
+    throw InputError("a --cursor is of one log, so give only that");
 
   std::vector<std::vector<std::string>> rows{{"log", "player", "name", "first seen", "last seen"}};
   const auto when = [&](std::optional<Time> time) {
     return time ? arguments.zone().format(*time) : "before pruning";
   };
   std::vector<std::string> notes;
+  std::vector<std::string> cuts;
   for (const Location& location : locations) {
-    const Page<KnownPlayer> found = Reader::open(location).players(text);
+    const Page<KnownPlayer> found = players_in(location, text, arguments);
     notes = found.notes;
+    if (found.next) {
+      cuts.push_back(fmt::format(
+          "More players in {} match than these {}. Raise --limit, or go on with --cursor {}",
+          found.items.back().log, found.items.size(), found.next->str()));
+    }
     for (const KnownPlayer& player : found) {
       rows.push_back({printable(player.log), printable(player.id), "", when(player.seen.first),
                       when(player.seen.last)});
@@ -38,6 +64,7 @@ Exit list_players(const Arguments& arguments) {
     for (auto& row : rows) row.erase(row.begin(), row.begin() + (locations.size() == 1 ? 1 : 0));
     say_table(rows);
   }
+  say_notes(cuts, true, arguments);
   return Exit::fine;
 }
 
@@ -87,9 +114,11 @@ bool say_timeline(const Page<Timeline>& found, const Arguments& arguments) {
 std::vector<Subcommand> people_commands() {
   return {
       {"players",
-       "Find players by their id, or by any name that they have used",
+       "Find players by their id, or by a part of any name that they have used",
        {{"LOG", "", "Each log's directory or URL", Need::one_or_more},
-        {"TEXT", "", "The whole id or name, in any case"}},
+        {"TEXT", "", "A whole id or a part of a name, whatever its case and accents"},
+        {"--limit", "N", "How many players from each log; by default the best 10"},
+        {"--cursor", "CURSOR", "Go on where the last answer ended"}},
        "partylog players europe asia Bobby",
        list_players},
       {"why", "What a player lost, was refused or waited for, with its real cause",

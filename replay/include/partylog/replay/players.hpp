@@ -29,6 +29,8 @@ struct KnownPlayer {
   std::vector<NameUse> names{};
   /// The realm or the directory, if the `Reader` was opened by its location.
   std::string log{};
+  /// A search found them only by a part of a name.
+  bool is_partial_match = false;
 };
 
 /// An unbroken time for which another player shared a party with the one asked about.

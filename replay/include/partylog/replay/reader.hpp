@@ -97,7 +97,8 @@ class Reader {
   Rules rules(const Moment& moment = {}) const;
   Difference diff(const Moment& from, const Moment& to) const;
 
-  /// Those with `text` as their id or as a name that they have used, whatever its case, by id.
+  /// Those with `text` as their id, or within a name that they have used, whatever its case,
+  /// accents or Unicode form. The best match comes first. Give a limit, since a part can be common.
   Page<KnownPlayer> players(std::string_view text, const Paging& paging = {}) const;
   Page<HistoryLine> history(const HistoryQuestion& question, const Paging& paging = {}) const;
   Feed feed(const HistoryQuestion& question) const;

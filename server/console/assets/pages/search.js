@@ -21,7 +21,7 @@ const result = (kind, ...content) =>
 /** @type {Finder} */
 async function findPlayers(log, text, signal) {
   /** @type {import('../api.js').Answer<KnownPlayer>} */
-  const answer = await ask(log, 'players', {text, limit: 50}, signal);
+  const answer = await ask(log, 'players', {text, limit: 10}, signal);
   const list = h('div');
   const footer = paged(answer, players =>
     list.append(
@@ -133,7 +133,7 @@ export async function searchPage(root, signal) {
     : [
         h('h1', {}, 'What happened to whom?'),
         soft(
-          'Search above for a player’s whole id or name, a party such as 533, or a position such as #30195. To see whether many players were hit, open a log’s overview.',
+          'Search above for a player’s id or any part of their name, a party such as 533, or a position such as #30195. To see whether many players were hit, open a log’s overview.',
         ),
       ];
   fill(root, h('header', {}, heading), panels);
