@@ -28,6 +28,8 @@ partylog_library(replay
   narration/attempts.cpp
   narration/clauses.cpp
   narration/narrator.cpp
+  narration/plain_words.cpp
+  narration/story.cpp
   narration/wording.cpp
   past/difference.cpp
   past/json.cpp
@@ -39,6 +41,7 @@ partylog_library(replay
   reader/log_pool.cpp
   reader/reader.cpp
   report/chart.cpp
+  report/letter.cpp
   report/page.cpp
   report/timeline.cpp
   rerun/carry_over.cpp

@@ -10,6 +10,11 @@ namespace {
 template <class Kind, class... Kinds>
 constexpr bool is_one_of = (std::is_same_v<Kind, Kinds> || ...);
 
+bool is_sent_home(const Event& event) {
+  const auto* left = event.as<Left>();
+  return left != nullptr && left->cause == Departure::party_closed;
+}
+
 class Viewer {
  public:
   Viewer(const PlayerId& viewer, std::optional<PartyId> party, const Event& event)
@@ -56,9 +61,12 @@ class Viewer {
                     (ended.from == viewer_ && ended.cause != InviteEnd::declined));
   }
 
-  // The other members see that somebody has left, but not why.
+  // The other members see that somebody has left, but not why. When a party closes or merges, they
+  // see that, and nobody leave.
   std::optional<ShownEvent> operator()(const Left& left) const {
-    return left.player == viewer_ ? whole_if(true) : only_who(Left{left.player});
+    if (left.player == viewer_) return whole_if(true);
+    if (is_sent_home(event_) || left.cause == Departure::merged) return std::nullopt;
+    return only_who(Left{left.player});
   }
   std::optional<ShownEvent> operator()(const Kicked& kicked) const {
     const bool is_involved = kicked.player == viewer_ || kicked.by == viewer_;
@@ -141,10 +149,17 @@ std::optional<ShownCommit> shown_to(const PlayerId& viewer, std::optional<PartyI
   }
   for (const Event& event : commit.events) {
     if (auto seen = shown_to(viewer, party, event)) shown.events.push_back(*std::move(seen));
-    party = party_after(event, viewer, party);
+    // Whom a party sends home sees it close.
+    if (!is_sent_home(event)) party = party_after(event, viewer, party);
   }
   if (!shown.request && shown.events.empty()) return std::nullopt;
   return shown;
+}
+
+PlayerId disbander_in(const Commit& commit) {
+  const bool has_disbanded =
+      !commit.refusal && std::holds_alternative<Disband>(commit.request.command);
+  return has_disbanded ? commit.request.actor : PlayerId{};
 }
 
 Reason as_shown(Reason reason) {

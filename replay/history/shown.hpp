@@ -17,6 +17,9 @@ std::optional<ShownEvent> shown_to(const PlayerId& viewer, std::optional<PartyId
 std::optional<ShownCommit> shown_to(const PlayerId& viewer, std::optional<PartyId> party,
                                     const Commit& commit);
 
+/// The leader who disbands their party in `commit`, as its members are told; else empty.
+PlayerId disbander_in(const Commit& commit);
+
 /// `reason` without what it would tell of blocks, friendships and private parties.
 Reason as_shown(Reason reason);
 

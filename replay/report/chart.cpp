@@ -8,7 +8,6 @@
 #include "replay/history/highlight.hpp"
 #include "replay/history/names.hpp"
 #include "replay/history/search.hpp"
-#include "replay/history/shown.hpp"
 #include "replay/history/tracer.hpp"
 #include "replay/report/timeline.hpp"
 
@@ -23,8 +22,7 @@ int gravity_of(const Commit& commit) {
   return highlight || has_event<is_any<QueueEnded>>(commit) ? 1 : 0;
 }
 
-void keep_commits(Chart& chart, Log& log, Filter filter, const TimeZone& zone,
-                  Recipient recipient) {
+void keep_commits(Chart& chart, Log& log, Filter filter) {
   const auto worth = [&](const Commit& commit) {
     const Duration distance =
         filter.since && filter.until
@@ -35,22 +33,13 @@ void keep_commits(Chart& chart, Log& log, Filter filter, const TimeZone& zone,
   std::map<decltype(worth(Commit{})), Row> kept;
   try {
     filter.counted = true;
-    const PlayerId viewer = filter.player.value_or(PlayerId{});
-    Names names{log};
     for (Search search{log, filter}; const Commit* commit = search.next();) {
-      std::string sentence;
-      if (recipient == Recipient::player) {
-        const auto shown = shown_to(viewer, search.party_before(), *commit);
-        if (!shown) continue;
-        sentence =
-            to_sentence(*shown, names.narrator_for(viewer, zone, commit->at, commit->position));
-      }
       if (kept.size() == limits::report_commits) {
         ++chart.commits_left_out;
         if (worth(*commit) < kept.begin()->first) continue;
         kept.erase(kept.begin());
       }
-      kept[worth(*commit)] = {*commit, std::move(sentence)};
+      kept[worth(*commit)] = {*commit};
     }
   } catch (const DamageError& damage) {
     chart.damage = damage;
@@ -152,10 +141,9 @@ std::vector<PlayerId> choose_players(Chart& chart, const Filter& filter,
 
 }  // namespace
 
-Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, Recipient recipient,
-               const Progress& progress) {
+Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress) {
   Chart chart;
-  keep_commits(chart, log, filter, zone, recipient);
+  keep_commits(chart, log, filter);
   if (chart.rows.empty()) return chart;
 
   // A margin, so that the first and last moments do not sit on the edges.
@@ -168,19 +156,16 @@ Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, Recipient r
 
   const auto index = std::make_shared<Index>(log);
   Names names{log, index};
-  std::vector<PlayerId> players{filter.player.value_or(PlayerId{})};
-  if (recipient == Recipient::staff) {
-    const bool is_whole_history = filter.player && !filter.refused && !asks_for_content(filter);
-    std::map<PlayerId, PartyId> company;
-    try {
-      if (is_whole_history) add_successors(chart, log, *index, *filter.player);
-      if (filter.player || filter.party) company = company_of(chart, log, *index, filter);
-    } catch (const DamageError& damage) {
-      chart.damage = damage;
-    }
-    players = choose_players(chart, filter, company);
-    for (Row& row : chart.rows) row.sentence = names.sentence(row.commit, zone);
+  const bool is_whole_history = filter.player && !filter.refused && !asks_for_content(filter);
+  std::map<PlayerId, PartyId> company;
+  try {
+    if (is_whole_history) add_successors(chart, log, *index, *filter.player);
+    if (filter.player || filter.party) company = company_of(chart, log, *index, filter);
+  } catch (const DamageError& damage) {
+    chart.damage = damage;
   }
+  const std::vector<PlayerId> players = choose_players(chart, filter, company);
+  for (Row& row : chart.rows) row.sentence = names.sentence(row.commit, zone);
 
   Tracer tracer{
       log, *index, {.players = players, .since = chart.from, .until = chart.to}, progress};

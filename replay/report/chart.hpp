@@ -29,9 +29,7 @@ struct Chart {
   std::optional<DamageError> damage{};
 };
 
-/// For `Recipient::player` it has only their own lane, and what the game showed them.
-Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, Recipient recipient,
-               const Progress& progress);
+Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress);
 
 /// Counted refusals too.
 bool is_refusal_of(const Commit& commit, const PlayerId& player);

@@ -9,6 +9,7 @@
 #include "replay/narration/wording.hpp"
 #include "replay/past/cut_short.hpp"
 #include "replay/report/chart.hpp"
+#include "replay/report/letter.hpp"
 #include "replay/report/markup.hpp"
 #include "replay/report/timeline.hpp"
 #include "replay/stats/intervals.hpp"
@@ -17,7 +18,7 @@
 namespace partylog {
 namespace {
 
-constexpr std::string_view report_style = R"css(
+constexpr std::string_view page_style = R"css(
 :root { color-scheme: light dark; --ink: #1c2330; --soft: #5d6778; --line: #dfe3ea; --paper: #fff;
         --bad: #c62828; --warn: #b26a00; --lit: #fff4cc; --name: 9rem }
 @media (prefers-color-scheme: dark) {
@@ -27,8 +28,16 @@ constexpr std::string_view report_style = R"css(
 body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper);
        max-width: 76rem; margin: 1.5rem auto; padding: 0 1.25rem; overflow-wrap: anywhere }
 h1 { font-size: 1.4rem; margin: 0 } h2 { font-size: 1.05rem; margin: 1.6rem 0 .4rem }
-p { margin: .3rem 0 } ul { margin: 0; padding-left: 1.2rem }
 .soft, th, .axis, .legend { color: var(--soft); font-size: .85rem }
+table { border-collapse: collapse; width: 100% } th { text-align: left; font-weight: 400; white-space: nowrap }
+td, th { padding: .15rem .8rem .15rem 0; vertical-align: top; border-top: 1px solid var(--line) }
+td.soft { white-space: nowrap; width: 1%; font-variant-numeric: tabular-nums; line-height: 1.7 }
+)css";
+
+constexpr std::string_view letter_style = "body { max-width: 40rem } p { margin: 1rem 0 }\n";
+
+constexpr std::string_view chart_style = R"css(
+p { margin: .3rem 0 } ul { margin: 0; padding-left: 1.2rem }
 .notice { border-left: 4px solid var(--warn); padding: .2rem .7rem; margin: .7rem 0 }
 .scroll { overflow-x: auto } .chart { position: relative; min-width: 44rem; margin-right: 2rem }
 .axis, .grid { position: relative; margin-left: var(--name); height: 1.4rem }
@@ -54,9 +63,6 @@ p { margin: .3rem 0 } ul { margin: 0; padding-left: 1.2rem }
 .legend { margin-top: .5rem } .legend > span { margin-right: 1rem; white-space: nowrap }
 .legend i { display: inline-block; width: 1.1rem; height: .6rem; margin-right: .3rem }
 .legend .mark { height: 1.1rem; transform: none }
-table { border-collapse: collapse; width: 100% } th { text-align: left; font-weight: 400; white-space: nowrap }
-td, th { padding: .15rem .8rem .15rem 0; vertical-align: top; border-top: 1px solid var(--line) }
-td.soft { white-space: nowrap; width: 1%; font-variant-numeric: tabular-nums; line-height: 1.7 }
 tr.refused { color: var(--warn) } tr.evicted { color: var(--bad) } tr:target { background: var(--lit) }
 )css";
 
@@ -80,8 +86,8 @@ std::string omissions(const Chart& chart) {
 
 class HtmlPage {
  public:
-  HtmlPage(const Chart& chart, const TimeZone& zone, Recipient recipient)
-      : chart_(chart), zone_(zone), say_(zone, chart.from, {}, recipient) {}
+  HtmlPage(const Chart& chart, const TimeZone& zone)
+      : chart_(chart), zone_(zone), say_(zone, chart.from) {}
 
   std::string lanes() const {
     constexpr std::int64_t most_ticks = 9;
@@ -123,8 +129,7 @@ Hover for details; a mark leads to its commit.</p>
       const Commit& commit = row.commit;
       bool evicts = false;
       for_each_of<PlayerId>(commit, [&](const PlayerId& player) {
-        const bool may_tell = !say_.is_for_player() || player == chart_.lanes.front().player;
-        evicts = evicts || (may_tell && is_eviction_of(commit, player));
+        evicts = evicts || is_eviction_of(commit, player);
       });
       const char* unless_refused = evicts ? "evicted" : "";
       html += fmt::format(
@@ -180,12 +185,11 @@ std::string notice(std::string_view text) {
 }
 
 /// Adds any damage that it meets to `chart`.
-std::string causes(Log& log, Filter filter, Chart& chart, const TimeZone& zone,
-                   Recipient recipient) {
+std::string causes(Log& log, Filter filter, Chart& chart, const TimeZone& zone) {
   if (!filter.player || chart.rows.empty()) return {};
   filter.since = time_of(chart.rows.front().commit);
   filter.until = chart.rows.back().commit.at;
-  const auto [found, damage] = explain(log, filter, zone, recipient);
+  const auto [found, damage] = explain(log, filter, zone, Recipient::staff);
   if (!chart.damage) chart.damage = damage;
   const std::vector<Explanation>& setbacks = found.items;
   std::string items;
@@ -195,20 +199,34 @@ std::string causes(Log& log, Filter filter, Chart& chart, const TimeZone& zone,
   return items.empty() ? "" : fmt::format("<h2>Why</h2>\n<ul>\n{}</ul>\n", items);
 }
 
-}  // namespace
+std::string document(std::string_view title, std::string_view style, std::string_view body) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{0}</title>
+<style>{1}{2}</style>
+</head>
+<body>
+<h1>{0}</h1>
+{3}</body>
+</html>
+)",
+                     escaped(title), page_style, style, body);
+}
 
-Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress,
-              Recipient recipient) {
-  if (recipient == Recipient::player && !filter.player)
-    throw InputError("a report to share needs the player to whom it will be sent");
-  Chart chart = chart_of(log, filter, zone, recipient, progress);
-  const std::string why_section = causes(log, filter, chart, zone, recipient);
+Report report_for_staff(Log& log, const Filter& filter, const TimeZone& zone,
+                        const Progress& progress) {
+  Chart chart = chart_of(log, filter, zone, progress);
+  const std::string why_section = causes(log, filter, chart, zone);
   std::string omitted = omissions(chart);
   std::string body =
       notice(chart.damage ? fmt::format("This stops short: {}.", chart.damage->what()) : "") +
       notice(omitted);
   if (!chart.rows.empty()) {
-    const HtmlPage page{chart, zone, recipient};
+    const HtmlPage page{chart, zone};
     body = fmt::format("<p class=\"soft\">{} from {} to {}, {}</p>\n{}<h2>Timeline</h2>\n{}{}{}",
                        counted(std::ssize(chart.rows), "commit"),
                        zone.format(chart.rows.front().commit.at),
@@ -216,28 +234,43 @@ Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progre
                        page.lanes(), why_section, page.table());
   } else if (!chart.damage) {
     omitted = explain_empty_history(log, filter, zone);
-    body = notice(recipient == Recipient::player ? "There is nothing to show." : omitted);
+    body = notice(omitted);
   }
-  std::string html = fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{0}</title>
-<style>{1}</style>
-</head>
-<body>
-<h1>{0}</h1>
-{2}</body>
-</html>
-)",
-                                 escaped(subject_of(filter)), report_style, body);
-  return whole(Report{std::move(html), omitted, omitted.empty() && !chart.damage}, chart.damage);
+  return whole(Report{document(subject_of(filter), chart_style, body), omitted,
+                      omitted.empty() && !chart.damage},
+               chart.damage);
+}
+
+Report report_for_player(const Letter& letter) {
+  std::string body;
+  const auto add_paragraphs = [&](const std::vector<std::string>& paragraphs) {
+    for (const std::string& text : paragraphs) body += fmt::format("<p>{}</p>\n", escaped(text));
+  };
+  add_paragraphs(letter.opening);
+  for (const auto& [date, lines] : letter.days) {
+    body += fmt::format("<h2>{}</h2>\n<table>\n", escaped(date));
+    for (const auto& [time, text] : lines)
+      body += fmt::format("<tr><td class=\"soft\">{}</td><td>{}</td></tr>\n", time, escaped(text));
+    body += "</table>\n";
+  }
+  add_paragraphs(letter.closing);
+  return whole(Report{document("Your party history", letter_style, body), letter.omitted,
+                      letter.omitted.empty() && !letter.damage, to_text(letter)},
+               letter.damage);
+}
+
+}  // namespace
+
+Report report(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress,
+              Recipient recipient) {
+  return recipient == Recipient::player ? report_for_player(letter_of(log, filter, zone, progress))
+                                        : report_for_staff(log, filter, zone, progress);
 }
 
 std::string to_json(const Report& report) {
-  return json_line({{"html", report.html}, {"complete", report.is_complete}});
+  json::object object{{"html", report.html}, {"complete", report.is_complete}};
+  if (!report.text.empty()) object["text"] = report.text;
+  return json_line(object);
 }
 
 }  // namespace partylog

@@ -62,13 +62,24 @@ TEST_CASE("a player without a name has null for it in every answer") {
   CHECK(answer("timeline log --player u1").at_pointer("/lanes/0/name") == nullptr);
 }
 
-TEST_CASE("what is shared with a player has their own name, and nobody else's") {
+TEST_CASE("a shared explanation or history has the player's own name, and nobody else's") {
   const Evicted shell;
-  for (const char* command : {"why", "history", "report"}) {
+  for (const char* command : {"why", "history"}) {
     INFO(command);
     CHECK_THAT(shell(std::string{"partylog "} + command + " log --player u2 --share").out,
                mentions("u2 (xXBobXx)") && !mentions("Ann"));
   }
+}
+
+TEST_CASE("a shared report is a letter, in HTML or as text") {
+  const Evicted shell;
+  const std::string command = "partylog report log --player u2";
+  const json::value both = shell(command + " --share --json").answer();
+  CHECK(both.at("html").as_string() == shell(command + " --share").out);
+  const std::string text = shell(command + " --share --text -o letter >&2; cat letter").out;
+  CHECK(both.at("text").as_string() == text);
+  CHECK_THAT(text, mentions("Hello xXBobXx,") && mentions("a party with Ann") && !mentions("u2"));
+  CHECK(shell(command + " --text").status == 2);
 }
 
 TEST_CASE("a name leads to its id, across logs and from any subcommand") {

@@ -5,7 +5,6 @@ import {button, counted, fill, h, soft} from '../dom.js';
 import {Panel, messageOf, notesOf} from '../parts/panel.js';
 import {loadSubject} from '../parts/subject.js';
 import {amended, field, go} from '../route.js';
-import {dateOf, zone} from '../time.js';
 
 /** @typedef {import('../parts/subject.js').Subject} Subject */
 
@@ -59,67 +58,59 @@ async function testCase(subject, hasRealNames, signal) {
   ];
 }
 
+/** @typedef {import('../api.js').Answer<{html: string, text?: string}>} ReportAnswer */
+
 /**
- * A button that fetches a report only when it is pressed, since that can take long.
+ * A button that fetches the report only when it is pressed, since that can take long.
  *
  * @param {Subject} subject
- * @param {boolean} share
  * @param {AbortSignal} signal
  */
-function reportButton(subject, share, signal) {
+function staffReportButton(subject, signal) {
   const status = h('span', {class: 'soft', role: 'status'});
   const download = async () => {
     status.textContent = 'Writing the report…';
     try {
-      const answer = await ask(subject.log, 'report', {...subject.flags, share}, signal);
-      for (const {html} of answer.lines)
-        save(`${fileName(subject)}${share ? '' : '-staff'}.html`, html);
+      /** @type {ReportAnswer} */
+      const answer = await ask(subject.log, 'report', subject.flags, signal);
+      for (const {html} of answer.lines) save(`${fileName(subject)}-staff.html`, html);
       status.textContent = answer.notes.join(' ');
     } catch (error) {
       status.textContent = messageOf(error);
     }
   };
-  const label = share ? 'Download the player’s report' : 'Download the staff report';
   return h(
     'p',
     {class: 'tools'},
-    button(label, () => void download(), {class: share ? 'primary' : ''}),
+    button('Download the staff report', () => void download()),
     status,
   );
 }
-
-/**
- * The sentences have only times of day, so each day gets a heading.
- *
- * @param {Explanation[]} explanations
- */
-const reply = explanations =>
-  [...Map.groupBy(explanations, ({at}) => dateOf(at))]
-    .flatMap(([date, ofDay]) => [`${date} (${zone()})`, ...ofDay.map(({text}) => text)])
-    .join('\n\n');
 
 /**
  * @param {Subject} subject
  * @param {AbortSignal} signal
  */
 async function forThePlayer(subject, signal) {
-  /** @type {import('../api.js').Answer<Explanation>} */
-  const answer = await ask(subject.log, 'why', {...subject.flags, share: true}, signal);
+  /** @type {ReportAnswer} */
+  const answer = await ask(subject.log, 'report', {...subject.flags, share: true}, signal);
   return [
     soft(
-      'Only what the game showed them: no origins, no operators’ notes, and nothing of blocks or friendships.',
+      'A letter with only what the game showed them: no origins, no operators’ notes, and nothing of blocks or friendships.',
     ),
-    reportButton(subject, true, signal),
-    answer.lines.length > 0 &&
+    answer.lines.map(({html, text}) => [
       Object.assign(
-        h('textarea', {
-          readonly: true,
-          rows: 9,
-          'aria-label': 'The explanation, to copy into a reply',
-        }),
-        {value: reply(answer.lines)},
+        h('textarea', {readonly: true, rows: 18, 'aria-label': 'The letter, to copy into a reply'}),
+        {value: text},
       ),
-    answer.next && soft('There is more than this. Narrow the window.'),
+      h(
+        'p',
+        {},
+        button('Download the player’s report', () => save(`${fileName(subject)}.html`, html), {
+          class: 'primary',
+        }),
+      ),
+    ]),
     notesOf(answer),
   ];
 }
@@ -137,7 +128,7 @@ export async function takeAwayPage(root, signal) {
     soft(
       'One HTML file with the timeline and the commits. It names other players, so keep it within the studio.',
     ),
-    reportButton(subject, false, signal),
+    staffReportButton(subject, signal),
   ]);
   const player = subject.flags.player === null ? null : new Panel('For the player', signal);
   void player?.show(signal => forThePlayer(subject, signal));
