@@ -30,7 +30,8 @@ int run(int count, char** words) {
       {"log", read_a_long_log},      {"crowd", crowd_the_engine},     {"frames", run_a_game_loop},
       {"server", load_the_server},   {"sockets", load_the_sockets},   {"cluster", load_a_cluster},
       {"finder", time_the_finder},   {"years", keep_a_log_for_years}, {"console", time_the_console},
-      {"matcher", time_the_matcher}, {"bindings", time_the_bindings}, {"lobby", time_a_lobby}};
+      {"matcher", time_the_matcher}, {"bindings", time_the_bindings}, {"lobby", time_a_lobby},
+      {"names", search_the_names}};
   CLI::App program{"Benchmarks of partylog. They write to TMPDIR, which should be on a real disk."};
   std::vector<std::string> chosen;
   program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));

@@ -84,6 +84,7 @@ void time_the_console(const Scale& scale, const std::filesystem::path& directory
 void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& directory,
                           Results& results);
 void time_the_finder(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void search_the_names(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_matcher(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_bindings(const Scale& scale, const std::filesystem::path& directory,
                        Results& results);
