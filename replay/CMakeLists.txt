@@ -21,12 +21,15 @@ partylog_library(replay
   history/empty_history.cpp
   history/mentions.cpp
   history/names.cpp
+  history/player_search.cpp
   history/search.cpp
   history/shown.cpp
   history/tracer.cpp
   narration/attempts.cpp
   narration/clauses.cpp
   narration/narrator.cpp
+  narration/plain_words.cpp
+  narration/story.cpp
   narration/wording.cpp
   past/commit_cache.cpp
   past/difference.cpp
@@ -42,6 +45,7 @@ partylog_library(replay
   reader/log_pool.cpp
   reader/reader.cpp
   report/chart.cpp
+  report/letter.cpp
   report/page.cpp
   report/timeline.cpp
   rerun/carry_over.cpp
