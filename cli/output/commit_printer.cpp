@@ -16,12 +16,16 @@ void CommitPrinter::print(const HistoryLine& line) {
   Tone tone = line.highlight == Highlight::removal ? Tone::bad : Tone::plain;
   if (const auto* commit = std::get_if<Commit>(&line.commit); commit != nullptr && commit->refusal)
     tone = Tone::warning;
-  if (std::string day = zone_.format(line.at, "%A %F (%Z)"); day != day_) {
-    day_ = std::move(day);
-    say(toned(Tone::strong, day_));
+  if (const auto second = std::chrono::floor<std::chrono::seconds>(line.at); second != second_) {
+    second_ = second;
+    time_of_day_ = zone_.format(line.at, "%T");
+    if (std::string day = zone_.format(line.at, "%A %F (%Z)"); day != day_) {
+      day_ = std::move(day);
+      say(toned(Tone::strong, day_));
+    }
   }
-  const std::string stamp = fmt::format("{} {:>8}", zone_.format(line.at, "%T"),
-                                        fmt::format("#{}", number(line.position)));
+  const std::string stamp =
+      fmt::format("{} {:>8}", time_of_day_, fmt::format("#{}", number(line.position)));
   say(fmt::format("{}  {}", toned(Tone::quiet, stamp), toned(tone, line.text)));
 }
 

@@ -16,6 +16,9 @@ class CommitPrinter {
 
  private:
   TimeZone zone_;
+  /// Of the last line, since formatting a time takes longer than the rest of one.
+  std::optional<Time> second_;
+  std::string time_of_day_;
   std::string day_;
 };
 

@@ -9,6 +9,7 @@
 #include "replay/history/names.hpp"
 #include "replay/history/search.hpp"
 #include "replay/history/tracer.hpp"
+#include "replay/past/cut_short.hpp"
 #include "replay/report/timeline.hpp"
 
 namespace partylog {
@@ -49,10 +50,11 @@ void keep_commits(Chart& chart, Log& log, Filter filter) {
 }
 
 /// Adds, for each party that `player` was taken out of, the next commit in which somebody joined
-/// it.
-void add_successors(Chart& chart, Log& log, Index& index, const PlayerId& player) {
+/// it. Returns those who joined.
+std::set<PlayerId> add_successors(Chart& chart, Log& log, Index& index, const PlayerId& player) {
   const Position end = chart.rows.back().commit.position;
   std::map<Position, Commit> found;
+  std::set<PlayerId> successors;
   for (const auto& [commit, sentence] : chart.rows) {
     if (!is_eviction_of(commit, player)) continue;
     const auto removal = std::ranges::find_if(
@@ -63,10 +65,13 @@ void add_successors(Chart& chart, Log& log, Index& index, const PlayerId& player
           in.events, [&](const Event& event) { return event.party == party && kind(event); });
     };
     if (happens(commit, is_any<Disbanded>)) continue;
-    for_each_with(log, index, party, {commit.position, end}, [&](const Commit& later) {
-      if (happens(later, is_any<Joined>)) found[later.position] = later;
-      return !happens(later, is_any<Joined, Disbanded>);
-    });
+    const auto look_at = [&](const Commit& later) {
+      if (!happens(later, is_any<Joined>)) return !happens(later, is_any<Disbanded>);
+      found[later.position] = later;
+      for_each_of<Joined>(later, [&](const Joined& joined) { successors.insert(joined.player); });
+      return false;
+    };
+    for_each_with(log, index, party, {commit.position, end}, look_at, Commits::with_events);
   }
   for (const Row& row : chart.rows) found.erase(row.commit.position);
   for (auto& successor : found) {
@@ -74,30 +79,13 @@ void add_successors(Chart& chart, Log& log, Index& index, const PlayerId& player
       chart.rows.push_back({std::move(successor.second)});
   }
   std::ranges::sort(chart.rows, {}, [](const Row& row) { return row.commit.position; });
-}
-
-/// Those who shared the filter's party, or a party with its player, whether or not they did
-/// anything.
-std::map<PlayerId, PartyId> company_of(const Chart& chart, Log& log, Index& index,
-                                       const Filter& filter) {
-  Tracer tracer{log,
-                index,
-                {filter.player ? std::vector{*filter.player} : std::vector<PlayerId>{},
-                 filter.player ? std::nullopt : filter.party, filter.player,
-                 chart.rows.front().commit.at, chart.rows.back().commit.at}};
-  tracer.begin();
-  tracer.follow();
-  std::map<PlayerId, PartyId> company;
-  for (const auto& [player, span, position] : tracer.found()) {
-    if (span.party) company.emplace(player, *span.party);
-  }
-  return company;
+  return successors;
 }
 
 /// Chooses the players to show. If not all fit, it keeps those with the most trouble. Players of
 /// one party get adjacent lanes.
 std::vector<PlayerId> choose_players(Chart& chart, const Filter& filter,
-                                     const std::map<PlayerId, PartyId>& company) {
+                                     const std::vector<Tracer::Found>& company) {
   struct Candidate {
     std::int64_t trouble = 0;
     std::optional<PartyId> party;
@@ -117,9 +105,10 @@ std::vector<PlayerId> choose_players(Chart& chart, const Filter& filter,
       }
     });
   }
-  for (const auto& [player, party] : company) {
+  for (std::set<PlayerId> seen; const auto& [player, span, position] : company) {
+    if (!span.party || !seen.insert(player).second) continue;
     Candidate& candidate = candidates[player];
-    candidate.party = candidate.party.value_or(party);
+    candidate.party = candidate.party.value_or(*span.party);
     ++candidate.trouble;
   }
   if (filter.player) candidates[*filter.player] = {INT64_MAX, PartyId{}};
@@ -156,28 +145,37 @@ Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progr
 
   const auto index = std::make_shared<Index>(log);
   Names names{log, index};
-  const bool is_whole_history = filter.player && !filter.refused && !asks_for_content(filter);
-  std::map<PlayerId, PartyId> company;
-  try {
-    if (is_whole_history) add_successors(chart, log, *index, *filter.player);
-    if (filter.player || filter.party) company = company_of(chart, log, *index, filter);
-  } catch (const DamageError& damage) {
-    chart.damage = damage;
+  Tracer::Plan plan{.party = filter.player ? std::nullopt : filter.party,
+                    .party_of = filter.player,
+                    .since = chart.from,
+                    .until = chart.to};
+  const auto note_damage = [&](const auto& read) {
+    if (const auto damage = damage_in(read)) chart.damage = damage;
+  };
+  if (filter.player) plan.players = {*filter.player};
+  if (filter.player && !filter.refused && !asks_for_content(filter)) {
+    note_damage([&] {
+      std::ranges::copy(add_successors(chart, log, *index, *filter.player),
+                        std::back_inserter(plan.players));
+    });
+    plan.players.resize(std::min(plan.players.size(), limits::report_lanes));
   }
-  const std::vector<PlayerId> players = choose_players(chart, filter, company);
-  for (Row& row : chart.rows) row.sentence = names.sentence(row.commit, zone);
-
-  Tracer tracer{
-      log, *index, {.players = players, .since = chart.from, .until = chart.to}, progress};
-  try {
+  chart.has_subject = filter.player || filter.party;
+  if (!chart.has_subject) plan.players = choose_players(chart, filter, {});
+  Tracer tracer{log, *index, plan, progress};
+  note_damage([&] {
     tracer.begin();
     tracer.follow();
-  } catch (const DamageError& damage) {
-    chart.damage = damage;
+  });
+
+  for (Row& row : chart.rows) row.sentence = names.sentence(row.commit, zone);
+  const std::vector<Lane> traced = tracer.lanes();
+  for (const PlayerId& player :
+       chart.has_subject ? choose_players(chart, filter, tracer.found()) : plan.players) {
+    const auto lane = std::ranges::find(traced, player, &Lane::player);
+    chart.lanes.push_back(lane != traced.end() ? *lane : Lane{player});
+    chart.lanes.back().name = names.of(player, chart.rows.back().commit.position);
   }
-  chart.lanes = tracer.lanes();
-  for (Lane& lane : chart.lanes)
-    lane.name = names.of(lane.player, chart.rows.back().commit.position);
   return chart;
 }
 

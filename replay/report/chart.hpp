@@ -22,8 +22,10 @@ struct Chart {
   /// If the filter matches too many commits, those with the worst trouble stay. Among equals, these
   /// are the ones in the middle of its window, or the latest if it has no window.
   std::vector<Row> rows{};
-  /// Unlike a timeline's, each is whole, whatever party its player is in.
   std::vector<Lane> lanes{};
+  /// If so, only the lanes of that player and of whoever took their seat are whole. The others show
+  /// the time in the subject's party, as a timeline's do.
+  bool has_subject = false;
   std::int64_t commits_left_out = 0;
   std::int64_t players_left_out = 0;
   std::optional<DamageError> damage{};

@@ -114,12 +114,15 @@ class HtmlPage {
       for (const Row& row : chart_.rows) html += mark(lane.player, row);
       html += "</div></div>";
     }
-    return html + R"(</div></div>
+    html += R"(</div></div>
 <p class="legend"><span><i class="member"></i>in a party</span> <span><i class="leader"></i>leader</span>
 <span><i class="offline"></i>offline</span> <span><i class="queued"></i>in the queue</span>
 <span><i class="mark evicted">×</i>removed</span> <span><i class="mark refused">!</i>refused</span>
 Hover for details; a mark leads to its commit.</p>
 )";
+    if (chart_.has_subject)
+      html += "<p class=\"legend\">What the others did outside this story is not shown.</p>\n";
+    return html;
   }
 
   std::string table() const {

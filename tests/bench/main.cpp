@@ -26,12 +26,15 @@ constexpr Scale quick{.rounds = 3,
 int run(int count, char** words) {
   using Part = void (*)(const Scale&, const std::filesystem::path&, Results&);
   const std::vector<std::pair<std::string, Part>> parts{
-      {"costs", count_the_costs},    {"peers", race_the_peers},       {"speeds", time_other_paths},
-      {"log", read_a_long_log},      {"crowd", crowd_the_engine},     {"frames", run_a_game_loop},
-      {"server", load_the_server},   {"sockets", load_the_sockets},   {"cluster", load_a_cluster},
-      {"finder", time_the_finder},   {"years", keep_a_log_for_years}, {"console", time_the_console},
-      {"matcher", time_the_matcher}, {"bindings", time_the_bindings}, {"lobby", time_a_lobby},
-      {"names", search_the_names}};
+      {"costs", count_the_costs},       {"peers", race_the_peers},
+      {"speeds", time_other_paths},     {"log", read_a_long_log},
+      {"crowd", crowd_the_engine},      {"frames", run_a_game_loop},
+      {"server", load_the_server},      {"sockets", load_the_sockets},
+      {"cluster", load_a_cluster},      {"finder", time_the_finder},
+      {"years", keep_a_log_for_years},  {"console", time_the_console},
+      {"matcher", time_the_matcher},    {"bindings", time_the_bindings},
+      {"lobby", time_a_lobby},          {"names", search_the_names},
+      {"questions", ask_about_players}, {"passes", pass_over_a_log}};
   CLI::App program{"Benchmarks of partylog. They write to TMPDIR, which should be on a real disk."};
   std::vector<std::string> chosen;
   program.add_option("parts", chosen, "By default all")->check(CLI::IsMember(parts));

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <partylog/engine/engine.hpp>
 
@@ -56,6 +57,18 @@ double bytes_in(const std::filesystem::path& directory) {
 }
 
 double cpu_seconds_used() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+double cpu_seconds_to_run(const std::string& arguments) {
+  const auto used = [] {
+    rusage usage{};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  };
+  const double before = used();
+  run_program(fmt::format("exec > /dev/null 2>&1 '{}' {}", PARTYLOG_PROGRAM, arguments));
+  return used() - before;
+}
 
 Reopening reopen(const std::filesystem::path& log) {
   const std::string answer = log.string() + ".reopened";

@@ -59,6 +59,9 @@ double bytes_in(const std::filesystem::path& directory);
 /// Of all threads, since the process began.
 double cpu_seconds_used();
 
+/// Of `partylog ARGUMENTS`, as a process. Throws unless it exits with 0.
+double cpu_seconds_to_run(const std::string& arguments);
+
 struct Reopening {
   double seconds;
   // Bytes that it added to the process.
@@ -84,6 +87,9 @@ void time_the_console(const Scale& scale, const std::filesystem::path& directory
 void keep_a_log_for_years(const Scale& scale, const std::filesystem::path& directory,
                           Results& results);
 void time_the_finder(const Scale& scale, const std::filesystem::path& directory, Results& results);
+void ask_about_players(const Scale& scale, const std::filesystem::path& directory,
+                       Results& results);
+void pass_over_a_log(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void search_the_names(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_matcher(const Scale& scale, const std::filesystem::path& directory, Results& results);
 void time_the_bindings(const Scale& scale, const std::filesystem::path& directory,

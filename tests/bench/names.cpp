@@ -1,7 +1,6 @@
 #include <random>
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <partylog/engine/engine.hpp>
 
@@ -47,19 +46,6 @@ void write_named_players(const std::filesystem::path& log, std::int64_t players)
   engine.settle();
 }
 
-double cpu_seconds_of_children() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
-double cpu_seconds_to_ask(const std::string& arguments) {
-  const double before = cpu_seconds_of_children();
-  run_program(fmt::format("exec '{}' {} > /dev/null 2>&1", PARTYLOG_PROGRAM, arguments));
-  return cpu_seconds_of_children() - before;
-}
-
 }  // namespace
 
 void search_the_names(const Scale& scale, const std::filesystem::path& directory,
@@ -79,8 +65,8 @@ void search_the_names(const Scale& scale, const std::filesystem::path& directory
     std::vector<double> searches;
     std::vector<double> histories;
     for (int round = 0; round < 3 * scale.rounds; ++round) {
-      searches.push_back(cpu_seconds_to_ask(fmt::format("players '{}' {}", log, text)));
-      histories.push_back(cpu_seconds_to_ask(history));
+      searches.push_back(cpu_seconds_to_run(fmt::format("players '{}' {}", log, text)));
+      histories.push_back(cpu_seconds_to_run(history));
     }
     results.record(fmt::format("find_{}_vs_history", kind), median(searches) / median(histories),
                    fmt::format("times `history --player`, for '{}': {:.0f} ms against {:.0f} ms",

@@ -84,14 +84,9 @@ Cost cost_of(const std::vector<std::string>& commands, const std::filesystem::pa
 /// Of the log in `directory`.
 std::map<std::string, Cost> cost_of_questions(const std::filesystem::path& directory) {
   constexpr int samples = 40;
-  const Extent extent = extent_of(*read_log(directory / "log"));
   std::map<std::string, std::vector<std::string>> questions;
   for (int sample = 1; sample <= samples; ++sample) {
-    const Time at = extent.first_at + (extent.last_at - extent.first_at) * sample / samples;
     const std::string id = player_id(regulars * sample / (samples + 1));
-    questions["why"].push_back(fmt::format("why log --player {} --since {} --until {}", id,
-                                           to_string(at - 10s), to_string(at)));
-    questions["show_at"].push_back(fmt::format("show log --player {} --at {}", id, to_string(at)));
     questions["by_name"].push_back(fmt::format("players log '{}'", Host::name_of(id)));
     questions["mistyped_id"].push_back(fmt::format("why log --player {}x", id));
     if (sample % 4 == 0) questions["reopen"].emplace_back("apply log");
