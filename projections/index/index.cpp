@@ -172,7 +172,9 @@ Index::Postings& Index::postings_of(const Mention& mention, Commits among) {
   constexpr std::size_t most_kept = 1024;
   if (postings_.size() == most_kept) postings_.clear();
   Postings postings{term_of(mention), among};
-  if (const auto* player = std::get_if<PlayerId>(&mention)) {
+  // Only a search can be for a mistyped id, which this spares reading every era.
+  if (const auto* player = std::get_if<PlayerId>(&mention);
+      player != nullptr && among == Commits::all) {
     postings.is_absent =
         index_layout::get(*store_, index_layout::key_by_player(root_.salt, {*player, {}})).empty();
     if (postings.is_absent) check_still_covers(root_.after);

@@ -10,7 +10,7 @@ std::size_t hash_of_row(const KeyValue& row) {
   return std::hash<std::string>{}(row.key + row.value);
 }
 
-std::size_t hash_of_form(std::string_view form) { return std::hash<std::string_view>{}(form); }
+std::size_t hash_of_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
 }  // namespace
 
@@ -42,8 +42,11 @@ IndexCheck::IndexCheck(Log& log, Position base) : log_(log), number_(index_store
     for (std::uint8_t bucket = 0; bucket < index_layout::name_buckets; ++bucket) {
       for (const KeyValue& row : store_->scan(index_layout::name_list(bucket), SIZE_MAX))
         std::ranges::transform(name_list::forms_in(row), std::inserter(listed_, listed_.end()),
-                               hash_of_form);
+                               hash_of_text);
     }
+    index_layout::for_each_page(*store_, index_layout::directory(), [&](const auto& rows) {
+      for (const KeyValue& row : rows) directory_.insert(hash_of_text(row.key));
+    });
     // A segment that lacks its first commits cannot be built again.
     const Position start = std::max(root_.after, base);
     segment_.emplace(root_.shape, start == Position{} ? start : root_.shape.segment_end(start - 1));
@@ -68,11 +71,11 @@ void IndexCheck::check_segment(const SegmentBuilder& segment) {
   std::size_t& sum = sums_[root_.shape.segment_of(segment.after() + 1)];
   for (const KeyValue& row : own) sum += hash_of_row(row);
   for (const KeyValue& row : directory) {
-    if (index_layout::get(*store_, row.key).empty()) first_difference_ = segment.after() + 1;
+    if (!directory_.contains(hash_of_text(row.key))) first_difference_ = segment.after() + 1;
   }
   for (const KeyValue& row : names) {
     for (const std::string_view form : name_list::forms_in(row)) {
-      if (!listed_.contains(hash_of_form(form))) first_difference_ = segment.after() + 1;
+      if (!listed_.contains(hash_of_text(form))) first_difference_ = segment.after() + 1;
     }
   }
 }

@@ -40,6 +40,8 @@ class IndexCheck {
   KnownEntries known_;
   /// The hashes of the names in the index's list.
   boost::unordered_flat_set<std::size_t> listed_;
+  /// The hashes of the directory's keys.
+  boost::unordered_flat_set<std::size_t> directory_;
   /// For the current era, a sum over the hashes of each segment's rows.
   std::map<std::int64_t, std::size_t> sums_;
   bool is_unusable_ = false;

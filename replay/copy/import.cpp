@@ -4,8 +4,6 @@
 #include "log/json/json_reader.hpp"
 #include "log/store/opening.hpp"
 #include "log/text/line_reader.hpp"
-#include "projections/state/evolve.hpp"
-#include "projections/state/invariants.hpp"
 #include "replay/copy/new_log.hpp"
 
 namespace partylog {
@@ -39,18 +37,18 @@ class Importer {
     return std::nullopt;
   }
 
-  bool is_empty() const { return projection_.state->position == Position{}; }
+  bool is_empty() const { return last_ == Position{}; }
 
   Copy finish(Ending ending) && {
     if (is_empty()) throw InputError("there are no commits in it");
-    const Trailer found{View{projection_.state}.digest(), to_hex(checksum_.finish())};
-    if (ending == Ending::exact && claimed_ != found) {
+    copy_.remember(erased_);
+    const View state = copy_.check().state;
+    if (ending == Ending::exact &&
+        claimed_ != Trailer{state.digest(), to_hex(checksum_.finish())}) {
       throw InputError(fmt::format(
           "the export {} (position {}); export it again, or pass --partial to take it as it is",
-          claimed_ == Trailer{} ? "is cut short" : "has been changed",
-          number(projection_.state->position)));
+          claimed_ == Trailer{} ? "is cut short" : "has been changed", number(last_)));
     }
-    copy_.remember(erased_);
     return std::move(copy_).publish();
   }
 
@@ -69,8 +67,9 @@ class Importer {
     }
     if (std::string last_part; reader.take("base", last_part)) {
       take_base_part(last_part);
-      projection_ = decode_snapshot(base_);
-      copy_.begin_with({projection_.head, std::exchange(base_, {})});
+      const Head head = decode_snapshot(base_).head;
+      copy_.begin_with({head, std::exchange(base_, {})});
+      last_ = head.position;
       return;
     }
     for (const char* field : {"digest", "checksum"}) line.get_object().erase(field);
@@ -86,22 +85,21 @@ class Importer {
   }
 
   void take_commit(const Commit& commit) {
-    if (const Position next = projection_.state->position + 1; commit.position != next) {
+    if (const Position next = last_ + 1; commit.position != next) {
       throw InputError(
           fmt::format("expected position {}, not {}", number(next), number(commit.position)));
     }
     if (commit.format < 1) throw InputError("the format is out of range");
     if (commit.generation > Generation{INT32_MAX})
       throw InputError("the generation is out of range");
-    evolve(*projection_.state, commit);
-    check_invariants(*projection_.state, commit);
+    last_ = commit.position;
     add_content(commit, checksum_);
     copy_.add(commit);
     if (std::holds_alternative<Forget>(commit.request.command)) erased_.add_anyone(commit.at);
   }
 
   NewLog copy_;
-  Projection projection_;
+  Position last_{};
   /// Its parts so far.
   std::string base_;
   Sha256 checksum_;
@@ -133,8 +131,6 @@ Copy import_log(const std::filesystem::path& file, const Location& destination, 
                       *unreadable));
     }
   } catch (const InputError& error) {
-    throw bad_line(error);
-  } catch (const DamageError& error) {
     throw bad_line(error);
   } catch (const Undecodable& error) {
     throw bad_line(error);

@@ -102,14 +102,17 @@ std::shared_ptr<Log> NewLog::log() {
   return log_;
 }
 
-Copy NewLog::publish(const Progress& progress) && {
+Copy NewLog::check(const Progress& progress) {
   store_frame();
   log_.reset();
-  log_ = staging_->open(Access::write);
-  const Projection end = fold_and_derive(*log_, head_, progress);
-  log_.reset();
+  return checked_.emplace(
+      Copy{View{fold_and_derive(*staging_->open(Access::write), head_, progress).state}});
+}
+
+Copy NewLog::publish(const Progress& progress) && {
+  if (!checked_) check(progress);
   staging_->publish();
-  return {View{end.state}};
+  return *checked_;
 }
 
 }  // namespace partylog

@@ -31,8 +31,10 @@ class NewLog {
   /// For use in place of `publish`. It must be let go of before this is destroyed.
   std::shared_ptr<Log> log();
 
-  /// Reads it back from the disk, to check it and make its snapshots and index, and moves it in
-  /// place.
+  /// Closes it and reads it back from the disk, to check it and make its snapshots and index.
+  /// Throws `DamageError`.
+  Copy check(const Progress& progress = {});
+  /// Checks it, unless that has been done, and moves it in place.
   Copy publish(const Progress& progress = {}) &&;
 
  private:
@@ -44,6 +46,7 @@ class NewLog {
   Generation generation_;
   Head head_;
   FrameBuilder frame_;
+  std::optional<Copy> checked_;
 };
 
 }  // namespace partylog

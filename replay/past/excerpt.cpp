@@ -12,11 +12,12 @@ class Gatherer {
   explicit Gatherer(Slices& slices) : slices_(slices) {}
 
   void gather(const Subjects& subjects) {
+    for (const PlayerId& player : subjects.present) keep(slices_.of(player).player(player));
     for (const PlayerId& player : subjects.players) add(player);
     for (const PlayerId& player : subjects.followed) follow(player);
     for (const PartyId party : subjects.parties) add(party);
     for (const PartyId party : subjects.rosters) {
-      for (const PlayerId& member : add(party)) add_invites(member, {&Player::sent});
+      for (const PlayerId& member : add(party)) add_invites(member, &Player::sent);
     }
     if (subjects.commit != nullptr) add(*subjects.commit, subjects.under_any_rules);
     for (const Mention& other : subjects.others) add_other(other);
@@ -42,11 +43,14 @@ class Gatherer {
     return party;
   }
 
-  void add_invites(const PlayerId& id, std::initializer_list<InviteList Player::*> lists) {
+  /// Of one of their lists, those whose sender `is_wanted`.
+  void add_invites(const PlayerId& id, InviteList Player::* list,
+                   const std::function<bool(const PlayerId&)>& is_wanted = {}) {
+    if (id.empty()) return;
     add(id);
     std::vector<PendingInvite> invites;
-    for (const Player& player = slices_.of(id).player(id); const auto list : lists) {
-      for (const PendingInvite* invite : player.*list) invites.push_back(*invite);
+    for (const PendingInvite* invite : slices_.of(id).player(id).*list) {
+      if (!is_wanted || is_wanted(invite->from)) invites.push_back(*invite);
     }
     for (const PendingInvite& invite : invites) {
       keep(invite);
@@ -55,31 +59,43 @@ class Gatherer {
     }
   }
 
-  void follow(const PlayerId& id) {
-    if (id.empty() || !followed_.insert(id).second) return;
-    add_invites(id, {&Player::sent, &Player::received});
+  /// Those that they have asked to join, or to which they are invited or suggested.
+  void add_other_parties(const PlayerId& id) {
+    std::vector<PartyId> parties;
+    slices_.of(id).parties.for_each([&](const Party& stand_in) { parties.push_back(stand_in.id); });
+    for (const PartyId party : parties) add(party);
+  }
+
+  void add_cooldowns(const PlayerId& id) {
     const State& own = slices_.of(id);
     own.cooldowns.table().for_each([&](const auto& row) { records_.push_back({row.value}); });
     if (const Misses* misses = own.player_misses.find(id, own.time))
       records_.push_back({PlayerMisses{id, *misses}});
-    std::vector<PartyId> parties;
-    own.parties.for_each([&](const Party& stand_in) { parties.push_back(stand_in.id); });
-    std::vector<PlayerId> targets;
-    for (const PendingInvite* invite : own.player(id).sent) targets.push_back(invite->to);
+  }
 
-    for (const PartyId party : parties) add(party);
+  void follow(const PlayerId& id) {
+    if (id.empty() || !followed_.insert(id).second) return;
+    add_invites(id, &Player::sent);
+    add_invites(id, &Player::received);
+    add_other_parties(id);
+    add_cooldowns(id);
+    std::vector<PlayerId> targets;
+    for (const PendingInvite* sent : slices_.of(id).player(id).sent) targets.push_back(sent->to);
     for (const PlayerId& target : targets) keep(slices_.of(target).player(target));
   }
 
   void add(const Commit& commit, bool under_any_rules) {
-    follow(commit.request.actor);
+    const std::optional<PartyId> actors = add(commit.request.actor);
+    const auto is_teammate = [&](const PlayerId& sender) {
+      return actors && std::ranges::count(members_.at(*actors), sender) > 0;
+    };
     std::set<PlayerId> players;
     std::set<PartyId> parties;
     for_each_of<PlayerId>(commit, [&](const PlayerId& player) { players.insert(player); });
     for_each_of<PartyId>(commit, [&](PartyId party) { parties.insert(party); });
-    players.erase(PlayerId{});
     for (const PlayerId& player : players) {
-      add_invites(player, {&Player::sent, &Player::received});
+      add_invites(player, &Player::sent);
+      add_invites(player, &Player::received, is_teammate);
       if (const std::optional<PartyId> own = add(player)) parties.insert(*own);
       if (under_any_rules) follow(player);
     }
@@ -87,7 +103,7 @@ class Gatherer {
       const std::vector<PlayerId>& members = add(party);
       if (under_any_rules) std::ranges::for_each(members, std::bind_front(&Gatherer::follow, this));
     }
-    add_what_it_asks_for(commit.request.command);
+    add_what_it_looks_up(commit.request);
   }
 
   /// Returns its members.
@@ -109,8 +125,15 @@ class Gatherer {
     return known->second;
   }
 
-  /// A command can name what belongs to others by its id alone.
-  void add_what_it_asks_for(const Command& command) {
+  void add_what_it_looks_up(const Request& request) {
+    const Command& command = request.command;
+    if (!request.actor.empty()) add_cooldowns(request.actor);
+    if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command))
+      add_invites(request.actor, &Player::received);
+    if (std::holds_alternative<AskToJoin>(command)) add_other_parties(request.actor);
+    if (const auto* revoke = std::get_if<Revoke>(&command); revoke != nullptr && revoke->target)
+      add_invites(*revoke->target, &Player::received);
+    // It can name what belongs to others by its id alone.
     for_each_of<InviteId, CodeId, EntryId>(command, [&](auto id) {
       if (!kept_.contains(id)) add_other(id);
     });
@@ -126,7 +149,7 @@ class Gatherer {
       return;
     }
     for (const Mention& owner : slices_.owners_of(other)) {
-      if (const auto* player = std::get_if<PlayerId>(&owner)) add_invites(*player, {&Player::sent});
+      if (const auto* player = std::get_if<PlayerId>(&owner)) add_invites(*player, &Player::sent);
       if (const auto* party = std::get_if<PartyId>(&owner)) add(*party);
     }
   }

@@ -9,6 +9,8 @@ namespace partylog {
 
 /// What a question reads of a state. It always gets the rules.
 struct Subjects {
+  /// With no more than their presence, so they may seem to be in no party.
+  std::vector<PlayerId> present{};
   /// With their presence, their ticket and their party.
   std::vector<PlayerId> players{};
   /// Also with their invites, requests, suggestions, cooldowns and wrong codes. The sender of such
@@ -20,10 +22,11 @@ struct Subjects {
   std::vector<Mention> others{};
   /// As `parties`, also with their members' tickets and the invites that those have sent.
   std::vector<PartyId> rosters{};
-  /// What deciding it again reads: its actor as `followed`, its other players with their invites,
-  /// and all else that it names.
+  /// What deciding it again reads: its players with the invites that they have sent, all else
+  /// that it names, and what its kind of command looks up.
   const Commit* commit = nullptr;
-  /// Also what it might read under other rules, by following the members of its parties.
+  /// Also what it might read under other rules, by following its players and their parties'
+  /// members.
   bool under_any_rules = false;
 };
 

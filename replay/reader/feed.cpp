@@ -89,7 +89,9 @@ class HistoryLines {
   std::shared_ptr<Log> log_;
   HistoryQuestion question_;
   TimeZone zone_;
-  std::shared_ptr<Index> index_ = index_for(*log_, question_.filter, question_.sentences);
+  /// A history that reads every commit learns the names on its way.
+  std::shared_ptr<Index> index_ =
+      index_for(*log_, question_.filter, question_.sentences&& question_.filter.after);
   Search search_{*log_, index_, question_.filter};
   std::optional<PastStates> states_{std::in_place, *log_, index_.get()};
   std::optional<Names> names_;

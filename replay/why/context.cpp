@@ -12,6 +12,21 @@ Narrator Question::narrator(Time today, Position position) const {
                                        : cache.names().narrator_for(player, zone, today, position);
 }
 
+PastStates::Excerpt ExplanationContext::excerpt_for(const Question& question,
+                                                    const Commit& commit) {
+  PastStates& states = question.cache.states();
+  Subjects subjects{.players = {question.player}};
+  if (commit.refusal) return states.before(commit, subjects);
+  // One without events stands for a moment at which the player is waiting.
+  if (commit.events.empty()) subjects.followed = subjects.players;
+  for_each_of<PlayerId>(commit.events, [&](const PlayerId& id) { subjects.present.push_back(id); });
+  for_each_of<PartyId>(commit.events, [&](PartyId id) { subjects.parties.push_back(id); });
+  if (const auto* timeout = std::get_if<Timeout>(&commit.request.command);
+      timeout != nullptr && timeout->timer == TimerKind::invite)
+    subjects.others.emplace_back(InviteId{timeout->id.value_or(0)});
+  return states.after(commit.position - 1, subjects);
+}
+
 PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test) const {
   const Commit* found = cache.of(mention).last_of_kind(
       test.kind, commit.position,

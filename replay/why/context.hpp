@@ -67,7 +67,7 @@ class ExplanationContext {
   ExplanationContext(const Question& question, const Commit& commit)
       : commit(commit),
         player(question.player),
-        excerpt(question.cache.states().before(commit, {.followed = {player}})),
+        excerpt(excerpt_for(question, commit)),
         state(*excerpt),
         rules(state.rules),
         say(question.narrator(commit.at, commit.position)),
@@ -76,7 +76,8 @@ class ExplanationContext {
   const Commit& commit;
   const PlayerId& player;
   const PastStates::Excerpt excerpt;
-  /// The state just before the commit, as far as it concerns the player and what the commit names.
+  /// The state just before the commit, with what a refusal was decided on. For a loss it has the
+  /// player, the parties that are named and the presence of the players who are.
   const State& state;
   const Rules& rules;
   const Narrator say;
@@ -105,6 +106,7 @@ class ExplanationContext {
   std::string cite_going_offline(const PlayerId& who) const;
 
  private:
+  static PastStates::Excerpt excerpt_for(const Question& question, const Commit& commit);
   PastEvent last_in(const Mention& mention, const EventTest& test) const;
 };
 

@@ -14,6 +14,26 @@ namespace {
 constexpr int most_openings = 20;
 constexpr int most_scans = 4;
 
+rocksdb::Status read_rows(rocksdb::DB& db, const KeyRange& range, std::size_t most,
+                          std::vector<KeyValue>& rows) {
+  // A seek reads a block of every level, but this stops at the newest that has the key.
+  if (range.to == range.from + '\0') {
+    std::string value;
+    const rocksdb::Status status = db.Get({}, range.from, &value);
+    if (status.ok()) rows.push_back({range.from, std::move(value)});
+    return status.IsNotFound() ? rocksdb::Status::OK() : status;
+  }
+  const rocksdb::Slice end = range.to;
+  rocksdb::ReadOptions options;
+  options.iterate_upper_bound = &end;
+  const std::unique_ptr<rocksdb::Iterator> row{db.NewIterator(options)};
+  for (row->Seek(range.from); row->Valid(); row->Next()) {
+    rows.push_back({row->key().ToString(), row->value().ToString()});
+    if (rows.size() == most) break;
+  }
+  return row->status();
+}
+
 }  // namespace
 
 SortedDatabase::SortedDatabase(const LogFiles& files, std::filesystem::path path, Use use)
@@ -37,17 +57,9 @@ SortedDatabase::~SortedDatabase() {
 }
 
 std::vector<KeyValue> SortedDatabase::scan(const KeyRange& range, std::size_t most) {
-  const rocksdb::Slice end = range.to;
-  rocksdb::ReadOptions options;
-  options.iterate_upper_bound = &end;
   for (int opening = 1;; ++opening) {
     std::vector<KeyValue> rows;
-    std::unique_ptr<rocksdb::Iterator> row{db_->NewIterator(options)};
-    for (row->Seek(range.from); row->Valid(); row->Next()) {
-      rows.push_back({row->key().ToString(), row->value().ToString()});
-      if (rows.size() == most) break;
-    }
-    const rocksdb::Status status = std::exchange(row, nullptr)->status();
+    const rocksdb::Status status = read_rows(*db_, range, most, rows);
     // The writer may have merged a file into another, and deleted it.
     if (status.ok() || is_io_failure(status) || use_ == Use::write || opening == most_scans) {
       check(status);

@@ -19,7 +19,7 @@ struct Copy {
   View state;
 };
 
-/// The same log, with its id and hashes, up to `until` or as far as it goes. Throws `InputError`
+/// The same log, with its id, up to `until` or as far as it goes. Throws `InputError`
 /// for a moment that the log does not cover.
 Copy backup(Log& log, const Location& destination, const Moment& until = {},
             const Progress& progress = {});
