@@ -111,14 +111,12 @@ std::string key_of_new_names(std::uint8_t bucket, std::int64_t segment) {
   return name_list(bucket).from + big_endian<4>(static_cast<std::uint64_t>(segment));
 }
 
-// A bucket's large row comes last, and a gap follows its keys. So a table's block ends with it, and
-// a scan of the bucket need not read the next block to know that it is done.
-
-std::string key_of_merged_names(std::uint8_t bucket) { return name_list(bucket).from + separator; }
+std::string key_of_merged_names(std::uint8_t bucket, std::size_t row) {
+  return name_list(bucket).from + separator + big_endian<4>(row);
+}
 
 KeyRange name_list(std::uint8_t bucket) {
-  const std::uint64_t first = bucket * std::uint64_t{256 / name_buckets};
-  return {name_list_prefix + big_endian<1>(first), name_list_prefix + big_endian<1>(first + 1)};
+  return {name_list_prefix + big_endian<1>(bucket), name_list_prefix + big_endian<1>(bucket + 1U)};
 }
 
 KeyRange name_list() { return {name_list_prefix, era_prefix}; }

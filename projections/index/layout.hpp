@@ -123,16 +123,16 @@ KeyRange directory();
 KeyRange directory_by_name();
 Mention mention_of(const NameOf& entry);
 
-// The list of names is cut into buckets by a salted hash of their first character. A bucket has one
-// row of merged names, and one for each segment that has added some since.
+// The list of names is cut into buckets by a salted hash of their first character. A bucket has
+// rows of merged names, and one for each segment that has added some since.
 
 inline constexpr std::uint8_t name_buckets = 64;
 
 /// Takes a `search_form`.
 std::uint8_t name_bucket_of(std::string_view salt, std::string_view form);
 std::string key_of_new_names(std::uint8_t bucket, std::int64_t segment);
-/// It is the last of the bucket.
-std::string key_of_merged_names(std::uint8_t bucket);
+/// These come after those of the new names.
+std::string key_of_merged_names(std::uint8_t bucket, std::size_t row);
 KeyRange name_list(std::uint8_t bucket);
 KeyRange name_list();
 

@@ -59,10 +59,18 @@ void replace_bucket(SortedStore& store, std::uint8_t bucket, const std::vector<K
                     std::vector<std::string_view> forms) {
   std::ranges::sort(forms);
   forms.erase(std::ranges::unique(forms).begin(), forms.end());
-  std::vector<KeyValue> rows{{index_layout::key_of_merged_names(bucket), ""}};
-  for (const std::string_view form : forms) (rows.front().value += before_form) += form;
+  // A reader would need fresh memory for each row that is much larger.
+  constexpr std::size_t row_bytes = std::size_t{32} << 10;
+  std::vector<KeyValue> rows;
+  for (const std::string_view form : forms) {
+    if (rows.empty() || rows.back().value.size() >= row_bytes)
+      rows.push_back({index_layout::key_of_merged_names(bucket, rows.size()), ""});
+    (rows.back().value += before_form) += form;
+  }
+  const std::size_t merged = rows.size();
   for (const KeyValue& row : old) {
-    if (row.key != rows.front().key) rows.push_back({row.key, ""});
+    if (!std::ranges::binary_search(std::span{rows}.first(merged), row.key, {}, &KeyValue::key))
+      rows.push_back({row.key, ""});
   }
   store.write(rows);
 }
@@ -103,10 +111,13 @@ void search(SortedStore& store, std::string_view salt, std::string_view part, Wh
   }
   // Each scan has whole buckets, since a merge may come between two.
   constexpr std::uint8_t buckets_at_once = 4;
+  // The last rows stay until the next are read, so that the allocator keeps their memory.
+  std::vector<KeyValue> rows;
   for (std::uint8_t first = 0; first < index_layout::name_buckets; first += buckets_at_once) {
     const auto last = static_cast<std::uint8_t>(first + buckets_at_once - 1);
     const KeyRange range{index_layout::name_list(first).from, index_layout::name_list(last).to};
-    search_rows(store.scan(range, SIZE_MAX), part, visit);
+    rows = store.scan(range, SIZE_MAX);
+    search_rows(rows, part, visit);
   }
 }
 
@@ -120,14 +131,15 @@ std::vector<std::string_view> forms_in(const KeyValue& row) {
 void merge_bucket(SortedStore& store, std::int64_t segment) {
   const auto bucket = static_cast<std::uint8_t>(segment % index_layout::name_buckets);
   const std::vector<KeyValue> rows = rows_of_bucket(store, bucket);
-  if (rows.size() < 2) return;
-  // It waits until the other rows cost a reader a quarter of the merged one, which bounds how often
+  // It waits until the new rows cost a reader a quarter of the merged ones, which bounds how often
   // a name is written again.
   constexpr std::size_t row_cost = 128;
+  const std::string first_merged = index_layout::key_of_merged_names(bucket, 0);
+  std::size_t merged = 0;
   std::size_t unmerged = 0;
-  for (const KeyValue& row : std::span{rows}.first(rows.size() - 1))
-    unmerged += row_cost + row.value.size();
-  if (unmerged < rows.back().value.size() / 4) return;
+  for (const auto& [key, value] : rows)
+    (key < first_merged ? unmerged : merged) += row_cost + value.size();
+  if (unmerged <= merged / 4) return;
   std::vector<std::string_view> forms;
   for (const KeyValue& row : rows) std::ranges::copy(forms_in(row), std::back_inserter(forms));
   replace_bucket(store, bucket, rows, std::move(forms));

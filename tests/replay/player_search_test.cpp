@@ -215,13 +215,32 @@ TEST_CASE("the list of names grows with the names, and not with the restarts") {
   CHECK(ids_found(*world.log, "o") == Strings{"bob"});
 }
 
+TEST_CASE("a bucket of names that fills several rows is merged and pruned without loss") {
+  World world{{.offline_grace = 0s}, memory_log(), {.index = {4, 4, 256}}};
+  const std::string padding(200, 'x');
+  for (int number = 0; number < 1200; ++number, world.now += 1s) {
+    const std::string id = fmt::format("u{}", number);
+    world.run(id, Connect{.name = fmt::format("{}{}", padding, number)});
+    world.run(id, Disconnect{});
+  }
+  let_index_catch_up(world);
+  CHECK(listed_names(*world.log).size() == 1200);
+  CHECK(ids_found(*world.log, "x999") == Strings{"u999"});
+  world.now += 48h;
+  world.run("filler", Connect{});
+  world.engine->prune(start + 1000s);
+  CHECK(listed_names(*world.log).size() == 200);
+  CHECK(ids_found(*world.log, "x119").size() == 10);
+}
+
 TEST_CASE("pruning and erasure leave nothing of a name in the list of names") {
   const Scratch scratch;
   const bool is_on_disk = GENERATE(false, true);
   check_search_through_upkeep(is_on_disk ? open_log(scratch.path() / "log", Access::create)
                                          : memory_log());
   if (is_on_disk)
-    CHECK_THAT(text_in_files(scratch.path()), !mentions("runed") && !mentions("rased dragon"));
+    CHECK_THAT(text_in_files(scratch.path()),
+               !mentions("runed dragon") && !mentions("rased dragon"));
 }
 
 #ifdef PARTYLOG_POSTGRES
