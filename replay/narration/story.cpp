@@ -52,7 +52,7 @@ class SceneTeller {
 
   /// For the start of a sentence. A name keeps its own case.
   std::string subject(const std::vector<PlayerId>& players) const {
-    std::string words = people_.called(players);
+    const std::string words = people_.called(players);
     if (words == "you") return "You";
     return words.starts_with("another player") ? "A" + words.substr(1) : words;
   }

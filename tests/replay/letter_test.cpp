@@ -120,6 +120,8 @@ TEST_CASE("a letter has the names that the game showed, and no id that is not a 
   world.run("u1", Kick{"u3"});
   world.run("u3", Connect{.name = "Renamed"});
   world.gather({"u1", uuid, "dave"});
+  REQUIRE(world.run({.actor = "u1", .command = Connect{.name = "Refused"}, .party = PartyId{9}})
+              .refusal);
   world.run("u2", Leave{});
   world.run("u2", Invite{"u4"});
   world.run("u5", Invite{"u2"});
@@ -127,7 +129,8 @@ TEST_CASE("a letter has the names that the game showed, and no id that is not a 
              mentions("Cy left the party") && mentions("Another player joined your party") &&
                  mentions("dave joined") && mentions("You invited another player") &&
                  mentions("Inviter invited you") && !mentions("Stranger") && !mentions("Renamed") &&
-                 !mentions("kicked") && !mentions("3f2b") && !mentions("u4"));
+                 !mentions("Refused") && !mentions("kicked") && !mentions("3f2b") &&
+                 !mentions("u4"));
   CHECK_THAT(letter_to(world, "u3"),
              mentions("Hello Renamed,") && mentions("Ann, the leader, kicked you from the party."));
   CHECK_THAT(letter_to(world, uuid), mentions("Hello,") && mentions("a party with Ann and Bob."));
