@@ -29,9 +29,9 @@ void add_options(const Options& options, Parameters& parameters) {
   }
 }
 
-Parameters parameters_of(const std::string& url, Target target) {
+Parameters parameters_of(const Client& client) {
   // Discard libpq's error message, since it quotes the URL.
-  const Options given{PQconninfoParse(url.c_str(), nullptr), PQconninfoFree};
+  const Options given{PQconninfoParse(client.url.c_str(), nullptr), PQconninfoFree};
   if (!given) {
     throw InputError(
         "the URL is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE?PARAMETER=VALUE with libpq's "
@@ -41,8 +41,13 @@ Parameters parameters_of(const std::string& url, Target target) {
                         {"tcp_user_timeout", "10000"},
                         {"fallback_application_name", "partylog"},
                         {"client_encoding", "UTF8"}};
-  if (target == Target::primary) parameters["target_session_attrs"] = "primary";
+  if (client.target == Target::primary) parameters["target_session_attrs"] = "primary";
   add_options(given, parameters);
+  // A transaction tags itself, but its client may hang before that, while it holds a snapshot.
+  for (const char* key : {"application_name", "fallback_application_name"}) {
+    if (const auto name = parameters.find(key); name != parameters.end())
+      name->second = name->second.substr(0, 40) + ' ' + client.tag;
+  }
   return parameters;
 }
 
@@ -142,8 +147,8 @@ class Race {
 
 }  // namespace
 
-Handle connect_to(const std::string& url, Target target) {
-  std::vector<Parameters> hosts = split_by_host(parameters_of(url, target));
+Handle connect_to(const Client& client) {
+  std::vector<Parameters> hosts = split_by_host(parameters_of(client));
   Handle handle =
       hosts.size() == 1 ? open_with(hosts[0], PQconnectdbParams) : Race{std::move(hosts)}.run();
   if (PQstatus(handle.get()) != CONNECTION_OK || PQsetnonblocking(handle.get(), 1) != 0)

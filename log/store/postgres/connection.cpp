@@ -40,7 +40,8 @@ constexpr Statement::Sql postgresql_settings{
     "SELECT current_setting('fsync'), set_config('statement_timeout', $1, true), "
     "set_config('lock_timeout', $2, true), "
     "set_config('idle_in_transaction_session_timeout', $3, true), "
-    "set_config('application_name', left(current_setting('application_name'), 40) || $4, true), "
+    "set_config('application_name', "
+    "  left(replace(current_setting('application_name'), $4, ''), 40) || $4, true), "
     "set_config('synchronous_commit', CASE current_setting('synchronous_commit') "
     "  WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, true), "
     "set_config('client_min_messages', 'warning', true), "
@@ -52,7 +53,8 @@ constexpr Statement::Sql cockroachdb_beginning{"BEGIN ISOLATION LEVEL SERIALIZAB
 constexpr Statement::Sql cockroachdb_settings{
     "SELECT 'on', set_config('statement_timeout', $1, true), set_config('lock_timeout', $2, true), "
     "set_config('idle_in_transaction_session_timeout', $3, true), "
-    "set_config('application_name', left(current_setting('application_name'), 40) || $4, true)"};
+    "set_config('application_name', "
+    "  left(replace(current_setting('application_name'), $4, ''), 40) || $4, true)"};
 
 int milliseconds_in(Duration duration) {
   return static_cast<int>(std::min<Duration::rep>(duration.count(), INT_MAX));
@@ -178,7 +180,7 @@ void require_fsync(const PGresult* settings) {
 }  // namespace
 
 Connection::Connection(Client client)
-    : client_(std::move(client)), connection_(connect_to(client_.url, client_.target)) {
+    : client_(std::move(client)), connection_(connect_to(client_)) {
   if (PQparameterStatus(connection_.get(), "crdb_version") != nullptr)
     dialect_ = Dialect::cockroachdb;
 }
