@@ -10,7 +10,7 @@ std::size_t hash_of_row(const KeyValue& row) {
   return std::hash<std::string>{}(row.key + row.value);
 }
 
-std::size_t hash_of_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
+std::size_t short_hash_of(std::string_view text) { return std::hash<std::string_view>{}(text); }
 
 }  // namespace
 
@@ -42,10 +42,10 @@ IndexCheck::IndexCheck(Log& log, Position base) : log_(log), number_(index_store
     for (std::uint8_t bucket = 0; bucket < index_layout::name_buckets; ++bucket) {
       for (const KeyValue& row : store_->scan(index_layout::name_list(bucket), SIZE_MAX))
         std::ranges::transform(name_list::forms_in(row), std::inserter(listed_, listed_.end()),
-                               hash_of_text);
+                               short_hash_of);
     }
     index_layout::for_each_page(*store_, index_layout::directory(), [&](const auto& rows) {
-      for (const KeyValue& row : rows) directory_.insert(hash_of_text(row.key));
+      for (const KeyValue& row : rows) directory_.insert(short_hash_of(row.key));
     });
     // A segment that lacks its first commits cannot be built again.
     const Position start = std::max(root_.after, base);
@@ -71,11 +71,11 @@ void IndexCheck::check_segment(const SegmentBuilder& segment) {
   std::size_t& sum = sums_[root_.shape.segment_of(segment.after() + 1)];
   for (const KeyValue& row : own) sum += hash_of_row(row);
   for (const KeyValue& row : directory) {
-    if (!directory_.contains(hash_of_text(row.key))) first_difference_ = segment.after() + 1;
+    if (!directory_.contains(short_hash_of(row.key))) first_difference_ = segment.after() + 1;
   }
   for (const KeyValue& row : names) {
     for (const std::string_view form : name_list::forms_in(row)) {
-      if (!listed_.contains(hash_of_text(form))) first_difference_ = segment.after() + 1;
+      if (!listed_.contains(short_hash_of(form))) first_difference_ = segment.after() + 1;
     }
   }
 }
