@@ -62,7 +62,10 @@ function withPreloaded(name, variables) {
 const withClockShifted = seconds => withPreloaded('shifted_clock', {CLOCK_SHIFT: seconds});
 
 const {PARTYLOG_IO_THREADS} = process.env;
-const threads = PARTYLOG_IO_THREADS ? [`--io-threads=${PARTYLOG_IO_THREADS}`] : [];
+const threadsUnlessIn = flags =>
+  PARTYLOG_IO_THREADS && !flags.some(flag => flag.startsWith('--io-threads'))
+    ? [`--io-threads=${PARTYLOG_IO_THREADS}`]
+    : [];
 
 class Server {
   stderr = '';
@@ -71,6 +74,7 @@ class Server {
   /** `before` is a line of shell that sets the process up. `ca` is what to trust if it has TLS. */
   static async start(log, flags = [], {env = keys, before = ':', ca, listen = '127.0.0.1:0'} = {}) {
     const server = Object.assign(new Server(), {ca});
+    const threads = threadsUnlessIn(flags);
     const words = ['serve', ...log, '--json', `--listen=${listen}`, ...threads, ...flags];
     server.log = log;
     server.process = launch('bash', ['-c', `${before}; exec partylog "$@"`, 'bash', ...words], {
