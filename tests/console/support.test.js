@@ -65,10 +65,11 @@ test('the player is answered with a letter, as text and as a file', async () => 
     page.waitForEvent('download'),
     page.getByRole('button', {name: /player’s report/}).click(),
   ]);
-  await page.setContent(fs.readFileSync(await saved.path(), 'utf8'));
+  const file = await browser.newPage();
+  await file.setContent(fs.readFileSync(await saved.path(), 'utf8'));
   const words = text => text.split(/\s+/).filter(Boolean);
   assert.deepEqual(
-    words(await page.locator('body').innerText()),
+    words(await file.locator('body').innerText()),
     words(`Your party history ${letter}`),
   );
 });

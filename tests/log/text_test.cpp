@@ -79,7 +79,7 @@ TEST_CASE("a byte that is not UTF-8 takes no neighbour with it") {
   for (const std::string next : {"", "l", "\"", "\\", "é", "王"}) {
     const std::string rest = stray + next;
     CHECK(printable("m" + rest) == R"(m\ufffd)" + next);
-    CHECK(search_form("M" + rest) == "m\ufffd" + next);
+    CHECK(search_form("M" + rest) == "m\ufffd" + (next == "é" ? "e" : next));
     CHECK(json::parse(json_line(json::value("m" + rest))) == json::value("m\ufffd" + next));
   }
   CHECK(has_control_characters(stray + "\x1b"));
