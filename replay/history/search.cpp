@@ -43,9 +43,12 @@ std::optional<PartyId> party_at(Log& log, Index& index, const PlayerId& player, 
   return party;
 }
 
+/// Only the first commit and those that the index has as a `HostChange` set rules.
+bool asks_for_rules(const Filter& filter) { return filter.event == "RulesChanged"; }
+
 std::shared_ptr<Index> index_for(Log& log, const Filter& filter) {
   log.catch_up();
-  const bool narrows = filter.player || filter.party || filter.since;
+  const bool narrows = filter.player || filter.party || filter.since || asks_for_rules(filter);
   return narrows ? std::make_shared<Index>(log) : std::make_shared<Index>();
 }
 
@@ -127,7 +130,11 @@ bool Search::is_next_durable() {
 CommitRange Search::next_candidates() {
   const CommitRange rest{passed_, end_};
   if (!filter_.player) {
-    if (!filter_.party) return rest;
+    if (!filter_.party) {
+      if (!asks_for_rules(filter_)) return rest;
+      return passed_ == Position{} ? CommitRange{passed_, std::min(passed_ + 1, end_)}
+                                   : index_->first_with(HostChange{}, rest);
+    }
     return is_open_in_format_1_.value_or(true) ? CommitRange{passed_, std::min(passed_ + 1, end_)}
                                                : index_->first_with(*filter_.party, rest);
   }
