@@ -1,5 +1,4 @@
 import {queryOf} from './route.js';
-import {zone} from './time.js';
 
 /**
  * @template Line
@@ -11,20 +10,29 @@ import {zone} from './time.js';
  * @property {(() => Promise<Answer<Line>>) | null} next Fetches the next page, if there is one.
  */
 
+/** The console has read the question, and finds fault with it. */
+export class BadQuestion extends Error {}
+
 /**
  * @param {URL} url
  * @param {AbortSignal} [signal]
  * @returns {Promise<Answer<any>>}
  */
 async function get(url, signal) {
-  const response = await fetch(url, {signal}).catch(error => {
-    throw signal?.aborted ? error : new Error('the console does not answer; is it still running?');
-  });
-  const text = await response.text();
-  if (!response.ok && response.status !== 409) {
-    const isOurs = response.headers.get('Content-Type') === 'application/problem+json';
-    throw new Error(isOurs ? JSON.parse(text).message : `the answer was HTTP ${response.status}`);
-  }
+  /** @type {(message: string) => () => never} */
+  const failWith = message => () => {
+    throw signal?.aborted ? signal.reason : new Error(message);
+  };
+  const response = await fetch(url, {signal}).catch(
+    failWith('the console does not answer; is it still running?'),
+  );
+  const text = await response.text().catch(failWith('the answer broke off'));
+  // The console gives no type with an empty body.
+  const type = response.headers.get('Content-Type') ?? (text === '' ? 'application/x-ndjson' : '');
+  if (type === 'application/problem+json')
+    throw new (response.status === 400 ? BadQuestion : Error)(JSON.parse(text).message);
+  if (![200, 409].includes(response.status) || !/^application\/(x-nd)?json/.test(type))
+    throw new Error(`something other than the console answered, with HTTP ${response.status}`);
   const next = response.headers.get('Link')?.match(/<(.*)>; rel="next"/)?.[1];
   const notes = response.headers.get('Partylog-Note')?.split(', ') ?? [];
   return {
@@ -50,10 +58,27 @@ const apiUrl = path => new URL(`api${path}`, location.origin + location.pathname
  * @param {AbortSignal} signal
  */
 export const ask = (log, subcommand, flags, signal) =>
-  get(
-    apiUrl(`/${encodeURIComponent(log)}/${subcommand}${queryOf({...flags, tz: zone()})}`),
-    signal,
-  );
+  get(apiUrl(`/${encodeURIComponent(log)}/${subcommand}${queryOf(flags)}`), signal);
+
+/** The most lines that the console gives at a time. */
+const longestPage = 10_000;
+
+/**
+ * All the pages of a list as one answer. It fails if any of them does.
+ *
+ * @type {typeof ask}
+ */
+export async function askAll(log, subcommand, flags, signal) {
+  let page = await ask(log, subcommand, {...flags, limit: longestPage}, signal);
+  const pages = [page];
+  while (page.next) pages.push((page = await page.next()));
+  return {
+    ...page,
+    lines: pages.flatMap(({lines}) => lines),
+    text: pages.map(({text}) => text).join(''),
+    notes: [...new Set(pages.flatMap(({notes}) => notes))],
+  };
+}
 
 /**
  * @param {string} log
@@ -64,7 +89,7 @@ export const extentOf = async (log, signal) =>
   (await get(apiUrl(`/${encodeURIComponent(log)}`), signal)).lines[0];
 
 /**
- * @param {string} [tz] It fails if the console does not know this zone.
+ * @param {string} [tz] It throws `BadQuestion` if the console does not know this zone.
  * @returns {Promise<{logs: string[], user: string}>}
  */
 export const about = async tz => (await get(apiUrl(queryOf({tz})))).lines[0];

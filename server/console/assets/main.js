@@ -1,20 +1,20 @@
 // The header, and the choice of a page from the URL.
 
 import {about} from './api.js';
-import {fill, h, refocus} from './dom.js';
+import {fill, h, refocus, soft} from './dom.js';
 import {overviewPage} from './pages/overview.js';
 import {partyPage} from './pages/party.js';
 import {playerPage} from './pages/player.js';
 import {searchPage} from './pages/search.js';
 import {takeAwayPage} from './pages/take_away.js';
 import {whatIfPage} from './pages/what_if.js';
-import {failure} from './parts/panel.js';
+import {failure, lateness, patience} from './parts/panel.js';
+import {adoptZone} from './parts/zone_picker.js';
 import {field, go, queryOf} from './route.js';
-import {setZone, spelled, zone} from './time.js';
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 const searchBox = /** @type {HTMLInputElement} */ (document.querySelector('#search input'));
-const zoneBox = /** @type {HTMLInputElement} */ (document.querySelector('#zone'));
+const homeLink = /** @type {HTMLAnchorElement} */ (document.querySelector('.brand'));
 const overviewLink = /** @type {HTMLAnchorElement} */ (document.querySelector('#overview'));
 
 /** @returns {Page} */
@@ -28,10 +28,20 @@ function chosenPage() {
 
 /** A page is built anew when one of these changes. For any other field it is only updated. */
 const identity = () =>
-  JSON.stringify([zone(), ...['q', 'log', 'player', 'party', 'view', 'since', 'until'].map(field)]);
+  JSON.stringify(['tz', 'q', 'log', 'player', 'party', 'view', 'since', 'until'].map(field));
 
 let shown = {identity: '', update: () => {}, life: new AbortController()};
-let firstLog = '';
+/** @type {Awaited<ReturnType<typeof about>> | undefined} */
+let visit;
+
+/** @param {AbortSignal} signal */
+async function showHeader(signal) {
+  visit ??= await about();
+  await adoptZone(signal);
+  fill(/** @type {HTMLElement} */ (document.querySelector('#user')), visit.user);
+  homeLink.href = queryOf({});
+  overviewLink.href = queryOf({log: field('log') ?? visit.logs[0]});
+}
 
 async function render() {
   if (identity() === shown.identity) return shown.update();
@@ -39,20 +49,21 @@ async function render() {
   shown.life.abort();
   const page = (shown = {identity: identity(), update: () => {}, life: new AbortController()});
   searchBox.value = field('q') ?? '';
-  overviewLink.href = queryOf({log: field('log') ?? firstLog});
-  const root = h('div', {class: 'page'});
+  const root = h('div', {class: 'page'}, soft('Loading…'));
   const key = document.activeElement?.getAttribute('data-key');
   fill(main, root);
   // After Back, the page is as tall as it was before its panels have loaded.
   const top = history.state?.scrollY ?? 0;
   root.style.minHeight = top > 0 ? `${top + innerHeight}px` : '';
   scrollTo(0, top);
-  if (!isFirst && document.activeElement !== zoneBox) main.focus({preventScroll: true});
-  if (location.search === '') searchBox.focus();
+  if (!isFirst && document.activeElement?.id !== 'zone') main.focus({preventScroll: true});
+  if (field('log') === null && field('q') === null) searchBox.focus();
+  const timer = setTimeout(() => fill(root, lateness()), patience);
   try {
+    await showHeader(page.life.signal);
     page.update = await chosenPage()(root, page.life.signal);
     if (page !== shown) return;
-    page.identity = identity(); // The page may have filled in a default.
+    page.identity = identity(); // The header or the page may have filled in a default.
     document.title = `${root.querySelector('h1')?.textContent} · partylog`;
     page.update();
     if (key && document.activeElement === main) refocus(main, key);
@@ -61,6 +72,8 @@ async function render() {
       root,
       failure(error, () => location.reload()),
     );
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -80,20 +93,6 @@ function followLink(event) {
   go(link.href);
 }
 
-async function changeZone() {
-  try {
-    const name = spelled(zoneBox.value.trim());
-    await about(name);
-    setZone(name);
-    zoneBox.value = zone();
-    zoneBox.setCustomValidity('');
-    void render();
-  } catch {
-    zoneBox.setCustomValidity('Give a time zone such as UTC or Asia/Seoul.');
-    zoneBox.reportValidity();
-  }
-}
-
 addEventListener('popstate', () => void render());
 addEventListener('click', followLink);
 addEventListener('keydown', event => {
@@ -108,22 +107,4 @@ searchBox.form?.addEventListener('submit', event => {
   go(queryOf({q}), {replace: field('q') === q});
 });
 history.scrollRestoration = 'manual';
-zoneBox.addEventListener('change', () => void changeZone());
-zoneBox.addEventListener('focus', () => zoneBox.select());
-zoneBox.list?.append(
-  ...['UTC', ...Intl.supportedValuesOf('timeZone')].map(value => h('option', {value})),
-);
-
-try {
-  const {logs, user} = await about();
-  await about(zone()).catch(() => setZone('UTC'));
-  zoneBox.value = zone();
-  firstLog = logs[0];
-  document.querySelector('#user')?.append(user);
-  await render();
-} catch (error) {
-  fill(
-    main,
-    failure(error, () => location.reload()),
-  );
-}
+await render();

@@ -1,4 +1,6 @@
-// The URL's query is the whole state of the console, apart from the viewer's time zone.
+// The URL's query is the whole state of the console.
+
+import {zone} from './time.js';
 
 /** @param {string} name */
 export const field = name => new URLSearchParams(location.search).get(name);
@@ -7,18 +9,19 @@ export const field = name => new URLSearchParams(location.search).get(name);
 export const fields = name => new URLSearchParams(location.search).getAll(name);
 
 /**
- * `base` with `flags` set. One that is null, undefined or false is taken out.
+ * `base` with `flags` set. One that is null, undefined or false is taken out. It always names a
+ * zone, by default the one on screen.
  *
  * @param {Flags} flags
  */
 export function queryOf(flags, base = '') {
   const query = new URLSearchParams(base);
-  for (const [name, value] of Object.entries(flags)) {
+  for (const [name, value] of Object.entries({...flags, tz: flags.tz ?? zone()})) {
     query.delete(name);
     if (value === null || value === undefined || value === false) continue;
     for (const each of [value].flat()) query.append(name, String(each));
   }
-  return `?${query}`.replaceAll('%3A', ':');
+  return `?${query}`.replaceAll('%3A', ':').replaceAll('%2F', '/');
 }
 
 /**
@@ -27,6 +30,19 @@ export function queryOf(flags, base = '') {
  * @param {Flags} changes
  */
 export const amended = changes => queryOf(changes, location.search);
+
+/**
+ * The attributes of a link that changes those fields of whatever view is current when it is used.
+ *
+ * @param {Flags} changes
+ */
+export function amending(changes) {
+  /** @param {Event} event */
+  const refresh = ({currentTarget}) => {
+    if (currentTarget instanceof HTMLAnchorElement) currentTarget.href = amended(changes);
+  };
+  return {href: amended(changes), pointerdown: refresh, focus: refresh, click: refresh};
+}
 
 /**
  * @param {string} url

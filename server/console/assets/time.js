@@ -9,7 +9,9 @@ export const day = 24 * hour;
 const formatterFor = timeZone =>
   new Intl.DateTimeFormat('sv-SE', {timeZone, dateStyle: 'short', timeStyle: 'medium'});
 
-let zoneName = localStorage.getItem('zone') ?? formatterFor(undefined).resolvedOptions().timeZone;
+export const browserZone = formatterFor(undefined).resolvedOptions().timeZone;
+
+let zoneName = 'UTC';
 let formatter = formatterFor(zoneName);
 
 export const zone = () => zoneName;
@@ -28,7 +30,7 @@ export function spelled(name) {
 /** @param {string} name */
 export function setZone(name) {
   formatter = formatterFor(name);
-  localStorage.setItem('zone', (zoneName = name));
+  zoneName = name;
 }
 
 /** @param {number} time */
@@ -59,6 +61,14 @@ export const clock = time => dateTime(time).slice(11);
  */
 export const instant = time => new Date(time).toISOString().replace(/\.\d+/, '');
 
+/**
+ * NaN unless `text` is a time with its offset, which no zone can read otherwise.
+ *
+ * @param {string | null | undefined} text
+ */
+export const timeOf = text =>
+  text && /:\d.*(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : NaN;
+
 /** @param {number} time */
 const offsetAt = time =>
   Date.parse(`${wallClock(time).replace(' ', 'T')}Z`) - Math.floor(time / second) * second;
@@ -74,16 +84,6 @@ export function timesAt(text) {
   if (Number.isNaN(asUtc)) return [];
   const times = new Set([asUtc - day, asUtc + day].map(near => asUtc - offsetAt(near)));
   return [...times].filter(time => wallClock(time) === text);
-}
-
-/**
- * The length of a rule's `90s` or `2m`; 0 for any other value.
- *
- * @param {unknown} value
- */
-export function lengthOf(value) {
-  const [, count, unit] = String(value).match(/^(\d+)(ms|s|m|h|d)$/) ?? [];
-  return Number(count ?? 0) * ({ms: 1, s: second, m: minute, h: hour, d: day}[unit] ?? 0);
 }
 
 /**

@@ -11,13 +11,15 @@ type Highlighted = 'host' | 'removal' | 'refusal';
 type Extent = {first: number; first_at: string | null; last: number; last_at: string | null};
 type Seen = {first_seen: string | null; last_seen: string | null};
 type KnownPlayer = Seen & {player: string; names: (Seen & {name: string})[]};
-type Explanation = {kind: string; cause: string; at: string; text: string};
+type Explanation = {kind: string; cause: string; at: string; positions: number[]; text: string};
+type Stay = {player: string; name: string | null; party: number; from: string; to: string | null};
+type Rules = Record<string, string | number | boolean>;
 
 type Commit = {
   position: number;
   at: string;
-  command: {actor?: string; origin?: string};
-  events: {party?: number; player?: string}[];
+  command: {do: string; actor?: string; origin?: string};
+  events: {party?: number; player?: string; rules?: Rules}[];
   party?: number;
   text: string;
   highlight?: Highlighted;
@@ -84,7 +86,8 @@ type Spike = {
   host_change: {position: number; at: string} | null;
 };
 type Group = {
-  player: string;
+  player?: string;
+  party?: number;
   commits: number;
   removals: number;
   refusals: number;
@@ -98,6 +101,7 @@ type Difference = {
   text: {recorded: string; new: string};
 };
 type Fork = {
+  position: number;
   requests: number;
   meaningless: number;
   guessed: number;

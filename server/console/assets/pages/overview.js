@@ -1,14 +1,32 @@
 // Is it one player or everyone? It follows the log, unless the URL fixes its window.
 
 import {ask, extentOf} from '../api.js';
-import {button, counted, digits, fill, h, soft, table} from '../dom.js';
-import {commitUrl, playerLink} from '../parts/links.js';
-import {Panel, messageOf, notesOf} from '../parts/panel.js';
+import {counted, digits, fill, h, soft} from '../dom.js';
+import {commitUrl} from '../parts/links.js';
+import {Panel, messageOf, notesOf, nothing, patience} from '../parts/panel.js';
 import {periodForm} from '../parts/period_form.js';
 import {choice} from '../parts/subject.js';
-import {flagsFor, labelOf, selectedPeriod, troubleChart} from '../parts/trouble_chart.js';
-import {amended, field, go} from '../route.js';
-import {clock, dateTime, day, hour, instant, minute, roundInterval, second} from '../time.js';
+import {
+  chosenTopics,
+  fieldsFor,
+  labelOf,
+  selectedPeriod,
+  troubleChart,
+} from '../parts/trouble_chart.js';
+import {whoWasHit} from '../parts/who_was_hit.js';
+import {amended, amending, field, go} from '../route.js';
+import {
+  clock,
+  dateTime,
+  day,
+  hour,
+  instant,
+  minute,
+  roughly,
+  roundInterval,
+  second,
+  timeOf,
+} from '../time.js';
 
 /** @type {Record<string, number>} */
 const ranges = {
@@ -23,7 +41,6 @@ const betweenPolls = 2 * second;
 /** Ranking the spikes costs more than counting. */
 const betweenRankings = 15 * second;
 const mostBars = 120;
-const mostPlayers = 50;
 
 const chosenRange = () => Object.keys(ranges).find(range => range === field('last')) ?? '1h';
 
@@ -32,9 +49,9 @@ const chosenRange = () => Object.keys(ranges).find(range => range === field('las
  * @returns {Period}
  */
 function windowIn({first_at, last_at}) {
-  const [first, last] = [first_at, last_at].map(time => Date.parse(time ?? ''));
+  const [first, last] = [first_at, last_at].map(timeOf);
   const [since, until] = ['since', 'until'].map(name => {
-    const time = Date.parse(field(name) ?? '');
+    const time = timeOf(field(name));
     if (field(name) && Number.isNaN(time))
       throw new Error(`${name} is not a time such as 2026-03-01T21:40:00Z`);
     return time;
@@ -50,10 +67,10 @@ function windowIn({first_at, last_at}) {
  * @param {Spike} spike
  */
 function spikeItem(log, {since, until, players, parties, surges, in_common, commits, host_change}) {
-  const href = amended({
+  const link = amending({
     from: instant(Date.parse(since)),
     to: instant(Date.parse(until)),
-    ...flagsFor(surges[0]),
+    ...fieldsFor(surges),
   });
   const common = in_common.map(({kind, value, commits: share}) =>
     h(
@@ -65,7 +82,7 @@ function spikeItem(log, {since, until, players, parties, surges, in_common, comm
   return h(
     'li',
     {},
-    h('a', {href, 'data-key': since}, `${dateTime(since)} to ${clock(until)}`),
+    h('a', {...link, 'data-key': since}, `${dateTime(since)} to ${clock(until)}`),
     soft(`${counted(players, 'player')}, ${counted(parties, 'party', 'parties')}`),
     surges.map(surge =>
       h(
@@ -91,72 +108,60 @@ function spikeItem(log, {since, until, players, parties, surges, in_common, comm
  * @param {AbortSignal} signal
  */
 async function spikes(log, {from, to}, signal) {
-  const answer = await ask(
-    log,
-    'stats',
-    {unusual: true, since: instant(from), until: instant(to)},
-    signal,
-  );
-  /** @type {Spike[]} */
-  const found = answer.lines[0]?.spikes ?? [];
+  // Each spike that is listed has its commits read.
+  const top = field('spikes') === 'all' ? Number.MAX_SAFE_INTEGER : null;
+  const flags = {unusual: true, since: instant(from), until: instant(to), top};
+  const answer = await ask(log, 'stats', flags, signal);
+  /** @type {{spikes: Spike[], left_out: number}} */
+  const {spikes: found, left_out} = answer.lines[0] ?? {spikes: [], left_out: 0};
   const list = h(
     'ol',
     {class: 'spikes'},
     found.map(spike => spikeItem(log, spike)),
   );
   return [
-    found.length > 0 ? list : soft('No trouble stands out above the log’s normal rate.'),
+    left_out > 0 &&
+      soft(
+        `These are the highest ${found.length} of ${counted(found.length + left_out, 'spike')}. `,
+        h('a', amending({spikes: 'all'}), 'Show all'),
+      ),
+    found.length > 0 ? list : nothing(answer, 'No trouble stands out above the log’s normal rate.'),
     notesOf(answer),
   ];
 }
 
 /**
+ * It fails rather than hang, so that the next poll can try again.
+ *
  * @param {string} log
  * @param {AbortSignal} signal
  */
-async function playersHit(log, signal) {
-  const period = selectedPeriod();
-  if (!period) return soft('Drag over the chart, choose a spike, or give both ends of a period.');
-  const only = {event: field('event'), reason: field('reason')};
-  const topic = only.event ?? only.reason;
-  const [since, until] = [field('from'), field('to')];
-  const answer = await ask(
-    log,
-    'stats',
-    {by: 'player', top: mostPlayers, since, until, ...only},
-    signal,
-  );
-  /** @type {{groups: Group[], left_out: number}} */
-  const {groups, left_out} = answer.lines[0] ?? {groups: []};
-  const hit = groups.filter(({removals, refusals}) => topic !== null || removals + refusals > 0);
-  const around = {
-    since: instant(period.from - 10 * minute),
-    until: instant(period.to + 10 * minute),
-  };
-  const rows = hit.map(({player, removals, refusals}) =>
-    h(
-      'tr',
-      {},
-      h('td', {}, playerLink(log, player, null, around)),
-      h('td', {class: 'number'}, digits(removals)),
-      h('td', {class: 'number'}, digits(refusals)),
-    ),
-  );
+function promptExtentOf(log, signal) {
+  const late = new AbortController();
+  const giveUp = () =>
+    late.abort(new Error(`the console has not answered for ${roughly(patience)}`));
+  const timer = setTimeout(giveUp, patience);
+  return extentOf(log, AbortSignal.any([signal, late.signal])).finally(() => clearTimeout(timer));
+}
+
+/**
+ * @param {Extent} extent
+ * @param {string | null} problem Why the page is behind the log, if it is.
+ */
+function following({last, last_at}, problem) {
+  const age = Date.now() - timeOf(last_at);
+  const newest = last_at
+    ? `#${last}, at ${dateTime(last_at)}${age >= minute ? `, ${roughly(age)} ago` : ''}`
+    : null;
+  if (problem !== null) {
+    return [
+      h('span', {class: 'notice bad', role: 'alert'}, `Not following: ${problem}`),
+      newest && `The last commit that is known is ${newest}`,
+    ];
+  }
   return [
-    h(
-      'p',
-      {class: 'tools'},
-      topic !== null &&
-        button(`Only ${topic} ×`, () => go(amended(flagsFor(null))), {title: 'Show every cause'}),
-      h('a', {href: amended({since, until})}, 'Zoom the chart to this period'),
-    ),
-    rows.length > 0
-      ? table(['Player', ' Removals', ' Refusals'], rows)
-      : soft('Nobody was hit in that period.'),
-    hit.length === mostPlayers &&
-      left_out > 0 &&
-      soft(`These are the ${mostPlayers} who were hit most.`),
-    notesOf(answer),
+    h('span', {class: 'live'}, 'Following the log'),
+    newest ? ` · the last commit is ${newest}` : ' · it has no commits that can be read',
   ];
 }
 
@@ -178,6 +183,12 @@ export async function overviewPage(root, signal) {
   const hit = new Panel('Who was hit', signal, selector);
   chart.element.classList.add('trouble');
   hit.element.classList.add('hit');
+  const panels = h(
+    'div',
+    {class: 'columns'},
+    chart.element,
+    h('div', {class: 'page'}, hit.element, ranking.element),
+  );
   fill(
     root,
     h(
@@ -186,90 +197,109 @@ export async function overviewPage(root, signal) {
       h('div', {}, h('h1', {}, 'Overview of ', h('bdi', {}, log)), status),
       picker,
     ),
-    h(
-      'div',
-      {class: 'columns'},
-      chart.element,
-      h('div', {class: 'page'}, hit.element, ranking.element),
-    ),
+    panels,
   );
+
+  /** @type {string | null} */
+  let pollFailure = null;
+  const showStatus = () => {
+    const {from, to} = windowIn(extent);
+    const problem = pollFailure ?? (chart.hasAlert ? 'the chart is not up to date' : null);
+    if (isLive) fill(status, following(extent, problem));
+    else if (panels.hidden) fill(status, 'The log has no commits that can be read.');
+    else fill(status, `${dateTime(from)} to ${dateTime(to)}`);
+  };
 
   /** @type {{key: string, answer: import('../api.js').Answer<Statistics>} | undefined} */
   let counts;
+  /**
+   * @param {Period} period
+   * @param {string} key
+   * @param {AbortSignal} signal
+   */
+  const chartOf = async (period, key, signal) => {
+    const interval = roundInterval(period, mostBars);
+    const flags = {
+      since: instant(period.from),
+      until: instant(period.to),
+      interval: `${interval / second}s`,
+    };
+    if (counts?.key !== key) counts = {key, answer: await ask(log, 'stats', flags, signal)};
+    const {answer} = counts;
+    return [
+      (answer.lines[0] && troubleChart(answer.lines[0], interval)) ??
+        nothing(answer, 'Nobody was removed or refused in this window.'),
+      notesOf(answer),
+    ];
+  };
+
   let ranked = {at: 0, last: 0};
-  const update = async () => {
-    const {last, last_at} = extent;
+  /** @type {import('../parts/long_list.js').Place[]} */
+  let places = [];
+  /** @param {Panel[]} due */
+  const refresh = async due => {
+    const {first, last, last_at} = extent;
+    panels.hidden = last_at === null;
+    showStatus();
+    if (last_at === null) return;
+    const period = windowIn(extent);
+    const selection = [field('from'), field('to'), chosenTopics()];
+    if (Date.now() - ranked.at >= betweenRankings) ranked = {at: Date.now(), last};
+    if (due.includes(ranking)) {
+      const key = [chosenRange(), field('spikes'), ranked.last];
+      void ranking.show(signal => spikes(log, period, signal), key);
+    }
+    if (due.includes(hit)) {
+      const isStillOpen = (selectedPeriod()?.to ?? 0) > Date.parse(last_at);
+      void hit.show(signal => whoWasHit(log, places, signal), [selection, isStillOpen && last]);
+    }
+    if (due.includes(chart)) {
+      const key = `${period.from} ${first} ${last}`;
+      await chart.show(signal => chartOf(period, key, signal), [key, selection]);
+      showStatus();
+    }
+  };
+
+  const poll = async () => {
+    if (!document.hidden) {
+      try {
+        extent = await promptExtentOf(log, signal);
+        pollFailure = null;
+      } catch (error) {
+        pollFailure = messageOf(error);
+      }
+      if (signal.aborted) return;
+      // A new question would give up one that is still under way, and a new chart would end a drag.
+      void refresh(
+        [chart, ranking, hit].filter(
+          panel => !panel.isLoading && !panel.element.querySelector('.dragging'),
+        ),
+      );
+    }
+    if (!signal.aborted) setTimeout(poll, betweenPolls);
+  };
+  if (isLive) setTimeout(poll, betweenPolls);
+
+  return () => {
+    places = [0, 1].map(() => ({start: 0, scrollTop: 0}));
     fill(
       picker,
       Object.keys(ranges).map(range =>
         choice(
           range,
-          amended({last: range, since: null, until: null, from: null, to: null}),
-          isLive && range === chosenRange(),
+          amending({last: range, since: null, until: null, from: null, to: null}),
+          isLive && field('since') === null && range === chosenRange(),
         ),
       ),
     );
-    if (last_at === null) return fill(status, 'The log has no commits that can be read.');
-    const period = windowIn(extent);
-    fill(
-      status,
-      isLive
-        ? [
-            h('span', {class: 'live'}, 'Following the log'),
-            ` · the last commit is #${last}, at ${dateTime(last_at)}`,
-          ]
-        : `${dateTime(period.from)} to ${dateTime(period.to)}`,
-    );
-    const selection = ['from', 'to', 'event', 'reason'].map(field);
-    if (Date.now() - ranked.at >= betweenRankings) ranked = {at: Date.now(), last};
-    void ranking.show(signal => spikes(log, period, signal), [chosenRange(), ranked.last]);
-    const isStillOpen = (selectedPeriod()?.to ?? 0) > Date.parse(last_at);
-    void hit.show(signal => playersHit(log, signal), [selection, isStillOpen && last]);
-    const key = `${period.from} ${extent.first} ${last}`;
-    await chart.show(
-      async signal => {
-        const interval = roundInterval(period, mostBars);
-        const flags = {
-          since: instant(period.from),
-          until: instant(period.to),
-          interval: `${interval / second}s`,
-        };
-        if (counts?.key !== key) counts = {key, answer: await ask(log, 'stats', flags, signal)};
-        const {answer} = counts;
-        return [
-          answer.lines.map(statistics => troubleChart(statistics, interval)),
-          notesOf(answer),
-        ];
-      },
-      [key, selection],
-    );
-  };
-
-  const poll = async () => {
-    // A new chart would end a drag, and give up a count that is still under way.
-    if (!document.hidden && !root.querySelector('.dragging') && chart.element.ariaBusy !== 'true') {
-      try {
-        extent = await extentOf(log, signal);
-        await update();
-      } catch (error) {
-        fill(
-          status,
-          h('span', {class: 'notice bad', role: 'alert'}, `Not following: ${messageOf(error)}`),
-        );
-      }
-    }
-    if (!signal.aborted) setTimeout(poll, betweenPolls);
-  };
-  if (isLive) setTimeout(poll, betweenPolls);
-  return () => {
+    const onScreen = () => {
+      const selected = selectedPeriod();
+      return selected ? {from: selected.from, to: selected.to - 1} : windowIn(extent);
+    };
     fill(
       selector,
-      periodForm(
-        [field('from'), field('to')],
-        () => windowIn(extent).to,
-        (from, to) => go(amended({from, to})),
-      ),
+      periodForm([field('from'), field('to')], onScreen, (from, to) => go(amended({from, to}))),
     );
-    void update();
+    void refresh([chart, ranking, hit]);
   };
 }

@@ -1,23 +1,59 @@
 // The recorded story beside that of a fork under other rules.
 
-import {ask} from '../api.js';
+import {ask, askAll} from '../api.js';
 import {button, counted, digits, fill, h, soft, table} from '../dom.js';
-import {dayHeadings} from '../parts/history.js';
+import {dayHeading} from '../parts/history.js';
 import {linked, playerLink} from '../parts/links.js';
+import {LongList} from '../parts/long_list.js';
 import {Panel, notesOf} from '../parts/panel.js';
-import {loadSubject} from '../parts/subject.js';
-import {amended, field, fields, go} from '../route.js';
-import {clock, dateTime, instant, lengthOf, minute} from '../time.js';
+import {choice, loadSubject} from '../parts/subject.js';
+import {amended, amending, field, fields, go} from '../route.js';
+import {clock, dateTime, day, hour, instant, timeOf} from '../time.js';
 
-/** Without an end to the window, the fork runs so long past the story's last commit. */
-const aftermath = 10 * minute;
+/** @typedef {import('../parts/subject.js').Subject} Subject */
+/** @typedef {{at: string, rules: Rules}} Era The rules from that time on. */
+/** @typedef {{position: number, at: string, recorded: string, forked: string, differs: boolean}} Row */
 
-/** @param {Record<string, unknown>} rules */
-function ruleForm(rules) {
+/**
+ * Where the fork begins and ends. Only one from the log's beginning has every effect of a change,
+ * so that is the default. The end is fixed, so that both stories end together while the log grows.
+ *
+ * @param {Subject} subject
+ */
+const spanOf = ({flags, extent}) => ({
+  from: timeOf(field('from')) > timeOf(extent.first_at) ? field('from') : null,
+  until: flags.until ?? extent.last_at,
+});
+
+/**
+ * The rules that the fork replaces.
+ *
+ * @param {Subject} subject
+ * @param {AbortSignal} signal
+ */
+async function recordedRules(subject, signal) {
+  const {log, extent} = subject;
+  const {from, until} = spanOf(subject);
+  const [first, changes] = await Promise.all([
+    ask(log, 'rules', from ? {at: from} : {position: extent.first}, signal),
+    askAll(log, 'history', {event: 'RulesChanged', since: from, until}, signal),
+  ]);
+  /** @type {Era[]} */
+  const eras = [
+    ...first.lines.map(rules => ({at: from ?? extent.first_at ?? '', rules})),
+    .../** @type {Commit[]} */ (changes.lines).flatMap(({at, events}) =>
+      events.flatMap(({rules}) => (rules ? [{at, rules}] : [])),
+    ),
+  ];
+  return {eras, damaged: [first, changes].find(({isDamaged}) => isDamaged)};
+}
+
+/** @param {Era[]} eras At least one. */
+function ruleForm(eras) {
   const rule = h(
     'select',
     {'aria-label': 'Rule', 'data-key': 'rule'},
-    Object.keys(rules)
+    Object.keys(eras[0].rules)
       .sort()
       .map(name =>
         h(
@@ -36,8 +72,14 @@ function ruleForm(rules) {
   });
   const was = h('span', {class: 'soft'});
   const showRecorded = () => {
-    was.textContent = `was ${rules[rule.value]}, and becomes`;
-    value.placeholder = String(rules[rule.value]);
+    const values = eras
+      .map(({at, rules}) => ({at, text: String(rules[rule.value])}))
+      .filter(({text}, index, all) => text !== all[index - 1]?.text);
+    const told = values.map(({at, text}, index) =>
+      index > 0 ? `${text} from ${dateTime(at)}` : text,
+    );
+    was.textContent = `was ${told.join(', then ')}, and becomes`;
+    value.placeholder = values[values.length - 1].text;
     value.value =
       fields('set')
         .find(change => change.startsWith(`${rule.value}=`))
@@ -62,11 +104,38 @@ function ruleForm(rules) {
 }
 
 /**
+ * A choice of when the change takes effect, if the log is long enough to have one.
+ *
+ * @param {Subject} subject
+ * @param {number} storyStart
+ */
+function startPicker(subject, storyStart) {
+  const {from} = spanOf(subject);
+  const later = Object.entries({'A day before the story': day, 'An hour before the story': hour})
+    .filter(([, lead]) => storyStart - lead > timeOf(subject.extent.first_at))
+    .map(([label, lead]) => ({label, start: instant(storyStart - lead)}));
+  const choices = [{label: 'From the log’s beginning', start: null}, ...later];
+  return (
+    later.length > 0 &&
+    h(
+      'div',
+      {class: 'tools'},
+      h(
+        'nav',
+        {class: 'choices starts', 'aria-label': 'When the change takes effect'},
+        choices.map(({label, start}) => choice(label, amending({from: start}), start === from)),
+      ),
+      soft('A later start is quicker, but can miss a cause.'),
+    )
+  );
+}
+
+/**
  * The story's commits and the fork's differences, in order.
  *
  * @param {Commit[]} commits
  * @param {Difference[]} differences
- * @returns {{position: number, at: string, recorded: string, forked: string | null}[]}
+ * @returns {Row[]}
  */
 function merged(commits, differences) {
   /** @param {Commit | Difference} each */
@@ -78,10 +147,17 @@ function merged(commits, differences) {
       at,
       recorded: text.recorded,
       forked: text.new,
+      differs: true,
     })),
     ...commits
       .filter(commit => !differing.has(keyOf(commit)))
-      .map(({position, at, text}) => ({position, at, recorded: text, forked: null})),
+      .map(({position, at, text, command}) => ({
+        position,
+        at,
+        recorded: text,
+        forked: command.do === 'count_refusals' ? 'not run again' : 'the same',
+        differs: false,
+      })),
   ].sort((one, other) => one.position - other.position);
 }
 
@@ -101,85 +177,128 @@ const rosterOf = (log, party) =>
         ]),
       ];
 
+/** @param {Party | null} party */
+const rosterKey = party =>
+  JSON.stringify(party && [party.id, party.leader, party.members.map(({id}) => id).sort()]);
+
 /**
- * @param {string} log
- * @param {Commit[]} commits
+ * What differs, and all that the fork cannot tell.
+ *
+ * @param {Subject} subject
  * @param {Fork} fork
+ * @param {boolean} isDamaged
  */
-function sideBySide(
-  log,
-  commits,
-  {requests, meaningless, guessed, undecidable, differences, party},
-) {
-  const headingFor = dayHeadings(3);
-  const rows = merged(commits, differences).map(({position, at, recorded, forked}) => [
-    headingFor(at),
-    h(
-      'tr',
-      {class: forked === null ? 'same' : 'differs'},
-      h('td', {class: 'time'}, clock(at)),
-      h('td', {}, linked(log, recorded, position)),
-      h(
-        'td',
-        {},
-        forked === null
-          ? 'the same'
-          : [
-              h('span', {class: 'badge differs', role: 'img', 'aria-label': 'differs'}, '≠'),
-              forked,
-            ],
-      ),
-    ),
-  ]);
-  const end = h(
-    'tr',
-    {class: 'ending'},
-    h('td', {class: 'time'}, 'In the end'),
-    h('td', {}, rosterOf(log, party.recorded)),
-    h('td', {}, rosterOf(log, party.new)),
-  );
+function verdict(subject, fork, isDamaged) {
+  const {requests, meaningless, guessed, undecidable, differences, party} = fork;
+  const {flags, extent} = subject;
+  const {from} = spanOf(subject);
+  const lateStart = from ?? (extent.first > 1 ? extent.first_at : null);
+  const earlier = differences.filter(({at}) => timeOf(at) < timeOf(flags.since)).length;
+  const headline = [
+    differences.length > 0
+      ? counted(differences.length, 'outcome differs', 'outcomes differ')
+      : 'No outcome differs',
+    lateStart && ` if the change takes effect at ${dateTime(lateStart)}`,
+    isDamaged && ' before the damage',
+    earlier > 0 && `, ${digits(earlier)} of them before this window`,
+    '.',
+    rosterKey(party.recorded) !== rosterKey(party.new) && ' The story ends otherwise.',
+  ];
   return [
     h(
       'p',
       {role: 'status'},
-      h(
-        'b',
-        {},
-        differences.length > 0
-          ? `${counted(differences.length, 'outcome differs', 'outcomes differ')}.`
-          : 'No outcome differs.',
-      ),
+      h('b', {}, headline),
       ` Of ${counted(requests, 'request')} run again, ${digits(meaningless)} lost their meaning.`,
       guessed > 0 &&
         ` ${counted(guessed, 'request')} needed an answer that no hook was asked for, and took it as a yes.`,
       undecidable > guessed &&
         ` ${counted(undecidable - guessed, 'commit')} may have gone otherwise: the log lacks the heartbeats or the rate to tell.`,
     ),
+    lateStart &&
+      h(
+        'p',
+        {class: 'notice'},
+        h(
+          'span',
+          {},
+          'An earlier change could make more of a difference: all that happened before then stays as recorded, and so do the deadlines that were running. ',
+          from
+            ? h('a', amending({from: null}), 'Run it from the log’s beginning')
+            : 'The log has been pruned, and begins there.',
+        ),
+      ),
     h(
       'p',
       {class: 'notice'},
       'These are the recorded requests. Under other rules, the players would have acted otherwise.',
     ),
-    table(['Time', 'Recorded', 'With the change'], [rows, end]),
   ];
+}
+
+/**
+ * @param {string} log
+ * @param {Row[]} rows
+ * @param {Fork['party']} party
+ * @param {boolean} isDamaged
+ */
+function sideBySide(log, rows, party, isDamaged) {
+  const ending = h(
+    'tr',
+    {class: 'ending'},
+    h('td', {class: 'time'}, isDamaged ? 'At the damage' : 'In the end'),
+    h('td', {}, rosterOf(log, party.recorded)),
+    h('td', {}, rosterOf(log, party.new)),
+  );
+  /** @param {Child} shown */
+  const frame = shown => table(['Time', 'Recorded', 'With the change'], [shown, ending]);
+  if (rows.length === 0) return frame(null);
+  const list = new LongList(rows, {
+    noun: ['outcome'],
+    row: ({position, at, recorded, forked, differs}) =>
+      h(
+        'tr',
+        {class: differs ? 'differs' : 'same'},
+        h('td', {class: 'time'}, clock(at)),
+        h('td', {}, linked(log, recorded, position)),
+        h(
+          'td',
+          {},
+          differs && h('span', {class: 'badge differs', role: 'img', 'aria-label': 'differs'}, '≠'),
+          forked,
+        ),
+      ),
+    heading: dayHeading,
+    frame,
+    isDamaged,
+  });
+  list.reveal(rows.findIndex(({differs}) => differs));
+  return list.element;
 }
 
 /** @type {Page} */
 export async function whatIfPage(root, signal) {
-  const {log, flags, header, latest} = await loadSubject(signal);
+  const subject = await loadSubject(signal);
+  const {log, flags} = subject;
+  const {until} = spanOf(subject);
+  // A window that begins after the log's end has nothing, and cannot end with the log.
+  const isAfterLog = timeOf(flags.since) > timeOf(until);
   /** @type {import('../api.js').Answer<Commit>} */
-  const story = await ask(log, 'history', {...flags, sentences: true}, signal);
+  const story = await askAll(
+    log,
+    'history',
+    {...flags, ...(!isAfterLog && {until}), sentences: true},
+    signal,
+  );
   const [first, last] = [story.lines[0], story.lines.at(-1)];
   if (!first || !last) {
-    fill(root, header, h('section', {class: 'panel'}, notesOf(story)));
+    fill(root, subject.header, h('section', {class: 'panel'}, notesOf(story)));
     return () => {};
   }
-  const until = story.next ? last.at : (flags.until ?? instant(Date.parse(last.at) + aftermath));
+  subject.onScreen = {from: timeOf(first.at), to: timeOf(last.at)};
 
   const changes = h('div', {class: 'tools'});
   const rules = new Panel('Change a rule', signal, changes);
-  const recorded = await ask(log, 'rules', {position: first.position}, signal);
-  if (flags.party !== null) latest.at = Date.parse(last.at);
   const onlyDifferences = h('input', {
     type: 'checkbox',
     change: () => go(amended({differences: onlyDifferences.checked})),
@@ -190,20 +309,46 @@ export async function whatIfPage(root, signal) {
     h('label', {}, onlyDifferences, 'Only differences'),
   );
   stories.element.classList.add('stories');
-  fill(root, header, rules.element, stories.element);
+  fill(root, subject.header, rules.element, stories.element);
+
+  /** @type {{key: string, answer: import('../api.js').Answer<Fork>} | undefined} */
+  let forked;
+  /**
+   * @param {string[]} set
+   * @param {AbortSignal} signal
+   */
+  const bothStories = async (set, signal) => {
+    // Without `since`, since what differs before the window is the cause of what differs in it.
+    const question = {...flags, since: null, set, ...spanOf(subject)};
+    const key = JSON.stringify(question);
+    if (forked?.key !== key) forked = {key, answer: await ask(log, 'replay', question, signal)};
+    const {answer} = forked;
+    const isDamaged = answer.isDamaged || story.isDamaged;
+    return [
+      answer.lines.map(fork => {
+        // Past the damage, nothing has been compared.
+        const compared = story.lines.filter(({position}) => position <= fork.position);
+        const rows = merged(compared, fork.differences).filter(
+          ({differs}) => differs || !onlyDifferences.checked,
+        );
+        return [verdict(subject, fork, isDamaged), sideBySide(log, rows, fork.party, isDamaged)];
+      }),
+      notesOf(story.isDamaged ? story : answer),
+    ];
+  };
 
   return () => {
     const set = fields('set');
-    // A deadline that falls in the window was set up to the rule's length before it.
-    const lead = Math.max(
-      0,
-      ...set.map(change => lengthOf(recorded.lines[0]?.[change.split('=')[0]])),
-    );
-    const from = new Date(Date.parse(first.at) - lead).toISOString();
-    const effect = `The change takes effect at ${dateTime(from)}, or where a pruned log begins. Deadlines that were set before then stay as recorded.`;
     void rules.show(
-      async () => [recorded.lines.map(ruleForm), notesOf(recorded), set.length > 0 && soft(effect)],
-      set,
+      async signal => {
+        const {eras, damaged} = await recordedRules(subject, signal);
+        return [
+          eras.length > 0 && ruleForm(eras),
+          startPicker(subject, timeOf(first.at)),
+          damaged && notesOf(damaged),
+        ];
+      },
+      [set, field('from')],
     );
     fill(
       changes,
@@ -214,21 +359,12 @@ export async function whatIfPage(root, signal) {
       ),
     );
     onlyDifferences.checked = field('differences') !== null;
-    stories.element.classList.toggle('only-differences', onlyDifferences.checked);
-    void stories.show(async signal => {
-      if (set.length === 0)
-        return soft('Change a rule, to see what would have come of the same requests.');
-      const answer = await ask(log, 'replay', {...flags, set, from, until}, signal);
-      return [
-        story.next &&
-          h(
-            'p',
-            {class: 'notice'},
-            `The story is long, so this stops at ${dateTime(until)}. Narrow the window to see the rest.`,
-          ),
-        answer.lines.map(fork => sideBySide(log, story.lines, fork)),
-        notesOf(answer),
-      ];
-    }, set);
+    void stories.show(
+      async signal =>
+        set.length > 0
+          ? bothStories(set, signal)
+          : soft('Change a rule, to see what would have come of the same requests.'),
+      [set, field('from'), onlyDifferences.checked],
+    );
   };
 }

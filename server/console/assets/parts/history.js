@@ -1,65 +1,58 @@
 // A player's commits, with filters that are kept in the URL.
 
-import {ask} from '../api.js';
+import {askAll} from '../api.js';
 import {h, table} from '../dom.js';
 import {amended, field, go} from '../route.js';
 import {clock, dateOf} from '../time.js';
 import {badge} from './badge.js';
 import {commitUrl, linked} from './links.js';
-import {Panel, paged} from './panel.js';
+import {LongList} from './long_list.js';
+import {landing} from './moment.js';
+import {Panel, notesOf} from './panel.js';
 
 const textFilters = {event: 'Event, as in Left:expired', reason: 'Reason', origin: 'Origin'};
 
 /**
- * Gives a function that makes a row of `columns` cells whenever the day changes.
+ * For a table of three columns: a row with the date, unless the item before has the same.
  *
- * @param {number} columns
+ * @param {{at: string}} item
+ * @param {{at: string} | undefined} previous
  */
-export function dayHeadings(columns) {
-  let last = '';
-  /** @param {string} at */
-  return at =>
-    dateOf(at) !== last &&
-    h('tr', {class: 'day'}, h('th', {colspan: columns}, (last = dateOf(at))));
-}
+export const dayHeading = ({at}, previous) =>
+  (!previous || dateOf(previous.at) !== dateOf(at)) &&
+  h('tr', {class: 'day'}, h('th', {colspan: 3}, dateOf(at)));
 
 /**
  * @param {string} log
- * @param {import('../api.js').Answer<Commit>} answer
+ * @param {Commit} commit
  */
-function commitTable(log, answer) {
-  const list = table(['Time', 'Commit', 'What happened'], []);
-  const headingFor = dayHeadings(3);
-  const footer = paged(answer, commits => {
-    for (const {at, position, text, highlight, command} of commits) {
-      list
-        .querySelector('tbody')
-        ?.append(
-          ...[headingFor(at) || []].flat(),
-          h(
-            'tr',
-            {class: highlight},
-            h('td', {class: 'time'}, clock(at)),
-            h('td', {class: 'time'}, h('a', {href: commitUrl(log, position)}, `#${position}`)),
-            h(
-              'td',
-              {},
-              badge(highlight),
-              linked(log, text, position),
-              command.origin && [' ', h('bdi', {class: 'chip', title: 'origin'}, command.origin)],
-            ),
-          ),
-        );
-    }
-  });
-  return [answer.lines.length > 0 && list, footer];
+function commitRow(log, {at, position, text, highlight, command}) {
+  /** So that Back returns to this row. @param {Event} event */
+  const click = ({target}) => {
+    if (target instanceof HTMLAnchorElement)
+      history.replaceState(history.state, '', amended({at, position}));
+  };
+  return h(
+    'tr',
+    {class: highlight, click},
+    h('td', {class: 'time'}, clock(at)),
+    h('td', {class: 'time'}, h('a', {href: commitUrl(log, position)}, `#${position}`)),
+    h(
+      'td',
+      {},
+      badge(highlight),
+      linked(log, text, position),
+      command.origin && [' ', h('bdi', {class: 'chip', title: 'origin'}, command.origin)],
+    ),
+  );
 }
 
 /**
  * @param {import('./subject.js').Subject} subject
  * @param {AbortSignal} signal
+ * @param {(commit: Commit | undefined) => void} onLand Told of the commit at the URL's moment.
  */
-export function historyPanel({log, flags}, signal) {
+export function historyPanel({log, flags}, signal, onLand) {
   const refused = h('input', {type: 'checkbox'});
   const inputs = Object.entries(textFilters).map(([name, placeholder]) =>
     h('input', {name, placeholder, 'aria-label': placeholder, type: 'search'}),
@@ -85,6 +78,7 @@ export function historyPanel({log, flags}, signal) {
     ),
   );
 
+  let land = () => {};
   const update = () => {
     refused.checked = field('refused') !== null;
     for (const input of inputs) input.value = field(input.name) ?? '';
@@ -92,14 +86,26 @@ export function historyPanel({log, flags}, signal) {
       refused: refused.checked,
       ...Object.fromEntries(inputs.map(input => [input.name, field(input.name)])),
     };
-    void panel.show(
-      async signal =>
-        commitTable(
-          log,
-          await ask(log, 'history', {...flags, ...filters, sentences: true, limit: 200}, signal),
-        ),
-      filters,
-    );
+    void panel.show(async signal => {
+      land = () => onLand(undefined);
+      /** @type {import('../api.js').Answer<Commit>} */
+      const answer = await askAll(log, 'history', {...flags, ...filters, sentences: true}, signal);
+      const list = new LongList(answer.lines, {
+        noun: ['commit'],
+        row: commit => commitRow(log, commit),
+        heading: dayHeading,
+        frame: rows => table(['Time', 'Commit', 'What happened'], rows),
+        isDamaged: answer.isDamaged,
+      });
+      land = () => {
+        const index = landing(answer.lines);
+        list.pointAt(index);
+        onLand(answer.lines[index]);
+      };
+      land();
+      return [list.element, notesOf(answer)];
+    }, filters);
+    land();
   };
   return {element: panel.element, update};
 }

@@ -1,6 +1,10 @@
 // A titled part of a page that loads by itself, so that a slow one holds up no other.
 
 import {button, fill, h, soft} from '../dom.js';
+import {roughly, second} from '../time.js';
+
+/** After so long without an answer, the page says so. */
+export const patience = 5 * second;
 
 /** @param {unknown} error */
 export const messageOf = error => (error instanceof Error ? error.message : String(error));
@@ -18,6 +22,28 @@ export function failure(error, retry) {
   );
 }
 
+/** @param {boolean} hasOlder Whether an earlier answer is still on screen. */
+export const lateness = (hasOlder = false) =>
+  h(
+    'p',
+    {class: 'notice', role: 'alert'},
+    h(
+      'span',
+      {},
+      `Still waiting: the console has not answered for over ${roughly(patience)}.`,
+      hasOlder && ' What is below is out of date.',
+    ),
+    button('Reload', () => location.reload()),
+  );
+
+/**
+ * Says that there is nothing, unless damage may hide something.
+ *
+ * @param {{isDamaged: boolean}} answer
+ * @param {string} text
+ */
+export const nothing = ({isDamaged}, text) => !isDamaged && soft(text);
+
 /**
  * What a subcommand said beside its answer.
  *
@@ -31,7 +57,8 @@ export const notesOf = ({notes, isDamaged}) =>
   );
 
 /**
- * Adds `answer` to a list, and its later pages as they are asked for.
+ * Adds `answer` to a list, and its later pages as they are asked for. It is for an answer that may
+ * be too long to fetch whole; any other is a `LongList`.
  *
  * @template Line
  * @param {import('../api.js').Answer<Line>} answer
@@ -60,7 +87,11 @@ export function paged(answer, add) {
 
 export class Panel {
   #body = h('div', {class: 'body'}, soft('Loading…'));
+  #notice = h('div', {class: 'late'});
   #loading = new AbortController();
+  /** @type {number | null} It runs from when the panel falls behind until it has caught up. */
+  #timer = null;
+  #hasAnswer = false;
   /** @type {string | null} */
   #key = null;
   #page;
@@ -76,12 +107,23 @@ export class Panel {
       'section',
       {class: 'panel', 'aria-label': title, 'aria-busy': 'true'},
       h('header', {}, h('h2', {}, title), tools),
+      this.#notice,
       this.#body,
     );
   }
 
+  get isLoading() {
+    return this.#timer !== null;
+  }
+
+  /** Whether it says that its answer has failed, is late or stops short. */
+  get hasAlert() {
+    return this.element.querySelector('[role=alert]') !== null;
+  }
+
   /**
-   * Shows what `build` gives, unless the panel already shows `key`. An older load is given up.
+   * Shows what `build` gives, unless the panel already shows or loads `key`. An older load is given
+   * up.
    *
    * @param {(signal: AbortSignal) => Promise<Child>} build
    * @param {unknown} key
@@ -93,12 +135,17 @@ export class Panel {
     this.#loading = new AbortController();
     const signal = AbortSignal.any([this.#page, this.#loading.signal]);
     this.element.ariaBusy = 'true';
-    const retry = () => {
-      this.#key = null;
-      void this.show(build, key);
-    };
-    const content = await build(signal).catch(error => failure(error, retry));
+    this.#timer ??= setTimeout(() => fill(this.#notice, lateness(this.#hasAnswer)), patience);
+    const {content, hasFailed} = await build(signal).then(
+      content => ({content, hasFailed: false}),
+      error => ({content: failure(error, () => void this.show(build, key)), hasFailed: true}),
+    );
     if (signal.aborted) return;
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    this.#hasAnswer = !hasFailed;
+    if (hasFailed) this.#key = null;
+    fill(this.#notice);
     fill(this.#body, content);
     this.element.ariaBusy = null;
   }

@@ -2,8 +2,8 @@
 
 import {ask, extentOf} from '../api.js';
 import {h} from '../dom.js';
-import {amended, field, go, queryOf} from '../route.js';
-import {dateTime, day, hour, instant} from '../time.js';
+import {amended, amending, field, go, queryOf} from '../route.js';
+import {dateTime, day, hour, instant, timeOf} from '../time.js';
 import {periodForm} from './period_form.js';
 
 /**
@@ -11,8 +11,10 @@ import {periodForm} from './period_form.js';
  * @property {string} log
  * @property {{player: string | null, party: string | null, since: string | null, until: string | null}} flags
  * @property {KnownPlayer} [known] Missing for a party, and for a player whom the log never names.
+ * @property {import('../api.js').Answer<KnownPlayer> | null} found The search that gave `known`.
+ * @property {Extent} extent The log's, when the page was opened.
  * @property {HTMLElement} header
- * @property {{at: number}} latest Their last commit, or the log's until a page knows better.
+ * @property {Period} onScreen What the page shows of the window. A page sets it once it knows better.
  */
 
 /** @param {Seen} seen */
@@ -30,11 +32,11 @@ export const latestName = ({names}) =>
 
 /**
  * @param {string} label
- * @param {string} href
+ * @param {{href: string}} link
  * @param {boolean} isCurrent
  */
-export const choice = (label, href, isCurrent) =>
-  h('a', {href, 'aria-current': isCurrent && 'true', 'data-key': label}, label);
+export const choice = (label, link, isCurrent) =>
+  h('a', {...link, 'aria-current': isCurrent && 'true', 'data-key': label}, label);
 
 /** @param {Flags} subject */
 function tabs(subject) {
@@ -49,7 +51,7 @@ function tabs(subject) {
     'nav',
     {class: 'tabs', 'aria-label': 'Views'},
     views.map(([label, view]) =>
-      choice(label, queryOf({...subject, view, ...period}), field('view') === view),
+      choice(label, {href: queryOf({...subject, view, ...period})}, field('view') === view),
     ),
   );
 }
@@ -58,11 +60,12 @@ function tabs(subject) {
  * An empty `since` is the whole log, and a missing one is the default.
  *
  * @param {number | null} lastSeen
- * @param {{at: number}} latest
+ * @param {() => Period} onScreen
  */
-function windowPicker(lastSeen, latest) {
-  /** @type {(since: string | null, until: string | null) => string} */
-  const url = (since, until) => amended({since: since ?? '', until, zoom: null, position: null});
+function windowPicker(lastSeen, onScreen) {
+  const withinOldWindow = {zoom: null, at: null, position: null, from: null};
+  /** @type {(since: string | null, until: string | null) => Flags} */
+  const changes = (since, until) => ({since: since ?? '', until, ...withinOldWindow});
   /** @type {[string, string][]} */
   const presets =
     lastSeen === null
@@ -74,7 +77,11 @@ function windowPicker(lastSeen, latest) {
         ];
   presets.push(['All', '']);
   const choices = presets.map(([label, since]) =>
-    choice(label, url(since, null), (field('since') ?? '') === since && field('until') === null),
+    choice(
+      label,
+      amending(changes(since, null)),
+      (field('since') ?? '') === since && field('until') === null,
+    ),
   );
   return h(
     'div',
@@ -88,12 +95,24 @@ function windowPicker(lastSeen, latest) {
       },
       choices,
     ),
-    periodForm(
-      [field('since'), field('until')],
-      () => latest.at,
-      (since, until) => go(url(since, until)),
+    periodForm([field('since'), field('until')], onScreen, (since, until) =>
+      go(amended(changes(since, until))),
     ),
   );
+}
+
+/**
+ * The part of the window in which there can be anything, or all of it if there is none.
+ *
+ * @param {Extent} extent
+ * @param {Seen | undefined} seen
+ */
+function likelyPeriod({first_at, last_at}, seen) {
+  const first = timeOf(seen?.first_seen ?? first_at) || Date.now();
+  const last = timeOf(seen?.last_seen ?? last_at) || Date.now();
+  const [since, until] = [field('since'), field('until')].map(timeOf);
+  const [from, to] = [Math.max(since || first, first), Math.min(until || last, last)];
+  return from <= to ? {from, to} : {from: since || until, to: until || since};
 }
 
 /**
@@ -106,8 +125,7 @@ export async function loadSubject(signal) {
   const party = player === null ? field('party') : null;
   const [extent, found] = await Promise.all([
     extentOf(log, signal),
-    // A failure here shows in the page's panels too, each with the part that can still be read.
-    player === null ? null : ask(log, 'players', {text: player}, signal).catch(() => null),
+    player === null ? null : ask(log, 'players', {text: player}, signal),
   ]);
   signal.throwIfAborted();
   /** @type {KnownPlayer | undefined} */
@@ -115,9 +133,8 @@ export async function loadSubject(signal) {
   const lastSeen = known?.last_seen ? Date.parse(known.last_seen) : null;
   // The default goes into the URL, so that a pasted link keeps showing the same time.
   if (lastSeen !== null && field('since') === null && field('until') === null)
-    history.replaceState(null, '', amended({since: instant(lastSeen - day)}));
+    history.replaceState(history.state, '', amended({since: instant(lastSeen - day)}));
 
-  const latest = {at: lastSeen ?? (Date.parse(extent.last_at ?? '') || Date.now())};
   const name = known && latestName(known);
   const header = h(
     'header',
@@ -128,6 +145,7 @@ export async function loadSubject(signal) {
       h('a', {href: queryOf({log})}, log),
       player === null ? ' › party' : ' › player',
       known && ` · seen ${seenText(known)}`,
+      extent.last_at && ` · the log as of ${dateTime(extent.last_at)}`,
     ),
     h(
       'h1',
@@ -135,13 +153,22 @@ export async function loadSubject(signal) {
       h('bdi', {}, player ?? `Party ${party}`),
       name && [' ', h('bdi', {class: 'soft'}, name)],
     ),
-    h('div', {class: 'bar'}, tabs({log, player, party}), windowPicker(lastSeen, latest)),
+    h(
+      'div',
+      {class: 'bar'},
+      tabs({log, player, party}),
+      windowPicker(lastSeen, () => subject.onScreen),
+    ),
   );
-  return {
+  /** @type {Subject} */
+  const subject = {
     log,
     flags: {player, party, since: field('since') || null, until: field('until') || null},
     known,
+    found,
+    extent,
     header,
-    latest,
+    onScreen: likelyPeriod(extent, known),
   };
+  return subject;
 }

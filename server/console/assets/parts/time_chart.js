@@ -22,7 +22,7 @@ export function placed(period, from, to = from) {
  * @param {HTMLElement} overlay It covers the tracks.
  * @param {Period} period
  * @param {(dragged: Period) => void} onDrag
- * @param {(time: number) => void} [onClick]
+ * @param {(time: number) => void} onClick
  */
 function listenForDrags(chart, overlay, period, onDrag, onClick) {
   const leastPixels = 5;
@@ -66,7 +66,7 @@ function listenForDrags(chart, overlay, period, onDrag, onClick) {
     const [began, isDrag] = [start, brush.isConnected];
     stop();
     if (began && isDrag) onDrag(between(began, event));
-    else if (began && !(event.target instanceof HTMLAnchorElement)) onClick?.(timeAt(event));
+    else if (began && !(event.target instanceof HTMLAnchorElement)) onClick(timeAt(event));
   });
 }
 
@@ -79,7 +79,7 @@ function listenForDrags(chart, overlay, period, onDrag, onClick) {
  * @param {Child} [options.over] Drawn over all the tracks.
  * @param {string} options.hint
  * @param {(dragged: Period) => void} options.onDrag
- * @param {(time: number) => void} [options.onClick]
+ * @param {(time: number) => void} options.onClick
  */
 export function timeChart({period, rows, over, hint, onDrag, onClick}) {
   const times = ticks(period);

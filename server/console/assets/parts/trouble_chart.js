@@ -1,8 +1,8 @@
 // Removals and refusals over time, with a row for each cause.
 
-import {counted, digits, h, soft} from '../dom.js';
-import {amended, field, go} from '../route.js';
-import {dateTime, instant, roughly, second} from '../time.js';
+import {counted, digits, h} from '../dom.js';
+import {amended, amending, field, fields, go} from '../route.js';
+import {dateTime, instant, roughly, second, timeOf} from '../time.js';
 import {placed, timeChart} from './time_chart.js';
 
 /** So that a rare cause does not look like a spike. */
@@ -16,19 +16,28 @@ const leastScale = 10;
 export const labelOf = ({type, cause, reason}) => reason ?? [type, cause].filter(Boolean).join(':');
 
 /**
- * The flags of `stats` that keep only `topic`.
+ * The fields of the URL that choose `topics`.
  *
- * @param {Topic | null} topic
+ * @param {Topic[]} topics
  */
-export const flagsFor = topic => ({event: topic?.type && labelOf(topic), reason: topic?.reason});
+export const fieldsFor = topics => ({
+  event: topics.filter(({type}) => type).map(labelOf),
+  reason: topics.filter(({reason}) => reason).map(labelOf),
+});
+
+/** The topics that the URL chooses, each with the flag of `stats` that keeps only that one. */
+export const chosenTopics = () =>
+  ['event', 'reason'].flatMap(flag => fields(flag).map(label => ({flag, label})));
 
 /** The period that the URL selects. Its `to` names a whole second. */
 export function selectedPeriod() {
-  const [from, to] = [field('from'), field('to')].map(time => Date.parse(time ?? ''));
+  const [from, to] = [field('from'), field('to')].map(timeOf);
   return from <= to ? {from, to: to + second} : null;
 }
 
 /**
+ * Null if nobody was removed or refused.
+ *
  * @param {Statistics} statistics
  * @param {number} interval
  */
@@ -37,7 +46,7 @@ export function troubleChart(statistics, interval) {
   const intervals = Math.max(
     ...[...removals, ...statistics.refusals].map(series => series.by_interval.length),
   );
-  if (intervals <= 0) return soft('Nobody was removed or refused in this window.');
+  if (intervals <= 0) return null;
   const start = Date.parse(statistics.start);
   const period = {from: start, to: start + intervals * interval};
 
@@ -45,8 +54,8 @@ export function troubleChart(statistics, interval) {
   const row = series => {
     const name = labelOf(series);
     const peak = Math.max(...series.by_interval);
-    const isChosen = name === (field('event') ?? field('reason'));
-    const href = amended(flagsFor(isChosen ? null : series));
+    const isChosen = chosenTopics().some(({label}) => label === name);
+    const link = amending(fieldsFor(isChosen ? [] : [series]));
     const bars = series.by_interval.map((count, index) => {
       const from = start + index * interval;
       return (
@@ -65,7 +74,7 @@ export function troubleChart(statistics, interval) {
     const players = `${statistics.players_estimated ? 'about ' : ''}${counted(series.players, 'player')}`;
     return {
       label: [
-        h('a', {href, 'aria-current': isChosen && 'true', 'data-key': name}, name),
+        h('a', {...link, 'aria-current': isChosen && 'true', 'data-key': name}, name),
         h('small', {class: 'soft'}, `${digits(series.total)} · ${players} · peak ${digits(peak)}`),
       ],
       track: h('div', {class: 'columns-of-bars', 'aria-hidden': 'true'}, bars),
