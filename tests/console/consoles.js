@@ -54,10 +54,21 @@ async function withConsole(words, body, env) {
   }
 }
 
-/** Applies commands that are given with times of day on 1 March 2026, and gives their answers. */
+/** Copies a directory's log to the realm of the same name, and gives the words that name that. */
+function realmOf(log, database) {
+  const realm = path.basename(log);
+  run(['backup', log, database.url, `--dest-realm=${realm}`]);
+  return [database.url, `--realm=${realm}`];
+}
+
+/**
+ * Applies commands, and gives their answers. A time alone is on 1 March 2026, and all are in UTC.
+ */
 function apply(log, commands) {
   const input = commands
-    .map(({at, ...rest}) => JSON.stringify({at: `2026-03-01T${at}Z`, ...rest}))
+    .map(({at, ...rest}) =>
+      JSON.stringify({at: `${at.includes('T') ? '' : '2026-03-01T'}${at}Z`, ...rest}),
+    )
     .join('\n');
   return run(['apply', log, '--json'], {input}).trim().split('\n').map(JSON.parse);
 }
@@ -74,6 +85,21 @@ function logNamed(name, preset, ...rules) {
   ]);
   return log;
 }
+
+/** A new log in which all of `commands` have succeeded. */
+function logOf(name, [preset, ...rules], commands) {
+  const log = logNamed(name, preset, ...rules);
+  assert.deepEqual(
+    apply(log, commands).filter(({ok}) => !ok),
+    [],
+  );
+  return log;
+}
+
+/** `20:00:00` and so many seconds. */
+const secondsIn = seconds => new Date((20 * 3600 + seconds) * 1000).toISOString().slice(11, 19);
+
+const numbers = count => Array.from({length: count}, (_, index) => index + 1);
 
 function demoLog() {
   const log = path.join(scratch(), 'evening');
@@ -94,4 +120,15 @@ function damage(log, share = 0.5) {
   fs.closeSync(file);
 }
 
-module.exports = {Console, apply, damage, demoLog, logNamed, withConsole};
+module.exports = {
+  Console,
+  apply,
+  damage,
+  demoLog,
+  logNamed,
+  logOf,
+  numbers,
+  realmOf,
+  secondsIn,
+  withConsole,
+};
