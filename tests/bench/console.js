@@ -8,7 +8,7 @@ const {record} = require('./load');
 
 const [players, commands] = [20_000, 10_000_000];
 // As in the pages.
-const [recentSetbacks, stepsAtOnce] = [4, 10];
+const [longestPage, stepsAtOnce] = [10_000, 10];
 const mostSteps = 100;
 const minute = 60_000;
 
@@ -35,11 +35,13 @@ async function main(rounds) {
 
   const playerPage = async flags => {
     await Promise.all([running.get('/api/log'), ask('players', {text: flags.player})]);
-    const history = ask('history', {...flags, sentences: '', limit: 200});
-    const [timeline] = await ask('timeline', flags);
-    const setbacks = timeline?.marks.filter(({player}) => player === flags.player) ?? [];
-    const since = setbacks.length > recentSetbacks ? setbacks.at(-recentSetbacks).at : flags.since;
-    await Promise.all([ask('why', {...flags, since}), history]);
+    const whole = {...flags, limit: longestPage};
+    const [[timeline]] = await Promise.all([
+      ask('timeline', flags),
+      ask('why', whole),
+      ask('history', {...whole, sentences: ''}),
+      ask('teammates', whole),
+    ]);
     return timeline;
   };
   /** The mean time of a step if a key is held down, so that no fetch is hidden by a pause. */
