@@ -63,7 +63,10 @@ function caption(log, {lines, isDamaged}, index) {
       {class: 'soft'},
       `Step ${digits(index + 1)} of ${digits(lines.length)}${isDamaged ? ' before the damage' : ''} · ${dateTime(at)} · `,
       h('a', {href: commitUrl(log, position)}, `#${position}`),
-      chosen > Date.parse(at) && ` · the last before ${dateTime(chosen)}`,
+      chosen > Date.parse(at) && [
+        ' · ',
+        h('span', {class: 'time'}, `the last before ${dateTime(chosen)}`),
+      ],
     ),
     h('p', {}, badge(highlight), text),
   );

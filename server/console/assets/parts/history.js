@@ -26,7 +26,7 @@ export const dayHeading = ({at}, previous) =>
  * @param {string} log
  * @param {Commit} commit
  */
-function commitRow(log, {at, position, text, highlight, command}) {
+function commitRow(log, {at, position, text, highlight}) {
   /** So that Back returns to this row. @param {Event} event */
   const click = ({target}) => {
     if (target instanceof HTMLAnchorElement)
@@ -37,13 +37,7 @@ function commitRow(log, {at, position, text, highlight, command}) {
     {class: highlight, click},
     h('td', {class: 'time'}, clock(at)),
     h('td', {class: 'time'}, h('a', {href: commitUrl(log, position)}, `#${position}`)),
-    h(
-      'td',
-      {},
-      badge(highlight),
-      linked(log, text, position),
-      command.origin && [' ', h('bdi', {class: 'chip', title: 'origin'}, command.origin)],
-    ),
+    h('td', {}, badge(highlight), linked(log, text, position)),
   );
 }
 

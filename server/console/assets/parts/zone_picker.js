@@ -32,7 +32,7 @@ const unknown = name => `“${name}” is not a known time zone, such as UTC or 
 function showZone(problem) {
   box.value = zone();
   notice.hidden = problem === null;
-  fill(notice, problem && h('span', {}, `${problem} Times are in ${zone()}.`));
+  fill(notice, problem && h('span', {role: 'alert'}, `${problem} Times are in ${zone()}.`));
 }
 
 /**
