@@ -49,10 +49,17 @@ if(PARTYLOG_SERVER)
     cmake_path(GET script PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
     add_script_test("${folder}: ${name}" ${script})
-    if(PARTYLOG_POSTGRES AND "${folder}: ${name}" MATCHES "^console: (answers|pages|pages_(overview|party|player|what_if))$")
-      add_script_test("${folder}: ${name} on PostgreSQL" ${script} PARTYLOG_CONSOLE_SERVED=set:1)
-    endif()
   endforeach()
+  foreach(name pages_party pages_player)
+    add_script_test("console: ${name} beside serve" ${CMAKE_CURRENT_SOURCE_DIR}/console/${name}.test.js
+      PARTYLOG_CONSOLE_LOGS=set:served)
+  endforeach()
+  if(PARTYLOG_POSTGRES)
+    foreach(name answers pages_overview pages_party pages_player pages_what_if)
+      add_script_test("console: ${name} on PostgreSQL" ${CMAKE_CURRENT_SOURCE_DIR}/console/${name}.test.js
+        PARTYLOG_CONSOLE_LOGS=set:postgres)
+    endforeach()
+  endif()
 endif()
 
 # For the linters. The tests build the examples against the installed package.

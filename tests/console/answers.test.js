@@ -1,5 +1,4 @@
-// The API's answers against the command line's. With PARTYLOG_CONSOLE_SERVED, they are read from
-// PostgreSQL, but with no writer, since two answers could then differ.
+// The API's answers against the command line's, on a directory or on PostgreSQL.
 
 const assert = require('node:assert/strict');
 const {test} = require('node:test');
@@ -7,9 +6,10 @@ const {Database} = require('../server/clusters');
 const {partylog, run} = require('../server/servers');
 const {demoLog, realmOf, withConsole} = require('./consoles');
 
-const evening = process.env.PARTYLOG_CONSOLE_SERVED
-  ? realmOf(demoLog(), new Database())
-  : [demoLog()];
+const evening =
+  process.env.PARTYLOG_CONSOLE_LOGS === 'postgres'
+    ? realmOf(demoLog(), new Database())
+    : [demoLog()];
 
 /** All the pages of an answer. */
 async function pagesOf(running, target) {

@@ -3,7 +3,7 @@ const {Database} = require('../server/clusters');
 const {Server, run, withClockShifted} = require('../server/servers');
 const {Console, realmOf} = require('./consoles');
 
-/** Serves a log from the time at which it ends. Its players keep their seats meanwhile. */
+/** Serves a directory's log from the time at which it ends. Its players keep their seats meanwhile. */
 function serveOn(log) {
   const {position} = JSON.parse(run(['replay', ...log, '--json']));
   const {at} = JSON.parse(run(['history', ...log, `--positions=${position}`, '--json']));
@@ -15,19 +15,20 @@ function serveOn(log) {
 }
 
 /**
- * A console for all the tests of a file, on logs that they only read. With PARTYLOG_CONSOLE_SERVED,
- * it reads copies of them in PostgreSQL, each beside a `serve` that is writing it.
+ * A console for all the tests of a file, on logs that they only read. If PARTYLOG_CONSOLE_LOGS is
+ * `postgres`, it reads copies of them in PostgreSQL. If it is `served`, a `serve` is writing each.
+ * They cannot be combined, since a realm's writer takes its time from the database.
  */
 function sharedConsole(logs) {
   const shared = {};
   let running = [];
   before(async () => {
     let words = logs;
-    if (process.env.PARTYLOG_CONSOLE_SERVED) {
+    if (process.env.PARTYLOG_CONSOLE_LOGS === 'postgres') {
       const database = new Database();
-      const realms = logs.map(log => realmOf(log, database));
-      running = await Promise.all(realms.map(serveOn));
-      words = [database.url, ...realms.map(([, realm]) => realm)];
+      words = [database.url, ...logs.map(log => realmOf(log, database)[1])];
+    } else if (process.env.PARTYLOG_CONSOLE_LOGS === 'served') {
+      running = await Promise.all(logs.map(log => serveOn([log])));
     }
     const started = await Console.start(words);
     running.push(started);
