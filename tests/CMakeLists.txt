@@ -36,16 +36,30 @@ if(PARTYLOG_SERVER)
   # These use clients that are not ours. Debian keeps the ws package in that folder.
   file(GLOB scripts CONFIGURE_DEPENDS server/*.test.js console/*.test.js)
   if(NOT PARTYLOG_POSTGRES)
-    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|failover|leftovers|realms).test.js$")
+    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|failover|leftovers|realms|pages_live).test.js$")
   endif()
+  # The arguments after `script` change its environment.
+  function(add_script_test name script)
+    add_test(NAME "${name}" COMMAND node ${script})
+    set(environment "PATH=path_list_prepend:${PROJECT_BINARY_DIR}" "NODE_PATH=path_list_append:/usr/share/nodejs" ${ARGN})
+    set_tests_properties("${name}" PROPERTIES TIMEOUT 600 LABELS threads ENVIRONMENT_MODIFICATION "${environment}")
+  endfunction()
   foreach(script IN LISTS scripts)
     cmake_path(GET script STEM name)
     cmake_path(GET script PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
-    add_test(NAME "${folder}: ${name}" COMMAND node ${script})
-    set_tests_properties("${folder}: ${name}" PROPERTIES TIMEOUT 600 LABELS threads ENVIRONMENT_MODIFICATION
-      "PATH=path_list_prepend:${PROJECT_BINARY_DIR};NODE_PATH=path_list_append:/usr/share/nodejs")
+    add_script_test("${folder}: ${name}" ${script})
   endforeach()
+  foreach(name pages_party pages_player)
+    add_script_test("console: ${name} beside serve" ${CMAKE_CURRENT_SOURCE_DIR}/console/${name}.test.js
+      PARTYLOG_CONSOLE_LOGS=set:served)
+  endforeach()
+  if(PARTYLOG_POSTGRES)
+    foreach(name answers pages_overview pages_party pages_player pages_what_if)
+      add_script_test("console: ${name} on PostgreSQL" ${CMAKE_CURRENT_SOURCE_DIR}/console/${name}.test.js
+        PARTYLOG_CONSOLE_LOGS=set:postgres)
+    endforeach()
+  endif()
 endif()
 
 # For the linters. The tests build the examples against the installed package.
