@@ -17,7 +17,7 @@ constexpr std::chrono::milliseconds retry_delay{10};
 /// An interrupted prune can leave frames from before the base, with gaps between them.
 bool is_pruned(const Log& log, Position position) {
   try {
-    return position < base_of(log).head.position;
+    return position < base_head_of(log).position;
   } catch (const DamageError&) {
     return false;  // A snapshot is then the only way to salvage the log.
   }
@@ -237,6 +237,14 @@ void CommitReader::fail(const std::string& cause) const {
 Base base_of(const Log& log) {
   try {
     return log.base().value_or(Base{});
+  } catch (const Undecodable& error) {
+    throw DamageError(Position{1}, error.what());
+  }
+}
+
+Head base_head_of(const Log& log) {
+  try {
+    return log.base_head();
   } catch (const Undecodable& error) {
     throw DamageError(Position{1}, error.what());
   }

@@ -72,6 +72,8 @@ class CommitReader {
 
 /// Where the log's commits begin: after its base, or from nothing. Throws `DamageError`.
 Base base_of(const Log& log);
+/// As `Log::base_head`. Throws `DamageError`.
+Head base_head_of(const Log& log);
 
 /// The log may be longer than this.
 Position known_end(const Log& log);

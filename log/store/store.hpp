@@ -117,6 +117,9 @@ class Log {
 
   /// Empty unless the log was pruned. Throws `Undecodable`.
   virtual std::optional<Base> base() const = 0;
+  /// Its head, or a blank one. A reader may go by an earlier answer, since a base can be large, and
+  /// `CommitReader` notices a prune.
+  virtual Head base_head() const { return base().value_or(Base{}).head; }
 
   /// A head that the log is known to have reached, from a record kept apart from the frames.
   /// Throws `Undecodable` if that record is lost.

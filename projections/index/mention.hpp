@@ -75,11 +75,15 @@ class PlayerHash {
 
 bool is_host_change(const Commit& commit);
 
+/// The name with which its actor has connected; null if none. Nobody was shown a refused one.
+inline const std::string* name_taken_in(const Commit& commit) {
+  const auto* connect = std::get_if<Connect>(&commit.request.command);
+  return connect != nullptr && !connect->name.empty() && !commit.refusal ? &connect->name : nullptr;
+}
+
 /// Calls `take` with each mention of `commit` that is neither a player nor a party.
 void for_each_other_mention(const Commit& commit, const auto& take) {
-  if (const auto* connect = std::get_if<Connect>(&commit.request.command);
-      connect != nullptr && !connect->name.empty())
-    take(NameOf{commit.request.actor, connect->name});
+  if (const std::string* name = name_taken_in(commit)) take(NameOf{commit.request.actor, *name});
   if (!commit.facts.code_hash.empty()) take(CodeHash{commit.facts.code_hash});
   if (const auto* join = std::get_if<Join>(&commit.request.command)) {
     if (!join->source.empty()) take(CodeSource{join->source});

@@ -20,8 +20,7 @@ void for_each_entry(const Commit& commit, const auto& visit) {
   for_each_of<PlayerId>(commit, [&](const PlayerId& id) {
     if (!id.empty()) visit(id, no_name);
   });
-  const auto* connect = std::get_if<Connect>(&commit.request.command);
-  if (connect != nullptr && !connect->name.empty()) visit(commit.request.actor, connect->name);
+  if (const std::string* name = name_taken_in(commit)) visit(commit.request.actor, *name);
 }
 
 /// Finds when one player's entries were first and last seen. It reads only the blocks at the ends

@@ -7,7 +7,7 @@ namespace partylog {
 Names::Names(Log& log, std::shared_ptr<Index> index)
     : log_(log),
       index_(std::move(index)),
-      base_(base_of(log).head.position),
+      base_(base_head_of(log).position),
       covered_(index_->covered().after <= base_ ? std::max(base_, index_->covered().last) : base_),
       read_(covered_) {}
 
@@ -32,9 +32,7 @@ std::string Names::of(const PlayerId& player, Position position) {
 void Names::see(const Commit& commit) {
   if (commit.position != read_ + 1) return;
   read_ = commit.position;
-  const auto* connect = std::get_if<Connect>(&commit.request.command);
-  if (connect != nullptr && !connect->name.empty())
-    uncovered_[commit.request.actor] = connect->name;
+  if (const std::string* name = name_taken_in(commit)) uncovered_[commit.request.actor] = *name;
 }
 
 Narrator Names::narrator(const TimeZone& zone, Time today, Position position) {

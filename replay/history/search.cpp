@@ -58,7 +58,7 @@ Search::Search(Log& log, const Filter& filter) : Search(log, index_for(log, filt
 
 Search::Search(Log& log, std::shared_ptr<Index> index, Filter filter)
     : log_(log), index_(std::move(index)), filter_(validated(std::move(filter))) {
-  const Position base = base_of(log).head.position;
+  const Position base = base_head_of(log).position;
   if (filter_.after) check_can_resume(log, *filter_.after, base);
   Position start = filter_.since ? index_->before(*filter_.since) : base;
   // Counts that were recorded on closing have the time of the commit before them, which may be the

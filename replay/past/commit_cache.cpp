@@ -104,6 +104,9 @@ const CommitCache::Outline* CommitCache::outline_with(Position position, const M
     for (CommitReader& reader = reader_after(outline.after);
          outline.last() < last && reader.advance(); ++work_) {
       const std::size_t bytes = reader.decode_into(decoded_);
+      if (!outline.stamps.empty() && (decoded_.at < outline.stamps.back().at ||
+                                      decoded_.generation < outline.stamps.back().generation))
+        throw DamageError(decoded_.position, "the commit is out of order");
       bool is_wanted = false;
       const auto note = [&](const auto& mention) {
         outline.named.push_back({quick_hash(mention),

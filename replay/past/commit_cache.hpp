@@ -18,7 +18,7 @@ class CommitCache {
  public:
   /// `log` and `index` must outlive it.
   CommitCache(Log& log, Index& index)
-      : log_(log), index_(index), base_(base_of(log).head.position) {}
+      : log_(log), index_(index), base_(base_head_of(log).position) {}
 
   Log& log() const { return log_; }
   /// The log's commits begin after this.

@@ -102,7 +102,7 @@ SoundPart<Extent> read_extent(Log& log) {
     }
     return !damage;
   };
-  const auto beginning = [&] { return base_of(log).head; };
+  const auto beginning = [&] { return base_head_of(log); };
   const auto near_the_end = [&] {
     return head_at(log, std::max(log.known_head().position - 1, extent.last));
   };

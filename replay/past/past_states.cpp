@@ -75,7 +75,7 @@ void PastStates::skip_by_snapshot(Position position) {
 
 Position position_at(Log& log, Time time) {
   constexpr std::int64_t few = 512;
-  Position reached = base_of(log).head.position;
+  Position reached = base_head_of(log).position;
   Position beyond = known_end(log);
   // The end comes first, since it is the usual answer.
   for (Position middle = beyond - 1; reached + few < beyond;

@@ -47,7 +47,11 @@ class HistoryLines {
   }
 
   bool is_over() const { return search_.is_over(); }
-  std::vector<std::string> notes() { return notes_on(*log_, question_.filter, zone_, is_empty_); }
+  std::vector<std::string> notes() try {
+    return notes_on(*log_, question_.filter, zone_, is_empty_);
+  } catch (const Overtaken&) {
+    return notes_on(*log_, question_.filter, zone_, is_empty_);
+  }
 
  private:
   Names& names() { return names_ ? *names_ : names_.emplace(*log_, index_); }

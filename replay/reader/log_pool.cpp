@@ -33,7 +33,17 @@ class LogPool::Loan final : public Log {
     return is_cancelled_ ? std::make_unique<Frames>(log_->read(from), is_cancelled_)
                          : log_->read(from);
   }
-  std::optional<Base> base() const override { return log_->base(); }
+  std::optional<Base> base() const override {
+    std::optional<Base> base = log_->base();
+    const std::scoped_lock lock{base_mutex_};
+    base_head_ = base ? base->head : Head{};
+    return base;
+  }
+  Head base_head() const override {
+    // To ask is cheap while there is no base.
+    if (const std::scoped_lock lock{base_mutex_}; base_head_ != Head{}) return base_head_;
+    return Log::base_head();
+  }
   Head known_head() const override { return log_->known_head(); }
   Position durable_end() override { return log_->durable_end(); }
   void catch_up() override { log_->catch_up(); }
@@ -65,6 +75,8 @@ class LogPool::Loan final : public Log {
   std::shared_ptr<LogPool> pool_;
   std::shared_ptr<Log> log_;
   std::function<bool()> is_cancelled_;
+  mutable std::mutex base_mutex_;
+  mutable Head base_head_;
 };
 
 LogPool::LogPool(const Location& location)

@@ -20,29 +20,6 @@ namespace {
 
 constexpr std::size_t most_letter_lines = 25;
 
-/// As `Names`, but empty where the last name came with a refused connection, and so was never
-/// shown.
-class ShownNames {
- public:
-  ShownNames(Log& log, const std::shared_ptr<Index>& index)
-      : log_(log), index_(*index), names_(log, index), base_(extent_of(log).first - 1) {}
-
-  std::string of(const PlayerId& player, Position position) {
-    const NameOf use{player, names_.of(player, position)};
-    if (use.name.empty()) return {};
-    Mentions& connections = connections_.try_emplace(use, log_, index_, use, base_).first->second;
-    const Commit* last = connections.last_before(position + 1, [](const Commit&) { return true; });
-    return last != nullptr && last->refusal ? "" : use.name;
-  }
-
- private:
-  Log& log_;
-  Index& index_;
-  Names names_;
-  Position base_;
-  std::map<NameOf, Mentions> connections_;
-};
-
 /// Reads all that the game showed a player within a window. That includes the names of their
 /// teammates, for as long as they were that, and of whoever invited them.
 class Recollection {
@@ -56,7 +33,7 @@ class Recollection {
   void read(const Progress& progress) {
     log_.catch_up();
     const auto index = std::make_shared<Index>(log_);
-    ShownNames names{log_, index};
+    Names names{log_, index};
     trace_company(*index, progress);
     for (; !arrivals_.empty() && !arrivals_.front().span.from; arrivals_.pop_front()) {
       const auto& [player, span, position] = arrivals_.front();
@@ -97,7 +74,7 @@ class Recollection {
         [](const Tracer::Found& found) { return found.span.condition == Condition::member; });
   }
 
-  void follow_company(const Commit& commit, ShownNames& names) {
+  void follow_company(const Commit& commit, Names& names) {
     const auto meet = [&](const PlayerId& player) {
       people.meet(player, names.of(player, commit.position));
     };

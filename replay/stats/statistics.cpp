@@ -29,7 +29,7 @@ void count_segments(Log& log, Time since, Time until, const ProgressReporter& re
   Index index{log};
   const IndexShape shape = index.shape();
   const std::int64_t last = shape.segment_of(index.past(until).value_or(Position{INT64_MAX}));
-  Position done = std::max(base_of(log).head.position, index.before(since));
+  Position done = std::max(base_head_of(log).position, index.before(since));
   std::optional<CommitReader> reader;
   std::vector<SegmentCounts> ahead;  // The next one last.
   for (;; done = shape.segment_end(done)) {

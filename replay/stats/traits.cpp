@@ -38,7 +38,7 @@ Traits traits_of(const Commit& commit, const PlayerId& id, const State& state) {
 
 std::optional<Commit> last_host_change(Log& log, Position end, Time since) {
   Index index{log};
-  Mentions changes{log, index, HostChange{}, base_of(log).head.position};
+  Mentions changes{log, index, HostChange{}, base_head_of(log).position};
   const Commit* last = changes.last_of_kind(is_host_change, end, is_host_change, since);
   return last != nullptr ? std::optional{*last} : std::nullopt;
 }

@@ -5,7 +5,7 @@
 namespace partylog {
 
 HistoryCache::HistoryCache(Log& log)
-    : log_(log), index_(std::make_shared<Index>(log)), base_(base_of(log).head.position) {}
+    : log_(log), index_(std::make_shared<Index>(log)), base_(base_head_of(log).position) {}
 
 Mentions& HistoryCache::of(const Mention& mention, Commits among) {
   return mentions_.try_emplace({mention, among}, log_, *index_, mention, base_, among)

@@ -1,16 +1,15 @@
 // usage: console.js ROUNDS
 //
-// The requests that the console's pages make, against `partylog why` for the same player and window.
+// The requests that the console's pages make, against the same questions on the command line.
 
 const {execFileSync} = require('node:child_process');
 const {Console, logNamed} = require('../console/consoles');
 const {record} = require('./load');
 
-const [players, commands] = [20_000, 10_000_000];
+const [players, commands] = [100_000, 3_000_000];
 // As in the pages.
 const [longestPage, stepsAtOnce] = [10_000, 10];
 const mostSteps = 100;
-const minute = 60_000;
 
 const partylog = words => execFileSync('partylog', words, {maxBuffer: 1 << 30});
 const mean = values => Math.round(values.reduce((sum, value) => sum + value) / values.length);
@@ -30,8 +29,6 @@ async function main(rounds) {
     if (answer.status !== 200) throw new Error(answer.text);
     return answer.lines();
   };
-  const {first_at, last_at} = (await running.get('/api/log')).body;
-  const [first, last] = [Date.parse(first_at), Date.parse(last_at)];
 
   const playerPage = async flags => {
     await Promise.all([running.get('/api/log'), ask('players', {text: flags.player})]);
@@ -60,33 +57,25 @@ async function main(rounds) {
     return all / commits.length;
   };
 
-  for (const [name, length] of [
-    ['minute', minute],
-    ['ten_minutes', 10 * minute],
-    ['whole_log', last - first],
-  ]) {
-    const [whys, pages, steps] = [[], [], []];
-    for (let round = 1; round <= rounds; ++round) {
-      const since = first + ((last - first - length) * round) / (rounds + 1);
-      const flags = {
-        player: `player${Math.floor((players * round) / (rounds + 1))}`,
-        since: new Date(since).toISOString(),
-        until: new Date(since + length).toISOString(),
-      };
-      const words = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-      whys.push(await milliseconds(() => partylog(['why', log, ...words])));
-      let timeline;
-      pages.push(await milliseconds(async () => (timeline = await playerPage(flags))));
-      const party = timeline?.lanes[0].spans.find(span => span.party)?.party;
-      if (party) steps.push(await step(party));
-    }
-    record(
-      `console_page_${name}`,
-      mean(pages) / mean(whys),
-      `of why: a mean of ${mean(pages)} ms against ${mean(whys)} ms`,
-    );
-    record(`console_step_${name}`, mean(steps) / mean(whys), `of why: a mean of ${mean(steps)} ms`);
+  const [questions, pages, steps] = [[], [], []];
+  for (let sample = 1; sample <= 4 * rounds; ++sample) {
+    const player = `player${Math.floor((players * sample) / (4 * rounds + 1))}`;
+    const askEach = () => {
+      for (const name of ['timeline', 'why', 'history', 'teammates'])
+        partylog([name, log, `--player=${player}`]);
+    };
+    questions.push(await milliseconds(askEach));
+    let timeline;
+    pages.push(await milliseconds(async () => (timeline = await playerPage({player}))));
+    const party = timeline?.lanes[0].spans.find(span => span.party)?.party;
+    if (party) steps.push(await step(party));
   }
+  record(
+    'console_page',
+    mean(pages) / mean(questions),
+    `of its questions: a mean of ${mean(pages)} ms against ${mean(questions)} ms`,
+  );
+  record('console_step_ms', mean(steps), 'for each of a party’s first states');
   await running.stop();
 }
 

@@ -44,7 +44,7 @@ void load_a_cluster(const Scale& scale, const std::filesystem::path& directory, 
 
 void time_the_console(const Scale& scale, const std::filesystem::path& directory,
                       Results& results) {
-  results.note("The console, on a log of 10 million commits");
+  results.note("The console, on a lobby of 100,000 players");
   run_script("console.js", scale, directory, results);
 }
 

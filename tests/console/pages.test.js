@@ -123,10 +123,10 @@ test('what is taken away is a test that passes, and a report without the others'
 
     assert.match(
       await page.getByRole('textbox', {name: /reply/}).inputValue(),
-      /^2026-03-01 \(UTC\).*The party is full\.$/s,
+      /^Hello xXBobXx,.*the party was full\./s,
     );
     const report = fs.readFileSync(await download(page, /player’s report/), 'utf8');
-    assert.match(report, /grace ran out/);
+    assert.match(report, /still offline after 2 minutes/);
     assert.doesNotMatch(report, /erin/);
     assert.match(fs.readFileSync(await download(page, /staff report/), 'utf8'), /erin/);
   }));

@@ -104,8 +104,11 @@ TEST_CASE("property: the lanes of a report draw what the state held") {
     std::vector<PlayerId> players;
     std::ranges::transform(chart.lanes, std::back_inserter(players), &Lane::player);
     for_each_moment(world, chart.from, chart.to, [&](const View& state) {
-      expect(drawn_at(chart.lanes, state.time()) == conditions_in(state, players), world,
-             "it is right at " + to_string(state.time()));
+      const Conditions drawn = drawn_at(chart.lanes, state.time());
+      expect(std::ranges::includes(conditions_in(state, players), drawn), world,
+             "all that it draws is right at " + to_string(state.time()));
+      expect(std::ranges::includes(drawn, conditions_in(state, state.members(*filter.player))),
+             world, "it has the player's whole party at " + to_string(state.time()));
     });
   });
 }
