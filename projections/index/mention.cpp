@@ -71,9 +71,7 @@ PlayerHash::PlayerHash(std::string_view player) : hash_(short_hash({"player:", p
 
 Term PlayerHash::term() const { return term_from(hash_); }
 
-std::uint32_t PlayerHash::bits() const {
-  return static_cast<std::uint32_t>(hash_ >> 34U);
-}
+std::uint32_t PlayerHash::bits() const { return static_cast<std::uint32_t>(hash_ >> 34U); }
 
 bool is_host_change(const Commit& commit) {
   const Command& command = commit.request.command;
