@@ -47,7 +47,7 @@ Timings timings_of_story(const std::filesystem::path& directory, std::int64_t pl
   const std::vector<Request> scene{{"ann", Connect{.name = "Ann"}},
                                    {"bob", Connect{.name = "Bob"}},
                                    {"ann", Invite{"bob"}},
-                                   {"bob", Accept{}},
+                                   {"bob", Accept{.from = "ann"}},
                                    {"bob", Kick{"ann"}},
                                    {"ann", Kick{"bob"}},
                                    {"bob", Leave{}},
