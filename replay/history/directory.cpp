@@ -120,7 +120,8 @@ std::optional<KnownPlayer> PlayerDirectory::describe(const PlayerId& id) {
   KnownPlayer player{id, seen[""]};
   seen.erase("");
   for (const auto& [name, sightings] : seen) player.names.push_back({name, sightings});
-  std::ranges::stable_sort(player.names, {}, [](const NameUse& use) { return use.seen.first; });
+  std::ranges::sort(player.names, {},
+                    [](const NameUse& use) { return std::tie(use.seen.first, use.name); });
   return player;
 }
 

@@ -295,13 +295,12 @@ class Story {
       return;
     }
     Passage passage = SceneTeller{scene, people_, circumstances_}.tell();
-    if (scene.is_wanted && !passage.text.empty()) passages_.push_back(std::move(passage));
+    if (!scene.is_wanted || passage.text.empty()) return;
+    const auto later = std::ranges::upper_bound(passages_, passage.at, {}, &Passage::at);
+    passages_.insert(later, std::move(passage));
   }
 
-  std::vector<Passage> passages() && {
-    std::ranges::stable_sort(passages_, {}, &Passage::at);
-    return std::move(passages_);
-  }
+  std::vector<Passage> passages() && { return std::move(passages_); }
 
  private:
   struct Run {

@@ -3,22 +3,25 @@
 namespace partylog {
 namespace {
 
+std::size_t hash_within_kind(const PlayerId& player) { return std::hash<PlayerId>{}(player); }
+std::size_t hash_within_kind(const NameOf& use) { return hash_within_kind(use.player); }
+std::size_t hash_within_kind(const CodeHash& code) { return std::hash<std::string>{}(code.hash); }
+std::size_t hash_within_kind(const CodeSource& from) {
+  return std::hash<std::string>{}(from.source);
+}
+std::size_t hash_within_kind(Counter auto id) { return static_cast<std::size_t>(number(id)); }
+std::size_t hash_within_kind(HostChange /*change*/) { return 0; }
+std::size_t hash_within_kind(ErasureStep /*step*/) { return 0; }
+
 /// Far cheaper than its `Term`, and only for this process.
 template <class Kind>
 std::uint32_t quick_hash(const Kind& mention) {
-  if constexpr (std::is_same_v<Kind, PlayerId>) {
-    return static_cast<std::uint32_t>(std::hash<PlayerId>{}(mention));
-  } else if constexpr (std::is_same_v<Kind, Mention>) {
-    return std::visit([](const auto& held) { return quick_hash(held); }, mention);
-  } else {
-    constexpr std::size_t kinds = std::variant_size_v<Mention>;
-    std::size_t value = 0;
-    if constexpr (Counter<Kind>) value = static_cast<std::size_t>(number(mention));
-    if constexpr (std::is_same_v<Kind, CodeHash>) value = std::hash<std::string>{}(mention.hash);
-    if constexpr (std::is_same_v<Kind, CodeSource>)
-      value = std::hash<std::string>{}(mention.source);
-    return static_cast<std::uint32_t>(value * kinds + boost::mp11::mp_find<Mention, Kind>::value);
-  }
+  return static_cast<std::uint32_t>(hash_within_kind(mention) * std::variant_size_v<Mention> +
+                                    boost::mp11::mp_find<Mention, Kind>::value);
+}
+
+std::uint32_t quick_hash(const Mention& mention) {
+  return std::visit([](const auto& held) { return quick_hash(held); }, mention);
 }
 
 }  // namespace

@@ -164,10 +164,9 @@ TEST_CASE("property: a fork of what can reach a player gives what a fork of ever
     const auto log = std::make_shared<GatedLog>();
     World world{script.rules, log, eager_maintenance};
     Dice dice = play_with_upkeep(world, script);
-    const RuleChanges changes =
-        dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
-                                  {{"invite_ttl", "1h"}, {"code_ttl", "1h"}},
-                                  {{"max_size", "2"}}});
+    const auto changes = dice.one_of<RuleChanges>({{{"offline_grace", "7s"}},
+                                                   {{"invite_ttl", "1h"}, {"code_ttl", "1h"}},
+                                                   {{"max_size", "2"}}});
     // In a long window, everybody reaches everybody.
     const auto last = static_cast<std::size_t>(dice.below(world.commits.size()));
     const RedecideQuestion question{
