@@ -6,8 +6,7 @@ const {hangs, withHanging} = require('./hanging');
 const {ReplicatedDatabase} = require('./replication');
 const {withClockShifted} = require('./servers');
 
-test('three nodes under load lose nothing to a fault of a node, a link, the database or its pooler', async context => {
-  const database = await ReplicatedDatabase.start();
+async function runOnNewLog(database, rounds, first) {
   const log = database.newLog('ranked', loadRules);
   // In turn: through the pooler or not, and with a clock that is right, fast or slow.
   const variety = count => ({
@@ -16,15 +15,26 @@ test('three nodes under load lose nothing to a fault of a node, a link, the data
     isRelayed: true,
   });
   const cluster = await Cluster.start(log, 1000, 3, variety);
-  const {outages, writes} = await injectFaults(
-    cluster,
-    database,
-    Number(process.env.PARTYLOG_ROUNDS ?? 1),
-    hangs,
-  );
-  assert.ok(writes > 0);
+  const outcome = await injectFaults(cluster, database, rounds, hangs, first);
+  assert.ok(outcome.writes > 0);
   await cluster.stop();
-  context.diagnostic(`${Object.values(outages).flat().length} faults, ${writes} writes checked`);
-  for (const [kind, times] of Object.entries(outages))
-    context.diagnostic(`${kind}: served again within ${Math.round(Math.max(...times))} ms`);
+  return outcome;
+}
+
+test('three nodes under load lose nothing to a fault of a node, a link, the database or its pooler', async context => {
+  const database = await ReplicatedDatabase.start();
+  const rounds = Number(process.env.PARTYLOG_ROUNDS ?? 1);
+  // Each hang rewrites the whole log, which the load makes ever longer.
+  const roundsOnALog = 2;
+  const runs = [];
+  for (let first = 0; first < rounds; first += roundsOnALog)
+    runs.push(await runOnNewLog(database, Math.min(roundsOnALog, rounds - first), first));
+
+  const faults = runs.flatMap(({outages}) => Object.values(outages).flat());
+  const writes = runs.reduce((sum, run) => sum + run.writes, 0);
+  context.diagnostic(`${faults.length} faults, ${writes} writes checked`);
+  for (const kind of Object.keys(runs[0].outages)) {
+    const longest = Math.max(...runs.flatMap(({outages}) => outages[kind]));
+    context.diagnostic(`${kind}: served again within ${Math.round(longest)} ms`);
+  }
 });

@@ -149,20 +149,20 @@ function faults(cluster, database, load, more) {
       await database.control('start');
       return untilServed();
     },
-    ...more?.(cluster, untilServed),
+    ...more?.(cluster, untilServed, database),
     ...database.faults?.(cluster, untilServed),
   };
 }
 
 /**
  * Returns how long service was away after each mishap, by kind, and how many writes were checked.
- * `more` gives further faults.
+ * `more` gives further faults. Some faults vary with the round, which counts from `first`.
  */
-async function injectFaults(cluster, database, rounds, more) {
+async function injectFaults(cluster, database, rounds, more, first = 0) {
   const load = new Load(cluster);
   const outages = {};
   try {
-    for (let round = 0; round < rounds; ++round) {
+    for (let round = first; round < first + rounds; ++round) {
       for (const [kind, inject] of Object.entries(faults(cluster, database, load, more))) {
         await cluster.serving();
         const before = load.acknowledged.size;

@@ -32,7 +32,7 @@ let guests = 0;
  * Begins an erasure, and stops the owner at a random byte of `statement` or of the message after
  * it. Another node has to serve and finish the erasure meanwhile.
  */
-async function hang(cluster, untilServed, statement) {
+async function hang(cluster, untilServed, database, statement) {
   const owner = await cluster.owner();
   const {pid} = owner.process;
   const guest = `guest${++guests}`;
@@ -44,10 +44,13 @@ async function hang(cluster, untilServed, statement) {
   try {
     const took = await untilServed();
     const successor = await cluster.owner(cluster.nodes.filter(node => node !== owner));
-    await eventually(async () => (await successor.metric('erasures')) === 0).catch(error => {
-      throw new Error(`after a hang at ${statement}, the successor said: ${successor.stderr}`, {
-        cause: error,
-      });
+    const isFinished = async () => (await successor.metric('erasures')) === 0;
+    await eventually(isFinished).catch(async cause => {
+      const sessions = await database.sql(
+        'SELECT application_name, state, backend_xmin, query FROM pg_stat_activity',
+      );
+      const said = `after a hang at ${statement}, the successor said: ${successor.stderr}`;
+      throw new Error(`${said}\nThe sessions were:\n${sessions}`, {cause});
     });
     return took;
   } finally {
@@ -56,9 +59,9 @@ async function hang(cluster, untilServed, statement) {
 }
 
 /** For `injectFaults`. */
-function hangs(cluster, untilServed) {
+function hangs(cluster, untilServed, database) {
   return Object.fromEntries(
-    statements.map(text => [`hang at ${text}`, () => hang(cluster, untilServed, text)]),
+    statements.map(text => [`hang at ${text}`, () => hang(cluster, untilServed, database, text)]),
   );
 }
 
