@@ -1,6 +1,7 @@
 #include "cli/output/terminal.hpp"
 
 #include <array>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -25,14 +26,14 @@ bool is_capable(int descriptor) {
 
 bool shows_progress() { return is_capable(STDERR_FILENO); }
 
-/// Whether the terminal's last line is a progress bar.
-bool& is_bar_shown() {
-  static bool is_shown = false;
+/// Whether the terminal's last line is a progress bar. Any thread of a server may `remark`.
+std::atomic<bool>& is_bar_shown() {
+  static std::atomic<bool> is_shown = false;
   return is_shown;
 }
 
 void clear_bar() {
-  if (std::exchange(is_bar_shown(), false)) std::cerr << "\r\x1b[K";
+  if (is_bar_shown().exchange(false)) std::cerr << "\r\x1b[K";
 }
 
 void check_output(bool succeeded) {
