@@ -14,9 +14,10 @@ CommitRange overlap(CommitRange one, CommitRange other) {
 }  // namespace
 
 std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& shape, Term term,
-                                       std::int64_t era, Commits among) {
-  const std::int64_t first = era * shape.era_segments;
-  const KeyRange range = index_layout::range_of(shape, first, first + shape.era_segments - 1,
+                                       CommitRange within, Commits among) {
+  if (within.empty()) return {};
+  const KeyRange range = index_layout::range_of(shape, shape.segment_of(within.after + 1),
+                                                shape.segment_of(within.last),
                                                 index_layout::Part::postings, term.bucket);
   std::vector<CommitRange> blocks;
   for (const auto& [key, value] : store.scan(range, SIZE_MAX)) {
@@ -70,7 +71,7 @@ CommitRange Index::first_with(const Mention& mention, CommitRange within, Commit
     Postings& postings = postings_of(mention, among);
     for (std::int64_t era = shape().era_of(known.after + 1);
          !postings.is_absent && era <= shape().era_of(known.last); ++era) {
-      const std::vector<CommitRange>& blocks = blocks_in(postings, era);
+      const std::vector<CommitRange>& blocks = blocks_in(postings, era, known);
       const auto block = std::ranges::upper_bound(blocks, known.after, {}, &CommitRange::last);
       if (block == blocks.end()) continue;
       if (block->after < known.last) found = overlap(*block, known);
@@ -89,7 +90,7 @@ CommitRange Index::last_with(const Mention& mention, CommitRange within, Commits
     Postings& postings = postings_of(mention, among);
     for (std::int64_t era = shape().era_of(known.last);
          !postings.is_absent && era >= shape().era_of(known.after + 1); --era) {
-      const std::vector<CommitRange>& blocks = blocks_in(postings, era);
+      const std::vector<CommitRange>& blocks = blocks_in(postings, era, known);
       const auto end = std::ranges::lower_bound(blocks, known.last, {}, &CommitRange::after);
       if (end == blocks.begin()) continue;
       if (std::prev(end)->last > known.after) found = overlap(*std::prev(end), known);
@@ -182,15 +183,29 @@ Index::Postings& Index::postings_of(const Mention& mention, Commits among) {
   return postings_.emplace(std::move(key), std::move(postings)).first->second;
 }
 
-const std::vector<CommitRange>& Index::blocks_in(Postings& postings, std::int64_t era) {
-  if (const auto kept = postings.blocks.find(era); kept != postings.blocks.end())
-    return kept->second;
-  std::vector<CommitRange> blocks =
-      read_postings(*store_, shape(), postings.term, era, postings.among);
-  check_still_covers(std::max(root_.after, shape().before_era(era)));
+const std::vector<CommitRange>& Index::blocks_in(Postings& postings, std::int64_t era,
+                                                 CommitRange within) {
+  // A read has a cost of its own, so a reader who goes on in small steps should need few.
+  const std::int64_t stride = 16 * shape().segment_commits();
+  const CommitRange wanted =
+      overlap({within.after - number(within.after) % stride,
+               within.last + (stride - number(within.last) % stride) % stride},
+              {shape().before_era(era), shape().before_era(era + 1)});
   constexpr std::size_t most_eras = 4;
-  if (postings.blocks.size() == most_eras) postings.blocks.clear();
-  return postings.blocks[era] = std::move(blocks);
+  if (postings.eras.size() == most_eras && !postings.eras.contains(era)) postings.eras.clear();
+  auto& [read, found] =
+      postings.eras.try_emplace(era, Blocks{{wanted.after, wanted.after}}).first->second;
+  if (read.after <= wanted.after && wanted.last <= read.last) return found;
+
+  const auto blocks_of = [&](CommitRange part) {
+    return read_postings(*store_, shape(), postings.term, part, postings.among);
+  };
+  std::vector<CommitRange> all = blocks_of({wanted.after, read.after});
+  std::ranges::copy(found, std::back_inserter(all));
+  std::ranges::copy(blocks_of({read.last, wanted.last}), std::back_inserter(all));
+  check_still_covers(std::max(root_.after, shape().before_era(era)));
+  read = {std::min(read.after, wanted.after), std::max(read.last, wanted.last)};
+  return found = std::move(all);
 }
 
 std::int64_t Index::segment_at(Time time) {

@@ -19,9 +19,10 @@ struct CommitRange {
   bool empty() const { return last <= after; }
 };
 
-/// The blocks of `era` that may have `term`, in order. Throws as `SortedStore` does.
+/// The blocks that may have `term`, in order, of the segments that `within` touches. Those must be
+/// of one era. Throws as `SortedStore` does.
 std::vector<CommitRange> read_postings(SortedStore& store, const IndexShape& shape, Term term,
-                                       std::int64_t era, Commits among = Commits::all);
+                                       CommitRange within, Commits among = Commits::all);
 
 /// A log's index, opened for reading by one thread. If it is missing or fails, it covers nothing,
 /// which makes a search slower and changes no answer. Its calls throw only `Outage`.
@@ -64,19 +65,26 @@ class Index {
   std::vector<SegmentCounts> counts(std::int64_t first, std::int64_t last);
 
  private:
+  /// All of one mention's blocks within `read`.
+  struct Blocks {
+    CommitRange read{};
+    std::vector<CommitRange> found{};
+  };
   /// What was last read for one mention.
   struct Postings {
     Term term{};
     Commits among{};
     bool is_absent = false;
     /// Of the last few eras that were asked for.
-    std::map<std::int64_t, std::vector<CommitRange>> blocks{};
+    std::map<std::int64_t, Blocks> eras{};
   };
 
   /// Runs `read` unless the index has failed. Returns whether it is still sound.
   bool attempt(const auto& read);
   Postings& postings_of(const Mention& mention, Commits among);
-  const std::vector<CommitRange>& blocks_in(Postings& postings, std::int64_t era);
+  /// At least those of `era` that are `within`.
+  const std::vector<CommitRange>& blocks_in(Postings& postings, std::int64_t era,
+                                            CommitRange within);
   /// The first covered segment whose last commit is from `time` or later.
   std::int64_t segment_at(Time time);
   /// Throws `Undecodable` if the writer has since removed what the index had after `position`.

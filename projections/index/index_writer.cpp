@@ -116,7 +116,8 @@ void IndexWriter::list_names_anew() {
 std::optional<Position> IndexWriter::last_seen(const Mention& mention, const Head& base) {
   const IndexShape& shape = root_.shape;
   for (std::int64_t era = shape.era_of(end()); era >= shape.era_of(root_.after + 1); --era) {
-    const std::vector<CommitRange> blocks = read_postings(*store_, shape, term_of(mention), era);
+    const std::vector<CommitRange> blocks = read_postings(
+        *store_, shape, term_of(mention), {shape.before_era(era), shape.before_era(era + 1)});
     if (blocks.empty()) continue;
     if (blocks.back().last <= root_.after) break;
     if (blocks.back().after >= root_.after) return blocks.back().last;

@@ -22,12 +22,12 @@ struct Incident {
   std::multimap<Position, std::pair<PartyId, Position>> absences;
 };
 
-Incident find_incident(Log& log, const std::shared_ptr<Index>& index, const Filter& filter) {
+Incident find_incident(CommitCache& commits, const Filter& filter) {
   constexpr std::chrono::minutes soon{10};
   Incident incident;
   std::map<PartyId, std::pair<Position, Time>> last_dealings;
-  PastStates states{log, index.get()};
-  Search search{log, index, {filter.player, filter.party, filter.since, filter.until}};
+  PastStates states{commits};
+  Search search{commits, {filter.player, filter.party, filter.since, filter.until}};
   while (const Commit* commit = search.next()) {
     if (incident.first == Position{}) incident.first = commit->position;
     incident.last = commit->position;
@@ -79,7 +79,7 @@ class CaseWriter {
  private:
   void write_step(Commit step) {
     const PastStates::Excerpt excerpt =
-        states_.before(step, {.followed = own_players(), .rosters = parties_});
+        states_.before(step, {.followed = own_players(), .rosters = parties_, .is_lean = true});
     const State& real = *excerpt;
     hide_token(real, step.request);
     if (case_.lines.empty()) {
@@ -118,7 +118,7 @@ class CaseWriter {
     if (subject_.party) parties_.push_back(*subject_.party);
     for (const auto& absence : absences_) parties_.push_back(absence.first);
     PastStates::Excerpt state =
-        states_.after(passed, {.players = own_players(), .parties = parties_});
+        states_.after(passed, {.players = own_players(), .parties = parties_, .is_lean = true});
     if (const Party* own = state->player(subject_.player.value_or(PlayerId{})).party)
       parties_.push_back(own->id);
     return state;
@@ -228,11 +228,11 @@ ExtractedCase extract_case(Log& log, const Filter& filter, Naming naming,
                            const Progress& progress) {
   if (filter.player.has_value() == filter.party.has_value())
     throw InputError("a case is about one player or one party");
-  const std::shared_ptr<Index> index = index_for(log, filter);
-  Incident incident = find_incident(log, index, filter);
+  CommitCache commits{log, index_for(log, filter)};
+  Incident incident = find_incident(commits, filter);
   if (incident.first == Position{}) return {};
   const CommitRange range{incident.first - 1, incident.last};
-  PastStates states{log, index.get()};
+  PastStates states{commits};
   CaseWriter writer{states, filter, naming, std::move(incident)};
   for (std::optional passed{range.after}; (passed = writer.go_on(*passed));) {
     if (progress) progress(*passed, range.last);

@@ -26,9 +26,8 @@ std::optional<Time> last_before_window(Log& log, const Filter& filter, Position 
   const Position base = extent_of(log).first - 1;
   if (!filter.since || end - 1 <= base) return std::nullopt;
   if (!filter.player && !filter.party) return time_near(log, end - 1);
-  Index index{log};
-  Mentions mentions{log, index, filter.player ? Mention{*filter.player} : Mention{*filter.party},
-                    base};
+  CommitCache commits{log};
+  Mentions mentions{commits, filter.player ? Mention{*filter.player} : Mention{*filter.party}};
   const Commit* last = mentions.last_before(
       end, [&](const Commit& commit) { return !filter.party || names(commit, *filter.party); });
   return last != nullptr ? std::optional{last->at} : std::nullopt;

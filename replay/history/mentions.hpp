@@ -5,7 +5,7 @@
 #include <map>
 
 #include "log/describe/events.hpp"
-#include "projections/index/index.hpp"
+#include "replay/past/commit_cache.hpp"
 
 namespace partylog {
 
@@ -17,10 +17,9 @@ class Mentions {
   /// A test of nothing but the commit, so that its answers can be kept.
   using Kind = bool (*)(const Commit&);
 
-  /// `log` and `index` must outlive it. The log's commits begin after `base`. It may leave out
-  /// those that are not `among`.
-  Mentions(Log& log, Index& index, Mention mention, Position base, Commits among = Commits::all)
-      : log_(log), index_(index), mention_(std::move(mention)), base_(base), among_(among) {}
+  /// `source` must outlive it. It leaves out those that are not `among`.
+  Mentions(CommitCache& source, Mention mention, Commits among = Commits::all)
+      : source_(source), mention_(std::move(mention)), among_(among) {}
 
   /// The last one before `end` that passes `test`; null if there is none. It stays valid as long as
   /// this object. `end` must never decrease.
@@ -35,16 +34,14 @@ class Mentions {
   /// `since` on.
   bool read_earlier(Time since);
 
-  Log& log_;
-  Index& index_;
+  CommitCache& source_;
   Mention mention_;
-  Position base_;
   Commits among_;
   /// `commits_` has all of this span.
   std::optional<CommitRange> read_;
   /// The time at the start of `read_`, once that has been needed.
   std::optional<Time> reached_;
-  std::deque<Commit> commits_;
+  std::deque<std::shared_ptr<const Commit>> commits_;
   std::map<Kind, std::deque<const Commit*>> by_kind_;
 };
 
@@ -53,9 +50,5 @@ template <bool (*Test)(const Event&)>
 bool has_event(const Commit& commit) {
   return std::ranges::any_of(commit.events, Test);
 }
-
-/// Calls `visit` with each commit within `span` that has `mention`, until it returns false.
-void for_each_with(Log& log, Index& index, const Mention& mention, CommitRange span,
-                   const std::function<bool(const Commit&)>& visit, Commits among = Commits::all);
 
 }  // namespace partylog

@@ -4,11 +4,9 @@
 
 namespace partylog {
 
-Names::Names(Log& log, std::shared_ptr<Index> index)
-    : log_(log),
-      index_(std::move(index)),
-      base_(base_head_of(log).position),
-      covered_(index_->covered().after <= base_ ? std::max(base_, index_->covered().last) : base_),
+Names::Names(CommitCache& commits)
+    : commits_(commits),
+      covered_(index_.covered().after <= base_ ? std::max(base_, index_.covered().last) : base_),
       read_(covered_) {}
 
 std::string Names::of(const PlayerId& player, Position position) {
@@ -20,7 +18,7 @@ std::string Names::of(const PlayerId& player, Position position) {
     // A look-up takes about as long as reading this many commits.
     constexpr std::int64_t look_up_cost = 300;
     constexpr std::int64_t few = 100;
-    if (index_->covered().empty() || base_ + (look_ups_ - few) * look_up_cost > covered_) {
+    if (index_.covered().empty() || base_ + (look_ups_ - few) * look_up_cost > covered_) {
       give_up_index();
       return of(player, position);
     }
@@ -54,7 +52,7 @@ std::string Names::sentence(const Commit& commit, const TimeZone& zone) {
 void Names::read_uncovered(Position position) {
   while (read_ < position) {
     try {
-      if (!reader_) reader_.emplace(CommitReader::starting_after(log_, read_));
+      if (!reader_) reader_.emplace(CommitReader::starting_after(commits_.log(), read_));
       reader_->skip_to(read_);
       const Commit* commit = reader_->next();
       if (commit == nullptr) return;
@@ -82,9 +80,9 @@ const std::string* Names::covered_name(const PlayerId& player, Position position
     if (uses_.size() == most_kept) uses_.clear();
     ++look_ups_;
     std::vector<std::unique_ptr<Use>> uses;
-    for (const NameOf& entry : index_->entries(index_layout::by_player(player))) {
+    for (const NameOf& entry : index_.entries(index_layout::by_player(player))) {
       if (entry.player == player && !entry.name.empty())
-        uses.push_back(std::make_unique<Use>(Use{entry.name, {log_, *index_, entry, base_}}));
+        uses.push_back(std::make_unique<Use>(Use{entry.name, {commits_, entry}}));
     }
     found = uses_.emplace(player, std::move(uses)).first;
   }

@@ -15,9 +15,8 @@ namespace partylog {
 /// The names that players had at the time of a commit. The positions asked for must never decrease.
 class Names {
  public:
-  /// `log` must outlive it.
-  explicit Names(Log& log) : Names(log, std::make_shared<Index>(log)) {}
-  Names(Log& log, std::shared_ptr<Index> index);
+  /// `commits` must outlive it.
+  explicit Names(CommitCache& commits);
 
   /// The last name with which `player` connected, up to and including `position`; else empty.
   std::string of(const PlayerId& player, Position position);
@@ -48,9 +47,9 @@ class Names {
   /// Null if they used none in the commits that the index covers.
   const std::string* covered_name(const PlayerId& player, Position position);
 
-  Log& log_;
-  std::shared_ptr<Index> index_;
-  Position base_;
+  CommitCache& commits_;
+  Index& index_ = commits_.index();
+  Position base_ = commits_.base();
   /// The index answers up to here, and `uncovered_` from there up to `read_`.
   Position covered_;
   Position read_;
@@ -58,7 +57,7 @@ class Names {
   boost::unordered_map<PlayerId, std::string, std::hash<PlayerId>> uncovered_;
   std::map<PlayerId, std::vector<std::unique_ptr<Use>>> uses_;
   std::int64_t look_ups_ = 0;
-  PastStates states_{log_, index_.get()};
+  PastStates states_{commits_};
   std::map<PlayerId, std::string> at_base_;
 };
 

@@ -24,20 +24,20 @@ void check_can_resume(Log& log, Position after, Position base) {
 }
 
 /// The party of `player` just after `position`.
-std::optional<PartyId> party_at(Log& log, Index& index, const PlayerId& player, Position base,
-                                Position position) {
+std::optional<PartyId> party_at(CommitCache& commits, const PlayerId& player, Position position) {
   const auto moves_them = [&](const Event& event) {
     return removes(event, player) || party_after(event, player, {}).has_value();
   };
-  Mentions mentions{log, index, player, base, Commits::with_events};
+  Mentions mentions{commits, player, Commits::with_events};
   const Commit* last = mentions.last_before(position + 1, [&](const Commit& commit) {
     return std::ranges::any_of(commit.events, moves_them);
   });
   std::optional<PartyId> party;
   if (last != nullptr) {
     for (const Event& event : last->events) party = party_after(event, player, party);
-  } else if (base > Position{}) {
-    const PastStates::Excerpt first = PastStates{log, &index}.after(base, {.players = {player}});
+  } else if (commits.base() > Position{}) {
+    const PastStates::Excerpt first =
+        PastStates{commits}.after(commits.base(), {.players = {player}});
     if (const Party* own = first->player(player).party) party = own->id;
   }
   return party;
@@ -48,34 +48,40 @@ bool asks_for_rules(const Filter& filter) { return filter.event == "RulesChanged
 
 }  // namespace
 
-std::shared_ptr<Index> index_for(Log& log, const Filter& filter, bool is_needed) {
+Index index_for(Log& log, const Filter& filter, bool is_needed) {
   log.catch_up();
   const bool narrows = filter.player || filter.party || filter.since || asks_for_rules(filter);
-  return narrows || is_needed ? std::make_shared<Index>(log) : std::make_shared<Index>();
+  return narrows || is_needed ? Index{log} : Index{};
 }
 
-Search::Search(Log& log, const Filter& filter) : Search(log, index_for(log, filter), filter) {}
+Search::Search(Log& log, const Filter& filter)
+    : Search(std::make_unique<CommitCache>(log, index_for(log, filter)), filter) {}
 
-Search::Search(Log& log, std::shared_ptr<Index> index, Filter filter)
-    : log_(log), index_(std::move(index)), filter_(validated(std::move(filter))) {
-  const Position base = base_head_of(log).position;
-  if (filter_.after) check_can_resume(log, *filter_.after, base);
-  Position start = filter_.since ? index_->before(*filter_.since) : base;
+Search::Search(std::unique_ptr<CommitCache> own, const Filter& filter) : Search(*own, filter) {
+  own_cache_ = std::move(own);
+}
+
+Search::Search(CommitCache& commits, Filter filter)
+    : commits_(commits), filter_(validated(std::move(filter))) {
+  Index& index = commits.index();
+  const Position base = commits.base();
+  if (filter_.after) check_can_resume(log_, *filter_.after, base);
+  Position start = filter_.since ? index.before(*filter_.since) : base;
   // Counts that were recorded on closing have the time of the commit before them, which may be the
   // last one before the window.
-  if (filter_.counted && start > base) start = index_->before(time_near(log, start));
+  if (filter_.counted && start > base) start = index.before(time_near(log_, start));
   passed_ = std::max(filter_.after.value_or(base), start);
   if (filter_.until) {
     const Duration reach = filter_.counted ? limits::refusal_window : Duration{};
     last_time_ = std::min(*filter_.until, Time::max() - reach) + reach;
-    window_end_ = index_->past(*filter_.until).value_or(end_);
-    end_ = index_->past(last_time_).value_or(end_);
+    window_end_ = index.past(*filter_.until).value_or(end_);
+    end_ = index.past(last_time_).value_or(end_);
   }
   end_ = std::min(end_, filter_.through.value_or(end_));
   if (!filter_.player) return;
-  party_of_player_ = party_at(log, *index_, *filter_.player, base, passed_);
+  party_of_player_ = party_at(commits, *filter_.player, passed_);
   may_be_known_ = passed_ > Position{};
-  own_commits_.emplace(log, *index_, *filter_.player, base);
+  own_commits_.emplace(commits, *filter_.player);
 }
 
 const Commit* Search::next() {
@@ -95,25 +101,38 @@ const Commit* Search::next() {
   return nullptr;
 }
 
-const Commit* Search::read_next() {
-  if (passed_ >= candidates_end_) {
-    const CommitRange candidates = next_candidates();
-    is_over_ = candidates.empty();
-    if (is_over_) return nullptr;
-    passed_ = candidates.after;
-    candidates_end_ = candidates.last;
+const Commit* Search::read_next() try {
+  if (const Commit* found = look_up_next()) return found;
+  is_over_ = passed_ >= end_;
+  if (is_over_ || (filter_.durable && !is_next_durable())) return nullptr;
+  if (!reader_) reader_.emplace(CommitReader::starting_after(log_, passed_));
+  reader_->skip_to(passed_);
+  const Commit* commit = reader_->next();
+  passed_ = reader_->head().position;
+  return commit;
+} catch (const Rewritten&) {
+  reader_.reset();
+  forget();
+  return read_next();
+}
+
+const Commit* Search::look_up_next() {
+  for (;;) {
+    const CommitRange covered = commits_.index().covered();
+    const Position last =
+        std::min({covered.last, end_, passed_ < window_end_ ? window_end_ : end_});
+    if (passed_ < covered.after || passed_ >= last) return nullptr;
+    const std::vector<Mention> mentions = watched();
+    if (mentions.empty()) return nullptr;
+    looked_up_ = commits_.first_with(mentions, {passed_, last}, Commits::all);
+    passed_ = looked_up_ ? looked_up_->position : last;
+    if (looked_up_) return looked_up_.get();
   }
-  if (filter_.durable && !is_next_durable()) return nullptr;
-  try {
-    if (!reader_) reader_.emplace(CommitReader::starting_after(log_, passed_));
-    reader_->skip_to(passed_);
-    const Commit* commit = reader_->next();
-    passed_ = reader_->head().position;
-    return commit;
-  } catch (const Rewritten&) {
-    reader_.reset();
-    return read_next();
-  }
+}
+
+void Search::forget() {
+  commits_.forget();
+  if (filter_.player) own_commits_.emplace(commits_, *filter_.player);
 }
 
 bool Search::is_next_durable() {
@@ -127,27 +146,20 @@ bool Search::is_next_durable() {
   return passed_ < durable_end_;
 }
 
-CommitRange Search::next_candidates() {
-  const CommitRange rest{passed_, end_};
-  if (!filter_.player) {
-    if (!filter_.party) {
-      if (!asks_for_rules(filter_)) return rest;
-      return passed_ == Position{} ? CommitRange{passed_, std::min(passed_ + 1, end_)}
-                                   : index_->first_with(HostChange{}, rest);
-    }
-    return is_open_in_format_1_.value_or(true) ? CommitRange{passed_, std::min(passed_ + 1, end_)}
-                                               : index_->first_with(*filter_.party, rest);
+std::vector<Mention> Search::watched() const {
+  std::vector<Mention> mentions;
+  if (filter_.player) {
+    // Their party changes only in their own commits.
+    mentions.emplace_back(*filter_.player);
+    if (passed_ >= window_end_) return mentions;
+    if (party_of_player_) mentions.emplace_back(*party_of_player_);
+    if (may_be_known_) mentions.emplace_back(HostChange{});
+  } else if (filter_.party) {
+    if (!is_open_in_format_1_.value_or(true)) mentions.emplace_back(*filter_.party);
+  } else if (asks_for_rules(filter_) && passed_ > Position{}) {
+    mentions.emplace_back(HostChange{});
   }
-  // The player's party changes only in their own commits.
-  CommitRange first = index_->first_with(*filter_.player, rest);
-  const auto look_earlier_for = [&](const Mention& mention) {
-    const Position end = std::min(first.empty() ? end_ : first.after, window_end_);
-    const CommitRange earlier = index_->first_with(mention, {passed_, end});
-    if (!earlier.empty()) first = earlier;
-  };
-  if (party_of_player_) look_earlier_for(*party_of_player_);
-  if (may_be_known_) look_earlier_for(HostChange{});
-  return first;
+  return mentions;
 }
 
 bool Search::concerns_player(const Commit& commit) {
@@ -185,7 +197,7 @@ bool Search::concerns_party(const Commit& commit) {
          ((filter_.player || *is_open_in_format_1_) && states_.party_of_refusal(commit) == party);
 }
 
-bool Search::is_player_active(Position position) {
+bool Search::is_player_active(Position position) try {
   const PlayerId& player = *filter_.player;
   const auto last_own = [&]<class... Kinds>(const Kinds&... /*kinds*/) {
     const Event* last = nullptr;
@@ -198,12 +210,15 @@ bool Search::is_player_active(Position position) {
   };
   if (const Event* presence = last_own(Connected{}, Gone{})) return is_any<Connected>(*presence);
   if (!was_active_at_base_) {
-    const PastStates::Excerpt base = states_.after(states_.commits().base(), {.players = {player}});
+    const PastStates::Excerpt base = states_.after(commits_.base(), {.players = {player}});
     const Player& then = base->player(player);
     was_active_at_base_ = !then.sessions.empty() || then.absence || then.is_queued();
   }
   const Event* queueing = last_own(Queued{}, QueueEnded{}, Matched{});
   return *was_active_at_base_ || (queueing != nullptr && is_any<Queued>(*queueing));
+} catch (const Rewritten&) {
+  forget();
+  return is_player_active(position);
 }
 
 std::optional<PartyId> party_after(const Event& event, const PlayerId& player,

@@ -12,13 +12,14 @@
 namespace partylog {
 
 /// Catches up with the log, and opens its index if `filter` can use that or it `is_needed` anyway.
-std::shared_ptr<Index> index_for(Log& log, const Filter& filter, bool is_needed = false);
+Index index_for(Log& log, const Filter& filter, bool is_needed = false);
 
 /// The implementation of `History`, with the same contracts.
 class Search {
  public:
   Search(Log& log, const Filter& filter);
-  Search(Log& log, std::shared_ptr<Index> index, Filter filter);
+  /// `commits` must outlive it.
+  Search(CommitCache& commits, Filter filter);
 
   /// From now on, a player's history also has the refusals that concern their party.
   void add_party_refusals() { has_party_refusals_ = true; }
@@ -31,31 +32,38 @@ class Search {
   std::optional<PartyId> party_after() const { return party_of_player_; }
 
  private:
+  explicit Search(std::unique_ptr<CommitCache> own, const Filter& filter);
+
   const Commit* read_next();
+  /// The next commit that the index has for the filter's subject. Null once it has passed all that
+  /// the index covers, and if it cannot help.
+  const Commit* look_up_next();
   /// Whether the commit after `passed_` is durable.
   bool is_next_durable();
-  /// The next commits that the index does not rule out.
-  CommitRange next_candidates();
+  /// Only a commit with one of these can be the next. Empty if any can.
+  std::vector<Mention> watched() const;
+  /// Drops what it has kept from before an erasure.
+  void forget();
   // These two must be called for every commit that is read.
   bool concerns_player(const Commit& commit);
   bool concerns_party(const Commit& commit);
   /// Whether the player is online, in their grace or in the queue, just before `position`.
   bool is_player_active(Position position);
 
-  Log& log_;
-  std::shared_ptr<Index> index_;
+  std::unique_ptr<CommitCache> own_cache_;
+  CommitCache& commits_;
+  Log& log_ = commits_.log();
   Filter filter_;
   /// No commit after this time is kept.
   Time last_time_ = Time::max();
   /// Every commit up to here has been yielded or ruled out.
   Position passed_{};
-  /// The index need not be asked before `passed_` gets here.
-  Position candidates_end_{};
-  /// The index is not asked past this.
+  /// Nothing past this is read.
   Position end_{INT64_MAX};
   /// Past this, only counted refusals can be kept, and those name the player.
   Position window_end_{INT64_MAX};
   Position durable_end_{};
+  std::shared_ptr<const Commit> looked_up_;
   std::optional<CommitReader> reader_;
   bool was_at_end_ = false;
   bool has_passed_until_ = false;
@@ -72,7 +80,7 @@ class Search {
   /// In format 1 only the state shows which party a refusal concerned. So while the party is open
   /// in such a log, every commit is read. Empty until that is known.
   std::optional<bool> is_open_in_format_1_;
-  PastStates states_{log_, index_.get()};
+  PastStates states_{commits_};
 };
 
 /// The party that `player` is in after `event`, if they were in `party` before it.

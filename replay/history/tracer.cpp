@@ -5,12 +5,12 @@
 
 namespace partylog {
 
-Tracer::Tracer(Log& log, Index& index, Plan plan, Progress progress)
-    : log_(log),
+Tracer::Tracer(CommitCache& commits, Plan plan, Progress progress)
+    : log_(commits.log()),
       plan_(std::move(plan)),
       progress_(std::move(progress)),
-      log_end_(progress_ ? extent_of(log).last : Position{}),
-      states_(log, &index) {}
+      log_end_(progress_ ? extent_of(log_).last : Position{}),
+      states_(commits) {}
 
 const State& Tracer::begin() {
   const Position start = plan_.since > Time::min() ? position_at(log_, *plan_.since - Duration{1})
@@ -118,13 +118,10 @@ std::vector<Lane> Tracer::lanes() const {
   return lanes;
 }
 
-std::vector<Teammate> teammates(Log& log, const PlayerId& player, std::optional<Time> since,
-                                std::optional<Time> until) {
-  log.catch_up();
-  if (until && *until < extent_of(log).first_at) return {};
-  Index index{log};
-  Tracer tracer{
-      log, index, {.players = {player}, .party_of = player, .since = since, .until = until}};
+std::vector<Teammate> teammates(CommitCache& commits, const PlayerId& player,
+                                std::optional<Time> since, std::optional<Time> until) {
+  if (until && *until < extent_of(commits.log()).first_at) return {};
+  Tracer tracer{commits, {.players = {player}, .party_of = player, .since = since, .until = until}};
   std::map<PlayerId, Time> joined;
   if (const Party* party = tracer.begin().player(player).party) {
     for (const Member& member : party->members) joined[member.id] = member.joined_at;

@@ -11,7 +11,6 @@
 #include <partylog/replay/timeline.hpp>
 
 #include "log/describe/reflect.hpp"
-#include "projections/index/index.hpp"
 #include "replay/past/past_states.hpp"
 
 namespace partylog {
@@ -40,8 +39,8 @@ class Tracer {
     Position position;
   };
 
-  /// `log` and `index` must outlive it.
-  Tracer(Log& log, Index& index, Plan plan, Progress progress = {});
+  /// `commits` must outlive it.
+  Tracer(CommitCache& commits, Plan plan, Progress progress = {});
 
   /// Call it first. Returns the state at the start of the window, which is valid until `follow`.
   const State& begin();
@@ -82,7 +81,7 @@ class Tracer {
 
 /// Those who shared a party with `player` at any time in the window, in the order of `position`.
 /// Throws `DamageError`.
-std::vector<Teammate> teammates(Log& log, const PlayerId& player, std::optional<Time> since = {},
-                                std::optional<Time> until = {});
+std::vector<Teammate> teammates(CommitCache& commits, const PlayerId& player,
+                                std::optional<Time> since = {}, std::optional<Time> until = {});
 
 }  // namespace partylog

@@ -34,27 +34,57 @@ std::shared_ptr<const Commit> CommitCache::at(Position position) {
 }
 
 CommitCache::Stamp CommitCache::stamp_at(Position position) {
-  const Outline* outline = outline_with(position, nullptr);
+  const Outline* outline = outline_with(position);
   if (outline == nullptr) throw DamageError(position, "the commit is missing");
   return outline->stamps[static_cast<std::size_t>(number(position) - number(outline->after) - 1)];
 }
 
 std::shared_ptr<const Commit> CommitCache::first_with(std::span<const Mention> mentions,
                                                       CommitRange within, Commits among) {
-  std::optional<Position> first;
-  for (const Mention& mention : mentions) {
-    if (const auto earlier = first_with(mention, within, among)) first = earlier;
-    if (first) within.last = *first - 1;
+  constexpr std::size_t most_mentions = 10'000;
+  if (found_.size() > most_mentions) {
+    found_.clear();
+    wanted_.clear();
   }
-  return first ? at(*first) : nullptr;
+  for (const Mention& mention : mentions) wanted_.insert(quick_hash(mention));
+  Position first{};
+  std::exception_ptr damage;
+  for (const Mention& mention : mentions) {
+    try {
+      first = first_with(mention, within, among).value_or(first);
+      if (first != Position{}) within.last = first - 1;
+    } catch (const DamageError& error) {
+      // Another mention may have a commit that comes before the damage.
+      damage = std::current_exception();
+      within.last = std::min(within.last, error.position() - 1);
+      first = {};
+    }
+  }
+  if (first != Position{}) return at(first);
+  if (damage) std::rethrow_exception(damage);
+  return nullptr;
+}
+
+void CommitCache::for_each_with(
+    const Mention& mention, CommitRange within, Commits among,
+    const std::function<bool(const std::shared_ptr<const Commit>&)>& visit) {
+  while (const auto commit = first_with(std::span{&mention, 1}, within, among)) {
+    if (!visit(commit)) return;
+    within.after = commit->position;
+  }
+}
+
+void CommitCache::forget() {
+  reader_.reset();
+  outlines_.clear();
+  commits_.clear();
+  found_.clear();
 }
 
 std::optional<Position> CommitCache::first_with(const Mention& mention, CommitRange within,
                                                 Commits among) {
   if (within.empty()) return std::nullopt;
-  constexpr std::size_t most_mentions = 10'000;
   constexpr std::size_t most_positions = 10'000;
-  if (found_.size() > most_mentions) found_.clear();
   Found& found = found_[{mention, among}];
   if (within.after < found.range.after || within.after > found.range.last ||
       found.positions.size() > most_positions)
@@ -76,7 +106,7 @@ void CommitCache::extend(Found& found, const Mention& mention, Position last, Co
     return;
   }
   found.range.last = part.after;
-  const Outline* outline = outline_with(part.after + 1, &mention);
+  const Outline* outline = outline_with(part.after + 1);
   if (outline == nullptr) return;
   const std::uint32_t hash = quick_hash(mention);
   for (const auto& [named, place, has_events] : outline->named) {
@@ -90,7 +120,7 @@ void CommitCache::extend(Found& found, const Mention& mention, Position last, Co
   found.range.last = outline->last();
 }
 
-const CommitCache::Outline* CommitCache::outline_with(Position position, const Mention* wanted) {
+const CommitCache::Outline* CommitCache::outline_with(Position position) {
   const auto later = outlines_.lower_bound(position);
   if (later != outlines_.end() && later->second.after < position) return &later->second;
   if (position <= base_) throw Pruned{};
@@ -102,7 +132,6 @@ const CommitCache::Outline* CommitCache::outline_with(Position position, const M
   Outline outline{std::max(last - size, base_)};
   outline.stamps.reserve(static_cast<std::size_t>(size));
   outline.named.reserve(static_cast<std::size_t>(4 * size));
-  const std::uint32_t wanted_hash = wanted != nullptr ? quick_hash(*wanted) : 0;
   try {
     for (CommitReader& reader = reader_after(outline.after);
          outline.last() < last && reader.advance(); ++work_) {
@@ -115,12 +144,12 @@ const CommitCache::Outline* CommitCache::outline_with(Position position, const M
         outline.named.push_back({quick_hash(mention),
                                  static_cast<std::uint16_t>(outline.stamps.size()),
                                  !decoded_.events.empty()});
-        is_wanted = is_wanted || outline.named.back().hash == wanted_hash;
+        is_wanted = is_wanted || wanted_.contains(outline.named.back().hash);
       };
       for_each_of<PlayerId, PartyId>(decoded_, note);
       for_each_other_mention(decoded_, note);
       outline.stamps.push_back({decoded_.at, decoded_.generation, decoded_.format});
-      if (is_wanted && wanted != nullptr) keep(decoded_, bytes);
+      if (is_wanted) keep(decoded_, bytes);
     }
   } catch (const DamageError&) {
     reader_.reset();

@@ -12,6 +12,7 @@ class Gatherer {
   explicit Gatherer(Slices& slices) : slices_(slices) {}
 
   void gather(const Subjects& subjects) {
+    is_lean_ = subjects.is_lean;
     for (const PlayerId& player : subjects.present) keep(slices_.of(player).player(player));
     for (const PlayerId& player : subjects.players) add(player);
     for (const PlayerId& player : subjects.followed) follow(player);
@@ -43,20 +44,22 @@ class Gatherer {
     return party;
   }
 
-  /// Of one of their lists, those whose sender `is_wanted`.
-  void add_invites(const PlayerId& id, InviteList Player::* list,
-                   const std::function<bool(const PlayerId&)>& is_wanted = {}) {
-    if (id.empty()) return;
+  /// Of one of their lists, those whose sender `is_wanted`. Returns those senders.
+  std::vector<PlayerId> add_invites(const PlayerId& id, InviteList Player::* list,
+                                    const std::function<bool(const PlayerId&)>& is_wanted = {}) {
+    if (id.empty()) return {};
     add(id);
     std::vector<PendingInvite> invites;
     for (const PendingInvite* invite : slices_.of(id).player(id).*list) {
       if (!is_wanted || is_wanted(invite->from)) invites.push_back(*invite);
     }
+    std::vector<PlayerId> senders;
     for (const PendingInvite& invite : invites) {
       keep(invite);
-      add(invite.from);
+      senders.push_back(invite.from);
       if (invite.party) add(*invite.party);
     }
+    return senders;
   }
 
   /// Those that they have asked to join, or to which they are invited or suggested.
@@ -67,6 +70,7 @@ class Gatherer {
   }
 
   void add_cooldowns(const PlayerId& id) {
+    if (!cooling_.insert(id).second) return;
     const State& own = slices_.of(id);
     own.cooldowns.table().for_each([&](const auto& row) { records_.push_back({row.value}); });
     if (const Misses* misses = own.player_misses.find(id, own.time))
@@ -76,9 +80,11 @@ class Gatherer {
   void follow(const PlayerId& id) {
     if (id.empty() || !followed_.insert(id).second) return;
     add_invites(id, &Player::sent);
-    add_invites(id, &Player::received);
+    const std::vector<PlayerId> senders = add_invites(id, &Player::received);
     add_other_parties(id);
     add_cooldowns(id);
+    if (is_lean_) return;
+    for (const PlayerId& sender : senders) add(sender);
     std::vector<PlayerId> targets;
     for (const PendingInvite* sent : slices_.of(id).player(id).sent) targets.push_back(sent->to);
     for (const PlayerId& target : targets) keep(slices_.of(target).player(target));
@@ -113,26 +119,32 @@ class Gatherer {
     const State& own = slices_.of(id);
     const PartyRecord* party = own.parties.find(id);
     if (party == nullptr) return known->second;
-    records_.push_back({stored(*party)});
-    for (const Member& member : party->members) {
-      known->second.push_back(member.id);
-      keep(own.player(member.id));
-    }
+    StoredParty record = stored(*party);
     own.invites.for_each([&](const InviteRecord& invite) { keep(stored(invite)); });
     own.codes.for_each([&](const JoinCode& code) { keep(code); });
     own.entries.for_each([&](const Entry& entry) { keep(entry); });
     own.tickets.for_each([&](const Ticket& ticket) { keep(ticket); });
+    for (Member& member : record.party.members) {
+      known->second.push_back(member.id);
+      if (member.online && is_lean_) continue;
+      const Player& player = slices_.of(member.id).player(member.id);
+      member.name = player.name.str();
+      member.online = !player.absence;
+      keep(player);
+    }
+    records_.push_back({std::move(record)});
     return known->second;
   }
 
   void add_what_it_looks_up(const Request& request) {
     const Command& command = request.command;
     if (!request.actor.empty()) add_cooldowns(request.actor);
-    if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command))
-      add_invites(request.actor, &Player::received);
+    if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command)) {
+      for (const PlayerId& sender : add_invites(request.actor, &Player::received)) add(sender);
+    }
     if (std::holds_alternative<AskToJoin>(command)) add_other_parties(request.actor);
     if (const auto* revoke = std::get_if<Revoke>(&command); revoke != nullptr && revoke->target)
-      add_invites(*revoke->target, &Player::received);
+      for (const PlayerId& sender : add_invites(*revoke->target, &Player::received)) add(sender);
     // It can name what belongs to others by its id alone.
     for_each_of<InviteId, CodeId, EntryId>(command, [&](auto id) {
       if (!kept_.contains(id)) add_other(id);
@@ -162,9 +174,12 @@ class Gatherer {
   }
 
   Slices& slices_;
+  bool is_lean_ = false;
   std::vector<Record> records_;
   std::set<std::variant<PlayerId, InviteId, CodeId, EntryId, TicketId>> kept_;
   std::set<PlayerId> followed_;
+  /// Those whose cooldowns and wrong codes are among the records.
+  std::set<PlayerId> cooling_;
   std::map<PartyId, std::vector<PlayerId>> members_;
 };
 

@@ -28,6 +28,9 @@ struct Subjects {
   /// Also what it might read under other rules, by following its players and their parties'
   /// members.
   bool under_any_rules = false;
+  /// Leaves out the records of those who are only an online member of a party, or at the other end
+  /// of a followed player's invite.
+  bool is_lean = false;
 };
 
 /// The state just after `position`, with the records of `subjects` and few others. Throws as

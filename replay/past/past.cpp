@@ -61,9 +61,10 @@ SoundPart<View> rebuild(Log& log, const Moment& moment, Start start, const Progr
 SoundPart<View> excerpt_at(Log& log, const Moment& moment, const Subjects& subjects) try {
   log.catch_up();
   const Bound bound = bound_of(moment);
-  PastStates states{log};
+  CommitCache commits{log};
+  PastStates states{commits};
   const Position last = std::min(bound.position, position_at(log, bound.time));
-  const View view{states.after(std::max(last, states.commits().base()), subjects)};
+  const View view{states.after(std::max(last, commits.base()), subjects)};
   check_covers(log, view.state(), moment);
   return {view};
 } catch (const DamageError&) {

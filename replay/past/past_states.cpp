@@ -20,7 +20,7 @@ std::vector<SnapshotFile> usable_snapshots(Log& log) try {
 PastStates::Excerpt PastStates::after(Position position, const Subjects& subjects) {
   Excerpt state;
   can_slice_ = can_slice_ && try_slices([&] {
-                 if (!slices_) slices_.emplace(commits());
+                 if (!slices_) slices_.emplace(commits_);
                  state = excerpt(*slices_, position, subjects);
                });
   if (can_slice_) return state;
@@ -38,11 +38,6 @@ PastStates::Excerpt PastStates::before(const Commit& commit, Subjects others) {
 std::optional<PartyId> PastStates::party_of_refusal(const Commit& commit) {
   if (!commit.refusal || commit.format > 1) return commit.party;
   return Target{*before(commit), commit.request}.party_id();
-}
-
-CommitCache& PastStates::commits() {
-  if (index_ == nullptr) index_ = &own_index_.emplace(log_);
-  return commits_ ? *commits_ : commits_.emplace(log_, *index_);
 }
 
 PastStates::Excerpt PastStates::whole(Position position) {

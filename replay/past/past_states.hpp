@@ -16,8 +16,8 @@ class PastStates {
   /// It stays as it is until a call for another position.
   using Excerpt = std::shared_ptr<const State>;
 
-  /// Both must outlive it. Without an `index`, it opens its own.
-  explicit PastStates(Log& log, Index* index = nullptr) : log_(log), index_(index) {}
+  /// `commits` must outlive it.
+  explicit PastStates(CommitCache& commits) : commits_(commits) {}
 
   /// `position` must be in the log, or its base.
   Excerpt after(Position position, const Subjects& subjects = {});
@@ -27,17 +27,14 @@ class PastStates {
   /// `commit.party`, also for a commit in format 1, which does not record it.
   std::optional<PartyId> party_of_refusal(const Commit& commit);
 
-  /// For whoever walks the same subjects' commits, which are then read once.
-  CommitCache& commits();
+  CommitCache& commits() { return commits_; }
 
  private:
   Excerpt whole(Position position);
   void skip_by_snapshot(Position position);
 
-  Log& log_;
-  Index* index_;
-  std::optional<Index> own_index_;
-  std::optional<CommitCache> commits_;
+  CommitCache& commits_;
+  Log& log_ = commits_.log();
   std::optional<Slices> slices_;
   bool can_slice_ = true;
 

@@ -105,19 +105,25 @@ std::vector<PlayerId> members_of(const State& state, PartyId id) {
   return members;
 }
 
-void copy_presence(Editor& edit, const PlayerId& id, const Player& from) {
+/// Corrects what the slice has of a member's presence, which counts as no change of it.
+void assume_presence(State& state, const PlayerId& id, const Player& truth) {
+  Editor edit{state};
   Player& player = edit.player(id);
-  player.name = from.name;
-  player.sessions = from.sessions;
-  edit.set_absence(player, from.absence ? std::optional{*from.absence} : std::nullopt);
+  PartyRecord* party = player.party != nullptr ? &edit.party(player.party->id) : nullptr;
+  const auto changes = party != nullptr ? party->presence_sequence : 0;
+  player.sessions = truth.sessions;
+  edit.set_absence(player, truth.absence ? std::optional{*truth.absence} : std::nullopt);
+  if (party != nullptr) party->presence_sequence = changes;
+  edit.forget_idle_players();
 }
 
-void load_party(State& state, std::vector<Record> records, const StateSlice::Players& players) {
+void load_party(State& state, std::vector<Record> records) {
   Editor edit{state};
   for (Record& record : records) {
     if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
-      for (const Member& member : stored->party.members)
-        copy_presence(edit, member.id, players(member.id));
+      for (const Member& member : stored->party.members) {
+        if (!member.online) edit.set_absence(edit.player(member.id), Absence{});
+      }
     }
     if (const auto* entry = std::get_if<Entry>(&record.content)) {
       for (const auto& [ticket, player] : entry->tickets)
@@ -127,31 +133,31 @@ void load_party(State& state, std::vector<Record> records, const StateSlice::Pla
   }
 }
 
+/// The party's own events show each change in its members' presence, except at a restart.
 void fold_party(State& state, PartyId party, const Commit& commit,
                 const StateSlice::Players& players) {
-  Editor edit{state};
-  std::vector<PlayerId> present = members_of(state, party);
-  for (const Event& event : commit.events) {
-    if (const PlayerId* arrival = event.party == party ? arrival_by(event) : nullptr) {
-      copy_presence(edit, *arrival, players(*arrival));
-      present.push_back(*arrival);
-    }
+  const std::vector<PlayerId> members = members_of(state, party);
+  if (std::ranges::any_of(commit.events, is_any<Resumed>)) {
+    for (const PlayerId& id : members) assume_presence(state, id, players(id));
   }
+  const Player away{.absence = std::make_unique<Absence>()};
   const auto keep = [&](Event& event) {
+    if (event.party != party) return false;
     // A handoff is its player's, and outlasts their seat.
     if (auto* matched = std::get_if<Matched>(&event.change)) matched->handoffs.clear();
-    if (event.party == party) return !is_any<HandoffEnded, HandoffRedacted>(event);
-    event.party.reset();
-    return is_any<Connected, Disconnected, WentOffline, Returned, Gone>(event) &&
-           std::ranges::any_of(present, [&](const PlayerId& id) { return happens_to(event, id); });
+    if (const auto* returned = event.as<Returned>()) assume_presence(state, returned->player, away);
+    if (const auto* went = event.as<WentOffline>()) assume_presence(state, went->player, {});
+    return !is_any<HandoffEnded, HandoffRedacted>(event);
   };
   evolve_past_gap(state, narrowed_to(commit, keep));
-
-  Editor tidy{state};
-  for (const PlayerId& id : present) {
-    if (state.player(id).party == nullptr) copy_presence(tidy, id, {});
+  for (const PlayerId& id : members_of(state, party)) {
+    // Of those who arrive, only the actor has to be online.
+    if (id != commit.request.actor && std::ranges::count(members, id) == 0)
+      assume_presence(state, id, away);
   }
-  tidy.forget_idle_players();
+  for (const PlayerId& id : members) {
+    if (state.player(id).party == nullptr) assume_presence(state, id, {});
+  }
 }
 
 }  // namespace
@@ -170,22 +176,14 @@ void evolve_past_gap(State& state, const Commit& commit) {
   evolve(state, commit);
 }
 
-StateSlice::StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
-                       const Players& players)
+StateSlice::StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records)
     : subject_(std::move(subject)), state_(blank_projection(header).state) {
   sort_for_restoring(records);
   if (const auto* player = std::get_if<PlayerId>(&subject_)) {
     load_player(*state_, *player, std::move(records));
   } else {
-    load_party(*state_, std::move(records), players);
+    load_party(*state_, std::move(records));
   }
-}
-
-std::vector<Mention> StateSlice::watched() const {
-  std::vector<Mention> mentions{subject_, HostChange{}, ErasureStep{}};
-  if (const auto* party = std::get_if<PartyId>(&subject_))
-    std::ranges::copy(members_of(*state_, *party), std::back_inserter(mentions));
-  return mentions;
 }
 
 void StateSlice::fold(const Commit& commit, const Players& players) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -14,7 +15,8 @@ namespace partylog {
 /// - A player's has their record, invites, ticket, wrong codes and cooldowns, and their entry if
 ///   they queue alone. Each party that they have to do with is a stand-in, with only its id and
 ///   their place in it.
-/// - A party's has its record, invites, code and entry, and its members' presence.
+/// - A party's has its record, invites, code and entry. It has no names, and it takes a member
+///   for offline unless its own events show that they are online.
 /// - A source's has its wrong codes.
 ///
 /// Its other records are not to be believed. Its calls throw `DamageError`, and it is then of no
@@ -25,11 +27,10 @@ class StateSlice {
   using Players = std::function<const Player&(const PlayerId&)>;
 
   /// `records` are those of a snapshot that have the subject or `HostChange`.
-  StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records,
-             const Players& players);
+  StateSlice(Mention subject, const SnapshotHeader& header, std::vector<Record> records);
 
   /// A commit that has none of these, or no events, changes nothing in it.
-  std::vector<Mention> watched() const;
+  std::array<Mention, 3> watched() const { return {subject_, HostChange{}, ErasureStep{}}; }
   void fold(const Commit& commit, const Players& players);
 
   const State& state() const { return *state_; }

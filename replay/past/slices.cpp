@@ -12,7 +12,7 @@ constexpr std::int64_t state_cost = 50;
 }  // namespace
 
 Slices::Slices(CommitCache& commits, std::int64_t credit)
-    : commits_(commits), snapshots_(snapshots_of(log_)), credit_(credit) {}
+    : commits_(commits), snapshots_(snapshots_of(log_)), credit_(credit + commits.work()) {}
 
 std::shared_ptr<State> Slices::go_to(Position position) {
   if (position < base_) throw Pruned{};
@@ -20,24 +20,25 @@ std::shared_ptr<State> Slices::go_to(Position position) {
   if (slices_.size() > most_slices) slices_.clear();
   origin_ = &origin_for(position);
 
-  SnapshotHeader header = origin_->header;
+  const SnapshotHeader& stored = origin_->header;
   // This is what a whole state would cost: a fold, from a snapshot if that is nearer.
-  const Position start = header.head.position;
+  const Position start = stored.head.position;
   if (start > position_ || position < position_)
-    credit_ += page_cost * std::ssize(header.record_pages);
+    credit_ += page_cost * std::ssize(stored.record_pages);
   const Position before = std::exchange(position_, position);
   credit_ += number(position) - number(position < before ? start : std::max(start, before));
 
   const State& shared = of(HostChange{});
+  std::shared_ptr<State> state = blank_projection(stored).state;
   if (position > start) {
     const auto [at, generation, format] = commits_.stamp_at(position);
-    header.head = {shared.log, position};
-    header.parent = shared.parent;
-    header.time = at;
-    header.generation = generation;
-    header.format = format;
+    state->log = shared.log;
+    state->parent = shared.parent;
+    state->position = position;
+    state->time = at;
+    state->generation = generation;
+    state->format = format;
   }
-  std::shared_ptr<State> state = blank_projection(header).state;
   state->rules = shared.rules;
   state->erasures = shared.erasures;
   // So that a decision on it makes no id that one of its records has.
@@ -56,13 +57,11 @@ std::vector<Mention> Slices::owners_of(const Mention& id) {
   for_each_of<PlayerId, PartyId>(records, add);
   if (!records.empty()) return owners;
   // Refused attempts to use a code may come before its creation.
-  CommitRange rest{origin_->header.head.position, position_};
-  while (const auto commit = commits_.first_with(std::span{&id, 1}, rest, Commits::with_events)) {
-    rest.after = commit->position;
-    if (commit->refusal) continue;
-    for_each_of<PlayerId, PartyId>(commit->events, add);
-    break;
-  }
+  const CommitRange since{origin_->header.head.position, position_};
+  commits_.for_each_with(id, since, Commits::with_events, [&](const auto& commit) {
+    if (!commit->refusal) for_each_of<PlayerId, PartyId>(commit->events, add);
+    return commit->refusal.has_value();
+  });
   return owners;
 }
 
@@ -144,10 +143,7 @@ StateSlice Slices::start(const Mention& subject) {
     spend(2 * page_cost);
   }
   spend(state_cost);
-  return {subject, origin_->header, std::move(records),
-          [&](const PlayerId& player) -> const Player& {
-            return of(player, origin_->header.head.position).player(player);
-          }};
+  return {subject, origin_->header, std::move(records)};
 }
 
 void Slices::spend(std::int64_t work) {

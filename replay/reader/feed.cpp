@@ -54,14 +54,15 @@ class HistoryLines {
   }
 
  private:
-  Names& names() { return names_ ? *names_ : names_.emplace(*log_, index_); }
+  Names& names() { return names_ ? *names_ : names_.emplace(commits_); }
 
   bool tell(const Commit& commit) try {
     if (question_.sentences) names().see(commit);
     return question_.recipient == Recipient::staff ? tell_staff(commit) : tell_player(commit);
   } catch (const Rewritten&) {
     names_.reset();
-    states_.emplace(*log_);
+    commits_.forget();
+    states_.emplace(commits_);
     return tell(commit);
   }
 
@@ -94,10 +95,10 @@ class HistoryLines {
   HistoryQuestion question_;
   TimeZone zone_;
   /// A history that reads every commit learns the names on its way.
-  std::shared_ptr<Index> index_ =
-      index_for(*log_, question_.filter, question_.sentences&& question_.filter.after);
-  Search search_{*log_, index_, question_.filter};
-  std::optional<PastStates> states_{std::in_place, *log_, index_.get()};
+  CommitCache commits_{
+      *log_, index_for(*log_, question_.filter, question_.sentences&& question_.filter.after)};
+  Search search_{commits_, question_.filter};
+  std::optional<PastStates> states_{std::in_place, commits_};
   std::optional<Names> names_;
   const Commit* pending_ = nullptr;
   HistoryLine line_;

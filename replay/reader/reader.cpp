@@ -193,7 +193,9 @@ Page<Explanation> Reader::why(const PlayerQuestion& question, Recipient recipien
 Page<Teammate> Reader::teammates(const PlayerQuestion& question, const Paging& paging) const {
   const Filter window = window_of(question);
   return ask([&](Log& log) {
-    Page<Teammate> all{partylog::teammates(log, question.player, window.since, window.until)};
+    log.catch_up();
+    CommitCache commits{log};
+    Page<Teammate> all{partylog::teammates(commits, question.player, window.since, window.until)};
     all.notes = notes_on(log, window, options_.zone, false);
     if (all.items.empty()) {
       all.notes = {explain_unknown_player(log, question.player)
@@ -204,7 +206,7 @@ Page<Teammate> Reader::teammates(const PlayerQuestion& question, const Paging& p
     Page<Teammate> page = page_of(std::move(all), paging, [](const Teammate& each) {
       return page_key(number(each.position));
     });
-    Names names{log};
+    Names names{commits};
     for (Teammate& each : page.items) each.name = names.of(each.player, each.position);
     return page;
   });

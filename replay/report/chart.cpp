@@ -23,7 +23,7 @@ int gravity_of(const Commit& commit) {
   return highlight || has_event<is_any<QueueEnded>>(commit) ? 1 : 0;
 }
 
-void keep_commits(Chart& chart, Log& log, Filter filter) {
+void keep_commits(Chart& chart, CommitCache& commits, Filter filter) {
   const auto worth = [&](const Commit& commit) {
     const Duration distance =
         filter.since && filter.until
@@ -34,7 +34,7 @@ void keep_commits(Chart& chart, Log& log, Filter filter) {
   std::map<decltype(worth(Commit{})), Row> kept;
   try {
     filter.counted = true;
-    for (Search search{log, filter}; const Commit* commit = search.next();) {
+    for (Search search{commits, filter}; const Commit* commit = search.next();) {
       if (kept.size() == limits::report_commits) {
         ++chart.commits_left_out;
         if (worth(*commit) < kept.begin()->first) continue;
@@ -51,7 +51,7 @@ void keep_commits(Chart& chart, Log& log, Filter filter) {
 
 /// Adds, for each party that `player` was taken out of, the next commit in which somebody joined
 /// it. Returns those who joined.
-std::set<PlayerId> add_successors(Chart& chart, Log& log, Index& index, const PlayerId& player) {
+std::set<PlayerId> add_successors(Chart& chart, CommitCache& commits, const PlayerId& player) {
   const Position end = chart.rows.back().commit.position;
   std::map<Position, Commit> found;
   std::set<PlayerId> successors;
@@ -65,13 +65,14 @@ std::set<PlayerId> add_successors(Chart& chart, Log& log, Index& index, const Pl
           in.events, [&](const Event& event) { return event.party == party && kind(event); });
     };
     if (happens(commit, is_any<Disbanded>)) continue;
-    const auto look_at = [&](const Commit& later) {
+    const auto look_at = [&](const std::shared_ptr<const Commit>& next) {
+      const Commit& later = *next;
       if (!happens(later, is_any<Joined>)) return !happens(later, is_any<Disbanded>);
       found[later.position] = later;
       for_each_of<Joined>(later, [&](const Joined& joined) { successors.insert(joined.player); });
       return false;
     };
-    for_each_with(log, index, party, {commit.position, end}, look_at, Commits::with_events);
+    commits.for_each_with(party, {commit.position, end}, Commits::with_events, look_at);
   }
   for (const Row& row : chart.rows) found.erase(row.commit.position);
   for (auto& successor : found) {
@@ -130,9 +131,10 @@ std::vector<PlayerId> choose_players(Chart& chart, const Filter& filter,
 
 }  // namespace
 
-Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress) {
+Chart chart_of(CommitCache& commits, const Filter& filter, const TimeZone& zone,
+               const Progress& progress) {
   Chart chart;
-  keep_commits(chart, log, filter);
+  keep_commits(chart, commits, filter);
   if (chart.rows.empty()) return chart;
 
   // A margin, so that the first and last moments do not sit on the edges.
@@ -143,8 +145,7 @@ Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progr
   chart.from = first - margin;
   chart.to = last + margin;
 
-  const auto index = std::make_shared<Index>(log);
-  Names names{log, index};
+  Names names{commits};
   Tracer::Plan plan{.party = filter.player ? std::nullopt : filter.party,
                     .party_of = filter.player,
                     .since = chart.from,
@@ -155,14 +156,14 @@ Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progr
   if (filter.player) plan.players = {*filter.player};
   if (filter.player && !filter.refused && !asks_for_content(filter)) {
     note_damage([&] {
-      std::ranges::copy(add_successors(chart, log, *index, *filter.player),
+      std::ranges::copy(add_successors(chart, commits, *filter.player),
                         std::back_inserter(plan.players));
     });
     plan.players.resize(std::min(plan.players.size(), limits::report_lanes));
   }
   chart.has_subject = filter.player || filter.party;
   if (!chart.has_subject) plan.players = choose_players(chart, filter, {});
-  Tracer tracer{log, *index, plan, progress};
+  Tracer tracer{commits, plan, progress};
   note_damage([&] {
     tracer.begin();
     tracer.follow();

@@ -7,6 +7,8 @@
 #include <partylog/replay/past.hpp>
 #include <partylog/replay/timeline.hpp>
 
+#include "replay/past/commit_cache.hpp"
+
 namespace partylog {
 
 struct Row {
@@ -31,7 +33,8 @@ struct Chart {
   std::optional<DamageError> damage{};
 };
 
-Chart chart_of(Log& log, const Filter& filter, const TimeZone& zone, const Progress& progress);
+Chart chart_of(CommitCache& commits, const Filter& filter, const TimeZone& zone,
+               const Progress& progress);
 
 /// Counted refusals too.
 bool is_refusal_of(const Commit& commit, const PlayerId& player);

@@ -32,9 +32,9 @@ class Recollection {
   /// Throws `DamageError`, which leaves what came before.
   void read(const Progress& progress) {
     log_.catch_up();
-    const auto index = std::make_shared<Index>(log_);
-    Names names{log_, index};
-    trace_company(*index, progress);
+    CommitCache commits{log_};
+    Names names{commits};
+    trace_company(commits, progress);
     for (; !arrivals_.empty() && !arrivals_.front().span.from; arrivals_.pop_front()) {
       const auto& [player, span, position] = arrivals_.front();
       people.meet(player, names.of(player, position));
@@ -43,7 +43,7 @@ class Recollection {
     first_teammates = teammates_;
     const Filter window{
         .player = viewer_, .since = filter_.since, .until = filter_.until, .counted = true};
-    for (Search search{log_, index, window}; const Commit* commit = search.next();) {
+    for (Search search{commits, window}; const Commit* commit = search.next();) {
       has_commits = true;
       follow_company(*commit, names);
       if (auto shown = shown_to(viewer_, search.party_before(), *commit))
@@ -60,9 +60,9 @@ class Recollection {
   std::optional<DamageError> damage;
 
  private:
-  void trace_company(Index& index, const Progress& progress) {
+  void trace_company(CommitCache& commits, const Progress& progress) {
     if (filter_.until && *filter_.until < extent_of(log_).first_at) return;
-    Tracer tracer{log_, index, {{viewer_}, {}, viewer_, filter_.since, filter_.until}, progress};
+    Tracer tracer{commits, {{viewer_}, {}, viewer_, filter_.since, filter_.until}, progress};
     try {
       tracer.begin();
       tracer.follow();

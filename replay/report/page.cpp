@@ -188,11 +188,11 @@ std::string notice(std::string_view text) {
 }
 
 /// Adds any damage that it meets to `chart`.
-std::string causes(Log& log, Filter filter, Chart& chart, const TimeZone& zone) {
+std::string causes(CommitCache& commits, Filter filter, Chart& chart, const TimeZone& zone) {
   if (!filter.player || chart.rows.empty()) return {};
   filter.since = time_of(chart.rows.front().commit);
   filter.until = chart.rows.back().commit.at;
-  const auto [found, damage] = explain(log, filter, zone, Recipient::staff);
+  const auto [found, damage] = explain(commits, filter, zone, Recipient::staff);
   if (!chart.damage) chart.damage = damage;
   const std::vector<Explanation>& setbacks = found.items;
   std::string items;
@@ -222,8 +222,10 @@ std::string document(std::string_view title, std::string_view style, std::string
 
 Report report_for_staff(Log& log, const Filter& filter, const TimeZone& zone,
                         const Progress& progress) {
-  Chart chart = chart_of(log, filter, zone, progress);
-  const std::string why_section = causes(log, filter, chart, zone);
+  log.catch_up();
+  CommitCache commits{log};
+  Chart chart = chart_of(commits, filter, zone, progress);
+  const std::string why_section = causes(commits, filter, chart, zone);
   std::string omitted = omissions(chart);
   std::string body =
       notice(chart.damage ? fmt::format("This stops short: {}.", chart.damage->what()) : "") +

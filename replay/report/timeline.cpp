@@ -21,9 +21,7 @@ class TimelineReader {
       : log_(log),
         filter_(filter),
         zone_(zone),
-        index_(std::make_shared<Index>(log)),
-        names_(log, index_),
-        tracer_(log, *index_,
+        tracer_(commits_,
                 {filter.player ? std::vector{*filter.player} : std::vector<PlayerId>{},
                  filter.party, filter.player, filter.since, filter.until},
                 progress) {}
@@ -38,7 +36,7 @@ class TimelineReader {
     const auto add_host_change = [&](const Commit& commit) {
       if (filter_.party && is_host_change(commit) && tracer_.is_engaged()) add(commit);
     };
-    for (Search search{log_, index_, filter_}; const Commit* commit = search.next();) {
+    for (Search search{commits_, filter_}; const Commit* commit = search.next();) {
       tracer_.follow(commit->position, add_host_change);
       add(*commit);
     }
@@ -114,8 +112,8 @@ class TimelineReader {
   Log& log_;
   const Filter& filter_;
   const TimeZone& zone_;
-  std::shared_ptr<Index> index_;
-  Names names_;
+  CommitCache commits_{log_};
+  Names names_{commits_};
   Tracer tracer_;
   Timeline timeline_{.from = Time::max(), .to = Time::min()};
   /// The last commit before the window, and the last that was added.

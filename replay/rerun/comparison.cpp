@@ -97,7 +97,8 @@ void put_into_words(Comparison& comparison, Log& log, const RedecideQuestion& qu
   const bool has_endings = comparison.forked && (question.player || question.party);
   if (told.empty() && !has_endings) return;
 
-  Names names{log};
+  CommitCache commits{log};
+  Names names{commits};
   std::ranges::sort(told, {}, &Divergence::position);
   for (Divergence* divergence : told)
     narrate(*divergence, names.narrator(zone, divergence->at, std::min(divergence->position, end)));

@@ -50,13 +50,12 @@ class ReachFinder {
 
   void add_commits_of(const Mention& mention) {
     const auto take = std::bind_front(&ReachFinder::add, this);
-    CommitRange rest = window_;
-    while (const auto commit = commits_.first_with(std::span{&mention, 1}, rest, Commits::all)) {
-      rest.after = commit->position;
-      if (!reach_.commits.insert(commit->position).second) continue;
+    commits_.for_each_with(mention, window_, Commits::all, [&](const auto& commit) {
+      if (!reach_.commits.insert(commit->position).second) return true;
       for_each_of<PlayerId, PartyId>(*commit, take);
       for_each_other_mention(*commit, take);
-    }
+      return true;
+    });
   }
 
   void add_records(const State& state) {

@@ -83,8 +83,7 @@ class Redecider {
   /// As `run`, for a fork with a subject. It runs only what can reach them. Throws as `reach_of`
   /// does.
   void run_within_reach() {
-    Index index{log_};
-    CommitCache commits{log_, index};
+    CommitCache commits{log_};
     Slices slices{commits};
     const Position last = position_at(log_, Time::max());
     Bound end = bound();
@@ -210,12 +209,13 @@ class Redecider {
     if (!sandbox_) split_off(folded_to(log_, {recorded().position}).state);
     while (std::optional<Commit> fired = sandbox_->fire_before(next)) {
       if (!is_in_scope(recorded(), *fired) && !is_in_scope(forked(), *fired)) continue;
+      if (outcome_summary({fired->events}) == outcome_summary({})) continue;
       // With a subject, the commits that are out of their reach may have been passed over.
       const Position position =
           has_subject(question_)
               ? std::min(next.position, position_at(log_, fired->at - Duration{1}) + 1)
               : next.position;
-      add_if_it_matters({position, fired->at, fired->request, {}, {fired->events}});
+      add({position, fired->at, fired->request, {}, {fired->events}});
     }
   }
 

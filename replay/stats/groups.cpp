@@ -61,7 +61,8 @@ Groups count_groups(Log& log, const Filter& filter, Grouping by, std::size_t top
   std::optional<DamageError> damage;
   try {
     const ProgressReporter reporter{log, progress};
-    PastStates states{log};
+    CommitCache commits{log};
+    PastStates states{commits};
     for (History history{log, window}; const Commit* commit = history.next();) {
       reporter.reached(commit->position);
       for_each_occurrence(*commit, [&](Topic topic, int times, const auto& subject,

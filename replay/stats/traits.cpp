@@ -36,9 +36,8 @@ Traits traits_of(const Commit& commit, const PlayerId& id, const State& state) {
   return traits;
 }
 
-std::optional<Commit> last_host_change(Log& log, Position end, Time since) {
-  Index index{log};
-  Mentions changes{log, index, HostChange{}, base_head_of(log).position};
+std::optional<Commit> last_host_change(CommitCache& commits, Position end, Time since) {
+  Mentions changes{commits, HostChange{}};
   const Commit* last = changes.last_of_kind(is_host_change, end, is_host_change, since);
   return last != nullptr ? std::optional{*last} : std::nullopt;
 }
@@ -91,7 +90,8 @@ void examine_spike(Log& log, Filter filter, Spike& spike) {
   filter.until = spike.until;
   filter.counted = true;
   Victims victims;
-  PastStates states{log};
+  CommitCache commits{log};
+  PastStates states{commits};
   for (History history{log, filter}; const Commit* commit = history.next();)
     victims.add(*commit, spike, states);
   spike.commits = victims.commits;
@@ -109,7 +109,7 @@ void examine_spike(Log& log, Filter filter, Spike& spike) {
     return std::tuple{-trait.commits, std::string_view{trait.kind}, std::string_view{trait.value}};
   });
   spike.host_change =
-      last_host_change(log, victims.last + 1, spike.since - std::chrono::minutes{15});
+      last_host_change(commits, victims.last + 1, spike.since - std::chrono::minutes{15});
 }
 
 }  // namespace partylog

@@ -4,12 +4,8 @@
 
 namespace partylog {
 
-HistoryCache::HistoryCache(Log& log)
-    : log_(log), index_(std::make_shared<Index>(log)), base_(base_head_of(log).position) {}
-
 Mentions& HistoryCache::of(const Mention& mention, Commits among) {
-  return mentions_.try_emplace({mention, among}, log_, *index_, mention, base_, among)
-      .first->second;
+  return mentions_.try_emplace({mention, among}, commits_, mention, among).first->second;
 }
 
 const std::vector<RuleDifference>& HistoryCache::rules_changed_by(const Commit& commit) {
@@ -23,15 +19,15 @@ const std::vector<RuleDifference>& HistoryCache::rules_changed_by(const Commit& 
 }
 
 Duration HistoryCache::silence_before(const Commit& commit) const {
-  const Time previous = time_near(log_, commit.position - 1);
+  const Time previous = time_near(commits_.log(), commit.position - 1);
   return previous == Time::min() ? Duration{} : commit.at - previous;
 }
 
 Rules HistoryCache::rules_before(Position position) {
-  Mentions host{log_, *index_, HostChange{}, base_};
+  Mentions host{commits_, HostChange{}};
   const Commit* previous = host.last_before(position, has_event<is_any<RulesChanged>>);
   if (previous == nullptr)
-    return PastStates{log_, index_.get()}.after(std::max(base_, Position{1}))->rules;
+    return PastStates{commits_}.after(std::max(commits_.base(), Position{1}))->rules;
   return previous->events.front().as<RulesChanged>()->rules;
 }
 

@@ -16,14 +16,13 @@ namespace partylog {
 /// needed. The positions asked for must never decrease.
 class HistoryCache {
  public:
-  /// `log` must outlive the cache.
-  explicit HistoryCache(Log& log);
+  /// `commits` must outlive it.
+  explicit HistoryCache(CommitCache& commits) : commits_(commits) {}
 
-  Log& log() { return log_; }
+  Log& log() { return commits_.log(); }
   Mentions& of(const Mention& mention, Commits among = Commits::with_events);
   PastStates& states() { return states_; }
   Names& names() { return names_; }
-  const std::shared_ptr<Index>& index() const { return index_; }
 
   /// What a commit that set rules has changed. It may be any earlier one.
   const std::vector<RuleDifference>& rules_changed_by(const Commit& commit);
@@ -33,13 +32,11 @@ class HistoryCache {
  private:
   Rules rules_before(Position position);
 
-  Log& log_;
-  std::shared_ptr<Index> index_;
-  Position base_;
+  CommitCache& commits_;
   std::map<std::pair<Mention, Commits>, Mentions> mentions_;
   std::map<Position, std::vector<RuleDifference>> rule_changes_;
-  PastStates states_{log_, index_.get()};
-  Names names_{log_, index_};
+  PastStates states_{commits_};
+  Names names_{commits_};
 };
 
 }  // namespace partylog

@@ -152,18 +152,27 @@ class ExplanationCollector {
 }  // namespace
 
 SoundPart<Page<Explanation>> explain(Log& log, const Filter& filter, const TimeZone& zone,
-                                     Recipient recipient) {
+                                     Recipient recipient) try {
+  log.catch_up();
+  CommitCache commits{log};
+  return explain(commits, filter, zone, recipient);
+} catch (const DamageError& damage) {
+  return {{}, damage};
+}
+
+SoundPart<Page<Explanation>> explain(CommitCache& commits, const Filter& filter,
+                                     const TimeZone& zone, Recipient recipient) {
+  Log& log = commits.log();
   const PlayerId player = filter.player.value_or(PlayerId{});
   const Filter window{
       .player = player, .since = filter.since, .until = filter.until, .counted = true};
   Page<Explanation> answer;
   bool has_history = false;
   try {
-    log.catch_up();
-    HistoryCache cache{log};
+    HistoryCache cache{commits};
     const Question question{cache, player, zone, recipient};
     ExplanationCollector collector{question, window, answer.items};
-    Search search{log, cache.index(), window};
+    Search search{commits, window};
     search.add_party_refusals();
     const Extent extent = extent_of(log);
     Time end = std::min(filter.until.value_or(extent.last_at), extent.last_at);

@@ -53,7 +53,8 @@ TEST_CASE("property: teammates are those who were in the party, whatever was pru
     ever.insert(at_the_end.begin(), at_the_end.end());
     Company found;
     Company open;
-    for (const Teammate& mate : teammates(*world.log, player, since, until)) {
+    CommitCache commits{*world.log};
+    for (const Teammate& mate : teammates(commits, player, since, until)) {
       found.emplace(mate.player, mate.party);
       if (!mate.to) open.emplace(mate.player, mate.party);
       expect(mate.from <= mate.to.value_or(until), world, "it begins before it ends");

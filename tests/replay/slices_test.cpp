@@ -112,8 +112,7 @@ TEST_CASE("property: a slice is its part of the whole state, also after a prune 
     Dice dice = play_with_upkeep(world, script);
     Log& log = *world.log;
     if (dice.chance(30)) remove_snapshots_through(log, known_end(log));
-    Index index = dice.chance(80) ? Index{log} : Index{};
-    CommitCache commits{log, index};
+    CommitCache commits{log, dice.chance(80) ? Index{log} : Index{}};
     Slices slices{commits, INT64_MAX / 2};
 
     const Projection first = beginning_of(log);

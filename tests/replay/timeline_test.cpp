@@ -100,7 +100,8 @@ TEST_CASE("property: the lanes of a report draw what the state held") {
     Dice dice = play_all(world, script);
     world.engine->close();
     const Filter filter{.player = dice.among(cast()), .since = dice.among(world.commits).at};
-    const Chart chart = chart_of(*world.log, filter, utc(), {});
+    CommitCache commits{*world.log};
+    const Chart chart = chart_of(commits, filter, utc(), {});
     std::vector<PlayerId> players;
     std::ranges::transform(chart.lanes, std::back_inserter(players), &Lane::player);
     for_each_moment(world, chart.from, chart.to, [&](const View& state) {

@@ -346,9 +346,11 @@ TEST_CASE("property: a sentence has the name of its time, with or without an ind
       world.run(dice.among(cast()), Connect{.name = dice.one_of({"", "", "", "Ace", "Bo"})});
     }
     world.engine->close();
-    Names indexed{*world.log};
+    CommitCache with_index{*world.log};
+    Names indexed{with_index};
     const auto plain = log_of(world.commits);
-    Names scanned{*plain};
+    CommitCache without{*plain};
+    Names scanned{without};
     std::map<PlayerId, std::string> latest;
     for (Dice dice{1}; const Commit& commit : world.commits) {
       const auto* connect = std::get_if<Connect>(&commit.request.command);

@@ -47,10 +47,18 @@ class NoRecovery final : public rocksdb::EventListener {
 rocksdb::BlockBasedTableOptions table_options() {
   rocksdb::BlockBasedTableOptions table;
   table.format_version = 5;
-  table.checksum = rocksdb::kCRC32c;
+  // A portable build of RocksDB computes CRC32C without the processor's help, several times slower.
+  table.checksum = rocksdb::kXXH3;
   // Small frames compress well only together, and reads are scans, which a cache does not help.
   table.block_size = std::size_t{32} << 10;
   table.no_block_cache = true;
+  return table;
+}
+
+/// For a reader, whose question often comes back to a block that it has just read.
+rocksdb::BlockBasedTableOptions with_cache(rocksdb::BlockBasedTableOptions table) {
+  table.no_block_cache = false;
+  table.block_cache = rocksdb::NewLRUCache(mebibyte, 0);
   return table;
 }
 
@@ -85,9 +93,11 @@ rocksdb::Options derived_options_for(rocksdb::Env& env) {
   rocksdb::Options options = options_for(env);
   // Its writes are not synced, so a crash may damage any of the last ones.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kPointInTimeRecovery;
+  // Most of it is hashes, and a search through the names would spend half its time unpacking them.
+  options.compression = rocksdb::kNoCompression;
   rocksdb::BlockBasedTableOptions table = table_options();
-  table.block_size = std::size_t{16} << 10;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  table.block_size = std::size_t{8} << 10;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(with_cache(table)));
   options.write_buffer_size = 2 * mebibyte;
   options.max_bytes_for_level_base = 16 * mebibyte;
   options.target_file_size_base = 16 * mebibyte;
@@ -100,11 +110,7 @@ rocksdb::Options secondary_options_for(rocksdb::Env& env) {
   options.verify_sst_unique_id_in_manifest = false;
   // They only guide compaction.
   options.skip_stats_update_on_db_open = true;
-  // To start within a frame, a reader needs it, then the one before, and then it again.
-  rocksdb::BlockBasedTableOptions table = table_options();
-  table.no_block_cache = false;
-  table.block_cache = rocksdb::NewLRUCache(mebibyte, 0);
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(with_cache(table_options())));
   return options;
 }
 
