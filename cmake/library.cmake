@@ -30,7 +30,7 @@ function(partylog_use_internals target)
   target_compile_options(${target} PRIVATE -Werror=switch)
   # On Windows, the other semaphore of GCC 12 can miss its wake-up, and stopping a thread then hangs.
   target_compile_definitions(${target} PRIVATE $<$<PLATFORM_ID:Windows>:_GLIBCXX_USE_POSIX_SEMAPHORE>)
-  target_link_libraries(${target} PRIVATE Boost::json fmt::fmt OpenSSL::Crypto Threads::Threads)
+  target_link_libraries(${target} PRIVATE absl::btree absl::hash Boost::json fmt::fmt OpenSSL::Crypto Threads::Threads)
 endfunction()
 
 # Compiles a schema of the current folder, to be included as "FOLDER/FILE.h".

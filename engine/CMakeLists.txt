@@ -1,4 +1,5 @@
 partylog_library(engine
+  config/queue_checks.cpp
   config/rule_text.cpp
   decide/answering.cpp
   decide/codes.cpp
@@ -13,10 +14,12 @@ partylog_library(engine
   decide/lobby/data.cpp
   decide/lobby/entering.cpp
   decide/lobby/readiness.cpp
+  decide/match_life.cpp
   decide/matches.cpp
   decide/operators.cpp
   decide/presence.cpp
   decide/queue.cpp
+  decide/queue_terms.cpp
   decide/redaction.cpp
   decide/roster.cpp
   decide/timeouts.cpp
@@ -30,6 +33,16 @@ partylog_library(engine
   maintenance/maintenance_feed.cpp
   maintenance/maintenance_thread.cpp
   maintenance/retention.cpp
+  matching/agenda.cpp
+  matching/balance.cpp
+  matching/contender.cpp
+  matching/lineup.cpp
+  matching/matcher.cpp
+  matching/pool.cpp
+  matching/tickets/candidates.cpp
+  matching/tickets/match_search.cpp
+  matching/tickets/query.cpp
+  matching/tickets/ticket_pool.cpp
   messages.cpp
   pipeline/admission.cpp
   pipeline/callback_guard.cpp
@@ -44,6 +57,7 @@ partylog_library(engine
   push/pushes.cpp
   simulation/filling.cpp
   simulation/lobby_moves.cpp
+  simulation/queue_moves.cpp
   simulation/simulator.cpp
   transient/alert_limiter.cpp
   transient/client_limits.cpp
@@ -52,7 +66,7 @@ partylog_library(engine
   transient/refusal_cap.cpp
   validation.cpp
 )
-target_link_libraries(partylog_engine PUBLIC partylog::projections PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(partylog_engine PUBLIC partylog::projections PRIVATE absl::strings tomlplusplus::tomlplusplus)
 
 add_library(partylog_c SHARED c/api.cpp)
 add_library(partylog::c ALIAS partylog_c)

@@ -56,6 +56,15 @@ std::string_view message_for(Reason reason) {
     case Reason::too_many_requests: return "Too many requests to join are waiting.";
     case Reason::no_request: return "There is no such request. It may have expired.";
     case Reason::too_much_data: return "There is no room for that much data.";
+    case Reason::no_queue: return "There is no such queue.";
+    case Reason::party_size: return "That queue does not take a party of this size.";
+    case Reason::no_profile:
+      return "The game could not look up everyone's profile. Try again later.";
+    case Reason::no_region: return "There is no region that is close enough for everyone.";
+    case Reason::no_match: return "That match is over, or you are not in it.";
+    case Reason::in_match: return "You or someone in your party is still in a match.";
+    case Reason::attributes_differ:
+      return "The members of the party cannot play together in that queue.";
   }
   return "The command was refused.";
 }
@@ -63,33 +72,38 @@ std::string_view message_for(Reason reason) {
 namespace {
 
 template <class... Kinds>
-bool is_one_of(const Request& request) {
+bool asks_for(const Request& request) {
   return (std::holds_alternative<Kinds>(request.command) || ...);
 }
 
 std::string_view message_for_not_leading(const Request& request, const Party* own) {
   if (own == nullptr) return message_for(Reason::not_in_party);
   if (own->leader != request.actor) return message_for(Reason::not_leader);
-  return is_one_of<Kick>(request) ? "You cannot kick yourself. Leave the party instead."
-                                  : "That player no longer leads the party that they would bring.";
+  return asks_for<Kick>(request) ? "You cannot kick yourself. Leave the party instead."
+                                 : "That player no longer leads the party that they would bring.";
 }
 
 }  // namespace
 
 std::string_view message_for(Reason reason, const Request& request, const Party* own) {
   if (reason == Reason::not_leader) return message_for_not_leading(request, own);
-  if (reason == Reason::self && is_one_of<Ban, Unban>(request))
+  if (reason == Reason::no_match && request.actor.empty()) return "No such match is being played.";
+  if (reason == Reason::party_size && request.actor.empty())
+    return "A team would have too many players.";
+  if (reason == Reason::in_match && asks_for<DeclineMatch>(request))
+    return "The match has begun. Leave it instead.";
+  if (reason == Reason::self && asks_for<Ban, Unban>(request))
     return "You cannot ban or unban yourself.";
-  if (reason == Reason::banned && is_one_of<Approve>(request))
+  if (reason == Reason::banned && asks_for<Approve>(request))
     return "Someone who would come with that player is banned from the party.";
-  if (reason == Reason::banned && is_one_of<Invite, Suggest>(request) &&
+  if (reason == Reason::banned && asks_for<Invite, Suggest>(request) &&
       (own == nullptr || std::ranges::count(own->banned, *player_named_by(request.command)) == 0))
     return "That player has banned you.";
-  if (reason == Reason::already_in_party && is_one_of<Create, Accept, Join, Enter>(request))
+  if (reason == Reason::already_in_party && asks_for<Create, Accept, Join, Enter>(request))
     return "You are already in a party.";
-  if (reason == Reason::ticket_already_active && is_one_of<Create, QueueSolo, Join, Enter>(request))
+  if (reason == Reason::ticket_already_active && asks_for<Create, QueueSolo, Join, Enter>(request))
     return "You are already queueing alone.";
-  if (is_one_of<Accept, Join, Enter, AskToJoin>(request)) {
+  if (asks_for<Accept, Join, Enter, AskToJoin>(request)) {
     if (reason == Reason::banned)
       return "That party has banned you, or someone who would come with you.";
     if (reason == Reason::already_member) return "You are already in that party.";

@@ -9,29 +9,26 @@
 #include <partylog/engine/configuration.hpp>
 #include <partylog/log/limits.hpp>
 
+#include "engine/config/queue_checks.hpp"
+#include "engine/decide/decide.hpp"
+#include "engine/decide/queue_terms.hpp"
+#include "engine/requirements.hpp"
 #include "log/json/json.hpp"
 #include "log/text/system_time.hpp"
 
 namespace partylog {
 namespace {
 
-[[noreturn, gnu::cold]] void reject(fmt::string_view pattern, fmt::format_args values) {
-  throw InputError(fmt::vformat(pattern, values));
-}
-
-template <class... Values>
-void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
-  if (!holds) reject(otherwise, fmt::make_format_args(values...));
-}
-
-void check_range(std::string_view name, int value, int least, int most = limits::largest_count) {
-  require(least <= value && value <= most, "{} must be from {} to {}, not {}", name, least, most,
-          value);
-}
-
 void check_text(std::string_view name, std::string_view text, std::size_t most) {
   require(text.size() <= most, "{} is {} bytes long; the limit is {}", name, text.size(), most);
   require(is_utf8(text), "{} is not UTF-8", name);
+}
+
+void check_id(std::string_view field, std::string_view id) {
+  require(!id.empty(), "{} is empty", field);
+  if (id.size() <= limits::player_id_bytes && is_printable_ascii(id)) return;
+  check_text(field, id, limits::player_id_bytes);
+  require(!has_control_characters(id), "{} holds a control character", field);
 }
 
 void check_whole(const auto& /*value*/) {}
@@ -48,16 +45,20 @@ void check_whole(const Settings& settings) {
           settings.count_multiple);
 }
 
+void check_key(std::string_view name, const std::string& key) {
+  const bool plain =
+      key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+  require(plain && !key.empty() && key.size() <= limits::property_key_bytes,
+          "{}: the key {} is not 1 to {} of a-z, 0-9 and _", name, quoted_input(key),
+          limits::property_key_bytes);
+}
+
 template <class Value>
 void check_properties(std::string_view name, const std::map<std::string, Value>& properties) {
   require(properties.size() <= limits::properties_of_a_kind, "{} has {} entries; the limit is {}",
           name, properties.size(), limits::properties_of_a_kind);
   for (const auto& [key, value] : properties) {
-    const bool plain =
-        key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    require(plain && !key.empty() && key.size() <= limits::property_key_bytes,
-            "{}: the key {} is not 1 to {} of a-z, 0-9 and _", name, quoted_input(key),
-            limits::property_key_bytes);
+    check_key(name, key);
     if constexpr (std::is_same_v<Value, double>) {
       require(std::isfinite(value), "{} is not a finite number", key);
     } else {
@@ -102,6 +103,13 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
     for (const auto& [rule, text] : value) {
       check_text(name, rule, limits::label_bytes);
       check_text(name, text, limits::label_bytes);
+    }
+  } else if constexpr (std::is_same_v<T, std::map<std::string, QueueRules>>) {
+    for (const auto& queue : value) {
+      naming("queues." + printable(queue.first), [&] {
+        check_value(name, queue.second);
+        for (const std::string& key : queue.second.same) check_key("same", key);
+      });
     }
   } else if constexpr (std::is_same_v<T, TextMap>) {
     kind == text_kind::properties ? check_properties(name, value) : check_data(name, value, kind);
@@ -171,12 +179,35 @@ void check_command(const CreateCode& command, const Request& request, const Stat
   if (command.max_uses) check_range("max_uses", *command.max_uses, 1, most);
 }
 
-void check_command(const Match& command, const Request& /*request*/, const State& /*state*/) {
-  const auto& entries = command.entries;
+/// An entry that has ended is left to the decision, which refuses it.
+void check_against_queue(const Match& command, const Entry& entry, const State& state) {
+  require(command.teams.empty() == entry.queue().empty(), "entry {} {}", number(entry.id),
+          command.teams.empty() ? "waits in a queue, so give 'teams', each a list of entries"
+                                : "waits in no queue, so give 'entries' and no 'teams'");
+  const QueueRules* queue = queue_named(state.rules, entry.queue());
+  if (queue == nullptr) return;
+  const LiveMatch* live = state.matches.find(command.match);
+  const int teams = live != nullptr ? live->teams : queue->teams;
+  require(std::ssize(command.teams) == teams, "'teams' must have {} lists, not {}", teams,
+          command.teams.size());
+}
+
+void check_command(const Match& command, const Request& /*request*/, const State& state) {
+  const std::vector<EntryId> entries =
+      command.teams.empty() ? command.entries : entries_in(command.teams);
   require(!entries.empty() && entries.size() <= limits::entries_per_match,
           "a match takes 1 to {} entries", limits::entries_per_match);
-  require(std::set(entries.begin(), entries.end()).size() == entries.size(),
-          "an entry is listed twice");
+  const std::set distinct(entries.begin(), entries.end());
+  require(distinct.size() == entries.size(), "an entry is listed twice");
+  require(command.entries.empty() ||
+              (command.entries.size() == entries.size() &&
+               distinct == std::set(command.entries.begin(), command.entries.end())),
+          "'entries' and 'teams' differ; give only 'teams'");
+  require(command.teams.size() <= limits::teams, "a match has at most {} teams", limits::teams);
+  require(command.region.empty() || !command.teams.empty(), "'region' goes with 'teams'");
+  for (const EntryId id : entries) {
+    if (const Entry* entry = state.entries.find(id)) check_against_queue(command, *entry, state);
+  }
 }
 
 void check_command(const Erase& command, const Request& /*request*/, const State& /*state*/) {
@@ -192,6 +223,13 @@ void check_command(const SetRules& command, const Request& /*request*/, const St
           "forms_on and require_connection cannot change in an existing log; start a new one");
 }
 
+void check_has_no_terms(const Settings& settings) {
+  require(settings.min_count == 1 && !settings.max_count && settings.count_multiple == 1 &&
+              settings.query.empty(),
+          "the queues' rules say who plays with whom: give 'queue', and leave out min_count, "
+          "max_count, count_multiple and query");
+}
+
 /// Whether the type alone puts no useful limit on a field.
 template <class T>
 constexpr bool needs_limit =
@@ -204,6 +242,7 @@ void check_fields(const Kind& command, const Request& request, const State& stat
   check_value("command", command);
   constexpr bool has_own_check = requires { check_command(command, request, state); };
   if constexpr (has_own_check) check_command(command, request, state);
+  if (!state.rules.queues.empty()) for_each_of<Settings>(command, check_has_no_terms);
   if constexpr (requires { command.party; }) {
     const std::optional<PartyId> own = command.party;
     require(!own || !request.party || own == request.party,
@@ -251,7 +290,7 @@ void validate(const Rules& rules) {
   check_value("rules", rules);
   check_size(rules.max_size);
   check_range("code_length", rules.code_length, limits::shortest_code, limits::longest_code);
-  for_each_field(rules, []<class Value>(std::string_view name, Value value) {
+  for_each_field(rules, []<class Value>(std::string_view name, const Value& value) {
     if constexpr (std::is_same_v<Value, int>) {
       check_range(name, value, 1);
     } else if constexpr (std::is_same_v<Value, Duration>) {
@@ -266,6 +305,19 @@ void validate(const Rules& rules) {
   require(!rules.invites_hold_seats || rules.forms_on != FormsOn::accept,
           "invites_hold_seats needs forms_on = invite or create: before the first accept there is "
           "no party to hold a seat in");
+  check_queues(rules);
+}
+
+void validate(const Profile& profile) {
+  naming("the profile of " + printable(profile.player), [&] {
+    validate_player("its player", profile.player);
+    require(std::abs(profile.rating.value_or(0)) <= limits::largest_rating,
+            "rating must be from -{0} to {0}", limits::largest_rating);
+    check_properties("attributes", profile.attributes);
+    require(profile.avoid.size() <= limits::avoided_players,
+            "avoid has {} players; the limit is {}", profile.avoid.size(), limits::avoided_players);
+    for (const AvoidedId& id : profile.avoid) check_id("an id in avoid", id);
+  });
 }
 
 void validate(const Options& options) {
@@ -274,12 +326,7 @@ void validate(const Options& options) {
   require(options.retention > Duration::zero(), "retention must be above 0s");
 }
 
-void validate_player(std::string_view field, const PlayerId& player) {
-  require(!player.empty(), "{} is empty", field);
-  if (player.str().size() <= limits::player_id_bytes && is_printable_ascii(player)) return;
-  check_text(field, player, limits::player_id_bytes);
-  require(!has_control_characters(player), "{} holds a control character", field);
-}
+void validate_player(std::string_view field, const PlayerId& player) { check_id(field, player); }
 
 void check_not_far_ahead(Time at) {
   const Time now = system_time();

@@ -11,6 +11,7 @@ namespace partylog {
 
 void validate(const Rules& rules);
 void validate(const Options& options);
+void validate(const Profile& profile);
 
 void validate_player(std::string_view field, const PlayerId& player);
 

@@ -66,7 +66,9 @@ class Maker {
   template <class T>
   void make_compound(T& value) {
     if constexpr (std::is_same_v<T, RuleChanges>) {
-      const std::vector<RuleText> texts = rule_texts(make<Rules>());
+      auto rules = make<Rules>();
+      if (!state_.rules.queues.empty()) rules.queues["x"] = make<QueueRules>();
+      const std::vector<RuleText> texts = rule_texts(rules);
       const RuleText& picked = texts.at(below(texts.size()));
       value[std::string{picked.name}] = picked.value;
     } else if constexpr (std::is_same_v<T, TextMap>) {
@@ -94,6 +96,13 @@ void add_secrets(Request& request, const State& state, const std::string& code) 
   for_each_of<Join>(request, [&](Join& join) { join.code += code; });
   if (actor.ticket != nullptr)
     for_each_of<Secret>(request, [&](Secret& token) { token = actor.ticket->token; });
+  if (state.matches.size() > 0)
+    for_each_of<SetMatch, Backfill, EndMatch>(
+        request, [&](auto& command) { command.match = state.matches.sorted().front()->id; });
+  if (!state.rules.queues.empty()) {
+    for_each_of<Queue, QueueSolo>(request,
+                                  [](auto& command) { command.settings = {.queue = "x"}; });
+  }
   if (actor.party != nullptr)
     for_each_of<Rematch>(request, [&](Rematch& again) { again.match = actor.party->last_match; });
 }
@@ -110,14 +119,24 @@ Played play_commands(std::string_view bytes) {
             .clock = [&] { return now; },
             .random = seeded_random(1)});
   const State& state = engine.state();
+  const Facts facts{.friends = true,
+                    .profiles = {{"a", 1, {{"x", "1"}}, {"e"}},
+                                 {"b", 3, {{"x", "1"}}},
+                                 {"c", 5, {{"x", "1"}}},
+                                 {"d", 9, {{"x", "2"}}}}};
   const auto run = [&](Request request) {
-    Result result = engine.execute(std::move(request), {.friends = true});
+    Result result = engine.execute(std::move(request), facts);
     engine.settle();
     check_invariants(state);
     return result;
   };
   Maker maker{bytes, state};
   const std::size_t between_pauses = std::size_t{8} << maker.below(4);
+  if (bytes.size() % 3 == 1)
+    run({.command = SetRules{{{"queues.x.team_size", 2},
+                              {"queues.x.min_team_size", 1},
+                              {"queues.x.fill_wait", "1s"},
+                              {"queues.x.accept_within", bytes.size() % 2 == 0 ? "0s" : "20s"}}}});
   while (maker.below(4) != 0) run({.command = maker.make<SetRules>()});
   for (const char* player : players) run({player, Connect{}});
   // Chance seldom gets far along this path, so each input starts from some point on it.
@@ -138,6 +157,7 @@ Played play_commands(std::string_view bytes) {
   std::string code;
   while (!maker.is_spent()) {
     const std::array<Duration, 4> pauses{1s, 5s, 1min, 25h};
+    if (!state.rules.queues.empty()) now += 200ms;
     if (maker.below(between_pauses) == 1) now += pauses.at(maker.below(pauses.size()));
     Request request{.command = maker.make<Command>()};
     if (needs_actor(request.command)) request.actor = maker.make<PlayerId>();

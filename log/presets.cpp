@@ -10,7 +10,7 @@ namespace {
 
 /// What the presets that follow other party systems start from. It has none of the lobby's extras.
 Rules plain_rules() {
-  Rules rules = format_1_rules;
+  Rules rules = format_1_rules();
   rules.match_offline = false;
   return rules;
 }

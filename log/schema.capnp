@@ -70,6 +70,13 @@ struct Facts {
   seed @6 :Text;
   unanswered @7 :Answer;
   exceeded @8 :ClientLimit;
+  profiles @9 :List(Profile);
+  ping @10 :Int64 = .absent;
+}
+
+# A rating is absent when it is not a number.
+struct Profile {
+  player @0 :Text; rating @1 :Float64 = nan; attributes @2 :List(NamedText); avoid @3 :List(Text);
 }
 
 enum ClientLimit { none @0; bytes @1; alerts @2; }
@@ -86,7 +93,8 @@ enum Reason {
   notReady @30; partyMemberMustLeave @31; noTicket @32; partyTicketRequiresLeaderCancel @33;
   noHandoff @34; tooManyRequestIds @35; partyPrivate @36; approvalNeeded @37; partyLocked @38;
   tooManyMembers @39; banned @40; notBanned @41; tooManyBans @42; cooldown @43; alreadyAsked @44;
-  tooManyRequests @45; noRequest @46; tooMuchData @47;
+  tooManyRequests @45; noRequest @46; tooMuchData @47; noQueue @48; partySize @49; noProfile @50;
+  noRegion @51; noMatch @52; inMatch @53; attributesDiffer @54;
 }
 
 # Rules, settings and properties
@@ -140,6 +148,29 @@ struct Rules {
   reusableCodes @36 :Bool;
   matchOffline @37 :Bool = true;
   blocksFailOpen @38 :Bool;
+  queues @39 :List(NamedQueue);
+}
+
+enum MatchedBy { none @0; engine @1; host @2; }
+
+struct NamedQueue { key @0 :Text; value @1 :QueueRules; }
+struct QueueRules {
+  teams @0 :Int64;
+  teamSize @1 :Int64;
+  minTeamSize @2 :Int64 = .absent;
+  fillWait @3 :Int64;
+  partySizes @4 :List(Int64);
+  ratingGap @5 :Int64 = .absent;
+  ratingStep @6 :Int64;
+  ratingLimit @7 :Int64 = .absent;
+  maxPing @8 :Int64 = .absent;
+  pingStep @9 :Int64;
+  pingLimit @10 :Int64 = .absent;
+  widenEvery @11 :Int64;
+  same @12 :List(Text);
+  acceptWithin @13 :Int64;
+  matchTtl @14 :Int64;
+  matcher @15 :MatchedBy;
 }
 
 struct Settings {
@@ -152,6 +183,7 @@ struct Settings {
   countMultiple @6 :Int64;
   allowCrossRegion @7 :Bool;
   query @8 :Text;
+  queue @9 :Text;
 }
 
 struct NamedText { key @0 :Text; value @1 :Text; }
@@ -226,6 +258,13 @@ struct Request {
     forget @56 :Forget;
     finishErasure @57 :Through;
     redact @58 :Nothing;
+    confirmMatch @59 :MatchChoice;
+    declineMatch @60 :MatchChoice;
+    leaveMatch @61 :MatchChoice;
+    setMatch @62 :MatchData;
+    backfill @63 :MatchChoice;
+    endMatch @64 :MatchData;
+    noteWait @65 :Nothing;
   }
 }
 
@@ -256,7 +295,12 @@ struct QueueSolo { settings @0 :Settings; ttl @1 :Int64 = .absent; properties @2
 struct CancelTicket { ticket @0 :Int64; }
 struct AcceptMatch { token @0 :Text; }
 struct SetRules { rules @0 :List(NamedText); }
-struct Match { entries @0 :List(Int64); match @1 :Text; data @2 :List(NamedText); }
+struct Match {
+  entries @0 :List(Int64); match @1 :Text; data @2 :List(NamedText); teams @3 :List(List(Int64));
+  region @4 :Text;
+}
+struct MatchChoice { match @0 :Text; }
+struct MatchData { match @0 :Text; data @1 :List(NamedText); }
 struct FailQueue { entry @0 :Int64; note @1 :Text; }
 struct ForcedTarget { target @0 :Text; note @1 :Text; }
 struct ForceDisband { party @0 :Int64; note @1 :Text; }
@@ -328,6 +372,21 @@ struct Event {
     erasureFinished @47 :Through;
     partyRedacted @48 :PartyRedacted;
     handoffRedacted @49 :HandoffRedacted;
+    graceChanged @50 :WentOffline;
+    entryHeld @51 :EntryHeld;
+    entryReturned @52 :EntryReturned;
+    entryWaited @53 :EntryWaited;
+    partyPlaying @54 :Nothing;
+    matchFormed @55 :MatchFormed;
+    matchConfirmed @56 :MatchAndPlayer;
+    matchStarted @57 :MatchStarted;
+    matchUpdated @58 :MatchData;
+    matchEntered @59 :MatchAndPlayer;
+    matchLeft @60 :MatchAndPlayer;
+    backfillOpened @61 :MatchChoice;
+    matchFilled @62 :MatchFilled;
+    matchEnded @63 :MatchEnded;
+    profileRedacted @64 :Subject;
   }
 }
 
@@ -349,8 +408,12 @@ enum ReadyCheckEnd { none @0; passed @1; declined @2; cancelled @3; expired @4; 
 enum CodeEnd { none @0; revoked @1; replaced @2; expired @3; usedUp @4; partyClosed @5; }
 enum QueueEnd {
   none @0; cancelled @1; failed @2; expired @3; memberLeft @4; partyClosed @5; playerGone @6;
+  declined @7; unconfirmed @8;
 }
-enum HandoffEnd { none @0; accepted @1; expired @2; requeued @3; }
+enum HandoffEnd { none @0; accepted @1; expired @2; requeued @3; left @4; matchEnded @5; }
+enum Obstacle { none @0; players @1; attributes @2; ping @3; partySizes @4; avoided @5; rating @6; }
+enum MatchState { none @0; accepting @1; playing @2; }
+enum MatchEnd { none @0; ended @1; expired @2; abandoned @3; calledOff @4; erased @5; }
 
 struct Subject { player @0 :Text; }
 struct SubjectAndAgent { player @0 :Text; by @1 :Text; }
@@ -420,13 +483,29 @@ struct Queued {
   entry @0 :Int64; tickets @1 :List(TicketHolder); settings @2 :Settings;
   properties @3 :Properties; expiresAt @4 :Int64 = .absent;
 }
-struct QueueEnded { entry @0 :Int64; players @1 :List(Text); cause @2 :QueueEnd; }
+struct QueueEnded { entry @0 :Int64; players @1 :List(Text); cause @2 :QueueEnd; by @3 :List(Text); }
+struct EntryHeld { entry @0 :Int64; players @1 :List(Text); match @2 :Text; until @3 :Int64; }
+struct EntryReturned { entry @0 :Int64; players @1 :List(Text); match @2 :Text; }
+struct EntryWaited {
+  entry @0 :Int64; players @1 :List(Text); cause @2 :Obstacle; found @3 :Int64; allowed @4 :Int64;
+  avoided @5 :Int64;
+}
 struct Handoff { ticket @0 :Int64; player @1 :Text; token @2 :Text; }
 struct Matched {
   entry @0 :Int64; match @1 :Text; handoffs @2 :List(Handoff); expiresAt @3 :Int64 = .absent;
-  held @4 :Bool; data @5 :List(NamedText);
+  held @4 :Bool; data @5 :List(NamedText); queue @6 :Text; waited @7 :Int64 = .absent;
 }
 struct HandoffEnded { ticket @0 :Int64; player @1 :Text; cause @2 :HandoffEnd; }
+
+struct Seat { player @0 :Text; team @1 :Int64; entry @2 :Int64; confirmed @3 :Bool; }
+struct MatchFormed {
+  match @0 :Text; queue @1 :Text; region @2 :Text; teams @3 :Int64; seats @4 :List(Seat);
+  state @5 :MatchState; endsAt @6 :Int64 = .absent; data @7 :List(NamedText);
+}
+struct MatchAndPlayer { match @0 :Text; player @1 :Text; }
+struct MatchStarted { match @0 :Text; endsAt @1 :Int64 = .absent; }
+struct MatchFilled { match @0 :Text; seats @1 :List(Seat); isFull @2 :Bool; }
+struct MatchEnded { match @0 :Text; cause @1 :MatchEnd; data @2 :List(NamedText); }
 
 struct PartyRedacted { players @0 :List(Text); lastMatch @1 :Text; }
 struct HandoffRedacted { ticket @0 :Int64; player @1 :Text; match @2 :Text; data @3 :List(NamedText); }

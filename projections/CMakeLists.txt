@@ -35,4 +35,4 @@ partylog_library(projections
   view.cpp
 )
 partylog_schema(partylog_projections schema.capnp)
-target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::hash absl::strings partylog::utf8proc)
+target_link_libraries(partylog_projections PUBLIC partylog::log PRIVATE absl::strings partylog::utf8proc)

@@ -5,6 +5,7 @@
 #include "log/json/json.hpp"
 #include "projections/state/describe.hpp"
 #include "projections/state/state.hpp"
+#include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
@@ -65,6 +66,22 @@ void write_entry_fields(JsonWriter& out, const Entry& entry, const View& view) {
   });
 }
 
+/// What the host and a player both see of a match, but for its teams.
+void write_match_fields(JsonWriter& out, const auto& match) {
+  out.key("id").value(match.id);
+  out.key("queue").value(match.queue);
+  out.key("state").value(match.state);
+  out.key("region").text_or_null(match.region);
+  out.key("data").value(or_empty(match.data));
+  out.key("ends_at").value(match.ends_at);
+}
+
+void write_teams(JsonWriter& out, const std::vector<std::vector<PlayerId>>& teams) {
+  out.key("teams").array(teams, [&](const std::vector<PlayerId>& team) {
+    out.array(team, [&](const PlayerId& player) { out.text_or_null(player); });
+  });
+}
+
 }  // namespace
 
 void write_party(JsonWriter& out, const Party* party, Audience audience) {
@@ -99,6 +116,45 @@ void write_ticket(JsonWriter& out, const Ticket* ticket) {
 void write_entries(JsonWriter& out, const View& view) {
   out.array(view.entries(), [&](const Entry* entry) {
     out.object([&] { write_entry_fields(out, *entry, view); });
+  });
+}
+
+void write_match(JsonWriter& out, const std::optional<MatchView>& match, Detail detail) {
+  if (!match) {
+    out.null();
+    return;
+  }
+  out.object([&] {
+    write_match_fields(out, *match);
+    write_teams(out, match->teams);
+    out.field("token", match->token, detail);
+    if (match->state != MatchState::accepting) return;
+    out.key("confirmed").value(match->confirmed);
+    out.key("has_confirmed").value(match->has_confirmed);
+  });
+}
+
+void write_matches(JsonWriter& out, const std::vector<const LiveMatch*>& matches) {
+  out.array(matches, [&](const LiveMatch* match) {
+    std::vector<std::vector<PlayerId>> teams(static_cast<std::size_t>(match->teams));
+    for (const Seat& seat : match->seats)
+      teams[static_cast<std::size_t>(seat.team)].push_back(seat.player);
+    out.object([&] {
+      write_match_fields(out, *match);
+      write_teams(out, teams);
+      out.key("is_open").value(match->is_open);
+    });
+  });
+}
+
+void write_queues(JsonWriter& out, const std::vector<QueueStatus>& queues) {
+  out.array(queues, [&](const QueueStatus& queue) {
+    out.object([&] {
+      out.key("name").value(queue.name);
+      out.key("waiting").value(queue.waiting);
+      out.key("median_wait_ms");
+      queue.median_wait ? out.value(queue.median_wait->count()) : out.null();
+    });
   });
 }
 

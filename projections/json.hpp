@@ -10,6 +10,7 @@
 namespace partylog {
 
 class JsonWriter;
+enum class Detail : std::uint8_t;
 
 enum class Audience : std::uint8_t { member, invitee };
 
@@ -21,6 +22,9 @@ void write_invites(JsonWriter& out, const std::vector<PendingInvite>& invites);
 void write_ticket(JsonWriter& out, const Ticket* ticket);
 /// All that a matchmaker needs: each ticket has its player's properties.
 void write_entries(JsonWriter& out, const View& view);
+void write_match(JsonWriter& out, const std::optional<MatchView>& match, Detail detail);
+void write_matches(JsonWriter& out, const std::vector<const LiveMatch*>& matches);
+void write_queues(JsonWriter& out, const std::vector<QueueStatus>& queues);
 
 boost::json::value party_json(const Party* party);
 boost::json::value invites_json(const std::vector<PendingInvite>& invites);

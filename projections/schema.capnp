@@ -29,6 +29,9 @@ struct Record {
     receipt @9 :Receipt;
     cooldown @10 :Cooldown;
     pendingErasure @11 :PendingErasure;
+    liveMatch @12 :LiveMatch;
+    profile @13 :Log.Profile;
+    recentWaits @14 :RecentWaits;
   }
 }
 
@@ -41,7 +44,7 @@ struct Absence {
   handOverAt @3 :Int64 = Log.absent;
 }
 
-enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; }
+enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; playing @5; }
 
 struct Member {
   id @0 :Text; name @1 :Text; online @2 :Bool; ready @3 :Bool; joinedAt @4 :Int64;
@@ -73,7 +76,7 @@ struct Party {
 struct Authorship { player @0 :Text; data @1 :List(Text); tags @2 :List(Text); settings @3 :Bool; }
 struct StoredParty {
   party @0 :Party; ownMaxSize @1 :Int64 = Log.absent; provisional @2 :Bool;
-  authors @3 :List(Authorship);
+  authors @3 :List(Authorship); lastQueue @4 :Text;
 }
 
 struct PendingInvite {
@@ -89,15 +92,22 @@ struct JoinCode {
 struct Entry {
   id @0 :Int64; party @1 :Int64 = Log.absent; tickets @2 :List(Log.TicketHolder);
   settings @3 :Log.Settings; properties @4 :Log.Properties; queuedAt @5 :Int64;
-  expiresAt @6 :Int64 = Log.absent;
+  expiresAt @6 :Int64 = Log.absent; match @7 :Text; confirmBy @8 :Int64 = Log.absent;
 }
 
 enum TicketState { none @0; queued @1; matched @2; }
 
 struct Ticket {
   id @0 :Int64; entry @1 :Int64; player @2 :Text; state @3 :TicketState; match @4 :Text;
-  token @5 :Text; handoffUntil @6 :Int64 = Log.absent; data @7 :List(Log.NamedText);
+  token @5 :Text; handoffUntil @6 :Int64 = Log.absent; data @7 :List(Log.NamedText); queue @8 :Text;
 }
+
+struct LiveMatch {
+  id @0 :Text; queue @1 :Text; region @2 :Text; teams @3 :Int64; seats @4 :List(Log.Seat);
+  state @5 :Log.MatchState; endsAt @6 :Int64 = Log.absent; data @7 :List(Log.NamedText);
+  isOpen @8 :Bool;
+}
+struct RecentWaits { id @0 :Text; waits @1 :List(Int64); }
 
 struct PlayerMisses { player @0 :Text; misses @1 :Log.Misses; }
 struct SourceMisses { source @0 :Text; misses @1 :Log.Misses; }

@@ -3,6 +3,7 @@
 #include "projections/snapshot/snapshot.hpp"
 #include "projections/state/state.hpp"
 #include "projections/state/text_map.hpp"
+#include "projections/waits.hpp"
 
 namespace partylog {
 namespace {
@@ -61,6 +62,26 @@ bool View::is_online(std::string_view player) const {
 
 const Ticket* View::ticket_of(std::string_view player) const {
   return state_->player(player).ticket;
+}
+
+std::optional<MatchView> View::match_of(std::string_view player) const {
+  return state_->match_as_seen_by(state_->player(player));
+}
+
+const LiveMatch* View::match(std::string_view id) const { return state_->matches.find(id); }
+
+std::vector<const LiveMatch*> View::matches() const { return state_->matches.sorted(); }
+
+std::vector<QueueStatus> View::queues() const {
+  std::vector<QueueStatus> all;
+  for (const auto& queue : rules().queues) {
+    QueueStatus& status = all.emplace_back(QueueStatus{queue.first});
+    if (const auto found = state_->waiting.find(status.name); found != state_->waiting.end())
+      status.waiting = found->second;
+    if (const RecentWaits* recent = state_->recent_waits.find(status.name))
+      status.median_wait = Waits{recent->waits}.percentile(50);
+  }
+  return all;
 }
 
 std::vector<PlayerId> View::members(std::string_view player) const {

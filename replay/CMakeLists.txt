@@ -52,6 +52,7 @@ partylog_library(replay
   rerun/comparison.cpp
   rerun/reach.cpp
   rerun/redecide.cpp
+  rerun/rematching.cpp
   rerun/sandbox.cpp
   stats/counts.cpp
   stats/groups.cpp
@@ -65,6 +66,7 @@ partylog_library(replay
   why/lobby_refusals.cpp
   why/losses.cpp
   why/queue_holds.cpp
+  why/queue_refusals.cpp
   why/refusals.cpp
   why/removals.cpp
   why/waits.cpp

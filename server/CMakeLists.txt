@@ -38,10 +38,6 @@ add_library(partylog_protocols STATIC
   auth/socket_tickets.cpp
   auth/tokens.cpp
   cluster/sealing.cpp
-  matchmaking/match_search.cpp
-  matchmaking/matcher.cpp
-  matchmaking/query.cpp
-  matchmaking/queue_feed.cpp
   net/reply.cpp
   net/send_queue.cpp
   writer/dispatcher.cpp

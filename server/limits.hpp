@@ -69,12 +69,6 @@ inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t reserved_files = 2048;
 /// How many of the reserved descriptors the log and the process itself may need.
 inline constexpr std::size_t log_files = 28;
-/// Players in a match of the built-in matcher.
-inline constexpr int match_players = 256;
-/// For one entry it tries so many of the oldest partners that suit it, in so many groups of a size.
-inline constexpr std::size_t match_partners = 4096;
-inline constexpr std::size_t match_groups = 8;
-inline constexpr std::size_t match_group_partners = 512;
 
 // The console.
 /// Questions that are worked on at a time. Others wait for their turn.

@@ -545,6 +545,7 @@ components:
         count_multiple: {type: integer}
         allow_cross_region: {type: boolean}
         query: {type: string}
+        queue: {type: string, description: One of the rules' queues}
     Properties:
       type: object
       properties:
@@ -691,11 +692,16 @@ components:
             - type: object
               required: [do, token]
               properties: {do: {const: accept_match}, token: {type: string}}
+            - type: object
+              required: [do]
+              properties:
+                do: {enum: [confirm_match, decline_match, leave_match]}
+                match: {type: string, description: Refuse unless this is the player's match}
     Query:
       oneOf:
         - type: object
           required: [ask]
-          properties: {ask: {enum: [party_of, members, invites, ticket]}}
+          properties: {ask: {enum: [party_of, members, invites, ticket, match, queues]}}
         - type: object
           required: [ask, other]
           properties: {ask: {const: same_party}, other: {type: string}}
@@ -737,6 +743,8 @@ components:
         received: {type: array, items: {$ref: '#/components/schemas/Invite'}}
         sent: {type: array, items: {$ref: '#/components/schemas/Invite'}}
         parties: {type: array, items: {$ref: '#/components/schemas/Listing'}}
+        match: {oneOf: [{$ref: '#/components/schemas/Match'}, {type: 'null'}]}
+        queues: {type: array, items: {$ref: '#/components/schemas/Queue'}}
     Party:
       type: object
       required:
@@ -744,7 +752,7 @@ components:
       properties:
         id: {type: integer}
         leader: {type: string}
-        state: {enum: [idle, queued, matched, closed]}
+        state: {enum: [idle, queued, matched, playing, closed]}
         version: {type: integer}
         max_size: {type: integer}
         suggested: {type: array, items: {type: string}}
@@ -796,6 +804,31 @@ components:
         token: {type: string, description: For `accept_match`}
         handoff_until: {$ref: '#/components/schemas/Time'}
         data: {$ref: '#/components/schemas/TextMap'}
+        queue: {type: string, description: Set while the player plays a match of that queue}
+    Match:
+      type: object
+      required: [id, queue, state, region, teams, data, ends_at]
+      properties:
+        id: {type: string}
+        queue: {type: string}
+        state: {enum: [accepting, playing]}
+        region: {type: [string, 'null']}
+        teams:
+          description: Until all have confirmed, each stranger is null
+          type: array
+          items: {type: array, items: {type: [string, 'null']}}
+        data: {$ref: '#/components/schemas/TextMap'}
+        ends_at: {$ref: '#/components/schemas/Deadline'}
+        token: {type: string, description: For `accept_match`}
+        confirmed: {type: integer}
+        has_confirmed: {type: boolean}
+    Queue:
+      type: object
+      required: [name, waiting, median_wait_ms]
+      properties:
+        name: {type: string}
+        waiting: {type: integer, description: How many players wait in it}
+        median_wait_ms: {type: [integer, 'null']}
     Listing:
       type: object
       required: [id, leader, access, size, max_size, tags]
@@ -902,6 +935,25 @@ components:
                 type: {const: queue_ended}
                 entry: {type: integer}
                 cause: {type: string}
+                by: {type: array, items: {type: string}}
+            - type: object
+              required: [type, match]
+              properties:
+                type: {const: match_sync}
+                match: {oneOf: [{$ref: '#/components/schemas/Match'}, {type: 'null'}]}
+            - type: object
+              required: [type, match, confirmed]
+              properties:
+                type: {const: match_confirmed}
+                match: {type: string}
+                confirmed: {type: integer}
+            - type: object
+              required: [type, match, cause]
+              properties:
+                type: {const: match_ended}
+                match: {type: string}
+                cause: {type: string}
+                data: {$ref: '#/components/schemas/TextMap'}
             - type: object
               required: [type, ticket, match]
               properties:
@@ -1023,6 +1075,7 @@ components:
         count_multiple: {type: integer}
         allow_cross_region: {type: boolean}
         query: {type: string}
+        queue: {type: string}
         string_properties: {$ref: '#/components/schemas/TextMap'}
         numeric_properties: {type: object, additionalProperties: {type: number}}
         attributes: {}

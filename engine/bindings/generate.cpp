@@ -11,6 +11,11 @@
 #include "projections/state/describe.hpp"
 
 namespace partylog {
+
+PARTYLOG_DESCRIBE_ALL(MatchView, id, queue, state, region, teams, data, ends_at, confirmed,
+                      has_confirmed, token)
+PARTYLOG_DESCRIBE(QueueStatus, name, waiting)
+
 namespace {
 
 namespace mp = boost::mp11;
@@ -28,10 +33,10 @@ constexpr std::string_view name_in_csharp{};
 using SyncCause = push::Cause;
 PARTYLOG_LIST(Ids, PartyId, InviteId, CodeId, EntryId, TicketId, Position)
 PARTYLOG_LIST(Enums, Reason, Attitude, Mode, PartyAccess, PartyState, TicketState, InviteEnd,
-              QueueEnd, RequestEnd, ReadyCheckEnd, SyncCause)
+              QueueEnd, RequestEnd, ReadyCheckEnd, SyncCause, MatchState, MatchEnd)
 using BothWays = mp::mp_list<Settings, Properties>;
-using OnlyRead =
-    mp::mp_list<Member, Party, PendingInvite, Ticket, TicketHolder, Entry, Listing, EngineStats>;
+using OnlyRead = mp::mp_list<Member, Party, PendingInvite, Ticket, TicketHolder, Entry, Listing,
+                             EngineStats, MatchView, QueueStatus>;
 
 /// The fields that JSON has in another form, or not at all.
 bool is_irregular(std::string_view type, std::string_view field) {

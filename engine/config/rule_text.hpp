@@ -23,12 +23,24 @@ RulesFile read_rules_file(const std::filesystem::path& file);
 void add_assignment(RuleChanges& changes, std::string_view assignment);
 
 struct RuleText {
-  std::string_view name;
+  std::string name;
   std::string value;
 };
 
-/// In the order of docs/rules.md.
+/// In the order of docs/rules.md, and then each queue's, as `queues.NAME.RULE`.
 std::vector<RuleText> rule_texts(const Rules& rules);
+
+struct ChangedRule {
+  std::string name;
+  std::string before;
+  std::string after;
+};
+
+/// Each rule of a queue that one side lacks is `none` there.
+std::vector<ChangedRule> changed_rules(const Rules& before, const Rules& after);
+
+/// The queue that a rule such as `queues.duel.teams` is of; empty for any other rule.
+std::string queue_of_rule(std::string_view rule);
 
 /// Throws unless the rules that a host gives are those that its log has.
 void require_same_rules(const Rules& given, const Rules& logged);

@@ -20,7 +20,7 @@ bool is_picked(const Draft& draft, const auto& answer, const PendingInvite& invi
 
 Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
   if (invite == nullptr) return refuse(Reason::no_invite);
-  const Party* party = draft.state.destination(*invite);
+  const PartyRecord* party = draft.state.destination(*invite);
   if (auto refusal = draft.check_version(party)) return refusal;
   if (auto refusal = draft.check_phase(party, Phase::unfrozen)) return refusal;
   draft.end_invite(*invite, cause);

@@ -68,6 +68,14 @@ Verdict decide(Draft& draft, const Match& command);
 Verdict decide(Draft& draft, const FailQueue& command);
 Verdict decide(Draft& draft, const AcceptMatch& command);
 
+// match_life.cpp
+Verdict decide(Draft& draft, const ConfirmMatch& command);
+Verdict decide(Draft& draft, const DeclineMatch& command);
+Verdict decide(Draft& draft, const LeaveMatch& command);
+Verdict decide(Draft& draft, const SetMatch& command);
+Verdict decide(Draft& draft, const Backfill& command);
+Verdict decide(Draft& draft, const EndMatch& command);
+
 // operators.cpp
 Verdict decide(Draft& draft, const SetRules& command);
 Verdict decide(Draft& draft, const ForceRemove& command);

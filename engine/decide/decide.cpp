@@ -34,7 +34,7 @@ Verdict run_command(Draft& draft) {
         // The engine itself writes the events of these commands, if they have any.
         if constexpr (std::is_same_v<Kind, Tick> || std::is_same_v<Kind, Init> ||
                       std::is_same_v<Kind, CountRefusals> || std::is_same_v<Kind, TakeOver> ||
-                      std::is_same_v<Kind, Redact>) {
+                      std::is_same_v<Kind, Redact> || std::is_same_v<Kind, NoteWait>) {
           return accepted;
         } else {
           return decide(draft, command);
@@ -42,6 +42,7 @@ Verdict run_command(Draft& draft) {
       },
       draft.request.command);
   close_unjoined_parties(draft);
+  settle_matches(draft);
   cancel_outdated_ready_checks(draft);
   return verdict;
 }
@@ -71,6 +72,16 @@ void normalise(Request& request) {
         if constexpr (requires { command.party; }) request.party.reset();
       },
       request.command);
+  if (auto* match = std::get_if<Match>(&request.command);
+      match != nullptr && match->entries.empty())
+    match->entries = entries_in(match->teams);
+}
+
+std::vector<EntryId> entries_in(const std::vector<std::vector<EntryId>>& teams) {
+  std::vector<EntryId> entries;
+  for (const std::vector<EntryId>& team : teams)
+    entries.insert(entries.end(), team.begin(), team.end());
+  return entries;
 }
 
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,

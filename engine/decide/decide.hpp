@@ -33,6 +33,10 @@ class Oracle {
   virtual bool veto_any(const std::vector<PlayerPair>& pairs) = 0;
   virtual bool friends(const PlayerId& from, const PlayerId& to) = 0;
   virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
+  /// Those of `players` that the game has; empty if it has failed to answer.
+  virtual std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) = 0;
+  /// `measured` comes from the players' properties.
+  virtual int ping(const int& measured) { return measured; }
   virtual std::string code_hash() = 0;
   virtual Secret seed() = 0;
   /// That of the commit being decided. A check does not apply to a commit that is older than it, so
@@ -51,6 +55,8 @@ struct Decision {
 
 /// Puts a request into the canonical form in which it is decided and stored, but for `key_hashes`.
 void normalise(Request& request);
+
+std::vector<EntryId> entries_in(const std::vector<std::vector<EntryId>>& teams);
 
 /// Decides a valid `request` at time `now`. The result depends only on the arguments. `spare` is
 /// passed only so that its memory can be reused.

@@ -17,8 +17,8 @@ Verdict Draft::check_version(const Party* of) const {
   return accepted;
 }
 
-Verdict Draft::check_phase(const Party* of, Phase phase) const {
-  if (of == nullptr || of->state == PartyState::idle) return accepted;
+Verdict Draft::check_phase(const PartyRecord* of, Phase phase) const {
+  if (of == nullptr || !of->is_busy()) return accepted;
   const bool frozen = rules.freeze_while_queued && of->state == PartyState::queued;
   if (phase == Phase::idle || (phase == Phase::unfrozen && frozen))
     return refuse(Reason::party_busy);
@@ -32,6 +32,11 @@ bool Draft::is_online(const Player& player) const {
 bool Draft::may_invite(const PlayerId& player) const {
   const Party* own = state.player(player).party;
   return own == nullptr || rules.who_invites == WhoInvites::member || own->leader == player;
+}
+
+const std::vector<Profile>* Draft::ask_for_profiles(const std::vector<PlayerId>& players) {
+  std::optional<std::vector<Profile>> answer = oracle_.profiles(players);
+  return answer ? &(decision_.facts.profiles = *std::move(answer)) : nullptr;
 }
 
 void Draft::end_invite(const PendingInvite& invite, InviteEnd cause) {

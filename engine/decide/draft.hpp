@@ -49,7 +49,7 @@ class Draft {
   /// Checks the actor's role, then their party's version, then its phase.
   Verdict check_preconditions(Role role, Phase phase = Phase::any) const;
   Verdict check_version(const Party* of) const;
-  Verdict check_phase(const Party* of, Phase phase) const;
+  Verdict check_phase(const PartyRecord* of, Phase phase) const;
 
   int limit_of(const PartyRecord& of) const { return size_limit(of.own_max_size, rules); }
   bool is_online(const Player& player) const;
@@ -65,6 +65,9 @@ class Draft {
     decision_.facts.*fact = answer;
     return answer;
   }
+
+  /// Likewise. Null if the game has failed to answer.
+  const std::vector<Profile>* ask_for_profiles(const std::vector<PlayerId>& players);
 
   template <class Kind>
   void emit(Kind change, std::optional<PartyId> in = {}) {

@@ -13,8 +13,11 @@ Verdict decide(Draft& draft, const Evict& command) {
   if (player == nullptr) return accepted;
   for (const std::string& session : player->sessions.all())
     draft.emit(Disconnected{player->id, session});
-  if (player->ticket != nullptr && !player->is_queued())
+  if (player->is_playing()) {
+    leave_match(draft, *player);
+  } else if (player->ticket != nullptr && !player->is_queued()) {
     draft.emit(HandoffEnded{player->ticket->id, player->id, HandoffEnd::expired});
+  }
   remove_offline_player(draft, *player, Departure::removed);
   return accepted;
 }

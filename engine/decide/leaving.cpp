@@ -42,7 +42,7 @@ void remove_member(Draft& draft, const PartyRecord& party, const auto& departure
     dissolve(draft, party, player);
     return;
   }
-  return_to_idle(draft, party, QueueEnd::member_left);
+  if (party.is_busy()) return_to_idle(draft, party, QueueEnd::member_left, {player});
   draft.emit_departure(departure, party.id);
   for (const Suggestion& suggestion : party.suggested) {
     if (suggestion.by != player) continue;
@@ -53,9 +53,8 @@ void remove_member(Draft& draft, const PartyRecord& party, const auto& departure
 
 bool is_stranded(const Draft& draft, const PartyRecord& party) {
   const auto has_ended = [&](const PendingInvite* invite) { return draft.has_ended(*invite); };
-  return party.provisional && party.state == PartyState::idle &&
-         std::ranges::all_of(party.invites, has_ended) && !draft.has_emitted<Joined>(party.id) &&
-         !draft.has_emitted<Disbanded>(party.id);
+  return party.provisional && !party.is_busy() && std::ranges::all_of(party.invites, has_ended) &&
+         !draft.has_emitted<Joined>(party.id) && !draft.has_emitted<Disbanded>(party.id);
 }
 
 }  // namespace

@@ -38,7 +38,9 @@ Verdict decide(Draft& draft, const Disconnect& command) {
   draft.emit(Disconnected{draft.actor, command.session});
   if (draft.self.sessions.size() > 1 || !draft.rules.require_connection) return accepted;
 
-  if (draft.rules.offline_grace == Duration::zero()) {
+  if (draft.self.is_playing()) {
+    draft.emit(WentOffline{draft.actor}, id_of(draft.party));
+  } else if (draft.rules.offline_grace == Duration::zero()) {
     remove_offline_player(draft, draft.self, Departure::disconnected);
   } else {
     draft.emit(WentOffline{draft.actor, after(draft.now, draft.rules.offline_grace),

@@ -44,12 +44,28 @@ class Redaction {
   void operator()(TicketId id) {
     const Ticket* ticket = draft_.state.tickets.find(id);
     if (ticket == nullptr) return;
+    if (const ProfileRecord* known = draft_.state.profiles.find(ticket->player);
+        known != nullptr && personal_.is_named_in(known->profile))
+      draft_.emit(ProfileRedacted{ticket->player});
+    if (!ticket->queue.empty()) return;
     concern_ = &personal_.concern_of_match(ticket->match);
     const TextMap removals = personal_keys(ticket->data);
     const std::string match = stand_in_for(ticket->match);
     if (removals.empty() && match.empty()) return;
     draft_.emit(HandoffRedacted{id, ticket->player, match.empty() ? ticket->match : match,
                                 or_empty(patched(ticket->data, removals))});
+  }
+
+  void operator()(const MatchName& name) {
+    const LiveMatch* match = draft_.state.matches.find(name.id);
+    if (match == nullptr) return;
+    concern_ = &personal_.concern_of_match(name.id);
+    // Its players and its host know it by these, so it cannot go on under others.
+    if (!stand_in_for(name.id).empty() || is_personal(match->region)) {
+      end_match(draft_, *match, MatchEnd::erased);
+    } else if (TextMap removals = personal_keys(match->data); !removals.empty()) {
+      draft_.emit(MatchUpdated{name.id, std::move(removals)});
+    }
   }
 
  private:
@@ -141,6 +157,7 @@ Decision decide_redaction(const State& state, Holder holder, const PersonalText&
   const Request request{.command = Redact{}};
   Draft draft{state, state.rules, request, now, oracle, {}};
   std::visit(Redaction{draft, personal}, holder);
+  settle_matches(draft);
   cancel_outdated_ready_checks(draft);
   return std::move(draft).finish(accepted);
 }

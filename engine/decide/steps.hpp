@@ -51,9 +51,26 @@ void cancel_outdated_ready_checks(Draft& draft);
 
 // The queue.
 
-void end_entry(Draft& draft, EntryId id, QueueEnd cause);
+/// `by` counts only if the entry is held for a match, which this calls off.
+void end_entry(Draft& draft, EntryId id, QueueEnd cause, std::vector<PlayerId> by = {});
 
-/// Does nothing to a party that is idle.
-void return_to_idle(Draft& draft, const Party& party, QueueEnd cause);
+/// Does nothing to a party that is not busy.
+void return_to_idle(Draft& draft, const Party& party, QueueEnd cause,
+                    std::vector<PlayerId> by = {});
+
+/// Ends the wait of each of `entries`, with a copy of `matched` that has their tokens.
+void hand_off(Draft& draft, const std::vector<EntryId>& entries, const Matched& matched);
+
+// The matches of queues.
+
+/// Calls it off, at the cost of the entries that have not confirmed it.
+void end_unconfirmed(Draft& draft, const LiveMatch& match);
+/// `player` must be playing.
+void leave_match(Draft& draft, const Player& player);
+/// One that is not playing yet is called off, at nobody's cost.
+void end_match(Draft& draft, const LiveMatch& match, MatchEnd cause, const TextMap& data = {});
+
+/// Calls off each match that has just lost an entry, and settles which parties are playing.
+void settle_matches(Draft& draft);
 
 }  // namespace partylog

@@ -2,6 +2,20 @@
 #include "engine/decide/steps.hpp"
 
 namespace partylog {
+namespace {
+
+void time_out(Draft& draft, const Entry& entry) {
+  entry.confirm_by ? end_unconfirmed(draft, *draft.state.matches.find(entry.match))
+                   : end_entry(draft, entry.id, QueueEnd::expired);
+}
+
+void time_out(Draft& draft, const Ticket& ticket) {
+  ticket.queue.empty()
+      ? draft.emit(HandoffEnded{ticket.id, ticket.player, HandoffEnd::expired})
+      : end_match(draft, *draft.state.matches.find(ticket.match), MatchEnd::expired);
+}
+
+}  // namespace
 
 Verdict decide(Draft& draft, const Timeout& command) {
   const State& state = draft.state;
@@ -16,11 +30,8 @@ Verdict decide(Draft& draft, const Timeout& command) {
     case TimerKind::code:
       draft.emit(CodeEnded{CodeId{id}, CodeEnd::expired}, state.codes.find(CodeId{id})->party);
       break;
-    case TimerKind::entry: end_entry(draft, EntryId{id}, QueueEnd::expired); break;
-    case TimerKind::handoff:
-      draft.emit(HandoffEnded{TicketId{id}, state.tickets.find(TicketId{id})->player,
-                              HandoffEnd::expired});
-      break;
+    case TimerKind::entry: time_out(draft, *state.entries.find(EntryId{id})); break;
+    case TimerKind::handoff: time_out(draft, *state.tickets.find(TicketId{id})); break;
     case TimerKind::grace: remove_offline_player(draft, player, Departure::expired); break;
     case TimerKind::heartbeat: depart(draft, *player.party, player.id, Departure::timed_out); break;
     case TimerKind::abandonment: close(draft, *state.parties.find(PartyId{id})); break;

@@ -1,10 +1,12 @@
-// A co-op game's lobby, from the finder to a match and back. The server keeps no party state of its
-// own, and makes no decision about parties: it passes commands in, and pushes out.
+// An evening of a co-op game: a party, the queue, a match, a crash and a rematch. The server keeps
+// no party state of its own, and makes no decision about parties: it passes commands in, and pushes
+// out.
 
 #include <chrono>
 #include <exception>
 #include <iostream>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -30,24 +32,29 @@ class Client {
     if (const auto* ended = news.as<push::ReadyCheckEnded>();
         ended != nullptr && ended->cause == partylog::ReadyCheckEnd::passed)
       std::cout << news.to << ": the ready check passed\n";
-    if (const auto* matched = news.as<push::Matched>()) {
-      token_ = matched->token;
-      std::cout << news.to << " plays " << party_->data->at("map") << " in match " << matched->match
-                << '\n';
+    if (const auto* sync = news.as<push::MatchSync>()) {
+      const bool has_address = sync->match && sync->match->data;
+      if (has_address)
+        std::cout << news.to << " plays " << party_->data->at("map") << " at "
+                  << sync->match->data->at("address") << '\n';
+      match_ = sync->match;
     }
+    if (const auto* ended = news.as<push::MatchEnded>())
+      std::cout << news.to << ": " << ended->data.at("result") << '\n';
   }
 
-  const partylog::Secret& token() const { return token_; }
+  const partylog::MatchView& match() const { return match_.value(); }
 
  private:
   std::shared_ptr<const partylog::Party> party_;
-  partylog::Secret token_;
+  std::optional<partylog::MatchView> match_;
 };
 
 void play_an_evening() {
   const partylog::ManualClock clock;
   partylog::Rules rules = partylog::Rules::lobby();
   rules.require_ready = true;
+  rules.queues["raid"] = {.teams = 1, .team_size = 4, .min_team_size = 3, .accept_within = 15s};
   std::map<PlayerId, Client> clients;
   auto engine = partylog::Engine::open("parties", {.rules = rules, .clock = clock});
   engine.on_push([&](const partylog::Push& news) { clients[news.to].receive(news); });
@@ -88,20 +95,37 @@ void play_an_evening() {
   if (engine.same_party("bob", "dave")) std::cout << "bob lets in dave and carol\n";
   send("alice", partylog::Connect{});
 
+  send("bob", partylog::SetSettings{{.queue = "raid"}});
   send("bob", partylog::StartReadyCheck{});
   for (const char* player : {"alice", "carol", "dave"}) send(player, partylog::SetReady{});
   send("bob", partylog::Queue{});
 
-  // In a co-op game, each party gets a match of its own.
-  engine.execute(partylog::Match{.entries = {engine.entries().at(0)->id}, .match = "raid-1"});
+  // The engine offers a match. Once all have confirmed it, the game starts a server for them.
+  clock.advance(1s);
   for (const char* player : {"alice", "bob", "carol", "dave"})
-    send(player, partylog::AcceptMatch{.token = clients[player].token()});
+    send(player, partylog::ConfirmMatch{});
+  const std::string match = clients["bob"].match().id;
+  engine.execute(partylog::SetMatch{.match = match, .data = {{"address", "game-7"}}});
 
-  // The party is still together afterwards. When Dave goes to bed, the finder offers his seat.
+  // Carol's game crashes. Her seat waits for her, and she is sent the match again.
+  send("carol", partylog::Disconnect{});
+  clock.advance(10min);
+  send("carol", partylog::Connect{});
+  send("carol", partylog::AcceptMatch{.token = clients["carol"].match().token});
+  engine.execute(partylog::EndMatch{.match = match, .data = {{"result", "victory"}}});
+
+  // The party is still together. When Dave goes to bed, the finder offers his seat.
   send("dave", partylog::Leave{});
   const partylog::Listing again = engine.find({.tags = {{"mode", "raid"}}}).at(0);
   std::cout << "party " << again.id << " is open again with " << again.size << " of "
             << again.max_size << '\n';
+
+  // Nobody takes it, so after `fill_wait` the rematch starts one short.
+  for (const char* player : {"alice", "bob", "carol"}) send(player, partylog::SetReady{});
+  send("bob", partylog::Rematch{.match = match});
+  clock.advance(31s);
+  send("bob", partylog::ConfirmMatch{});
+  std::cout << "the rematch has " << clients["bob"].match().teams.at(0).size() << " players\n";
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ void check_client_word(const json::value& word) {
 
 Query take_own_query(JsonReader& reader, const PlayerId& player) {
   Query query = Query::take(reader);
-  if (query.question == Question::entries) throw InputError("only the host may ask for entries");
+  if (query.is_for_the_host())
+    throw InputError(fmt::format("only the host may ask for {}", enum_name(query.question)));
   if (query.search.player.value_or(query.player) != player)
     throw InputError("player: a client may ask only about its own player");
   return query;

@@ -12,7 +12,7 @@
 
 namespace partylog {
 
-PARTYLOG_DESCRIBE(Facts, veto, friends, attitude, forbidden)
+PARTYLOG_DESCRIBE(Facts, veto, friends, attitude, forbidden, profiles)
 
 namespace {
 
@@ -77,6 +77,7 @@ HostLine read_host_line(std::string_view text, const Engine& engine, const TimeZ
 Facts take_facts(JsonReader& reader) {
   Facts given;
   reader.take("facts", given);
+  for (const Profile& profile : given.profiles) validate(profile);
   return given;
 }
 
@@ -116,7 +117,9 @@ Answer Interpreter::answer(const Line& line) {
   Answer& answer = answer_.emplace();
   if (const auto* erase = std::get_if<Erase>(&read.request.command))
     answer.to_erase = erase->players;
+  const bool passes_for_matcher = is_by_matcher(read.request);
   answer.result = engine_.decide(std::move(read.request), read.facts, at);
+  if (passes_for_matcher) answer.fired.resize(answer.fired.size() - answer.result.events.size());
   if (read.query) answer.reply = read.query->answer(engine_);
   return *std::exchange(answer_, std::nullopt);
 }
@@ -140,7 +143,7 @@ Time Interpreter::make_way_for(const HostLine& line) {
 
 void Interpreter::note(const Commit& commit) {
   if (!answer_) return;
-  if (sender_of(commit.request.command) == Sender::engine)
+  if (sender_of(commit.request.command) == Sender::engine || is_by_matcher(commit.request))
     std::ranges::copy(commit.events, std::back_inserter(answer_->fired));
   if (manner_.lists_pushes) add_pushes(commit, engine_.state(), answer_->pushes);
 }

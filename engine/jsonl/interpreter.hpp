@@ -49,7 +49,7 @@ std::string invalid_line(const InputError& error, std::size_t number = 1);
 /// What came of one line.
 struct Answer {
   Result result{};
-  /// The events of the timers that came due first.
+  /// The events of the timers that came due first, and of the matcher.
   std::vector<Event> fired{};
   /// Those of both the timers and the request.
   std::vector<Push> pushes{};

@@ -25,6 +25,10 @@ void write_own_fields(JsonWriter& out, const push::TicketSync& sync, Detail deta
   out.key("ticket").value(sync.ticket, detail);
 }
 
+void write_own_fields(JsonWriter& out, const push::MatchSync& sync, Detail detail) {
+  write_match(out.key("match"), sync.match, detail);
+}
+
 void write_own_fields(JsonWriter& out, const push::Invited& invited, Detail /*detail*/) {
   write_invite(out.key("invite"), invited.invite);
   out.key("from_name").text_or_null(invited.from_name);

@@ -9,8 +9,6 @@
 
 namespace partylog {
 
-BOOST_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries, find)
-
 namespace {
 
 PlayerId take_player(JsonReader& reader, std::string_view field) {
@@ -73,7 +71,11 @@ Query Query::take(JsonReader& reader) {
   Query query{reader.require<Question>("ask")};
   if (query.question == Question::find)
     return {.question = Question::find, .search = take_search(reader)};
-  if (query.question != Question::entries) query.player = take_player(reader, "player");
+  if (query.question == Question::queues) {
+    reader.take("player", query.player);
+  } else if (!query.is_for_the_host()) {
+    query.player = take_player(reader, "player");
+  }
   if (query.question == Question::same_party) query.other = take_player(reader, "other");
   if (query.question == Question::view) query.party = reader.require<PartyId>("party");
   return query;
@@ -94,6 +96,11 @@ std::string Query::answer(const View& view) const {
       case Question::ticket: write_ticket(out.key("ticket"), view.ticket_of(player)); break;
       case Question::entries: write_entries(out.key("entries"), view); break;
       case Question::find: write_listings(out.key("parties"), view.find(search)); break;
+      case Question::match:
+        write_match(out.key("match"), view.match_of(player), Detail::secrets);
+        break;
+      case Question::matches: write_matches(out.key("matches"), view.matches()); break;
+      case Question::queues: write_queues(out.key("queues"), view.queues()); break;
     }
   });
 }

@@ -25,7 +25,12 @@ enum class Question : std::uint8_t {
   ticket,
   entries,
   find,
+  match,
+  matches,
+  queues,
 };
+PARTYLOG_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries,
+                       find, match, matches, queues)
 
 /// An `ask` line.
 struct Query {
@@ -34,6 +39,10 @@ struct Query {
   PlayerId other{};
   PartyId party{};
   PartySearch search{};
+
+  bool is_for_the_host() const {
+    return question == Question::entries || question == Question::matches;
+  }
 
   static bool is_question(std::string_view word);
 

@@ -56,9 +56,10 @@ void Erasures::follow(const Commit& commit) {
     if (being_erased_.contains(invited.to)) to_evict_.push_back(invited.to);
   });
   if (!round_ || round_->forgotten_at) return;
-  const bool is_suspect =
-      round_->personal ? round_->personal->is_suspect(commit)
-                       : has_free_text(commit.events) || being_erased_.is_named_in(commit.events);
+  const bool is_suspect = round_->personal ? round_->personal->is_suspect(commit)
+                                           : has_free_text(commit.events) ||
+                                                 has_free_text(commit.facts.profiles) ||
+                                                 being_erased_.is_named_in(commit.events);
   round_->holders.observe(commit, is_suspect);
 }
 

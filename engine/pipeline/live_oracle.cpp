@@ -1,6 +1,7 @@
 #include "engine/pipeline/live_oracle.hpp"
 
 #include "engine/join_code.hpp"
+#include "engine/validation.hpp"
 
 namespace partylog {
 namespace {
@@ -119,6 +120,38 @@ Attitude LiveOracle::attitude(const PlayerId& from, const PlayerId& to) {
     return Attitude::hostile;
   // Clamp the answer, since an out-of-range enum value could not be read back from the log.
   return std::min(answer.value_or(Attitude::neutral), Attitude::friendly);
+}
+
+std::optional<std::vector<Profile>> LiveOracle::profiles(const std::vector<PlayerId>& players) {
+  std::vector<Profile> known;
+  for (const PlayerId& player : players) {
+    std::optional<Profile> profile = given_->unanswered ? std::nullopt : profile_of(player);
+    if (!profile) {
+      unanswered_ = Reason::no_profile;
+      return std::nullopt;
+    }
+    if (profile->rating || !profile->attributes.empty() || !profile->avoid.empty())
+      known.push_back(*std::move(profile));
+  }
+  return known;
+}
+
+std::optional<Profile> LiveOracle::profile_of(const PlayerId& player) {
+  std::optional<Profile> valid;
+  const auto given = std::ranges::find(given_->profiles, player, &Profile::player);
+  const auto& hook = options_.hooks.profile;
+  guard_.run(CallbackGuard::Inside::hook, "getting a profile", [&] {
+    Profile profile;
+    if (given != given_->profiles.end()) {
+      profile = *given;
+    } else if (hook) {
+      profile = hook(player);
+    }
+    profile.player = player;
+    validate(profile);
+    valid = std::move(profile);
+  });
+  return valid;
 }
 
 std::string LiveOracle::code_hash() {

@@ -50,10 +50,13 @@ class LiveOracle final : public Oracle {
   bool veto_any(const std::vector<PlayerPair>& pairs) override;
   bool friends(const PlayerId& from, const PlayerId& to) override;
   Attitude attitude(const PlayerId& from, const PlayerId& to) override;
+  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) override;
   std::string code_hash() override;
   Secret seed() override;
 
  private:
+  /// Empty if the hook throws, or the profile is not valid.
+  std::optional<Profile> profile_of(const PlayerId& player);
   /// Notes that a hook which could have refused for `reason` has failed, and says whether it does.
   bool blocks_unanswered(Reason reason);
 

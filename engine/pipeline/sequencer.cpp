@@ -32,10 +32,13 @@ void Sequencer::start_log(const Rules& rules, Time at) {
 bool Sequencer::fire_timers(Time at, Budget budget) {
   machine_.advance_to(at);
   while (machine_.is_due_by(at)) {
-    if (counts_.timers_fired % std::int64_t{timer_batch} == 0) prefetch_timers();
-    machine_.fire(commit_);
-    publish_and_queue();
-    ++counts_.timers_fired;
+    if (!machine_.is_matchers_turn()) {
+      if (counts_.timers_fired++ % std::int64_t{timer_batch} == 0) prefetch_timers();
+      machine_.fire(commit_);
+      publish_and_queue();
+    } else if (machine_.match(commit_)) {
+      publish_and_queue();
+    }
     if (budget.is_spent()) return !machine_.is_due_by(at);
   }
   return true;

@@ -33,7 +33,7 @@ class Sequencer {
   /// Writes the first commit of a new log.
   void start_log(const Rules& rules, Time at);
 
-  /// Fires the timers that are due at `at`. False if the budget ran out first.
+  /// Fires the timers and runs the matcher up to `at`. False if the budget ran out first.
   bool fire_timers(Time at, Budget budget);
   /// Moves the time to `at` for `request`, firing what has to come before it. False if the budget
   /// ran out first.

@@ -18,7 +18,8 @@ StateMachine::StateMachine(State& state, Receipts& receipts, Generation generati
       receipts_(receipts),
       generation_(generation),
       now_(state.time),
-      oracle_(state, receipts, options, guard, limits_) {}
+      oracle_(state, receipts, options, guard, limits_),
+      matcher_(state, options.match_by_settings) {}
 
 void StateMachine::start(const Rules& rules, Time at, Commit& commit) {
   const Started started{oracle_.begin_log()};
@@ -39,7 +40,9 @@ std::optional<Timer> StateMachine::earliest_timer() const {
   return heartbeat != nullptr && (!logged || *heartbeat < *logged) ? *heartbeat : logged;
 }
 
-Deadline StateMachine::next_deadline() const {
+Deadline StateMachine::next_deadline() const { return earlier(next_timer(), matcher_.next_due()); }
+
+Deadline StateMachine::next_timer() const {
   const Timer* heartbeat = heartbeats_.earliest();
   return earlier(earlier(state_.timers.next_due(), cap_.next_deadline()),
                  heartbeat != nullptr ? heartbeat->due : Deadline{});
@@ -50,8 +53,43 @@ bool StateMachine::is_due_by(Time at) const {
   return next && *next <= std::max(at, now_);
 }
 
+bool StateMachine::is_matchers_turn() const {
+  return matcher_.next_due() && *matcher_.next_due() < next_timer().value_or(Time::max());
+}
+
+bool StateMachine::match(Commit& commit) {
+  const Time at = std::max(matcher_.next_due().value_or(now_), state_.time);
+  Finding finding = matcher_.step(at);
+  if (std::holds_alternative<std::monostate>(finding)) return false;
+  commit.request = {.origin = std::string{matcher_origin}};
+  if (auto* waited = std::get_if<EntryWaited>(&finding)) {
+    const Entry& entry = *state_.entries.find(waited->entry);
+    const Party* party = entry.party ? state_.parties.find(*entry.party) : nullptr;
+    waited->players = players_of(entry);
+    commit.request.command = NoteWait{};
+    record(commit,
+           {.events = {{std::move(*waited), entry.party,
+                        party != nullptr ? std::optional{party->version} : std::nullopt}}},
+           at);
+    return true;
+  }
+  if (auto* match = std::get_if<Match>(&finding)) {
+    constexpr std::size_t id_bytes = 12;
+    if (match->match.empty()) {
+      const Hash bits = oracle_.random();
+      match->match = to_hex(std::span{bits}.first(id_bytes));
+    }
+    commit.request.command = std::move(*match);
+  } else {
+    commit.request.command = std::get<FailQueue>(std::move(finding));
+  }
+  record(commit,
+         decide(state_, state_.rules, commit.request, at, oracle_, std::move(commit.events)), at);
+  return true;
+}
+
 void StateMachine::fire(Commit& commit) {
-  const Time due = next_deadline().value_or(now_);
+  const Time due = next_timer().value_or(now_);
   const Time at = std::max(due, state_.time);
   const std::optional<Timer> timer = earliest_timer();
   if (!timer || timer->due != due) {
@@ -89,7 +127,7 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   result.at = now_;
   result.refusal = decision.refusal;
   if (!decision.refusal && std::holds_alternative<Heartbeat>(request.command)) {
-    heartbeats_.beat(request.actor, state_.rules, now_);
+    heartbeats_.beat(request.actor, state_, now_);
   }
   if (!is_worth_recording(request, decision)) return false;
 
@@ -156,6 +194,7 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   receipts_.observe(commit, oracle_.key());
   is_folding_ = false;
   heartbeats_.observe(commit, state_);
+  matcher_.observe(commit);
 }
 
 void StateMachine::record_counts(Commit& commit, Time at) {

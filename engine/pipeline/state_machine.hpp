@@ -3,6 +3,7 @@
 #include <partylog/engine/result.hpp>
 
 #include "engine/decide/redaction.hpp"
+#include "engine/matching/matcher.hpp"
 #include "engine/pipeline/live_oracle.hpp"
 #include "engine/transient/heartbeats.hpp"
 #include "engine/transient/refusal_cap.hpp"
@@ -32,10 +33,14 @@ class StateMachine {
   bool has_started() const { return has_started_; }
 
   Deadline next_deadline() const;
-  /// Whether a timer is due by the later of `at` and `now()`.
+  /// Whether a timer or the matcher is due by the later of `at` and `now()`.
   bool is_due_by(Time at) const;
+  /// Whether the matcher is due before any timer.
+  bool is_matchers_turn() const;
   /// Fires the earliest timer, which must be due.
   void fire(Commit& commit);
+  /// Takes one step of the matcher, which must be due. False if there is nothing to record.
+  bool match(Commit& commit);
 
   /// Runs `commit.request`, which must be valid, at `now()`. `result` must be blank, and is filled
   /// in except for its events and, unless it is a retry, its party. False if there is nothing to
@@ -53,6 +58,7 @@ class StateMachine {
   bool flush_counts(Commit& commit);
 
  private:
+  Deadline next_timer() const;
   std::optional<Timer> earliest_timer() const;
   void refuse_pestering(const Request& request, Decision& decision, Result& result);
   bool is_worth_recording(const Request& request, const Decision& decision);
@@ -71,6 +77,7 @@ class StateMachine {
   LiveOracle oracle_;
   Heartbeats heartbeats_;
   RefusalCap cap_;
+  Matcher matcher_;
 };
 
 }  // namespace partylog

@@ -83,6 +83,17 @@ class Notifier {
     send(ticket.player, push::Matched{ticket.id, ticket.match, ticket.token, ticket.data});
   }
 
+  void sync_match(const PlayerId& player) {
+    send(player, push::MatchSync{state_.match_as_seen_by(state_.player(player))});
+  }
+
+  /// Does nothing if the match has ended, or if the commit has told its players already.
+  void sync_players_of(const std::string& id) {
+    const LiveMatch* match = state_.matches.find(id);
+    if (match == nullptr || std::exchange(has_synced_match_, true)) return;
+    for (const Seat& seat : match->seats) sync_match(seat.player);
+  }
+
   void push_presence() {
     if (party_ == nullptr) return;
     push::Presence presence{party_->id, party_->version, party_->presence_sequence};
@@ -142,6 +153,7 @@ class Notifier {
     if (ticket == nullptr) return;
     sync_ticket(player.id);
     if (!player.is_queued()) hand_off(*ticket);
+    if (state_.match_of(player) != nullptr) sync_match(player.id);
   }
 
   void on(const Invited& invited) {
@@ -194,7 +206,7 @@ class Notifier {
 
   void on(const QueueEnded& ended) {
     for (const PlayerId& player : ended.players) {
-      send(player, push::QueueEnded{ended.entry, ended.cause});
+      send(player, push::QueueEnded{ended.entry, ended.cause, ended.by});
       sync_ticket(player);
     }
   }
@@ -212,6 +224,41 @@ class Notifier {
     if (ended.cause != HandoffEnd::requeued) sync_ticket(ended.player);
   }
 
+  void on(const MatchFormed& formed) { sync_players_of(formed.match); }
+  void on(const MatchStarted& started) { sync_players_of(started.match); }
+  void on(const MatchUpdated& updated) { sync_players_of(updated.match); }
+  void on(const MatchFilled& filled) { sync_players_of(filled.match); }
+
+  void on(const MatchLeft& left) {
+    sync_match(left.player);
+    sync_players_of(left.match);
+  }
+
+  void on(const MatchConfirmed& confirmed) {
+    const LiveMatch& match = *state_.matches.find(confirmed.match);
+    if (match.state == MatchState::playing) return;
+    const auto count = static_cast<int>(std::ranges::count_if(match.seats, &Seat::confirmed));
+    for (const Seat& seat : match.seats) {
+      seat.player == confirmed.player ? sync_match(seat.player)
+                                      : send(seat.player, push::MatchConfirmed{match.id, count});
+    }
+  }
+
+  /// Its players are those whose seats or entries the commit has ended or returned.
+  void on(const MatchEnded& ended) {
+    if (ended.cause == MatchEnd::abandoned) return;
+    const auto tell = [&](const PlayerId& player) {
+      send(player, push::MatchEnded{ended.match, ended.cause, ended.data});
+      sync_match(player);
+    };
+    for (const Event& event : commit_.events) {
+      if (const auto* seat = event.as<HandoffEnded>()) tell(seat->player);
+      if (const auto* entry = event.as<QueueEnded>()) std::ranges::for_each(entry->players, tell);
+      if (const auto* entry = event.as<EntryReturned>())
+        std::ranges::for_each(entry->players, tell);
+    }
+  }
+
   const Commit& commit_;
   const State& state_;
   std::vector<Push>& pushes_;
@@ -219,6 +266,7 @@ class Notifier {
   const Event* event_ = nullptr;
   const Party* party_ = nullptr;  // The current event's party, unless it has closed.
   const Party* last_synced_ = nullptr;
+  bool has_synced_match_ = false;
   /// The hash comes first, so that comparing seldom reads the text.
   boost::container::small_flat_set<std::pair<std::uint32_t, std::string_view>, 8> synced_;
 };

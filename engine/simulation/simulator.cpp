@@ -47,7 +47,7 @@ void Simulator::play(Engine& engine, std::string_view origin) {
 Move Simulator::next() {
   Move move{.at = next_time()};
   ++moves_;
-  Choice command = matchmaker();
+  Choice command = state_.rules.queues.empty() ? matchmaker() : run_matches();
   while (!command) {
     last_actor_ = below(players_);
     move.request.actor = player_named(last_actor_);
@@ -61,6 +61,7 @@ Move Simulator::next() {
   move.facts = {.veto = chance(1),
                 .friends = chance(95),
                 .attitude = chance(97) ? Attitude::friendly : Attitude::hostile};
+  if (!state_.rules.queues.empty()) add_queue_terms(move);
   return move;
 }
 
@@ -102,6 +103,7 @@ Simulator::Choice Simulator::choose(const Player& self, std::int64_t index) {
   if (self.sessions.empty())
     return chance(self.absence ? 6 : 30) ? Choice{Connect{}} : std::nullopt;
   if (chance(1)) return Disconnect{self.sessions.front()};
+  if (state_.match_of(self) != nullptr) return match_move(self);
   if (self.ticket != nullptr && !self.is_queued()) return AcceptMatch{self.ticket->token};
   if (!self.received.empty() && chance(self.party == nullptr ? 50 : 15)) {
     const InviteId invite = any_of(self.received)->id;
@@ -135,6 +137,8 @@ Simulator::Choice Simulator::in_party(const Player& self, std::int64_t index) {
   const PartyRecord& party = *self.party;
   if (chance(party.members.size() == 1 && party.invites.empty() ? 10 : 2)) return Leave{};
   const bool can_get_ready = party.state != PartyState::queued && !party.member(self.id)->ready;
+  if (can_get_ready && !rules.queues.empty() && !party.member(self.id)->properties)
+    return SetReady{};
   if (can_get_ready && chance(rules.require_ready ? 30 : 3)) return SetReady{};
   if (rules.heartbeat_timeout != never && chance(50)) return Heartbeat{};
   if (party.leader == self.id) return as_leader(party, index);

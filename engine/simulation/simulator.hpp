@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <random>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,6 +74,12 @@ class Simulator {
   Choice look_for_a_party(const Player& self, std::int64_t index);
   Choice run_lobby(const PartyRecord& party);
 
+  // queue_moves.cpp. They are played once the rules have a queue.
+  Choice match_move(const Player& self);
+  Choice run_matches();
+  /// Gives a command that queues its queue, its pings and its players' profiles.
+  void add_queue_terms(Move& move);
+
   const State& state_;
   std::int64_t players_;
   std::int64_t heavy_players_;
@@ -82,6 +90,10 @@ class Simulator {
   /// The last code of each circle of acquaintances.
   boost::unordered_flat_map<std::int64_t, std::string> codes_;
   std::int64_t last_actor_ = 0;
+  /// The matches that the host has heard of, each with when it ends them, in that order.
+  std::deque<std::pair<Time, std::string>> games_;
+  std::set<std::string> hosted_;
+  std::deque<Command> hosts_next_;
 };
 
 }  // namespace partylog

@@ -11,12 +11,15 @@ void Heartbeats::restart(const State& state, Time now) {
   running_ = state.rules.heartbeat_timeout != never;
   if (!running_) return;
   state.parties.for_each([&](const Party& party) {
-    for (const Member& member : party.members) beat(member.id, state.rules, now);
+    for (const Member& member : party.members) beat(member.id, state, now);
   });
 }
 
-void Heartbeats::beat(const PlayerId& member, const Rules& rules, Time now) {
-  if (running_) set(member, now + rules.heartbeat_timeout);
+void Heartbeats::beat(const PlayerId& member, const State& state, Time now) {
+  if (!running_) return;
+  const Player& player = state.player(member);
+  set(member, player.party == nullptr || player.is_playing() ? Deadline{}
+                                                             : now + state.rules.heartbeat_timeout);
 }
 
 void Heartbeats::observe(const Commit& commit, const State& state) {
@@ -27,7 +30,12 @@ void Heartbeats::observe(const Commit& commit, const State& state) {
   if (!running_) return;
   for (const Event& event : commit.events) {
     if (event.as<Resumed>() != nullptr) restart(state, commit.at);
-    if (const PlayerId* player = arrival_by(event)) beat(*player, state.rules, commit.at);
+    if (const PlayerId* player = arrival_by(event)) beat(*player, state, commit.at);
+    if (const auto* matched = event.as<Matched>(); matched != nullptr && !matched->queue.empty()) {
+      for (const Handoff& handoff : matched->handoffs) set(handoff.player, {});
+    }
+    if (const auto* ended = event.as<HandoffEnded>(); ended != nullptr && ends_a_seat(ended->cause))
+      beat(ended->player, state, commit.at);
     if (const auto removal = removal_by(event)) set(*removal->player, {});
   }
 }

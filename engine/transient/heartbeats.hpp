@@ -15,7 +15,8 @@ class Heartbeats {
   /// Gives every member the full timeout from `now`.
   void restart(const State& state, Time now);
 
-  void beat(const PlayerId& member, const Rules& rules, Time now);
+  /// A member who plays a match has no deadline.
+  void beat(const PlayerId& member, const State& state, Time now);
 
   /// Updates the deadlines for `commit`, the last one folded into `state`.
   void observe(const Commit& commit, const State& state);

@@ -112,6 +112,12 @@ class Writer {
     } else if constexpr (Textual<T>) {
       auto list = pointer.initAs<capnp::List<capnp::Text>>(size);
       for (const T& value : values) list.set(index++, text_of(value));
+    } else if constexpr (is_a<T, std::vector>) {
+      auto lists = pointer.initAs<capnp::List<capnp::List<std::int64_t>>>(size);
+      for (const T& numbers : values) {
+        auto list = lists.init(index++, static_cast<unsigned>(numbers.size()));
+        for (unsigned at = 0; at < list.size(); ++at) list.set(at, to_number(numbers[at]));
+      }
     } else {
       auto list = pointer.initAsListOfAnyStruct(layout.data_words, layout.pointers, size);
       for (const T& value : values) Writer{list[index++]}.put_fields(value, layout);
@@ -152,6 +158,8 @@ class Reader {
   template <class T>
   bool has(const Layout& layout) const {
     if constexpr (Number<T>) return get_bits<std::uint64_t>(layout) != absent_bits;
+    if constexpr (std::is_same_v<T, double>)
+      return get_bits<std::uint64_t>(layout) != layout.default_bits;
     if constexpr (Named<T> || std::is_same_v<T, bool>) return get_bits<std::uint16_t>(layout) != 0;
     return !pointer(layout).isNull();
   }
@@ -229,6 +237,12 @@ class Reader {
     } else if constexpr (Textual<T>) {
       for (const auto text : pointer.getAs<capnp::List<capnp::Text>>()) {
         values.push_back(text_from<T>(text));
+      }
+    } else if constexpr (is_a<T, std::vector>) {
+      for (const auto list : pointer.getAs<capnp::List<capnp::List<std::int64_t>>>()) {
+        T& numbers = values.emplace_back();
+        for (const auto number : list)
+          numbers.push_back(from_number<typename T::value_type>(number));
       }
     } else {
       for (const auto element :

@@ -1,5 +1,6 @@
 #include "log/codec/layout.hpp"
 
+#include <bit>
 #include <stdexcept>
 
 #include "log/text/text.hpp"
@@ -11,6 +12,7 @@ using Type = capnp::schema::Type;
 
 std::uint64_t default_bits(capnp::schema::Value::Reader value) {
   if (value.isInt64()) return static_cast<std::uint64_t>(value.getInt64());
+  if (value.isFloat64()) return std::bit_cast<std::uint64_t>(value.getFloat64());
   if (value.isEnum()) return value.getEnum();
   return value.isBool() && value.getBool() ? 1 : 0;
 }

@@ -73,7 +73,7 @@ Unpacker Unpacker::restarted(ColumnReader& places) const {
 }
 
 void Unpacker::get_rules(Rules& rules) {
-  rules = format_1_rules;
+  rules = format_1_rules();
   const std::size_t stored = choice_among(packing::rule_count + 1, "an unknown rule");
   std::size_t index = 0;
   for_each_field(rules, [&](auto /*name*/, auto& rule) {

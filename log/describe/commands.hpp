@@ -88,12 +88,26 @@ PARTYLOG_COMMAND(QueueSolo, (settings, ttl, properties), Sender::online_player,
 PARTYLOG_COMMAND(CancelTicket, (ticket), Sender::online_player)
 PARTYLOG_COMMAND(AcceptMatch, (token), Sender::online_player, text_kind::token(&AcceptMatch::token))
 
+// A match of a queue.
+PARTYLOG_COMMAND(ConfirmMatch, (match), Sender::online_player,
+                 text_kind::optional_match(&ConfirmMatch::match))
+PARTYLOG_COMMAND(DeclineMatch, (match), Sender::online_player,
+                 text_kind::optional_match(&DeclineMatch::match))
+PARTYLOG_COMMAND(LeaveMatch, (match), Sender::any_player,
+                 text_kind::optional_match(&LeaveMatch::match))
+
 // The host and its operators.
 PARTYLOG_COMMAND(Tick, (), Sender::host)
 PARTYLOG_COMMAND(Resume, (), Sender::host)
 PARTYLOG_COMMAND(SetRules, (rules), Sender::host, text_kind::label(&SetRules::rules))
-PARTYLOG_COMMAND(Match, (entries, match, data), Sender::host, text_kind::match(&Match::match),
-                 text_kind::match_data(&Match::data))
+PARTYLOG_COMMAND(Match, (entries, match, data, teams, region), Sender::host,
+                 text_kind::match(&Match::match), text_kind::match_data(&Match::data),
+                 text_kind::setting(&Match::region))
+PARTYLOG_COMMAND(SetMatch, (match, data), Sender::host, text_kind::match(&SetMatch::match),
+                 text_kind::match_data(&SetMatch::data))
+PARTYLOG_COMMAND(Backfill, (match), Sender::host, text_kind::match(&Backfill::match))
+PARTYLOG_COMMAND(EndMatch, (match, data), Sender::host, text_kind::match(&EndMatch::match),
+                 text_kind::match_data(&EndMatch::data))
 PARTYLOG_COMMAND(FailQueue, (entry, note), Sender::host, text_kind::optional_note(&FailQueue::note))
 PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
                  text_kind::operator_note(&ForceRemove::note))
@@ -107,6 +121,7 @@ PARTYLOG_COMMAND(Erase, (players), Sender::host)
 PARTYLOG_COMMAND(Init, (), Sender::engine)
 PARTYLOG_COMMAND(Timeout, (timer, id, player), Sender::engine)
 PARTYLOG_COMMAND(CountRefusals, (), Sender::engine)
+PARTYLOG_COMMAND(NoteWait, (), Sender::engine)
 PARTYLOG_COMMAND(TakeOver, (node), Sender::engine, text_kind::label(&TakeOver::node))
 PARTYLOG_COMMAND(Evict, (player), Sender::engine)
 PARTYLOG_COMMAND(Redact, (), Sender::engine)
@@ -120,6 +135,17 @@ inline constexpr Sender sender_for = sender_of(std::type_identity<Kind>{});
 
 inline Sender sender_of(const Command& command) {
   return std::visit([]<class Kind>(const Kind& /*command*/) { return sender_for<Kind>; }, command);
+}
+
+/// The id in a command's or an event's field `match`; empty if it has none.
+template <class... Kinds>
+std::string_view match_in(const std::variant<Kinds...>& held) {
+  return std::visit(
+      [](const auto& content) -> std::string_view {
+        if constexpr (requires { content.match; }) return content.match;
+        return {};
+      },
+      held);
 }
 
 }  // namespace partylog

@@ -14,7 +14,7 @@ PARTYLOG_VALUE(Refusal, (reason, retry_after))
 PARTYLOG_DESCRIBE_ENUM(ClientLimit, bytes, alerts)
 PARTYLOG_VALUE(RecordedFacts,
                (veto, friends, attitude, forbidden, throttled, code_hash, seed, unanswered,
-                exceeded),
+                exceeded, profiles, ping),
                text_kind::code_hash(&RecordedFacts::code_hash),
                text_kind::label(&RecordedFacts::seed))
 PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, origin, client),
@@ -23,5 +23,12 @@ PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, or
 // since it says how to read the rest.
 PARTYLOG_DESCRIBE(Commit, format, at, generation, release, request, facts, events, refusal,
                   retry_until, party, hash_key)
+
+/// The `origin` of the commands of the engine's matcher.
+inline constexpr std::string_view matcher_origin = "matcher";
+
+inline bool is_by_matcher(const Request& request) {
+  return request.actor.empty() && request.origin == matcher_origin;
+}
 
 }  // namespace partylog

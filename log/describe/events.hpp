@@ -30,8 +30,11 @@ PARTYLOG_DESCRIBE_ENUM(RequestEnd, approved, rejected, withdrawn, expired, super
                        player_gone)
 PARTYLOG_DESCRIBE_ENUM(ReadyCheckEnd, passed, declined, cancelled, expired)
 PARTYLOG_DESCRIBE_ENUM(CodeEnd, revoked, replaced, expired, used_up, party_closed)
-PARTYLOG_DESCRIBE_ENUM(QueueEnd, cancelled, failed, expired, member_left, party_closed, player_gone)
-PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued)
+PARTYLOG_DESCRIBE_ENUM(QueueEnd, cancelled, failed, expired, member_left, party_closed, player_gone,
+                       declined, unconfirmed)
+PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued, left, match_ended)
+PARTYLOG_DESCRIBE_ENUM(Obstacle, players, attributes, ping, party_sizes, avoided, rating)
+PARTYLOG_DESCRIBE_ENUM(MatchEnd, ended, expired, abandoned, called_off, erased)
 
 constexpr bool is_voluntary(Departure cause) {
   switch (cause) {
@@ -45,6 +48,11 @@ constexpr bool is_voluntary(Departure cause) {
     case Departure::removed: break;
   }
   return false;
+}
+
+/// Whether the handoff was a seat in a match of a queue.
+constexpr bool ends_a_seat(HandoffEnd cause) {
+  return cause == HandoffEnd::left || cause == HandoffEnd::match_ended;
 }
 
 // The log and its host.
@@ -68,6 +76,8 @@ PARTYLOG_EVENT(Disconnected, (player, session),
 PARTYLOG_EVENT(WentOffline, (player, gone_at, abandon_at, hand_over_at),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Returned, (player), (keeps_version, same_roster, keeps_readiness, own_push))
+PARTYLOG_EVENT(GraceChanged, (player, gone_at, abandon_at, hand_over_at),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(Gone, (player), (keeps_version, same_roster, keeps_readiness, no_own_push))
 
 // Invites.
@@ -153,15 +163,52 @@ PARTYLOG_VALUE(TicketHolder, (ticket, player))
 PARTYLOG_EVENT(Queued, (entry, tickets, settings, properties, expires_at),
                (raises_version, same_roster, keeps_readiness, own_push),
                text_kind::properties(&Queued::properties))
-PARTYLOG_EVENT(QueueEnded, (entry, players, cause),
+PARTYLOG_EVENT(QueueEnded, (entry, players, cause, by),
                (raises_version, same_roster, clears_readiness, own_push))
+PARTYLOG_EVENT(EntryHeld, (entry, players, match, until),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::match(&EntryHeld::match))
+PARTYLOG_EVENT(EntryReturned, (entry, players, match),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::match(&EntryReturned::match))
+PARTYLOG_EVENT(EntryWaited, (entry, players, cause, found, allowed, avoided),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_VALUE(Handoff, (ticket, player, token), text_kind::label(&Handoff::token))
-PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held, data),
+PARTYLOG_EVENT(Matched, (entry, match, handoffs, expires_at, held, data, queue, waited),
                (raises_version, same_roster, clears_readiness, own_push),
-               text_kind::match(&Matched::match), text_kind::match_data(&Matched::data))
+               text_kind::match(&Matched::match), text_kind::match_data(&Matched::data),
+               text_kind::label(&Matched::queue))
 PARTYLOG_EVENT(HandoffEnded, (ticket, player, cause),
                (keeps_version, same_roster, keeps_readiness, own_push))
 PARTYLOG_EVENT(Released, (), (raises_version, same_roster, clears_readiness, no_own_push))
+PARTYLOG_EVENT(PartyPlaying, (), (raises_version, same_roster, keeps_readiness, no_own_push))
+
+// The matches of queues.
+PARTYLOG_EVENT(MatchFormed, (match, queue, region, teams, seats, state, ends_at, data),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchFormed::match), text_kind::match_data(&MatchFormed::data),
+               text_kind::label(&MatchFormed::queue), text_kind::setting(&MatchFormed::region))
+PARTYLOG_EVENT(MatchConfirmed, (match, player),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchConfirmed::match))
+PARTYLOG_EVENT(MatchStarted, (match, ends_at),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchStarted::match))
+PARTYLOG_EVENT(MatchUpdated, (match, data), (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchUpdated::match), text_kind::match_data(&MatchUpdated::data))
+PARTYLOG_EVENT(MatchEntered, (match, player),
+               (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::match(&MatchEntered::match))
+PARTYLOG_EVENT(MatchLeft, (match, player), (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchLeft::match))
+PARTYLOG_EVENT(BackfillOpened, (match), (keeps_version, same_roster, keeps_readiness, no_own_push),
+               text_kind::match(&BackfillOpened::match))
+PARTYLOG_EVENT(MatchFilled, (match, seats, is_full),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchFilled::match))
+PARTYLOG_EVENT(MatchEnded, (match, cause, data),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchEnded::match), text_kind::match_data(&MatchEnded::data))
 
 // Erasure.
 PARTYLOG_EVENT(ErasureRequested, (players),
@@ -173,6 +220,8 @@ PARTYLOG_EVENT(HandoffRedacted, (ticket, player, match, data),
                (keeps_version, same_roster, keeps_readiness, own_push),
                text_kind::match(&HandoffRedacted::match),
                text_kind::match_data(&HandoffRedacted::data))
+PARTYLOG_EVENT(ProfileRedacted, (player),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(Forgotten, (through), (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(ErasureFinished, (through),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
@@ -196,6 +245,12 @@ bool removes(const Event& event, const PlayerId& player);
 template <class... Kinds>
 bool is_any(const Event& event) {
   return ((event.as<Kinds>() != nullptr) || ...);
+}
+
+/// Whether it is about a whole match, and so changes no record of a player or a party.
+inline bool is_of_match(const Event& event) {
+  return is_any<MatchFormed, MatchConfirmed, MatchStarted, MatchUpdated, MatchEntered, MatchLeft,
+                BackfillOpened, MatchFilled, MatchEnded>(event);
 }
 
 }  // namespace partylog

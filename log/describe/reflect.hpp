@@ -14,11 +14,10 @@
 #include <vector>
 
 #include <boost/describe/class.hpp>
-#include <boost/describe/enum.hpp>
-#include <boost/describe/enumerators.hpp>
 #include <boost/describe/members.hpp>
 #include <boost/mp11/algorithm.hpp>
 #include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/stringize.hpp>
 #include <boost/preprocessor/variadic/to_seq.hpp>
 
 #include <partylog/log/ids.hpp>
@@ -37,14 +36,19 @@
                 "the description of " #Type " must list all its fields, in order");
 
 /// Lists all the values of an enum, in order. The switch fails to compile if one is left out.
-#define PARTYLOG_DESCRIBE_ENUM(Enum, ...)                                                    \
-  BOOST_DESCRIBE_ENUM(Enum, __VA_ARGS__)                                                     \
-  constexpr void lists_every_value(Enum value) {                                             \
-    switch (value) {                                                                         \
-      BOOST_PP_SEQ_FOR_EACH(PARTYLOG_ENUM_CASE, Enum, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
-      break;                                                                                 \
-    }                                                                                        \
+/// Boost.Describe's own macro stops at 52 values, and there are more reasons than that.
+#define PARTYLOG_DESCRIBE_ENUM(Enum, ...)                                                        \
+  constexpr auto value_names(std::type_identity<Enum> /*type*/) {                                \
+    return std::array{                                                                           \
+        BOOST_PP_SEQ_FOR_EACH(PARTYLOG_ENUM_NAME, Enum, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))}; \
+  }                                                                                              \
+  constexpr void lists_every_value(Enum value) {                                                 \
+    switch (value) {                                                                             \
+      BOOST_PP_SEQ_FOR_EACH(PARTYLOG_ENUM_CASE, Enum, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__))     \
+      break;                                                                                     \
+    }                                                                                            \
   }
+#define PARTYLOG_ENUM_NAME(unused, Enum, name) std::string_view{BOOST_PP_STRINGIZE(name)},
 #define PARTYLOG_ENUM_CASE(unused, Enum, name) case Enum::name:
 
 namespace partylog {
@@ -53,6 +57,9 @@ template <class T, template <class...> class Template>
 inline constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
 inline constexpr bool is_a<Template<Arguments...>, Template> = true;
+
+template <class T, class... Kinds>
+inline constexpr bool is_one_of = (std::is_same_v<T, Kinds> || ...);
 
 template <class T>
 inline constexpr bool is_bytes = false;
@@ -64,7 +71,7 @@ concept Described = boost::describe::has_describe_members<T>::value;
 
 /// An enum whose values count from 0 and have names.
 template <class T>
-concept Named = boost::describe::has_describe_enumerators<T>::value;
+concept Named = requires { value_names(std::type_identity<T>{}); };
 
 template <class T>
 concept Nullable = is_a<T, std::optional> || is_a<T, std::shared_ptr>;
@@ -158,10 +165,7 @@ bool names(const auto& value, const Name& name) {
 }
 
 template <Named T>
-inline constexpr auto enum_names =
-    []<template <class...> class List, class... Value>(List<Value...> /*values*/) {
-      return std::array{std::string_view{Value::name}...};
-    }(boost::describe::describe_enumerators<T>{});
+inline constexpr auto enum_names = value_names(std::type_identity<T>{});
 
 template <Named T>
 constexpr std::string_view enum_name(T value) {

@@ -103,6 +103,7 @@ inline constexpr TextKind setting{limits::setting_bytes, TextErasure::disguise_p
 inline constexpr TextKind query{limits::query_bytes, TextErasure::disguise_personal};
 inline constexpr TextKind match{.erasure = TextErasure::disguise_match,
                                 .presence = TextPresence::not_empty};
+inline constexpr TextKind optional_match{.erasure = TextErasure::disguise_match};
 inline constexpr TextKind match_data{.erasure = TextErasure::disguise_personal};
 inline constexpr TextKind join_code{.presence = TextPresence::not_empty,
                                     .storage = TextStorage::hash_of_code};

@@ -171,4 +171,26 @@ const json::object& JsonReader::read_object(const json::value& value) {
   return value.get_object();
 }
 
+void JsonReader::read_compound(const json::value& value, RuleChanges& changes) const {
+  for (const auto& item : read_object(value)) {
+    const std::string name{item.key()};
+    if (item.value().is_object()) {
+      RuleChanges inner;
+      read(item.value(), inner);
+      for (const auto& [rule, text] : inner) changes[fmt::format("{}.{}", name, rule)] = text;
+    } else if (!item.value().is_null()) {
+      read(item.value(), changes[name]);
+    }
+  }
+}
+
+void JsonReader::read_compound(const json::value& value, std::vector<Profile>& profiles) const {
+  for (const auto& item : read_object(value)) {
+    if (item.value().is_null()) continue;
+    Profile& profile = profiles.emplace_back();
+    in_field(printable(item.key()), [&] { read(item.value(), profile); });
+    profile.player = std::string_view{item.key()};
+  }
+}
+
 }  // namespace partylog

@@ -105,6 +105,8 @@ class JsonReader {
       target = detail_ == Detail::exact ? std::string{read_string(value)} : json::serialize(value);
     } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, Secret>) {
       target = read_string(value);
+    } else if constexpr (std::is_same_v<T, AvoidedId>) {
+      target = AvoidedId{read_player(value)};
     } else if constexpr (is_bytes<T>) {
       from_hex(read_string(value), target);
     } else {
@@ -127,12 +129,17 @@ class JsonReader {
     }
   }
 
+  /// An object inside it stands for the rules whose names begin with its key and a dot.
+  void read_compound(const json::value& value, RuleChanges& changes) const;
+  /// An object, by player.
+  void read_compound(const json::value& value, std::vector<Profile>& profiles) const;
+
   template <class T>
   void take_struct(T& target) {
     take_fields(target);
   }
   void take_struct(Request& request) { request = take_request(); }
-  void take_struct(Rules& rules) { take_fields(rules = format_1_rules); }
+  void take_struct(Rules& rules) { take_fields(rules = format_1_rules()); }
   void take_struct(Event& event);
 
   template <class T>

@@ -135,6 +135,12 @@ class JsonWriter {
     *extend(1) = ',';
   }
 
+  /// As `key`, for any text.
+  void text_key(std::string_view name) {
+    string(name);
+    buffer_[buffer_.size() - 1] = ':';
+  }
+
   /// For text that needs no escapes.
   void quote(std::string_view text);
   void string(std::string_view text);
@@ -169,13 +175,22 @@ void JsonWriter::value(const T& given, Detail detail) {
     string(given);
   } else if constexpr (is_bytes<T>) {
     quote(to_hex(given));
+  } else if constexpr (std::is_same_v<T, std::vector<Profile>>) {
+    object([&] {
+      for (const Profile& profile : given) {
+        text_key(profile.player);
+        object([&] {
+          fields(profile, detail,
+                 [](std::string_view name, auto /*member*/) { return name != "player"; });
+        });
+      }
+    });
   } else if constexpr (is_a<T, std::vector>) {
     array(given, [&](const auto& element) { value(element, detail); });
   } else if constexpr (is_a<T, std::map>) {
     object([&] {
       for (const auto& [name, mapped] : given) {
-        string(name);
-        buffer_[buffer_.size() - 1] = ':';
+        text_key(name);
         value(mapped, detail);
       }
     });

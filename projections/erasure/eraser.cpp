@@ -24,6 +24,18 @@ void Eraser::rename(auto& value) {
   });
 }
 
+void Eraser::edit(Profile& profile) {
+  const bool is_theirs = personal_.players().contains(profile.player);
+  for (auto& [key, value] : profile.attributes) {
+    if (is_theirs || personal_.names_them(value, {})) disguise(value);
+  }
+  if (is_theirs && profile.rating) disguise(*profile.rating);
+  if (is_theirs) profile.avoid.clear();
+  for (AvoidedId& id : profile.avoid) {
+    if (personal_.players().contains(id)) id = AvoidedId{personal_.pseudonym_of(id.str())};
+  }
+}
+
 /// Disguises each string or number of a text field for which `holds` is true.
 template <class Field>
 void Eraser::disguise_where(Field& field, const auto& holds) {
@@ -106,8 +118,8 @@ void Eraser::edit(Commit& commit) {
   // Finding whom a commit concerns is slow, and most have no text for which it matters.
   Concern of_command;
   if (has_free_text(request.command)) {
-    // Of the host's commands, only a match has other text than a note.
-    const bool has_note = request.actor.empty() && !std::holds_alternative<Match>(request.command);
+    // Of the host's commands, only those about a match have other text than a note.
+    const bool has_note = request.actor.empty() && match_in(request.command).empty();
     of_command =
         has_note ? personal_.concern_of_notes(commit) : personal_.concern_of_command(commit);
   }
@@ -122,6 +134,7 @@ void Eraser::edit(Commit& commit) {
     scrub(event.change,
           {&personal_.concern_of(event), is_theirs || personal_.players().is_named_in(event)});
   }
+  for (Profile& profile : commit.facts.profiles) edit(profile);
   if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty())
     *forget = {forget->through};
   rename(commit);
@@ -141,6 +154,8 @@ void Eraser::edit(Record& record) {
       scrub(party, {&concern, false});
       rename(party);
     });
+  } else if (auto* profile = std::get_if<Profile>(&record.content)) {
+    edit(*profile);
   } else {
     scrub(record.content, {&personal_.concern_of(record), is_theirs});
   }

@@ -29,6 +29,8 @@ class Eraser {
   static void disguise(double& number);
   void redact(std::string& text, const Concern& concern);
   void rename(auto& value);
+  /// It keeps the keys of the attributes, and that there was a rating, since decisions read those.
+  void edit(Profile& profile);
   template <class Field>
   void disguise_where(Field& field, const auto& holds);
   template <TextErasure How, class Field>

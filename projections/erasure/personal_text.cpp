@@ -94,16 +94,16 @@ PersonalText::Scope PersonalText::scope_of(std::string_view match) {
 }
 
 std::optional<PersonalText::Scope> PersonalText::scope_of(const Event& event) {
-  if (const auto* matched = event.as<Matched>()) return scope_of(matched->match);
-  if (const auto* redacted = event.as<HandoffRedacted>()) return scope_of(redacted->match);
+  if (const std::string_view match = match_in(event.change); !match.empty()) return scope_of(match);
   if (event.party) return scope_of(*event.party);
   if (const auto* queued = event.as<Queued>()) return scope_of(queued->entry);
   return std::nullopt;
 }
 
 std::optional<PersonalText::Scope> PersonalText::scope_of_command(const Commit& commit) {
-  if (const auto* match = std::get_if<Match>(&commit.request.command))
-    return scope_of(match->match);
+  if (const std::string_view match = match_in(commit.request.command);
+      !match.empty() && commit.request.actor.empty())
+    return scope_of(match);
   for (const Event& event : commit.events) {
     if (has_free_text(event)) return scope_of(event);
   }
@@ -129,6 +129,8 @@ const Concern& PersonalText::concern_of(const Record& record) const {
     return concern_in(entry->party ? scope_of(*entry->party) : scope_of(entry->id));
   if (const auto* ticket = std::get_if<Ticket>(&record.content))
     return concern_of_match(ticket->match);
+  if (const auto* match = std::get_if<LiveMatch>(&record.content))
+    return concern_of_match(match->id);
   return concern_in(std::nullopt);
 }
 
@@ -161,8 +163,13 @@ bool PersonalText::names_them(double number, const Concern& /*concern*/) const {
   return words_.occur_in(fmt::to_string(number), {});
 }
 
+bool PersonalText::is_named_in(const Profile& profile) const {
+  return std::ranges::any_of(
+      profile.attributes, [&](const auto& attribute) { return names_them(attribute.second, {}); });
+}
+
 bool PersonalText::is_personal(std::string_view text, const Concern& concern) const {
-  if (text.empty()) return false;
+  if (text.empty() || queue_names_.contains(text)) return false;
   if (!concern.players.empty()) {
     const auto found = is_shared_.find(hash_of_text(text));
     if (found == is_shared_.end() ? concern.presumes_theirs : !found->second) return true;
@@ -189,6 +196,7 @@ bool PersonalText::has_distinctive_id(const auto& value) const {
 }
 
 bool PersonalText::is_suspect(const Commit& commit) const {
+  if (has_distinctive_id(commit.facts.profiles)) return true;
   return std::ranges::any_of(commit.events, [&](const Event& event) {
     if (players_.is_named_in(event)) return true;
     if (!has_free_text(event)) return false;
@@ -201,6 +209,14 @@ bool PersonalText::is_suspect(const Commit& commit) const {
 void PersonalText::learn_of(const Concern& named, const std::optional<Scope>& scope) {
   for (const Words::Owner owner : named.players) unknown_.erase(owner);
   if (scope && !named.players.empty()) concerns_[*scope].add(named);
+}
+
+void PersonalText::learn_from(const Rules& rules) {
+  for (const auto& queue : rules.queues) queue_names_.insert(queue.first);
+}
+
+void PersonalText::learn_from(const Profile& profile) {
+  for (const AvoidedId& id : profile.avoid) learn_of(named_in(PlayerId{id.str()}), std::nullopt);
 }
 
 void PersonalText::add_theirs(std::string_view text, const std::optional<Scope>& scope) {
@@ -234,6 +250,10 @@ void PersonalText::learn_from(const Record& record) {
     learn_of(named, scope_of(entry->id));
   } else if (const auto* ticket = std::get_if<Ticket>(&record.content)) {
     learn_of(named, scope_of(ticket->match));
+  } else if (const auto* match = std::get_if<LiveMatch>(&record.content)) {
+    learn_of(named, scope_of(match->id));
+  } else if (const auto* profile = std::get_if<Profile>(&record.content)) {
+    learn_from(*profile);
   } else if (const auto* code = std::get_if<JoinCode>(&record.content)) {
     learn_of(named, scope_of(code->party));
   } else if (const auto* invite = std::get_if<PendingInvite>(&record.content)) {
@@ -244,6 +264,7 @@ void PersonalText::learn_from(const Record& record) {
 }
 
 void PersonalText::learn_from(const State& base) {
+  learn_from(base.rules);
   for_each_record(base, [&](const Record& record) { learn_from(record); }, RecordOrder::restorable);
   base.entries.for_each([&](const Entry& entry) {
     const Party* party = entry.party ? base.parties.find(*entry.party) : nullptr;
@@ -270,6 +291,7 @@ void PersonalText::learn_from(const Commit& commit) {
     learn_of(in_it, scope_of(match->match));
     for (const EntryId entry : match->entries) learn_of(in_it, scope_of(entry));
   }
+  for_each_of<Rules, Profile>(commit, [&](const auto& part) { learn_from(part); });
   const Concern named = named_in(commit);
   if (named.players.empty()) return;
   learn_of(named, std::nullopt);
@@ -315,6 +337,10 @@ void PersonalText::compare_with(const State& base, Holders* holders) {
     if (!is_suspect) return;
     if (stored != nullptr) holders->add(stored->party.id);
     if (const auto* ticket = std::get_if<Ticket>(&record.content)) holders->add(ticket->id);
+    if (const auto* match = std::get_if<LiveMatch>(&record.content))
+      holders->add(MatchName{match->id});
+    if (const auto* profile = std::get_if<Profile>(&record.content))
+      holders->add(base.player(profile->player).ticket->id);
     if (const auto* entry = std::get_if<Entry>(&record.content))
       holders->add(entry->party ? Holder{*entry->party} : Holder{entry->id});
   };

@@ -18,14 +18,16 @@
 #include <partylog/log/log.hpp>
 
 #include "projections/erasure/words.hpp"
+#include "projections/index/mention.hpp"
 #include "projections/job.hpp"
 #include "projections/snapshot/records.hpp"
 #include "projections/state/player_set.hpp"
 
 namespace partylog {
 
-/// A record of the state that can hold text about a player: a party, a solo entry, or a ticket.
-using Holder = std::variant<PartyId, EntryId, TicketId>;
+/// A record of the state that can hold text about a player: a party, a solo entry, a ticket
+/// with its player's profile, or a match.
+using Holder = std::variant<PartyId, EntryId, TicketId, MatchName>;
 
 /// The records that an erasure has yet to look at, so that it need not look at all.
 class Holders {
@@ -37,11 +39,12 @@ class Holders {
       if (event.as<Disbanded>() != nullptr) held_.erase(event.party.value_or(PartyId{}));
       if (const auto* ended = event.as<QueueEnded>()) held_.erase(ended->entry);
       if (const auto* matched = event.as<Matched>()) held_.erase(matched->entry);
+      if (const auto* ended = event.as<MatchEnded>()) held_.erase(MatchName{ended->match});
       if (const auto* ended = event.as<HandoffEnded>()) held_.erase(ended->ticket);
     }
   }
 
-  void add(Holder holder) { held_.insert(holder); }
+  void add(Holder holder) { held_.insert(std::move(holder)); }
   void add(Holders&& more) { held_.merge(std::move(more).held_); }
 
   bool empty() const { return held_.empty(); }
@@ -53,8 +56,12 @@ class Holders {
  private:
   void add_written_by(const Event& event) {
     if (event.party) add(*event.party);
-    if (const auto* queued = event.as<Queued>(); queued != nullptr && !event.party)
-      add(queued->entry);
+    if (is_of_match(event)) add(MatchName{std::string{match_in(event.change)}});
+    if (const auto* queued = event.as<Queued>()) {
+      if (!event.party) add(queued->entry);
+      if (queued->settings && !queued->settings->queue.empty())
+        for (const TicketHolder& holder : queued->tickets) add(holder.ticket);
+    }
     if (const auto* redacted = event.as<HandoffRedacted>()) add(redacted->ticket);
     if (const auto* matched = event.as<Matched>()) {
       for (const Handoff& handoff : matched->handoffs) add(handoff.ticket);
@@ -121,6 +128,8 @@ class PersonalText {
   bool names_them(std::string_view text, const Concern& concern) const;
   /// As `names_them`, for a number. Only a distinctive id counts, since a level is no player.
   bool names_them(double number, const Concern& concern) const;
+  /// Whether an attribute has a distinctive id.
+  bool is_named_in(const Profile& profile) const;
   /// Whether it names them, or they wrote it and no other player did.
   bool is_personal(std::string_view text, const Concern& concern) const;
   /// `text` with each word that names them blanked.
@@ -145,6 +154,8 @@ class PersonalText {
   void learn_from(const State& base);
   void learn_from(const Record& record);
   void learn_from(const Commit& commit);
+  void learn_from(const Rules& rules);
+  void learn_from(const Profile& profile);
   void learn_of(const Concern& named, const std::optional<Scope>& scope);
   void add_theirs(std::string_view text, const std::optional<Scope>& scope);
   // The second finds what others wrote too, and where their distinctive ids stand.
@@ -162,6 +173,8 @@ class PersonalText {
   Concern everyone_;
   Secret key_;
   Words words_;
+  /// The host chose these, though players write them in their settings.
+  std::set<std::string, std::less<>> queue_names_;
   boost::unordered_flat_map<Scope, Concern> concerns_;
   /// By the hash of a text that they wrote: whether another player wrote it too.
   boost::unordered_flat_map<std::size_t, bool> is_shared_;

@@ -40,7 +40,7 @@ struct IndexShape {
 /// The index covers the commits after `after`, up to and including `head`.
 struct IndexRoot {
   /// Increase this when keys, terms or values change.
-  static constexpr int current_layout = 5;
+  static constexpr int current_layout = 6;
 
   int layout = current_layout;
   IndexShape shape{};

@@ -25,6 +25,7 @@ Term term_for(const NameOf& use) {
 }
 Term term_for(const CodeHash& code) { return term_from(short_hash({"code:", code.hash})); }
 Term term_for(const CodeSource& from) { return term_from(short_hash({"source:", from.source})); }
+Term term_for(const MatchName& match) { return term_from(short_hash({"match:", match.id})); }
 Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
 Term term_for(ErasureStep /*step*/) { return {Term::hashed_buckets, 1}; }
 
@@ -72,6 +73,14 @@ PlayerHash::PlayerHash(std::string_view player) : hash_(short_hash({"player:", p
 Term PlayerHash::term() const { return term_from(hash_); }
 
 std::uint32_t PlayerHash::bits() const { return static_cast<std::uint32_t>(hash_ >> 34U); }
+
+std::string_view match_in(const Commit& commit) {
+  if (commit.refusal) return match_in(commit.request.command);
+  for (const Event& event : commit.events) {
+    if (is_of_match(event) || is_any<Matched>(event)) return match_in(event.change);
+  }
+  return {};
+}
 
 bool is_host_change(const Commit& commit) {
   const Command& command = commit.request.command;

@@ -48,10 +48,17 @@ struct ErasureStep {
   friend auto operator<=>(const ErasureStep&, const ErasureStep&) = default;
 };
 
+/// An event of the match with this id, or a refusal that names it.
+struct MatchName {
+  std::string id;
+
+  friend auto operator<=>(const MatchName&, const MatchName&) = default;
+};
+
 /// What commits and a snapshot's records can be looked up by. The id of an invite, a code or an
 /// entry finds the commit that made it, and that of an entry also the refusals that name it.
 using Mention = std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource,
-                             ErasureStep, InviteId, CodeId, EntryId>;
+                             ErasureStep, InviteId, CodeId, EntryId, MatchName>;
 
 /// A popular party is in many refusals, which the fold of its state need not read.
 enum class Commits : std::uint8_t { all, with_events };
@@ -75,6 +82,9 @@ class PlayerHash {
 
 bool is_host_change(const Commit& commit);
 
+/// The match that it is about; empty if there is none. No commit is about two.
+std::string_view match_in(const Commit& commit);
+
 /// The name with which its actor has connected; null if none. Nobody was shown a refused one.
 inline const std::string* name_taken_in(const Commit& commit) {
   const auto* connect = std::get_if<Connect>(&commit.request.command);
@@ -90,6 +100,8 @@ void for_each_other_mention(const Commit& commit, const auto& take) {
     if (commit.refusal) take(CodeHash{join->code});
   }
   if (commit.refusal) for_each_of<EntryId>(commit.request.command, take);
+  if (const std::string_view match = match_in(commit); !match.empty())
+    take(MatchName{std::string{match}});
   if (is_host_change(commit)) take(HostChange{});
   for (const Event& event : commit.events) {
     if (event.as<ErasureRequested>() != nullptr || event.as<Forgotten>() != nullptr)

@@ -24,6 +24,8 @@ void for_each_mention(const Record& record, const auto& take) {
           take(HostChange{});
         } else if constexpr (std::is_same_v<Kind, SourceMisses>) {
           take(CodeSource{held.source});
+        } else if constexpr (std::is_same_v<Kind, LiveMatch>) {
+          take(MatchName{held.id});
         } else if constexpr (!std::is_same_v<Kind, Receipt>) {
           for_each_of<PlayerId, PartyId>(held, take);
         }

@@ -2,8 +2,8 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 27> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 9> && has_field_count<InviteRecord, 3>,
+static_assert(has_field_count<State, 31> && has_field_count<Player, 8> &&
+                  has_field_count<PartyRecord, 10> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {
@@ -12,7 +12,8 @@ StoredPlayer stored(const Player& player) {
 }
 
 StoredParty stored(const PartyRecord& party) {
-  return {static_cast<const Party&>(party), party.own_max_size, party.provisional, party.authors};
+  return {static_cast<const Party&>(party), party.own_max_size, party.provisional, party.authors,
+          party.last_queue};
 }
 
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
@@ -50,7 +51,7 @@ void restore(State& state, Record record) {
           edit.set_absence(edit.add(std::move(player)), stored.absence);
         } else if constexpr (std::is_same_v<Kind, StoredParty>) {
           edit.add(PartyRecord{std::move(stored.party), stored.own_max_size, stored.provisional,
-                               std::move(stored.authors)});
+                               std::move(stored.authors), std::move(stored.last_queue)});
         } else if constexpr (std::is_same_v<Kind, PlayerMisses>) {
           state.player_misses.keep(stored.player, stored.misses.until) = stored.misses;
         } else if constexpr (std::is_same_v<Kind, SourceMisses>) {

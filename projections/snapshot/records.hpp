@@ -25,6 +25,7 @@ struct StoredParty {
   std::optional<int> own_max_size{};
   bool provisional{};
   std::vector<Authorship> authors{};
+  std::string last_queue{};
 };
 struct PlayerMisses {
   PlayerId player{};
@@ -37,18 +38,20 @@ struct SourceMisses {
 
 struct Record {
   std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
-               PlayerMisses, SourceMisses, Receipt, Cooldown, PendingErasure>
+               PlayerMisses, SourceMisses, Receipt, Cooldown, PendingErasure, LiveMatch, Profile,
+               RecentWaits>
       content{};
 };
 
 PARTYLOG_DESCRIBE_ALL(Globals, rules, last)
 PARTYLOG_DESCRIBE_ALL(StoredPlayer, id, name, sessions, absence)
-PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional, authors)
+PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional, authors, last_queue)
 PARTYLOG_DESCRIBE_ALL(PlayerMisses, player, misses)
 PARTYLOG_DESCRIBE_ALL(SourceMisses, source, misses)
 PARTYLOG_DESCRIBE_ALL(Record, content)
 PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
                        text_kind::client_id(&StoredPlayer::sessions))
+PARTYLOG_DESCRIBE_TEXT(StoredParty, text_kind::label(&StoredParty::last_queue))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
 /// The stored form of a table's record.
@@ -57,6 +60,7 @@ StoredParty stored(const PartyRecord& party);
 inline PendingInvite stored(const InviteRecord& invite) {
   return static_cast<const PendingInvite&>(invite);
 }
+inline const Profile& stored(const ProfileRecord& record) { return record.profile; }
 
 /// Calls `visit(table, store)` with each table whose records are stored, in the order of a digest.
 /// `store(row, take)` calls `take` with each record that the row has at the state's present time.
@@ -74,6 +78,9 @@ void for_each_table(auto& state, const auto& visit) {
   visit(state.codes, copied);
   visit(state.entries, copied);
   visit(state.tickets, copied);
+  visit(state.matches, copied);
+  visit(state.profiles, converted);
+  visit(state.recent_waits, copied);
   visit(state.cooldowns.table(), live([](const auto& row) { return row.value; }));
   visit(state.player_misses.table(),
         live([](const auto& row) { return PlayerMisses{row.id, row.value}; }));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <partylog/log/errors.hpp>
+#include <partylog/log/limits.hpp>
 
 #include "log/text/text.hpp"
 
@@ -113,8 +114,22 @@ void Editor::add(JoinCode record) {
 
 void Editor::add(Entry record) {
   const Entry& entry = insert(state_.entries, std::move(record));
-  move_timer({}, entry.expires_at, timer_of(TimerKind::entry, entry.id));
+  move_timer({}, deadline_of(entry), timer_of(TimerKind::entry, entry.id));
+  count_waiting(entry, 1);
 }
+
+void Editor::add(LiveMatch record) {
+  require(0 < record.teams && record.teams <= limits::teams, "a match has no such number of teams");
+  const std::vector<Seat> seats = std::exchange(record.seats, {});
+  add_seats(insert(state_.matches, std::move(record)), seats);
+}
+
+void Editor::add(const Profile& record) {
+  remove_profile(record.player);
+  insert(state_.profiles, {record.player, record});
+}
+
+void Editor::add(RecentWaits record) { insert(state_.recent_waits, std::move(record)); }
 
 void Editor::add(Ticket record) {
   const Ticket& ticket = insert(state_.tickets, std::move(record));
@@ -176,7 +191,8 @@ void Editor::remove(CodeId id) {
 void Editor::remove(EntryId id) {
   const Entry& entry = existing(state_.entries.find(id));
   for (const TicketHolder& holder : entry.tickets) remove(holder.ticket);
-  move_timer(entry.expires_at, {}, timer_of(TimerKind::entry, id));
+  move_timer(deadline_of(entry), {}, timer_of(TimerKind::entry, id));
+  count_waiting(entry, -1);
   state_.entries.erase(id);
 }
 
@@ -185,6 +201,11 @@ void Editor::remove(TicketId id) {
   player(ticket.player).ticket = nullptr;
   move_timer(ticket.handoff_until, {}, timer_of(TimerKind::handoff, id));
   state_.tickets.erase(id);
+}
+
+void Editor::remove_profile(const PlayerId& player) {
+  if (state_.profiles.size() > 0 && state_.profiles.find(player) != nullptr)
+    state_.profiles.erase(player);
 }
 
 void Editor::add_session(Player& player, std::string_view session) const {
@@ -243,6 +264,25 @@ void Editor::remove_request(PartyRecord& party, const PlayerId& id) {
 void Editor::set_ready_check(PartyRecord& party, Deadline ends_at) {
   move_timer(std::exchange(party.ready_check_ends_at, ends_at), ends_at,
              timer_of(TimerKind::ready_check, party.id));
+}
+
+void Editor::hold(EntryId id, std::string_view match, Deadline confirm_by) {
+  Entry& entry = existing(state_.entries.edit(id));
+  const Deadline before = deadline_of(entry);
+  entry.match = match;
+  entry.confirm_by = confirm_by;
+  move_timer(before, deadline_of(entry), timer_of(TimerKind::entry, id));
+}
+
+void Editor::add_seats(LiveMatch& match, const std::vector<Seat>& seats) const {
+  for (const Seat& seat : seats)
+    require(0 <= seat.team && seat.team < match.teams, "a seat is in no team");
+  match.seats.insert(match.seats.end(), seats.begin(), seats.end());
+}
+
+void Editor::count_waiting(const Entry& entry, int sign) {
+  if (!entry.queue().empty())
+    state_.waiting[entry.settings->queue] += sign * static_cast<int>(entry.tickets.size());
 }
 
 void Editor::index(const PartyRecord& party) {

@@ -34,6 +34,10 @@ class Editor {
   void add(JoinCode record);
   void add(Entry record);
   void add(Ticket record);
+  void add(LiveMatch record);
+  /// It replaces any that the player has.
+  void add(const Profile& record);
+  void add(RecentWaits record);
   void add(Receipt record);
   void add(const Cooldown& record);
 
@@ -42,6 +46,8 @@ class Editor {
   void remove(CodeId id);
   void remove(EntryId id);
   void remove(TicketId id);
+  /// Does nothing if they have none.
+  void remove_profile(const PlayerId& player);
 
   /// It must be UTF-8, since `Sessions` could take other bytes for two sessions.
   void add_session(Player& player, std::string_view session) const;
@@ -53,6 +59,9 @@ class Editor {
   void remove_request(PartyRecord& party, const PlayerId& id);
   /// Empty ends the party's ready check.
   void set_ready_check(PartyRecord& party, Deadline ends_at);
+  /// Holds the entry for `match`. Without a deadline, it lets it wait again.
+  void hold(EntryId id, std::string_view match, Deadline confirm_by);
+  void add_seats(LiveMatch& match, const std::vector<Seat>& seats) const;
   /// Brings the finder up to date with `party`.
   void index(const PartyRecord& party);
   /// Empty means that the player is no longer away.
@@ -66,6 +75,8 @@ class Editor {
   template <class Record>
   Record& insert(Table<Record>& table, Record&& record);
   void move_timer(Deadline from, Deadline to, Timer timer);
+  /// `sign` is 1 as the entry begins, and -1 as it ends.
+  void count_waiting(const Entry& entry, int sign);
   void set_expiry(InviteRecord& invite, Deadline expires_at);
   /// Sets the timers that depend on who is in the party and online.
   void watch_absences(PartyRecord& party);

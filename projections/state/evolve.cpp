@@ -1,6 +1,7 @@
 #include "projections/state/evolve.hpp"
 
 #include "log/codec/encoding.hpp"
+#include "log/describe/describe.hpp"
 #include "projections/state/authorship.hpp"
 #include "projections/state/editor.hpp"
 #include "projections/state/forgetting.hpp"
@@ -28,7 +29,7 @@ class Fold {
                       (!commit.events.empty() && commit.events[0].as<Started>() != nullptr),
                   "the first commit does not start a log");
     state_.changed_within_version.clear();
-    is_redaction_ = std::holds_alternative<Redact>(commit.request.command);
+    commit_ = &commit;
     for (const Event& event : commit.events) {
       event_ = &event;
       std::visit([&](const auto& change) { on(change); }, event.change);
@@ -112,6 +113,9 @@ class Fold {
 
   void on(const RulesChanged& changed) {
     const Rules old = std::exchange(state_.rules, changed.rules);
+    for (const RecentWaits* recent : state_.recent_waits.sorted()) {
+      if (!changed.rules.queues.contains(recent->id)) state_.recent_waits.erase(recent->id);
+    }
     const bool resizes = old.max_size != changed.rules.max_size;
     if (!resizes && old.invites_hold_seats == changed.rules.invites_hold_seats) return;
     state_.parties.edit_each([&](PartyRecord& party) {
@@ -128,15 +132,14 @@ class Fold {
       if (player.sessions.empty() && !player.absence) return;
       edit_.player(player.id).sessions = {};
       const Time since = player.absence ? player.absence->since : state_.time;
-      if (resumed.offline)
-        edit_.set_absence(
-            player, Absence{since, resumed.gone_at, resumed.abandon_at, resumed.hand_over_at});
+      const Absence timed{since, resumed.gone_at, resumed.abandon_at, resumed.hand_over_at};
+      if (resumed.offline) edit_.set_absence(player, player.is_playing() ? Absence{since} : timed);
     });
   }
 
   void on(const GraceReset& reset) {
     state_.players.edit_each([&](Player& player) {
-      if (!player.absence) return;
+      if (!player.absence || player.is_playing()) return;
       Absence absence = *player.absence;
       absence.gone_at = reset.gone_at;
       edit_.set_absence(player, absence);
@@ -168,6 +171,13 @@ class Fold {
   }
 
   void on(const Returned& returned) { edit_.set_absence(edit_.player(returned.player), {}); }
+
+  void on(const GraceChanged& changed) {
+    Player& player = edit_.player(changed.player);
+    const Time since = edit_.existing(player.absence.get()).since;
+    edit_.set_absence(player,
+                      Absence{since, changed.gone_at, changed.abandon_at, changed.hand_over_at});
+  }
 
   void on(const Gone& gone) { edit_.set_absence(edit_.player(gone.player), {}); }
 
@@ -317,7 +327,8 @@ class Fold {
 
   void on(const SettingsChanged& changed) {
     party().settings = changed.settings;
-    if (!is_redaction_) drop_credit_for_settings(party());
+    if (!std::holds_alternative<Redact>(commit_->request.command))
+      drop_credit_for_settings(party());
     clear_readiness(party());
   }
 
@@ -333,6 +344,9 @@ class Fold {
     for (const auto& [ticket, player] : queued.tickets) {
       edit_.add(Ticket{fresh(ticket, state_.last.ticket), queued.entry, player});
     }
+    for (const Profile& profile : commit_->facts.profiles) {
+      if (names(queued.tickets, profile.player)) edit_.add(profile);
+    }
     if (!event_->party) return;
     party().state = PartyState::queued;
     party().entry = queued.entry;
@@ -340,23 +354,92 @@ class Fold {
 
   void on(const QueueEnded& ended) {
     edit_.remove(ended.entry);
+    for (const PlayerId& player : ended.players) edit_.remove_profile(player);
     leave_queue(PartyState::idle);
   }
+
+  void on(const EntryHeld& held) { edit_.hold(held.entry, held.match, held.until); }
+
+  void on(const EntryReturned& returned) { edit_.hold(returned.entry, {}, {}); }
+
+  void on(const EntryWaited& /*waited*/) {}
 
   void on(const Matched& matched) {
     edit_.remove(matched.entry);
     const std::shared_ptr<const TextMap> data = patched(nullptr, matched.data);
     for (const auto& [ticket, player, token] : matched.handoffs) {
       edit_.add(Ticket{ticket, matched.entry, player, TicketState::matched, matched.match, token,
-                       matched.expires_at, data});
+                       matched.expires_at, data, matched.queue});
     }
-    leave_queue(matched.held ? PartyState::matched : PartyState::idle);
-    if (event_->party) party().last_match = matched.match;
+    if (matched.waited) note_wait(matched.queue, *matched.waited);
+    const PartyState after_handoff = matched.held ? PartyState::matched : PartyState::idle;
+    leave_queue(matched.queue.empty() ? after_handoff : PartyState::playing);
+    if (!event_->party) return;
+    party().last_match = matched.match;
+    party().last_queue = matched.queue;
   }
 
-  void on(const HandoffEnded& ended) { edit_.remove(ended.ticket); }
+  void note_wait(const std::string& queue, Duration wait) {
+    if (state_.recent_waits.find(queue) == nullptr) edit_.add(RecentWaits{queue});
+    std::vector<Duration>& waits = state_.recent_waits.edit(queue)->waits;
+    if (waits.size() >= RecentWaits::most) waits.erase(waits.begin());
+    waits.push_back(wait);
+  }
+
+  void on(const HandoffEnded& ended) {
+    edit_.remove(ended.ticket);
+    edit_.remove_profile(ended.player);
+  }
 
   void on(const Released& /*released*/) { leave_queue(PartyState::idle); }
+
+  void on(const PartyPlaying& /*playing*/) { party().state = PartyState::playing; }
+
+  // The matches of queues.
+
+  LiveMatch& match_of(const auto& change) {
+    return edit_.existing(state_.matches.edit(change.match));
+  }
+
+  std::vector<Seat>::iterator seat_in(const auto& change) {
+    std::vector<Seat>& seats = match_of(change).seats;
+    const auto seat = std::ranges::find(seats, change.player, &Seat::player);
+    edit_.require(seat != seats.end(), "a player has no seat in their match");
+    return seat;
+  }
+
+  void on(const MatchFormed& formed) {
+    edit_.add(LiveMatch{formed.match, formed.queue, formed.region, formed.teams, formed.seats,
+                        formed.state, formed.ends_at, patched(nullptr, formed.data)});
+  }
+
+  void on(const MatchConfirmed& confirmed) { seat_in(confirmed)->confirmed = true; }
+
+  void on(const MatchStarted& started) {
+    LiveMatch& match = match_of(started);
+    match.state = MatchState::playing;
+    match.ends_at = started.ends_at;
+    for (Seat& seat : match.seats) seat.confirmed = false;
+  }
+
+  void on(const MatchUpdated& updated) {
+    LiveMatch& match = match_of(updated);
+    match.data = patched(match.data, updated.data);
+  }
+
+  void on(const MatchEntered& /*entered*/) {}
+
+  void on(const MatchLeft& left) { match_of(left).seats.erase(seat_in(left)); }
+
+  void on(const BackfillOpened& opened) { match_of(opened).is_open = true; }
+
+  void on(const MatchFilled& filled) {
+    LiveMatch& match = match_of(filled);
+    edit_.add_seats(match, filled.seats);
+    match.is_open = !filled.is_full;
+  }
+
+  void on(const MatchEnded& ended) { state_.matches.erase(match_of(ended).id); }
 
   // Erasure.
 
@@ -378,6 +461,10 @@ class Fold {
     ticket.data = patched(nullptr, redacted.data);
   }
 
+  void on(const ProfileRedacted& redacted) {
+    edit_.existing(state_.profiles.edit(redacted.player)).profile.attributes.clear();
+  }
+
   void on(const Forgotten& forgotten) { forget_players(state_, forgotten.through); }
 
   void on(const ErasureFinished& finished) {
@@ -388,8 +475,8 @@ class Fold {
 
   State& state_;
   Editor edit_;
+  const Commit* commit_ = nullptr;
   const Event* event_ = nullptr;
-  bool is_redaction_ = false;
 };
 
 }  // namespace

@@ -31,6 +31,7 @@ class Forgetting {
     state_.source_misses.clear();
     if (state_.format < 3) clear_parties();
     clear_cooldowns();
+    clear_avoid_lists();
     clear_receipts();
   }
 
@@ -50,6 +51,14 @@ class Forgetting {
       if (players_.is_named_in(record.value)) keys.push_back(record.id);
     });
     for (const std::string& key : keys) state_.cooldowns.erase(key);
+  }
+
+  void clear_avoid_lists() {
+    const auto is_erased = [&](const AvoidedId& id) { return players_.contains(id); };
+    state_.profiles.for_each([&](const ProfileRecord& record) {
+      if (std::ranges::any_of(record.profile.avoid, is_erased))
+        std::erase_if(state_.profiles.edit(record.id)->profile.avoid, is_erased);
+    });
   }
 
   /// Any receipt may tell of the players. A writer that needs these gets them by folding from

@@ -39,6 +39,11 @@ class Checker {
     state_.codes.for_each([&](const auto& record) { check(record); });
     state_.entries.for_each([&](const auto& record) { check(record); });
     state_.tickets.for_each([&](const auto& record) { check(record); });
+    state_.matches.for_each([&](const auto& record) { check(record); });
+    state_.profiles.for_each([&](const ProfileRecord& record) {
+      const Player& player = state_.player(record.id);
+      require(player.is_queued() || player.is_playing(), player, "has a profile and no use for it");
+    });
     const std::vector<Timer> timers = state_.timers.due_by();
     const bool timers_agree = std::ranges::all_of(
         timers, [&](const Timer& timer) { return state_.deadline(timer.command()) == timer.due; });
@@ -55,6 +60,7 @@ class Checker {
   }
   static std::string name(const JoinCode& code) { return fmt::format("code {}", number(code.id)); }
   static std::string name(const Entry& entry) { return fmt::format("entry {}", number(entry.id)); }
+  static std::string name(const LiveMatch& match) { return "match " + quoted_input(match.id); }
   static std::string name(const Ticket& ticket) {
     return fmt::format("ticket {}", number(ticket.id));
   }
@@ -73,6 +79,9 @@ class Checker {
       require(member.online == !player.absence && member.name == player.name.str(), party,
               "it is behind on a member's presence");
     }
+    const auto plays = [&](const Member& member) { return state_.player(member.id).is_playing(); };
+    require((party.state == PartyState::playing) == std::ranges::any_of(party.members, plays),
+            party, "its state and its members' matches disagree");
     const Entry* entry = party.entry ? state_.entries.find(*party.entry) : nullptr;
     require(!party.entry || (entry != nullptr && entry->party == party.id), party,
             "its entry is missing");
@@ -91,6 +100,11 @@ class Checker {
             "is not on the roster");
     require(!player.absence || player.sessions.empty(), player, "is both online and away");
     require(!state_.is_forgettable(player), player, "should have been forgotten");
+    const Entry* entry = player.is_queued() ? state_.entries.find(player.ticket->entry) : nullptr;
+    const LiveMatch* match = state_.match_of(player);
+    require((player.is_playing() || (entry != nullptr && entry->confirm_by)) ==
+                (match != nullptr && seat_of(*match, player.id) != nullptr),
+            player, "has no seat in their match");
     if (player.absence) count(player.absence->gone_at);
   }
 
@@ -117,7 +131,17 @@ class Checker {
       require(player.party == party && player.is_queued() && player.ticket->id == ticket, entry,
               "a player in it is elsewhere");
     }
-    count(entry.expires_at);
+    count(deadline_of(entry));
+  }
+
+  void check(const LiveMatch& match) const {
+    require(!match.seats.empty(), match, "it has no players");
+    for (const Seat& seat : match.seats) {
+      const Player& player = state_.player(seat.player);
+      require(state_.match_of(player) == &match && player.ticket->entry == seat.entry &&
+                  player.is_playing() == (match.state == MatchState::playing),
+              match, "a player in it is elsewhere");
+    }
   }
 
   void check(const Ticket& ticket) {

@@ -21,6 +21,9 @@ class PlayerSet {
 
   std::size_t size() const { return players_.size(); }
   bool contains(const PlayerId& player) const { return players_.contains(player); }
+  bool contains(const std::same_as<AvoidedId> auto& player) const {
+    return contains(PlayerId{player.str()});
+  }
   std::optional<Number> number_of(const PlayerId& player) const {
     const auto found = players_.find(player);
     return found == players_.end() ? std::nullopt : std::optional{found->second};

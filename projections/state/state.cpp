@@ -37,6 +37,35 @@ bool State::lacks_a_player(const Entry& entry) const {
   });
 }
 
+const LiveMatch* State::match_of(const Player& player) const {
+  if (player.is_playing()) return matches.find(player.ticket->match);
+  const Entry* entry = player.is_queued() ? entries.find(player.ticket->entry) : nullptr;
+  return entry != nullptr && entry->confirm_by ? matches.find(entry->match) : nullptr;
+}
+
+std::optional<MatchView> State::match_as_seen_by(const Player& player) const {
+  const LiveMatch* match = match_of(player);
+  if (match == nullptr) return std::nullopt;
+  MatchView view{.id = match->id,
+                 .queue = match->queue,
+                 .state = match->state,
+                 .region = match->region,
+                 .data = match->data,
+                 .ends_at = match->ends_at,
+                 .token = player.ticket->token};
+  view.teams.resize(static_cast<std::size_t>(match->teams));
+  for (std::vector<PlayerId>& team : view.teams)
+    team.reserve(match->seats.size() / view.teams.size());
+  const bool is_playing = match->state == MatchState::playing;
+  for (const Seat& seat : match->seats) {
+    const bool is_shown = is_playing || seat.entry == player.ticket->entry;
+    view.teams[static_cast<std::size_t>(seat.team)].push_back(is_shown ? seat.player : PlayerId{});
+    view.confirmed += seat.confirmed ? 1 : 0;
+    view.has_confirmed = view.has_confirmed || (seat.confirmed && seat.player == player.id);
+  }
+  return view;
+}
+
 PendingInvite State::shown(const PendingInvite& invite) const {
   PendingInvite shown = invite;
   if (const Party* party = destination(invite)) shown.party = party->id;
@@ -52,7 +81,10 @@ Deadline State::deadline(const Timeout& timeout) const {
   switch (timeout.timer) {
     case TimerKind::invite: return field_of(invites.find(InviteId{id}), &PendingInvite::expires_at);
     case TimerKind::code: return field_of(codes.find(CodeId{id}), &JoinCode::expires_at);
-    case TimerKind::entry: return field_of(entries.find(EntryId{id}), &Entry::expires_at);
+    case TimerKind::entry: {
+      const Entry* entry = entries.find(EntryId{id});
+      return entry != nullptr ? deadline_of(*entry) : Deadline{};
+    }
     case TimerKind::handoff: return field_of(tickets.find(TicketId{id}), &Ticket::handoff_until);
     case TimerKind::abandonment: {
       const PartyRecord* party = parties.find(PartyId{id});
@@ -81,7 +113,7 @@ bool State::has_subject(const Timeout& timeout) const {
       return ticket != nullptr && ticket->state == TicketState::matched;
     }
     case TimerKind::grace: return subject.absence != nullptr;
-    case TimerKind::heartbeat: return subject.party != nullptr;
+    case TimerKind::heartbeat: return subject.party != nullptr && !subject.is_playing();
     case TimerKind::abandonment: {
       const Party* party = parties.find(PartyId{id});
       return party != nullptr && std::ranges::none_of(party->members, &Member::online);
@@ -95,8 +127,8 @@ bool State::has_subject(const Timeout& timeout) const {
 
 std::size_t State::size() const {
   return players.size() + parties.size() + invites.size() + codes.size() + entries.size() +
-         tickets.size() + player_misses.size() + source_misses.size() + cooldowns.size() +
-         format_1_receipts.size();
+         tickets.size() + matches.size() + profiles.size() + player_misses.size() +
+         source_misses.size() + cooldowns.size() + format_1_receipts.size();
 }
 
 Made made_by(const Commit& commit) {

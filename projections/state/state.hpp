@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -65,6 +66,8 @@ struct PartyRecord : Party {
   /// An invite formed it, and nobody has joined yet.
   bool provisional = false;
   std::vector<Authorship> authors{};
+  /// That of its last match, for `rematch`.
+  std::string last_queue{};
 
   // Derived from other records.
   InviteList invites{};
@@ -76,6 +79,9 @@ struct PartyRecord : Party {
   mutable Trail trail{};
 
   Deadline abandon_at() const { return abandonment ? (*abandonment)->due : Deadline{}; }
+
+  /// Whether it waits for a match or is held after one. A party that plays can do all but queue.
+  bool is_busy() const { return state == PartyState::queued || state == PartyState::matched; }
 
   /// As `Party::has`, but it seldom has to read an id's text.
   bool has(const PlayerId& player) const {
@@ -133,6 +139,7 @@ struct Player {
 
   bool is_queued() const { return ticket != nullptr && ticket->state == TicketState::queued; }
   bool is_queued_alone() const { return party == nullptr && is_queued(); }
+  bool is_playing() const { return ticket != nullptr && !ticket->queue.empty(); }
 };
 
 static_assert(sizeof(Player) <= 64, "most commands read two of these, so each is one cache line");
@@ -150,6 +157,32 @@ struct Cooldown {
                   : player.str() + '\n' + std::to_string(number(party.value_or(PartyId{})));
   }
 };
+
+/// It is kept for as long as the player waits in a queue or plays its match.
+struct ProfileRecord {
+  PlayerId id{};
+  Profile profile{};
+};
+
+/// Of the last entries of the queue `id` that got a match, oldest first.
+struct RecentWaits {
+  static constexpr std::size_t most = 32;
+
+  std::string id{};
+  std::vector<Duration> waits{};
+};
+
+inline std::vector<PlayerId> players_of(const Entry& entry) {
+  std::vector<PlayerId> players;
+  players.reserve(entry.tickets.size());
+  for (const TicketHolder& holder : entry.tickets) players.push_back(holder.player);
+  return players;
+}
+
+/// When the entry's timer is due.
+inline Deadline deadline_of(const Entry& entry) {
+  return entry.confirm_by ? entry.confirm_by : entry.expires_at;
+}
 
 /// The ids of what a command created, as its result reports them.
 struct Made {
@@ -222,6 +255,9 @@ struct State {
   Table<JoinCode> codes;
   Table<Entry> entries;
   Table<Ticket> tickets;
+  Table<LiveMatch> matches;
+  Table<ProfileRecord> profiles;
+  Table<RecentWaits> recent_waits;
   ExpiringMap<Misses> player_misses;
   ExpiringMap<Misses> source_misses;
   ExpiringMap<Cooldown> cooldowns;
@@ -241,6 +277,8 @@ struct State {
   boost::unordered_flat_map<std::string_view, const JoinCode*> codes_by_hash;
   /// The parties that each player has asked to join, by id. Few players have any.
   boost::unordered_flat_map<PlayerId, std::vector<PartyId>, std::hash<PlayerId>> asked;
+  /// How many players each queue has, by its name.
+  std::map<std::string, int, std::less<>> waiting;
   Timers timers;
   Finder finder;
 
@@ -270,7 +308,13 @@ struct State {
 
   /// Whether a player in `entry` is offline.
   bool lacks_a_player(const Entry& entry) const;
-  bool can_match(const Entry& entry) const { return rules.match_offline || !lacks_a_player(entry); }
+  bool can_match(const Entry& entry) const {
+    return !entry.confirm_by && (rules.match_offline || !lacks_a_player(entry));
+  }
+
+  /// The match that they play, or are asked to confirm; null if there is none.
+  const LiveMatch* match_of(const Player& player) const;
+  std::optional<MatchView> match_as_seen_by(const Player& player) const;
 
   /// `invite` as queries and pushes show it: with the party that accepting it would lead to.
   PendingInvite shown(const PendingInvite& invite) const;
@@ -289,6 +333,12 @@ struct State {
 };
 
 Made made_by(const Commit& commit);
+
+/// Null if `player` has none.
+inline const Seat* seat_of(const LiveMatch& match, const PlayerId& player) {
+  const auto found = std::ranges::find(match.seats, player, &Seat::player);
+  return found == match.seats.end() ? nullptr : &*found;
+}
 
 /// The properties on which `player` of `entry` is matched. `party` is the player's party, or null
 /// if they queue alone.

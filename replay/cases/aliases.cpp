@@ -12,6 +12,10 @@ std::string Aliases::alias(std::string_view kind, const std::string& text) {
   return known.try_emplace(text, fmt::format("{}{}", kind, known.size() + 1)).first->second;
 }
 
+void Aliases::keep_queues_of(const Rules& rules) {
+  for (const auto& queue : rules.queues) aliases_["queue"][queue.first] = queue.first;
+}
+
 PlayerId Aliases::of(const PlayerId& player) {
   return keeps_names_ ? player : PlayerId{alias("player", player.str())};
 }
@@ -70,6 +74,13 @@ Commit Aliases::of(Commit commit) {
   commit.request.request_id.clear();
   replace(commit.request);
   replace(commit.events);
+  // A decision reads only whether there is a rating, and which attributes are equal.
+  for (Profile& profile : commit.facts.profiles) {
+    profile.player = of(profile.player);
+    if (profile.rating) profile.rating = 0;
+    for (auto& [key, value] : profile.attributes) value = alias("attribute", value);
+    profile.avoid.clear();
+  }
   for_each_of<CodeCreated>(
       commit.events, [&](CodeCreated& created) { replace_code(created.hash, created.code_id); });
   if (auto* join = std::get_if<Join>(&commit.request.command)) {

@@ -15,6 +15,9 @@ class Aliases {
   /// and data, and drops properties.
   explicit Aliases(bool keeps_names) : keeps_names_(keeps_names) {}
 
+  /// Their names are the host's, and stay as they are.
+  void keep_queues_of(const Rules& rules);
+
   PlayerId of(const PlayerId& player);
   /// A live code must come before the commits that use it.
   Record of(Record record);

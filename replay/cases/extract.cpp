@@ -82,6 +82,7 @@ class CaseWriter {
         states_.before(step, {.followed = own_players(), .rosters = parties_, .is_lean = true});
     const State& real = *excerpt;
     hide_token(real, step.request);
+    aliases_.keep_queues_of(real.rules);
     if (case_.lines.empty()) {
       write(header_json({case_.subject, real.time, real.rules}));
       sandbox_.replace_state(state_of({}, real.rules, real.time));
@@ -171,10 +172,10 @@ class CaseWriter {
     accept->token = ticket != nullptr && ticket->token == accept->token ? sandbox_token : "wrong";
   }
 
-  /// Without the entries of a match that are other people's.
+  /// Without the entries of a match that are other people's, unless it has teams.
   Commit narrowed(Commit commit) const {
     if (auto* match = std::get_if<Match>(&commit.request.command);
-        match != nullptr && !commit.refusal) {
+        match != nullptr && !commit.refusal && match->teams.empty()) {
       std::erase_if(commit.events, [&](const Event& event) { return !names_subject(event); });
       std::erase_if(match->entries, [&](EntryId entry) { return !names(commit.events, entry); });
     }

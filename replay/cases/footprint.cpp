@@ -31,6 +31,7 @@ void Footprint::add(const Commit& commit) {
   const Target target{state_, commit.request};
   const Command& command = commit.request.command;
   if (target.party != nullptr) add(target.party->id);
+  if (target.actor.empty()) add(state_.matches.find(match_in(command)));
   if (const auto* join = std::get_if<Join>(&command)) {
     if (target.party != nullptr) add(target.party->code->id);
     add_misses(target.actor, join->source);
@@ -67,6 +68,7 @@ void Footprint::add(const PlayerId& id) {
   if (player->ticket == nullptr) return;
   keep({*player->ticket});
   add(player->ticket->entry);
+  add(state_.match_of(*player));
 }
 
 void Footprint::add(PartyId id) {
@@ -74,6 +76,7 @@ void Footprint::add(PartyId id) {
   if (party == nullptr || !keep({stored(*party)})) return;
   for (const Member& member : party->members) {
     if (!member.online) keep({stored(state_.player(member.id))});
+    if (state_.player(member.id).is_playing()) add(member.id);
   }
   for (const PendingInvite* invite : party->invites) add(invite->id);
   if (party->entry) add(*party->entry);
@@ -91,7 +94,14 @@ void Footprint::add(CodeId id) {
 
 void Footprint::add(EntryId id) {
   const Entry* entry = state_.entries.find(id);
-  if (entry != nullptr && keep({*entry}) && entry->party) add(*entry->party);
+  if (entry == nullptr || !keep({*entry})) return;
+  if (entry->party) add(*entry->party);
+  if (entry->confirm_by) add(state_.matches.find(entry->match));
+}
+
+void Footprint::add(const LiveMatch* match) {
+  if (match == nullptr || !keep({*match})) return;
+  for (const Seat& seat : match->seats) add(seat.player);
 }
 
 void Footprint::add_misses(const PlayerId& player, const std::string& source) {

@@ -27,6 +27,8 @@ class Footprint {
   void add(InviteId id);
   void add(CodeId id);
   void add(EntryId id);
+  /// With all its players. It may be null.
+  void add(const LiveMatch* match);
   void add_misses(const PlayerId& player, const std::string& source);
   void add_cooldown(const Cooldown& wanted);
   /// False if it was there already.

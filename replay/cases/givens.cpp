@@ -9,10 +9,10 @@ namespace partylog {
 namespace {
 
 using Given = std::variant<StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
-                           PlayerMisses, SourceMisses, Cooldown>;
+                           PlayerMisses, SourceMisses, Cooldown, LiveMatch>;
 constexpr std::array<std::string_view, std::variant_size_v<Given>> kind_names{
-    "player", "party",         "invite",        "code",    "entry",
-    "ticket", "player_misses", "source_misses", "cooldown"};
+    "player", "party",         "invite",        "code",     "entry",
+    "ticket", "player_misses", "source_misses", "cooldown", "match"};
 
 /// Calls `visit(kind_name, content)`, unless a case cannot have such a record.
 void visit_given(auto& record, const auto& visit) {

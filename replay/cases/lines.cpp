@@ -56,8 +56,8 @@ CaseStep take_step(JsonReader& reader, const json::object& source, Time now) {
 
 /// Whether a field of an event only restates a rule or the request.
 bool is_echo(std::string_view name, const json::value& value) {
-  constexpr std::array echoes{"version", "until",    "rules",      "max_size", "max_uses",
-                              "hash",    "settings", "properties", "name",     "source"};
+  constexpr std::array echoes{"version",  "until",      "rules", "max_size", "max_uses", "hash",
+                              "settings", "properties", "name",  "source",   "waited"};
   constexpr std::array unless_set{"repeat", "with_party", "provisional", "banned",
                                   "clears_readiness"};
   return name.ends_with("_at") || std::ranges::count(echoes, name) > 0 ||
@@ -143,6 +143,8 @@ json::object step_json(const Commit& commit) {
   if (facts.attitude != Attitude::friendly) kept.attitude = facts.attitude;
   if (facts.forbidden == true) kept.forbidden = true;
   if (facts.throttled > Duration{}) kept.throttled = facts.throttled;
+  kept.profiles = facts.profiles;
+  kept.ping = facts.ping;
   if (json::value given = as_json(kept); !given.get_object().empty())
     line["facts"] = std::move(given);
   line["expect"] = expectation_json(commit);

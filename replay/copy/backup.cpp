@@ -14,7 +14,8 @@ Copy backup(Log& log, const Location& destination, const Moment& until, const Pr
 ErasedCopy erase(Log& log, const Location& destination, const std::vector<PlayerId>& players,
                  const std::string& origin, const Progress& progress) {
   // Refuse what can be refused before the long work.
-  validate({.command = Erase{players}, .origin = origin}, State{});
+  const State none;
+  validate({.command = Erase{players}, .origin = origin}, none);
   stage(destination);
   if (!knows_any(would_erase(log, players))) {
     throw InputError(players.size() == 1

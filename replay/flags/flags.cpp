@@ -177,7 +177,7 @@ Filter Flags::filter() const {
 }
 
 void Flags::read_content(Filter& filter) const {
-  for (const char* name : {"--event", "--cause", "--origin"}) {
+  for (const char* name : {"--event", "--cause", "--origin", "--match"}) {
     if (has(name) && trimmed(text(name)).empty())
       throw InputError(fmt::format("{} is empty", name));
   }
@@ -192,6 +192,7 @@ void Flags::read_content(Filter& filter) const {
   if (has("--reason"))
     filter.reason = static_cast<Reason>(choose(text("--reason"), enum_names<Reason>, "reason"));
   filter.origin = text("--origin");
+  filter.match = text("--match");
   filter.counted = true;
 }
 

@@ -73,7 +73,7 @@ class Flags {
   Paging paging() const;
 
  private:
-  /// `--event`, `--cause`, `--reason` and `--origin`.
+  /// `--event`, `--cause`, `--reason`, `--origin` and `--match`.
   void read_content(Filter& filter) const;
 
   Values values_;

@@ -165,6 +165,8 @@ JsonAnswer replay_in_json(const Flags& flags) {
 
 constexpr Parameter player_parameter{"--player", "ID", "Only what concerns this player"};
 constexpr Parameter party_parameter{"--party", "N", "Only what concerns this party"};
+constexpr Parameter match_parameter{"--match", "ID",
+                                    "Only this match, from its first entry to its end"};
 constexpr Parameter since_parameter{"--since", "TIME",
                                     "From then on: 21:40, '2026-03-01 21:40' or '15m ago'"};
 constexpr Parameter until_parameter{"--until", "TIME", "Up to then"};
@@ -184,9 +186,9 @@ constexpr Parameter whose_parameter{"--player", "ID", "Whose", Need::required};
 
 /// The parameters of `Flags::filter`, and then `more`.
 std::vector<Parameter> filter_parameters(std::initializer_list<Parameter> more) {
-  std::vector all{player_parameter, party_parameter,     since_parameter,   until_parameter,
-                  around_parameter, positions_parameter, refused_parameter, event_parameter,
-                  cause_parameter,  reason_parameter,    origin_parameter};
+  std::vector all{player_parameter, party_parameter,  match_parameter,     since_parameter,
+                  until_parameter,  around_parameter, positions_parameter, refused_parameter,
+                  event_parameter,  cause_parameter,  reason_parameter,    origin_parameter};
   all.insert(all.end(), more);
   return all;
 }

@@ -55,7 +55,7 @@ bool meets_conditions(const Commit& commit, const Filter& filter) {
 }
 
 bool asks_for_content(const Filter& filter) {
-  return names_events(filter) || filter.reason || !filter.origin.empty();
+  return names_events(filter) || filter.reason || !filter.origin.empty() || !filter.match.empty();
 }
 
 bool asks_for(const Filter& filter, Topic topic) {

@@ -84,6 +84,8 @@ std::string reason_for_nothing(Log& log, const Filter& filter, const TimeZone& z
     if (own == known.end() || (!own->seen.first && History{log, {filter.player}}.next() == nullptr))
       return unknown_player(*filter.player, known);
   }
+  if (!filter.match.empty() && History{log, {.match = filter.match}}.next() == nullptr)
+    return fmt::format("The log never names a match {}.", quoted_input(filter.match));
   if (filter.through) return "No commit at those positions meets the conditions.";
   if (filter.after && !asks_for_content(filter))
     return fmt::format("There is nothing after position {}.", number(*filter.after));

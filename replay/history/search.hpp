@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include <partylog/replay/history.hpp>
 
@@ -47,6 +48,7 @@ class Search {
   // These two must be called for every commit that is read.
   bool concerns_player(const Commit& commit);
   bool concerns_party(const Commit& commit);
+  bool concerns_match(const Commit& commit) const;
   /// Whether the player is online, in their grace or in the queue, just before `position`.
   bool is_player_active(Position position);
 
@@ -68,6 +70,9 @@ class Search {
   bool was_at_end_ = false;
   bool has_passed_until_ = false;
   bool is_over_ = false;
+
+  /// Those of the filter's match, when the search began.
+  std::set<EntryId> entries_of_match_;
 
   std::optional<PartyId> party_of_player_;
   std::optional<PartyId> party_before_;

@@ -7,9 +7,6 @@
 namespace partylog {
 namespace {
 
-template <class Kind, class... Kinds>
-constexpr bool is_one_of = (std::is_same_v<Kind, Kinds> || ...);
-
 bool is_sent_home(const Event& event) {
   const auto* left = event.as<Left>();
   return left != nullptr && left->cause == Departure::party_closed;
@@ -23,7 +20,8 @@ class Viewer {
   template <class Kind>
   std::optional<ShownEvent> operator()(const Kind& change) const {
     if constexpr (is_one_of<Kind, Connected, Disconnected, Gone, Created, CodeUsed, HandoffEnded,
-                            JoinRequested, MemberDataChanged>) {
+                            JoinRequested, MemberDataChanged, GraceChanged, MatchConfirmed,
+                            MatchEntered, MatchLeft>) {
       return whole_if(change.player == viewer_);
     } else if constexpr (is_one_of<Kind, WentOffline, Returned, Joined>) {
       return change.player == viewer_ ? whole_if(true) : only_who(Kind{change.player});
@@ -31,6 +29,8 @@ class Viewer {
                                    SettingsChanged, ReadyCheckStarted, ReadyCheckEnded, Released,
                                    Banned, Unbanned, Suggested>) {
       return whole_if(is_member_);
+    } else if constexpr (is_one_of<Kind, QueueEnded, EntryHeld, EntryReturned>) {
+      return whole_if(std::ranges::count(change.players, viewer_) > 0);
     } else if constexpr (is_one_of<Kind, Invited, InviteRenewed>) {
       return whole_if(change.from == viewer_ || change.to == viewer_);
     } else {
@@ -94,9 +94,6 @@ class Viewer {
   std::optional<ShownEvent> operator()(Matched matched) const {
     std::erase_if(matched.handoffs, [&](const Handoff& held) { return held.player != viewer_; });
     return as_if(!matched.handoffs.empty(), matched);
-  }
-  std::optional<ShownEvent> operator()(const QueueEnded& ended) const {
-    return whole_if(std::ranges::count(ended.players, viewer_) > 0);
   }
 
  private:

@@ -77,6 +77,13 @@ std::string phrase(const CancelTicket& command) {
   return fmt::format("cancel ticket {}", command.ticket);
 }
 std::string phrase(const AcceptMatch& /*command*/) { return "accept a match"; }
+std::string phrase(const ConfirmMatch& /*command*/) { return "confirm a match"; }
+std::string phrase(const DeclineMatch& /*command*/) { return "decline a match"; }
+std::string phrase(const LeaveMatch& /*command*/) { return "leave a match"; }
+std::string phrase(const SetMatch& command) { return "change the data of match " + command.match; }
+std::string phrase(const Backfill& command) { return "backfill match " + command.match; }
+std::string phrase(const EndMatch& command) { return "end match " + command.match; }
+std::string phrase(const NoteWait& /*command*/) { return "note a wait"; }
 std::string phrase(const Tick& /*command*/) { return "tick"; }
 std::string phrase(const Resume& /*command*/) { return "resume"; }
 std::string phrase(const SetRules& command) {

@@ -67,6 +67,10 @@ class Clause {
     return has_party_ ? fmt::format("they were back in {} within grace", party_)
                       : "they were back within grace";
   }
+  std::string operator()(const GraceChanged& changed) const {
+    return fmt::format("{} was offline, and could reconnect {}", changed.player,
+                       until(changed.gone_at));
+  }
   std::string operator()(const Gone& gone) const {
     return fmt::format("{} had stayed offline past their grace", gone.player);
   }
@@ -259,8 +263,9 @@ class Clause {
                        changed.ready ? "ready" : "not ready");
   }
   std::string operator()(const Queued& queued) const {
-    return fmt::format("{} queued as entry {}", whose(queued.tickets, &TicketHolder::player),
-                       queued.entry);
+    const bool has_queue = queued.settings && !queued.settings->queue.empty();
+    return fmt::format("{} queued{} as entry {}", whose(queued.tickets, &TicketHolder::player),
+                       has_queue ? " for " + queued.settings->queue : "", queued.entry);
   }
   std::string operator()(const QueueEnded& ended) const {
     const std::string entry =
@@ -272,8 +277,26 @@ class Clause {
       case QueueEnd::member_left: return entry + " ended, as a member was leaving";
       case QueueEnd::party_closed: return entry + " ended with the party";
       case QueueEnd::player_gone: return entry + " ended, as they had gone offline";
+      case QueueEnd::declined:
+        return fmt::format("{} declined the match, which ended {}",
+                           listed(ended.by, std::identity{}), entry);
+      case QueueEnd::unconfirmed:
+        return fmt::format("{} did not confirm the match in time, which ended {}",
+                           listed(ended.by, std::identity{}), entry);
     }
     return {};
+  }
+  std::string operator()(const EntryHeld& held) const {
+    return fmt::format("{} had to confirm match {} by {}", whose(held.players, std::identity{}),
+                       held.match, narrator_.time(held.until));
+  }
+  std::string operator()(const EntryReturned& returned) const {
+    return fmt::format("entry {} of {} kept its place", returned.entry,
+                       whose(returned.players, std::identity{}));
+  }
+  std::string operator()(const EntryWaited& waited) const {
+    return fmt::format("entry {} of {} was still waiting: {}", waited.entry,
+                       whose(waited.players, std::identity{}), obstacle_in(waited));
   }
   std::string operator()(const Matched& matched) const {
     return fmt::format("{} got match {}", whose(matched.handoffs, &Handoff::player), matched.match);
@@ -285,10 +308,59 @@ class Clause {
         return fmt::format("{}'s time to accept their match ran out", ended.player);
       case HandoffEnd::requeued:
         return fmt::format("{} gave up their match to queue again", ended.player);
+      case HandoffEnd::left:
+      case HandoffEnd::match_ended: return fmt::format("{} was out of their match", ended.player);
     }
     return {};
   }
   std::string operator()(const Released& /*released*/) const { return party_ + " was idle again"; }
+  std::string operator()(const PartyPlaying& /*playing*/) const {
+    return party_ + " had a member in a match";
+  }
+
+  // The matches of queues.
+
+  std::string operator()(const MatchFormed& formed) const {
+    return fmt::format("match {} of {}{} {}{}", formed.match, formed.queue,
+                       formed.region.empty() ? "" : " in " + formed.region,
+                       formed.state == MatchState::playing ? "began" : "was offered",
+                       formed.seats.empty() ? "" : ", with " + teams_of(formed.seats));
+  }
+  std::string operator()(const MatchConfirmed& confirmed) const {
+    return fmt::format("{} confirmed match {}", confirmed.player, confirmed.match);
+  }
+  std::string operator()(const MatchStarted& started) const {
+    return fmt::format("match {} began", started.match);
+  }
+  std::string operator()(const MatchUpdated& updated) const {
+    return fmt::format("match {} got new data ({})", updated.match, listed_data(updated.data));
+  }
+  std::string operator()(const MatchEntered& entered) const {
+    return fmt::format("{} came to match {} with their token", entered.player, entered.match);
+  }
+  std::string operator()(const MatchLeft& left) const {
+    return fmt::format("{} left match {}", left.player, left.match);
+  }
+  std::string operator()(const BackfillOpened& opened) const {
+    return fmt::format("match {} was opened to backfill", opened.match);
+  }
+  std::string operator()(const MatchFilled& filled) const {
+    return fmt::format("{} joined match {} by backfill", listed(filled.seats, &Seat::player),
+                       filled.match);
+  }
+  std::string operator()(const MatchEnded& ended) const {
+    const std::string match = "match " + ended.match;
+    switch (ended.cause) {
+      case MatchEnd::ended:
+        return match + " ended" +
+               (ended.data.empty() ? "" : fmt::format(" ({})", listed_data(ended.data)));
+      case MatchEnd::expired: return match + " was ended, as its match_ttl had run out";
+      case MatchEnd::abandoned: return match + " ended with its last player";
+      case MatchEnd::called_off: return match + " was called off";
+      case MatchEnd::erased: return match + " was ended, as it named erased players";
+    }
+    return {};
+  }
 
   // Erasure.
 
@@ -302,6 +374,9 @@ class Clause {
   std::string operator()(const HandoffRedacted& redacted) const {
     return fmt::format("{}'s match lost its mentions of erased players", redacted.player);
   }
+  std::string operator()(const ProfileRedacted& redacted) const {
+    return fmt::format("{}'s profile lost its mentions of erased players", redacted.player);
+  }
   std::string operator()(const Forgotten& forgotten) const {
     return fmt::format("the players of the erasures up to #{} were forgotten", forgotten.through);
   }
@@ -312,6 +387,14 @@ class Clause {
  private:
   std::string until(Deadline deadline) const {
     return deadline ? "until " + narrator_.time(*deadline) : "without a time limit";
+  }
+  static std::string teams_of(const std::vector<Seat>& seats) {
+    std::map<int, std::vector<std::string>> teams;
+    for (const Seat& seat : seats) teams[seat.team].push_back(seat.player.str());
+    std::vector<std::string> lists;
+    lists.reserve(teams.size());
+    for (const auto& team : teams) lists.push_back(listed(team.second));
+    return fmt::to_string(fmt::join(lists, " against "));
   }
   static std::string on(const std::string& session) {
     return session.empty() ? "" : fmt::format(" ({})", session);
@@ -326,6 +409,30 @@ class Clause {
 };
 
 }  // namespace
+
+std::string obstacle_in(const EntryWaited& waited) {
+  const std::string players = counted(waited.found, "player was", "players were");
+  const std::string needed = counted(waited.allowed, "was", "were") + " needed";
+  const std::string avoided = counted(waited.avoided, "entry was", "entries were") + " avoided";
+  const std::string besides = waited.avoided > 0 ? "; " + avoided : "";
+  switch (waited.cause) {
+    case Obstacle::players: return fmt::format("{} in the queue, and {}", players, needed);
+    case Obstacle::attributes:
+      return fmt::format("{} waiting with the same attributes, and {}", players, needed);
+    case Obstacle::ping:
+      return fmt::format(
+          "no region had enough players within the {} ms of ping that were allowed{}",
+          waited.allowed, besides);
+    case Obstacle::party_sizes:
+      return "the parties that waited were of sizes that made no teams" + besides;
+    case Obstacle::avoided:
+      return waited.avoided > 0 ? avoided : "the other players avoided one another";
+    case Obstacle::rating:
+      return fmt::format("the closest match had a rating gap of {}, and {} was allowed{}",
+                         waited.found, waited.allowed, besides);
+  }
+  return {};
+}
 
 std::string Narrator::clause(const Event& event) const {
   return std::visit(Clause{*this, event}, with_names(event).change);

@@ -14,6 +14,8 @@ bool is_implied(const Event& event, const Request& request, const std::vector<Ev
   // The ban is told of instead.
   if (const auto* kicked = event.as<Kicked>()) return kicked->banned;
   if (event.as<CodeMissed>() != nullptr) return !event.as<CodeMissed>()->by_player.blocked;
+  if (const auto* ended = event.as<HandoffEnded>()) return ends_a_seat(ended->cause);
+  if (is_any<Matched, EntryHeld, Released>(event)) return std::ranges::any_of(events, is_of_match);
   if (event.as<Gone>() != nullptr)
     return std::holds_alternative<Evict>(request.command) ||
            (events.size() > 1 && events.front().as<Disconnected>() != nullptr);

@@ -71,6 +71,9 @@ class Narrator {
 /// `invite bob`: what follows "tried to".
 std::string attempt(const Request& request);
 
+/// `3 players were in the queue, and 10 were needed`. It is for staff.
+std::string obstacle_in(const EntryWaited& waited);
+
 /// The actor's id, or "the host" if the request has no actor.
 std::string sender(const Request& request);
 

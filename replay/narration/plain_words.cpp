@@ -68,6 +68,9 @@ class PlainAttempt {
   std::string operator()(const CancelQueue& /*command*/) const { return "leave the queue"; }
   std::string operator()(const CancelTicket& /*command*/) const { return "leave the queue"; }
   std::string operator()(const AcceptMatch& /*command*/) const { return "accept a match"; }
+  std::string operator()(const ConfirmMatch& /*command*/) const { return "confirm a match"; }
+  std::string operator()(const DeclineMatch& /*command*/) const { return "decline a match"; }
+  std::string operator()(const LeaveMatch& /*command*/) const { return "leave a match"; }
   std::string operator()(const auto& /*command*/) const { return "do something in a party"; }
 
  private:
@@ -177,6 +180,13 @@ std::string plain_reason(Reason reason) {
     case too_many_requests: return "too many requests were already waiting";
     case no_request: return "there was no such request any more";
     case too_much_data: return "there was no room for that much";
+    case no_queue: return "there was no such queue";
+    case party_size: return "that queue does not take a party of that size";
+    case no_profile: return "the game could not look up everyone's details";
+    case no_region: return "no region was close enough for everyone";
+    case no_match: return "you were no longer in that match";
+    case in_match: return "you or someone in your party was still in a match";
+    case attributes_differ: return "the members of the party could not play together in that queue";
   }
   return {};
 }

@@ -84,6 +84,11 @@ class SceneTeller {
         "You went offline. Your place in the party was held for " +
             (went.gone_at ? plain_duration(*went.gone_at - scene_.commit.at) : "you"));
   }
+  void on(const GraceChanged& changed) {
+    if (!changed.gone_at) return;
+    say(Weight::company, "You were offline, and had " +
+                             plain_duration(*changed.gone_at - scene_.commit.at) + " to come back");
+  }
   void on(const Connected& /*connected*/) {
     const bool has_place = std::ranges::any_of(scene_.commit.events, [](const ShownEvent& shown) {
       return shown.event.as<Returned>() != nullptr && shown.event.party;
@@ -250,12 +255,25 @@ class SceneTeller {
       case QueueEnd::player_gone:
         say(Weight::setback, search + "ended, as you were offline");
         break;
+      case QueueEnd::declined:
+        say(Weight::setback, subject(ended.by) + " declined a match, which ended the search");
+        break;
+      case QueueEnd::unconfirmed:
+        say(Weight::setback,
+            subject(ended.by) + " did not confirm a match in time, which ended the search");
+        break;
     }
   }
+  void on(const EntryReturned& /*returned*/) {
+    say(Weight::setback,
+        "A match was called off before it began, and you kept your place in the queue");
+  }
+  void on(const MatchLeft& /*left*/) { say(Weight::company, "You left the match"); }
   void on(const Matched& /*matched*/) { say(Weight::routine, "A match was found"); }
   void on(const HandoffEnded& ended) {
     if (ended.cause == HandoffEnd::expired)
       say(Weight::setback, "Your time to accept the match ran out");
+    if (ended.cause == HandoffEnd::match_ended) say(Weight::routine, "The match ended");
   }
   std::string queuer() const { return event_->party ? "Your party" : "You"; }
 

@@ -9,6 +9,7 @@ std::size_t hash_within_kind(const CodeHash& code) { return std::hash<std::strin
 std::size_t hash_within_kind(const CodeSource& from) {
   return std::hash<std::string>{}(from.source);
 }
+std::size_t hash_within_kind(const MatchName& match) { return std::hash<std::string>{}(match.id); }
 std::size_t hash_within_kind(Counter auto id) { return static_cast<std::size_t>(number(id)); }
 std::size_t hash_within_kind(HostChange /*change*/) { return 0; }
 std::size_t hash_within_kind(ErasureStep /*step*/) { return 0; }

@@ -96,14 +96,8 @@ std::vector<std::string> changes_between(const Party& before, const Party& after
 }  // namespace
 
 std::vector<RuleDifference> differing_rules(const Rules& before, const Rules& after) {
-  const std::vector<RuleText> old_rules = rule_texts(before);
-  const std::vector<RuleText> new_rules = rule_texts(after);
   std::vector<RuleDifference> found;
-  for (std::size_t index = 0; index < old_rules.size(); ++index) {
-    const auto& [rule, value] = new_rules[index];
-    if (value != old_rules[index].value)
-      found.push_back({std::string{rule}, old_rules[index].value, value});
-  }
+  for (const auto& [rule, was, is] : changed_rules(before, after)) found.push_back({rule, was, is});
   return found;
 }
 

@@ -22,6 +22,9 @@ class Gatherer {
     }
     if (subjects.commit != nullptr) add(*subjects.commit, subjects.under_any_rules);
     for (const Mention& other : subjects.others) add_other(other);
+    // A decision about a match concerns all its players, who may bring other matches.
+    for (std::size_t next = 0; subjects.commit != nullptr && next < seated_.size(); ++next)
+      add(PlayerId{seated_[next]});
   }
 
   void restore_into(State& state) && {
@@ -35,13 +38,32 @@ class Gatherer {
     if (id.empty()) return std::nullopt;
     const State& own = slices_.of(id);
     const Player& player = own.player(id);
-    keep(player);
-    if (player.ticket != nullptr) keep(*player.ticket);
+    const std::optional<PartyId> party =
+        player.party != nullptr ? std::optional{player.party->id} : std::nullopt;
     if (player.is_queued_alone()) keep(*own.entries.find(player.ticket->entry));
-    if (player.party == nullptr) return std::nullopt;
-    const PartyId party = player.party->id;
-    add(party);
+    add_match(keep_with_ticket(player, own));
+    if (party) add(*party);
     return party;
+  }
+
+  /// Returns the id of their match, if they have one.
+  std::string keep_with_ticket(const Player& player, const State& own) {
+    keep(player);
+    if (player.ticket == nullptr) return {};
+    keep(*player.ticket);
+    if (const ProfileRecord* known = own.profiles.find(player.id);
+        known != nullptr && profiled_.insert(player.id).second)
+      records_.push_back({known->profile});
+    if (player.is_queued()) return own.entries.find(player.ticket->entry)->match;
+    return player.is_playing() ? player.ticket->match : "";
+  }
+
+  void add_match(const std::string& id) {
+    if (id.empty() || !kept_.emplace(MatchName{id}).second) return;
+    const LiveMatch* match = slices_.of(MatchName{id}).matches.find(id);
+    if (match == nullptr) return;
+    records_.push_back({*match});
+    std::ranges::transform(match->seats, std::back_inserter(seated_), &Seat::player);
   }
 
   /// Of one of their lists, those whose sender `is_wanted`. Returns those senders.
@@ -124,13 +146,16 @@ class Gatherer {
     own.codes.for_each([&](const JoinCode& code) { keep(code); });
     own.entries.for_each([&](const Entry& entry) { keep(entry); });
     own.tickets.for_each([&](const Ticket& ticket) { keep(ticket); });
+    const bool has_match = party->state == PartyState::playing ||
+                           (party->entry && own.entries.find(*party->entry)->confirm_by);
     for (Member& member : record.party.members) {
       known->second.push_back(member.id);
-      if (member.online && is_lean_) continue;
-      const Player& player = slices_.of(member.id).player(member.id);
+      if (member.online && is_lean_ && !has_match) continue;
+      const State& theirs = slices_.of(member.id);
+      const Player& player = theirs.player(member.id);
       member.name = player.name.str();
       member.online = !player.absence;
-      keep(player);
+      has_match ? add_match(keep_with_ticket(player, theirs)) : keep(player);
     }
     records_.push_back({std::move(record)});
     return known->second;
@@ -146,6 +171,7 @@ class Gatherer {
     if (const auto* revoke = std::get_if<Revoke>(&command); revoke != nullptr && revoke->target)
       for (const PlayerId& sender : add_invites(*revoke->target, &Player::received)) add(sender);
     // It can name what belongs to others by its id alone.
+    if (request.actor.empty()) add_match(std::string{match_in(command)});
     for_each_of<InviteId, CodeId, EntryId>(command, [&](auto id) {
       if (!kept_.contains(id)) add_other(id);
     });
@@ -154,6 +180,10 @@ class Gatherer {
   }
 
   void add_other(const Mention& other) {
+    if (const auto* match = std::get_if<MatchName>(&other)) {
+      add_match(match->id);
+      return;
+    }
     if (const auto* from = std::get_if<CodeSource>(&other)) {
       const State& own = slices_.of(other);
       if (const Misses* misses = own.source_misses.find(from->source, own.time))
@@ -176,7 +206,10 @@ class Gatherer {
   Slices& slices_;
   bool is_lean_ = false;
   std::vector<Record> records_;
-  std::set<std::variant<PlayerId, InviteId, CodeId, EntryId, TicketId>> kept_;
+  std::set<std::variant<PlayerId, InviteId, CodeId, EntryId, TicketId, MatchName>> kept_;
+  std::set<PlayerId> profiled_;
+  /// The players of the matches among the records.
+  std::vector<PlayerId> seated_;
   std::set<PlayerId> followed_;
   /// Those whose cooldowns and wrong codes are among the records.
   std::set<PlayerId> cooling_;

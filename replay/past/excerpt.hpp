@@ -11,14 +11,15 @@ namespace partylog {
 struct Subjects {
   /// With no more than their presence, so they may seem to be in no party.
   std::vector<PlayerId> present{};
-  /// With their presence, their ticket and their party.
+  /// With their presence, their ticket, their match and their party.
   std::vector<PlayerId> players{};
   /// Also with their invites, requests, suggestions, cooldowns and wrong codes. The sender of such
   /// an invite is among `players`, its target has their presence, and any party is among `parties`.
   std::vector<PlayerId> followed{};
   /// With the invites that they own, their code and their entry, and their members' presence.
   std::vector<PartyId> parties{};
-  /// The wrong codes of these sources, and the owners of these invites, codes and entries.
+  /// These matches, the wrong codes of these sources, and the owners of these invites, codes and
+  /// entries.
   std::vector<Mention> others{};
   /// As `parties`, also with their members' tickets and the invites that those have sent.
   std::vector<PartyId> rosters{};

@@ -79,7 +79,7 @@ void load_player(State& state, const PlayerId& player, std::vector<Record> recor
 void fold_player(State& state, const PlayerId& player, const Commit& commit) {
   std::optional<PartyId> created;
   const auto keep = [&](Event& event) {
-    if (!happens_to(event, player) || is_any<CodeBarred>(event)) return false;
+    if (!happens_to(event, player) || is_any<CodeBarred>(event) || is_of_match(event)) return false;
     if (is_any<Created>(event)) created = event.party;
     if (event.party != created) stand_in_for(state, event.party);
     if (auto* queued = std::get_if<Queued>(&event.change))
@@ -92,7 +92,10 @@ void fold_player(State& state, const PlayerId& player, const Commit& commit) {
     }
     return true;
   };
-  evolve_past_gap(state, narrowed_to(commit, keep));
+  Commit part = narrowed_to(commit, keep);
+  std::ranges::copy_if(commit.facts.profiles, std::back_inserter(part.facts.profiles),
+                       [&](const Profile& profile) { return profile.player == player; });
+  evolve_past_gap(state, part);
   drop_stand_ins(state);
 }
 
@@ -191,6 +194,10 @@ void StateSlice::fold(const Commit& commit, const Players& players) {
     fold_player(*state_, *player, commit);
   } else if (const auto* party = std::get_if<PartyId>(&subject_)) {
     fold_party(*state_, *party, commit, players);
+  } else if (const auto* match = std::get_if<MatchName>(&subject_)) {
+    evolve_past_gap(*state_, narrowed_to(commit, [&](const Event& event) {
+      return is_of_match(event) && match_in(event.change) == match->id;
+    }));
   } else {
     evolve_past_gap(*state_, narrowed_to(commit, is_any<CodeMissed>));
   }

@@ -57,6 +57,7 @@ std::string command_for(const Spike& spike, const Filter& filter,
     add("--realm", location->realm());
   }
   if (filter.player) add("--player", filter.player->str());
+  if (!filter.match.empty()) add("--match", filter.match);
   if (filter.party) add("--party", std::to_string(number(*filter.party)));
   add("--origin", filter.origin);
   if (zone.name() != TimeZone::local().name()) add("--tz", zone.name());

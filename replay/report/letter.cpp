@@ -97,7 +97,9 @@ class Recollection {
   }
 
   bool is_wanted(const Commit& commit) const {
-    return meets_conditions(commit, filter_) && (!filter_.party || names(commit, *filter_.party)) &&
+    return meets_conditions(commit, filter_) &&
+           (filter_.match.empty() || match_in(commit) == filter_.match) &&
+           (!filter_.party || names(commit, *filter_.party)) &&
            commit.position > filter_.after.value_or(Position{}) &&
            commit.position <= filter_.through.value_or(commit.position);
   }

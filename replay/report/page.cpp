@@ -69,6 +69,7 @@ tr.refused { color: var(--warn) } tr.evicted { color: var(--bad) } tr:target { b
 std::string subject_of(const Filter& filter) {
   std::vector<std::string> parts;
   if (filter.player) parts.push_back(filter.player->str());
+  if (!filter.match.empty()) parts.push_back("match " + filter.match);
   if (filter.party) parts.push_back(fmt::format("party {}", *filter.party));
   return fmt::format("{} of {}", filter.refused ? "Refusals" : "Party history",
                      parts.empty() ? "all players" : listed(parts));

@@ -1,5 +1,7 @@
 #include "replay/rerun/carry_over.hpp"
 
+#include <set>
+
 #include "projections/state/target.hpp"
 
 namespace partylog {
@@ -97,11 +99,15 @@ class Translation {
 
   /// The other entries keep their match.
   bool operator()(Match& command) const {
-    std::vector<EntryId> kept;
-    for (EntryId id : command.entries) {
-      if (entry(id) && std::ranges::count(kept, id) == 0) kept.push_back(id);
-    }
-    command.entries = std::move(kept);
+    std::set<EntryId> kept;
+    const auto translate = [&](std::vector<EntryId>& entries) {
+      for (EntryId id : std::exchange(entries, {})) {
+        if (entry(id) && kept.insert(id).second) entries.push_back(id);
+      }
+    };
+    translate(command.entries);
+    kept.clear();
+    std::ranges::for_each(command.teams, translate);
     return !command.entries.empty();
   }
 

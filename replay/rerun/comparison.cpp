@@ -1,5 +1,6 @@
 #include "replay/rerun/comparison.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "log/json/json.hpp"
@@ -17,7 +18,7 @@ json::object outcome_json(const Outcome& outcome) {
 }
 
 json::object divergence_json(const Divergence& divergence) {
-  const auto& [position, at, request, recorded, anew, has_lost_meaning] = divergence;
+  const auto& [position, at, request, recorded, anew, has_lost_meaning, rematched] = divergence;
   return {{"position", number(position)},
           {"at", to_string(at)},
           {"command", request_json(request)},
@@ -26,7 +27,16 @@ json::object divergence_json(const Divergence& divergence) {
           {"text", {{"recorded", recorded.text}, {"new", anew.text}}}};
 }
 
+json::object matchmaking_json(const Matchmaking& found) {
+  return {{"matched", found.matched},
+          {"median_wait_ms", found.median_wait.count()},
+          {"p90_wait_ms", found.long_wait.count()},
+          {"rating_gap", std::llround(found.rating_gap)},
+          {"team_gap", std::llround(found.team_gap)}};
+}
+
 void narrate(Divergence& divergence, const Narrator& say) {
+  if (!divergence.rematched.empty()) return;
   const bool is_timer = std::holds_alternative<Timeout>(divergence.request.command);
   for (Outcome* outcome : {&divergence.recorded, &divergence.anew}) {
     if (outcome == &divergence.anew && divergence.has_lost_meaning) {
@@ -71,6 +81,7 @@ std::string kind_of(const Divergence& divergence) {
   const auto verdict = [](const Outcome& outcome) {
     return outcome.refusal ? name_of(outcome.refusal->reason) : "ok";
   };
+  if (!divergence.rematched.empty()) return "entry: matched " + divergence.rematched;
   const std::string_view command = name_of(divergence.request.command);
   if (divergence.has_lost_meaning) return fmt::format("{}: lost its meaning", command);
   if (const auto* timeout = std::get_if<Timeout>(&divergence.request.command)) {
@@ -132,6 +143,14 @@ std::string to_json(const Comparison& comparison) {
     json::array& differences = object["differences"].emplace_array();
     std::ranges::transform(*comparison.differences, std::back_inserter(differences),
                            divergence_json);
+  }
+  for (const auto& [queue, entries, recorded, anew] : comparison.queues) {
+    json::value& queues = object["queues"];
+    (queues.is_null() ? queues.emplace_array() : queues.get_array())
+        .push_back({{"queue", queue},
+                    {"entries", entries},
+                    {"recorded", matchmaking_json(recorded)},
+                    {"new", matchmaking_json(anew)}});
   }
   if (const auto& endings = comparison.endings) {
     const auto party = [](const Endings::Ending& ending) {

@@ -68,6 +68,10 @@ class ReachFinder {
     });
     state.codes.for_each([&](const JoinCode& code) { add(CodeHash{code.hash}); });
     state.entries.for_each([&](const Entry& entry) { add(entry.id); });
+    state.matches.for_each([&](const LiveMatch& match) {
+      add(MatchName{match.id});
+      for_each_of<PlayerId>(match.seats, take);
+    });
   }
 
   CommitRange window_;

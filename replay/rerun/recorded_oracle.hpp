@@ -32,6 +32,18 @@ class RecordedOracle final : public Oracle {
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
     return answer(facts_.attitude, Attitude::friendly);
   }
+  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) override {
+    const bool was_asked =
+        !refusal_ || !facts_.profiles.empty() || refusal_->reason == Reason::no_profile;
+    has_guessed_ = has_guessed_ || !was_asked;
+    if (refusal_ == Refusal{Reason::no_profile} && facts_.unanswered) return std::nullopt;
+    std::vector<Profile> theirs = facts_.profiles;
+    std::erase_if(theirs, [&](const Profile& profile) {
+      return std::ranges::count(players, profile.player) == 0;
+    });
+    return theirs;
+  }
+  int ping(const int& measured) override { return facts_.ping.value_or(measured); }
   std::string code_hash() override { return facts_.code_hash; }
   Secret seed() override { return facts_.seed; }
   int format() const override { return format_; }

@@ -1,5 +1,6 @@
 #include <partylog/replay/redecide.hpp>
 
+#include "engine/config/rule_text.hpp"
 #include "log/codec/packing.hpp"
 #include "projections/state/target.hpp"
 #include "replay/history/conditions.hpp"
@@ -10,6 +11,7 @@
 #include "replay/rerun/comparison.hpp"
 #include "replay/rerun/reach.hpp"
 #include "replay/rerun/recorded_oracle.hpp"
+#include "replay/rerun/rematching.hpp"
 #include "replay/rerun/sandbox.hpp"
 
 namespace partylog {
@@ -28,7 +30,8 @@ std::string stored_form(const Outcome& outcome) {
 bool is_input(const Command& command) {
   // An erasure drops what its `Redact` and `Forget` were decided on.
   return std::holds_alternative<CountRefusals>(command) ||
-         std::holds_alternative<Redact>(command) || std::holds_alternative<Forget>(command);
+         std::holds_alternative<NoteWait>(command) || std::holds_alternative<Redact>(command) ||
+         std::holds_alternative<Forget>(command);
 }
 
 /// Whether the outcome depends on what the log does not fully record: heartbeats, and the commands
@@ -55,6 +58,11 @@ bool asks_other_vetoes(const Commit& commit, const Rules& recorded, const Rules&
          commit.facts.veto == recorded.check_on_entry;
 }
 
+bool changes_queues(const RedecideQuestion& question) {
+  return std::ranges::any_of(
+      question.changes, [](const auto& change) { return !queue_of_rule(change.first).empty(); });
+}
+
 bool has_subject(const RedecideQuestion& question) { return question.player || question.party; }
 
 /// Folds the recorded commits, and decides each again: on the recorded state, or in a fork.
@@ -63,6 +71,7 @@ class Redecider {
   Redecider(Log& log, const RedecideQuestion& question) : log_(log), question_(question) {
     if (question.player || question.party || question.since || question.until)
       comparison_.differences.emplace();
+    if (changes_queues(question)) rematching_.emplace(question);
   }
 
   void run(const Progress& progress) {
@@ -75,9 +84,12 @@ class Redecider {
     fold(recorded_, log_, end, [&](const Commit& commit) {
       reporter.reached(commit.position);
       // The first commit brings the rules, and is no decision.
-      if (recorded().position != Position{}) is_fork() ? rerun(commit) : check(commit);
+      if (recorded().position == Position{}) return;
+      is_fork() ? rerun(commit) : check(commit);
+      if (rematching_) rematching_->before(commit, recorded());
     });
     end_at(end);
+    if (rematching_) conclude_rematching();
   }
 
   /// As `run`, for a fork with a subject. It runs only what can reach them. Throws as `reach_of`
@@ -137,6 +149,18 @@ class Redecider {
     // As a timer, it leaves those of its own moment, which the log may not have fired yet either.
     fire_before(
         {.position = recorded().position + 1, .at = last, .request = {.command = Timeout{}}});
+  }
+
+  void conclude_rematching() {
+    auto [queues, divergences] = std::move(*rematching_).conclude(recorded());
+    comparison_.queues = std::move(queues);
+    for (Divergence& divergence : divergences) add(std::move(divergence));
+    if (comparison_.differences) {
+      std::multimap<Time, Divergence> by_time;
+      for (Divergence& each : std::exchange(*comparison_.differences, {}))
+        by_time.emplace(each.at, std::move(each));
+      for (auto& each : by_time) comparison_.differences->push_back(std::move(each.second));
+    }
   }
 
   /// Returns how far the log may be read without meeting one of them.
@@ -199,9 +223,10 @@ class Redecider {
   }
 
   void split_off(std::shared_ptr<State> copy) {
-    rules_for_rerun(recorded().rules, question_.changes);
+    const RuleChanges changes = changes_for(recorded().rules, question_.changes);
+    rules_for_rerun(recorded().rules, changes);
     sandbox_.emplace(std::move(copy), spare_);
-    sandbox_->run({.at = forked().time, .request = {.command = SetRules{question_.changes}}});
+    sandbox_->run({.at = forked().time, .request = {.command = SetRules{changes}}});
   }
 
   /// Brings the fork up to `next`.
@@ -254,6 +279,7 @@ class Redecider {
   /// What only the fork makes gets its id after these.
   LastIds spare_;
   std::optional<Sandbox> sandbox_;
+  std::optional<Rematching> rematching_;
   Comparison comparison_{View{recorded_.state}};
 };
 
@@ -270,7 +296,7 @@ Comparison redecide(Log& log, const RedecideQuestion& question, const TimeZone& 
   log.catch_up();
   std::optional<Redecider> redecider{std::in_place, log, question};
   std::optional<DamageError> damage;
-  if (question.changes.empty() || !has_subject(question) ||
+  if (question.changes.empty() || !has_subject(question) || changes_queues(question) ||
       !try_slices([&] { redecider->run_within_reach(); }))
     damage = damage_in([&] { redecider.emplace(log, question).run(progress); });
   Comparison comparison = std::move(*redecider).conclude();

@@ -2,6 +2,7 @@
 
 #include <partylog/engine/configuration.hpp>
 
+#include "engine/config/rule_text.hpp"
 #include "log/text/text.hpp"
 #include "projections/state/describe.hpp"
 #include "projections/state/evolve.hpp"
@@ -39,12 +40,26 @@ Rules rules_for_rerun(const Rules& rules, const RuleChanges& changes) {
       "forms_on and require_connection shape the whole log, so they cannot be changed in a replay");
 }
 
+RuleChanges changes_for(const Rules& rules, const RuleChanges& changes) {
+  RuleChanges kept = changes;
+  std::erase_if(kept, [&](const auto& change) {
+    const std::string queue = queue_of_rule(change.first);
+    return !queue.empty() && !rules.queues.contains(queue);
+  });
+  return kept;
+}
+
 void hold_rules(Request& request, const RuleChanges& changes) {
   auto* set = std::get_if<SetRules>(&request.command);
   if (set == nullptr) return;
-  for (auto& [rule, value] : set->rules) {
+  for (const auto& [rule, value] : RuleChanges{set->rules}) {
+    const bool sizes_a_queue = lower_case(rule).ends_with(".team_size");
     for (const auto& [held, held_value] : changes) {
-      if (lower_case(trimmed(held)) == lower_case(trimmed(rule))) value = held_value;
+      if (lower_case(trimmed(held)) == lower_case(trimmed(rule))) {
+        set->rules[rule] = held_value;
+      } else if (sizes_a_queue && queue_of_rule(held) == queue_of_rule(rule)) {
+        set->rules[held] = held_value;
+      }
     }
   }
 }

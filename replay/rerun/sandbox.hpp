@@ -22,7 +22,10 @@ bool is_bookkeeping(const Command& command);
 
 /// `with_changes`, which also throws `InputError` for the rules that shape a whole log.
 Rules rules_for_rerun(const Rules& rules, const RuleChanges& changes);
-/// If `request` sets a rule that `changes` has, it sets that value instead.
+/// `changes` without those to a queue that `rules` do not have yet.
+RuleChanges changes_for(const Rules& rules, const RuleChanges& changes);
+/// If `request` sets a rule that `changes` has, it sets that value instead. A queue that it adds
+/// gets its changes too.
 void hold_rules(Request& request, const RuleChanges& changes);
 
 /// Runs recorded requests again, on a state that need not be the recorded one, and fires that

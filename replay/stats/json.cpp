@@ -64,12 +64,22 @@ json::object spike_json(const Spike& spike) {
 }  // namespace
 
 std::string to_json(const Statistics& statistics) {
+  json::array waits;
+  for (const auto& [queue, party_size, matched, median, p90, longest] : statistics.waits) {
+    waits.push_back({{"queue", queue},
+                     {"party_size", party_size},
+                     {"matched", matched},
+                     {"median_ms", median.count()},
+                     {"p90_ms", p90.count()},
+                     {"longest_ms", longest.count()}});
+  }
   return json_line({{"start", to_string(statistics.start)},
                     {"interval", to_string(statistics.interval)},
                     {"commits", statistics.commits},
                     {"players_estimated", statistics.has_estimates},
                     {"events", series_json(statistics.events, false)},
-                    {"refusals", series_json(statistics.refusals, true)}});
+                    {"refusals", series_json(statistics.refusals, true)},
+                    {"waits", std::move(waits)}});
 }
 
 std::string to_json(const Groups& groups) {

@@ -139,7 +139,10 @@ Spikes find_spikes(Log& log, const Filter& filter, std::optional<Duration> inter
     throw InputError("the interval of a search for spikes must be from 1s to 1d");
 
   // Every topic is counted, since all of them show in which intervals the log was active.
-  Filter part{.player = filter.player, .party = filter.party, .origin = filter.origin};
+  Filter part{.player = filter.player,
+              .party = filter.party,
+              .origin = filter.origin,
+              .match = filter.match};
   const Duration margin = found.interval * neighbours;
   const Duration stride = found.interval * (std::int64_t{limits::intervals} - 2 * neighbours);
   std::vector<Peak> peaks;

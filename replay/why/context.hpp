@@ -110,7 +110,8 @@ class ExplanationContext {
   PastEvent last_in(const Mention& mention, const EventTest& test) const;
 };
 
-/// Says for how long `entry` could not be matched because a player was offline; empty if never.
+/// Says what the matcher found in the way of `entry`, which is the player's, and for how long one
+/// of its players was offline. Empty if there is nothing to say.
 std::string cite_holds(const ExplanationContext& context, const Entry& entry);
 
 // Each of these gives sentences without their last full stop.

@@ -73,8 +73,8 @@ bool sets_length_of(TimerKind timer, std::string_view rule) {
     case TimerKind::invite:
     case TimerKind::request: return rule == "invite_ttl";
     case TimerKind::code: return rule == "code_ttl";
-    case TimerKind::entry: return rule == "ticket_ttl";
-    case TimerKind::handoff: return rule == "handoff_ttl";
+    case TimerKind::entry: return rule == "ticket_ttl" || rule.ends_with(".accept_within");
+    case TimerKind::handoff: return rule == "handoff_ttl" || rule.ends_with(".match_ttl");
     case TimerKind::grace: return rule == "offline_grace" || rule == "reconnect_grace";
     case TimerKind::heartbeat: return rule == "heartbeat_timeout";
     case TimerKind::abandonment: return rule == "abandon_after";
@@ -105,7 +105,7 @@ const Commit* start_of(const ExplanationContext& context, const Timeout& timeout
   }
   // Each search looks only where it is sure to find, since one that fails reads far back.
   const EventTest sets_it = among<sets_deadline>([&](const Event& event) {
-    return is_any<WentOffline>(event) == is_of_absence && names(event, Deadline{due});
+    return is_any<WentOffline, GraceChanged>(event) == is_of_absence && names(event, Deadline{due});
   });
   if (timeout.timer == TimerKind::abandonment || timeout.timer == TimerKind::ready_check)
     return context.last_of(PartyId{timeout.id.value_or(0)}, sets_it).commit;
@@ -130,7 +130,8 @@ std::string with_causes_of_timer(const ExplanationContext& context, std::string 
   RuleChangeList changes = recent_changes(context, *start);
   std::erase_if(changes, [&](const RuleChange& change) {
     const auto& [rule, before, now] = change.difference;
-    if (!sets_length_of(timeout.timer, rule)) return true;
+    // A queue that came or went has `none` on one side.
+    if (!sets_length_of(timeout.timer, rule) || before == "none" || now == "none") return true;
     if (!due) return false;
     // A restart gives the longer of two rules, so one that is now the shorter may have been
     // decisive.

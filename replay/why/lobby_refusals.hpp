@@ -19,4 +19,7 @@ std::string explain_much_data(const ExplanationContext& context, const Target& r
 /// Why `enter` or `ask_to_join` found no party. Empty for another command.
 std::string explain_no_party(const ExplanationContext& context);
 
+/// Why the queue that the command named does not take the entry.
+std::string explain_queue_terms(const ExplanationContext& context, const Target& refused);
+
 }  // namespace partylog

@@ -1,3 +1,4 @@
+#include "engine/matching/agenda.hpp"
 #include "replay/history/shown.hpp"
 #include "replay/why/context.hpp"
 
@@ -66,7 +67,27 @@ class LossExplainer {
     return explain_removal(context_, event_);
   }
 
-  std::string operator()(const HandoffEnded& /*ended*/) const {
+  std::string operator()(const EntryReturned& returned) const {
+    std::string cause = say_.is_for_player() ? "" : "; it named erased players";
+    for (const Event& event : context_.commit.events) {
+      if (!is_any<QueueEnded>(event) || say_.is_for_player()) continue;
+      cause = (cause.starts_with(": ") ? cause + "; " : ": ") + say_.clause(event);
+    }
+    return say_.format("{} kept their place in the queue when match {} was called off {}{}",
+                       player_, returned.match, say_.when(context_.commit), cause);
+  }
+
+  std::string operator()(const Matched& matched) const {
+    const std::string holds = cite_holds(context_, *context_.state.entries.find(matched.entry));
+    if (holds.empty()) return {};
+    return say_.format("{} had waited {} in {} when they got match {} {}{}", player_,
+                       roughly(matched.waited.value_or(Duration{})), matched.queue, matched.match,
+                       say_.when(context_.commit), holds);
+  }
+
+  std::string operator()(const HandoffEnded& ended) const {
+    if (ended.cause == HandoffEnd::match_ended)
+      return say_.clause(context_.commit.events.front()) + " " + say_.when(context_.commit);
     const bool is_offline = context_.rules.require_connection && self_.sessions.empty();
     return happened() + context_.cite(context_.last_of(player_, naming_player<Matched>(player_))) +
            (is_offline ? context_.cite_going_offline(player_) : "");
@@ -127,8 +148,17 @@ std::optional<Setback> kind_of_loss(const Event& event, const PlayerId& player,
                 Setback::request);
   }
   if (const auto* ended = event.as<HandoffEnded>())
-    return when(ended->cause == HandoffEnd::expired, Setback::match);
+    return when(has_cause(*ended, HandoffEnd::expired, HandoffEnd::match_ended), Setback::match);
+  if (is_any<EntryReturned>(event)) return Setback::match;
+  if (const auto* matched = event.as<Matched>())
+    return when(matched->waited >= first_note_after, Setback::long_wait);
   return when(is_any<QueueEnded>(event), Setback::dequeue);
+}
+
+std::string_view cause_of_loss(const Event& event) {
+  if (is_any<InviteRenewed>(event)) return "renewed";
+  if (is_any<EntryReturned>(event)) return "called_off";
+  return is_any<Matched>(event) ? "queue" : cause_of(event);
 }
 
 }  // namespace
@@ -136,7 +166,7 @@ std::optional<Setback> kind_of_loss(const Event& event, const PlayerId& player,
 std::optional<Explanation> explain_loss(const Question& question, const Commit& commit,
                                         const Event& event) {
   const std::optional<Setback> kind = kind_of_loss(event, question.player, commit.request.actor);
-  if (!kind) return std::nullopt;
+  if (!kind || std::holds_alternative<EndMatch>(commit.request.command)) return std::nullopt;
   const std::optional<ShownEvent> shown = shown_to(question.player, event.party, event);
   if (question.recipient == Recipient::player && !shown) return std::nullopt;
   const Event& told = question.recipient == Recipient::player ? shown->event : event;
@@ -145,7 +175,7 @@ std::optional<Explanation> explain_loss(const Question& question, const Commit& 
   std::string text = std::visit(LossExplainer{context, told}, told.change);
   if (text.empty()) return std::nullopt;
   return Explanation{*kind,
-                     std::string{cause_of(event).empty() ? "renewed" : cause_of(event)},
+                     std::string{cause_of_loss(event)},
                      commit.at,
                      {commit.position},
                      with_host_causes(context, std::move(text))};

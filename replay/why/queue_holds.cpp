@@ -68,9 +68,51 @@ class Absences {
   Longest longest_;
 };
 
-}  // namespace
+/// The matcher's notes on `entry`, oldest first.
+std::vector<const Commit*> notes_about(const ExplanationContext& context, const Entry& entry) {
+  std::vector<const Commit*> notes;
+  const auto keep_until_queued = [&](const Commit& commit) {
+    if (!names(commit.events, entry.id)) return false;
+    if (has_event<is_any<Queued>>(commit)) return true;
+    notes.insert(notes.begin(), &commit);
+    return false;
+  };
+  context.cache.of(context.player)
+      .last_of_kind(has_event<is_any<Queued, EntryWaited>>, context.commit.position,
+                    keep_until_queued, entry.queued_at);
+  return notes;
+}
 
-std::string cite_holds(const ExplanationContext& context, const Entry& entry) {
+/// Each obstacle counts until the next, and the first from when the entry was queued. It is told
+/// with its last figures.
+std::string cite_obstacles(const ExplanationContext& context, const Entry& entry) {
+  const std::vector<const Commit*> notes =
+      entry.queue().empty() ? std::vector<const Commit*>{} : notes_about(context, entry);
+  if (notes.empty()) return {};
+  // Any detail would tell of ratings, or that somebody has blocked them.
+  if (context.say.is_for_player())
+    return "; no suitable match could be made of the players who were waiting";
+  struct Stretch {
+    Duration length{};
+    const Commit* last = nullptr;
+  };
+  std::map<Obstacle, Stretch> stretches;
+  Time from = entry.queued_at;
+  for (std::size_t index = 0; index < notes.size(); ++index) {
+    const Time until = index + 1 < notes.size() ? notes[index + 1]->at : context.commit.at;
+    Stretch& stretch = stretches[notes[index]->events.front().as<EntryWaited>()->cause];
+    stretch = {stretch.length + (until - std::exchange(from, until)), notes[index]};
+  }
+  std::string text;
+  for (const auto& [obstacle, stretch] : stretches) {
+    text += fmt::format("; for {} {} (#{})", roughly(stretch.length),
+                        obstacle_in(*stretch.last->events.front().as<EntryWaited>()),
+                        stretch.last->position);
+  }
+  return text;
+}
+
+std::string cite_absences(const ExplanationContext& context, const Entry& entry) {
   if (context.rules.match_offline) return {};
   Absences absences{entry};
   for (const auto& change : changes_of_presence(context, entry)) absences.follow(*change.second);
@@ -82,6 +124,12 @@ std::string cite_holds(const ExplanationContext& context, const Entry& entry) {
       "(#{})",
       roughly(absences.total()), player, roughly(length), context.say.time(start->at),
       start->position);
+}
+
+}  // namespace
+
+std::string cite_holds(const ExplanationContext& context, const Entry& entry) {
+  return cite_obstacles(context, entry) + cite_absences(context, entry);
 }
 
 }  // namespace partylog

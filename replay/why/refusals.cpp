@@ -85,6 +85,13 @@ class RefusalExplainer {
       case Reason::no_request: return explain_request(context_, refused_);
       case Reason::too_many_requests: return explain_many_requests(context_, refused_);
       case Reason::too_much_data: return explain_much_data(context_, refused_);
+      case Reason::no_queue:
+      case Reason::party_size:
+      case Reason::no_profile:
+      case Reason::no_region:
+      case Reason::attributes_differ: return explain_queue_terms(context_, refused_);
+      case Reason::no_match: return no_match();
+      case Reason::in_match: return in_match();
     }
     return {};
   }
@@ -106,6 +113,9 @@ class RefusalExplainer {
 
   std::string unanswered(Reason reason) const {
     if (reason == Reason::forbidden) return "The game's admission hook failed";
+    if (reason == Reason::no_profile)
+      return "The game's profile hook or policy service failed, or gave a profile that was not "
+             "valid";
     if (reason == Reason::vetoed) {
       return say_.format(
           "The game's veto hook or policy service failed when asked about {}, and no answer counts "
@@ -202,14 +212,13 @@ class RefusalExplainer {
   }
 
   std::string busy() const {
-    const Party* party = party_ != nullptr && party_->state != PartyState::idle
-                             ? party_
-                             : context_.state.player(mover()).party;
+    const Party* party =
+        party_ != nullptr && party_->is_busy() ? party_ : context_.state.player(mover()).party;
     if (party == nullptr) return "The party that the invite led to was queued";
     if (party->ready_check_ends_at && context_.command<StartReadyCheck>() != nullptr)
       return "One was running" +
              context_.cite(context_.last_of(party->id, any_event<ReadyCheckStarted>()));
-    if (party->state == PartyState::idle) {
+    if (party->state == PartyState::idle || party->state == PartyState::playing) {
       return say_.format(
           "Party {} was not queued{}", party->id,
           context_.cite(context_.last_of(party->id, any_event<QueueEnded, Matched, Released>())));
@@ -425,6 +434,25 @@ class RefusalExplainer {
            context_.cite(context_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
                                             return ended.player == actor_;
                                           })));
+  }
+
+  std::string no_match() const {
+    if (const LiveMatch* own = context_.state.match_of(context_.state.player(actor_)))
+      return "Their match was " + own->id;
+    return "They were in no match" +
+           context_.cite(context_.last_of(
+               actor_, naming_player<QueueEnded, EntryReturned, HandoffEnded>(actor_)));
+  }
+
+  std::string in_match() const {
+    const Player* player = &context_.state.player(actor_);
+    for (const Member& member : own_ != nullptr ? own_->members : std::vector<Member>{}) {
+      if (!player->is_playing()) player = &context_.state.player(member.id);
+    }
+    if (!player->is_playing()) return "A member was playing a match";
+    return say_.format(
+        "{} was playing, and the game had not ended the match{}", player->id,
+        context_.cite(context_.last_of(player->id, naming_player<Matched>(player->id))));
   }
 
   const ExplanationContext& context_;

@@ -14,6 +14,16 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
       who, where<WentOffline>([&](const auto& went) { return went.player == who; }));
   const bool dropped = drop && drop.commit->at == absence->since;
   const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
+  const PastEvent after_match = as_first_set || context.rules.queues.empty()
+                                    ? PastEvent{}
+                                    : context.last_of(who, naming_player<GraceChanged>(who));
+  if (after_match && after_match.commit->at >= absence->since &&
+      after_match.event->as<GraceChanged>()->gone_at == absence->gone_at) {
+    return context.say.format(
+        "they were offline from {}, and the {} of grace after their match ended {} ran out {}",
+        context.say.time(absence->since), roughly(context.commit.at - after_match.commit->at),
+        context.say.when(*after_match.commit), end);
+  }
   const Commit* restart = as_first_set ? nullptr : context.restart_since(absence->since);
   // The commit that recorded the disconnect may have been pruned.
   if (as_first_set || (!dropped && restart == nullptr)) {
@@ -147,12 +157,18 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
   const Event* leaver = first_departure(context, party);
   switch (ended.cause) {
     case QueueEnd::cancelled:
-      return context.say.format("{} cancelled entry {} {}", context.commit.request.actor,
-                                ended.entry, when);
+      return context.say.format(
+          "{} cancelled entry {} {}{}", context.commit.request.actor, ended.entry, when,
+          entry != nullptr && !entry->queue().empty() ? cite_holds(context, *entry) : "");
+    case QueueEnd::declined:
+    case QueueEnd::unconfirmed: return context.say.clause(event) + " " + when;
     case QueueEnd::failed:
       if (context.command<Redact>() != nullptr)
         return fmt::format("an erasure removed text from what entry {} asked for {}", ended.entry,
                            when);
+      if (is_by_matcher(context.commit.request) && entry != nullptr && !entry->queue().empty())
+        return fmt::format("the rules of {} no longer allowed entry {} {}", entry->queue(),
+                           ended.entry, when);
       if (const auto* failed = context.command<FailQueue>();
           failed != nullptr && !failed->note.empty())
         return fmt::format("entry {} was failed {}", ended.entry,

@@ -10,8 +10,11 @@ class WaitExplainer {
 
   std::vector<Explanation> explain() && {
     const Player& self = context_.state.player(player_);
-    if (self.ticket != nullptr)
+    if (const LiveMatch* match = context_.state.match_of(self)) {
+      if (match->state == MatchState::accepting) add_offer(*match);
+    } else if (self.ticket != nullptr) {
       self.is_queued() ? add_queue(*self.ticket) : add_match(*self.ticket);
+    }
     for (const PendingInvite* invite : self.sent) add_invite(*invite);
     for (const PendingInvite* invite : self.received) add_invite(*invite);
     for (const PartyId party : context_.state.parties_asked_by(player_)) add_request(party);
@@ -28,6 +31,15 @@ class WaitExplainer {
         say_.format("{} had been in the queue for {}{}", player_,
                     roughly(context_.commit.at - entry.queued_at),
                     hold.empty() ? ", and the matchmaker had not matched them" : hold));
+  }
+
+  void add_offer(const LiveMatch& match) {
+    std::vector<Seat> silent = match.seats;
+    std::erase_if(silent, std::mem_fn(&Seat::confirmed));
+    add("match", last_own(naming_player<EntryHeld>(player_)),
+        fmt::format("match {} was waiting for {} to confirm", match.id,
+                    say_.is_for_player() ? counted(std::ssize(silent), "player")
+                                         : say_.list(silent, &Seat::player)));
   }
 
   void add_match(const Ticket& ticket) {

@@ -13,14 +13,15 @@
 namespace partylog {
 
 PARTYLOG_DESCRIBE_ENUM(Setback, removal, dequeue, refusal, request, lead, invite, match,
-                       ready_check, waiting)
+                       ready_check, waiting, long_wait)
 
 namespace {
 
 /// Whether the explanation of `reason` tells of nobody but the player who was refused.
 bool concerns_only_the_actor(Reason reason) {
   using enum Reason;
-  constexpr std::array own{rate_limited, not_connected, not_in_party, too_many_invites, no_ticket};
+  constexpr std::array own{rate_limited, not_connected, not_in_party, too_many_invites,
+                           no_ticket,    no_queue,      party_size};
   return std::ranges::count(own, reason) > 0;
 }
 

@@ -59,6 +59,13 @@ Reply refusal(const Result& result) {
     case Reason::too_many_requests:
     case Reason::no_request:
     case Reason::too_much_data:
+    case Reason::no_queue:
+    case Reason::party_size:
+    case Reason::no_profile:
+    case Reason::no_region:
+    case Reason::no_match:
+    case Reason::in_match:
+    case Reason::attributes_differ:
     case Reason::no_handoff: break;
   }
   return as(Status::conflict);

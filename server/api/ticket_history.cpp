@@ -1,5 +1,6 @@
 #include "server/api/ticket_history.hpp"
 
+#include "projections/state/text_map.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server {
@@ -28,16 +29,36 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
     if (const auto* ended = event.as<QueueEnded>())
       finish(ended->entry, commit.at).end = ended->cause;
     if (const auto* matched = event.as<Matched>()) {
-      if (!match)
-        match =
-            std::make_shared<FormedMatch>(FormedMatch{matched->match, commit.at, matched->data});
+      if (!match) match = formed_by(*matched, state);
       EntryHistory& entry_history = finish(matched->entry, commit.at);
       std::ranges::copy(entry_history.players, std::back_inserter(match->players));
       entry_history.match = match;
     }
+    if (const auto* updated = event.as<MatchUpdated>()) {
+      const LiveMatch& live = *state.matches.find(updated->match);
+      if (const std::shared_ptr<FormedMatch> formed = known_as(live))
+        formed->data = or_empty(live.data);
+    }
   }
   if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
+}
+
+std::shared_ptr<FormedMatch> TicketHistory::known_as(const LiveMatch& live) const {
+  for (const Seat& seat : live.seats) {
+    const auto found = entries_.find(seat.entry);
+    if (found != entries_.end() && found->second.match) return found->second.match;
+  }
+  return nullptr;
+}
+
+std::shared_ptr<FormedMatch> TicketHistory::formed_by(const Matched& matched,
+                                                      const State& state) const {
+  const LiveMatch* live = matched.queue.empty() ? nullptr : state.matches.find(matched.match);
+  if (std::shared_ptr<FormedMatch> filled = live != nullptr ? known_as(*live) : nullptr)
+    return filled;
+  return std::make_shared<FormedMatch>(FormedMatch{
+      matched.match, state.time, live != nullptr ? or_empty(live->data) : matched.data});
 }
 
 void TicketHistory::note_request_id(const Commit& commit) {

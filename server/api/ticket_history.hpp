@@ -35,7 +35,7 @@ struct EntryHistory {
   Deadline forgotten_at{};
   /// At most one of these is set.
   std::optional<QueueEnd> end{};
-  std::shared_ptr<const FormedMatch> match{};
+  std::shared_ptr<FormedMatch> match{};
 
   bool is_queued() const { return !end && !match; }
   /// Null if `player` is not in this entry.
@@ -63,6 +63,9 @@ class TicketHistory {
  private:
   void begin(const Entry& entry, const State& state);
   EntryHistory& finish(EntryId entry, Time at);
+  /// Null if none of its entries is remembered as matched.
+  std::shared_ptr<FormedMatch> known_as(const LiveMatch& live) const;
+  std::shared_ptr<FormedMatch> formed_by(const Matched& matched, const State& state) const;
   void note_request_id(const Commit& commit);
   void forget_by(Time now);
   const EntryHistory* find(const auto& index, auto key, Time now) const;

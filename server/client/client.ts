@@ -13,7 +13,7 @@ export interface Options extends ConnectionOptions {
 
 /** Each kind of push is an event, and so are these. */
 export type Events = {[Push in api.Push as Push['type']]: Push} & {
-  /** `isOnline`, `party`, `invites` or `ticket` may have changed. */
+  /** `isOnline`, `party`, `invites`, `ticket` or `match` may have changed. */
   change: undefined;
   /** What another member said. */
   message: api.PartyMessage;
@@ -68,6 +68,11 @@ export class Client {
 
   get ticket(): api.Ticket | null {
     return this.#state.ticket;
+  }
+
+  /** The match that the player plays, or is asked to confirm. */
+  get match(): api.Match | null {
+    return this.#state.match;
   }
 
   /**

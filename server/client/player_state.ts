@@ -1,9 +1,10 @@
-import type {Invite, Party, Push, Ticket} from './types.js';
+import type {Invite, Match, Party, Push, Ticket} from './types.js';
 
-/** What the server has told one player: their party, their invites both ways, and their ticket. */
+/** What the server has told one player: their party, invites both ways, ticket and match. */
 export class PlayerState {
   party: Party | null = null;
   ticket: Ticket | null = null;
+  match: Match | null = null;
   readonly invites = new Map<number, Invite>();
 
   /** Returns whether the push is of a kind that changes the state. */
@@ -13,6 +14,7 @@ export class PlayerState {
         if (push.reset) {
           this.invites.clear();
           this.ticket = null;
+          this.match = null;
         }
         this.party = push.party;
         return true;
@@ -37,6 +39,12 @@ export class PlayerState {
         return true;
       case 'ticket_sync':
         this.ticket = push.ticket;
+        return true;
+      case 'match_sync':
+        this.match = push.match;
+        return true;
+      case 'match_confirmed':
+        if (this.match) this.match = {...this.match, confirmed: push.confirmed};
         return true;
       default:
         return false;

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include "engine/join_code.hpp"
+#include "engine/matching/tickets/candidates.hpp"
 #include "engine/validation.hpp"
 #include "log/text/system_time.hpp"
 #include "server/api/problems.hpp"
 #include "server/limits.hpp"
-#include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
 namespace {
@@ -33,6 +33,10 @@ class DryRunOracle final : public Oracle {
   Attitude attitude(const PlayerId& from, const PlayerId& to) override {
     asked.attitude = {from, to};
     return Attitude::friendly;
+  }
+  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) override {
+    asked.profiles = players;
+    return std::nullopt;
   }
   RequestIdUse request_id_use() override { return RequestIdUse::first; }
   Duration throttled() override { return {}; }

@@ -12,6 +12,8 @@ struct PolicyQuery {
   std::vector<PlayerPair> vetoes{};
   std::optional<PlayerPair> friends{};
   std::optional<PlayerPair> attitude{};
+  /// A command that asks for these asks for nothing else.
+  std::vector<PlayerId> profiles{};
 
   friend bool operator==(const PolicyQuery&, const PolicyQuery&) = default;
 };

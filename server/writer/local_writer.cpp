@@ -4,7 +4,6 @@
 
 #include "projections/maintenance.hpp"
 #include "projections/prefetch.hpp"
-#include "server/matchmaking/queue_feed.hpp"
 
 namespace partylog::server {
 namespace {
@@ -13,16 +12,11 @@ using namespace std::chrono_literals;
 
 /// How long firing timers, deciding or matching may keep what is durable from being sent.
 constexpr auto timer_slice = 2ms;
-/// Entries that come within this time are matched together.
-constexpr Duration match_interval = 100ms;
 
 }  // namespace
 
 LocalWriter::LocalWriter(TicketHistory history, Dependencies dependencies)
-    : uses_(std::move(dependencies)),
-      history_(std::move(history)),
-      deadline_timer_(uses_.loop),
-      match_timer_(uses_.loop) {}
+    : uses_(std::move(dependencies)), history_(std::move(history)), deadline_timer_(uses_.loop) {}
 
 std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log, Replica replica,
                                                 Dependencies dependencies) {
@@ -36,7 +30,8 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
                                 .wake = [self] { self->poll_soon(); },
                                 .on_error = config.report,
                                 .max_clock_leap = config.max_clock_leap,
-                                .retention = config.retention},
+                                .retention = config.retention,
+                                .match_by_settings = config.matcher},
                                {}, &replica.projection);
   self->watching_ = self->engine_->watch([self](const Commit& commit) { self->observe(commit); });
   self->dispatcher_ = std::make_unique<Dispatcher>(
@@ -44,8 +39,6 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
       Dispatcher::Features{self->uses_.policy != nullptr, config.matcher});
   if (self->state().rules.friends_only && self->uses_.policy == nullptr && config.report)
     config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");
-  if (config.matcher) add_all_entries(self->matcher_, self->state());
-  self->match_after(match_interval);
   self->poll_soon();
   return writer;
 }
@@ -168,8 +161,6 @@ void LocalWriter::observe(const Commit& commit) {
     topics_[topic.index()] += times;
   });
   uses_.sessions.add_notices({commit, state(), history_}, newest_.notices);
-  if (uses_.config.matcher) feed(matcher_, commit, state());
-  match_after(match_interval);
 }
 
 void LocalWriter::poll_soon() {
@@ -197,36 +188,12 @@ void LocalWriter::schedule_deadline() {
   const Deadline next = engine_->next_deadline();
   if (!next || (next_deadline_ && *next_deadline_ <= *next)) return;
   next_deadline_ = next;
-  after(deadline_timer_, *next - engine_->clock(), &LocalWriter::on_deadline);
-}
-
-void LocalWriter::on_deadline() {
-  next_deadline_.reset();
-  has_timers_due_ = true;
-}
-
-void LocalWriter::match_after(Duration wait) {
-  if (matcher_.has_new_entries() && !std::exchange(will_match_, true))
-    after(match_timer_, wait, &LocalWriter::match);
-}
-
-void LocalWriter::match() {
-  const bool must_wait = !engine_->tick(timer_slice);
-  const Steady::time_point until = Steady::now() + timer_slice;
-  while (!must_wait && matcher_.has_new_entries() && Steady::now() < until) {
-    if (std::optional<Match> match = match_next(matcher_, state()))
-      engine_->decide({.command = *std::move(match), .origin = "matcher"}, {}, engine_->now());
-  }
-  will_match_ = false;
-  match_after(must_wait ? match_interval : Duration{});
-}
-
-void LocalWriter::after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)()) {
-  timer.expires_after(std::min<Duration>(wait, 1h));
-  timer.async_wait([weak = weak_from_this(), work](const boost::system::error_code& cancelled) {
+  deadline_timer_.expires_after(std::min<Duration>(*next - engine_->clock(), 1h));
+  deadline_timer_.async_wait([weak = weak_from_this()](const boost::system::error_code& cancelled) {
     const auto self = weak.lock();
     if (cancelled || !self) return;
-    self->unless_stopped([&] { (*self.*work)(); });
+    self->next_deadline_.reset();
+    self->has_timers_due_ = true;
     self->poll();
   });
 }

@@ -7,7 +7,6 @@
 #include "projections/index/occurrences.hpp"
 #include "server/api/sessions/session_registry.hpp"
 #include "server/config.hpp"
-#include "server/matchmaking/matcher.hpp"
 #include "server/writer/dispatcher.hpp"
 #include "server/writer/policy.hpp"
 #include "server/writer/replica.hpp"
@@ -80,12 +79,8 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   void poll_soon();
   void poll();
   void schedule_deadline();
-  void match_after(Duration wait);
   /// Runs `work` unless the writer has stopped, and stops it if the log fails.
   void unless_stopped(const std::function<void()>& work);
-  void after(asio::steady_timer& timer, Duration wait, void (LocalWriter::*work)());
-  void on_deadline();
-  void match();
 
   Dependencies uses_;
   std::shared_ptr<Log> log_;
@@ -100,9 +95,6 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   std::deque<Waiting> waiting_;
   Held newest_;
   std::deque<Held> held_;
-  asio::steady_timer match_timer_;
-  Matcher matcher_;
-  bool will_match_ = false;
   // Null once the writer has stopped. Declared last, since its threads use the other members.
   std::optional<Engine> engine_;
   std::unique_ptr<Dispatcher> dispatcher_;

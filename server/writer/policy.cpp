@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
 #include "server/limits.hpp"
 #include "server/net/addresses.hpp"
@@ -31,6 +32,14 @@ void read_facts(std::string_view body, Facts& facts) {
   take("forbidden", facts.forbidden);
   if (!flaw.empty()) throw InputError(flaw);
   if (!facts.veto && !facts.friends && !facts.attitude && !facts.forbidden) reader.finish();
+}
+
+/// Throws `InputError`.
+std::vector<Profile> read_profiles(std::string_view body) {
+  const json::value answer = parse_json(trimmed(without_byte_order_mark(body)), limits::json_depth);
+  auto profiles = JsonReader{answer, TimeZone::local()}.require<std::vector<Profile>>("profiles");
+  for (const Profile& profile : profiles) validate(profile);
+  return profiles;
 }
 
 /// Each pair once, in the order in which a decision needs the answers.
@@ -73,13 +82,20 @@ Policy::Policy(Client& client, const Config& config)
 
 Task<PolicyAnswer> Policy::ask(PolicyQuery query) {
   PolicyAnswer answer{std::move(query), {}};
+  if (!answer.about.profiles.empty()) {
+    Client::Request question =
+        request_for(json::object{{"profiles", as_json(answer.about.profiles)}});
+    Client::Outcome outcome = co_await client_.send(std::move(question));
+    try {
+      answer.facts.profiles = read_profiles(std::move(outcome).body());
+    } catch (const InputError& error) {
+      note_failure(error.what());
+      answer.facts.unanswered = true;
+    }
+  }
   const std::vector<PlayerPair> pairs = pairs_in(answer.about);
   for (const PlayerPair& pair : pairs) {
-    Client::Request question{.url = url_,
-                             .body = json_line({{"from", pair.from.str()}, {"to", pair.to.str()}}),
-                             .timeout = config_.policy_timeout,
-                             .certificates = config_.policy_certificates,
-                             .may_repeat = true};
+    Client::Request question = request_for({{"from", pair.from.str()}, {"to", pair.to.str()}});
     Client::Outcome outcome = co_await client_.send(std::move(question));
     Facts given;
     bool has_failed = false;
@@ -92,6 +108,14 @@ Task<PolicyAnswer> Policy::ask(PolicyQuery query) {
     if (take_facts(pair, given, has_failed, answer)) break;
   }
   co_return answer;
+}
+
+Client::Request Policy::request_for(const json::value& question) const {
+  return {.url = url_,
+          .body = json_line(question),
+          .timeout = config_.policy_timeout,
+          .certificates = config_.policy_certificates,
+          .may_repeat = true};
 }
 
 void Policy::note_failure(std::string_view cause) {

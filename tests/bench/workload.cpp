@@ -28,6 +28,9 @@ class NoHooks final : public Oracle {
   Attitude attitude(const PlayerId& /*from*/, const PlayerId& /*to*/) override {
     return Attitude::neutral;
   }
+  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& /*players*/) override {
+    return {};
+  }
   std::string code_hash() override { return {}; }
   Secret seed() override { return {}; }
 };

@@ -23,7 +23,7 @@ std::string with_real_output(const std::string& page) {
     if (!in_console || line.starts_with("```")) result += line + "\n";
     if (!in_console || !line.starts_with("$ ")) continue;
     std::string command = line + "\n";
-    for (const bool has_input = line.ends_with("<<'END'");
+    for (const bool has_input = line.find("<<'END'") != std::string::npos;
          has_input && line != "END" && std::getline(in, line);)
       command += line + "\n";
     const Ran ran = shell("set +o pipefail; " + command.substr(2));
@@ -35,7 +35,8 @@ std::string with_real_output(const std::string& page) {
 }  // namespace
 
 TEST_CASE("the output in the documentation is what the program prints") {
-  for (const char* name : {"README.md", "docs/incidents.md", "docs/cases.md", "docs/lobby.md"}) {
+  for (const char* name :
+       {"README.md", "docs/incidents.md", "docs/cases.md", "docs/lobby.md", "docs/queues.md"}) {
     const auto file = std::filesystem::path{PARTYLOG_TESTS_DIR} / ".." / name;
     const std::string page = with_real_output(read_file(file));
     if (std::getenv("PARTYLOG_REWRITE") != nullptr) write_file(file, page);
@@ -45,7 +46,8 @@ TEST_CASE("the output in the documentation is what the program prints") {
 
 TEST_CASE("the rules name every command, event and reason") {
   const auto docs = std::filesystem::path{PARTYLOG_TESTS_DIR} / "../docs";
-  const std::string page = read_file(docs / "rules.md") + read_file(docs / "lobby.md");
+  const std::string page =
+      read_file(docs / "rules.md") + read_file(docs / "lobby.md") + read_file(docs / "queues.md");
   std::vector<std::string_view> names = public_command_names();
   names.insert(names.end(), alternative_names<Change>.begin(), alternative_names<Change>.end());
   names.insert(names.end(), enum_names<Reason>.begin(), enum_names<Reason>.end());

@@ -152,7 +152,29 @@ internal static class Tests
         engine.Do("bob", new Disconnect());
         engine.Do("ann", new Kick { Target = "bob" });
         Equal(engine.PartyOf("bob"), null);
+        PlayADuel(engine, "ann", "cy");
         Equal(string.Join(' ', typeof(Push).Assembly.GetTypes().Where(type => type.BaseType == typeof(Push)).Except(kinds)), "");
+    }
+
+    private static void PlayADuel(Engine engine, string leader, string solo)
+    {
+        var rules = new SetRules { Rules = { ["queues.duel.team_size"] = "1", ["queues.duel.same"] = "build", ["queues.duel.accept_within"] = "5m" } };
+        Equal(engine.Await(engine.Submit(rules)).Message, "");
+        var duel = new Settings { Queue = "duel" };
+        Equal(engine.Await(engine.Submit(leader, new Queue { Settings = duel })).Reason, Reason.NoProfile);
+        var profile = new Profile { Rating = 1500.5, Attributes = { ["build"] = "1" }, Avoid = { "mal" } };
+        var known = new Context { Facts = new Facts { Profiles = { [leader] = profile, [solo] = profile } } };
+        engine.Do(leader, new Queue { Settings = duel }, known);
+        Equal((engine.Queues().Single().Waiting, engine.Queues().Single().MedianWait), (1, null));
+        var offered = new TaskCompletionSource<MatchView>();
+        engine.OnMatchSync += push => _ = push.Match != null && offered.TrySetResult(push.Match);
+        engine.Do(solo, new QueueSolo { Settings = duel }, known);
+        string match = engine.Await(offered.Task).Id;
+        foreach (string player in new[] { leader, solo }) engine.Do(player, new ConfirmMatch());
+        Equal((engine.MatchOf(solo)!.State, engine.PartyOf(leader)!.State), (MatchState.Playing, PartyState.Playing));
+        Equal(string.Join(' ', engine.Matches().Single().Teams.Select(team => team.Single()).Order()), $"{leader} {solo}");
+        Equal(engine.Await(engine.Submit(new EndMatch { Match = match, Data = { ["winner"] = solo } })).Ok, true);
+        Equal((engine.MatchOf(solo), engine.Queues().Single().MedianWait.HasValue), (null, true));
     }
 
     public static void WhatAPlayerWritesComesBackAsItIs()

@@ -18,7 +18,7 @@
 namespace partylog::test {
 namespace {
 
-constexpr Rules without_connections{.require_connection = false};
+const Rules without_connections{.require_connection = false};  // NOLINT(cert-err58-cpp)
 
 void prune_all(World& world) {
   world.wait(1s);

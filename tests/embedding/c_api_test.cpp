@@ -138,6 +138,23 @@ TEST_CASE("C: a polled push has the token that an answer and a commit hide") {
   CHECK(host.poll().as_array().empty());
 }
 
+TEST_CASE("C: a queue makes a match from the host's profiles") {
+  const CHost host{R"({"clock":"2020-01-01T00:00:00Z",
+      "rules":{"require_connection":false,"queues":{"duel":{"team_size":1,"rating_gap":50}}}})"};
+  for (const auto& [player, rating] : {std::pair{"ann", 100}, {"far", 900}, {"bob", 150}}) {
+    const std::string line =
+        fmt::format(R"({{"do":"queue_solo","actor":"{0}","settings":{{"queue":"duel"}},)"
+                    R"("facts":{{"profiles":{{"{0}":{{"rating":{1}}}}}}}}})",
+                    player, rating);
+    REQUIRE(host.apply(line.c_str()).at("ok") == true);
+  }
+  host.poll();
+  host.apply(R"({"do":"tick","at":"2020-01-01T00:00:01Z"})");
+  CHECK_THAT(json::serialize(host.poll()), mentions("match_sync") && !mentions("far"));
+  const Called asked = call(partylog_query, host.engine, R"({"ask":"match","player":"bob"})");
+  CHECK(json::parse(asked.text).at_pointer("/match/teams") == json::parse(R"([["ann"],["bob"]])"));
+}
+
 TEST_CASE("C: a test's clock moves only with the lines") {
   const CHost host{R"({"clock":"2020-01-01T00:00:00Z","preset":"coop"})"};
   host.gather();

@@ -13,13 +13,17 @@ struct ClientState {
   json::value party;
   std::map<std::int64_t, json::value> invites;
   json::value ticket;
+  json::value match;
 
   friend bool operator==(const ClientState&, const ClientState&) = default;
 
   static ClientState from_queries(const View& view, const PlayerId& player) {
-    ClientState state{party_json(view.party_of(player)), {}, json_value([&](JsonWriter& out) {
-                        write_ticket(out, view.ticket_of(player));
-                      })};
+    ClientState state{
+        party_json(view.party_of(player)),
+        {},
+        json_value([&](JsonWriter& out) { write_ticket(out, view.ticket_of(player)); }),
+        json_value(
+            [&](JsonWriter& out) { write_match(out, view.match_of(player), Detail::secrets); })};
     for (const auto& list : {view.invites_to(player), view.invites_from(player)}) {
       for (const PendingInvite& invite : list)
         state.invites[number(invite.id)] =
@@ -33,6 +37,8 @@ struct ClientState {
     if (push.contains("reset")) *this = {};
     if (type == "sync") party = push.at("party");
     if (type == "ticket_sync") ticket = push.at("ticket");
+    if (type == "match_sync") match = push.at("match");
+    if (type == "match_confirmed") match.as_object()["confirmed"] = push.at("confirmed");
     if (type == "invited") invites[push.at("invite").at("id").as_int64()] = push.at("invite");
     if (type == "invite_ended") invites.erase(push.at("invite").at("id").as_int64());
     if (type == "invite_sync") invites[push.at("id").as_int64()] = push.at("invite");
@@ -68,6 +74,11 @@ bool is_meant_for_recipient(const Push& push, const ClientState& client, const C
   if (const auto* matched = push.as<push::Matched>())
     return client.ticket.is_object() &&
            client.ticket.at("token") == json::value(matched->token.str());
+  if (const auto* sync = push.as<push::MatchSync>())
+    return sync->match ? names(sync->match->teams, push.to) : names(commit.events, push.to);
+  if (const auto* confirmed = push.as<push::MatchConfirmed>())
+    return client.match.at("id") == json::value(confirmed->match);
+  if (push.as<push::MatchEnded>() != nullptr) return names(commit.events, push.to);
   if (push.as<push::QueueEnded>() != nullptr)
     return has_event_of_recipient(std::type_identity<QueueEnded>{});
   if (push.as<push::RequestEnded>() != nullptr)

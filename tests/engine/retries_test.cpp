@@ -222,7 +222,7 @@ TEST_CASE("a request that differs in any field is no retry, unless only in how i
 }
 
 TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
-  World world{format_1_rules};
+  World world{format_1_rules()};
   send_numbered(world, 20);
   for (Commit& commit : world.commits) commit.format = 1;
   const World upgraded{{}, log_of(world.commits)};
@@ -233,7 +233,7 @@ TEST_CASE("a burst in format 1 keeps its digest, and is repeated in full") {
 }
 
 TEST_CASE("a prune of a log in format 1 keeps its digest, and the request ids of its window") {
-  World world{format_1_rules};
+  World world{format_1_rules()};
   send_numbered(world, 20);
   const bool is_within_window = GENERATE(false, true);
   world.wait(is_within_window ? 1min : 10min);

@@ -45,6 +45,31 @@ TEST_CASE("simulated traffic looks like play under every preset, and decides the
   CHECK(comparison.decided == std::ssize(world.commits) - 1 - counts);
 }
 
+TEST_CASE("simulated players go through queues and matches, and the log decides the same again") {
+  Rules rules = preset(GENERATE("lobby", "ranked"));
+  rules.queues["duo"] = {.team_size = 2,
+                         .rating_gap = 100,
+                         .rating_step = 50,
+                         .max_ping = 60,
+                         .ping_step = 20,
+                         .same = {"build"},
+                         .accept_within = 40s};
+  rules.queues["raid"] = {.teams = 1, .team_size = 4, .min_team_size = 2};
+  World world{rules, memory_log(), {.index = {16, 8, 8}, .snapshot_commits = 2000}};
+  simulate(world, 120, 12'000);
+  std::set<std::string_view> happened;
+  for (const Commit& commit : world.commits) {
+    CHECK_FALSE((is_by_matcher(commit.request) && commit.refusal));
+    for (const Event& event : commit.events) happened.insert(name_of(event));
+  }
+  for (const char* event : {"MatchStarted", "MatchUpdated", "MatchEntered", "MatchFilled",
+                            "MatchEnded", "EntryWaited"}) {
+    INFO(event);
+    CHECK(happened.contains(event));
+  }
+  CHECK(is_sound(world));
+}
+
 TEST_CASE("the same seed simulates the same commits") {
   const auto played = [](std::uint64_t seed) {
     World world{Rules::ranked()};

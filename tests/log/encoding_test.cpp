@@ -104,7 +104,7 @@ TEST_CASE("a block that is cut short, or has what this release does not know, is
 TEST_CASE("a rule that a block is too old for has its first value") {
   const auto read = first_in<Rules>(block_of(std::vector{7}));
   CHECK(read.max_size == 7);
-  CHECK((read.match_offline && read.code_length == format_1_rules.code_length));
+  CHECK((read.match_offline && read.code_length == format_1_rules().code_length));
 }
 
 TEST_CASE("an id that is nearly hexadecimal is stored as it is") {

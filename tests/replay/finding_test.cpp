@@ -65,7 +65,7 @@ TEST_CASE("property: teammates are those who were in the party, whatever was pru
 
 TEST_CASE("a refusal belongs to the party that it concerned, also in a log of format 1") {
   const bool is_old = GENERATE(false, true);
-  Rules rules = format_1_rules;
+  Rules rules = format_1_rules();
   rules.max_size = 2;
   World world{rules};
   world.gather({"cy", "di"});

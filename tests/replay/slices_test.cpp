@@ -41,6 +41,7 @@ std::string text_of(const State& state, const std::function<bool(const Record&)>
 bool belongs_to(const Record& record, const PlayerId& player) {
   const auto* cooldown = std::get_if<Cooldown>(&record.content);
   if (cooldown != nullptr) return cooldown->player == player;
+  if (const auto* profile = std::get_if<Profile>(&record.content)) return profile->player == player;
   // A party that only remembers them, as in a ban, is none of theirs.
   if (const auto* stored = std::get_if<StoredParty>(&record.content)) {
     const Party& party = stored->party;

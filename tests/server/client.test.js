@@ -116,6 +116,33 @@ test('what it holds is what the queries give, after each of many commands', cont
     assert.ok(succeeded.size >= 10, [...succeeded].join());
   })());
 
+test('it follows a match from the offer to the end, and rejoins after a crash', context => {
+  const rules = {'queues.duel.team_size': 1, 'queues.duel.accept_within': '5m'};
+  return serving('lobby', {rules}, async server => {
+    const [ann, bob] = ['ann', 'bob'].map(player => connect(context, server, player));
+    for (const each of [ann, bob]) await each.run({do: 'queue_solo', settings: {queue: 'duel'}});
+    await eventually(() => ann.match && bob.match);
+    assert.deepEqual(ann.match.teams.flat().sort(), ['ann', null]);
+    await bob.run({do: 'confirm_match'});
+    await eventually(() => ann.match.confirmed === 1);
+    assert.deepEqual(ann.match, (await ann.ask({ask: 'match'})).match);
+    await ann.run({do: 'confirm_match'});
+    const match = ann.match.id;
+    await server.admin({do: 'set_match', match, data: {address: 'game-7'}});
+
+    bob.close();
+    const back = connect(context, server, 'bob');
+    const {data, token} = await eventually(() => back.match);
+    assert.deepEqual(data, {address: 'game-7'});
+    assert.equal((await server.admin({do: 'accept_match', actor: 'bob', token})).ok, true);
+
+    const ended = new Promise(resolve => back.on('match_ended', resolve));
+    await server.admin({do: 'end_match', match, data: {winner: 'ann'}});
+    assert.deepEqual((await ended).data, {winner: 'ann'});
+    await eventually(() => [ann, back].every(({match, ticket}) => !match && !ticket));
+  })();
+});
+
 test('commands run once and in order, though each answer is lost at first', context =>
   serving('lobby', {}, async server => {
     const lost = new Set();

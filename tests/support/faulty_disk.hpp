@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <memory>
 
-#include <boost/describe/enum.hpp>
 #include <rocksdb/env.h>
 
+#include "log/describe/reflect.hpp"
 #include "tests/support/dice.hpp"
 
 namespace partylog::test {
@@ -26,8 +26,8 @@ enum class Fault : std::uint8_t {
   /// One file cannot be opened for reading from then on.
   denied,
 };
-BOOST_DESCRIBE_ENUM(Fault, power_loss, failed_write, failed_sync, full_disk, failed_read,
-                    too_many_files, denied)
+PARTYLOG_DESCRIBE_ENUM(Fault, power_loss, failed_write, failed_sync, full_disk, failed_read,
+                       too_many_files, denied)
 
 /// The real file system, but it knows what has been synced, and goes wrong when told to.
 class FaultyDisk {

@@ -50,7 +50,7 @@ Rules random_rules(Dice& dice) {
       value = dice.one_of({2, 3, 4});
     } else if constexpr (std::is_same_v<Value, Duration>) {
       value = dice.one_of<Duration>({5s, 20s, 60s, never});
-    } else {
+    } else if constexpr (Named<Value>) {
       value = static_cast<Value>(dice.below(enum_names<Value>.size()));
     }
   });
@@ -65,6 +65,19 @@ Rules random_rules(Dice& dice) {
   rules.code_length = dice.one_of({6, 16});
   rules.request_window = 60s;
   return rules;
+}
+
+QueueRules random_queue(Dice& dice) {
+  QueueRules queue{.teams = dice.one_of({1, 2, 2}),
+                   .team_size = dice.one_of({1, 2, 2, 3}),
+                   .fill_wait = dice.one_of({0s, 2s}),
+                   .widen_every = 2s,
+                   .accept_within = dice.one_of({0s, 20s}),
+                   .match_ttl = dice.one_of({20s, 60s})};
+  if (dice.chance(70)) queue.min_team_size = 1;
+  if (dice.chance(40)) queue.rating_gap = 0, queue.rating_step = 50;
+  if (dice.chance(20)) queue.same = {"build"};
+  return queue;
 }
 
 Step RandomPlay::make(std::uint64_t seed) {
@@ -88,6 +101,13 @@ Step RandomPlay::make(std::uint64_t seed) {
     step.request = host_request(dice);
   } else if (self.sessions.empty() && dice.chance(75)) {
     step.request = {actor, Connect{.name = dice.one_of({"", "A name"})}};
+  } else if (!is_core && !world_.state().rules.queues.empty() && dice.chance(50)) {
+    step.request = queue_request(dice, self, actor);
+    for (const PlayerId& player : cast()) {
+      step.facts.profiles.push_back(
+          {player, dice.below(3) * 100.5, {{"build", dice.chance(95) ? "1" : "2"}}});
+      if (dice.chance(10)) step.facts.profiles.back().avoid = {dice.among(cast())};
+    }
   } else {
     step.request = player_request(dice, self, actor);
     const bool picks_by_party = std::visit(
@@ -183,11 +203,32 @@ Request RandomPlay::other_request(Dice& dice, const Player& self, const PlayerId
                                        QueueSolo{}, CancelTicket{ticket.id}, AcceptMatch{token}})};
 }
 
+Request RandomPlay::queue_request(Dice& dice, const Player& self, const PlayerId& actor) const {
+  const LiveMatch* match = world_.state().match_of(self);
+  const Settings settings{.queue = "q"};
+  if (match == nullptr && self.party == nullptr) return {actor, QueueSolo{settings}};
+  if (match == nullptr) {
+    const Command again = Rematch{self.party->last_match.empty() ? "m" : self.party->last_match};
+    return {self.party->leader, dice.one_of<Command>({Queue{settings}, Queue{settings}, again})};
+  }
+  if (match->state == MatchState::accepting)
+    return {dice.among(match->seats).player,
+            dice.chance(90) ? Command{ConfirmMatch{}} : DeclineMatch{}};
+  if (dice.chance(50))
+    return {actor, dice.one_of<Command>({LeaveMatch{}, AcceptMatch{self.ticket->token},
+                                         Queue{settings}, Disconnect{}})};
+  const TextMap data{{"address", dice.one_of({"game", ""})}};
+  return {.command = dice.one_of<Command>({SetMatch{match->id, data}, Backfill{match->id},
+                                           Backfill{match->id}, EndMatch{match->id, data}})};
+}
+
 Request RandomPlay::host_request(Dice& dice) const {
   const LastIds& last = world_.state().last;
   const Match one{{last.entry}, "m"};
   const Match two{{last.entry, last.entry + (last.entry == EntryId{} ? 1 : -1)}, "m"};
-  const RuleText change = dice.among(rule_texts(random_rules(dice)));
+  Rules other = random_rules(dice);
+  if (!world_.state().rules.queues.empty()) other.queues["q"] = random_queue(dice);
+  const RuleText change = dice.among(rule_texts(other));
   return {.command = dice.one_of<Command>(
               {one, one, two, two, FailQueue{last.entry},
                SetRules{{{std::string{change.name}, change.value}}},
@@ -206,7 +247,9 @@ Result RandomPlay::run(const Step& step) {
 Rules mix_or_preset(Dice& dice) {
   const auto presets = {Rules::lobby(), Rules::casual(), Rules::strict(), Rules::coop(),
                         Rules::ranked()};
-  return dice.chance(25) ? dice.among(presets) : random_rules(dice);
+  Rules rules = dice.chance(25) ? dice.among(presets) : random_rules(dice);
+  if (dice.chance(33)) rules.queues["q"] = random_queue(dice);
+  return rules;
 }
 
 Dice play_all(World& world, const Script& script) {

@@ -14,6 +14,8 @@ namespace partylog::test {
 const std::vector<PlayerId>& cast();
 
 Rules random_rules(Dice& dice);
+QueueRules random_queue(Dice& dice);
+/// A third have the queue `q`.
 Rules mix_or_preset(Dice& dice);
 
 enum class Repertoire : std::uint8_t {
@@ -43,6 +45,7 @@ class RandomPlay {
   Request core_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request lobby_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request other_request(Dice& dice, const Player& self, const PlayerId& actor) const;
+  Request queue_request(Dice& dice, const Player& self, const PlayerId& actor) const;
   Request host_request(Dice& dice) const;
 
   World& world_;

@@ -119,6 +119,7 @@ class Stage {
 
   json::value value_of(const std::string& actor, const std::string& text) {
     if (text == "$code") return json::string{code_};
+    if (text == "$match") return json::string{match_};
     if (text == "$token") return json::string{tokens_[actor]};
     boost::system::error_code failure;
     const json::value value = json::parse(text, failure);
@@ -149,6 +150,7 @@ class Stage {
          std::span{world_->commits}.subspan(std::exchange(told_, world_->commits.size()))) {
       print(fmt::format("#{} {}{}", commit.position, to_sentence(commit, utc()),
                         events_text(commit)));
+      for_each_of<MatchFormed>(commit, [&](const MatchFormed& formed) { match_ = formed.match; });
       tell_why(commit);
       tell_pushes(commit.position);
     }
@@ -192,6 +194,7 @@ class Stage {
   std::size_t told_ = 0;
   bool shows_pushes_ = false;
   std::string code_;
+  std::string match_;
   std::map<std::string, std::string> tokens_;
 };
 

@@ -28,7 +28,8 @@ struct Performance {
 ///     bans ann                   has her ban as many strangers as she may, silently
 ///     pushes                     shows pushes from here on
 ///
-/// `$code` is the last join code made, and `$token` the actor's last handoff token.
+/// `$code` is the last join code made, `$token` the actor's last handoff token, and `$match` the
+/// last match of a queue.
 Performance perform(std::string_view script);
 
 }  // namespace partylog::test

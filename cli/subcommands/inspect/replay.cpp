@@ -46,6 +46,24 @@ void say_summary(const Comparison& comparison) {
       "otherwise.");
 }
 
+void say_queue(const QueueComparison& queue) {
+  const auto row = [](const char* whose, const Matchmaking& found) {
+    return std::vector<std::string>{whose,
+                                    fmt::to_string(fmt::group_digits(found.matched)),
+                                    roughly(found.median_wait),
+                                    roughly(found.long_wait),
+                                    fmt::format("{:.0f}", found.rating_gap),
+                                    fmt::format("{:.0f}", found.team_gap)};
+  };
+  say();
+  say(toned(Tone::strong,
+            fmt::format("{} of {}, matched again", counted(queue.entries, "entry", "entries"),
+                        printable(queue.queue))));
+  say_table({{"", "matched", "median wait", "90% within", "rating gap", "between teams"},
+             row("recorded", queue.recorded),
+             row("new", queue.anew)});
+}
+
 void say_both(const auto& both) {
   say("    recorded: " + both.recorded.text);
   say("    new:      " + toned(Tone::warning, both.anew.text));
@@ -55,6 +73,7 @@ bool say_comparison(const Comparison& comparison, const Arguments& arguments) {
   if (!comparison.notes.empty()) return false;
   const TimeZone& zone = arguments.zone();
   say_summary(comparison);
+  std::ranges::for_each(comparison.queues, say_queue);
   if (!comparison.differences) {
     for (const auto& [name, count, first] : comparison.kinds) {
       say();

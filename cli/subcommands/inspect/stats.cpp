@@ -38,6 +38,17 @@ void say_series(const std::vector<Series>& all, const char* heading, const Stati
   say_table(rows);
 }
 
+void say_waits(const std::vector<QueueWaits>& waits) {
+  if (waits.empty()) return;
+  std::vector<std::vector<std::string>> rows{
+      {"queue", "party size", "matched", "median wait", "90% within", "longest"}};
+  for (const auto& [queue, party_size, matched, median, p90, longest] : waits)
+    rows.push_back({printable(queue), digits(party_size), digits(matched), roughly(median),
+                    roughly(p90), roughly(longest)});
+  say();
+  say_table(rows);
+}
+
 bool say_statistics(const Statistics& found, const Arguments& arguments) {
   if (found.commits == 0) return false;
   const TimeZone& zone = arguments.zone();
@@ -46,8 +57,11 @@ bool say_statistics(const Statistics& found, const Arguments& arguments) {
                         zone.format(found.start, "%F %T %Z"), to_string(found.interval))));
   say_series(found.events, "event", found, zone);
   say_series(found.refusals, "refusal", found, zone);
+  say_waits(found.waits);
   if (found.has_estimates)
-    say(toned(Tone::quiet, "\nThe players are estimates, within about 3%; --exact counts them."));
+    say(toned(Tone::quiet,
+              "\nThe players are estimates, within about 3%; --exact counts them, and adds the "
+              "waits in queues."));
   return true;
 }
 

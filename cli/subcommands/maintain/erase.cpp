@@ -142,7 +142,8 @@ void finish_earlier_erasures(const Arguments& arguments) {
 
 void erase_for_good(const Arguments& arguments, const std::vector<PlayerId>& players) {
   const Request request{.command = Erase{players}, .origin = arguments.text("--origin")};
-  validate(request, State{});
+  const State none;
+  validate(request, none);
   if (!arguments.names_server()) finish_earlier_erasures(arguments);
   if (!knows_any(dry_run(arguments, players))) {
     std::ranges::for_each(players, remark_on_unknown);

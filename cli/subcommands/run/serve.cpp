@@ -144,7 +144,7 @@ Subcommand serve_command() {
        {"--policy-url", "URL", "The game's service that knows friends and blocks"},
        {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
        {"--policy-ca", "FILE", "For an https:// one, certificates to trust beside the system's"},
-       {"--no-matcher", "", "Leave the queue to an external matchmaker"},
+       {"--no-matcher", "", "Leave the entries that name no queue to an external matchmaker"},
        {"--trusted-proxy", "ADDRESS", "Believe X-Forwarded-For from this address or network",
         Need::repeatable},
        {"--idle-timeout", "DURATION",

@@ -72,6 +72,8 @@ namespace Partylog
             return true;
         }
 
+        internal bool IsAtNull => *at == 'n';
+
         /// <summary>Goes to a field that the object must have.</summary>
         internal Json Seek(string name)
         {

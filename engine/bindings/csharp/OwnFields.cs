@@ -23,6 +23,28 @@ namespace Partylog
         }
     }
 
+    public sealed partial class MatchView
+    {
+        /// <summary>Only in <see cref="Engine.Matches"/>: whether it is open to backfill.</summary>
+        public bool IsOpen { get; private set; }
+
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("is_open")) IsOpen = Read.Bool(json);
+        }
+    }
+
+    public sealed partial class QueueStatus
+    {
+        /// <summary>Null before its first match.</summary>
+        public TimeSpan? MedianWait { get; private set; }
+
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("median_wait_ms")) MedianWait = Read.Milliseconds(json);
+        }
+    }
+
     public sealed partial class TicketHolder
     {
         public Properties? Properties { get; private set; }
@@ -40,7 +62,7 @@ namespace Partylog.Pushes
     {
         /// <summary>Null if the player is in none.</summary>
         public Party? Party { get; private set; }
-        /// <summary>The player has connected, and their invites and ticket are sent next.</summary>
+        /// <summary>The player has connected, and their invites, ticket and match are sent next.</summary>
         public bool Reset { get; private set; }
 
         partial void ReadOwnField(Json json)
@@ -68,6 +90,17 @@ namespace Partylog.Pushes
         partial void ReadOwnField(Json json)
         {
             if (json.Is("ticket")) Ticket = Read.Ticket(json);
+        }
+    }
+
+    public sealed partial class MatchSync
+    {
+        /// <summary>Null if the player has none.</summary>
+        public MatchView? Match { get; private set; }
+
+        partial void ReadOwnField(Json json)
+        {
+            if (json.Is("match")) Match = Read.MatchView(json);
         }
     }
 

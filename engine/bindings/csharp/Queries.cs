@@ -25,6 +25,14 @@ namespace Partylog
 
         public Ticket? TicketOf(string player) => Ask("ticket", player, "ticket", Read.Ticket);
 
+        /// <summary>Until all have confirmed it, the id of a stranger is empty.</summary>
+        public MatchView? MatchOf(string player) => Ask("match", player, "match", Read.MatchView);
+
+        /// <summary>For the host: every match of a queue that has not ended.</summary>
+        public List<MatchView> Matches() => Ask("matches", null, "matches", json => Read.List(json, Read.MatchView))!;
+
+        public List<QueueStatus> Queues() => Ask("queues", null, "queues", json => Read.List(json, Read.QueueStatus))!;
+
         public List<PendingInvite> InvitesTo(string player) => Ask("invites", player, "received", json => Read.List(json, Read.PendingInvite))!;
 
         public List<PendingInvite> InvitesFrom(string player) => Ask("invites", player, "sent", json => Read.List(json, Read.PendingInvite))!;

@@ -13,8 +13,14 @@ namespace Partylog
         internal static double Double(Json json) => double.Parse(JsonText(json), InvariantCulture);
         internal static TimeSpan Milliseconds(Json json) => new(Long(json) * TimeSpan.TicksPerMillisecond);
 
+        /// <summary>Empty for null.</summary>
         internal static string Text(Json json)
         {
+            if (json.IsAtNull)
+            {
+                json.Skip();
+                return "";
+            }
             json.NextWord();
             return json.Word;
         }

@@ -54,6 +54,8 @@ namespace Partylog
         public Attitude? Attitude { get; set; }
         /// <summary>The client may not send this command.</summary>
         public bool? Forbidden { get; set; }
+        /// <summary>For a command that queues, by player.</summary>
+        public Dictionary<string, Profile> Profiles { get; set; } = new();
 
         internal void AddTo(Line line)
         {
@@ -61,6 +63,22 @@ namespace Partylog
             if (Friends is { } friends) Write.Bool(line.Key("friends"), friends);
             if (Attitude is { } attitude) Write.Attitude(line.Key("attitude"), attitude);
             if (Forbidden is { } forbidden) Write.Bool(line.Key("forbidden"), forbidden);
+            if (Profiles.Count > 0) Write.Map<Profile>(line.Key("profiles"), Profiles, (line, profile) => Write.Object(line, profile.AddTo));
+        }
+    }
+
+    /// <summary>What the game knows of a player who queues. No player is shown it.</summary>
+    public sealed class Profile
+    {
+        public double? Rating { get; set; }
+        public Dictionary<string, string> Attributes { get; set; } = new();
+        public List<string> Avoid { get; set; } = new();
+
+        internal void AddTo(Line line)
+        {
+            if (Rating is { } rating) Write.Double(line.Key("rating"), rating);
+            Write.Map<string>(line.Key("attributes"), Attributes, Write.Text);
+            Write.List<string>(line.Key("avoid"), Avoid, Write.Text);
         }
     }
 

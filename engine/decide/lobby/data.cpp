@@ -25,7 +25,7 @@ Verdict decide(Draft& draft, const SetData& command) {
   if (auto refusal = check_size(data)) return refusal;
   if (auto refusal = check_size(tags)) return refusal;
   const bool changes = data != party.data || tags != party.tags;
-  const bool clears_readiness = changes && party.state == PartyState::idle && !command.keep_ready;
+  const bool clears_readiness = changes && !draft.party->is_busy() && !command.keep_ready;
   draft.emit(DataChanged{command.data, command.tags, clears_readiness}, party.id);
   return accepted;
 }

@@ -25,6 +25,7 @@ Verdict decide(Draft& draft, const StartReadyCheck& command) {
   constexpr std::chrono::seconds usual_ttl{30};
   if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
   const Party& party = *draft.party;
+  if (party.state == PartyState::playing) return refuse(Reason::in_match);
   if (party.ready_check_ends_at) return refuse(Reason::party_busy);
   draft.emit(ReadyCheckStarted{draft.actor, after(draft.now, command.ttl.value_or(usual_ttl))},
              party.id);

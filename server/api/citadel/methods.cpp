@@ -57,6 +57,13 @@ std::string_view wording_of(Reason reason) {
     case Reason::too_many_requests:
     case Reason::no_request:
     case Reason::too_much_data:
+    case Reason::no_queue:
+    case Reason::party_size:
+    case Reason::no_profile:
+    case Reason::no_region:
+    case Reason::no_match:
+    case Reason::in_match:
+    case Reason::attributes_differ:
     case Reason::party_ticket_requires_leader_cancel: break;
   }
   return message_for(reason);

@@ -17,7 +17,7 @@ Notice event(std::string_view type, const json::object& payload) {
 Notice party_changed(PartyId party, Version version, PartyState state) {
   return event(
       "party_changed",
-      {{"party_id", number(party)}, {"version", number(version)}, {"state", enum_name(state)}});
+      {{"party_id", number(party)}, {"version", number(version)}, {"state", state_shape(state)}});
 }
 
 /// If the commit removed `player` from a party, returns a notice that this party has changed.

@@ -62,10 +62,19 @@ const Party* own_party(const Exchange& exchange) {
   return exchange.context.state.player(exchange.call.player).party;
 }
 
+/// Once the rules have queues, `game_mode` names one. Counts that were left out read as 1.
+Settings with_queue(Settings settings, const Exchange& exchange) {
+  if (exchange.context.state.rules.queues.empty()) return settings;
+  if (settings.queue.empty()) settings.queue = settings.game_mode;
+  if (settings.max_count == 1) settings.max_count.reset();
+  return settings;
+}
+
 // The roster.
 
 Plan create(Exchange& exchange) {
-  return showing_party(exchange, exchange.request(Create{require_settings(exchange.body)}));
+  return showing_party(
+      exchange, exchange.request(Create{with_queue(require_settings(exchange.body), exchange)}));
 }
 
 Plan get_current(Exchange& exchange) { return party_reply(own_party(exchange), exchange.context); }
@@ -77,7 +86,9 @@ Plan get_party(Exchange& exchange) {
 }
 
 Plan set_settings(Exchange& exchange) {
-  return showing_party(exchange, exchange.to_party(SetSettings{require_settings(exchange.body)}));
+  return showing_party(
+      exchange,
+      exchange.to_party(SetSettings{with_queue(require_settings(exchange.body), exchange)}));
 }
 
 Plan disband(Exchange& exchange) {
@@ -221,7 +232,7 @@ Reply ticket_reply(TicketId ticket, const PlayerId& player, const ReadContext& c
 }
 
 Plan create_ticket(Exchange& exchange) {
-  QueueSolo command{.settings = take_settings(exchange.body),
+  QueueSolo command{.settings = with_queue(take_settings(exchange.body), exchange),
                     .properties = take_properties(exchange.body)};
   return command_plan(
       exchange, exchange.request(std::move(command)),

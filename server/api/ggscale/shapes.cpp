@@ -50,7 +50,8 @@ json::object member_shape(const Member& member, const Party& party, const ReadCo
 
 std::string_view status_of(const EntryHistory& entry_history) {
   if (!entry_history.end) return entry_history.match ? "matched" : "queued";
-  return entry_history.end == QueueEnd::failed || entry_history.end == QueueEnd::expired
+  return entry_history.end == QueueEnd::failed || entry_history.end == QueueEnd::expired ||
+                 entry_history.end == QueueEnd::unconfirmed
              ? "failed"
              : "cancelled";
 }
@@ -86,12 +87,16 @@ void add_match(json::object& object, const EntryHistory& entry_history,
 
 }  // namespace
 
+std::string_view state_shape(PartyState state) {
+  return enum_name(state == PartyState::playing ? PartyState::matched : state);
+}
+
 json::value party_shape(const Party& party, const ReadContext& context) {
   json::object object = object_with_room();
   object["id"] = number(party.id);
   object["project_id"] = project_id;
   object["leader_id"] = number_or_text(party.leader);
-  object["state"] = enum_name(party.state);
+  object["state"] = state_shape(party.state);
   object["version"] = number(party.version);
   object["roster_version"] = party.roster_version;
   add_settings(object["settings"].emplace_object(), party.settings ? *party.settings : Settings{});

@@ -2,6 +2,7 @@
 
 import {about} from './api.js';
 import {fill, h, refocus, soft} from './dom.js';
+import {matchPage} from './pages/match.js';
 import {overviewPage} from './pages/overview.js';
 import {partyPage} from './pages/party.js';
 import {playerPage} from './pages/player.js';
@@ -20,6 +21,7 @@ const overviewLink = /** @type {HTMLAnchorElement} */ (document.querySelector('#
 /** @returns {Page} */
 function chosenPage() {
   if (field('q') !== null || field('log') === null) return searchPage;
+  if (field('match') !== null) return matchPage;
   if (field('player') === null && field('party') === null) return overviewPage;
   if (field('view') === 'what-if') return whatIfPage;
   if (field('view') === 'take-away') return takeAwayPage;
@@ -28,7 +30,9 @@ function chosenPage() {
 
 /** A page is built anew when one of these changes. For any other field it is only updated. */
 const identity = () =>
-  JSON.stringify(['tz', 'q', 'log', 'player', 'party', 'view', 'since', 'until'].map(field));
+  JSON.stringify(
+    ['tz', 'q', 'log', 'player', 'party', 'match', 'view', 'since', 'until'].map(field),
+  );
 
 let shown = {identity: '', update: () => {}, life: new AbortController()};
 /** @type {Awaited<ReturnType<typeof about>> | undefined} */

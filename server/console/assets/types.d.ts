@@ -13,13 +13,22 @@ type Seen = {first_seen: string | null; last_seen: string | null};
 type KnownPlayer = Seen & {player: string; names: (Seen & {name: string})[]};
 type Explanation = {kind: string; cause: string; at: string; positions: number[]; text: string};
 type Stay = {player: string; name: string | null; party: number; from: string; to: string | null};
-type Rules = Record<string, string | number | boolean>;
+type Rules = {queues?: Record<string, Record<string, unknown>>; [rule: string]: unknown};
+type Seat = {player: string; team: number; entry: number};
 
 type Commit = {
   position: number;
   at: string;
   command: {do: string; actor?: string; origin?: string};
-  events: {party?: number; player?: string; rules?: Rules}[];
+  events: {
+    type: string;
+    party?: number;
+    player?: string;
+    entry?: number;
+    match?: string;
+    seats?: Seat[];
+    rules?: Rules;
+  }[];
   party?: number;
   text: string;
   highlight?: Highlighted;
@@ -100,6 +109,14 @@ type Difference = {
   command: object;
   text: {recorded: string; new: string};
 };
+type Matchmaking = {
+  matched: number;
+  median_wait_ms: number;
+  p90_wait_ms: number;
+  rating_gap: number;
+  team_gap: number;
+};
+type QueueComparison = {queue: string; entries: number; recorded: Matchmaking; new: Matchmaking};
 type Fork = {
   position: number;
   requests: number;
@@ -107,5 +124,6 @@ type Fork = {
   guessed: number;
   undecidable: number;
   differences: Difference[];
+  queues?: QueueComparison[];
   party: {recorded: Party | null; new: Party | null};
 };

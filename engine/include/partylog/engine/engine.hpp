@@ -36,7 +36,8 @@ concept HostCommand =
     std::same_as<Kind, Tick> || std::same_as<Kind, Resume> || std::same_as<Kind, SetRules> ||
     std::same_as<Kind, Match> || std::same_as<Kind, FailQueue> || std::same_as<Kind, ForceRemove> ||
     std::same_as<Kind, ForcePromote> || std::same_as<Kind, ForceDisband> ||
-    std::same_as<Kind, Erase>;
+    std::same_as<Kind, Erase> || std::same_as<Kind, SetMatch> || std::same_as<Kind, Backfill> ||
+    std::same_as<Kind, EndMatch>;
 
 /// Later releases add fields.
 struct EngineStats {
@@ -194,8 +195,9 @@ class Engine : public View {
   /// Waits until all that was submitted is durable, and delivers it.
   void flush();
 
-  /// Fires the timers that are due, and decides the commands that wait behind them, for about
-  /// `budget` at most. `poll` delivers what comes of it. False if the budget ran out first.
+  /// Fires the timers that are due, makes matches, and decides the commands that wait behind those,
+  /// for about `budget` at most. `poll` delivers what comes of it. False if the budget ran out
+  /// first.
   // NOLINTNEXTLINE(readability-redundant-parentheses): they keep a macro named `max` out.
   bool tick(std::chrono::microseconds budget = (std::chrono::microseconds::max)());
 

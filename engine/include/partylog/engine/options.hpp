@@ -28,6 +28,9 @@ struct Hooks {
   std::function<Attitude(const PlayerId& from, const PlayerId& to)> attitude{};
   /// True refuses a request that is marked `client`. If it throws, the request is refused.
   std::function<bool(const Request& request)> forbidden{};
+  /// Asked about each player who joins one of the rules' queues. It need not fill in `player`. If
+  /// it throws, the command is refused as `no_profile`.
+  std::function<Profile(const PlayerId& player)> profile{};
 };
 
 /// Later releases add fields at the end.
@@ -58,6 +61,9 @@ struct Options {
   Duration max_clock_leap = std::chrono::days{365};
   /// Commits that are older than this are dropped in the background, as by `Engine::prune`.
   Duration retention = never;
+  /// Whether the engine also matches the entries that name no queue, by the counts and the query in
+  /// their settings, as the server does.
+  bool match_by_settings = false;
 };
 
 }  // namespace partylog

@@ -37,8 +37,8 @@ struct Sync {
   std::optional<Cause> cause{};
   /// The other player who did that, if one did.
   std::optional<PlayerId> by{};
-  /// The recipient has connected. They should forget their invites and ticket, since those that
-  /// they still have come next.
+  /// The recipient has connected. They should forget their invites, ticket and match, since those
+  /// that they still have come next.
   bool reset = false;
 };
 /// An invite from or to the recipient, as it now is; empty if it has ended. There is nothing to
@@ -79,6 +79,23 @@ struct Presence {
 struct QueueEnded {
   EntryId entry{};
   QueueEnd cause{};
+  /// Those of its players who cost it the match that it was offered.
+  std::vector<PlayerId> by{};
+};
+/// The recipient's match of a queue as it now is; empty if they have none.
+struct MatchSync {
+  std::optional<MatchView> match{};
+};
+/// Another player has confirmed the recipient's match, and so many have by now.
+struct MatchConfirmed {
+  std::string match{};
+  int confirmed{};
+};
+struct MatchEnded {
+  std::string match{};
+  MatchEnd cause{};
+  /// What the host gave with `EndMatch`.
+  TextMap data{};
 };
 struct Matched {
   TicketId ticket{};
@@ -114,7 +131,8 @@ struct Push {
   /// Later releases add kinds: give every visitor a fallback, and do not rely on `index()`.
   std::variant<push::Sync, push::Invited, push::InviteEnded, push::Suggested, push::Presence,
                push::QueueEnded, push::Matched, push::InviteSync, push::TicketSync,
-               push::JoinRequested, push::RequestEnded, push::ReadyCheckEnded>
+               push::JoinRequested, push::RequestEnded, push::ReadyCheckEnded, push::MatchSync,
+               push::MatchConfirmed, push::MatchEnded>
       content{};
 
   /// Null if it is another kind of push: `if (auto* sync = push.as<push::Sync>())`.

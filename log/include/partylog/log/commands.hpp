@@ -183,6 +183,19 @@ struct AcceptMatch {
   Secret token{};
 };
 
+// Players: a match of a queue. An empty `match` means the one that they are in.
+
+struct ConfirmMatch {
+  std::string match{};
+};
+struct DeclineMatch {
+  std::string match{};
+};
+/// The actor stays in their party.
+struct LeaveMatch {
+  std::string match{};
+};
+
 // The host and its operators. These have no actor.
 
 /// Fires what is due. Not logged itself.
@@ -198,6 +211,24 @@ struct Match {
   std::string match{};
   /// For the matched players, such as a server's address. An erasure keeps it, so it must hold
   /// nothing personal.
+  TextMap data{};
+  /// For entries of a queue: those of each team, in place of `entries`. If `match` is open to
+  /// backfill, they join it.
+  std::vector<std::vector<EntryId>> teams{};
+  std::string region{};
+};
+/// Changes the given keys of a match's data. An empty value removes its key.
+struct SetMatch {
+  std::string match{};
+  TextMap data{};
+};
+/// Opens a match's empty seats to its queue, until they are all taken.
+struct Backfill {
+  std::string match{};
+};
+struct EndMatch {
+  std::string match{};
+  /// For its players, such as the result.
   TextMap data{};
 };
 struct FailQueue {
@@ -254,6 +285,9 @@ struct Timeout {
 /// Records how many refusals went unrecorded.
 struct CountRefusals {};
 
+/// Records what keeps an entry from a match.
+struct NoteWait {};
+
 /// A node of a cluster has become the writer.
 struct TakeOver {
   std::string node{};
@@ -291,7 +325,8 @@ using Command =
                  Resume, SetRules, Match, FailQueue, ForceRemove, ForcePromote, ForceDisband, Init,
                  Timeout, CountRefusals, TakeOver, Configure, Enter, AskToJoin, Approve, Reject,
                  Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck, Erase, Evict,
-                 Forget, FinishErasure, Redact>;
+                 Forget, FinishErasure, Redact, ConfirmMatch, DeclineMatch, LeaveMatch, SetMatch,
+                 Backfill, EndMatch, NoteWait>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

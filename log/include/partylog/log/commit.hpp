@@ -49,8 +49,11 @@ struct Facts {
   std::optional<bool> friends{};
   std::optional<Attitude> attitude{};
   std::optional<bool> forbidden{};
-  /// Says that `veto` stands in for an answer that could not be had, so that `why` can tell.
+  /// Says that an answer could not be had. `veto` stands in for it, and a command that queues is
+  /// refused as `no_profile`.
   bool unanswered = false;
+  /// For a command that queues. The hook is asked about the players who are not here.
+  std::vector<Profile> profiles{};
 };
 
 /// All that a decision took from outside the log. A fact that was not needed is empty.
@@ -72,6 +75,11 @@ struct RecordedFacts {
   std::optional<bool> unanswered{};
   /// The cause of `throttled`, unless that is `client_rate` itself.
   std::optional<ClientLimit> exceeded{};
+  /// The game's, for the players who queue. They are in no event, since results show events.
+  std::vector<Profile> profiles{};
+  /// The worst ping of an entry's players to their best region, or -1 if they share none. It is a
+  /// fact because an erasure drops the properties that it comes from.
+  std::optional<int> ping{};
 };
 
 /// One command and its outcome: the atomic unit of the log.

@@ -87,6 +87,13 @@ struct WentOffline {
 struct Returned {
   PlayerId player{};
 };
+/// The deadlines of a player who is away have stopped as their match began, or started as it ended.
+struct GraceChanged {
+  PlayerId player{};
+  Deadline gone_at{};
+  Deadline abandon_at{};
+  Deadline hand_over_at{};
+};
 /// Offline with no grace left.
 struct Gone {
   PlayerId player{};
@@ -314,11 +321,42 @@ enum class QueueEnd : std::uint8_t {
   member_left,
   party_closed,
   player_gone,
+  declined,
+  unconfirmed,
 };
 struct QueueEnded {
   EntryId entry{};
   std::vector<PlayerId> players{};
   QueueEnd cause{};
+  /// Those of its players who cost it the match that it was offered.
+  std::vector<PlayerId> by{};
+};
+/// The entry keeps its place, and does not expire, while its players are asked to confirm.
+struct EntryHeld {
+  EntryId entry{};
+  std::vector<PlayerId> players{};
+  std::string match{};
+  Time until{};
+};
+/// Others have called its match off, and it waits on.
+struct EntryReturned {
+  EntryId entry{};
+  std::vector<PlayerId> players{};
+  std::string match{};
+};
+/// What keeps an entry from a match. Each applies only if those before it do not.
+enum class Obstacle : std::uint8_t { players, attributes, ping, party_sizes, avoided, rating };
+/// The matcher looks every 30s, and records this if it has changed.
+struct EntryWaited {
+  EntryId entry{};
+  std::vector<PlayerId> players{};
+  Obstacle cause{};
+  /// For `rating`, the gap in the closest match. For the first three, how many players would do.
+  int found{};
+  /// The gap or the ping that was allowed, or else how many players were needed.
+  int allowed{};
+  /// How many entries near it avoid its players, or are avoided by them.
+  int avoided{};
 };
 struct Handoff {
   TicketId ticket{};
@@ -334,15 +372,72 @@ struct Matched {
   /// The party is now `matched` rather than `idle`.
   bool held{};
   TextMap data{};
+  /// If it has one, the party is now `playing`, and each handoff lasts while its player plays.
+  std::string queue{};
+  /// Only in a queue.
+  std::optional<Duration> waited{};
 };
-enum class HandoffEnd : std::uint8_t { accepted, expired, requeued };
+enum class HandoffEnd : std::uint8_t { accepted, expired, requeued, left, match_ended };
 struct HandoffEnded {
   TicketId ticket{};
   PlayerId player{};
   HandoffEnd cause{};
 };
-/// A `matched` party is `idle` again.
+/// A party that was `matched` or `playing` is `idle` again.
 struct Released {};
+/// A player who is in a match has come into the party.
+struct PartyPlaying {};
+
+// The matches of queues. These are events of no party, and change only their match.
+
+struct MatchFormed {
+  std::string match{};
+  std::string queue{};
+  std::string region{};
+  int teams{};
+  std::vector<Seat> seats{};
+  MatchState state{};
+  /// The time to confirm, or else to play, is up then.
+  Deadline ends_at{};
+  TextMap data{};
+};
+struct MatchConfirmed {
+  std::string match{};
+  PlayerId player{};
+};
+/// All have confirmed.
+struct MatchStarted {
+  std::string match{};
+  Deadline ends_at{};
+};
+struct MatchUpdated {
+  std::string match{};
+  TextMap data{};
+};
+/// The player has shown their token.
+struct MatchEntered {
+  std::string match{};
+  PlayerId player{};
+};
+struct MatchLeft {
+  std::string match{};
+  PlayerId player{};
+};
+struct BackfillOpened {
+  std::string match{};
+};
+struct MatchFilled {
+  std::string match{};
+  std::vector<Seat> seats{};
+  /// If so, the backfill is over.
+  bool is_full{};
+};
+enum class MatchEnd : std::uint8_t { ended, expired, abandoned, called_off, erased };
+struct MatchEnded {
+  std::string match{};
+  MatchEnd cause{};
+  TextMap data{};
+};
 
 // Erasure.
 
@@ -362,6 +457,10 @@ struct HandoffRedacted {
   PlayerId player{};
   std::string match{};
   TextMap data{};
+};
+/// The player's profile has lost its attributes, since they named erased players.
+struct ProfileRedacted {
+  PlayerId player{};
 };
 /// The state holds nothing more of the players whose erasure was requested up to `through`. Their
 /// cooldowns have ended with this event, and so have all counts of wrong codes by source. In format
@@ -383,7 +482,10 @@ using Change =
                  Queued, QueueEnded, Matched, HandoffEnded, Released, Configured, JoinRequested,
                  RequestEnded, CooldownStarted, Banned, Unbanned, DataChanged, MemberDataChanged,
                  ReadyCheckStarted, ReadyCheckEnded, CodeBarred, ErasureRequested, Forgotten,
-                 ErasureFinished, PartyRedacted, HandoffRedacted>;
+                 ErasureFinished, PartyRedacted, HandoffRedacted, GraceChanged, EntryHeld,
+                 EntryReturned, EntryWaited, PartyPlaying, MatchFormed, MatchConfirmed,
+                 MatchStarted, MatchUpdated, MatchEntered, MatchLeft, BackfillOpened, MatchFilled,
+                 MatchEnded, ProfileRedacted>;
 
 struct Event {
   Change change{};

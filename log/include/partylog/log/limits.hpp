@@ -28,6 +28,20 @@ inline constexpr std::size_t data_key_bytes = 64;
 inline constexpr std::size_t data_value_bytes = 1024;
 inline constexpr std::size_t tag_value_bytes = 128;
 
+// Queues and matches.
+inline constexpr std::size_t queues = 256;
+inline constexpr int teams = 100;
+inline constexpr int match_players = 256;
+inline constexpr std::size_t avoided_players = 1000;
+inline constexpr int largest_rating = 1'000'000'000;
+/// In a queue of up to this many entries, the matcher misses no match.
+inline constexpr std::size_t fully_searched_entries = 12;
+/// For an entry with counts of its own, the matcher tries so many of the oldest partners that suit
+/// it, in so many groups of a size.
+inline constexpr std::size_t match_partners = 4096;
+inline constexpr std::size_t match_groups = 8;
+inline constexpr std::size_t match_group_partners = 512;
+
 // Counts.
 inline constexpr int smallest_party = 2;
 inline constexpr int largest_party = 256;

@@ -57,6 +57,13 @@ enum class Reason : std::uint8_t {
   too_many_requests,
   no_request,
   too_much_data,
+  no_queue,
+  party_size,
+  no_profile,
+  no_region,
+  no_match,
+  in_match,
+  attributes_differ,
 };
 
 /// The enumerator's name, as JSON and the command line spell it.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <partylog/log/ids.hpp>
+#include <partylog/log/queues.hpp>
 #include <partylog/log/time.hpp>
 
 namespace partylog {
@@ -59,6 +60,8 @@ struct Rules {
   bool reusable_codes = true;
   bool match_offline = false;
   bool blocks_fail_open = false;
+  /// By name. Once there is one, every entry has to name its queue.
+  std::map<std::string, QueueRules> queues{};
 
   /// The default. A party forms on the first accept, anyone invites, members have a grace to
   /// reconnect, an absent leader hands over, and `veto` is asked at every way in.
@@ -89,7 +92,7 @@ struct RuleValueKind {
 /// converts to it.
 using RuleValue = Text<RuleValueKind>;
 
-/// New values by rule name: `{{"max_size", 8}, {"offline_grace", "2m"}}`.
+/// New values by rule name: `{{"max_size", 8}, {"queues.duel.team_size", 1}}`.
 using RuleChanges = std::map<std::string, RuleValue>;
 
 }  // namespace partylog

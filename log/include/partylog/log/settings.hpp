@@ -11,7 +11,7 @@ namespace partylog {
 
 enum class Mode : std::uint8_t { match_only, game_session, fleet_allocation };
 
-/// What a party or a solo player asks of the matchmaker. The engine acts only on `max_count`.
+/// What a party or a solo player asks of the matchmaker.
 struct Settings {
   Mode mode = Mode::match_only;
   /// Required by `Mode::fleet_allocation`.
@@ -24,6 +24,8 @@ struct Settings {
   int count_multiple = 1;
   bool allow_cross_region = true;
   std::string query{};
+  /// One of the rules' queues. Its rules then stand in for the counts and the query.
+  std::string queue{};
 };
 
 struct JsonTextKind {};

@@ -11,6 +11,7 @@
 #include <partylog/log/events.hpp>
 #include <partylog/log/ids.hpp>
 #include <partylog/log/lobby.hpp>
+#include <partylog/log/queues.hpp>
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
 
@@ -42,8 +43,9 @@ struct JoinRequest {
   Deadline expires_at{};
 };
 
-/// No query or push shows a party that is `closed`; the server's answers do.
-enum class PartyState : std::uint8_t { idle, queued, matched, closed };
+/// It is `playing` while any member plays a match of a queue. No query or push shows a party that
+/// is `closed`; the server's answers do.
+enum class PartyState : std::uint8_t { idle, queued, matched, closed, playing };
 
 struct Party {
   PartyId id{};
@@ -136,6 +138,12 @@ struct Entry {
   std::shared_ptr<const Properties> properties{};
   Time queued_at{};
   Deadline expires_at{};
+  /// The match that its players are asked to confirm, and by when. It does not expire meanwhile.
+  std::string match{};
+  Deadline confirm_by{};
+
+  /// Empty unless it waits in one of the rules' queues.
+  std::string_view queue() const { return settings ? settings->queue : std::string_view{}; }
 };
 
 enum class TicketState : std::uint8_t { queued, matched };
@@ -152,6 +160,51 @@ struct Ticket {
   Deadline handoff_until{};
   /// The match's data; null if it has none.
   std::shared_ptr<const TextMap> data{};
+  /// Set while the player plays a match of that queue. Its data is then in `View::match_of`.
+  std::string queue{};
+};
+
+/// A match of a queue, as the host sees it.
+struct LiveMatch {
+  std::string id{};
+  std::string queue{};
+  /// Empty unless the queue has `max_ping`, or the host gave one.
+  std::string region{};
+  int teams{};
+  std::vector<Seat> seats{};
+  MatchState state{};
+  /// The time to confirm, or else to play, is up then.
+  Deadline ends_at{};
+  /// Null while it is empty.
+  std::shared_ptr<const TextMap> data{};
+  /// Whether it is open to backfill.
+  bool is_open = false;
+};
+
+/// A match as one of its players sees it.
+struct MatchView {
+  std::string id{};
+  std::string queue{};
+  MatchState state{};
+  std::string region{};
+  /// Until all have confirmed, the id of anyone who did not queue with the player is empty.
+  std::vector<std::vector<PlayerId>> teams{};
+  /// Null while it is empty.
+  std::shared_ptr<const TextMap> data{};
+  Deadline ends_at{};
+  /// While it is `accepting`: how many have confirmed, and whether the player has.
+  int confirmed{};
+  bool has_confirmed = false;
+  /// While it is `playing`. It is for this player alone.
+  Secret token{};
+};
+
+struct QueueStatus {
+  std::string name{};
+  /// How many players wait in it.
+  int waiting{};
+  /// Of the last 32 entries that got a match; empty before the first.
+  std::optional<Duration> median_wait{};
 };
 
 }  // namespace partylog

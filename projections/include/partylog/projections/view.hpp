@@ -35,6 +35,15 @@ class View {
   /// Queued, or matched until its handoff ends. The token in it is for that player alone.
   const Ticket* ticket_of(std::string_view player) const;
 
+  /// The match of a queue that `player` plays, or is asked to confirm.
+  std::optional<MatchView> match_of(std::string_view player) const;
+  /// For the host. Null once it has ended.
+  const LiveMatch* match(std::string_view id) const;
+  /// By id.
+  std::vector<const LiveMatch*> matches() const;
+  /// By name.
+  std::vector<QueueStatus> queues() const;
+
   /// In join order. A partyless player is a group of one.
   std::vector<PlayerId> members(std::string_view player) const;
 

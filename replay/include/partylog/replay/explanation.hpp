@@ -22,13 +22,15 @@ enum class Setback : std::uint8_t {
   lead,
   /// An invite to or from them ended unaccepted, or one to them was never sent.
   invite,
-  /// Their time to accept a match ran out.
+  /// Their time to accept a match ran out, or a match was called off, or outlasted its `match_ttl`.
   match,
   /// A ready check of their party was declined, was cancelled or ran out.
   ready_check,
   /// At the end of the window they were still waiting. The cause is `queue`, `match`, `invite`,
   /// `request` or `ready_check`.
   waiting,
+  /// They got a match after a wait of 30s or more. The cause is `queue`.
+  long_wait,
 };
 
 struct Explanation {

@@ -47,6 +47,8 @@ struct Filter {
   bool counted = false;
   /// For a feed: a commit is held back until no crash or failover can lose it.
   bool durable = false;
+  /// They are about the match with this id, or queued one of its entries. Empty means any.
+  std::string match{};
 };
 
 /// Reads a log's commits in order, passing over what its index rules out.

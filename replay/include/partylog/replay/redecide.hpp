@@ -42,6 +42,9 @@ struct Divergence {
   Outcome anew{};
   /// The request was about something that is not in the fork, and so was not run.
   bool has_lost_meaning = false;
+  /// For an entry that was matched again, how its match differs: `sooner`, `later`, `with others`,
+  /// `only in the fork` or `only in the log`. Its outcomes then have only their texts.
+  std::string rematched{};
 };
 
 struct DivergenceKind {
@@ -61,6 +64,25 @@ struct Endings {
 
   Ending recorded{};
   Ending anew{};
+};
+
+/// What came of the entries of one queue. A wait lasts until the first match that is offered.
+struct Matchmaking {
+  std::int64_t matched{};
+  Duration median_wait{};
+  /// Nine in ten waited no longer.
+  Duration long_wait{};
+  /// Means over the new matches: of the gap between their lowest and highest entry, and of that
+  /// between their weakest and strongest team.
+  double rating_gap{};
+  double team_gap{};
+};
+
+struct QueueComparison {
+  std::string queue{};
+  std::int64_t entries{};
+  Matchmaking recorded{};
+  Matchmaking anew{};
 };
 
 struct Comparison {
@@ -92,6 +114,9 @@ struct Comparison {
   std::optional<std::int64_t> reach{};
   /// Why a narrowed question met no commit.
   std::vector<std::string> notes{};
+  /// For each queue whose rules the fork changes. Its recorded entries are matched again, apart
+  /// from the rest of the fork, which keeps the recorded matches.
+  std::vector<QueueComparison> queues{};
 
   std::int64_t divergences() const;
 };

@@ -23,6 +23,17 @@ struct Series {
   std::vector<std::int64_t> by_interval{};
 };
 
+/// How long the entries of one queue and size of party waited for their matches.
+struct QueueWaits {
+  std::string queue{};
+  int party_size{};
+  std::int64_t matched{};
+  Duration median{};
+  /// Nine in ten waited no longer.
+  Duration p90{};
+  Duration longest{};
+};
+
 struct Statistics {
   /// Of the first interval.
   Time start{};
@@ -34,6 +45,8 @@ struct Statistics {
   /// If set, each `players` is an estimate with a standard error of 3%. All else is always exact.
   bool has_estimates = false;
   std::vector<std::string> notes{};
+  /// By queue and size. They need every commit, so there are none with estimates.
+  std::vector<QueueWaits> waits{};
 };
 
 enum class Accuracy : std::uint8_t {

@@ -1,9 +1,9 @@
-// The logs, and a search of them all for a player, a party or a position.
+// The logs, and a search of them all for a player, a party, a match or a position.
 
 import {about, ask, extentOf} from '../api.js';
 import {counted, fill, h, soft} from '../dom.js';
 import {badge} from '../parts/badge.js';
-import {linked, partyLink, playerLink} from '../parts/links.js';
+import {linked, matchLink, partyLink, playerLink} from '../parts/links.js';
 import {Panel, notesOf, paged} from '../parts/panel.js';
 import {latestName, seenText} from '../parts/subject.js';
 import {field, queryOf} from '../route.js';
@@ -57,6 +57,19 @@ async function findParty(log, party, signal) {
 }
 
 /** @type {Finder} */
+async function findMatch(log, match, signal) {
+  /** @type {import('../api.js').Answer<Commit>} */
+  const {lines} = await ask(log, 'history', {match, sentences: true, limit: 1}, signal);
+  return lines.map(({at, text}) =>
+    result(
+      'match',
+      h('p', {class: 'found'}, matchLink(log, match)),
+      soft(`${dateTime(at)} · ${text}`),
+    ),
+  );
+}
+
+/** @type {Finder} */
 async function findCommit(log, position, signal) {
   const {first, last} = await extentOf(log, signal);
   if (Number(position) < first || Number(position) > last)
@@ -85,7 +98,7 @@ async function findCommit(log, position, signal) {
 }
 
 /**
- * Any text may be a player's id or name, even one that looks like a party or a position.
+ * Any text may be a player's id or name, or a match's id, even one that looks like a party or a position.
  *
  * @param {string} text
  * @returns {[Finder, string][]}
@@ -93,7 +106,10 @@ async function findCommit(log, position, signal) {
 function searchesFor(text) {
   const [, prefix, number] = text.match(/^(#|party\s*#?|)0*([1-9]\d{0,14})$/i) ?? [];
   /** @type {[Finder, string][]} */
-  const searches = [[findPlayers, text]];
+  const searches = [
+    [findMatch, text],
+    [findPlayers, text],
+  ];
   if (number && prefix !== '#') searches.push([findParty, number]);
   if (number && prefix.length <= 1) searches.push([findCommit, number]);
   return prefix ? searches.reverse() : searches;
@@ -133,7 +149,7 @@ export async function searchPage(root, signal) {
     : [
         h('h1', {}, 'What happened to whom?'),
         soft(
-          'Search above for a player’s id or any part of their name, a party such as 533, or a position such as #30195. To see whether many players were hit, open a log’s overview.',
+          'Search above for a player’s id or any part of their name, a party such as 533, a match’s id, or a position such as #30195. To see whether many players were hit, open a log’s overview.',
         ),
       ];
   fill(root, h('header', {}, heading), panels);

@@ -8,10 +8,10 @@ import {LongList} from '../parts/long_list.js';
 import {Panel, notesOf} from '../parts/panel.js';
 import {choice, loadSubject} from '../parts/subject.js';
 import {amended, amending, field, fields, go} from '../route.js';
-import {clock, dateTime, day, hour, instant, timeOf} from '../time.js';
+import {clock, dateTime, day, hour, instant, roughly, timeOf} from '../time.js';
 
 /** @typedef {import('../parts/subject.js').Subject} Subject */
-/** @typedef {{at: string, rules: Rules}} Era The rules from that time on. */
+/** @typedef {{at: string, rules: Record<string, string>}} Era The rules from that time on. */
 /** @typedef {{position: number, at: string, recorded: string, forked: string, differs: boolean}} Row */
 
 /**
@@ -24,6 +24,22 @@ const spanOf = ({flags, extent}) => ({
   from: timeOf(field('from')) > timeOf(extent.first_at) ? field('from') : null,
   until: flags.until ?? extent.last_at,
 });
+
+/**
+ * The names and values as `--set` takes them.
+ *
+ * @param {Rules} rules
+ * @returns {Record<string, string>}
+ */
+const textsOf = ({queues = {}, ...others}) =>
+  Object.fromEntries(
+    [
+      ...Object.entries(others),
+      ...Object.entries(queues).flatMap(([queue, rules]) =>
+        Object.entries(rules).map(([name, value]) => [`queues.${queue}.${name}`, value]),
+      ),
+    ].map(([name, value]) => [name, String(value ?? '') || 'none']),
+  );
 
 /**
  * The rules that the fork replaces.
@@ -40,9 +56,9 @@ async function recordedRules(subject, signal) {
   ]);
   /** @type {Era[]} */
   const eras = [
-    ...first.lines.map(rules => ({at: from ?? extent.first_at ?? '', rules})),
+    ...first.lines.map(rules => ({at: from ?? extent.first_at ?? '', rules: textsOf(rules)})),
     .../** @type {Commit[]} */ (changes.lines).flatMap(({at, events}) =>
-      events.flatMap(({rules}) => (rules ? [{at, rules}] : [])),
+      events.flatMap(({rules}) => (rules ? [{at, rules: textsOf(rules)}] : [])),
     ),
   ];
   return {eras, damaged: [first, changes].find(({isDamaged}) => isDamaged)};
@@ -53,7 +69,7 @@ function ruleForm(eras) {
   const rule = h(
     'select',
     {'aria-label': 'Rule', 'data-key': 'rule'},
-    Object.keys(eras[0].rules)
+    [...new Set(eras.flatMap(({rules}) => Object.keys(rules)))]
       .sort()
       .map(name =>
         h(
@@ -73,7 +89,7 @@ function ruleForm(eras) {
   const was = h('span', {class: 'soft'});
   const showRecorded = () => {
     const values = eras
-      .map(({at, rules}) => ({at, text: String(rules[rule.value])}))
+      .map(({at, rules}) => ({at, text: rules[rule.value] ?? 'none'}))
       .filter(({text}, index, all) => text !== all[index - 1]?.text);
     const told = values.map(({at, text}, index) =>
       index > 0 ? `${text} from ${dateTime(at)}` : text,
@@ -236,6 +252,35 @@ function verdict(subject, fork, isDamaged) {
   ];
 }
 
+/** @param {QueueComparison} comparison */
+function queueTable({queue, entries, recorded, new: forked}) {
+  /** @type {(label: string, found: Matchmaking) => Child} */
+  const row = (label, {matched, median_wait_ms, p90_wait_ms, rating_gap, team_gap}) =>
+    h(
+      'tr',
+      {},
+      h('td', {}, label),
+      [
+        digits(matched),
+        roughly(median_wait_ms),
+        roughly(p90_wait_ms),
+        digits(rating_gap),
+        digits(team_gap),
+      ].map(text => h('td', {class: 'number'}, text)),
+    );
+  return table(
+    [
+      `All ${counted(entries, 'entry', 'entries')} of ${queue}`,
+      ' Matched',
+      ' Median wait',
+      ' 90% within',
+      ' Rating gap',
+      ' Between teams',
+    ],
+    [row('Recorded', recorded), row('With the change', forked)],
+  );
+}
+
 /**
  * @param {string} log
  * @param {Row[]} rows
@@ -331,7 +376,11 @@ export async function whatIfPage(root, signal) {
         const rows = merged(compared, fork.differences).filter(
           ({differs}) => differs || !onlyDifferences.checked,
         );
-        return [verdict(subject, fork, isDamaged), sideBySide(log, rows, fork.party, isDamaged)];
+        return [
+          verdict(subject, fork, isDamaged),
+          fork.queues?.map(queueTable),
+          sideBySide(log, rows, fork.party, isDamaged),
+        ];
       }),
       notesOf(story.isDamaged ? story : answer),
     ];

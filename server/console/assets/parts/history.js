@@ -1,4 +1,4 @@
-// A player's commits, with filters that are kept in the URL.
+// A player's or a match's commits, with filters that are kept in the URL.
 
 import {askAll} from '../api.js';
 import {h, table} from '../dom.js';
@@ -42,7 +42,7 @@ function commitRow(log, {at, position, text, highlight}) {
 }
 
 /**
- * @param {import('./subject.js').Subject} subject
+ * @param {{log: string, flags: Flags}} subject
  * @param {AbortSignal} signal
  * @param {(commit: Commit | undefined) => void} onLand Told of the commit at the URL's moment.
  */

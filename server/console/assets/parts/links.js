@@ -25,12 +25,20 @@ export const partyLink = (log, party, more = {}) =>
 
 /**
  * @param {string} log
+ * @param {string} match
+ */
+export const matchLink = (log, match) =>
+  h('a', {href: queryOf({log, match})}, 'match ', h('bdi', {}, match));
+
+/**
+ * @param {string} log
  * @param {number | string} position
  */
 export const commitUrl = (log, position) => queryOf({log, q: `#${position}`});
 
 /**
- * `text`, with a link for each party and position that it mentions.
+ * `text`, with a link for each party and position that it mentions, and each match that the engine
+ * has named.
  *
  * @param {string} log
  * @param {string} text
@@ -38,8 +46,9 @@ export const commitUrl = (log, position) => queryOf({log, q: `#${position}`});
  * @returns {Child}
  */
 export const linked = (log, text, position) =>
-  text.split(/(\bparty \d+\b|(?<=\()#\d+\b)/).map((part, index) => {
+  text.split(/(\bparty \d+\b|\bmatch [0-9a-f]{24}\b|(?<=\()#\d+\b)/).map((part, index) => {
     if (index % 2 === 0) return part;
+    if (part.startsWith('match ')) return matchLink(log, part.slice('match '.length));
     return part.startsWith('#')
       ? h('a', {href: commitUrl(log, part.slice(1))}, part)
       : partyLink(log, part.slice('party '.length), {position});

@@ -1,6 +1,6 @@
-#include "server/matchmaking/match_search.hpp"
+#include "engine/matching/tickets/match_search.hpp"
 
-namespace partylog::server {
+namespace partylog {
 
 MatchSearch::Seating::Seating(const Candidate& first, int total)
     : first_(&first),
@@ -16,8 +16,8 @@ void MatchSearch::Seating::offer(const Candidate& partner) {
   }
 }
 
-Lineup MatchSearch::Seating::lineup() const {
-  Lineup lineup{first_};
+Candidates MatchSearch::Seating::lineup() const {
+  Candidates lineup{first_};
   for (std::size_t left = completing_.size() - 1; left > 0; left -= lineup.back()->players.size())
     lineup.push_back(completing_[left]);
   return lineup;
@@ -61,7 +61,7 @@ bool MatchSearch::offer_to(Group& group, const Candidate& partner) {
   return true;
 }
 
-Lineup MatchSearch::best() const {
+Candidates MatchSearch::best() const {
   for (int total = top_; total >= first_.least(); total -= first_.settings->count_multiple) {
     for (const Group& group : groups_) {
       Seating seating{first_, total};
@@ -72,4 +72,4 @@ Lineup MatchSearch::best() const {
   return {};
 }
 
-}  // namespace partylog::server
+}  // namespace partylog

@@ -1,4 +1,4 @@
-#include "server/matchmaking/queue_feed.hpp"
+#include "engine/matching/tickets/candidates.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "engine/decide/draft.hpp"
 #include "engine/validation.hpp"
 
-namespace partylog::server {
+namespace partylog {
 namespace {
 
 void check_supported(const Settings& settings) {
@@ -41,29 +41,6 @@ std::shared_ptr<const Settings> or_default(const std::shared_ptr<const Settings>
   return settings ? settings : std::make_shared<const Settings>();
 }
 
-/// Does nothing if it has ended since.
-void add_entry(Matcher& matcher, EntryId id, const State& state) {
-  const Entry* entry = state.entries.find(id);
-  if (entry == nullptr) return;
-  std::vector<std::shared_ptr<const Properties>> players;
-  players.reserve(entry->tickets.size());
-  for (const TicketHolder& holder : entry->tickets)
-    players.push_back(queued_properties(*entry, holder.player, state.player(holder.player).party));
-  try {
-    Candidate candidate{id, or_default(entry->settings), std::move(players)};
-    check_supported(*candidate.settings);
-    check_counts(candidate);
-    matcher.add(std::move(candidate));
-  } catch (const InputError&) {
-    return;  // The host has queued it, or an earlier run had an external matchmaker.
-  }
-}
-
-void add_entry_of(Matcher& matcher, const PlayerId& id, const State& state) {
-  if (const Player& player = state.player(id); player.is_queued())
-    add_entry(matcher, player.ticket->entry, state);
-}
-
 }  // namespace
 
 void check_matchable(const Request& request, const State& state) {
@@ -72,6 +49,7 @@ void check_matchable(const Request& request, const State& state) {
   if (solo == nullptr && queue == nullptr && !std::holds_alternative<Rematch>(request.command))
     return;
   validate(request, state);
+  if (!state.rules.queues.empty()) return;
   const Party* party = state.player(request.actor).party;
   // The engine has better words for an actor who cannot queue, and for a party that is too large.
   if (solo != nullptr ? party != nullptr : party == nullptr || party->leader != request.actor)
@@ -87,29 +65,16 @@ void check_matchable(const Request& request, const State& state) {
   if (candidate.size() <= candidate.most()) check_counts(candidate);
 }
 
-void add_all_entries(Matcher& matcher, const State& state) {
-  for (const Entry* entry : state.entries.sorted()) add_entry(matcher, entry->id, state);
+std::optional<Candidate> candidate_for(const Entry& entry, const State& state) try {
+  Candidate candidate{entry.id, or_default(entry.settings), {}};
+  for (const TicketHolder& holder : entry.tickets)
+    candidate.players.push_back(
+        queued_properties(entry, holder.player, state.player(holder.player).party));
+  check_supported(*candidate.settings);
+  check_counts(candidate);
+  return candidate;
+} catch (const InputError&) {
+  return std::nullopt;  // The host has queued it, or an earlier run had an external matchmaker.
 }
 
-void feed(Matcher& matcher, const Commit& commit, const State& state) {
-  for (const Event& event : commit.events) {
-    if (const auto* queued = event.as<Queued>()) add_entry(matcher, queued->entry, state);
-    if (const auto* ended = event.as<QueueEnded>()) matcher.remove(ended->entry);
-    if (const auto* matched = event.as<Matched>()) matcher.remove(matched->entry);
-    // These can give a waiting entry a match that it could not have before.
-    if (const auto* connected = event.as<Connected>())
-      add_entry_of(matcher, connected->player, state);
-    if (const auto* changed = event.as<ReadinessChanged>())
-      add_entry_of(matcher, changed->player, state);
-    if (event.as<RulesChanged>() != nullptr) add_all_entries(matcher, state);
-  }
-}
-
-std::optional<Match> match_next(Matcher& matcher, const State& state) {
-  return matcher.match_next([&](EntryId id) {
-    const Entry* entry = state.entries.find(id);
-    return entry != nullptr && state.can_match(*entry);
-  });
-}
-
-}  // namespace partylog::server
+}  // namespace partylog

@@ -1,4 +1,4 @@
-#include "server/matchmaking/matcher.hpp"
+#include "engine/matching/tickets/ticket_pool.hpp"
 
 #include <deque>
 #include <random>
@@ -17,7 +17,7 @@ class Lobby {
   }
 
   Lobby& add(Settings settings, const std::vector<Properties>& players) {
-    server::Candidate& added = entries_.emplace_back(server::Candidate{
+    Candidate& added = entries_.emplace_back(Candidate{
         EntryId{std::ssize(entries_) + 1}, std::make_shared<Settings>(std::move(settings)), {}});
     for (const Properties& properties : players)
       added.players.push_back(std::make_shared<Properties>(properties));
@@ -28,18 +28,17 @@ class Lobby {
 
   /// The entries come `at_once` at a time.
   std::vector<Ids> matches(std::size_t at_once = SIZE_MAX) const {
-    server::Matcher matcher;
+    TicketPool matcher;
     std::vector<Ids> found;
-    for (std::size_t added = 0; const server::Candidate& entry : entries_) {
+    for (std::size_t added = 0; const Candidate& entry : entries_) {
       matcher.add(entry);
       ++added;
       if (added % at_once != 0 && added < entries_.size()) continue;
       while (matcher.has_new_entries()) {
-        const std::optional<Match> match = matcher.match_next([](EntryId) { return true; });
+        const std::optional<Match> match = matcher.match_next();
         if (!match) continue;
         std::ranges::transform(match->entries, std::back_inserter(found.emplace_back()),
                                number<EntryId>);
-        for (const EntryId matched : match->entries) matcher.remove(matched);
       }
     }
     return found;
@@ -61,11 +60,11 @@ class Lobby {
   }
 
  private:
-  const server::Candidate& at(std::int64_t id) const {
+  const Candidate& at(std::int64_t id) const {
     return entries_.at(static_cast<std::size_t>(id - 1));
   }
 
-  std::deque<server::Candidate> entries_;
+  std::deque<Candidate> entries_;
 };
 
 using Matches = std::vector<Lobby::Ids>;
@@ -111,7 +110,7 @@ TEST_CASE("a query is read in either system's grammar") {
                                {"game_mode", "duo"}},
                               {{"skill", 7}}};
   const auto accepts = [&](const char* text) {
-    return server::MatchQuery{text}.accepts({settings, &properties});
+    return MatchQuery{text}.accepts({settings, &properties});
   };
   for (const char* text : {"", " * ", "role:tank", "role == \"tank\"", "map:\"old town\"",
                            "level:10", "role != \"healer\"", "skill=7", "skill>=7 and skill<7.5",
@@ -135,7 +134,7 @@ TEST_CASE("a query is read in either system's grammar") {
                                           {"map:\"old", "closing quote"},
                                           {"skill>1 AND", "name of a property"},
                                           {std::string(600, '('), "longer than 512"}})
-    CHECK_THROWS_WITH(server::MatchQuery{text}, mentions(message));
+    CHECK_THROWS_WITH(MatchQuery{text}, mentions(message));
 }
 
 TEST_CASE("every query of a match accepts every player of its other entries") {
@@ -170,6 +169,24 @@ TEST_CASE("every query of a match accepts every player of its other entries") {
             .add(1, asking(4, "skill!=1"), skill(4))
             .add(1, asking(4, ""), skill(5))
             .matches(at_once) == Matches{{2, 3, 4, 5}});
+}
+
+TEST_CASE("a range finds its oldest partner, among few or many that it leaves out") {
+  const int others = GENERATE(0, 10, 300);
+  const auto asking = [](const std::string& query) {
+    return Settings{.min_count = 2, .query = query};
+  };
+  const auto skill = [](double value) {
+    return Properties{.numeric_properties = {{"skill", value}}};
+  };
+  Lobby lobby;
+  for (int other = 0; other < others; ++other) lobby.add(1, asking("rank=1"), skill(other + 100));
+  lobby.add(1, asking("skill=50"), skill(9))
+      .add(1, asking("skill=50"), skill(5))
+      .add(1, asking("skill=50"), skill(4));
+  lobby.add(1, asking("skill>=5 AND skill<=9"), skill(50))
+      .add(1, asking("skill>4 AND skill<9"), skill(50));
+  CHECK(lobby.matches(1) == Matches{{others + 1, others + 4}, {others + 2, others + 5}});
 }
 
 TEST_CASE("whatever the queries, every match suits all who are in it") {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,10 +11,10 @@
 
 #include <partylog/log/settings.hpp>
 
-namespace partylog::server {
+namespace partylog {
 
 /// What a query sees of one player.
-struct Profile {
+struct Queried {
   const Settings& settings;
   /// Null if they gave none.
   const Properties* properties = nullptr;
@@ -28,11 +30,19 @@ class MatchQuery {
   explicit MatchQuery(std::string_view text);
 
   bool accepts_all() const { return nodes_.empty(); }
-  bool accepts(const Profile& profile) const {
-    return accepts_all() || holds(nodes_.back(), profile);
+  bool accepts(const Queried& player) const {
+    return accepts_all() || holds(nodes_.back(), player);
   }
-  /// Keys with the text that every accepted profile has for them. There may be more than these.
+  /// Keys with the text that every accepted player has for them. There may be more than these.
   std::vector<std::pair<std::string, std::string>> required_texts() const;
+
+  /// Both ends are included.
+  struct Range {
+    double least = -std::numeric_limits<double>::infinity();
+    double most = std::numeric_limits<double>::infinity();
+  };
+  /// Likewise, by key, a range in which the number of every accepted player lies.
+  std::map<std::string, Range> required_ranges() const;
 
  private:
   class Parser;
@@ -60,10 +70,12 @@ class MatchQuery {
     std::variant<double, std::string> value{};
   };
 
-  bool holds(const Node& node, const Profile& profile) const;
+  /// The comparisons that all have to hold.
+  std::vector<const Node*> required() const;
+  bool holds(const Node& node, const Queried& player) const;
 
   /// Each comes after its operands.
   std::vector<Node> nodes_;
 };
 
-}  // namespace partylog::server
+}  // namespace partylog

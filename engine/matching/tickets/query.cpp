@@ -1,4 +1,4 @@
-#include "server/matchmaking/query.hpp"
+#include "engine/matching/tickets/query.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,9 +12,9 @@
 
 #include "log/text/text.hpp"
 
-namespace partylog::server {
+namespace partylog {
 
-const std::string* Profile::text(const std::string& key) const {
+const std::string* Queried::text(const std::string& key) const {
   const std::string* setting = key == "region" ? &settings.region : nullptr;
   if (key == "game_mode") setting = &settings.game_mode;
   if (properties == nullptr || (setting != nullptr && !setting->empty())) return setting;
@@ -145,40 +145,61 @@ MatchQuery::MatchQuery(std::string_view text) {
   Parser{text, nodes_}.parse();
 }
 
-std::vector<std::pair<std::string, std::string>> MatchQuery::required_texts() const {
-  std::vector<std::pair<std::string, std::string>> required;
+std::vector<const MatchQuery::Node*> MatchQuery::required() const {
+  std::vector<const Node*> found;
   std::vector<const Node*> open;
   if (!accepts_all()) open.push_back(&nodes_.back());
   while (!open.empty()) {
     const Node& node = *open.back();
     open.pop_back();
     if (node.kind == Kind::both) open.insert(open.end(), {&nodes_[node.left], &nodes_[node.right]});
-    if (const auto* text = std::get_if<std::string>(&node.value);
-        text != nullptr && node.kind == Kind::equal)
-      required.emplace_back(node.key, *text);
+    if (!node.key.empty()) found.push_back(&node);
   }
-  return required;
+  return found;
 }
 
-bool MatchQuery::holds(const Node& node, const Profile& profile) const {
+std::vector<std::pair<std::string, std::string>> MatchQuery::required_texts() const {
+  std::vector<std::pair<std::string, std::string>> texts;
+  for (const Node* node : required()) {
+    if (const auto* text = std::get_if<std::string>(&node->value);
+        text != nullptr && node->kind == Kind::equal)
+      texts.emplace_back(node->key, *text);
+  }
+  return texts;
+}
+
+std::map<std::string, MatchQuery::Range> MatchQuery::required_ranges() const {
+  std::map<std::string, Range> ranges;
+  for (const Node* node : required()) {
+    const auto* bound = std::get_if<double>(&node->value);
+    if (bound == nullptr) continue;
+    auto& [least, most] = ranges[node->key];
+    if (node->kind == Kind::equal || node->kind == Kind::at_least || node->kind == Kind::greater)
+      least = std::max(least, *bound);
+    if (node->kind == Kind::equal || node->kind == Kind::at_most || node->kind == Kind::less)
+      most = std::min(most, *bound);
+  }
+  return ranges;
+}
+
+bool MatchQuery::holds(const Node& node, const Queried& player) const {
   // Unordered if the player lacks the property, which fails every comparison.
   const auto order = [&]() -> std::partial_ordering {
     if (const auto* wanted = std::get_if<std::string>(&node.value)) {
-      const std::string* text = profile.text(node.key);
+      const std::string* text = player.text(node.key);
       return text != nullptr ? *text <=> *wanted : std::partial_ordering::unordered;
     }
-    if (profile.properties == nullptr) return std::partial_ordering::unordered;
-    const auto found = profile.properties->numeric_properties.find(node.key);
-    return found != profile.properties->numeric_properties.end()
+    if (player.properties == nullptr) return std::partial_ordering::unordered;
+    const auto found = player.properties->numeric_properties.find(node.key);
+    return found != player.properties->numeric_properties.end()
                ? found->second <=> std::get<double>(node.value)
                : std::partial_ordering::unordered;
   };
   switch (node.kind) {
     case Kind::anyone: return true;
-    case Kind::both: return holds(nodes_[node.left], profile) && holds(nodes_[node.right], profile);
-    case Kind::either:
-      return holds(nodes_[node.left], profile) || holds(nodes_[node.right], profile);
-    case Kind::negation: return !holds(nodes_[node.left], profile);
+    case Kind::both: return holds(nodes_[node.left], player) && holds(nodes_[node.right], player);
+    case Kind::either: return holds(nodes_[node.left], player) || holds(nodes_[node.right], player);
+    case Kind::negation: return !holds(nodes_[node.left], player);
     case Kind::equal: return std::is_eq(order());
     case Kind::unequal: return std::is_lt(order()) || std::is_gt(order());
     case Kind::less: return std::is_lt(order());
@@ -189,4 +210,4 @@ bool MatchQuery::holds(const Node& node, const Profile& profile) const {
   return false;
 }
 
-}  // namespace partylog::server
+}  // namespace partylog

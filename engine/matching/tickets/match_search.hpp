@@ -7,11 +7,11 @@
 #include <vector>
 
 #include <partylog/log/ids.hpp>
+#include <partylog/log/limits.hpp>
 
-#include "server/limits.hpp"
-#include "server/matchmaking/query.hpp"
+#include "engine/matching/tickets/query.hpp"
 
-namespace partylog::server {
+namespace partylog {
 
 /// An entry of the queue, as the matcher sees it.
 struct Candidate {
@@ -43,7 +43,7 @@ struct Candidate {
   bool agrees_with(const Candidate& other) const { return accepts(other) && other.accepts(*this); }
 };
 
-using Lineup = std::vector<const Candidate*>;
+using Candidates = std::vector<const Candidate*>;
 
 /// Looks for the largest match that one candidate can have. Without queries it finds that if there
 /// is one, within the limits on partners. With them it is a clique problem, so it tries only a
@@ -61,7 +61,7 @@ class MatchSearch {
   bool is_done() const { return is_done_; }
 
   /// Empty if there is no match.
-  Lineup best() const;
+  Candidates best() const;
 
  private:
   /// Fills exactly so many seats with the earliest of the partners that it is offered.
@@ -72,19 +72,19 @@ class MatchSearch {
     void offer(const Candidate& partner);
     bool is_full() const { return completing_.size() == 1 || completing_.back() != nullptr; }
     /// It must be full.
-    Lineup lineup() const;
+    Candidates lineup() const;
 
    private:
     const Candidate* first_;
     int total_;
     /// For each number of seats, the first partner who fills just those, with earlier partners.
-    Lineup completing_;
+    Candidates completing_;
   };
 
   /// Partners who all agree with one another.
   struct Group {
     Seating largest;
-    Lineup members{};
+    Candidates members{};
     /// The players so far of each size and set of counts, since more than fit a match add nothing.
     std::map<std::tuple<int, int, int, int>, int> players_by_shape{};
   };
@@ -95,9 +95,9 @@ class MatchSearch {
   const Candidate& first_;
   /// The largest match that the first takes, if it takes any.
   int top_;
-  Lineup partners_;
+  Candidates partners_;
   std::vector<Group> groups_;
   bool is_done_ = false;
 };
 
-}  // namespace partylog::server
+}  // namespace partylog

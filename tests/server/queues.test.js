@@ -1,0 +1,102 @@
+// The rules' queues, through each protocol and with a policy service.
+
+const assert = require('node:assert/strict');
+const {once} = require('node:events');
+const http = require('node:http');
+const {test} = require('node:test');
+const {assertProblem, eventually} = require('./clients');
+const {gather, run, serving} = require('./servers');
+
+const duel = rules =>
+  Object.fromEntries(
+    Object.entries({team_size: 1, ...rules}).map(([name, value]) => [`queues.duel.${name}`, value]),
+  );
+const queueUp = {do: 'queue_solo', settings: {queue: 'duel'}};
+
+test('profiles come from the policy service, and reach no player', async () => {
+  const profiles = {
+    ann: {rating: 1717, avoid: ['mal']},
+    mal: {rating: 1717},
+    far: {rating: 9000},
+    bob: {rating: 1771},
+    sloppy: {rating: 'high'},
+  };
+  const asked = [];
+  const service = http.createServer(async (request, response) => {
+    const players = JSON.parse(Buffer.concat(await request.toArray())).profiles;
+    asked.push(...players);
+    response.statusCode = players.includes('broken') ? 500 : 200;
+    response.end(JSON.stringify({profiles: {[players[0]]: profiles[players[0]]}}));
+  });
+  await once(service.listen(0, '127.0.0.1'), 'listening');
+  const flags = [
+    `--policy-url=http://127.0.0.1:${service.address().port}/`,
+    '--policy-timeout=30s',
+  ];
+  await serving('lobby', {flags, rules: duel({rating_gap: 100})}, async server => {
+    const players = ['broken', 'sloppy', 'unknown', 'ann', 'mal', 'far', 'bob'];
+    const sockets = await Promise.all(players.map(player => server.lines(player)));
+    const heard = [];
+    const answers = [];
+    for (const lines of sockets) {
+      lines.socket.on('message', text => heard.push(String(text)));
+      answers.push((await lines.send(queueUp)).reason ?? 'ok');
+    }
+    assert.deepEqual(answers, [...Array(3).fill('no_profile'), ...Array(4).fill('ok')]);
+    assert.deepEqual(asked, players);
+    const [ann, mal] = sockets.slice(3);
+    const {match} = await ann.next('match_sync', push => push.match);
+    assert.deepEqual(match.teams.flat().sort(), ['ann', 'bob']);
+    assert.deepEqual((await mal.send({ask: 'queues'})).queues[0].waiting, 2);
+    assert.equal((await mal.send({ask: 'match'})).match, null);
+    for (const line of [
+      {ask: 'matches'},
+      {ask: 'match', player: 'ann'},
+      {do: 'end_match', match: match.id},
+      {...queueUp, facts: {profiles: {mal: {rating: 1}}}},
+    ])
+      assert.equal((await mal.send(line)).ok, false, JSON.stringify(line));
+    const told = ['export', 'why', 'history', 'report'].map(name =>
+      run([name, ...server.log, '--player=ann', ...(name === 'export' ? [] : ['--share'])]),
+    );
+    assert.doesNotMatch([...heard, ...told].join(), /rating|avoid|\b17[17]{2}\b|1\.7[17]{2}E3/);
+  })().finally(() => service.close().closeAllConnections());
+});
+
+test(
+  'on gg-scale’s routes the game mode names the queue',
+  serving('ranked', {rules: {...duel(), require_ready: false}}, async server => {
+    const ticket = (player, body) => server.as(player)('POST /v1/matchmaker/tickets', body);
+    assertProblem(await ticket('sol', {game_mode: 'chess'}), 422, 'no_queue');
+    assertProblem(await ticket('sol', {game_mode: 'duel', min_count: 4}), 400, 'invalid');
+    const heard = await server.events('sol');
+    assert.equal((await ticket('sol', {game_mode: 'duel'})).status, 201);
+    const party = await gather(server, ['ann'], {game_mode: 'duel'});
+    const queued = await server.as('ann')(
+      `POST /v1/parties/${party.id}/queue`,
+      {expected_version: party.version},
+      {'Idempotency-Key': 'k'},
+    );
+    assert.equal(queued.status, 200, queued.text);
+    const {match_id, users} = await heard.next('matchmaker_matched');
+    assert.deepEqual(users.map(({player_id}) => player_id).sort(), ['ann', 'sol']);
+    const state = async () => (await server.as('ann')(`GET /v1/parties/${party.id}`)).body.state;
+    assert.equal(await state(), 'matched');
+    assert.equal((await server.admin({do: 'end_match', match: match_id})).ok, true);
+    assert.equal(await state(), 'idle');
+  }),
+);
+
+test(
+  'a backend can match a queue itself',
+  serving('lobby', {rules: duel({matcher: 'host'})}, async server => {
+    const sockets = await Promise.all(['ann', 'bob'].map(player => server.lines(player)));
+    for (const lines of sockets) await lines.send(queueUp);
+    const {entries} = await server.admin({ask: 'entries'});
+    const teams = entries.map(({id}) => [id]);
+    assert.equal((await server.admin({do: 'match', match: 'm1', teams, region: 'eu'})).ok, true);
+    const {match} = await sockets[1].next('match_sync', push => push.match);
+    assert.deepEqual([match.id, match.region, match.teams], ['m1', 'eu', [['ann'], ['bob']]]);
+    await eventually(async () => (await server.admin({ask: 'matches'})).matches.length === 1);
+  }),
+);
