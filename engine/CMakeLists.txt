@@ -1,5 +1,4 @@
 partylog_library(engine
-  config/queue_checks.cpp
   config/rule_text.cpp
   decide/answering.cpp
   decide/codes.cpp
@@ -64,6 +63,7 @@ partylog_library(engine
   transient/heartbeats.cpp
   transient/rate_limiter.cpp
   transient/refusal_cap.cpp
+  queue_checks.cpp
   validation.cpp
 )
 target_link_libraries(partylog_engine PUBLIC partylog::projections PRIVATE absl::strings tomlplusplus::tomlplusplus)

@@ -89,7 +89,9 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
   if (reason == Reason::not_leader) return message_for_not_leading(request, own);
   if (reason == Reason::no_match && request.actor.empty()) return "No such match is being played.";
   if (reason == Reason::party_size && request.actor.empty())
-    return "A team would have too many players.";
+    return "The queue has another number of teams, or a team would have too many players.";
+  if (reason == Reason::no_queue && asks_for<Match>(request))
+    return "Give 'teams' for entries that all wait in one queue, and 'entries' for those of none.";
   if (reason == Reason::in_match && asks_for<DeclineMatch>(request))
     return "The match has begun. Leave it instead.";
   if (reason == Reason::self && asks_for<Ban, Unban>(request))

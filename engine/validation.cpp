@@ -9,9 +9,8 @@
 #include <partylog/engine/configuration.hpp>
 #include <partylog/log/limits.hpp>
 
-#include "engine/config/queue_checks.hpp"
 #include "engine/decide/decide.hpp"
-#include "engine/decide/queue_terms.hpp"
+#include "engine/queue_checks.hpp"
 #include "engine/requirements.hpp"
 #include "log/json/json.hpp"
 #include "log/text/system_time.hpp"
@@ -179,20 +178,7 @@ void check_command(const CreateCode& command, const Request& request, const Stat
   if (command.max_uses) check_range("max_uses", *command.max_uses, 1, most);
 }
 
-/// An entry that has ended is left to the decision, which refuses it.
-void check_against_queue(const Match& command, const Entry& entry, const State& state) {
-  require(command.teams.empty() == entry.queue().empty(), "entry {} {}", number(entry.id),
-          command.teams.empty() ? "waits in a queue, so give 'teams', each a list of entries"
-                                : "waits in no queue, so give 'entries' and no 'teams'");
-  const QueueRules* queue = queue_named(state.rules, entry.queue());
-  if (queue == nullptr) return;
-  const LiveMatch* live = state.matches.find(command.match);
-  const int teams = live != nullptr ? live->teams : queue->teams;
-  require(std::ssize(command.teams) == teams, "'teams' must have {} lists, not {}", teams,
-          command.teams.size());
-}
-
-void check_command(const Match& command, const Request& /*request*/, const State& state) {
+void check_command(const Match& command, const Request& /*request*/, const State& /*state*/) {
   const std::vector<EntryId> entries =
       command.teams.empty() ? command.entries : entries_in(command.teams);
   require(!entries.empty() && entries.size() <= limits::entries_per_match,
@@ -205,9 +191,6 @@ void check_command(const Match& command, const Request& /*request*/, const State
           "'entries' and 'teams' differ; give only 'teams'");
   require(command.teams.size() <= limits::teams, "a match has at most {} teams", limits::teams);
   require(command.region.empty() || !command.teams.empty(), "'region' goes with 'teams'");
-  for (const EntryId id : entries) {
-    if (const Entry* entry = state.entries.find(id)) check_against_queue(command, *entry, state);
-  }
 }
 
 void check_command(const Erase& command, const Request& /*request*/, const State& /*state*/) {

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::array players{"a", "b", "c", "d", "e"};
+constexpr std::array players{"a", "b", "c", "d", "eve@example.com"};
 
 /// Makes values of any described type from bytes, out of few enough that they collide. An id is one
 /// of the newest of its kind, so that it still names something late in a long input.
@@ -102,6 +102,14 @@ void add_secrets(Request& request, const State& state, const std::string& code) 
   if (!state.rules.queues.empty()) {
     for_each_of<Queue, QueueSolo>(request,
                                   [](auto& command) { command.settings = {.queue = "x"}; });
+    for_each_of<QueueSolo>(request, [&](QueueSolo& solo) {
+      solo.properties = {
+          .numeric_properties = {{request.actor.str() < "c" ? "ping_a" : "ping_c", 1}}};
+    });
+    // An erasure ends a match whose id names its player.
+    for_each_of<Match>(request, [](Match& match) {
+      if (match.teams.empty()) match = {.match = "b", .teams = {match.entries, {}}};
+    });
   }
   if (actor.party != nullptr)
     for_each_of<Rematch>(request, [&](Rematch& again) { again.match = actor.party->last_match; });
@@ -120,23 +128,30 @@ Played play_commands(std::string_view bytes) {
             .random = seeded_random(1)});
   const State& state = engine.state();
   const Facts facts{.friends = true,
-                    .profiles = {{"a", 1, {{"x", "1"}}, {"e"}},
+                    .profiles = {{"a", 1, {{"x", "1"}, {"y", players.back()}}, {players.back()}},
                                  {"b", 3, {{"x", "1"}}},
                                  {"c", 5, {{"x", "1"}}},
                                  {"d", 9, {{"x", "2"}}}}};
+  std::string code;
   const auto run = [&](Request request) {
-    Result result = engine.execute(std::move(request), facts);
+    add_secrets(request, state, code);
+    if (const Result result = engine.execute(std::move(request), facts); !result.code.empty())
+      code = result.code;
     engine.settle();
     check_invariants(state);
-    return result;
   };
   Maker maker{bytes, state};
   const std::size_t between_pauses = std::size_t{8} << maker.below(4);
-  if (bytes.size() % 3 == 1)
+  const std::array<std::pair<const char*, const char*>, 4> extras{
+      {{"queues.x.rating_gap", "2"},
+       {"queues.x.accept_within", "20s"},
+       {"queues.x.max_ping", "50"},
+       {"queues.x.same", "x"}}};
+  if (const std::size_t choice = maker.below(2 * extras.size()); choice < extras.size())
     run({.command = SetRules{{{"queues.x.team_size", 2},
                               {"queues.x.min_team_size", 1},
                               {"queues.x.fill_wait", "1s"},
-                              {"queues.x.accept_within", bytes.size() % 2 == 0 ? "0s" : "20s"}}}});
+                              extras.at(choice)}}});
   while (maker.below(4) != 0) run({.command = maker.make<SetRules>()});
   for (const char* player : players) run({player, Connect{}});
   // Chance seldom gets far along this path, so each input starts from some point on it.
@@ -154,7 +169,6 @@ Played play_commands(std::string_view bytes) {
        {"", Match{{EntryId{1}}, "x"}}}};
   std::ranges::for_each(std::span{to_a_match}.first(maker.below(to_a_match.size() + 1)), run);
 
-  std::string code;
   while (!maker.is_spent()) {
     const std::array<Duration, 4> pauses{1s, 5s, 1min, 25h};
     if (!state.rules.queues.empty()) now += 200ms;
@@ -162,8 +176,7 @@ Played play_commands(std::string_view bytes) {
     Request request{.command = maker.make<Command>()};
     if (needs_actor(request.command)) request.actor = maker.make<PlayerId>();
     if (maker.below(16) == 1) request = maker.make<Request>();
-    add_secrets(request, state, code);
-    if (const Result result = run(std::move(request)); !result.code.empty()) code = result.code;
+    run(std::move(request));
   }
   return {log, engine.digest()};
 }

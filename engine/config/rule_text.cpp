@@ -281,7 +281,19 @@ std::vector<ChangedRule> changed_rules(const Rules& before, const Rules& after) 
     changed.push_back({name, was ? was.mapped() : std::string{no_value}, value});
   }
   for (const auto& [name, value] : old) changed.push_back({name, value, std::string{no_value}});
-  std::erase_if(changed, [](const ChangedRule& rule) { return rule.before == rule.after; });
+  // Of a queue that came or went, only what it sets is news.
+  std::map<std::string, std::string> defaults;
+  const QueueRules unset;
+  for_each_rule(unset, [&](std::string_view name, const auto& value) {
+    defaults[std::string{name}] = value_text(value);
+  });
+  std::erase_if(changed, [&](const ChangedRule& change) {
+    const RuleName name = RuleName::of(change.name);
+    const auto value = [&](const std::string& text) {
+      return text == no_value ? defaults[std::string{name.rule}] : text;
+    };
+    return value(change.before) == value(change.after);
+  });
   return changed;
 }
 

@@ -15,8 +15,9 @@ Secret token_for(const Secret& seed, TicketId ticket) {
 /// `open` is the match that they would join; null for a new one.
 Verdict check_teams(const Draft& draft, const Match& command, const LiveMatch* open,
                     const QueueRules& queue) {
-  if (open != nullptr && (!open->is_open || open->teams != std::ssize(command.teams)))
-    return refuse(Reason::no_match);
+  if (open != nullptr && !open->is_open) return refuse(Reason::no_match);
+  if (std::ssize(command.teams) != (open != nullptr ? open->teams : queue.teams))
+    return refuse(Reason::party_size);
   for (int team = 0; const std::vector<EntryId>& entries : command.teams) {
     std::ptrdiff_t players =
         open != nullptr ? std::ranges::count(open->seats, team++, &Seat::team) : 0;

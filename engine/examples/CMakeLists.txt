@@ -33,7 +33,7 @@ example(game_loop
 add_executable(lobby lobby.cpp)
 target_link_libraries(lobby PRIVATE partylog::engine)
 example(lobby
-  "bob sees party 1.*mallory is out.*banned.*bob lets in dave.*ready check passed.*dave plays docks in match.*open again with 3 of 4"
+  "bob sees party 1.*mallory is out.*banned.*bob lets in dave.*ready check passed.*dave plays docks at game-7.*carol plays docks.*dave: victory.*open again with 3 of 4.*the rematch has 3"
   $<TARGET_FILE:lobby>)
 
 add_executable(teammates teammates.cpp)

@@ -38,7 +38,7 @@ class Balancer {
     }
   }
 
-  void run() {
+  double run() {
     // One round is exact for two teams of few entries.
     constexpr int most_rounds = 4;
     const bool is_exact = teams_.size() == 2 && teams_[0].size() + teams_[1].size() <= at_once;
@@ -50,6 +50,8 @@ class Balancer {
           has_moved = share(one, other) || has_moved;
       }
     }
+    const auto [weakest, strongest] = std::ranges::minmax(sides_, {}, &Side::mean);
+    return strongest.mean() - weakest.mean();
   }
 
  private:
@@ -109,6 +111,6 @@ class Balancer {
 
 }  // namespace
 
-void balance(Lineup& lineup, const Seating& taken) { Balancer{lineup, taken}.run(); }
+double balance(Lineup& lineup, const Seating& taken) { return Balancer{lineup, taken}.run(); }
 
 }  // namespace partylog

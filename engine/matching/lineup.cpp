@@ -104,8 +104,10 @@ class Packing {
            (taken_.company.shuns(contender.company) || std::ranges::any_of(chosen_, shuns));
   }
 
-  /// Once it has a match, it only looks for closer ratings.
-  bool is_too_wide(double low, double high) const { return has_found_ && high - low >= best_.gap; }
+  /// Once it has a match, it only looks for cheaper ones.
+  bool is_too_wide(double low, double high) const {
+    return has_found_ && high - low >= best_.cost();
+  }
 
   void place(std::size_t first, double low, double high) {
     std::size_t next = first;
@@ -147,7 +149,7 @@ class Packing {
   }
 
   void keep(double gap) {
-    constexpr std::int64_t steps_to_improve = 64;
+    constexpr std::int64_t steps_to_improve = 256;
     if (!std::exchange(has_found_, true)) steps_ = std::min(steps_, steps_to_improve);
     Lineup found{.players = players_, .gap = gap};
     if (!found.is_better_than(best_)) return;
@@ -158,7 +160,11 @@ class Packing {
       team->players += contender->size;
       found.places.push_back({contender, static_cast<std::size_t>(team - loads.begin())});
     }
-    best_ = std::move(found);
+    // More entries than this can always be shared evenly enough.
+    constexpr std::size_t few_entries = 8;
+    if (terms_.heeds_teams && chosen_.size() <= few_entries)
+      found.team_gap = balance(found, taken_);
+    if (found.is_better_than(best_)) best_ = std::move(found);
   }
 
   const Contender& anchor_;

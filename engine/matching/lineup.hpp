@@ -32,9 +32,17 @@ struct Lineup {
   int players = 0;
   /// Between the lowest and the highest rating of the match's entries.
   double gap = 0;
+  /// Between the weakest and the strongest team's mean rating, if the search has looked at that.
+  double team_gap = 0;
 
+  /// Parties often leave only one way to make the teams, so the choice of entries has to even them.
+  /// A gap between teams decides more games than one as large between two players.
+  double cost() const {
+    constexpr double weight_of_teams = 4;
+    return gap + weight_of_teams * team_gap;
+  }
   bool is_better_than(const Lineup& other) const {
-    return std::pair{-players, gap} < std::pair{-other.players, other.gap};
+    return std::pair{-players, cost()} < std::pair{-other.players, other.cost()};
   }
 };
 
@@ -45,6 +53,7 @@ struct LineupTerms {
   bool heeds_avoiding = true;
   /// If not, the search gives up after a number of steps that grows with the neighbours.
   bool is_exhaustive = false;
+  bool heeds_teams = true;
 };
 
 /// Calls `visit` with each longest run of `sorted` that has so many `players`, and whose ratings
@@ -66,14 +75,14 @@ bool any_window(std::span<const Neighbour> sorted, double low, double high, doub
 }
 
 /// The fullest match that `anchor` can have with others of `sorted`, among which it is, and of
-/// those one with close ratings. It has no places if there is none. A new match has teams that
+/// those one of low cost. It has no places if there is none. A new match has teams that
 /// differ by at most one player, and a match with `taken` seats gets no more uneven than that or
 /// than it is.
 Lineup find_lineup(const Contender& anchor, std::span<const Neighbour> sorted, const Seating& taken,
                    const LineupTerms& terms);
 
 /// Moves entries between the teams, so that their mean ratings are close, and next so that parties
-/// meet parties of like size.
-void balance(Lineup& lineup, const Seating& taken);
+/// meet parties of like size. Returns the gap that is left.
+double balance(Lineup& lineup, const Seating& taken);
 
 }  // namespace partylog

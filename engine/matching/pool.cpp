@@ -6,13 +6,22 @@
 namespace partylog {
 namespace {
 
-/// Calls `visit` with the elements of `sorted`, nearest to `start` first, until it returns false.
-/// `distance` gives how far an element is from there.
-void for_each_nearest(const auto& sorted, auto start, const auto& distance, const auto& visit) {
-  for (auto above = start, below = start; above != sorted.end() || below != sorted.begin();) {
-    const bool goes_up = below == sorted.begin() ||
-                         (above != sorted.end() && distance(*above) <= distance(*std::prev(below)));
-    if (!visit(goes_up ? *above++ : *--below)) return;
+/// Calls `visit` with the elements of `sorted`, nearest to `rating` first, until it returns false.
+/// Those of one rating come in their order, which for entries is the oldest first.
+void for_each_nearest(const auto& sorted, double rating, const auto& visit) {
+  auto above = sorted.lower_bound({rating});
+  for (auto below = above; above != sorted.end() || below != sorted.begin();) {
+    if (below == sorted.begin() ||
+        (above != sorted.end() && above->rating - rating <= rating - std::prev(below)->rating)) {
+      if (!visit(*above++)) return;
+      continue;
+    }
+    const auto end = below--;
+    if (below != sorted.begin() && std::prev(below)->rating == below->rating)
+      below = sorted.lower_bound({below->rating});
+    for (auto next = below; next != end; ++next) {
+      if (!visit(*next)) return;
+    }
   }
 }
 
@@ -94,7 +103,6 @@ Allowance Pool::widest(const QueueRules& queue, Time now) const {
 std::vector<Neighbour> Pool::near(const Reach& reach, const std::string& region,
                                   const QueueRules& queue) const {
   const Contender* anchor = reach.anchor;
-  const auto distance = [&](const Neighbour& next) { return std::abs(next.rating - reach.rating); };
   std::vector<Neighbour> found;
   constexpr std::size_t usually_enough = 32;
   found.reserve(usually_enough);
@@ -107,8 +115,8 @@ std::vector<Neighbour> Pool::near(const Reach& reach, const std::string& region,
                  static_cast<std::size_t>(queue.teams * queue.team_size / size + spare));
     const std::size_t enough = found.size() + wanted;
     std::size_t looks = spare * wanted + (anchor != nullptr ? anchor->company.avoided() : 0);
-    for_each_nearest(lane, lane.lower_bound({reach.rating}), distance, [&](const Neighbour& next) {
-      if (distance(next) > reach.allowance.rating_gap) return false;
+    for_each_nearest(lane, reach.rating, [&](const Neighbour& next) {
+      if (std::abs(next.rating - reach.rating) > reach.allowance.rating_gap) return false;
       if (next.ping <= reach.allowance.ping && next.contender != anchor &&
           (anchor == nullptr || !anchor->company.shuns(next.contender->company)))
         found.push_back(next);
@@ -187,25 +195,20 @@ std::optional<Match> Pool::backfill_for(const Contender& anchor, const QueueRule
   constexpr int most_tried = 64;
   int tried = 0;
   std::optional<Match> match;
-  const auto distance = [&](const OpenPlace& place) {
-    return std::abs(std::get<double>(place) - anchor.rating);
-  };
-  for_each_nearest(open_, open_.lower_bound({anchor.rating, {}, nullptr}), distance,
-                   [&](const OpenPlace& place) {
-                     const OpenMatch& open = *std::get<const OpenMatch*>(place);
-                     const auto has_room = [&](const TeamLoad& team) {
-                       return team.players + anchor.size <= queue.team_size;
-                     };
-                     Lineup lineup;
-                     if (std::ranges::any_of(open.seating.teams, has_room))
-                       lineup = lineup_for(anchor, open.seating,
-                                           queue.max_ping ? open.region : std::string_view{}, queue,
-                                           now);
-                     if (lineup.places.empty()) return ++tried < most_tried;
-                     match = command_for(std::move(lineup), open.seating);
-                     match->match = open.id;
-                     return false;
-                   });
+  for_each_nearest(open_, anchor.rating, [&](const OpenPlace& place) {
+    const OpenMatch& open = *place.match;
+    const auto has_room = [&](const TeamLoad& team) {
+      return team.players + anchor.size <= queue.team_size;
+    };
+    Lineup lineup;
+    if (std::ranges::any_of(open.seating.teams, has_room))
+      lineup = lineup_for(anchor, open.seating, queue.max_ping ? open.region : std::string_view{},
+                          queue, now);
+    if (lineup.places.empty()) return ++tried < most_tried;
+    match = command_for(std::move(lineup), open.seating);
+    match->match = open.id;
+    return false;
+  });
   return match;
 }
 
@@ -221,6 +224,7 @@ EntryWaited Pool::obstacle_for(const Contender& anchor, const QueueRules& queue,
   Reach reach{anchor.rating, allowance};
   reach.allowance.rating_gap = std::numeric_limits<double>::infinity();
   LineupTerms terms = terms_of(reach.allowance, queue);
+  terms.heeds_teams = false;
   const Seating taken = no_seats(queue);
   EntryWaited furthest{.cause = Obstacle::ping, .allowed = rounded_up(allowance.ping)};
   for (const auto& [ping, region] : anchor.pings) {

@@ -48,7 +48,13 @@ class Pool {
   using Lane = absl::btree_set<Neighbour>;
   /// By the size of party.
   using Region = std::map<int, Lane>;
-  using OpenPlace = std::tuple<double, std::string_view, const OpenMatch*>;
+  struct OpenPlace {
+    double rating{};
+    std::string_view id{};
+    const OpenMatch* match = nullptr;
+
+    friend auto operator<=>(const OpenPlace&, const OpenPlace&) = default;
+  };
 
   /// Whom a search is for.
   struct Reach {

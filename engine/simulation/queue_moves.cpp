@@ -35,8 +35,7 @@ Simulator::Choice Simulator::match_move(const Player& self) {
         SetMatch{match.id, {{"address", "game" + std::to_string(below(100))}}});
     return AcceptMatch{self.ticket->token};
   }
-  if (chance(99) || chance(80))
-    return chance(5) ? Choice{AcceptMatch{self.ticket->token}} : std::nullopt;
+  if (chance(99)) return chance(5) ? Choice{AcceptMatch{self.ticket->token}} : std::nullopt;
   hosts_next_.emplace_back(Backfill{match.id});
   return LeaveMatch{};
 }

@@ -121,6 +121,15 @@ std::string with_changes_of_rules(const ExplanationContext& context, std::string
   return text;
 }
 
+/// A match's timer fires for one of its entries or tickets, which need not be the player's own.
+Timeout own_timer(const ExplanationContext& context, Timeout timeout) {
+  if (const Ticket* ticket = context.state.player(context.player).ticket) {
+    if (timeout.timer == TimerKind::entry) timeout.id = number(ticket->entry);
+    if (timeout.timer == TimerKind::handoff) timeout.id = number(ticket->id);
+  }
+  return timeout;
+}
+
 std::string with_causes_of_timer(const ExplanationContext& context, std::string text,
                                  const Timeout& timeout) {
   // A heartbeat's deadline is not logged.
@@ -149,7 +158,7 @@ std::string with_causes_of_timer(const ExplanationContext& context, std::string 
 
 std::string with_host_causes(const ExplanationContext& context, std::string text) {
   if (const auto* timeout = context.command<Timeout>())
-    text = with_causes_of_timer(context, std::move(text), *timeout);
+    text = with_causes_of_timer(context, std::move(text), own_timer(context, *timeout));
   return with_changes_of_rules(context, std::move(text), decisive_changes(context));
 }
 

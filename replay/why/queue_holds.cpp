@@ -105,7 +105,7 @@ std::string cite_obstacles(const ExplanationContext& context, const Entry& entry
   }
   std::string text;
   for (const auto& [obstacle, stretch] : stretches) {
-    text += fmt::format("; for {} {} (#{})", roughly(stretch.length),
+    text += fmt::format("; for {}, {} (#{})", roughly(stretch.length),
                         obstacle_in(*stretch.last->events.front().as<EntryWaited>()),
                         stretch.last->position);
   }

@@ -5,6 +5,7 @@
 
 #include <partylog/engine/engine.hpp>
 
+#include "engine/decide/queue_terms.hpp"
 #include "engine/matching/tickets/ticket_pool.hpp"
 #include "log/describe/describe.hpp"
 #include "tests/bench/measure.hpp"
@@ -69,20 +70,24 @@ void time_tickets(const Scale& scale, Results& results) {
   }
 }
 
+QueueRules ranked_queue() {
+  return {.team_size = 5,
+          .rating_gap = 100,
+          .rating_step = 50,
+          .rating_limit = 600,
+          .max_ping = 60,
+          .ping_step = 20,
+          .ping_limit = 140};
+}
+
 /// Five against five on a log on disk, with ratings, three regions, avoid lists and pushes.
 class RankedGame {
  public:
   explicit RankedGame(std::filesystem::path log) : log_(std::move(log)) { open(); }
 
   void open() {
-    const QueueRules ranked{.team_size = 5,
-                            .rating_gap = 100,
-                            .rating_step = 50,
-                            .rating_limit = 600,
-                            .max_ping = 60,
-                            .ping_step = 20,
-                            .ping_limit = 140};
-    const Rules rules{.max_size = 5, .require_connection = false, .queues = {{"ranked", ranked}}};
+    const Rules rules{
+        .max_size = 5, .require_connection = false, .queues = {{"ranked", ranked_queue()}}};
     engine.reset();
     engine = Engine::open(
         log_, {.rules = std::filesystem::exists(log_) ? std::nullopt : std::optional{rules},
@@ -93,6 +98,10 @@ class RankedGame {
   struct Entrant {
     Request request;
     Facts facts;
+    std::map<std::string, double> pings;
+
+    int size() const { return static_cast<int>(facts.profiles.size()); }
+    double rating() const { return facts.profiles.front().rating.value(); }
   };
 
   /// Forms a party, and gives the command that queues it. A `size` of 0 is one by chance.
@@ -104,7 +113,9 @@ class RankedGame {
       pings
           .numeric_properties[std::array{"ping_eu", "ping_na", "ping_asia"}.at((home + hops) % 3)] =
           static_cast<double>(15 + dice_() % 40 + 60 * hops);
-    Entrant entrant{{leader, QueueSolo{Settings{.queue = "ranked"}, {}, pings}}, {}};
+    Entrant entrant{{leader, QueueSolo{Settings{.queue = "ranked"}, {}, pings}},
+                    {},
+                    {pings.numeric_properties.begin(), pings.numeric_properties.end()}};
     if (size > 1) entrant.request.command = Queue{Settings{.queue = "ranked"}};
     for (int place = 0; place < size; ++place) {
       const PlayerId player = fmt::format("player{}", players_++);
@@ -203,15 +214,23 @@ Crowded costs_among(int waiting, const std::filesystem::path& log) {
                       }),
              0ms);
   Crowded costs{};
-  costs.matched = game.queue(
-      entrants(5000, [&](int /*index*/) { return game.gather(game.usual_rating()); }), 1ms);
-  costs.lonely = game.queue(
-      entrants(1000,
-               [&](int index) {
-                 return game.gather(
-                     lonely_rating(static_cast<std::uint64_t>(index) * 7919 % count) + 1000);
-               }),
-      1ms);
+  constexpr int rounds = 30;
+  for (int round = 0; round < rounds; ++round) {
+    const EntryId before = game.engine->state().last.entry;
+    costs.matched +=
+        game.queue(entrants(1000, [&](int /*index*/) { return game.gather(game.usual_rating()); }),
+                   0ms) /
+        rounds;
+    const auto lonely = [&](int index) {
+      const auto place = static_cast<std::uint64_t>(round * 300 + index) * 7919 % count;
+      return game.gather(lonely_rating(place) + 1000);
+    };
+    costs.lonely += game.queue(entrants(300, lonely), 0ms) / rounds;
+    for (EntryId entry = before + 1; entry <= game.engine->state().last.entry; entry = entry + 1) {
+      if (game.engine->state().entries.find(entry) != nullptr)
+        game.send({.command = FailQueue{entry}});
+    }
+  }
   for (const bool is_restart : {false, true}) {
     is_restart ? game.open()
                : game.send({.command = SetRules{{{"queues.ranked.rating_limit", 700}}}});
@@ -225,31 +244,111 @@ Crowded costs_among(int waiting, const std::filesystem::path& log) {
   return costs;
 }
 
-/// Between the teams' mean ratings, if each entry goes to the first team in which the rest still
-/// fit.
-double gap_by_arrival(const std::vector<std::pair<int, double>>& entries) {
-  // The lowest mask that works gives the earliest entries to the first team.
-  for (unsigned mask = 0;; ++mask) {
-    int players = 0;
+/// The means over an evening's matches. Entries are numbered from 0, and come `between` apart.
+struct Quality {
+  const std::vector<RankedGame::Entrant>& all;
+  Duration between;
+  double team_gaps = 0;
+  double matches = 0;
+  Duration waits{};
+  std::int64_t entries = 0;
+
+  Duration arrival(std::size_t entry) const { return between * static_cast<int>(entry + 1); }
+  void add(const std::array<std::vector<std::size_t>, 2>& teams, Duration now) {
     double gap = 0;
-    for (std::size_t index = 0; index < entries.size(); ++index) {
-      const bool is_first = (mask >> (entries.size() - 1 - index) & 1U) == 0;
-      players += is_first ? entries[index].first : 0;
-      gap += (is_first ? 1 : -1) * entries[index].first * entries[index].second / 5;
+    for (int sign = 1; const auto& team : teams) {
+      for (const std::size_t entry : team) {
+        gap += sign * all[entry].size() * all[entry].rating() / 5;
+        waits += now - arrival(entry);
+        ++entries;
+      }
+      sign = -sign;
     }
-    if (players == 5) return std::abs(gap);
+    team_gaps += std::abs(gap);
+    ++matches;
   }
+  double team_gap() const { return team_gaps / matches; }
+  std::string text() const {
+    return fmt::format("{:.1f} after {}", team_gap(), to_string(waits / entries));
+  }
+};
+
+/// The yardstick: under the allowance of `waiting`'s first, each entry in turn takes the first team
+/// that has room. It heeds no avoid list.
+bool fill_by_arrival(std::span<const std::size_t> waiting, const std::string& region, Duration now,
+                     Quality& quality, std::vector<std::size_t>& taken) {
+  const Allowance allowance =
+      allowance_after(now - quality.arrival(waiting.front()), ranked_queue());
+  std::array<std::vector<std::size_t>, 2> teams;
+  std::array players{0, 0};
+  double low = quality.all[waiting.front()].rating();
+  double high = low;
+  taken.clear();
+  for (const std::size_t entry : waiting) {
+    const RankedGame::Entrant& next = quality.all[entry];
+    const std::size_t team = players[0] + next.size() <= 5 ? 0 : 1;
+    if (std::max(high, next.rating()) - std::min(low, next.rating()) > allowance.rating_gap ||
+        players.at(team) + next.size() > 5 || next.pings.at(region) > allowance.ping) {
+      if (taken.empty()) return false;
+      continue;
+    }
+    low = std::min(low, next.rating());
+    high = std::max(high, next.rating());
+    players.at(team) += next.size();
+    teams.at(team).push_back(taken.emplace_back(entry));
+  }
+  if (players[0] + players[1] == 10) quality.add(teams, now);
+  return players[0] + players[1] == 10;
+}
+
+Quality quality_by_arrival(const std::vector<RankedGame::Entrant>& all, Duration between) {
+  Quality quality{all, between};
+  std::vector<std::size_t> waiting;
+  std::vector<std::size_t> taken;
+  Duration now{};
+  for (std::size_t come = 0; come < all.size();) {
+    now += std::max<Duration>(between, 100ms);
+    while (come < all.size() && quality.arrival(come) <= now) waiting.push_back(come++);
+    std::erase_if(waiting, [&](std::size_t entry) { return now - quality.arrival(entry) > 10min; });
+    for (std::size_t first = 0; first < waiting.size();) {
+      const auto fills = [&](const auto& ping) {
+        return fill_by_arrival(std::span{waiting}.subspan(first), ping.first, now, quality, taken);
+      };
+      if (std::ranges::none_of(all[waiting[first]].pings, fills)) {
+        ++first;
+        continue;
+      }
+      std::erase_if(waiting,
+                    [&](std::size_t entry) { return std::ranges::count(taken, entry) > 0; });
+    }
+  }
+  return quality;
 }
 
 void time_an_evening(const std::filesystem::path& directory, Results& results) {
-  for (const auto& [name, between] :
-       std::map<std::string, Duration>{{"busy", 2ms}, {"quiet", 500ms}}) {
+  struct Evening {
+    std::string name;
+    Duration between;
+    /// Of ten entries, so many are solo players, and the rest of any size.
+    int solos;
+  };
+  for (const Evening& evening :
+       {Evening{"busy", 2ms, 0}, {"quiet", 500ms, 0}, {"mostly_solo", 500ms, 8}}) {
+    const auto& [name, between, solos] = evening;
     RankedGame game{directory / name};
-    const std::vector<RankedGame::Entrant> all =
-        entrants(30'000, [&](int /*index*/) { return game.gather(game.usual_rating()); });
-    std::vector<Match> matches;
-    game.engine->subscribe([&](const Commit& commit) {
-      for_each_of<Match>(commit, [&](const Match& match) { matches.push_back(match); });
+    const std::vector<RankedGame::Entrant> all = entrants(30'000, [&](int index) {
+      return game.gather(game.usual_rating(), index % 10 < evening.solos ? 1 : 0);
+    });
+    Quality ours{all, between};
+    game.engine->subscribe([&, start = game.now](const Commit& commit) {
+      for_each_of<Match>(commit, [&](const Match& match) {
+        std::array<std::vector<std::size_t>, 2> teams;
+        for (std::size_t team = 0; team < teams.size(); ++team) {
+          for (const EntryId id : match.teams.at(team))
+            teams.at(team).push_back(static_cast<std::size_t>(number(id) - 1));
+        }
+        ours.add(teams, commit.at - start);
+      });
     });
     const double entry = game.queue(all, between);
     const double command = game.ordinary_command();
@@ -258,26 +357,10 @@ void time_an_evening(const std::filesystem::path& directory, Results& results) {
                                "with one entry every {}",
                                entry * 1e6, command * 1e6, to_string(between)));
 
-    double gaps = 0;
-    double gaps_by_arrival = 0;
-    for (const Match& match : matches) {
-      std::vector<std::pair<int, double>> entries;
-      double gap = 0;
-      for (const EntryId id : match.entries) {
-        const std::vector<Profile>& profiles =
-            all.at(static_cast<std::size_t>(number(id) - 1)).facts.profiles;
-        const auto& [size, rating] =
-            entries.emplace_back(std::ssize(profiles), profiles.front().rating.value());
-        gap += (std::ranges::count(match.teams.front(), id) > 0 ? 1 : -1) * size * rating / 5;
-      }
-      gaps += std::abs(gap);
-      gaps_by_arrival += gap_by_arrival(entries);
-    }
-    results.record(
-        name + "_team_gap_vs_arrival", gaps / gaps_by_arrival,
-        fmt::format(
-            "of the gap if the same matches filled their teams by arrival: {:.1f} in {} matches",
-            gaps / static_cast<double>(matches.size()), matches.size()));
+    const Quality by_arrival = quality_by_arrival(all, between);
+    results.record(name + "_team_gap_vs_arrival", ours.team_gap() / by_arrival.team_gap(),
+                   fmt::format("of the gap if teams fill in order of arrival: {} against {}",
+                               ours.text(), by_arrival.text()));
   }
 }
 

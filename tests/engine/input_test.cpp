@@ -142,13 +142,13 @@ TEST_CASE("a rules file changes the preset that it names, however it was saved")
   CHECK(read_rules(scratch / "rules.toml") == expected);
 }
 
-TEST_CASE("a rules file has any number of dots in its comments, and none elsewhere") {
+TEST_CASE("a rules file has any number of dots in its comments, and few elsewhere") {
   std::string key = "a";
   while (key.size() < 60'000) key += ".a";
   CHECK(parse_rules_file("# " + key + "\nmax_size = 6 # ...").changes.at("max_size") == "6");
   for (const std::string& text : {key + " = 1", "[" + key + "]", "[[" + key + "]]",
                                   "a = {" + key + " = 1}", "\"#\"." + key + " = 1"})
-    CHECK_THROWS_WITH(parse_rules_file("\n" + text), mentions("line 2: no rule has a dot"));
+    CHECK_THROWS_WITH(parse_rules_file("\n" + text), mentions("line 2: no rule has so many dots"));
   CHECK_THROWS_AS(parse_rules_file("a = " + std::string(60'000, '[')), InputError);
 }
 
@@ -161,7 +161,7 @@ TEST_CASE("a wrong rules file is refused with its cause") {
       {"invite_ttl = '0s'", "above 0s"},
       {"code_cooldown = 'never'", "cannot be never"},
       {"friends_only = 'maybe'", "false, true"},
-      {"[rules]\nmax_size = 4", "no sections"},
+      {"[rules]\nmax_size = 4", "the only sections are those of queues"},
       {"max_size = 4\nMax_Size = 5", "twice"},
       {"preset = 'hardcore'", "casual, strict, coop, ranked"},
       {std::string(100'000, '#'), "at most 65536 bytes"},

@@ -2,7 +2,7 @@ const assert = require('node:assert/strict');
 const {once} = require('node:events');
 const http = require('node:http');
 const {test} = require('node:test');
-const {assertProblem, headersOf, inSeconds, jwt, tokenOf} = require('./clients');
+const {eventually, assertProblem, headersOf, inSeconds, jwt, tokenOf} = require('./clients');
 const {checkSchema, description, text} = require('./openapi');
 const {run, serving} = require('./servers');
 
@@ -101,6 +101,17 @@ test(
       await cy('cancel_ticket', {
         ticket: (await cy('queue_solo', {settings, ttl: '1m', properties: {}})).ticket,
       });
+
+      const rules = {queues: {all: {teams: 1, team_size: 3, accept_within: '5m'}}};
+      await ok(server.admin({do: 'set_rules', rules}));
+      for (const ending of ['decline_match', 'confirm_match']) {
+        await ann('queue', {settings: {queue: 'all'}});
+        await eventually(async () => (await ok(server.apply('ann', {ask: 'match'}))).match);
+        await bob('confirm_match');
+        await di('confirm_match');
+        await ann(ending);
+      }
+      for (const member of [ann, bob, di]) await member('leave_match');
       await ann('promote', {target: 'bob'});
       await sockets[3].close();
       await sockets[0].take(push => push.type === 'presence' && !push.online.includes('di'));

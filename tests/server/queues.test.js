@@ -67,7 +67,7 @@ test(
   'on gg-scale’s routes the game mode names the queue',
   serving('ranked', {rules: {...duel(), require_ready: false}}, async server => {
     const ticket = (player, body) => server.as(player)('POST /v1/matchmaker/tickets', body);
-    assertProblem(await ticket('sol', {game_mode: 'chess'}), 422, 'no_queue');
+    assertProblem(await ticket('sol', {game_mode: 'chess'}), 409, 'no_queue');
     assertProblem(await ticket('sol', {game_mode: 'duel', min_count: 4}), 400, 'invalid');
     const heard = await server.events('sol');
     assert.equal((await ticket('sol', {game_mode: 'duel'})).status, 201);

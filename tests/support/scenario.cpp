@@ -169,8 +169,9 @@ class Stage {
                .setbacks) {
         if (setback.kind != Setback::waiting && setback.positions.back() == commit.position &&
             setback.cause != "left")
-          print("why: " +
-                std::regex_replace(setback.text, std::regex{"erased-[0-9a-f]+"}, "erased"));
+          print("why: " + std::regex_replace(setback.text,
+                                             std::regex{R"(erased-[0-9a-f]+|\b[0-9a-f]{16}\b)"},
+                                             "erased"));
       }
     });
   }

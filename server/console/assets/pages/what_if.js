@@ -25,6 +25,17 @@ const spanOf = ({flags, extent}) => ({
   until: flags.until ?? extent.last_at,
 });
 
+/** A queue's JSON leaves these out until they are set. */
+const unsetQueueRules = {
+  min_team_size: [],
+  party_sizes: [],
+  rating_gap: [],
+  rating_limit: [],
+  max_ping: [],
+  ping_limit: [],
+  same: [],
+};
+
 /**
  * The names and values as `--set` takes them.
  *
@@ -36,9 +47,12 @@ const textsOf = ({queues = {}, ...others}) =>
     [
       ...Object.entries(others),
       ...Object.entries(queues).flatMap(([queue, rules]) =>
-        Object.entries(rules).map(([name, value]) => [`queues.${queue}.${name}`, value]),
+        Object.entries({...unsetQueueRules, ...rules}).map(([name, value]) => [
+          `queues.${queue}.${name}`,
+          value,
+        ]),
       ),
-    ].map(([name, value]) => [name, String(value ?? '') || 'none']),
+    ].map(([name, value]) => [name, String(value) || 'none']),
   );
 
 /**

@@ -1,4 +1,4 @@
-#include "engine/config/queue_checks.hpp"
+#include "engine/queue_checks.hpp"
 
 #include <bitset>
 
