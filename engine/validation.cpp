@@ -87,6 +87,15 @@ void check_attributes(const JsonText& attributes) {
   naming("attributes", [&] { parse_json(attributes, limits::attributes_depth); });
 }
 
+void check_changes(std::string_view name, const RuleChanges& changes) {
+  for (const auto& [rule, text] : changes) {
+    check_text(name, rule, limits::label_bytes);
+    check_text(name, text, limits::label_bytes);
+  }
+}
+
+void check_queue_values(const std::string& name, const QueueRules& queue);
+
 /// The checks that apply to every value of a type, whichever command it is in.
 template <class T>
 void check_value(std::string_view name, const T& value, const TextKind& kind = {}) {
@@ -99,17 +108,9 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
   } else if constexpr (std::is_same_v<T, std::string> || is_a<T, Text>) {
     if (!value.empty()) check_text(name, value, kind.max_bytes);
   } else if constexpr (std::is_same_v<T, RuleChanges>) {
-    for (const auto& [rule, text] : value) {
-      check_text(name, rule, limits::label_bytes);
-      check_text(name, text, limits::label_bytes);
-    }
+    check_changes(name, value);
   } else if constexpr (std::is_same_v<T, std::map<std::string, QueueRules>>) {
-    for (const auto& queue : value) {
-      naming("queues." + printable(queue.first), [&] {
-        check_value(name, queue.second);
-        for (const std::string& key : queue.second.same) check_key("same", key);
-      });
-    }
+    for (const auto& [queue, rules] : value) check_queue_values(queue, rules);
   } else if constexpr (std::is_same_v<T, TextMap>) {
     kind == text_kind::properties ? check_properties(name, value) : check_data(name, value, kind);
   } else if constexpr (is_a<T, std::map>) {
@@ -130,6 +131,13 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
     });
     check_whole(value);
   }
+}
+
+void check_queue_values(const std::string& name, const QueueRules& queue) {
+  naming("queues." + printable(name), [&] {
+    check_value(name, queue);
+    for (const std::string& key : queue.same) check_key("same", key);
+  });
 }
 
 // The checks that are specific to one command. A command with a number or a list must have an

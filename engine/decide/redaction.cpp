@@ -152,8 +152,8 @@ class Redaction {
 
 }  // namespace
 
-Decision decide_redaction(const State& state, Holder holder, const PersonalText& personal, Time now,
-                          Oracle& oracle) {
+Decision decide_redaction(const State& state, const Holder& holder, const PersonalText& personal,
+                          Time now, Oracle& oracle) {
   const Request request{.command = Redact{}};
   Draft draft{state, state.rules, request, now, oracle, {}};
   std::visit(Redaction{draft, personal}, holder);

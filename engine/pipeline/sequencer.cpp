@@ -93,7 +93,7 @@ bool Sequencer::record_counts(Budget budget) {
   return true;
 }
 
-void Sequencer::redact(Holder holder, const PersonalText& personal) {
+void Sequencer::redact(const Holder& holder, const PersonalText& personal) {
   if (!machine_.redact(commit_, holder, personal)) return;
   publish_and_queue();
 }

@@ -65,7 +65,7 @@ class Sequencer {
   /// Records the refusals that have only been counted so far. False if the budget ran out first.
   bool record_counts(Budget budget = Budget::unlimited());
   /// Takes what is `personal` out of one record.
-  void redact(Holder holder, const PersonalText& personal);
+  void redact(const Holder& holder, const PersonalText& personal);
 
   /// Only the counts of commands and timers are filled in.
   const EngineStats& counts() const { return counts_; }

@@ -138,7 +138,7 @@ bool StateMachine::run(Commit& commit, const Facts& given, Result& result) {
   return true;
 }
 
-bool StateMachine::redact(Commit& commit, Holder holder, const PersonalText& personal) {
+bool StateMachine::redact(Commit& commit, const Holder& holder, const PersonalText& personal) {
   Decision decision = decide_redaction(state_, holder, personal, now_, oracle_);
   if (decision.events.empty()) return false;
   commit.request = {.command = Redact{}};

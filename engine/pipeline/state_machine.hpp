@@ -51,7 +51,7 @@ class StateMachine {
   ClientLimits& client_limits() { return limits_; }
 
   /// Takes what is `personal` out of one record. False if there was nothing.
-  bool redact(Commit& commit, Holder holder, const PersonalText& personal);
+  bool redact(Commit& commit, const Holder& holder, const PersonalText& personal);
 
   /// Records one actor's counted refusals without waiting for their window to end. False if there
   /// are none.

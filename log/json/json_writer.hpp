@@ -135,6 +135,16 @@ class JsonWriter {
     *extend(1) = ',';
   }
 
+  void by_player(const auto& profiles, Detail detail) {
+    const auto is_wanted = [](std::string_view name, auto /*member*/) { return name != "player"; };
+    object([&] {
+      for (const auto& profile : profiles) {
+        text_key(profile.player);
+        object([&] { fields(profile, detail, is_wanted); });
+      }
+    });
+  }
+
   /// As `key`, for any text.
   void text_key(std::string_view name) {
     string(name);
@@ -176,15 +186,7 @@ void JsonWriter::value(const T& given, Detail detail) {
   } else if constexpr (is_bytes<T>) {
     quote(to_hex(given));
   } else if constexpr (std::is_same_v<T, std::vector<Profile>>) {
-    object([&] {
-      for (const Profile& profile : given) {
-        text_key(profile.player);
-        object([&] {
-          fields(profile, detail,
-                 [](std::string_view name, auto /*member*/) { return name != "player"; });
-        });
-      }
-    });
+    by_player(given, detail);
   } else if constexpr (is_a<T, std::vector>) {
     array(given, [&](const auto& element) { value(element, detail); });
   } else if constexpr (is_a<T, std::map>) {

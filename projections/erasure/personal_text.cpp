@@ -8,6 +8,19 @@
 namespace partylog {
 namespace {
 
+/// What a `Redact` has to go through to reach the text of `record`.
+std::optional<Holder> holder_of(const Record& record, const State& state) {
+  const auto& content = record.content;
+  if (const auto* stored = std::get_if<StoredParty>(&content)) return stored->party.id;
+  if (const auto* ticket = std::get_if<Ticket>(&content)) return ticket->id;
+  if (const auto* match = std::get_if<LiveMatch>(&content)) return MatchName{match->id};
+  if (const auto* profile = std::get_if<Profile>(&content))
+    return state.player(profile->player).ticket->id;
+  if (const auto* entry = std::get_if<Entry>(&content))
+    return entry->party ? Holder{*entry->party} : Holder{entry->id};
+  return std::nullopt;
+}
+
 constexpr std::string_view erased_prefix = "erased-";
 constexpr std::string_view unknown_prefix = "unknown-";
 
@@ -164,8 +177,9 @@ bool PersonalText::names_them(double number, const Concern& /*concern*/) const {
 }
 
 bool PersonalText::is_named_in(const Profile& profile) const {
-  return std::ranges::any_of(
-      profile.attributes, [&](const auto& attribute) { return names_them(attribute.second, {}); });
+  return std::ranges::any_of(profile.attributes, [&](const TextMap::value_type& attribute) {
+    return names_them(attribute.second, {});
+  });
 }
 
 bool PersonalText::is_personal(std::string_view text, const Concern& concern) const {
@@ -334,15 +348,8 @@ void PersonalText::compare_with(const State& base, Holders* holders) {
     const bool is_suspect =
         !concern_of(record).players.empty() || has_distinctive_id(record) ||
         (stored != nullptr && !concern_of_match(stored->party.last_match).players.empty());
-    if (!is_suspect) return;
-    if (stored != nullptr) holders->add(stored->party.id);
-    if (const auto* ticket = std::get_if<Ticket>(&record.content)) holders->add(ticket->id);
-    if (const auto* match = std::get_if<LiveMatch>(&record.content))
-      holders->add(MatchName{match->id});
-    if (const auto* profile = std::get_if<Profile>(&record.content))
-      holders->add(base.player(profile->player).ticket->id);
-    if (const auto* entry = std::get_if<Entry>(&record.content))
-      holders->add(entry->party ? Holder{*entry->party} : Holder{entry->id});
+    if (const auto holder = is_suspect ? holder_of(record, base) : std::nullopt)
+      holders->add(*holder);
   };
   for_each_record(base, compare_record, RecordOrder::restorable);
   base.parties.for_each([&](const PartyRecord& party) {

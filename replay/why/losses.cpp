@@ -68,11 +68,13 @@ class LossExplainer {
   }
 
   std::string operator()(const EntryReturned& returned) const {
-    std::string cause = say_.is_for_player() ? "" : "; it named erased players";
+    std::string cause;
     for (const Event& event : context_.commit.events) {
-      if (!is_any<QueueEnded>(event) || say_.is_for_player()) continue;
-      cause = (cause.starts_with(": ") ? cause + "; " : ": ") + say_.clause(event);
+      if (is_any<QueueEnded>(event))
+        cause.append(cause.empty() ? ": " : "; ").append(say_.clause(event));
     }
+    if (cause.empty()) cause = "; it named erased players";
+    if (say_.is_for_player()) cause.clear();
     return say_.format("{} kept their place in the queue when match {} was called off {}{}",
                        player_, returned.match, say_.when(context_.commit), cause);
   }

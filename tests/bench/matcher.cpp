@@ -181,7 +181,7 @@ class RankedGame {
   }
 
   std::filesystem::path log_;
-  std::mt19937_64 dice_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run has the same game.
+  std::mt19937_64 dice_{1};  // NOLINT(*-msc32-c,*-msc51-cpp,*random-generator-seed): repeatable.
   std::uint64_t players_ = 0;
   std::int64_t guests_ = 0;
   std::int64_t sent_ = 0;

@@ -18,7 +18,7 @@
 namespace partylog::test {
 namespace {
 
-const Rules without_connections{.require_connection = false};  // NOLINT(cert-err58-cpp)
+Rules without_connections() { return {.require_connection = false}; }
 
 void prune_all(World& world) {
   world.wait(1s);
@@ -72,7 +72,7 @@ TEST_CASE("an erasure takes nothing from strangers, and only whole words from te
           {"25", "Quill", "1.25", "vote 25"},
       }));
   const bool is_pruned = GENERATE(false, true);
-  World world{without_connections};
+  World world{without_connections()};
   const TextMap both{{"goes", goes}, {"stays", stays}};
   world.run(id, Connect{.name = name});
   world.run("mate", Create{.access = PartyAccess::open, .data = both});
@@ -99,7 +99,7 @@ TEST_CASE("an erasure takes nothing from strangers, and only whole words from te
 }
 
 TEST_CASE("in a batch, one player's name is not taken from another's party") {
-  const World world{without_connections};
+  const World world{without_connections()};
   world.run("u1", Connect{.name = "raid"});
   world.run("mate", Create{.access = PartyAccess::open, .data = {{"mode", "raid"}}});
   world.run("u2", Enter{.player = "mate"});
@@ -150,7 +150,7 @@ TEST_CASE("an erasure reaches matches, settings and other players' properties") 
 
 TEST_CASE("what a former leader wrote goes, also after a prune, and what others wrote stays") {
   const bool is_pruned = GENERATE(false, true);
-  World world{without_connections};
+  World world{without_connections()};
   world.run("stranger", Create{.data = {{"mode", "raid"}}});
   world.run("ann", Create{.settings = Settings{.query = "secret:query"},
                           .access = PartyAccess::open,
@@ -171,7 +171,7 @@ TEST_CASE("what a former leader wrote goes, also after a prune, and what others 
 }
 
 TEST_CASE("a distinctive id goes from anywhere, even once the log no longer has its player") {
-  World world{without_connections};
+  World world{without_connections()};
   world.run("bob", Create{.data = {{"mvp", "ALICE-4711"}, {"next", "alice-47110"}}});
   world.run("cy", QueueSolo{.properties = Properties{.numeric_properties = {{"idol", 123456789}}}});
   prune_all(world);
@@ -184,7 +184,7 @@ TEST_CASE("a distinctive id goes from anywhere, even once the log no longer has 
 }
 
 TEST_CASE("asking to join a party does not make it concern the asker") {
-  World world{without_connections};
+  World world{without_connections()};
   world.run("u1", Connect{.name = "raid"});
   world.run("bob", Create{.access = PartyAccess::request, .data = {{"mode", "raid"}}});
   REQUIRE(world.run("u1", AskToJoin{.player = "bob"}));
@@ -196,7 +196,7 @@ TEST_CASE("asking to join a party does not make it concern the asker") {
 }
 
 TEST_CASE("a made-up token or match goes, and so does a text once all its authors have") {
-  const World world{without_connections};
+  const World world{without_connections()};
   const TextMap title{{"title", "our secret"}};
   world.run("ann", Create{.access = PartyAccess::open, .data = title});
   for (const char* player : {"bob", "cy"}) world.run(player, Enter{.player = "ann"});
@@ -229,7 +229,7 @@ TEST_CASE("a receipt says which ids the log did not have") {
 }
 
 TEST_CASE("no commit of an erasure grows with what the players wrote, or with their number") {
-  World world{without_connections};
+  World world{without_connections()};
   std::vector<PlayerId> players;
   for (int index = 0; index < 50; ++index) {
     const PlayerId& player = players.emplace_back(fmt::format("p{}", index));
@@ -246,7 +246,7 @@ TEST_CASE("no commit of an erasure grows with what the players wrote, or with th
 }
 
 TEST_CASE("past the texts that it can remember, an erasure presumes the rest to be the player's") {
-  const World world{without_connections};
+  const World world{without_connections()};
   world.run("stranger", Create{.data = {{"mode", "raid"}}});
   world.run("ann", Create{.data = {{"mode", "raid"}}});
   world.run("ann", SetData{{{"title", "mine"}}});

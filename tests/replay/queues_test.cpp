@@ -155,14 +155,14 @@ TEST_CASE("an erasure takes a player out of profiles and matches, and the log de
   Rules rules = with_duels();
   rules.queues["duel"].max_ping = 50;
   World world{rules, memory_log(), eager_maintenance};
-  const auto queue = [&](const PlayerId& player, double rating, std::vector<AvoidedId> avoid) {
+  const auto queue = [&](const PlayerId& player, double rating,
+                         const std::vector<AvoidedId>& avoid) {
     world.run(player, Connect{});
     REQUIRE(world.run(
         {player,
          QueueSolo{
              Settings{.queue = "duel"}, {}, Properties{.numeric_properties = {{"ping_eu", 20}}}}},
-        {.profiles = {
-             {player, rating, {{"build", rating > 5000 ? "xanadu" : "1"}}, std::move(avoid)}}}));
+        {.profiles = {{player, rating, {{"build", rating > 5000 ? "xanadu" : "1"}}, avoid}}}));
   };
   queue("zoe", 777'123, {"yves"});
   world.run("zoe", CancelTicket{TicketId{1}});

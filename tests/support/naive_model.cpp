@@ -35,7 +35,7 @@ bool NaiveModel::stale(const Request& request, const Roster* party) {
          (party == nullptr || party->version != *request.expected_version);
 }
 
-NaiveModel::NaiveModel(const Rules& rules) : rules_(rules) {}
+NaiveModel::NaiveModel(Rules rules) : rules_(std::move(rules)) {}
 
 std::optional<Reason> NaiveModel::run(const Request& request, const Facts& facts, Time at) {
   now_ = at;

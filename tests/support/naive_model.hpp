@@ -56,7 +56,7 @@ class NaiveModel {
     friend bool operator==(const Offer&, const Offer&) = default;
   };
 
-  explicit NaiveModel(const Rules& rules);
+  explicit NaiveModel(Rules rules);
 
   /// Fires what is due by `at`, then runs the request. `Resume` fires nothing: what is overdue
   /// waits for the next call. Empty if accepted. `at` must never go back.

@@ -80,6 +80,19 @@ QueueRules random_queue(Dice& dice) {
   return queue;
 }
 
+namespace {
+
+std::vector<Profile> random_profiles(Dice& dice) {
+  std::vector<Profile> profiles;
+  for (const PlayerId& player : cast()) {
+    profiles.push_back({player, dice.below(3) * 100.5, {{"build", dice.chance(95) ? "1" : "2"}}});
+    if (dice.chance(10)) profiles.back().avoid = {dice.among(cast())};
+  }
+  return profiles;
+}
+
+}  // namespace
+
 Step RandomPlay::make(std::uint64_t seed) {
   Dice dice{seed};
   const PlayerId& actor =
@@ -103,11 +116,7 @@ Step RandomPlay::make(std::uint64_t seed) {
     step.request = {actor, Connect{.name = dice.one_of({"", "A name"})}};
   } else if (!is_core && !world_.state().rules.queues.empty() && dice.chance(50)) {
     step.request = queue_request(dice, self, actor);
-    for (const PlayerId& player : cast()) {
-      step.facts.profiles.push_back(
-          {player, dice.below(3) * 100.5, {{"build", dice.chance(95) ? "1" : "2"}}});
-      if (dice.chance(10)) step.facts.profiles.back().avoid = {dice.among(cast())};
-    }
+    step.facts.profiles = random_profiles(dice);
   } else {
     step.request = player_request(dice, self, actor);
     const bool picks_by_party = std::visit(

@@ -119,7 +119,7 @@ class Text {
   Text(std::nullptr_t) = delete;
   template <class Value>
     requires requires(Value value) { Kind::text_of(value); }
-  Text(Value value) : text_(Kind::text_of(value)) {}
+  Text(const Value& value) : text_(Kind::text_of(value)) {}
 
   Text& operator=(std::same_as<std::string_view> auto text) {
     *this = Text{text};
