@@ -6,7 +6,6 @@
 
 #include "cli/input/keys.hpp"
 #include "log/store/store.hpp"
-#include "server/auth/credentials.hpp"
 
 #ifdef PARTYLOG_SERVER
 #include "server/net/addresses.hpp"
@@ -54,13 +53,7 @@ AdminClient::Response AdminClient::send(std::string_view /*path*/, std::string_v
 #endif
 
 AdminClient::AdminClient(const Arguments& arguments)
-    : connection_(std::make_shared<Connection>(arguments.text("--server"))),
-      key_(key_from(server::admin_key_variable)) {
-  if (key_.empty())
-    throw InputError(fmt::format("set {} to the server's key", server::admin_key_variable));
-  if (has_control_characters(key_))
-    throw InputError(fmt::format("{} holds a control character", server::admin_key_variable));
-}
+    : connection_(std::make_shared<Connection>(arguments.text("--server"))), key_(admin_key()) {}
 
 json::object AdminClient::apply(std::string_view line) {
   Response response = send("/v1/admin/apply", line);

@@ -269,6 +269,8 @@ void Engine::settle(const Progress& progress) { pipeline().settle(progress); }
 
 EngineStats Engine::stats() const { return pipeline().stats(); }
 
+Histogram Engine::write_times() const { return pipeline().write_times(); }
+
 void Engine::record_takeover(std::string node) {
   pipeline().require_host("record_takeover");
   validate_player("node", node);

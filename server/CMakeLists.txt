@@ -9,6 +9,7 @@ configure_file(openapi.hpp.in ${PROJECT_BINARY_DIR}/generated/server/openapi.hpp
 # All that needs no socket, which is what the fuzzers link.
 add_library(partylog_protocols STATIC
   api/admin/protocol.cpp
+  api/admin/scopes.cpp
   api/citadel/frames.cpp
   api/citadel/methods.cpp
   api/citadel/payload.cpp
@@ -31,6 +32,7 @@ add_library(partylog_protocols STATIC
   api/shared_push.cpp
   api/slow_answers.cpp
   api/ticket_history.cpp
+  auth/admin_keys.cpp
   auth/credentials.cpp
   auth/jwt.cpp
   auth/key_set.cpp
@@ -58,6 +60,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp PROPE
 add_library(partylog_server STATIC
   ${CMAKE_CURRENT_BINARY_DIR}/console_assets.cpp
   auth/login.cpp
+  auth/provider.cpp
   cluster/cluster.cpp
   cluster/edge.cpp
   cluster/edge_link.cpp
@@ -67,7 +70,7 @@ add_library(partylog_server STATIC
   cluster/standby_state.cpp
   console/access.cpp
   console/console.cpp
-  console/query.cpp
+  console/remote_log.cpp
   monitoring/monitoring.cpp
   net/addresses.cpp
   net/authorities.cpp
@@ -81,6 +84,9 @@ add_library(partylog_server STATIC
   net/resolver.cpp
   net/transport.cpp
   net/web_socket.cpp
+  reading/event_stream.cpp
+  reading/protocol.cpp
+  reading/questions.cpp
   routing/call_limits.cpp
   routing/io_thread.cpp
   routing/router.cpp

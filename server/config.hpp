@@ -16,6 +16,7 @@ inline constexpr const char* token_secret_variable = "PARTYLOG_TOKEN_SECRET";
 inline constexpr const char* previous_secret_variable = "PARTYLOG_PREVIOUS_TOKEN_SECRET";
 inline constexpr const char* admin_key_variable = "PARTYLOG_ADMIN_KEY";
 inline constexpr const char* metrics_key_variable = "PARTYLOG_METRICS_KEY";
+inline constexpr const char* policy_key_variable = "PARTYLOG_POLICY_KEY";
 inline constexpr const char* cluster_key_variable = "PARTYLOG_CLUSTER_KEY";
 
 /// The routes of a key that is empty are off.
@@ -29,6 +30,12 @@ struct Keys {
   Secret metrics{};
   /// The key under which nodes seal their calls to one another.
   Secret cluster{};
+  /// The one that the server presents to the policy service.
+  Secret policy{};
+  /// The path of a file with further keys for the admin routes; empty if there is none.
+  std::string file{};
+
+  bool has_admin() const { return !admin.empty() || !file.empty(); }
 };
 
 /// What a player's token must say.
@@ -42,6 +49,15 @@ struct TokenRules {
   std::string name_claim{};
   /// Admit only ids that are 64-bit integers.
   bool integer_ids = false;
+};
+
+/// Who signs players' tokens.
+struct ProviderConfig {
+  /// Its players' ids begin with this and a colon. Empty for the game's own login.
+  std::string name{};
+  /// The file or URL of its public keys; empty if the game's own login has none.
+  std::string key_set{};
+  TokenRules tokens{};
 };
 
 /// The paths of PEM files.
@@ -61,9 +77,9 @@ struct Config {
   /// How many threads serve the connections. With 0, there is one for each core.
   int io_threads = 0;
   Keys keys{};
-  TokenRules tokens{};
-  /// The file or URL of an identity provider's public keys; empty if there is none.
-  std::string key_set{};
+  /// The game's own, whose tokens may also be signed with `keys.token_secrets`.
+  ProviderConfig login{};
+  std::vector<ProviderConfig> providers{};
   TlsFiles tls{};
   /// The web pages that may call the server.
   std::vector<std::string> allowed_origins{};
@@ -78,6 +94,8 @@ struct Config {
   Duration policy_timeout = std::chrono::seconds{1};
   /// A PEM file of the certificate authorities to trust for `policy_url`, beside the system's.
   std::string policy_certificates{};
+  /// The commands, or `say`, about which it is asked even if they concern no pair of players.
+  std::vector<std::string> policy_commands{};
   bool matcher = true;
   // As in `Options`.
   Duration max_clock_leap = Options{}.max_clock_leap;

@@ -9,6 +9,8 @@ namespace partylog::limits {
 
 /// Of any secret or key. RFC 7518 requires this length of an HS256 signing key.
 inline constexpr std::size_t shortest_key_bytes = 32;
+inline constexpr std::size_t keys_file_bytes = std::size_t{64} << 10;
+inline constexpr std::size_t key_name_bytes = 31;
 
 // Tokens and their keys.
 inline constexpr std::chrono::seconds clock_skew{30};
@@ -69,6 +71,13 @@ inline constexpr std::size_t reply_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t reserved_files = 2048;
 /// How many of the reserved descriptors the log and the process itself may need.
 inline constexpr std::size_t log_files = 28;
+/// The policy service's own words for a refusal.
+inline constexpr std::size_t policy_message_bytes = 1024;
+
+// Reading the log for the backend.
+inline constexpr std::size_t feeds = 32;
+/// Questions that are worked on at a time. Others wait for their turn.
+inline constexpr std::size_t admin_questions = 4;
 
 // The console.
 /// Questions that are worked on at a time. Others wait for their turn.

@@ -379,6 +379,63 @@ paths:
                   pushes: {type: array, items: {$ref: '#/components/schemas/Push'}}
                 additionalProperties: true
         default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/feed:
+    get:
+      tags: [admin]
+      summary: Follow the durable commits. It needs the scope `read`
+      security: [{adminKey: []}]
+      parameters:
+        - {name: event, in: query, description: 'Such as `Left` or `Left:expired`', schema: {type: string}}
+        - {name: after, in: query, description: A cursor or a position. By default now, schema: {type: string}}
+        - {name: Last-Event-ID, in: header, description: In place of `after`, schema: {type: string}}
+      responses:
+        '200':
+          description: Each message has a cursor as its `id`, and a line of `history --json` as its `data`
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/read:
+    get:
+      tags: [admin]
+      summary: Where the log begins and ends. It needs the scope `read`
+      security: [{adminKey: []}]
+      responses:
+        '200':
+          description: The first and the last commit
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [first, last]
+                properties:
+                  first: {type: integer}
+                  last: {type: integer}
+                  first_at: {type: [string, 'null'], format: date-time}
+                  last_at: {type: [string, 'null'], format: date-time}
+        default: {$ref: '#/components/responses/Problem'}
+  /v1/admin/read/{question}:
+    parameters:
+      - name: question
+        in: path
+        required: true
+        schema:
+          enum: [show, rules, history, players, teammates, timeline, why, diff, stats, report, replay, extract, verify]
+    get:
+      tags: [admin]
+      summary: Ask what the subcommand of that name answers. It needs the scope `read`
+      security: [{adminKey: []}]
+      parameters:
+        - name: flags
+          in: query
+          description: The subcommand's flags, without their dashes
+          schema: {type: object, additionalProperties: {type: string}}
+      responses:
+        '200':
+          description: What it prints with `--json`. A `Link` header has the query of any next page
+          content: {application/x-ndjson: {schema: {type: string}}}
+        '409':
+          description: The same, if it stops at damage or has found a difference
+          content: {application/x-ndjson: {schema: {type: string}}}
+        default: {$ref: '#/components/responses/Problem'}
   /v1/admin/prune:
     post:
       tags: [admin]
@@ -471,7 +528,7 @@ components:
     apiKey: {type: http, scheme: bearer, description: PARTYLOG_API_KEY}
     sessionToken: {type: apiKey, in: header, name: X-Session-Token, description: The player's token}
     socketTicket: {type: apiKey, in: query, name: ticket}
-    adminKey: {type: http, scheme: bearer, description: PARTYLOG_ADMIN_KEY}
+    adminKey: {type: http, scheme: bearer, description: PARTYLOG_ADMIN_KEY or one of `--keys`}
     metricsKey: {type: http, scheme: bearer, description: PARTYLOG_METRICS_KEY}
 
   parameters:

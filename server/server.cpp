@@ -14,7 +14,10 @@
 #include "server/cluster/edge_link.hpp"
 #include "server/limits.hpp"
 #include "server/monitoring/monitoring.hpp"
+#include "server/net/files.hpp"
 #include "server/net/listener.hpp"
+#include "server/reading/protocol.hpp"
+#include "server/reading/readers.hpp"
 #include "server/routing/router.hpp"
 
 namespace partylog::server {
@@ -23,7 +26,8 @@ namespace {
 Protocol all_protocols() {
   // To add a protocol, give it a folder and an entry here.
   const std::vector protocols{monitoring::protocol(), admin::protocol(),   native::protocol(),
-                              ggscale::protocol(),    citadel::protocol(), edge_protocol()};
+                              ggscale::protocol(),    citadel::protocol(), reading::protocol(),
+                              edge_protocol()};
 
   Protocol all{{}, {&connect_service, &disconnect_service, &redeem_service}};
   for (const Protocol& protocol : protocols) {
@@ -48,17 +52,20 @@ asio::io_context& add_threads(Core& core) {
 /// Puts the parts together, and starts and stops them.
 class Server {
  public:
-  explicit Server(const Config& config)
+  Server(const Location& location, const Config& config)
       : config_(config),
+        readers_(location),
         policy_(config.policy_url.empty() ? nullptr : std::make_unique<Policy>(client_, config)),
         proxies_(naming("--trusted-proxy", [&] { return Proxies{config.trusted_proxies}; })),
         origins_(naming("--allow-origin", [&] { return Origins{config.allowed_origins}; })),
         listener_(listening_loop_, core_.connections, config.listen, config.loopback_only) {
+    load_admin_keys();
     load_certificates();
   }
 
   ~Server() {
     for (const auto& thread : core_.threads) thread->stop();
+    readers_.stop();
     if (core_.writer) core_.writer->abandon();
     cluster_.reset();
     core_.writer.reset();
@@ -108,6 +115,13 @@ class Server {
     }
   }
 
+  void load_admin_keys() {
+    const std::string& file = config_.keys.file;
+    naming("--keys", [&] {
+      admin_keys_.load(file.empty() ? "" : file_start(file, limits::keys_file_bytes + 1));
+    });
+  }
+
   void load_certificates() {
     const auto is_https = [](std::string_view url) {
       return lower_case(trimmed(url)).starts_with("https:");
@@ -119,7 +133,9 @@ class Server {
                    listener_.use_tls(std::move(context));
                  });
     }
-    if (!files.authorities.empty() || !files.certificate.empty() || is_https(config_.key_set))
+    if (!files.authorities.empty() || !files.certificate.empty() ||
+        std::ranges::any_of(config_.providers, is_https, &ProviderConfig::key_set) ||
+        is_https(config_.login.key_set))
       naming("--tls-ca", [&] { client_.trust(files.authorities); });
     if (!config_.policy_certificates.empty() || is_https(config_.policy_url))
       naming("--policy-ca", [&] { client_.trust(config_.policy_certificates); });
@@ -152,10 +168,14 @@ class Server {
 
   void reload() {
     login_.refresh();
-    try {
-      load_certificates();
-    } catch (const InputError& error) {
-      config_.report(fmt::format("The old certificate stays in use. {}", error.what()));
+    for (const auto& [load, otherwise] :
+         {std::pair{&Server::load_certificates, "The old certificate stays in use."},
+          {&Server::load_admin_keys, "The old keys stay in use."}}) {
+      try {
+        (this->*load)();
+      } catch (const InputError& error) {
+        config_.report(fmt::format("{} {}", otherwise, error.what()));
+      }
     }
   }
 
@@ -198,6 +218,8 @@ class Server {
 
   const Config& config_;
   Loop loop_;
+  AdminKeys admin_keys_{config_.keys};
+  Readers readers_;
   bool is_stopping_ = false;
   /// Empty until the server is open.
   std::optional<Router> router_;
@@ -208,7 +230,7 @@ class Server {
   Login login_{loop_, client_, config_, [this] {
                  if (router_) on_each_thread([](IoThread& io) { io.tell_all(notice::NewKeys{}); });
                }};
-  Core core_{loop_, config_, login_, sessions_, policy_.get()};
+  Core core_{loop_, config_, login_, admin_keys_, readers_, sessions_, policy_.get()};
   asio::io_context& listening_loop_ = add_threads(core_);
   Proxies proxies_;
   Origins origins_;
@@ -221,10 +243,12 @@ class Server {
 
 }  // namespace
 
-void serve(const std::shared_ptr<Log>& log, const Config& config) { Server{config}.run_alone(log); }
+void serve(const Location& location, const std::shared_ptr<Log>& log, const Config& config) {
+  Server{location, config}.run_alone(log);
+}
 
 void serve_in_cluster(const Location& realm, const Config& config) {
-  Server{config}.run_in_cluster(realm);
+  Server{realm, config}.run_in_cluster(realm);
 }
 
 }  // namespace partylog::server

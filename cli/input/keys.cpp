@@ -6,6 +6,7 @@
 
 #include "log/codec/hash.hpp"
 #include "log/text/text.hpp"
+#include "server/config.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::cli {
@@ -13,6 +14,15 @@ namespace partylog::cli {
 Secret key_from(const char* variable) {
   const char* value = std::getenv(variable);
   return Secret{trimmed(value != nullptr ? value : "")};
+}
+
+Secret admin_key() {
+  Secret key = key_from(server::admin_key_variable);
+  if (key.empty())
+    throw InputError(fmt::format("set {} to the server's key", server::admin_key_variable));
+  if (has_control_characters(key))
+    throw InputError(fmt::format("{} holds a control character", server::admin_key_variable));
+  return key;
 }
 
 Secret from_hex_digits(const char* variable, const Secret& digits) {

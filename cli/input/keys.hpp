@@ -8,6 +8,9 @@ namespace partylog::cli {
 /// Empty if the variable is not set.
 Secret key_from(const char* variable);
 
+/// The key to present to a server's admin routes. Throws an `InputError` if there is none.
+Secret admin_key();
+
 /// The bytes that `digits` spell. Throws an `InputError` that names `variable`.
 Secret from_hex_digits(const char* variable, const Secret& digits);
 

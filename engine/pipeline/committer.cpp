@@ -110,7 +110,12 @@ void Committer::run(const std::stop_token& stop) {
 }
 
 void Committer::write(const Frame& frame) {
+  const auto began = std::chrono::steady_clock::now();
   const auto [outcome, cause] = log_.append(head_, frame);
+  {
+    const std::scoped_lock lock{times_mutex_};
+    write_times_.add(std::chrono::steady_clock::now() - began);
+  }
   if (outcome == Appended::fenced) throw StoreError(cause + "; nothing more can be written here");
   if (outcome == Appended::unknown) {
     throw StoreError("a write to the log failed (" + cause +

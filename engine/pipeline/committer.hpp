@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include <partylog/engine/histogram.hpp>
+
 #include "log/store/store.hpp"
 
 namespace partylog {
@@ -42,6 +44,10 @@ class Committer {
   Head head();
   Position durable() const { return durable_.load(std::memory_order_acquire); }
   std::int64_t writes() const { return writes_.load(std::memory_order_relaxed); }
+  Histogram write_times() const {
+    const std::scoped_lock lock{times_mutex_};
+    return write_times_;
+  }
 
   /// Throws `StoreError` once a write has failed. Nothing is written after that.
   void check() const;
@@ -60,6 +66,9 @@ class Committer {
   std::atomic<std::int64_t> writes_ = 0;
   std::atomic<bool> failed_ = false;
   std::string failure_;  // Set once, before `failed_`.
+
+  mutable std::mutex times_mutex_;
+  Histogram write_times_;
 
   std::mutex write_mutex_;  // Held through a write, and taken before `mutex_`.
   Head head_;

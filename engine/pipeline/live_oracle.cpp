@@ -77,6 +77,7 @@ Duration LiveOracle::throttled() {
 }
 
 bool LiveOracle::forbidden() {
+  if (given_->unanswered) unanswered_ = Reason::forbidden;
   if (given_->forbidden) return *given_->forbidden;
   const auto& hook = options_.hooks.forbidden;
   if (!hook) return false;

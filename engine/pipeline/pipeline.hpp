@@ -69,6 +69,7 @@ class Pipeline {
   void settle(const Progress& progress);
 
   EngineStats stats() const;
+  Histogram write_times() const { return committer_.write_times(); }
   // Only destruction may follow these two.
   void close(const Progress& progress);
   void abandon() { is_closed_ = true; }

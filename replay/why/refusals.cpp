@@ -20,7 +20,7 @@ class RefusalExplainer {
     switch (refusal.reason) {
       case Reason::invalid: return "The command was malformed";
       case Reason::rate_limited: return throttled(wait);
-      case Reason::forbidden: return "The game's admission hook refused it";
+      case Reason::forbidden: return "The game's admission hook or policy service refused it";
       case Reason::request_id_reused: return reused_id();
       case Reason::too_many_request_ids:
         return say_.format(
@@ -112,7 +112,7 @@ class RefusalExplainer {
   }
 
   std::string unanswered(Reason reason) const {
-    if (reason == Reason::forbidden) return "The game's admission hook failed";
+    if (reason == Reason::forbidden) return "The game's admission hook or policy service failed";
     if (reason == Reason::no_profile)
       return "The game's profile hook or policy service failed, or gave a profile that was not "
              "valid";

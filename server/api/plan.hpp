@@ -59,8 +59,15 @@ struct WriterTools {
 };
 using WriterTask = std::function<Reply(const WriterTools&)>;
 
+/// A player's message to their party, which the game's policy may forbid.
+struct MessagePlan {
+  /// It belongs to the call.
+  const json::value* message;
+  WriterTask send;
+};
+
 /// A `Reply` needs nothing more from the writer.
-using Plan = std::variant<Reply, CommandPlan, WriterTask>;
+using Plan = std::variant<Reply, CommandPlan, MessagePlan, WriterTask>;
 
 /// One kind of call, and its translation.
 struct Service {

@@ -9,6 +9,7 @@
 
 #include "server/api/plan.hpp"
 #include "server/api/socket_protocol.hpp"
+#include "server/auth/admin_keys.hpp"
 #include "server/auth/tokens.hpp"
 
 namespace partylog::server {
@@ -23,8 +24,9 @@ enum class Credential : std::uint8_t {
   player_or_ticket,
   /// As `player`, or else the player's token alone, as the bearer token.
   token,
+  /// One of the `AdminKeys`.
   admin,
-  /// The metrics key or the admin key.
+  /// The metrics key, or one of the `AdminKeys` that may read.
   metrics,
   /// A proof of the cluster's key. The route itself checks it.
   node,
@@ -45,6 +47,9 @@ struct RouteRequest {
   // These are set only on routes that take a player's credential.
   Identity identity{};
   std::optional<Secret> ticket{};
+
+  /// Set only on the admin routes.
+  AdminKey key{};
 };
 
 /// Makes the connection a WebSocket. Without a player or a ticket, the client signs in later.
@@ -70,6 +75,8 @@ struct Route {
   Credential credential;
   /// It may move from the request.
   std::function<Action(RouteRequest&)> handle;
+  /// What the key of an admin route has to have. Without it, `handle` has to check.
+  std::optional<Scope> scope{};
 };
 
 /// Everything that one protocol adds to the server. server.cpp lists the protocols.

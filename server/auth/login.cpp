@@ -1,119 +1,69 @@
 #include "server/auth/login.hpp"
 
-#include <fmt/format.h>
-
-#include "log/text/system_time.hpp"
-#include "server/limits.hpp"
-#include "server/net/addresses.hpp"
-#include "server/net/files.hpp"
+#include "engine/requirements.hpp"
+#include "engine/validation.hpp"
+#include "log/text/text.hpp"
 
 namespace partylog::server {
 
 Login::Login(asio::io_context& loop, Client& client, const Config& config,
-             std::function<void()> on_new_keys)
-    : loop_(loop),
-      client_(client),
-      config_(config),
-      on_new_keys_(std::move(on_new_keys)),
-      is_wanted_(std::in_place, loop),
-      refreshed_(std::make_shared<Latch>(loop)) {
-  if (config.key_set.empty()) return;
-  naming("--jwks", [&] {
-    // A provider signs with the same keys for all its customers and their applications.
-    if (config.tokens.issuer.empty() || config.tokens.audiences.empty())
-      throw InputError(
-          "give --issuer and --audience too, or any token that the provider signed for another "
-          "purpose would log a player in");
-    if (config.key_set.find("://") != std::string::npos) {
-      url_ = checked_url(config.key_set);
-    } else {
-      install(file_start(config.key_set, limits::key_set_bytes + 1));
+             const std::function<void()>& on_new_keys) {
+  providers_.emplace_back(loop, client, config, config.login, on_new_keys);
+  for (const ProviderConfig& next : config.providers) {
+    for (const Provider& earlier : providers_) {
+      require(earlier.config().name != next.name &&
+                  earlier.config().tokens.issuer != next.tokens.issuer,
+              "--provider {}: another login has the same name or issuer", next.name);
     }
-  });
-  spawn(loop, keep_refreshing());
+    providers_.emplace_back(loop, client, config, next, on_new_keys);
+  }
 }
 
 Task<Identity> Login::identify(std::string token) {
-  for (std::optional<bool> has_new_keys;;) {
-    try {
-      const std::shared_ptr<KeySet> current = config_.key_set.empty() ? nullptr : keys();
-      co_return identity_in(token, config_.keys.token_secrets, current.get(), config_.tokens,
-                            system_time());
-    } catch (const InputError& error) {
-      const bool lacks_key = dynamic_cast<const UnknownKey*>(&error) != nullptr;
-      if (has_new_keys || !lacks_key) {
-        throw InputError(fmt::format("The player's token is refused: {}{}.", error.what(),
-                                     lacks_key && has_new_keys == false
-                                         ? ", and the server cannot get newer keys now"
-                                         : ""));
-      }
-    }
-    has_new_keys = co_await asio::co_spawn(loop_, wait_for_keys(), asio::use_awaitable);
-  }
+  return providers_.size() == 1 ? providers_.front().identify(std::move(token))
+                                : identify_among_several(std::move(token));
 }
 
-Task<bool> Login::wait_for_keys() {
-  refresh();
-  const std::shared_ptr<Latch> refreshed = refreshed_;
-  co_await refreshed->wait();
-  const bool has_worked = failure_.empty();
-  co_return has_worked;
+Task<Identity> Login::identify_among_several(std::string token) {
+  const std::size_t index = provider_of(token);
+  Identity identity = co_await providers_[index].identify(std::move(token));
+  identity.validity.provider = index;
+  if (index > 0) {
+    identity.player = providers_[index].config().name + ":" + identity.player.str();
+    naming("The player's token is refused", [&] { validate_player("its id", identity.player); });
+    co_return identity;
+  }
+  for (const Provider& other : providers_) {
+    const std::string& name = other.config().name;
+    require(
+        name.empty() || !identity.player.str().starts_with(name + ":"),
+        "The player's token is refused: only the provider {0} gives ids that begin with '{0}:'.",
+        name);
+  }
+  co_return identity;
+}
+
+std::size_t Login::provider_of(std::string_view token) const try {
+  const Jwt parts = Jwt::parse(trimmed(token));
+  const json::value* issuer =
+      parts.claims.is_object() ? parts.claims.get_object().if_contains("iss") : nullptr;
+  for (std::size_t index = 1; issuer != nullptr && index < providers_.size(); ++index) {
+    if (*issuer == json::value(providers_[index].config().tokens.issuer)) return index;
+  }
+  return 0;
+} catch (const InputError&) {
+  return 0;  // That one will say what is wrong with it.
 }
 
 std::string_view Login::obstacle() const {
-  if (!config_.key_set.empty())
-    return keys()->empty() ? "the server has no key of the identity provider" : "";
-  return config_.keys.token_secrets.empty() ? "the server has no token secret and no --jwks" : "";
+  const auto works = [](const Provider& provider) { return provider.obstacle().empty(); };
+  return std::ranges::any_of(providers_, works) ? "" : providers_.back().obstacle();
 }
 
-Task<> Login::keep_refreshing() {
-  for (;;) {
-    const Steady::time_point began = Steady::now();
-    Latch& is_wanted = is_wanted_.emplace(loop_, began + limits::key_set_life);
-    const auto refreshed = std::exchange(refreshed_, std::make_shared<Latch>(loop_));
-    try {
-      install(co_await fetch());
-      if (!std::exchange(failure_, {}).empty()) config_.report("The key set can be read again.");
-    } catch (const InputError& error) {
-      ++failures_;
-      if (std::exchange(failure_, error.what()) != error.what()) {
-        config_.report(fmt::format("The key set cannot be used ({}). {}", failure_,
-                                   keys()->empty() ? "Its tokens are refused until it can."
-                                                   : "The last good one stays in use."));
-      }
-    }
-    refreshed->open();
-    // Anyone can send a token with an unknown key, and must not be able to flood the provider.
-    co_await pause(loop_, began + limits::between_key_fetches - Steady::now());
-    // Without keys the health check fails, so no token may come to ask for them.
-    if (!keys()->empty()) co_await is_wanted.wait();
-  }
-}
-
-Task<std::string> Login::fetch() {
-  if (url_.empty()) co_return file_start(config_.key_set, limits::key_set_bytes + 1);
-  Client::Request get{.url = url_,
-                      .timeout = limits::handshake_timeout,
-                      .certificates = config_.tls.authorities,
-                      .may_repeat = true};
-  Client::Outcome outcome = co_await client_.send(std::move(get));
-  co_return std::move(outcome).body();
-}
-
-void Login::install(std::string text) {
-  if (text != text_ || text.empty()) {
-    auto next = std::make_shared<KeySet>(text);
-    {
-      const std::scoped_lock lock{mutex_};
-      keys_.swap(next);
-    }
-    text_ = std::move(text);
-    on_new_keys_();
-  }
-  if (keys()->empty()) {
-    throw InputError(fmt::format("it has no signing key for {}; an RSA key needs {} bits",
-                                 PublicKey::algorithms, limits::shortest_rsa_bits));
-  }
+std::int64_t Login::failures() const {
+  std::int64_t sum = 0;
+  for (const Provider& provider : providers_) sum += provider.failures();
+  return sum;
 }
 
 }  // namespace partylog::server

@@ -17,6 +17,8 @@ struct Validity {
   Time until{};
   /// The provider's key, which may be withdrawn before that. Empty if a secret signed the token.
   std::optional<KeyFingerprint> signer{};
+  /// Which of the server's providers that is.
+  std::size_t provider = 0;
 };
 
 struct Identity {

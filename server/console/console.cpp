@@ -12,9 +12,10 @@
 #include "server/api/problems.hpp"
 #include "server/console/access.hpp"
 #include "server/console/assets.hpp"
-#include "server/console/query.hpp"
+#include "server/console/remote_log.hpp"
 #include "server/net/listener.hpp"
 #include "server/net/request_syntax.hpp"
+#include "server/reading/questions.hpp"
 
 namespace partylog::server::console {
 namespace {
@@ -53,13 +54,10 @@ class Console {
       : config_(config),
         listener_(loop_, connections_, config.listen, false),
         access_(config, listener_.endpoint().address()) {
-    for (const Location& location : config.logs) {
-      const std::string& name =
-          logs_.emplace_back(NamedLog{name_of(location), Reader::open(location)}).name;
-      if (std::ranges::count(logs_, name, &NamedLog::name) > 1)
-        throw InputError(fmt::format(
-            "two logs are named {}; give one of them through a symbolic link of another name",
-            quoted_input(name)));
+    for (const Location& location : config.logs) add({name_of(location), Reader::open(location)});
+    for (const std::string& url : config.servers) {
+      const RemoteLog remote{client_, url, config.server_key};
+      add({remote.name(), remote});
     }
   }
 
@@ -82,19 +80,31 @@ class Console {
  private:
   struct NamedLog {
     std::string name;
-    Reader reader;
+    std::variant<Reader, RemoteLog> source;
   };
 
   struct Question {
-    const Reader* reader;
+    const NamedLog* log;
     TextQuestion query;
   };
+
+  void add(NamedLog log) {
+    if (std::ranges::count(logs_, log.name, &NamedLog::name) > 0)
+      throw InputError(fmt::format(
+          "two logs are named {}; give one of them through a symbolic link of another name",
+          quoted_input(log.name)));
+    logs_.push_back(std::move(log));
+  }
 
   Task<> handle(Connection& connection) {
     std::variant<Response, Question> action = action_for(connection);
     if (auto* question = std::get_if<Question>(&action)) {
-      Response answered = co_await asio::co_spawn(
-          workers_, work_on(std::move(*question), connection), asio::use_awaitable);
+      Response answered;
+      if (const auto* remote = std::get_if<RemoteLog>(&question->log->source)) {
+        answered = co_await remote->answer(std::move(question->query));
+      } else {
+        answered = co_await run_on(workers_, [&] { return work_on(*question, connection); });
+      }
       action = std::move(answered);
     }
     Response response = std::get<Response>(std::move(action));
@@ -104,10 +114,11 @@ class Console {
     co_await connection.respond(std::move(response));
   }
 
-  Task<Response> work_on(Question question, Connection& connection) const {
+  Response work_on(const Question& question, Connection& connection) const {
     const auto is_abandoned = [&] { return is_stopping_ || connection.has_peer_closed(); };
-    const Reader reader = question.reader->with({.is_cancelled = is_abandoned});
-    co_return answer(reader, question.query);
+    const Reader reader =
+        std::get<Reader>(question.log->source).with({.is_cancelled = is_abandoned});
+    return reading::answer(reader, question.query);
   }
 
   std::variant<Response, Question> action_for(Connection& connection) {
@@ -141,7 +152,7 @@ class Console {
                                               const boost::urls::url_view& url,
                                               const Visitor& visitor) {
     if (path.empty()) {
-      for (const auto& [name, value] : parse_query({}, url).flags) {
+      for (const auto& [name, value] : reading::parse_query({}, url).flags) {
         if (name == "tz") TimeZone::named(value);
       }
       json::array names;
@@ -154,10 +165,10 @@ class Console {
       return Response{
           problem(Status::not_found, "not found",
                   fmt::format("The console has no log named {}.", quoted_input(path[0])))};
-    TextQuestion query = parse_query(path.size() > 1 ? path[1] : "", url);
+    TextQuestion query = reading::parse_query(path.size() > 1 ? path[1] : "", url);
     if (!query.name.empty())
       config_.on_visit({system_time(), visitor.user, visitor.address, log->name, query});
-    return Question{&log->reader, std::move(query)};
+    return Question{&*log, std::move(query)};
   }
 
   const Config& config_;
@@ -165,6 +176,7 @@ class Console {
   Traffic traffic_{.idle_timeout = std::chrono::minutes{1}};
   LiveCounter connections_;
   asio::io_context loop_{1};
+  Client client_{loop_};
   Listener listener_;
   AccessControl access_;
   std::atomic<bool> is_stopping_ = false;

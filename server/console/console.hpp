@@ -24,6 +24,9 @@ struct Visit {
 
 struct Config {
   std::vector<Location> logs;
+  /// The URLs of servers whose logs it shows too, and the key that it presents to them.
+  std::vector<std::string> servers{};
+  Secret server_key{};
   std::string listen = "127.0.0.1:8070";
   Secret key{};
   std::vector<std::string> trusted_proxies{};

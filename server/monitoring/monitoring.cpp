@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "projections/index/occurrences.hpp"
+#include "server/reading/readers.hpp"
 #include "server/routing/router.hpp"
 
 namespace partylog::server::monitoring {
@@ -23,12 +24,39 @@ Task<std::optional<Response>> health(IoThread& io, Connection& /*connection*/) {
   co_return response;
 }
 
+/// `label` is empty, or like `queue="ranked"`.
+std::string series_of(std::string_view name, const Histogram& histogram,
+                      const std::string& label = {}) {
+  using Seconds = std::chrono::duration<double>;
+  std::string text;
+  std::int64_t count = 0;
+  for (std::size_t bucket = 0; bucket < histogram.counts.size(); ++bucket) {
+    const bool is_last = bucket + 1 == histogram.counts.size();
+    count += histogram.counts.at(bucket);
+    text += fmt::format(
+        "partylog_{}_bucket{{{}{}le=\"{}\"}} {}\n", name, label, label.empty() ? "" : ",",
+        is_last ? "+Inf" : fmt::to_string(Seconds{Histogram::bound(bucket)}.count()), count);
+  }
+  return text + fmt::format("partylog_{0}_sum{1} {2}\npartylog_{0}_count{1} {3}\n", name,
+                            label.empty() ? "" : "{" + label + "}", Seconds{histogram.sum}.count(),
+                            count);
+}
+
+std::string_view type_of_metric(std::string_view name) {
+  if (name.ends_with("_seconds")) return "histogram";
+  return name.ends_with("_total") ? "counter" : "gauge";
+}
+
 /// In the text format of Prometheus. On the engine's thread.
 std::string metrics_text(const Core& core, const TrafficTotals& traffic) {
   std::string text;
   const auto declare = [&](std::string_view name, std::string_view help) {
     text += fmt::format("# HELP partylog_{0} {1}\n# TYPE partylog_{0} {2}\n", name, help,
-                        name.ends_with("_total") ? "counter" : "gauge");
+                        type_of_metric(name));
+  };
+  const auto add_times = [&](std::string_view name, const Histogram& times, std::string_view help) {
+    declare(name, help);
+    text += series_of(name, times);
   };
   const auto add = [&](std::string_view name, auto value, std::string_view help) {
     declare(name, help);
@@ -46,6 +74,11 @@ std::string metrics_text(const Core& core, const TrafficTotals& traffic) {
   add("policy_failures_total", core.policy != nullptr ? core.policy->failures() : 0,
       "Questions that the policy service failed.");
   add("jwks_failures_total", core.login.failures(), "Times that the key set could not be used.");
+  add("feeds", core.readers.feeds.count(), "Open feeds.");
+  add_times("command_seconds", traffic.command_times,
+            "From a player's command reaching this node to its answer.");
+  add_times("policy_seconds", core.policy != nullptr ? core.policy->times() : Histogram{},
+            "Calls to the policy service.");
 
   const std::optional<WriterStats> writer = core.writer->stats();
   add("owner", writer ? 1 : 0, "Whether this node writes the log.");
@@ -65,6 +98,10 @@ std::string metrics_text(const Core& core, const TrafficTotals& traffic) {
   add("erasures", stats.erasures, "Erasures that are requested and not finished.");
   if (writer->free_bytes)
     add("disk_free_bytes", *writer->free_bytes, "Free space on the log's disk.");
+  add_times("sync_seconds", writer->write_times, "Durable writes to the log.");
+  declare("queue_wait_seconds", "From queueing to the start of a match, by queue.");
+  for (const auto& [queue, waits] : writer->queue_waits)
+    text += series_of("queue_wait_seconds", waits, fmt::format("queue=\"{}\"", queue));
 
   // Every series is there from the start, or an alert on its increase would miss the first.
   declare("events_total", "Events by type and cause.");
@@ -88,6 +125,7 @@ Task<std::optional<Response>> metrics(IoThread& io, Connection& /*connection*/) 
       all.socket_requests += own.socket_requests;
       all.slow_sockets += own.slow_sockets;
       all.sockets += own.sockets;
+      all.command_times.add(own.command_times);
     });
   }
   Response response{.content_type = "text/plain; version=0.0.4; charset=utf-8"};

@@ -33,9 +33,9 @@ struct Loop : asio::io_context {
   using io_context::shutdown;
 };
 
-/// Runs `work` on another thread's `loop`, and gives its result.
-template <class Work, class Value = std::invoke_result_t<Work>>
-Task<Value> run_on(asio::io_context& loop, Work work) {
+/// Runs `work` on another thread's `loop`, or in a pool, and gives its result.
+template <class Context, class Work, class Value = std::invoke_result_t<Work>>
+Task<Value> run_on(Context& loop, Work work) {
   const auto as_task = [](Work moved) -> Task<Value> { co_return moved(); };
   return asio::co_spawn(loop, (+as_task)(std::move(work)), asio::use_awaitable);
 }

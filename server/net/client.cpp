@@ -55,6 +55,8 @@ class Client::Transfer {
     set(CURLOPT_PREREQDATA, this);
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_HEADERFUNCTION, &Transfer::receive_header);
+    set(CURLOPT_HEADERDATA, this);
     if (authorities_) use_authorities();
     return handle_.get();
   }
@@ -132,6 +134,18 @@ class Client::Transfer {
     Transfer& self = *static_cast<Transfer*>(data);
     if (self.body_.size() + count > self.request_.most_reply_bytes) return 0;
     self.body_.append(bytes, count);
+    return count;
+  }
+
+  // NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature.
+  static std::size_t receive_header(char* bytes, std::size_t /*one*/, std::size_t count,
+                                    void* data) {
+    auto& headers = static_cast<Transfer*>(data)->outcome_.headers;
+    const std::string_view line{bytes, count};
+    constexpr std::size_t most_headers = 256;
+    if (const std::size_t colon = line.find(':');
+        colon != std::string_view::npos && headers.size() < most_headers)
+      headers.emplace_back(lower_case(line.substr(0, colon)), trimmed(line.substr(colon + 1)));
     return count;
   }
 

@@ -40,6 +40,8 @@ class Client {
     /// If false, the service cannot have acted on the request.
     bool was_sent = false;
     std::string failure{};
+    /// Those of the reply, with their names in lower case.
+    std::vector<std::pair<std::string, std::string>> headers{};
 
     /// Throws an `InputError` that says what went wrong, unless the status is 200.
     std::string body() &&;

@@ -84,6 +84,26 @@ Task<> Connection::respond(Response response, bool may_keep_alive) {
   co_await stream_.async_flush(asio::as_tuple(asio::use_awaitable));
 }
 
+void Connection::begin_stream(Response response) {
+  ++traffic_.totals.responses[response.reply.status];
+  is_kept_alive_ = false;
+  const std::string_view type = response.content_type;
+  WebResponse message = to_http(std::move(response));
+  message.version(request_.version());
+  message.erase(web::field::content_length);
+  message.set(web::field::content_type, type);
+  message.keep_alive(false);
+  web::write(stream_, message);
+}
+
+Task<bool> Connection::stream(std::string_view bytes) {
+  stream_.expires_after(traffic_.idle_timeout);
+  const auto [failure, sent] =
+      co_await stream_.async_write_some(asio::buffer(bytes), asio::as_tuple(asio::use_awaitable));
+  stream_.expires_never();
+  co_return !failure && !has_peer_closed();
+}
+
 bool Connection::has_peer_closed() {
   char next = 0;
   const auto read = ::recv(stream_.next_layer().native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT);

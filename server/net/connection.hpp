@@ -11,7 +11,7 @@ namespace partylog::server {
 /// One client's HTTP connection. It reads requests, and knows nothing of what they mean.
 class Connection {
  public:
-  /// Must end with one call to `respond` or to `upgrade`.
+  /// Must end with one call to `respond`, `begin_stream` or `upgrade`.
   using Handler = std::function<Task<>(Connection&)>;
 
   Connection(Traffic& traffic, Transport transport);
@@ -28,6 +28,10 @@ class Connection {
 
   /// Does not throw if the client has gone.
   Task<> respond(Response response, bool may_keep_alive = true);
+  /// In place of `respond`: starts a body that lasts until the connection closes.
+  void begin_stream(Response response);
+  /// Sends more of it. False if the client has gone, or has not read for the idle timeout.
+  Task<bool> stream(std::string_view bytes);
   /// Gives up the transport, for a WebSocket.
   Transport upgrade();
 

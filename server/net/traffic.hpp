@@ -5,6 +5,7 @@
 #include <memory>
 #include <variant>
 
+#include <partylog/engine/histogram.hpp>
 #include <partylog/log/time.hpp>
 
 #include "server/net/reply.hpp"
@@ -30,6 +31,8 @@ struct TrafficTotals {
   std::int64_t slow_sockets = 0;
   /// Those that are open now.
   std::int64_t sockets = 0;
+  /// From a player's command reaching this node to its answer.
+  Histogram command_times{};
 };
 
 /// What the connections of one thread share. It lives until the loop has stopped.

@@ -52,6 +52,7 @@ void IoThread::call(Call&& call, Done done) {
   trip.home = this;
   trip.call = std::move(call);
   trip.done = std::move(done);
+  trip.began = Steady::now();
   if (!trip.call.player.empty() && trip.call.via != Call::Via::edge) {
     const CallLimits::Key player{trip.call.player};
     if (!core.limits.try_turn(player)) {
@@ -142,6 +143,8 @@ void IoThread::take(std::span<Inbound> items) {
 
 void IoThread::finish(Trip& trip) {
   trip.result.reply.finish();
+  if (trip.turn && !trip.result.is_query)
+    traffic.totals.command_times.add(Steady::now() - trip.began);
   if (const std::optional<CallLimits::Key> turn = std::exchange(trip.turn, std::nullopt))
     core.limits.end_turn(*turn, trip.call.service->is_metered ? &trip.result : nullptr);
   std::exchange(trip.done, nullptr)(std::exchange(trip.result, {}));

@@ -6,6 +6,7 @@
 #include <absl/functional/any_invocable.h>
 
 #include "server/api/sessions/session_registry.hpp"
+#include "server/auth/admin_keys.hpp"
 #include "server/auth/login.hpp"
 #include "server/config.hpp"
 #include "server/net/conveyor.hpp"
@@ -18,6 +19,7 @@
 namespace partylog::server {
 
 class IoThread;
+class Readers;
 
 /// The parts of a server that all its threads work with. They live until every loop has stopped.
 struct Core {
@@ -25,6 +27,8 @@ struct Core {
   asio::io_context& loop;
   const Config& config;
   Login& login;
+  const AdminKeys& admin_keys;
+  Readers& readers;
   SessionRegistry& sessions;
   /// Null if there is none.
   const Policy* policy;
@@ -103,6 +107,7 @@ class IoThread {
   struct Trip final : PendingCall {
     IoThread* home = nullptr;
     Done done;
+    Steady::time_point began;
     /// Set while it holds one of its player's turns.
     std::optional<CallLimits::Key> turn;
 

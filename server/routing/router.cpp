@@ -3,6 +3,7 @@
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <fmt/ranges.h>
 
+#include "server/api/admin/scopes.hpp"
 #include "server/api/problems.hpp"
 #include "server/auth/credentials.hpp"
 #include "server/net/request_syntax.hpp"
@@ -38,9 +39,9 @@ std::string_view missing_key(Credential credential, const Keys& keys) {
     case Credential::token: break;
     case Credential::player:
     case Credential::player_or_ticket: return keys.api.empty() ? api_key_variable : "";
-    case Credential::admin: return keys.admin.empty() ? admin_key_variable : "";
+    case Credential::admin: return keys.has_admin() ? "" : "PARTYLOG_ADMIN_KEY and no --keys";
     case Credential::metrics:
-      return keys.metrics.empty() && keys.admin.empty() ? metrics_key_variable : "";
+      return keys.metrics.empty() && !keys.has_admin() ? metrics_key_variable : "";
     case Credential::node: return keys.cluster.empty() ? cluster_key_variable : "";
   }
   return {};
@@ -132,6 +133,10 @@ Task<Action> Router::action_for(const IoThread& io, Connection& connection,
   Response refusal;
   try {
     std::optional<std::string> token = check_keys(route, request);
+    if (route.scope && !request.key.has(*route.scope)) {
+      refusal.reply = admin::out_of_scope(request.key, *route.scope);
+      co_return refusal;
+    }
     if (token) request.identity = co_await core_.login.identify(std::move(*token));
     Action action = route.handle(request);
     if (auto* call = std::get_if<Call>(&action); call != nullptr && token)
@@ -151,9 +156,15 @@ std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& 
   switch (route.credential) {
     case Credential::none:
     case Credential::node: break;
-    case Credential::admin: require_key(authorization, keys.admin, "admin"); break;
+    case Credential::admin:
+      if (std::optional<AdminKey> key = core_.admin_keys.find(authorization)) {
+        request.key = *std::move(key);
+        break;
+      }
+      throw InputError(
+          "The header 'Authorization: Bearer KEY' must give the admin key, or one of --keys.");
     case Credential::metrics:
-      if (!has_bearer_key(authorization, keys.admin))
+      if (!core_.admin_keys.find(authorization).value_or(AdminKey{}).has(Scope::read))
         require_key(authorization, keys.metrics, "metrics");
       break;
     case Credential::player_or_ticket:

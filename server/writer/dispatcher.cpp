@@ -1,8 +1,11 @@
 #include "server/writer/dispatcher.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "engine/join_code.hpp"
+#include "engine/jsonl/json.hpp"
 #include "engine/matching/tickets/candidates.hpp"
 #include "engine/validation.hpp"
 #include "log/text/system_time.hpp"
@@ -34,8 +37,8 @@ class DryRunOracle final : public Oracle {
     asked.attitude = {from, to};
     return Attitude::friendly;
   }
-  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) override {
-    asked.profiles = players;
+  std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& /*players*/) override {
+    asked.needs_profiles = true;
     return std::nullopt;
   }
   RequestIdUse request_id_use() override { return RequestIdUse::first; }
@@ -45,16 +48,48 @@ class DryRunOracle final : public Oracle {
   Secret seed() override { return {}; }
 };
 
-/// Throws `InputError` for an invalid request.
-std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& context) {
+/// Each once, the actor first.
+std::vector<PlayerId> players_in(const PolicyQuery& query, const Request& request,
+                                 const State& state) {
+  std::vector<PlayerId> players{request.actor};
+  std::set<PlayerId> seen{request.actor};
+  const auto add = [&](const PlayerId& player) {
+    if (seen.insert(player).second) players.push_back(player);
+  };
+  const auto add_pair = [&](const PlayerPair& pair) {
+    add(pair.from);
+    add(pair.to);
+  };
+  std::ranges::for_each(query.vetoes, add_pair);
+  if (query.friends) add_pair(*query.friends);
+  if (query.attitude) add_pair(*query.attitude);
+  const bool queues = std::holds_alternative<Queue>(request.command) ||
+                      std::holds_alternative<Rematch>(request.command);
+  if (const Party* party = queues ? state.player(request.actor).party : nullptr)
+    std::ranges::for_each(party->members, add, &Member::id);
+  return players;
+}
+
+/// `is_gated` has it ask about any command that would otherwise succeed. Throws `InputError` for an
+/// invalid request.
+std::optional<PolicyQuery> policy_query_for(Request request, const ReadContext& context,
+                                            bool is_gated) {
   validate(request, context.state);
   if (context.first_result(request.actor, request.request_id)) return std::nullopt;
   DryRunOracle dry_run;
   normalise(request);
   if (auto* join = std::get_if<Join>(&request.command))
     key_hashes(*join, context.state, context.state.hash_key);
-  decide(context.state, context.state.rules, request, context.now(), dry_run);
-  return dry_run.asked != PolicyQuery{} ? std::optional{dry_run.asked} : std::nullopt;
+  const bool is_refused =
+      decide(context.state, context.state.rules, request, context.now(), dry_run)
+          .refusal.has_value();
+  PolicyQuery& query = dry_run.asked;
+  if (query == PolicyQuery{} && (!is_gated || is_refused)) return std::nullopt;
+  query.players = players_in(query, request, context.state);
+  // The hashes of a code and of an address are of no use to the game.
+  if (std::holds_alternative<Join>(request.command)) request.command = Join{};
+  query.command = request_json({request.actor, std::move(request.command)});
+  return query;
 }
 
 /// Refuses a token that may be older than its player's erasure, since it would write their id back.
@@ -89,7 +124,10 @@ bool changes_nothing(const Request& request, const ReadContext& context) {
 
 Dispatcher::Dispatcher(Engine& engine, const TicketHistory& history,
                        const SessionRegistry& sessions, Features features)
-    : engine_(engine), context_(engine, history), sessions_(sessions), features_(features) {}
+    : engine_(engine),
+      context_(engine, history),
+      sessions_(sessions),
+      features_(std::move(features)) {}
 
 std::optional<PolicyQuery> Dispatcher::serve(const Call& call, CallResult& result,
                                              const PolicyAnswer* answer) {
@@ -97,8 +135,10 @@ std::optional<PolicyQuery> Dispatcher::serve(const Call& call, CallResult& resul
   Plan plan = refusal ? *std::move(refusal) : call.service->plan(call, context_);
   if (auto* command = std::get_if<CommandPlan>(&plan)) {
     if (std::optional<PolicyQuery> query = carry_out(*command, result, answer)) return query;
+  } else if (const auto* message = std::get_if<MessagePlan>(&plan)) {
+    if (std::optional<PolicyQuery> query = carry_out(call, *message, result, answer)) return query;
   } else if (const auto* task = std::get_if<WriterTask>(&plan)) {
-    result.reply = (*task)({engine_, tickets_, limits_, slow_answers_, sessions_, vouchers_});
+    result.reply = (*task)(tools());
   } else {
     result.reply = std::get<Reply>(std::move(plan));
   }
@@ -108,12 +148,28 @@ std::optional<PolicyQuery> Dispatcher::serve(const Call& call, CallResult& resul
   return std::nullopt;
 }
 
+std::optional<PolicyQuery> Dispatcher::carry_out(const Call& call, const MessagePlan& plan,
+                                                 CallResult& result, const PolicyAnswer* answer) {
+  if (answer == nullptr && asks_before("say") &&
+      context_.state.player(call.player).party != nullptr)
+    return PolicyQuery{{{"say", *plan.message}, {"actor", call.player.str()}}, {call.player}};
+  if (answer == nullptr || !answer->facts.forbidden.value_or(false)) {
+    result.reply = plan.send(tools());
+    return std::nullopt;
+  }
+  json::object refusal = outcome_json(Refusal{Reason::forbidden});
+  if (!answer->message.empty()) refusal["message"] = answer->message;
+  result.reply = json_reply(refusal);
+  return std::nullopt;
+}
+
 std::optional<PolicyQuery> Dispatcher::carry_out(CommandPlan& plan, CallResult& result,
                                                  const PolicyAnswer* answer) {
   std::optional<PolicyQuery> query;
   try {
     if (features_.matches) check_matchable(plan.request, context_.state);
-    if (features_.asks_policy) query = policy_query_for(plan.request, context_);
+    if (features_.asks_policy)
+      query = policy_query_for(plan.request, context_, asks_before(name_of(plan.request.command)));
   } catch (const InputError& error) {
     Result invalid{.refusal = Refusal{Reason::invalid}, .message = error.what()};
     result.reply = plan.refused(invalid);
@@ -123,6 +179,8 @@ std::optional<PolicyQuery> Dispatcher::carry_out(CommandPlan& plan, CallResult& 
 
   Result decided =
       engine_.decide(std::move(plan.request), query ? answer->facts : Facts{}, engine_.now());
+  if (query && !decided && decided.reason() == Reason::forbidden && !answer->message.empty())
+    decided.message = answer->message;
   // So a flood of commands is soon turned away before it reaches this thread.
   result.is_query =
       !decided && (decided.reason() == Reason::invalid || decided.reason() == Reason::rate_limited);

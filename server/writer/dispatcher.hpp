@@ -7,20 +7,26 @@
 
 namespace partylog::server {
 
-/// The players about whom the game's policy has to be asked before a command can be decided.
+/// What the game's policy has to be asked before a command can be decided.
 struct PolicyQuery {
+  /// As a line of `apply`.
+  json::object command{};
+  /// All whom it concerns, the actor first.
+  std::vector<PlayerId> players{};
   std::vector<PlayerPair> vetoes{};
   std::optional<PlayerPair> friends{};
   std::optional<PlayerPair> attitude{};
-  /// A command that asks for these asks for nothing else.
-  std::vector<PlayerId> profiles{};
+  /// Whether it needs a profile for each of `players`. If so, it has no pairs.
+  bool needs_profiles = false;
 
   friend bool operator==(const PolicyQuery&, const PolicyQuery&) = default;
 };
 
 struct PolicyAnswer {
   PolicyQuery about;
-  Facts facts;
+  Facts facts{};
+  /// The game's words for the player, if it forbids the command.
+  std::string message{};
 };
 
 /// Whether `request` is valid, and would be accepted without an event if no hook objected.
@@ -35,6 +41,8 @@ class Dispatcher {
     bool asks_policy;
     /// Whether the built-in matcher has to be able to match what is queued.
     bool matches;
+    /// As in `Config`.
+    std::vector<std::string> policy_commands{};
   };
 
   /// The references must outlive it.
@@ -66,6 +74,12 @@ class Dispatcher {
     const Engine& engine_;
   };
 
+  bool asks_before(std::string_view command) const {
+    return std::ranges::count(features_.policy_commands, command) > 0;
+  }
+  WriterTools tools() { return {engine_, tickets_, limits_, slow_answers_, sessions_, vouchers_}; }
+  std::optional<PolicyQuery> carry_out(const Call& call, const MessagePlan& plan,
+                                       CallResult& result, const PolicyAnswer* answer);
   std::optional<PolicyQuery> carry_out(CommandPlan& plan, CallResult& result,
                                        const PolicyAnswer* answer);
 

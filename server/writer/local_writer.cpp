@@ -36,7 +36,7 @@ std::shared_ptr<LocalWriter> LocalWriter::start(const std::shared_ptr<Log>& log,
   self->watching_ = self->engine_->watch([self](const Commit& commit) { self->observe(commit); });
   self->dispatcher_ = std::make_unique<Dispatcher>(
       *self->engine_, self->history_, self->uses_.sessions,
-      Dispatcher::Features{self->uses_.policy != nullptr, config.matcher});
+      Dispatcher::Features{self->uses_.policy != nullptr, config.matcher, config.policy_commands});
   if (self->state().rules.friends_only && self->uses_.policy == nullptr && config.report)
     config.report("No invite will pass: friends_only is set, and there is no --policy-url to ask.");
   self->poll_soon();
@@ -117,7 +117,16 @@ void LocalWriter::release_durable() {
 
 std::optional<WriterStats> LocalWriter::stats() const {
   if (!can_serve()) return std::nullopt;
-  return WriterStats{engine_->stats(), {topics_.begin(), topics_.end()}, log_->free_bytes()};
+  WriterStats stats{engine_->stats(),
+                    {topics_.begin(), topics_.end()},
+                    log_->free_bytes(),
+                    engine_->write_times(),
+                    {}};
+  for (const auto& queue : state().rules.queues) {
+    const auto waits = queue_waits_.find(queue.first);
+    stats.queue_waits[queue.first] = waits != queue_waits_.end() ? waits->second : Histogram{};
+  }
+  return stats;
 }
 
 void LocalWriter::run(Request request) {
@@ -160,6 +169,10 @@ void LocalWriter::observe(const Commit& commit) {
   for_each_occurrence(commit, [&](Topic topic, int times, const auto&... /*whose*/) {
     topics_[topic.index()] += times;
   });
+  for (const Event& event : commit.events) {
+    if (const auto* matched = event.as<Matched>(); matched != nullptr && matched->waited)
+      queue_waits_[matched->queue].add(*matched->waited);
+  }
   uses_.sessions.add_notices({commit, state(), history_}, newest_.notices);
 }
 

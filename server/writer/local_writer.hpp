@@ -86,6 +86,7 @@ class LocalWriter final : public Writer, public std::enable_shared_from_this<Loc
   std::shared_ptr<Log> log_;
   TicketHistory history_;
   std::array<std::int64_t, Topic::count> topics_{};
+  std::map<std::string, Histogram> queue_waits_;
   Subscription watching_{};
   Position last_pushed_{};
   std::atomic<bool> will_poll_ = false;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
 #include "server/limits.hpp"
@@ -11,63 +12,76 @@
 namespace partylog::server {
 namespace {
 
-/// Throws `InputError` for any flaw in the answer, but first takes the valid facts, so that a
-/// mistake in another field cannot lose a veto.
-void read_facts(std::string_view body, Facts& facts) {
-  const json::value answer = parse_json(trimmed(without_byte_order_mark(body)), limits::json_depth);
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{answer, zone};
-  std::string flaw;
-  const auto take = [&](std::string_view name, auto& fact) {
-    try {
-      reader.take(name, fact);
-    } catch (const InputError& error) {
-      fact.reset();
-      flaw = error.what();
-    }
-  };
-  take("veto", facts.veto);
-  take("friends", facts.friends);
-  take("attitude", facts.attitude);
-  take("forbidden", facts.forbidden);
-  if (!flaw.empty()) throw InputError(flaw);
-  if (!facts.veto && !facts.friends && !facts.attitude && !facts.forbidden) reader.finish();
-}
-
-/// Throws `InputError`.
-std::vector<Profile> read_profiles(std::string_view body) {
-  const json::value answer = parse_json(trimmed(without_byte_order_mark(body)), limits::json_depth);
-  auto profiles = JsonReader{answer, TimeZone::local()}.require<std::vector<Profile>>("profiles");
-  for (const Profile& profile : profiles) validate(profile);
-  return profiles;
-}
-
-/// Each pair once, in the order in which a decision needs the answers.
+/// Each pair once.
 std::vector<PlayerPair> pairs_in(const PolicyQuery& query) {
   std::vector<PlayerPair> pairs = query.vetoes;
-  if (query.friends) {
-    std::erase(pairs, *query.friends);
-    pairs.insert(pairs.begin(), *query.friends);
+  for (const std::optional<PlayerPair>& pair : {query.friends, query.attitude}) {
+    if (pair && std::ranges::count(pairs, *pair) == 0) pairs.push_back(*pair);
   }
-  if (query.attitude && std::ranges::count(pairs, *query.attitude) == 0)
-    pairs.push_back(*query.attitude);
   return pairs;
 }
 
-/// Takes from what was `given` about `pair` only what the decision asks about that pair. Returns
-/// whether that settles the decision.
-bool take_facts(const PlayerPair& pair, const Facts& given, bool has_failed, PolicyAnswer& answer) {
+std::string question_for(const PolicyQuery& query, const std::vector<PlayerPair>& pairs) {
+  return object_text([&](JsonWriter& out) {
+    out.key("command").raw(json_line(query.command));
+    out.key("players").value(query.players);
+    out.key("pairs").array(pairs, [&](const PlayerPair& pair) {
+      out.object([&] {
+        out.key("from").value(pair.from);
+        out.key("to").value(pair.to);
+      });
+    });
+    out.key("needs_profiles").value(query.needs_profiles);
+  });
+}
+
+/// Takes from what is `given` about each pair only what the decision asks about that pair.
+void read_pairs(const json::value& given, const std::vector<PlayerPair>& pairs,
+                PolicyAnswer& answer) {
+  require(given.is_array() && given.get_array().size() == pairs.size(),
+          "'pairs' must list an object for each pair of the question, of which there are {}",
+          pairs.size());
   const PolicyQuery& query = answer.about;
   Facts& facts = answer.facts;
-  facts.forbidden = given.forbidden;
-  if (pair == query.friends) facts.friends = given.friends;
-  if (pair == query.attitude) facts.attitude = given.attitude;
-  if (std::ranges::count(query.vetoes, pair) > 0) facts.veto = given.veto;
-  // What could not be read may have been a block.
-  const bool is_refused = given.veto.value_or(false) || given.forbidden.value_or(false);
-  if (has_failed && !is_refused) facts.veto = facts.unanswered = true;
-  return facts.veto.value_or(false) || facts.forbidden.value_or(false) ||
-         (query.friends && !facts.friends.value_or(false));
+  const TimeZone zone = TimeZone::local();
+  for (std::size_t index = 0; index < pairs.size(); ++index) {
+    JsonReader reader{given.get_array()[index], zone};
+    Facts own;
+    reader.take("veto", own.veto);
+    reader.take("friends", own.friends);
+    reader.take("attitude", own.attitude);
+    // A misspelt field may have been meant as a block.
+    reader.finish();
+    if (index < query.vetoes.size())
+      facts.veto = facts.veto.value_or(false) || own.veto.value_or(false);
+    if (pairs[index] == query.friends) facts.friends = own.friends;
+    if (pairs[index] == query.attitude) facts.attitude = own.attitude;
+  }
+}
+
+/// Throws `InputError` for any flaw.
+void read_answer(std::string_view body, const std::vector<PlayerPair>& pairs,
+                 PolicyAnswer& answer) {
+  json::value fields = parse_json(trimmed(without_byte_order_mark(body)), limits::json_depth);
+  require(fields.is_object(), "the answer is not a JSON object");
+  const json::value given = std::move(fields.get_object()["pairs"]);
+  fields.get_object().erase("pairs");
+  const TimeZone zone = TimeZone::local();
+  JsonReader reader{fields, zone};
+  Facts& facts = answer.facts;
+  reader.take("forbidden", facts.forbidden);
+  reader.take("message", answer.message);
+  reader.take("profiles", facts.profiles);
+  reader.finish();
+  answer.message = cut_short(answer.message, limits::policy_message_bytes);
+  for (const Profile& profile : facts.profiles) validate(profile);
+  if (!pairs.empty() && !facts.forbidden.value_or(false)) read_pairs(given, pairs, answer);
+}
+
+/// Those that refuse the command.
+Facts facts_without_answer(const PolicyQuery& query, bool has_pairs) {
+  if (has_pairs || query.needs_profiles) return {.veto = true, .unanswered = true};
+  return {.forbidden = true, .unanswered = true};
 }
 
 }  // namespace
@@ -81,41 +95,25 @@ Policy::Policy(Client& client, const Config& config)
 }
 
 Task<PolicyAnswer> Policy::ask(PolicyQuery query) {
-  PolicyAnswer answer{std::move(query), {}};
-  if (!answer.about.profiles.empty()) {
-    Client::Request question =
-        request_for(json::object{{"profiles", as_json(answer.about.profiles)}});
-    Client::Outcome outcome = co_await client_.send(std::move(question));
-    try {
-      answer.facts.profiles = read_profiles(std::move(outcome).body());
-    } catch (const InputError& error) {
-      note_failure(error.what());
-      answer.facts.unanswered = true;
-    }
-  }
+  PolicyAnswer answer{std::move(query)};
   const std::vector<PlayerPair> pairs = pairs_in(answer.about);
-  for (const PlayerPair& pair : pairs) {
-    Client::Request question = request_for({{"from", pair.from.str()}, {"to", pair.to.str()}});
-    Client::Outcome outcome = co_await client_.send(std::move(question));
-    Facts given;
-    bool has_failed = false;
-    try {
-      read_facts(std::move(outcome).body(), given);
-    } catch (const InputError& error) {
-      note_failure(error.what());
-      has_failed = true;
-    }
-    if (take_facts(pair, given, has_failed, answer)) break;
+  Client::Request question{.url = url_,
+                           .body = question_for(answer.about, pairs),
+                           .timeout = config_.policy_timeout,
+                           .certificates = config_.policy_certificates,
+                           .may_repeat = true,
+                           .bearer = config_.keys.policy.str()};
+  const Steady::time_point began = Steady::now();
+  Client::Outcome outcome = co_await client_.send(std::move(question));
+  times_.add(Steady::now() - began);
+  try {
+    read_answer(std::move(outcome).body(), pairs, answer);
+  } catch (const InputError& error) {
+    note_failure(error.what());
+    answer.facts = facts_without_answer(answer.about, !pairs.empty());
+    answer.message.clear();
   }
   co_return answer;
-}
-
-Client::Request Policy::request_for(const json::value& question) const {
-  return {.url = url_,
-          .body = json_line(question),
-          .timeout = config_.policy_timeout,
-          .certificates = config_.policy_certificates,
-          .may_repeat = true};
 }
 
 void Policy::note_failure(std::string_view cause) {

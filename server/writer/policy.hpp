@@ -12,20 +12,20 @@ class Policy {
   /// Both must outlive it. Throws `InputError`.
   Policy(Client& client, const Config& config);
 
-  /// Asks about one pair after another, up to the first answer that refuses the command. If the
-  /// service fails, that counts as a veto. All profiles are asked for at once.
+  /// Sends one request. If the service fails, the facts refuse the command.
   Task<PolicyAnswer> ask(PolicyQuery query);
 
   std::int64_t failures() const { return failures_; }
+  const Histogram& times() const { return times_; }
 
  private:
-  Client::Request request_for(const json::value& question) const;
   void note_failure(std::string_view cause);
 
   Client& client_;
   const Config& config_;
   std::string url_;
   std::int64_t failures_ = 0;
+  Histogram times_;
   Steady::time_point next_report_{};
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,9 @@ struct WriterStats {
   /// By `Topic::index`, since this process became the writer.
   std::vector<std::int64_t> topics;
   std::optional<std::uintmax_t> free_bytes;
+  Histogram write_times;
+  /// Of the entries that got a match, for each of the rules' queues.
+  std::map<std::string, Histogram> queue_waits;
 };
 
 /// The writer of the log, whether it is in this process or on another node. It belongs to the

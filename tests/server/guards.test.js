@@ -11,6 +11,7 @@ const {
   keys,
   rawConnection,
 } = require('./clients');
+const {withPolicyService} = require('./policies');
 const {gather, run, serving} = require('./servers');
 
 const connect = (server, text) => rawConnection(server.address, text);
@@ -176,33 +177,30 @@ for (const proxies of [[], ['10.0.0.0/8'], ['127.0.0.0/8', '10.1.1.1']]) {
 }
 
 /** A policy service that answers by who is asked about, or holds the question. */
-async function withPolicy(timeout, body, rules = {}) {
+function withPolicy(timeout, body, rules = {}) {
   const policy = {asked: [], held: []};
-  const answers = {
+  const facts = {
     friend: {friends: true},
     blocker: {friends: true, veto: true},
-    banned: {forbidden: true},
     sloppy: {veto: 'no', friends: true},
     misspelt: {blocked: true},
   };
-  const service = http.createServer(async (request, response) => {
-    const {from, to} = JSON.parse(Buffer.concat(await request.toArray()));
-    policy.asked.push(`${request.url} ${from} ${to}`);
-    if (to.startsWith('slow')) return policy.held.push(response);
+  const answers = {banned: {forbidden: true}, short: {pairs: []}, old: {friends: true}, empty: {}};
+  const answer = ({pairs}, request, response) => {
+    policy.asked.push(`${request.url} ${pairs.map(({from, to}) => `${from} ${to}`).join(', ')}`);
+    const {to} = pairs[0];
+    if (to.startsWith('slow')) return void policy.held.push(response);
     response.statusCode = to === 'broken' ? 500 : 200;
-    response.end(JSON.stringify(answers[to] ?? {}));
-  });
-  await once(service.listen(0, '127.0.0.1'), 'listening');
-  const flags = [
-    `--policy-url=http://127.0.0.1:${service.address().port}/ask?key=k`,
-    `--policy-timeout=${timeout}`,
-  ];
-  await serving('ranked', {flags, rules}, async server => {
-    await gather(server, ['ann']);
-    const invite = (player_id, expected_version = 1) =>
-      server.as('ann')('POST /v1/parties/1/invites', {expected_version, player_id});
-    await body(server, policy, invite);
-  })().finally(() => service.close().closeAllConnections());
+    return answers[to] ?? {pairs: pairs.map(({to}) => facts[to] ?? {})};
+  };
+  return withPolicyService(answer, flag =>
+    serving('ranked', {flags: [flag, `--policy-timeout=${timeout}`], rules}, async server => {
+      await gather(server, ['ann']);
+      const invite = (player_id, expected_version = 1) =>
+        server.as('ann')('POST /v1/parties/1/invites', {expected_version, player_id});
+      await body(server, policy, invite);
+    })(),
+  );
 }
 
 test('the policy decides on invites and joins', () =>
@@ -241,7 +239,7 @@ test('the policy decides on invites and joins', () =>
     assert.equal(await server.metric('policy_failures_total'), 2);
   }));
 
-test('under check_on_entry the policy is asked about each member, and has to answer', () =>
+test('under check_on_entry the policy is asked once, about each member, and has to answer', () =>
   withPolicy(
     '30s',
     async (server, policy) => {
@@ -254,14 +252,13 @@ test('under check_on_entry the policy is asked about each member, and has to ans
       assert.deepEqual(
         policy.asked,
         [
-          'ann bob',
-          'bob ann',
-          'ann cy',
-          'cy ann',
-          'bob cy',
-          'cy bob',
-          'ann blocker',
-          'ann broken',
+          'ann bob, bob ann',
+          'ann cy, cy ann, bob cy, cy bob',
+          ...['blocker', 'broken'].map(joiner =>
+            ['ann', 'bob', 'cy']
+              .map(member => `${member} ${joiner}, ${joiner} ${member}`)
+              .join(', '),
+          ),
         ].map(pair => `/ask?key=k ${pair}`),
       );
       assert.match(run(['why', ...server.log, '--player', 'broken']), /policy service failed/);
@@ -294,8 +291,9 @@ test("a flaw in a policy's answer is counted, and refuses the command", () =>
   withPolicy('30s', async (server, policy, invite) => {
     assertProblem(await invite('misspelt'), 404, 'invalid_invite');
     await eventually(() => /unknown field 'blocked'/.test(server.stderr));
-    assertProblem(await invite('sloppy'), 404, 'invalid_invite');
-    assert.equal(await server.metric('policy_failures_total'), 2);
+    for (const player of ['sloppy', 'short', 'old', 'empty'])
+      assertProblem(await invite(player), 404, 'invalid_invite');
+    assert.equal(await server.metric('policy_failures_total'), 5);
   }));
 
 test(
@@ -309,7 +307,7 @@ test('a slow policy stalls no other command', () =>
     await eventually(() => policy.held.length === 8);
     assertProblem(await invite('slow'), 429, 'rate_limited');
     await gather(server, ['bob']);
-    for (const response of policy.held) response.end('{"friends":true}');
+    for (const response of policy.held) response.end('{"pairs":[{"friends":true}]}');
     assert.deepEqual((await Promise.all(waiting)).map(response => response.status).sort(), [
       200,
       ...Array(7).fill(409),

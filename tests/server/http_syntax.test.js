@@ -8,6 +8,7 @@ const https = require('node:https');
 const path = require('node:path');
 const {test} = require('node:test');
 const {assertProblem, eventually, headersOf, keys, rawConnection} = require('./clients');
+const {questionIn} = require('./policies');
 const {
   assertNoStart,
   gather,
@@ -172,8 +173,8 @@ async function askingService(service, scheme, flags, body, env = keys) {
 
 /** Everyone is a friend, and the blocker has a veto. */
 async function answer(request, response) {
-  const {to} = JSON.parse(Buffer.concat(await request.toArray()));
-  const facts = JSON.stringify({friends: true, veto: to === 'blocker'});
+  const [{to}] = (await questionIn(request)).pairs;
+  const facts = JSON.stringify({pairs: [{friends: true, veto: to === 'blocker'}]});
   if (to === 'hinted') {
     response.writeEarlyHints({link: '</a>; rel=preload'});
     return setTimeout(() => response.end(facts), 50);

@@ -328,3 +328,37 @@ test('keys that cannot be used stop the start, with the cause', () => {
     PARTYLOG_TOKEN_SECRET: 'abc'.repeat(23),
   });
 });
+
+test('a second provider has ids of its own, which no other login can give', () => {
+  const [file, iss] = [fileWith(keySet(ed)), 'https://console.test'];
+  const provider = `--provider=name=box jwks=${file} issuer=${iss} audience=game player-claim=uid`;
+  const flags = [...jwks(fileWith(keySet(ec))), provider];
+  for (const [wrong, cause] of [
+    [['--provider=name=box'], /give its name, jwks, issuer and audience/],
+    [[provider.replace('issuer', 'isuer')], /issuer/],
+    [[provider.replace('box', 'a:b')], /a name has only/],
+    [[provider, provider.replace('box', 'other')], /same name or issuer/],
+    [[provider, '--integer-ids'], /--integer-ids/],
+  ])
+    assertNoStart(wrong, cause);
+  return serving('lobby', {flags}, async server => {
+    const boxed = (uid, key = ed) => key.sign(claims({iss, uid}));
+    await admits(server, ec.sign());
+    await admits(server, boxed('ann'), 'box:ann');
+    await refuses(server, ed.sign(), /no usable key/);
+    await refuses(server, boxed('ann', ec), /no usable key/);
+    await refuses(server, jwt(claims({...provided, iss, uid: 'ann'})), /signed with 'HS256'/);
+    await refuses(server, boxed('x'.repeat(128)), /128/);
+    for (const token of [ec.sign, jwt].map(sign => sign(claims({...provided, sub: 'box:ann'}))))
+      await refuses(server, token, /only the provider box/);
+
+    const [own, other] = [await server.lines(), await server.lines()];
+    await own.signIn(ec.sign());
+    await other.signIn(boxed('ann'));
+    assert.equal((await own.send({do: 'invite', target: 'box:ann'})).ok, true);
+    fs.writeFileSync(file, keySet(rsa));
+    server.process.kill('SIGHUP');
+    assert.equal(await other.closed, 1008);
+    assert.equal((await own.send({ask: 'members'})).ok, true);
+  })();
+});

@@ -3,6 +3,7 @@ const {once} = require('node:events');
 const http = require('node:http');
 const {test} = require('node:test');
 const {eventually, assertProblem, headersOf, inSeconds, jwt, tokenOf} = require('./clients');
+const {questionIn} = require('./policies');
 const {checkSchema, description, text} = require('./openapi');
 const {run, serving} = require('./servers');
 
@@ -359,10 +360,12 @@ test(
 test('the policy service is asked at each way in, and a block looks like any other no', async () => {
   const asked = [];
   const service = http.createServer(async (request, response) => {
-    const {from, to} = JSON.parse(Buffer.concat(await request.toArray()));
-    asked.push(`${from} ${to}`);
-    const pair = [from, to].sort().join(' ');
-    response.end(JSON.stringify({friends: !pair.includes('stranger'), veto: pair === 'bob foe'}));
+    const pairs = (await questionIn(request)).pairs.map(({from, to}) => {
+      asked.push(`${from} ${to}`);
+      const pair = [from, to].sort().join(' ');
+      return {friends: !pair.includes('stranger'), veto: pair === 'bob foe'};
+    });
+    response.end(JSON.stringify({pairs}));
   });
   await once(service.listen(0, '127.0.0.1'), 'listening');
   const flags = [`--policy-url=http://127.0.0.1:${service.address().port}/`];
@@ -373,7 +376,7 @@ test('the policy service is asked at each way in, and a block looks like any oth
     };
     await ok(server.apply('ann', {do: 'create', access: 'friends'}));
     await ok(server.apply('bob', {do: 'enter', party: 1}));
-    assert.deepEqual(asked, ['bob ann', 'ann bob']);
+    assert.deepEqual(asked, ['ann bob', 'bob ann']);
     const stranger = await refusal('stranger', {do: 'enter', player: 'bob'});
     assert.equal(stranger.reason, 'vetoed');
     assert.deepEqual(await refusal('foe', {do: 'enter', party: 1}), stranger);

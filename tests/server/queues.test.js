@@ -1,10 +1,9 @@
 // The rules' queues, through each protocol and with a policy service.
 
 const assert = require('node:assert/strict');
-const {once} = require('node:events');
-const http = require('node:http');
 const {test} = require('node:test');
 const {assertProblem, eventually} = require('./clients');
+const {withPolicyService} = require('./policies');
 const {gather, run, serving} = require('./servers');
 
 const duel = rules =>
@@ -22,18 +21,12 @@ test('profiles come from the policy service, and reach no player', async () => {
     sloppy: {rating: 'high'},
   };
   const asked = [];
-  const service = http.createServer(async (request, response) => {
-    const players = JSON.parse(Buffer.concat(await request.toArray())).profiles;
-    asked.push(...players);
+  const answer = ({players, needs_profiles}, _, response) => {
+    if (needs_profiles) asked.push(...players);
     response.statusCode = players.includes('broken') ? 500 : 200;
-    response.end(JSON.stringify({profiles: {[players[0]]: profiles[players[0]]}}));
-  });
-  await once(service.listen(0, '127.0.0.1'), 'listening');
-  const flags = [
-    `--policy-url=http://127.0.0.1:${service.address().port}/`,
-    '--policy-timeout=30s',
-  ];
-  await serving('lobby', {flags, rules: duel({rating_gap: 100})}, async server => {
+    return {profiles: {[players[0]]: profiles[players[0]]}};
+  };
+  const play = async server => {
     const players = ['broken', 'sloppy', 'unknown', 'ann', 'mal', 'far', 'bob'];
     const sockets = await Promise.all(players.map(player => server.lines(player)));
     const heard = [];
@@ -60,7 +53,14 @@ test('profiles come from the policy service, and reach no player', async () => {
       run([name, ...server.log, '--player=ann', ...(name === 'export' ? [] : ['--share'])]),
     );
     assert.doesNotMatch([...heard, ...told].join(), /rating|avoid|\b17[17]{2}\b|1\.7[17]{2}E3/);
-  })().finally(() => service.close().closeAllConnections());
+  };
+  await withPolicyService(answer, flag =>
+    serving(
+      'lobby',
+      {flags: [flag, '--policy-timeout=30s'], rules: duel({rating_gap: 100})},
+      play,
+    )(),
+  );
 });
 
 test(

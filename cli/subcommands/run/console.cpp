@@ -35,10 +35,21 @@ void record_visit(const Arguments& arguments, const server::console::Visit& visi
   flush_output();
 }
 
+server::console::Config config_with_logs(const Arguments& arguments) {
+  std::vector<std::string> logs;
+  std::vector<std::string> servers;
+  for (const std::string& name : arguments.texts("LOG")) {
+    const std::string lower = lower_case(name);
+    (lower.starts_with("http://") || lower.starts_with("https://") ? servers : logs)
+        .push_back(name);
+  }
+  return {arguments.locations(logs), servers, servers.empty() ? Secret{} : admin_key()};
+}
+
 Exit serve_console(const Arguments& arguments) {
   // A service manager sends it on a reload, and the console has nothing to read again.
   std::ignore = std::signal(SIGHUP, SIG_IGN);
-  server::console::Config config{arguments.locations(arguments.texts("LOG"))};
+  server::console::Config config = config_with_logs(arguments);
   if (arguments.has("--listen")) config.listen = arguments.text("--listen");
   config.key = unless_short(console_key_variable, key_from(console_key_variable));
   config.trusted_proxies = arguments.texts("--trusted-proxy");
@@ -61,7 +72,9 @@ Exit serve_console(const Arguments& arguments) {
 Subcommand console_command() {
   return {"console",
           "Serve a read-only web application for support and for whoever is on call",
-          {{"LOG", "", "Each log's directory or URL", Need::one_or_more},
+          {{"LOG", "",
+            "Each log's directory or URL, or that of its server, with a key in PARTYLOG_ADMIN_KEY",
+            Need::one_or_more},
            {"--listen", "HOST:PORT",
             "By default 127.0.0.1:8070. Other machines need PARTYLOG_CONSOLE_KEY or a proxy"},
            {"--trusted-proxy", "ADDRESS", "Let in the users whom this address or network names",

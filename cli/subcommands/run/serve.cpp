@@ -1,4 +1,5 @@
 #include <csignal>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -6,6 +7,7 @@
 #include "cli/output/terminal.hpp"
 #include "cli/subcommands/run/token_rules.hpp"
 #include "cli/writing.hpp"
+#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "server/server.hpp"
@@ -38,12 +40,17 @@ Variables read_keys(const Arguments& arguments, bool is_clustered, server::Confi
   };
 
   keys.api = read(server::api_key_variable);
-  read_secret(server::token_secret_variable, config.key_set.empty());
+  read_secret(server::token_secret_variable, config.login.key_set.empty());
   read_secret(server::previous_secret_variable, false);
   keys.admin = read(server::admin_key_variable);
   keys.metrics = read(server::metrics_key_variable, false);
+  keys.policy = read(server::policy_key_variable, false);
+  if (has_control_characters(keys.policy))
+    throw InputError(fmt::format("{} holds a control character", server::policy_key_variable));
+  keys.file = arguments.text("--keys");
   if (is_clustered) keys.cluster = read(server::cluster_key_variable);
-  if (keys.token_secrets.empty() && config.key_set.empty() && keys.admin.empty()) {
+  if (keys.token_secrets.empty() && config.login.key_set.empty() && config.providers.empty() &&
+      !keys.has_admin()) {
     throw InputError(fmt::format(
         "nobody could use this server; set {} to a secret such as 'openssl rand -hex 32' gives, "
         "or give --jwks, or try it out with --dev",
@@ -65,16 +72,61 @@ void announce(const Arguments& arguments, const std::string& address, const Vari
   flush_output();
 }
 
+/// `text` is words such as `name=psn`, with spaces between them.
+server::ProviderConfig provider_from(const std::string& text) {
+  server::ProviderConfig provider;
+  server::TokenRules& tokens = provider.tokens;
+  constexpr std::array<std::string_view, 6> fields{"name",         "jwks",       "issuer",
+                                                   "player-claim", "name-claim", "audience"};
+  const std::array places{&provider.name, &provider.key_set, &tokens.issuer, &tokens.player_claim,
+                          &tokens.name_claim};
+  std::istringstream words{text};
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    require(equals != std::string::npos && equals + 1 < word.size(),
+            "expected words such as name=psn");
+    const std::size_t field = choose(word.substr(0, equals), fields, "field");
+    (field < places.size() ? *places.at(field) : tokens.audiences.emplace_back()) =
+        word.substr(equals + 1);
+  }
+  require(!provider.name.empty() && !provider.key_set.empty() && !tokens.issuer.empty() &&
+              !tokens.audiences.empty(),
+          "give its name, jwks, issuer and audience, with spaces between them");
+  require(provider.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") ==
+              std::string::npos,
+          "a name has only a-z, 0-9, _ and -");
+  return provider;
+}
+
+std::vector<std::string> policy_commands(const Arguments& arguments) {
+  constexpr std::array<std::string_view, 8> choices{"create",       "queue",    "queue_solo",
+                                                    "rematch",      "set_data", "set_member_data",
+                                                    "set_settings", "say"};
+  std::vector<std::string> commands;
+  for (const std::string& word : arguments.texts("--policy-for")) {
+    if (!arguments.has("--policy-url")) throw InputError("--policy-for needs a --policy-url");
+    commands.emplace_back(
+        choices.at(naming("--policy-for", [&] { return choose(word, choices, "command"); })));
+  }
+  // A gate on one way into the queue would be none.
+  if (std::ranges::count(commands, "queue") > 0)
+    commands.insert(commands.end(), {"queue_solo", "rematch"});
+  return commands;
+}
+
 server::Config config_from(const Arguments& arguments) {
   server::Config config;
   if (arguments.has("--listen")) config.listen = arguments.text("--listen");
   config.loopback_only = arguments.has("--dev");
   config.io_threads =
       static_cast<int>(arguments.number("--io-threads", 1, limits::io_threads).value_or(0));
-  config.tokens = token_rules(arguments);
-  config.tokens.name_claim = arguments.text("--name-claim");
-  config.tokens.integer_ids = arguments.has("--integer-ids");
-  config.key_set = arguments.text("--jwks");
+  config.login.tokens = token_rules(arguments);
+  config.login.tokens.name_claim = arguments.text("--name-claim");
+  config.login.tokens.integer_ids = arguments.has("--integer-ids");
+  config.login.key_set = arguments.text("--jwks");
+  for (const std::string& text : arguments.texts("--provider"))
+    config.providers.push_back(naming("--provider", [&] { return provider_from(text); }));
+  arguments.forbid_together("--provider", "--integer-ids");
   config.tls = {arguments.text("--tls-cert"), arguments.text("--tls-key"),
                 arguments.text("--tls-ca")};
   if (config.tls.certificate.empty() != config.tls.key.empty())
@@ -85,6 +137,7 @@ server::Config config_from(const Arguments& arguments) {
   config.policy_url = arguments.text("--policy-url");
   config.policy_timeout = arguments.period("--policy-timeout").value_or(config.policy_timeout);
   config.policy_certificates = arguments.text("--policy-ca");
+  config.policy_commands = policy_commands(arguments);
   config.max_clock_leap = max_clock_leap(arguments);
   config.retention = arguments.duration("--retention").value_or(never);
   naming("--retention", [&] { validate(Options{.retention = config.retention}); });
@@ -114,7 +167,8 @@ Exit serve(const Arguments& arguments) {
   if (is_clustered) {
     server::serve_in_cluster(location, config);
   } else {
-    as_writer(arguments, [&](const std::shared_ptr<Log>& log) { server::serve(log, config); });
+    as_writer(arguments,
+              [&](const std::shared_ptr<Log>& log) { server::serve(location, log, config); });
   }
   return Exit::fine;
 }
@@ -128,6 +182,7 @@ Subcommand serve_command() {
       {log_parameter,
        {"--listen", "HOST:PORT", "By default 127.0.0.1:8080"},
        {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
+       {"--keys", "FILE", "Named keys for the admin routes, with scopes; SIGHUP reads it again"},
        {"--jwks", "FILE|URL",
         "Accept tokens that these public keys have signed; needs --issuer and --audience"},
        issuer_parameter,
@@ -135,6 +190,8 @@ Subcommand serve_command() {
        player_claim_parameter,
        hex_secret_parameter,
        {"--name-claim", "NAME", "The claim with the name that others see; by default none"},
+       {"--provider", "WORDS", "A further login: 'name=psn jwks=URL issuer=TEXT audience=TEXT'",
+        Need::repeatable},
        {"--integer-ids", "", "Admit only players whose id is a 64-bit integer"},
        {"--allow-origin", "ORIGIN", "Let web pages from there call the server", Need::repeatable},
        {"--tls-cert", "FILE", "Serve HTTPS with this certificate chain; SIGHUP reads it again"},
@@ -142,6 +199,8 @@ Subcommand serve_command() {
        {"--tls-ca", "FILE",
         "For other nodes and --jwks, certificates to trust beside the system's"},
        {"--policy-url", "URL", "The game's service that knows friends and blocks"},
+       {"--policy-for", "COMMAND", "Also ask it before this command, such as queue or say",
+        Need::repeatable},
        {"--policy-timeout", "DURATION", "How long to wait for it; by default 1s"},
        {"--policy-ca", "FILE", "For an https:// one, certificates to trust beside the system's"},
        {"--no-matcher", "", "Leave the entries that name no queue to an external matchmaker"},

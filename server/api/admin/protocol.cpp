@@ -5,6 +5,7 @@
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
 #include "replay/history/dry_runs.hpp"
+#include "server/api/admin/scopes.hpp"
 
 namespace partylog::server::admin {
 namespace {
@@ -92,6 +93,12 @@ Plan plan_erase(const Call& call, const ReadContext& /*context*/) {
   return with_fields(call, erase);
 }
 
+/// It is valid both as an answer of `apply` and as problem JSON.
+Reply invalid_answer(std::string_view message) {
+  return problem(Status::bad_request, name_of(Reason::invalid), message)
+      .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
+}
+
 Plan apply_line(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
     Interpreter interpreter{tools.engine,
@@ -99,12 +106,7 @@ Plan apply_line(const Call& call, const ReadContext& /*context*/) {
     const partylog::Answer given = interpreter.answer({1, call.body});
     if (!given.is_invalid)
       return Reply{.body = object_text([&](JsonWriter& out) { write_answer_fields(out, given); })};
-    json::object answer = answer_json(given);
-    answer.erase("line");
-    // These fields make the body valid both as an `apply` answer and as problem JSON.
-    answer.insert(
-        {{"status", static_cast<int>(Status::bad_request)}, {"detail", name_of(Reason::invalid)}});
-    return json_reply(answer, Status::bad_request);
+    return invalid_answer(answer_json(given).at("message").as_string());
   };
 }
 
@@ -115,23 +117,36 @@ constexpr Service erase_service{"erase", plan_erase};
 /// The call's `key` is the position of an erasure's request.
 constexpr Service erasure_service{"erasure", plan_erasure};
 
+/// The call that runs the request's line or erasure, under the name of its key.
+Action signed_call(const Service& to, RouteRequest& request) try {
+  const AdminKey& key = request.key;
+  if (key.name.empty()) return Call{.service = &to, .body = std::move(request.body)};
+  json::object fields = object_in_line(request.body);
+  const std::optional<Scope> needed = &to == &service ? scope_for(fields) : Scope::admin;
+  if (needed && !key.has(*needed)) return Response{out_of_scope(key, *needed)};
+  if (!is_given(fields, "ask")) sign(fields, key);
+  return Call{.service = &to, .body = json_line(fields)};
+} catch (const InputError& error) {
+  return Response{invalid_answer(error.what())};
+}
+
 }  // namespace
 
 Protocol protocol() {
-  const auto with_body = [](const Service& to) {
-    return [&to](RouteRequest& request) {
-      return Call{.service = &to, .body = std::move(request.body)};
-    };
+  const auto to_line = [](RouteRequest& request) { return signed_call(service, request); };
+  const auto to_erase = [](RouteRequest& request) { return signed_call(erase_service, request); };
+  const auto to_prune = [](RouteRequest& request) {
+    return Call{.service = &prune_service, .body = std::move(request.body)};
   };
   constexpr std::string_view erasure_path = "/v1/admin/erasures/{}";
   const auto to_erasure = [=](RouteRequest& request) {
     return Call{.service = &erasure_service,
                 .key = match_path(erasure_path, request.url.encoded_path()).value().front()};
   };
-  return {{{"POST", "/v1/admin/apply", Credential::admin, with_body(service)},
-           {"POST", "/v1/admin/prune", Credential::admin, with_body(prune_service)},
-           {"POST", "/v1/admin/erase", Credential::admin, with_body(erase_service)},
-           {"GET", erasure_path, Credential::admin, to_erasure}},
+  return {{{"POST", "/v1/admin/apply", Credential::admin, to_line},
+           {"POST", "/v1/admin/prune", Credential::admin, to_prune, Scope::admin},
+           {"POST", "/v1/admin/erase", Credential::admin, to_erase, Scope::admin},
+           {"GET", erasure_path, Credential::admin, to_erasure, Scope::admin}},
           {&service, &prune_service, &erase_service, &erasure_service}};
 }
 

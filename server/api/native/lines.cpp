@@ -83,8 +83,8 @@ Plan plan_line(const Call& call, const ReadContext& context) {
   const Line& line = line_of(call);
   if (const auto* reply = std::get_if<Reply>(&line.content)) return *reply;
   if (const auto* said = std::get_if<Said>(&line.content))
-    return
-        [&call, said](const WriterTools& tools) { return say(call.player, said->message, tools); };
+    return MessagePlan{&said->message,
+                       std::bind_front(say, std::cref(call.player), std::cref(said->message))};
   const auto& read = std::get<ClientLine>(line.content);
   if (read.is_query()) return Reply{.body = read.answer(context.view)};
   const auto answer = [&call, &context](Result& result) {

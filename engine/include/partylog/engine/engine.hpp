@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include <partylog/engine/histogram.hpp>
 #include <partylog/engine/options.hpp>
 #include <partylog/engine/push.hpp>
 #include <partylog/engine/result.hpp>
@@ -268,6 +269,8 @@ class Engine : public View {
   void settle(const Progress& progress = {});
 
   EngineStats stats() const;
+  /// How long each write to the log has taken, with its sync.
+  Histogram write_times() const;
 
   /// Notes in the log that `node` of a cluster has become its writer, which `why` then tells of.
   void record_takeover(std::string node);

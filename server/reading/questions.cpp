@@ -1,13 +1,14 @@
-#include "server/console/query.hpp"
+#include "server/reading/questions.hpp"
 
 #include <boost/url/encode.hpp>
+#include <boost/url/grammar/alpha_chars.hpp>
 #include <boost/url/rfc/unreserved_chars.hpp>
 #include <fmt/format.h>
 
 #include "log/text/text.hpp"
 #include "server/limits.hpp"
 
-namespace partylog::server::console {
+namespace partylog::server::reading {
 namespace {
 
 namespace urls = boost::urls;
@@ -16,12 +17,17 @@ std::string percent_encoded(std::string_view text) {
   return urls::encode(text, urls::unreserved_chars);
 }
 
-std::string query_of_page(const TextQuestion& question, const PageCursor& cursor) {
-  std::string text = "?";
-  for (const auto& [name, value] : question.flags) {
-    if (name != "cursor") text += percent_encoded(name) + "=" + percent_encoded(value) + "&";
-  }
-  return text + "cursor=" + percent_encoded(cursor);
+std::string query_of(const TextQuestion& question) {
+  std::string text;
+  for (const auto& [name, value] : question.flags)
+    text += (text.empty() ? "?" : "&") + percent_encoded(name) + "=" + percent_encoded(value);
+  return text;
+}
+
+std::string query_of_page(TextQuestion question, const PageCursor& cursor) {
+  std::erase_if(question.flags, [](const auto& flag) { return flag.first == "cursor"; });
+  question.flags.emplace_back("cursor", cursor);
+  return query_of(question);
 }
 
 }  // namespace
@@ -41,6 +47,12 @@ TextQuestion parse_query(std::string_view name, const urls::url_view& url) {
       query.flags.emplace_back(lower_case(decoded(parameter.key)), decoded(parameter.value));
   }
   return query;
+}
+
+std::string target_for(const TextQuestion& question) {
+  // With its dots encoded, no name can lead to another route.
+  const std::string name = urls::encode(question.name, urls::grammar::alpha_chars);
+  return name.empty() ? "" : "/" + name + query_of(question);
 }
 
 Response answer(const Reader& reader, const TextQuestion& question) try {
@@ -68,4 +80,4 @@ Response answer(const Reader& reader, const TextQuestion& question) try {
   return {problem(Status::service_unavailable, "unavailable", error.what())};
 }
 
-}  // namespace partylog::server::console
+}  // namespace partylog::server::reading
