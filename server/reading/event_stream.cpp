@@ -61,10 +61,7 @@ EventStream::Batch EventStream::read() {
   Batch batch;
   try {
     // A history that was drained catches up with the log, and so gets at least this far.
-    const Position reach = was_drained_ ? log_->durable_end() : Position{};
-    // To catch up costs far more than to ask.
-    if (was_drained_ && reach <= cursor_.position) return {.is_drained = true};
-    was_drained_ = false;
+    const Position reach = std::exchange(was_drained_, false) ? log_->durable_end() : Position{};
     while (const Commit* commit = history_.value().next()) {
       cursor_.position = commit->position;
       batch.text +=

@@ -42,7 +42,7 @@ Task<std::optional<Response>> respond_to_question(IoThread& io, Connection& conn
 }
 
 Task<> follow(IoThread& io, Connection& connection, EventStream& events) {
-  constexpr std::chrono::milliseconds between_reads{40};
+  constexpr std::chrono::milliseconds between_reads{100};
   constexpr std::chrono::seconds between_signs_of_life{10};
   // A key that is withdrawn must not go on reading.
   const auto may_go_on = [&] {
