@@ -83,10 +83,8 @@ std::string_view message_for_not_leading(const Request& request, const Party* ow
                                  : "That player no longer leads the party that they would bring.";
 }
 
-}  // namespace
-
-std::string_view message_for(Reason reason, const Request& request, const Party* own) {
-  if (reason == Reason::not_leader) return message_for_not_leading(request, own);
+/// Empty if the reason's own message fits.
+std::optional<std::string_view> message_about_match(Reason reason, const Request& request) {
   if (reason == Reason::no_match && request.actor.empty()) return "No such match is being played.";
   if (reason == Reason::party_size && request.actor.empty())
     return "The queue has another number of teams, or a team would have too many players.";
@@ -94,6 +92,14 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
     return "Give 'teams' for entries that all wait in one queue, and 'entries' for those of none.";
   if (reason == Reason::in_match && asks_for<DeclineMatch>(request))
     return "The match has begun. Leave it instead.";
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view message_for(Reason reason, const Request& request, const Party* own) {
+  if (reason == Reason::not_leader) return message_for_not_leading(request, own);
+  if (const auto about_match = message_about_match(reason, request)) return *about_match;
   if (reason == Reason::self && asks_for<Ban, Unban>(request))
     return "You cannot ban or unban yourself.";
   if (reason == Reason::banned && asks_for<Approve>(request))

@@ -94,7 +94,7 @@ void check_changes(std::string_view name, const RuleChanges& changes) {
   }
 }
 
-void check_queue_values(const std::string& name, const QueueRules& queue);
+void check_queue_values(const std::map<std::string, QueueRules>& queues);
 
 /// The checks that apply to every value of a type, whichever command it is in.
 template <class T>
@@ -110,7 +110,7 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
   } else if constexpr (std::is_same_v<T, RuleChanges>) {
     check_changes(name, value);
   } else if constexpr (std::is_same_v<T, std::map<std::string, QueueRules>>) {
-    for (const auto& [queue, rules] : value) check_queue_values(queue, rules);
+    check_queue_values(value);
   } else if constexpr (std::is_same_v<T, TextMap>) {
     kind == text_kind::properties ? check_properties(name, value) : check_data(name, value, kind);
   } else if constexpr (is_a<T, std::map>) {
@@ -133,11 +133,13 @@ void check_value(std::string_view name, const T& value, const TextKind& kind = {
   }
 }
 
-void check_queue_values(const std::string& name, const QueueRules& queue) {
-  naming("queues." + printable(name), [&] {
-    check_value(name, queue);
-    for (const std::string& key : queue.same) check_key("same", key);
-  });
+void check_queue_values(const std::map<std::string, QueueRules>& queues) {
+  for (const auto& queue : queues) {
+    naming("queues." + printable(queue.first), [&] {
+      check_value("queues", queue.second);
+      for (const std::string& key : queue.second.same) check_key("same", key);
+    });
+  }
 }
 
 // The checks that are specific to one command. A command with a number or a list must have an

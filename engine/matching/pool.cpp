@@ -123,7 +123,7 @@ std::vector<Neighbour> Pool::near(const Reach& reach, const std::string& region,
       return found.size() < enough && --looks > 0;
     });
   }
-  std::sort(found.begin(), found.end());
+  std::ranges::sort(found, std::less{});
   return found;
 }
 
@@ -232,7 +232,7 @@ EntryWaited Pool::obstacle_for(const Contender& anchor, const QueueRules& queue,
     std::vector<Neighbour> around = near(reach, region, queue);
     // Among many of one rating, it need not be one of the first.
     const Neighbour own{anchor.rating, anchor.entry, anchor.size, ping, &anchor};
-    if (const auto place = std::lower_bound(around.begin(), around.end(), own);
+    if (const auto place = std::ranges::lower_bound(around, own, std::less{});
         place == around.end() || own < *place)
       around.insert(place, own);
     const auto search = [&](bool heeds_avoiding) {
