@@ -46,7 +46,7 @@ TEST_CASE("why tells staff what held an entry back, and a player nothing of rati
   const Reader reader = Reader::open(world.log, {.zone = utc()});
   const Explanation told = reader.why({"ann"}).items.at(0);
   CHECK(told.kind == Setback::long_wait);
-  CHECK_THAT(told.text, mentions("for 1m 10s the closest match had a rating gap of 420, and 400 "
+  CHECK_THAT(told.text, mentions("for 1m 10s, the closest match had a rating gap of 420, and 400 "
                                  "was allowed; 1 entry was avoided"));
 
   for (const PlayerId player : {"ann", "mal"}) {
