@@ -44,7 +44,7 @@ bool submit_invalid(Pipeline& pipeline, const InputError& error, Engine::Answere
 
 std::string answer_client(Pipeline& pipeline, const ClientLine& line, const PlayerId& player,
                           const Result& result) {
-  const View view{pipeline.state()};
+  const View view = pipeline.view();
   if (!line.is_query()) return line.answer(view, result);
   ClientLimits& limits = pipeline.machine().client_limits();
   const Duration wait = limits.wait_for_answer(player, result.at);
@@ -57,7 +57,7 @@ std::string answer_client(Pipeline& pipeline, const ClientLine& line, const Play
 }  // namespace
 
 Engine::Engine(std::unique_ptr<Pipeline> pipeline)
-    : View(pipeline->state()), pipeline_(std::move(pipeline)) {}
+    : View(pipeline->view()), pipeline_(std::move(pipeline)) {}
 
 Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
@@ -167,6 +167,7 @@ bool Engine::submit_client(const ClientSender& sender, std::string_view line, An
   } catch (const InputError& error) {
     return submit_invalid(pipeline(), error, std::move(done));
   }
+  read->set_blocked(sender.facts.blocked);
   Request request = read->request();
   return submit_for_answer(
       pipeline(), std::move(request), sender.facts, {},

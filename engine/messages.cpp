@@ -65,6 +65,8 @@ std::string_view message_for(Reason reason) {
     case Reason::in_match: return "You or someone in your party is still in a match.";
     case Reason::attributes_differ:
       return "The members of the party cannot play together in that queue.";
+    case Reason::suspended: return "You are suspended.";
+    case Reason::not_suspended: return "That player is not suspended.";
   }
   return "The command was refused.";
 }
@@ -107,9 +109,11 @@ std::string_view message_for(Reason reason, const Request& request, const Party*
   if (reason == Reason::banned && asks_for<Invite, Suggest>(request) &&
       (own == nullptr || std::ranges::count(own->banned, *player_named_by(request.command)) == 0))
     return "That player has banned you.";
-  if (reason == Reason::already_in_party && asks_for<Create, Accept, Join, Enter>(request))
+  if (reason == Reason::already_in_party &&
+      asks_for<Create, Accept, Join, Enter, QuickJoin>(request))
     return "You are already in a party.";
-  if (reason == Reason::ticket_already_active && asks_for<Create, QueueSolo, Join, Enter>(request))
+  if (reason == Reason::ticket_already_active &&
+      asks_for<Create, QueueSolo, Join, Enter, QuickJoin>(request))
     return "You are already queueing alone.";
   if (asks_for<Accept, Join, Enter, AskToJoin>(request)) {
     if (reason == Reason::banned)

@@ -175,6 +175,19 @@ void check_command(const Approach& command, const Request& request, const State&
   require(command.party || request.party || command.player, "give 'party' or 'player'");
 }
 
+void check_command(const Disconnect& command, const Request& /*request*/, const State& /*state*/) {
+  require(!command.all || command.session.empty(), "give 'session' or 'all', and not both");
+}
+
+void check_command(const QuickJoin& command, const Request& /*request*/, const State& /*state*/) {
+  for (const auto& tag : command.tags)
+    require(!tag.second.empty(), "tags: {} has an empty value", quoted_input(tag.first));
+}
+
+void check_command(const Suspend& command, const Request& /*request*/, const State& /*state*/) {
+  require(command.ttl != Duration::zero(), "ttl must be above 0s");
+}
+
 void check_command(const StartReadyCheck& command, const Request& /*request*/,
                    const State& /*state*/) {
   require(command.ttl != Duration::zero() && command.ttl != never,
@@ -241,7 +254,7 @@ void check_fields(const Kind& command, const Request& request, const State& stat
     require(!own || !request.party || own == request.party,
             "the command and its request name different parties");
   }
-  if constexpr (requires { command.ttl; } && !std::is_same_v<Kind, StartReadyCheck>) {
+  if constexpr (requires { command.ttl; } && !is_one_of<Kind, StartReadyCheck, Suspend>) {
     const Duration most = state.rules.ticket_ttl;
     if (command.ttl) {
       require(Duration::zero() < *command.ttl && *command.ttl <= most,

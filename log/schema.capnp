@@ -72,6 +72,7 @@ struct Facts {
   exceeded @8 :ClientLimit;
   profiles @9 :List(Profile);
   ping @10 :Int64 = .absent;
+  found @11 :Int64 = .absent;
 }
 
 # A rating is absent when it is not a number.
@@ -94,7 +95,7 @@ enum Reason {
   noHandoff @34; tooManyRequestIds @35; partyPrivate @36; approvalNeeded @37; partyLocked @38;
   tooManyMembers @39; banned @40; notBanned @41; tooManyBans @42; cooldown @43; alreadyAsked @44;
   tooManyRequests @45; noRequest @46; tooMuchData @47; noQueue @48; partySize @49; noProfile @50;
-  noRegion @51; noMatch @52; inMatch @53; attributesDiffer @54;
+  noRegion @51; noMatch @52; inMatch @53; attributesDiffer @54; suspended @55; notSuspended @56;
 }
 
 # Rules, settings and properties
@@ -265,11 +266,16 @@ struct Request {
     backfill @63 :MatchChoice;
     endMatch @64 :MatchData;
     noteWait @65 :Nothing;
+    quickJoin @66 :QuickJoin;
+    setHostData @67 :SetHostData;
+    setHostMemberData @68 :SetHostMemberData;
+    suspend @69 :Suspend;
+    unsuspend @70 :ForcedTarget;
   }
 }
 
 struct Connect { session @0 :Text; name @1 :Text; }
-struct Disconnect { session @0 :Text; }
+struct Disconnect { session @0 :Text; all @1 :Bool; }
 struct Target { target @0 :Text; }
 struct Invite { target @0 :Text; withParty @1 :Bool; }
 struct InviteChoice { invite @0 :Int64 = .absent; from @1 :Text; party @2 :Int64 = .absent; }
@@ -280,6 +286,7 @@ struct Create {
 }
 struct Configure { access @0 :PartyAccess; listed @1 :Answer; maxSize @2 :Int64 = .absent; }
 struct PartyChoice { party @0 :Int64 = .absent; player @1 :Text; withParty @2 :Bool; }
+struct QuickJoin { tags @0 :List(NamedText); }
 struct Withdraw { party @0 :Int64; }
 struct SetData { data @0 :List(NamedText); tags @1 :List(NamedText); keepReady @2 :Bool; }
 struct SetMemberData { data @0 :List(NamedText); }
@@ -302,6 +309,9 @@ struct Match {
 struct MatchChoice { match @0 :Text; }
 struct MatchData { match @0 :Text; data @1 :List(NamedText); }
 struct FailQueue { entry @0 :Int64; note @1 :Text; }
+struct SetHostData { party @0 :Int64; data @1 :List(NamedText); }
+struct SetHostMemberData { target @0 :Text; data @1 :List(NamedText); }
+struct Suspend { target @0 :Text; note @1 :Text; ttl @2 :Int64 = .absent; }
 struct ForcedTarget { target @0 :Text; note @1 :Text; }
 struct ForceDisband { party @0 :Int64; note @1 :Text; }
 struct Timeout { timer @0 :TimerKind; id @1 :Int64 = .absent; player @2 :Text; }
@@ -315,7 +325,7 @@ struct Through { through @0 :Int64; }
 
 enum TimerKind {
   none @0; invite @1; code @2; entry @3; handoff @4; grace @5; heartbeat @6; abandonment @7;
-  request @8; readyCheck @9; lead @10;
+  request @8; readyCheck @9; lead @10; suspension @11;
 }
 
 # Events
@@ -387,6 +397,8 @@ struct Event {
     matchFilled @62 :MatchFilled;
     matchEnded @63 :MatchEnded;
     profileRedacted @64 :Subject;
+    suspended @65 :Suspended;
+    unsuspended @66 :Unsuspended;
   }
 }
 
@@ -394,6 +406,7 @@ enum InviteEnd {
   none @0; accepted @1; declined @2; revoked @3; expired @4; superseded @5; partyClosed @6;
   playerGone @7;
 }
+enum SuspensionEnd { none @0; lifted @1; expired @2; }
 enum SuggestionEnd { none @0; approved @1; dismissed @2; joined @3; suggesterLeft @4; }
 enum Departure {
   none @0; left @1; moved @2; disconnected @3; expired @4; timedOut @5; partyClosed @6; removed @7;
@@ -438,6 +451,8 @@ struct WentOffline {
   player @0 :Text; goneAt @1 :Int64 = .absent; abandonAt @2 :Int64 = .absent;
   handOverAt @3 :Int64 = .absent;
 }
+struct Suspended { player @0 :Text; until @1 :Int64 = .absent; }
+struct Unsuspended { player @0 :Text; cause @1 :SuspensionEnd; }
 
 struct Invited {
   invite @0 :Int64; from @1 :Text; to @2 :Text; expiresAt @3 :Int64 = .absent; repeat @4 :Bool;
@@ -464,8 +479,11 @@ struct JoinRequest { player @0 :Text; withParty @1 :Bool; expiresAt @2 :Int64 = 
 struct RequestEnded { player @0 :Text; leader @1 :Text; cause @2 :RequestEnd; }
 struct CooldownStarted { player @0 :Text; target @1 :Text; until @2 :Int64; }
 
-struct DataChanged { data @0 :List(NamedText); tags @1 :List(NamedText); clearsReadiness @2 :Bool; }
-struct MemberDataChanged { player @0 :Text; data @1 :List(NamedText); }
+struct DataChanged {
+  data @0 :List(NamedText); tags @1 :List(NamedText); clearsReadiness @2 :Bool;
+  hostData @3 :List(NamedText);
+}
+struct MemberDataChanged { player @0 :Text; data @1 :List(NamedText); hostData @2 :List(NamedText); }
 struct ReadyCheckStarted { player @0 :Text; endsAt @1 :Int64 = .absent; }
 struct ReadyCheckEnded { cause @0 :ReadyCheckEnd; waitingFor @1 :List(Text); }
 

@@ -4,6 +4,7 @@ partylog_library(projections
   erasure/eraser.cpp
   erasure/personal_text.cpp
   erasure/words.cpp
+  finding.cpp
   index/index.cpp
   index/index_check.cpp
   index/index_writer.cpp

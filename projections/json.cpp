@@ -18,6 +18,7 @@ void write_member_fields(JsonWriter& out, const Member& member, Audience audienc
   out.key("ready").value(member.ready);
   out.field("properties", member.properties);
   out.field("data", member.data);
+  out.field("host_data", member.host_data);
 }
 
 void write_party_fields(JsonWriter& out, const Party& party, Audience audience) {
@@ -42,6 +43,7 @@ void write_party_fields(JsonWriter& out, const Party& party, Audience audience) 
   out.key("banned").value(party.banned);
   out.field("data", party.data);
   out.field("tags", party.tags);
+  out.field("host_data", party.host_data);
   if (party.ready_check_ends_at)
     out.key("ready_check").object([&] { out.field("ends_at", party.ready_check_ends_at); });
   out.field("settings", party.settings);
@@ -111,6 +113,13 @@ void write_invites(JsonWriter& out, const std::vector<PendingInvite>& invites) {
 
 void write_ticket(JsonWriter& out, const Ticket* ticket) {
   ticket == nullptr ? out.null() : out.value(*ticket, Detail::secrets);
+}
+
+void write_suspension(JsonWriter& out, const Suspension* suspension) {
+  suspension == nullptr ? out.null() : out.object([&] {
+    out.key("id").value(suspension->id);
+    out.key("until").value(suspension->until);
+  });
 }
 
 void write_entries(JsonWriter& out, const View& view) {

@@ -20,6 +20,7 @@ void write_invite(JsonWriter& out, const PendingInvite& invite);
 void write_invites(JsonWriter& out, const std::vector<PendingInvite>& invites);
 /// Includes the ticket's token, so it may be shown only to the ticket's owner.
 void write_ticket(JsonWriter& out, const Ticket* ticket);
+void write_suspension(JsonWriter& out, const Suspension* suspension);
 /// All that a matchmaker needs: each ticket has its player's properties.
 void write_entries(JsonWriter& out, const View& view);
 void write_match(JsonWriter& out, const std::optional<MatchView>& match, Detail detail);

@@ -32,6 +32,7 @@ struct Record {
     liveMatch @12 :LiveMatch;
     profile @13 :Log.Profile;
     recentWaits @14 :RecentWaits;
+    suspension @15 :Suspension;
   }
 }
 
@@ -48,7 +49,7 @@ enum PartyState { none @0; idle @1; queued @2; matched @3; closed @4; playing @5
 
 struct Member {
   id @0 :Text; name @1 :Text; online @2 :Bool; ready @3 :Bool; joinedAt @4 :Int64;
-  properties @5 :Log.Properties; data @6 :List(Log.NamedText);
+  properties @5 :Log.Properties; data @6 :List(Log.NamedText); hostData @7 :List(Log.NamedText);
 }
 
 struct Party {
@@ -71,6 +72,7 @@ struct Party {
   requests @16 :List(Log.JoinRequest);
   banned @17 :List(Text);
   readyCheckEndsAt @18 :Int64 = Log.absent;
+  hostData @19 :List(Log.NamedText);
 }
 
 struct Authorship { player @0 :Text; data @1 :List(Text); tags @2 :List(Text); settings @3 :Bool; }
@@ -113,6 +115,8 @@ struct PlayerMisses { player @0 :Text; misses @1 :Log.Misses; }
 struct SourceMisses { source @0 :Text; misses @1 :Log.Misses; }
 
 struct Cooldown { player @0 :Text; target @1 :Text; party @2 :Int64 = Log.absent; until @3 :Int64; }
+
+struct Suspension { id @0 :Text; until @1 :Int64 = Log.absent; }
 
 struct Made {
   invite @0 :Int64 = Log.absent; codeId @1 :Int64 = Log.absent; entry @2 :Int64 = Log.absent;

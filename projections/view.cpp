@@ -1,8 +1,7 @@
 #include <partylog/projections/view.hpp>
 
+#include "projections/finding.hpp"
 #include "projections/snapshot/snapshot.hpp"
-#include "projections/state/state.hpp"
-#include "projections/state/text_map.hpp"
 #include "projections/waits.hpp"
 
 namespace partylog {
@@ -22,6 +21,7 @@ Party as_invitees_see(Party party) {
   party.suggested.clear();
   party.presence_sequence = 0;
   party.data.reset();
+  party.host_data.reset();
   party.requests.clear();
   party.banned.clear();
   party.ready_check_ends_at.reset();
@@ -62,6 +62,10 @@ bool View::is_online(std::string_view player) const {
 
 const Ticket* View::ticket_of(std::string_view player) const {
   return state_->player(player).ticket;
+}
+
+const Suspension* View::suspension_of(std::string_view player) const {
+  return state_->suspensions.find(player);
 }
 
 std::optional<MatchView> View::match_of(std::string_view player) const {
@@ -105,18 +109,8 @@ std::optional<Party> View::party_as_seen_by(std::string_view player, PartyId id)
 
 std::vector<Listing> View::find(const PartySearch& search) const {
   validate(search);
-  std::vector<Listing> found;
-  state_->finder.for_each_candidate(search, [&](PartyId id) {
-    const PartyRecord& party = *state_->parties.find(id);
-    const bool is_left_out =
-        search.player && (party.has(*search.player) || party.has_banned(*search.player));
-    if (!is_left_out && std::ranges::includes(or_empty(party.tags), search.tags)) {
-      found.push_back({id, party.leader, party.access, static_cast<int>(party.members.size()),
-                       party.max_size, party.tags});
-    }
-    return std::ssize(found) < search.limit;
-  });
-  return found;
+  const std::shared_ptr<const Blocks> blocks = blocks_.lock();
+  return find_parties(*state_, search, blocked_for(search.player, search.blocked, blocks.get()));
 }
 
 std::vector<PendingInvite> View::invites_to(std::string_view player) const {

@@ -43,6 +43,7 @@ add_library(partylog_protocols STATIC
   net/reply.cpp
   net/send_queue.cpp
   writer/dispatcher.cpp
+  writer/screening.cpp
   writer/vouchers.cpp
 )
 partylog_use_internals(partylog_protocols)

@@ -73,6 +73,9 @@ inline constexpr std::size_t reserved_files = 2048;
 inline constexpr std::size_t log_files = 28;
 /// The policy service's own words for a refusal.
 inline constexpr std::size_t policy_message_bytes = 1024;
+/// For one search: how often the policy is asked, and about how many players each time.
+inline constexpr int screening_questions = 3;
+inline constexpr std::size_t screened_players = 1000;
 
 // Reading the log for the backend.
 inline constexpr std::size_t feeds = 32;

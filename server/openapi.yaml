@@ -685,6 +685,11 @@ components:
                 player: {type: string}
                 with_party: {type: boolean}
             - type: object
+              required: [do]
+              properties:
+                do: {const: quick_join}
+                tags: {$ref: '#/components/schemas/TextMap'}
+            - type: object
               required: [do, party]
               properties: {do: {const: withdraw}, party: {type: integer}}
             - type: object
@@ -771,8 +776,18 @@ components:
             ask: {const: find}
             tags: {$ref: '#/components/schemas/TextMap'}
             seats: {type: integer}
+            ranges:
+              type: object
+              description: By tag. Both ends are included
+              additionalProperties:
+                type: object
+                properties: {min: {type: number}, max: {type: number}}
+            open: {type: boolean}
+            friends: {type: array, maxItems: 1000, items: {type: string}}
+            order: {enum: [oldest, newest, fullest]}
             limit: {type: integer}
             after: {type: integer}
+            after_seats: {type: integer}
     Answer:
       type: object
       required: [ok]
@@ -802,6 +817,10 @@ components:
         parties: {type: array, items: {$ref: '#/components/schemas/Listing'}}
         match: {oneOf: [{$ref: '#/components/schemas/Match'}, {type: 'null'}]}
         queues: {type: array, items: {$ref: '#/components/schemas/Queue'}}
+        suspension:
+          description: Only for the backend, since a suspended player gets no answer
+          type: [object, 'null']
+          properties: {id: {type: string}, until: {$ref: '#/components/schemas/Deadline'}}
     Party:
       type: object
       required:
@@ -821,6 +840,7 @@ components:
         banned: {type: array, items: {type: string}}
         data: {$ref: '#/components/schemas/TextMap'}
         tags: {$ref: '#/components/schemas/TextMap'}
+        host_data: {$ref: '#/components/schemas/TextMap'}
         ready_check:
           type: object
           required: [ends_at]
@@ -839,6 +859,7 @@ components:
         ready: {type: boolean}
         properties: {$ref: '#/components/schemas/Properties'}
         data: {$ref: '#/components/schemas/TextMap'}
+        host_data: {$ref: '#/components/schemas/TextMap'}
     Invite:
       type: object
       required: [id, from, to, party, expires_at]
@@ -888,13 +909,14 @@ components:
         median_wait_ms: {type: [integer, 'null']}
     Listing:
       type: object
-      required: [id, leader, access, size, max_size, tags]
+      required: [id, leader, access, size, max_size, seats, tags]
       properties:
         id: {type: integer}
         leader: {type: string}
         access: {$ref: '#/components/schemas/Access'}
         size: {type: integer}
         max_size: {type: integer}
+        seats: {type: integer, description: How many are free}
         tags: {$ref: '#/components/schemas/TextMap'}
     SocketMessage:
       anyOf:

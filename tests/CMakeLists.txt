@@ -36,7 +36,7 @@ if(PARTYLOG_SERVER)
   # These use clients that are not ours. Debian keeps the ws package in that folder.
   file(GLOB scripts CONFIGURE_DEPENDS server/*.test.js console/*.test.js)
   if(NOT PARTYLOG_POSTGRES)
-    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|cluster_feed|failover|leftovers|realms|pages_live).test.js$")
+    list(FILTER scripts EXCLUDE REGEX "/(cluster|cluster_faults|cluster_backend|failover|leftovers|realms|pages_live).test.js$")
   endif()
   # The arguments after `script` change its environment.
   function(add_script_test name script)

@@ -33,10 +33,10 @@ constexpr std::string_view name_in_csharp{};
 using SyncCause = push::Cause;
 PARTYLOG_LIST(Ids, PartyId, InviteId, CodeId, EntryId, TicketId, Position)
 PARTYLOG_LIST(Enums, Reason, Attitude, Mode, PartyAccess, PartyState, TicketState, InviteEnd,
-              QueueEnd, RequestEnd, ReadyCheckEnd, SyncCause, MatchState, MatchEnd)
-using BothWays = mp::mp_list<Settings, Properties>;
+              QueueEnd, RequestEnd, ReadyCheckEnd, SyncCause, MatchState, MatchEnd, PartyOrder)
+using BothWays = mp::mp_list<Settings, Properties, TagRange>;
 using OnlyRead = mp::mp_list<Member, Party, PendingInvite, Ticket, TicketHolder, Entry, Listing,
-                             EngineStats, MatchView, QueueStatus>;
+                             EngineStats, MatchView, QueueStatus, Suspension>;
 
 /// The fields that JSON has in another form, or not at all.
 bool is_irregular(std::string_view type, std::string_view field) {

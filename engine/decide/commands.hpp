@@ -38,6 +38,7 @@ Verdict decide(Draft& draft, const Unban& command);
 // lobby/entering.cpp
 Verdict decide(Draft& draft, const Enter& command);
 Verdict decide(Draft& draft, const AskToJoin& command);
+Verdict decide(Draft& draft, const QuickJoin& command);
 Verdict decide(Draft& draft, const Approve& command);
 Verdict decide(Draft& draft, const Reject& command);
 Verdict decide(Draft& draft, const Withdraw& command);
@@ -45,6 +46,8 @@ Verdict decide(Draft& draft, const Withdraw& command);
 // lobby/data.cpp
 Verdict decide(Draft& draft, const SetData& command);
 Verdict decide(Draft& draft, const SetMemberData& command);
+Verdict decide(Draft& draft, const SetHostData& command);
+Verdict decide(Draft& draft, const SetHostMemberData& command);
 
 // lobby/readiness.cpp
 Verdict decide(Draft& draft, const SetReady& command);
@@ -81,6 +84,8 @@ Verdict decide(Draft& draft, const SetRules& command);
 Verdict decide(Draft& draft, const ForceRemove& command);
 Verdict decide(Draft& draft, const ForcePromote& command);
 Verdict decide(Draft& draft, const ForceDisband& command);
+Verdict decide(Draft& draft, const Suspend& command);
+Verdict decide(Draft& draft, const Unsuspend& command);
 
 // erasure.cpp
 Verdict decide(Draft& draft, const Erase& command);

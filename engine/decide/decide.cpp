@@ -18,9 +18,17 @@ Verdict check_client(Draft& draft) {
                                                                   : accepted;
 }
 
+Verdict check_suspension(const Draft& draft) {
+  // Whoever is suspended has no session, which saves most commands the look-up.
+  if (!draft.self.sessions.empty() || std::holds_alternative<Disconnect>(draft.request.command))
+    return accepted;
+  return refusal_if_suspended(draft.state, draft.actor, draft.now);
+}
+
 Verdict check_player(const Draft& draft) {
   const Request& request = draft.request;
   if (request.actor.empty()) return accepted;
+  if (auto refusal = check_suspension(draft)) return refusal;
   if (sender_of(request.command) == Sender::online_player && !draft.is_online(draft.self))
     return refuse(Reason::not_connected);
   if (request.party && request.party != id_of(draft.party)) return refuse(Reason::party_not_found);
@@ -82,6 +90,14 @@ std::vector<EntryId> entries_in(const std::vector<std::vector<EntryId>>& teams) 
   for (const std::vector<EntryId>& team : teams)
     entries.insert(entries.end(), team.begin(), team.end());
   return entries;
+}
+
+std::optional<Refusal> refusal_if_suspended(const State& state, const PlayerId& player, Time now) {
+  const auto& all = state.suspensions;
+  const Suspension* running = all.size() == 0 ? nullptr : all.find(player);
+  if (running == nullptr) return std::nullopt;
+  return running->until ? Refusal{Reason::suspended, *running->until - now}
+                        : Refusal{Reason::suspended};
 }
 
 Decision decide(const State& state, const Rules& rules, const Request& request, Time now,

@@ -35,6 +35,8 @@ class Oracle {
   virtual Attitude attitude(const PlayerId& from, const PlayerId& to) = 0;
   /// Those of `players` that the game has; empty if it has failed to answer.
   virtual std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) = 0;
+  /// Where a `quick_join` with these tags leads; empty if no party will do.
+  virtual std::optional<PartyId> open_party(const TextMap& /*tags*/) { return std::nullopt; }
   /// `measured` comes from the players' properties.
   virtual int ping(const int& measured) { return measured; }
   virtual std::string code_hash() = 0;
@@ -57,6 +59,8 @@ struct Decision {
 void normalise(Request& request);
 
 std::vector<EntryId> entries_in(const std::vector<std::vector<EntryId>>& teams);
+
+std::optional<Refusal> refusal_if_suspended(const State& state, const PlayerId& player, Time now);
 
 /// Decides a valid `request` at time `now`. The result depends only on the arguments. `spare` is
 /// passed only so that its memory can be reused.

@@ -17,6 +17,13 @@ Verdict Draft::check_version(const Party* of) const {
   return accepted;
 }
 
+Verdict Draft::check_target(const Party* theirs) const {
+  const auto& named = request.party;
+  if (named && state.parties.find(*named) == nullptr) return refuse(Reason::party_not_found);
+  if (theirs == nullptr || (named && named != theirs->id)) return refuse(Reason::not_member);
+  return check_version(theirs);
+}
+
 Verdict Draft::check_phase(const PartyRecord* of, Phase phase) const {
   if (of == nullptr || !of->is_busy()) return accepted;
   const bool frozen = rules.freeze_while_queued && of->state == PartyState::queued;

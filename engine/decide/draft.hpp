@@ -49,6 +49,9 @@ class Draft {
   /// Checks the actor's role, then their party's version, then its phase.
   Verdict check_preconditions(Role role, Phase phase = Phase::any) const;
   Verdict check_version(const Party* of) const;
+  /// For the party of a player whom the host names. It may also name the party and version that it
+  /// was looking at.
+  Verdict check_target(const Party* theirs) const;
   Verdict check_phase(const PartyRecord* of, Phase phase) const;
 
   int limit_of(const PartyRecord& of) const { return size_limit(of.own_max_size, rules); }

@@ -66,7 +66,7 @@ Verdict Joining::check() const {
 
 Verdict Joining::check_access() const {
   if (attempt_.party == nullptr) return accepted;
-  const bool is_entering = attempt_.way == WayIn::entering;
+  const bool is_entering = attempt_.way == WayIn::entering || attempt_.way == WayIn::search;
   switch (attempt_.party->access) {
     case PartyAccess::invite: return is_entering ? refuse(Reason::party_private) : accepted;
     case PartyAccess::request: return is_entering ? refuse(Reason::approval_needed) : accepted;
@@ -85,7 +85,7 @@ bool Joining::is_vetoed() const {
   const Players movers{movers_.data(), movers_.size()};
   if (attempt_.way == WayIn::code || attempt_.way == WayIn::entering)
     return vetoes_uninvited(draft_, movers, *attempt_.party);
-  if (!draft_.rules.check_on_entry) return false;
+  if (attempt_.way == WayIn::search || !draft_.rules.check_on_entry) return false;
   return attempt_.party != nullptr ? vetoes_any_pair(draft_, movers, attempt_.party->members)
                                    : vetoes_any_pair(draft_, movers, {{.id = attempt_.contact}});
 }

@@ -4,7 +4,8 @@
 
 namespace partylog {
 
-enum class WayIn : std::uint8_t { invite, code, approval, entering };
+/// A `search` has asked about blocks already.
+enum class WayIn : std::uint8_t { invite, code, approval, entering, search };
 
 struct JoinAttempt {
   WayIn way;

@@ -100,4 +100,17 @@ void remove_offline_player(Draft& draft, const Player& player, Departure cause) 
   draft.emit(Gone{player.id});
 }
 
+void evict(Draft& draft, const PlayerId& id) {
+  const Player* player = draft.state.players.find(id);
+  if (player == nullptr) return;
+  for (const std::string& session : player->sessions.all())
+    draft.emit(Disconnected{player->id, session});
+  if (player->is_playing()) {
+    leave_match(draft, *player);
+  } else if (player->ticket != nullptr && !player->is_queued()) {
+    draft.emit(HandoffEnded{player->ticket->id, player->id, HandoffEnd::expired});
+  }
+  remove_offline_player(draft, *player, Departure::removed);
+}
+
 }  // namespace partylog

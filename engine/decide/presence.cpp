@@ -34,9 +34,14 @@ Verdict decide(Draft& draft, const Connect& command) {
 
 Verdict decide(Draft& draft, const Disconnect& command) {
   if (auto refusal = draft.check_preconditions(Role::anyone)) return refusal;
-  if (!draft.self.sessions.has(command.session)) return accepted;
-  draft.emit(Disconnected{draft.actor, command.session});
-  if (draft.self.sessions.size() > 1 || !draft.rules.require_connection) return accepted;
+  const Sessions& open = draft.self.sessions;
+  if (command.all) {
+    for (const std::string& session : open.all()) draft.emit(Disconnected{draft.actor, session});
+  } else if (open.has(command.session)) {
+    draft.emit(Disconnected{draft.actor, command.session});
+  }
+  const bool closes_the_last = !open.empty() && draft.events().size() == open.size();
+  if (!closes_the_last || !draft.rules.require_connection) return accepted;
 
   if (draft.self.is_playing()) {
     draft.emit(WentOffline{draft.actor}, id_of(draft.party));

@@ -95,16 +95,21 @@ class Redaction {
   }
 
   void redact_data(const Party& party) {
-    DataChanged changed{personal_keys(party.data), personal_keys(party.tags)};
-    if (!changed.data.empty() || !changed.tags.empty()) draft_.emit(std::move(changed), party.id);
+    DataChanged changed{personal_keys(party.data), personal_keys(party.tags), false,
+                        personal_keys(party.host_data)};
+    if (!changed.data.empty() || !changed.tags.empty() || !changed.host_data.empty())
+      draft_.emit(std::move(changed), party.id);
   }
 
   /// Returns whether it has changed anyone's properties.
   bool redact_members(const Party& party) {
     bool changes_properties = false;
+    const auto goes = [&](const auto& item) { return names_them(item); };
     for (const Member& member : party.members) {
-      TextMap changes = removals(member.data, [&](const auto& item) { return names_them(item); });
-      if (!changes.empty()) draft_.emit(MemberDataChanged{member.id, std::move(changes)}, party.id);
+      MemberDataChanged changed{member.id, removals(member.data, goes),
+                                removals(member.host_data, goes)};
+      if (!changed.data.empty() || !changed.host_data.empty())
+        draft_.emit(std::move(changed), party.id);
       const std::optional<Properties> properties = cleaned(member.properties);
       if (properties)
         draft_.emit(ReadinessChanged{member.id, member.ready, shared(properties)}, party.id);

@@ -29,6 +29,9 @@ void close_unjoined_parties(Draft& draft);
 /// them gone.
 void remove_offline_player(Draft& draft, const Player& player, Departure cause);
 
+/// Likewise for any player, whose sessions and match it ends too.
+void evict(Draft& draft, const PlayerId& id);
+
 // Cooldowns, data and ready checks.
 
 /// Starts `cooldown`, if the rules have one. Its `until` is filled in.

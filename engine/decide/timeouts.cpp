@@ -44,6 +44,9 @@ Verdict decide(Draft& draft, const Timeout& command) {
     case TimerKind::lead:
       draft.emit(Promoted{player.party->first_online()->id, Succession::absent}, player.party->id);
       break;
+    case TimerKind::suspension:
+      draft.emit(Unsuspended{command.player.value_or(PlayerId{}), SuspensionEnd::expired});
+      break;
   }
   return accepted;
 }

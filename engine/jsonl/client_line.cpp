@@ -8,8 +8,8 @@
 namespace partylog {
 namespace {
 
-constexpr auto fields_of_the_host =
-    std::to_array<std::string_view>({"actor", "at", "client", "facts", "origin", "source"});
+constexpr auto fields_of_the_host = std::to_array<std::string_view>(
+    {"actor", "at", "blocked", "client", "facts", "origin", "source"});
 
 bool is_for_clients(const Command& command) {
   return needs_actor(command) && !std::holds_alternative<Connect>(command) &&

@@ -20,6 +20,16 @@ class ClientLine {
   /// A `Tick` for a query.
   const Request& request() const { return request_; }
 
+  /// Null unless it is a `find`.
+  const PartySearch* search() const {
+    return query_ && query_->question == Question::find ? &query_->search : nullptr;
+  }
+
+  /// Gives a `find` its `Facts::blocked`.
+  void set_blocked(std::vector<PlayerId> players) {
+    if (query_) query_->search.blocked = std::move(players);
+  }
+
   /// `view` is from just after the request was decided. The answer has no events, and a refusal
   /// reveals neither a party that is hidden from the player, nor who has blocked them.
   std::string answer(const View& view, const Result& result = {}) const;

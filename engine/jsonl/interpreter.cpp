@@ -12,7 +12,7 @@
 
 namespace partylog {
 
-PARTYLOG_DESCRIBE(Facts, veto, friends, attitude, forbidden, profiles)
+PARTYLOG_DESCRIBE(Facts, veto, friends, attitude, forbidden, profiles, blocked)
 
 namespace {
 
@@ -70,6 +70,11 @@ HostLine read_host_line(std::string_view text, const Engine& engine, const TimeZ
     line.request = reader.take_request();
   }
   reader.finish();
+  // A server names its sockets' sessions itself, so its host could not say which to close.
+  if (auto* disconnect = std::get_if<Disconnect>(&line.request.command);
+      disconnect != nullptr && timing == Timing::by_clock &&
+      !value.get_object().contains("session"))
+    disconnect->all = true;
   validate(line.request, engine.state());
   return line;
 }

@@ -5,7 +5,9 @@
 #include <partylog/engine/result.hpp>
 
 #include "engine/validation.hpp"
+#include "projections/finding.hpp"
 #include "projections/json.hpp"
+#include "projections/state/describe.hpp"
 
 namespace partylog {
 
@@ -24,6 +26,12 @@ PartySearch take_search(JsonReader& reader) {
   if (reader.take("player", search.player)) validate_player("player", search.player.value());
   reader.take("limit", search.limit);
   reader.take("after", search.after);
+  reader.take("after_seats", search.after_seats);
+  reader.take("order", search.order);
+  reader.take("ranges", search.ranges);
+  reader.take("open", search.open);
+  reader.take("friends", search.friends);
+  reader.take("blocked", search.blocked);
   validate(search);
   return search;
 }
@@ -101,6 +109,9 @@ std::string Query::answer(const View& view) const {
         break;
       case Question::matches: write_matches(out.key("matches"), view.matches()); break;
       case Question::queues: write_queues(out.key("queues"), view.queues()); break;
+      case Question::suspension:
+        write_suspension(out.key("suspension"), view.suspension_of(player));
+        break;
     }
   });
 }

@@ -28,9 +28,10 @@ enum class Question : std::uint8_t {
   match,
   matches,
   queues,
+  suspension,
 };
 PARTYLOG_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries,
-                       find, match, matches, queues)
+                       find, match, matches, queues, suspension)
 
 /// An `ask` line.
 struct Query {

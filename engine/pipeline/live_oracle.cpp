@@ -2,6 +2,7 @@
 
 #include "engine/join_code.hpp"
 #include "engine/validation.hpp"
+#include "projections/finding.hpp"
 
 namespace partylog {
 namespace {
@@ -19,6 +20,14 @@ std::optional<typename Hook::result_type> consult(CallbackGuard& guard, std::str
 Secret hash_key_from(const Hash& bits) { return to_hex(std::span{bits}.last(bits.size() / 2)); }
 
 }  // namespace
+
+std::shared_ptr<const View::Blocks> blocks_of(const Hooks& hooks, CallbackGuard& guard) {
+  if (!hooks.veto) return nullptr;
+  return std::make_shared<View::Blocks>([&](const PlayerId& one, const PlayerId& other) {
+    return consult(guard, "the veto hook", hooks.veto, one, other).value_or(true) ||
+           consult(guard, "the veto hook", hooks.veto, other, one).value_or(true);
+  });
+}
 
 void LiveOracle::begin_request(const Request& request, const Facts& given, Time now) {
   request_ = &request;
@@ -153,6 +162,13 @@ std::optional<Profile> LiveOracle::profile_of(const PlayerId& player) {
     valid = std::move(profile);
   });
   return valid;
+}
+
+std::optional<PartyId> LiveOracle::open_party(const TextMap& tags) {
+  if (given_->veto.value_or(false)) return std::nullopt;
+  const auto blocks = given_->veto ? nullptr : blocks_of(options_.hooks, guard_);
+  const std::optional<PlayerId> actor = request_->actor;
+  return party_to_join(state_, *actor, tags, blocked_for(actor, given_->blocked, blocks.get()));
 }
 
 std::string LiveOracle::code_hash() {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include <partylog/engine/options.hpp>
+#include <partylog/projections/view.hpp>
 
 #include "engine/decide/decide.hpp"
 #include "engine/pipeline/callback_guard.hpp"
@@ -11,6 +12,9 @@
 #include "projections/receipts/receipts.hpp"
 
 namespace partylog {
+
+/// Asks the `veto` hook both ways. Null if there is none. Both arguments must outlive it.
+std::shared_ptr<const View::Blocks> blocks_of(const Hooks& hooks, CallbackGuard& guard);
 
 /// Answers from the facts that came with a request, else from the host's hooks, else by default.
 class LiveOracle final : public Oracle {
@@ -51,6 +55,7 @@ class LiveOracle final : public Oracle {
   bool friends(const PlayerId& from, const PlayerId& to) override;
   Attitude attitude(const PlayerId& from, const PlayerId& to) override;
   std::optional<std::vector<Profile>> profiles(const std::vector<PlayerId>& players) override;
+  std::optional<PartyId> open_party(const TextMap& tags) override;
   std::string code_hash() override;
   Secret seed() override;
 

@@ -34,7 +34,7 @@ class Pipeline {
   Pipeline(const Pipeline&) = delete;
   Pipeline& operator=(const Pipeline&) = delete;
 
-  std::shared_ptr<const State> state() const { return opened_.state; }
+  View view() const { return View{opened_.state, blocks_}; }
   StateMachine& machine() { return machine_; }
   DeliveryQueue& deliveries() { return deliveries_; }
   Subscribers& watchers() { return watchers_; }
@@ -94,6 +94,7 @@ class Pipeline {
   std::shared_ptr<Log> log_;
   Options options_;
   CallbackGuard guard_;
+  std::shared_ptr<const View::Blocks> blocks_ = blocks_of(options_.hooks, guard_);
   Projection opened_;
   std::function<Time()> clock_;
   Generation generation_;

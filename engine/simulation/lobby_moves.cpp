@@ -17,6 +17,7 @@ Simulator::Choice Simulator::lobby_move(const Player& self, std::int64_t index) 
     if (self.is_queued() || chance(75)) return std::nullopt;
     if (const auto asked = state_.parties_asked_by(self.id); !asked.empty())
       return chance(20) ? Choice{Withdraw{asked.front()}} : std::nullopt;
+    if (chance(10)) return QuickJoin{{{"mode", any_of(lobby_modes)}}};
     if (chance(80)) return look_for_a_party(self, index);
     return Create{
         .access = any_of(std::array{PartyAccess::open, PartyAccess::request, PartyAccess::friends}),
@@ -37,7 +38,7 @@ Simulator::Choice Simulator::look_for_a_party(const Player& self, std::int64_t i
   const PartySearch search{.tags = {{"mode", any_of(lobby_modes)}},
                            .seats = with_party ? static_cast<int>(self.party->members.size()) : 1};
   const PartyRecord* found = nullptr;
-  state_.finder.for_each_candidate(search, [&](PartyId id) {
+  state_.finder.for_each_candidate(search, [&](PartyId id, int /*free_seats*/) {
     found = state_.parties.find(id);
     return chance(60);
   });

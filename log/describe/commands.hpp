@@ -28,12 +28,12 @@ enum class Sender : std::uint8_t {
 };
 
 PARTYLOG_DESCRIBE_ENUM(TimerKind, invite, code, entry, handoff, grace, heartbeat, abandonment,
-                       request, ready_check, lead)
+                       request, ready_check, lead, suspension)
 
 // Presence.
 PARTYLOG_COMMAND(Connect, (session, name), Sender::any_player,
                  text_kind::client_id(&Connect::session), text_kind::name(&Connect::name))
-PARTYLOG_COMMAND(Disconnect, (session), Sender::any_player,
+PARTYLOG_COMMAND(Disconnect, (session, all), Sender::any_player,
                  text_kind::client_id(&Disconnect::session))
 PARTYLOG_COMMAND(Heartbeat, (), Sender::online_player)
 
@@ -57,6 +57,7 @@ PARTYLOG_COMMAND(Disband, (), Sender::online_player)
 PARTYLOG_COMMAND(Configure, (access, listed, max_size), Sender::online_player)
 PARTYLOG_COMMAND(Enter, (party, player, with_party), Sender::online_player)
 PARTYLOG_COMMAND(AskToJoin, (party, player, with_party), Sender::online_player)
+PARTYLOG_COMMAND(QuickJoin, (tags), Sender::online_player, text_kind::tags(&QuickJoin::tags))
 PARTYLOG_COMMAND(Approve, (target), Sender::online_player)
 PARTYLOG_COMMAND(Reject, (target), Sender::online_player)
 PARTYLOG_COMMAND(Withdraw, (party), Sender::online_player)
@@ -109,12 +110,20 @@ PARTYLOG_COMMAND(Backfill, (match), Sender::host, text_kind::match(&Backfill::ma
 PARTYLOG_COMMAND(EndMatch, (match, data), Sender::host, text_kind::match(&EndMatch::match),
                  text_kind::match_data(&EndMatch::data))
 PARTYLOG_COMMAND(FailQueue, (entry, note), Sender::host, text_kind::optional_note(&FailQueue::note))
+PARTYLOG_COMMAND(SetHostData, (party, data), Sender::admin,
+                 text_kind::party_data(&SetHostData::data))
+PARTYLOG_COMMAND(SetHostMemberData, (target, data), Sender::admin,
+                 text_kind::member_data(&SetHostMemberData::data))
 PARTYLOG_COMMAND(ForceRemove, (target, note), Sender::admin,
                  text_kind::operator_note(&ForceRemove::note))
 PARTYLOG_COMMAND(ForcePromote, (target, note), Sender::admin,
                  text_kind::operator_note(&ForcePromote::note))
 PARTYLOG_COMMAND(ForceDisband, (party, note), Sender::admin,
                  text_kind::operator_note(&ForceDisband::note))
+PARTYLOG_COMMAND(Suspend, (target, note, ttl), Sender::host,
+                 text_kind::operator_note(&Suspend::note))
+PARTYLOG_COMMAND(Unsuspend, (target, note), Sender::host,
+                 text_kind::operator_note(&Unsuspend::note))
 PARTYLOG_COMMAND(Erase, (players), Sender::host)
 
 // The engine.

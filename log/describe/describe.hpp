@@ -14,7 +14,7 @@ PARTYLOG_VALUE(Refusal, (reason, retry_after))
 PARTYLOG_DESCRIBE_ENUM(ClientLimit, bytes, alerts)
 PARTYLOG_VALUE(RecordedFacts,
                (veto, friends, attitude, forbidden, throttled, code_hash, seed, unanswered,
-                exceeded, profiles, ping),
+                exceeded, profiles, ping, found),
                text_kind::code_hash(&RecordedFacts::code_hash),
                text_kind::label(&RecordedFacts::seed))
 PARTYLOG_VALUE(Request, (actor, command, party, expected_version, request_id, origin, client),

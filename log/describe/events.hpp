@@ -20,6 +20,7 @@
 
 namespace partylog {
 
+PARTYLOG_DESCRIBE_ENUM(SuspensionEnd, lifted, expired)
 PARTYLOG_DESCRIBE_ENUM(InviteEnd, accepted, declined, revoked, expired, superseded, party_closed,
                        player_gone)
 PARTYLOG_DESCRIBE_ENUM(SuggestionEnd, approved, dismissed, joined, suggester_left)
@@ -79,6 +80,10 @@ PARTYLOG_EVENT(Returned, (player), (keeps_version, same_roster, keeps_readiness,
 PARTYLOG_EVENT(GraceChanged, (player, gone_at, abandon_at, hand_over_at),
                (keeps_version, same_roster, keeps_readiness, no_own_push))
 PARTYLOG_EVENT(Gone, (player), (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Suspended, (player, until),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
+PARTYLOG_EVENT(Unsuspended, (player, cause),
+               (keeps_version, same_roster, keeps_readiness, no_own_push))
 
 // Invites.
 PARTYLOG_EVENT(Invited, (invite, from, to, expires_at, repeat, with_party),
@@ -126,12 +131,14 @@ PARTYLOG_EVENT(Banned, (player, by), (raises_version, same_roster, keeps_readine
 PARTYLOG_EVENT(Unbanned, (player, by), (raises_version, same_roster, keeps_readiness, no_own_push))
 
 // Data and ready checks.
-PARTYLOG_EVENT(DataChanged, (data, tags, clears_readiness),
+PARTYLOG_EVENT(DataChanged, (data, tags, clears_readiness, host_data),
                (raises_version, same_roster, may_clear_readiness, no_own_push),
-               text_kind::party_data(&DataChanged::data), text_kind::tags(&DataChanged::tags))
-PARTYLOG_EVENT(MemberDataChanged, (player, data),
+               text_kind::party_data(&DataChanged::data), text_kind::tags(&DataChanged::tags),
+               text_kind::party_data(&DataChanged::host_data))
+PARTYLOG_EVENT(MemberDataChanged, (player, data, host_data),
                (raises_version, same_roster, keeps_readiness, no_own_push),
-               text_kind::member_data(&MemberDataChanged::data))
+               text_kind::member_data(&MemberDataChanged::data),
+               text_kind::member_data(&MemberDataChanged::host_data))
 PARTYLOG_EVENT(ReadyCheckStarted, (player, ends_at),
                (raises_version, same_roster, clears_readiness, no_own_push))
 PARTYLOG_EVENT(ReadyCheckEnded, (cause, waiting_for),

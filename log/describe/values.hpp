@@ -27,7 +27,7 @@ PARTYLOG_DESCRIBE_ENUM(Reason, invalid, rate_limited, forbidden, request_id_reus
                        party_private, approval_needed, party_locked, too_many_members, banned,
                        not_banned, too_many_bans, cooldown, already_asked, too_many_requests,
                        no_request, too_much_data, no_queue, party_size, no_profile, no_region,
-                       no_match, in_match, attributes_differ)
+                       no_match, in_match, attributes_differ, suspended, not_suspended)
 PARTYLOG_DESCRIBE_ENUM(FormsOn, accept, invite, create)
 PARTYLOG_DESCRIBE_ENUM(WhoInvites, member, leader)
 PARTYLOG_DESCRIBE_ENUM(RepeatInvite, resend, refresh, refuse)

@@ -100,6 +100,9 @@ void Eraser::scrub(T& value, Context context) {
     for (auto& element : value)
       scrub(element, {context.concern, personal_.players().is_named_in(element)});
   } else if constexpr (Described<T>) {
+    // What the host writes about a player is theirs.
+    if constexpr (std::is_same_v<T, SetHostMemberData>)
+      context.is_theirs = personal_.players().contains(value.target);
     for_each_field_and_kind(value, [&]<class Field, class Kind>(std::string_view /*name*/,
                                                                 Field& field, Kind /*kind*/) {
       if constexpr (!is_text<Field>) {

@@ -120,7 +120,8 @@ std::optional<PersonalText::Scope> PersonalText::scope_of_command(const Commit& 
   for (const Event& event : commit.events) {
     if (has_free_text(event)) return scope_of(event);
   }
-  return commit.party ? std::optional{scope_of(*commit.party)} : std::nullopt;
+  const std::optional<PartyId> party = commit.party ? commit.party : commit.facts.found;
+  return party ? std::optional{scope_of(*party)} : std::nullopt;
 }
 
 const Concern& PersonalText::concern_in(const std::optional<Scope>& scope) const {

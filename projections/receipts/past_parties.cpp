@@ -65,8 +65,8 @@ void PastParties::end_commit() {
       trail = extend(trail, before, after, until);
       if (after != nullptr) after->trail = trail;
     }
-    before.data = before.tags = nullptr;
-    for (Member& member : before.members) member.data = nullptr;
+    before.data = before.tags = before.host_data = nullptr;
+    for (Member& member : before.members) member.data = member.host_data = nullptr;
   }
   // A change of rules can touch every party.
   if (constexpr std::size_t usual = 4; changed_.size() > usual) changed_ = {};

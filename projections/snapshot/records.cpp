@@ -2,8 +2,8 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 31> && has_field_count<Player, 8> &&
-                  has_field_count<PartyRecord, 10> && has_field_count<InviteRecord, 3>,
+static_assert(has_field_count<State, 32> && has_field_count<Player, 8> &&
+                  has_field_count<PartyRecord, 11> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
 StoredPlayer stored(const Player& player) {

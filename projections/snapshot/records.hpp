@@ -39,7 +39,7 @@ struct SourceMisses {
 struct Record {
   std::variant<Globals, StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
                PlayerMisses, SourceMisses, Receipt, Cooldown, PendingErasure, LiveMatch, Profile,
-               RecentWaits>
+               RecentWaits, Suspension>
       content{};
 };
 
@@ -81,6 +81,7 @@ void for_each_table(auto& state, const auto& visit) {
   visit(state.matches, copied);
   visit(state.profiles, converted);
   visit(state.recent_waits, copied);
+  visit(state.suspensions, copied);
   visit(state.cooldowns.table(), live([](const auto& row) { return row.value; }));
   visit(state.player_misses.table(),
         live([](const auto& row) { return PlayerMisses{row.id, row.value}; }));

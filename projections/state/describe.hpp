@@ -9,16 +9,19 @@
 namespace partylog {
 
 PARTYLOG_DESCRIBE_ENUM(PartyState, idle, queued, matched, closed, playing)
+PARTYLOG_DESCRIBE_ENUM(PartyOrder, oldest, newest, fullest)
 PARTYLOG_DESCRIBE_ENUM(TicketState, queued, matched)
 
-PARTYLOG_DESCRIBE_ALL(Member, id, name, online, ready, joined_at, properties, data)
+PARTYLOG_DESCRIBE_ALL(Member, id, name, online, ready, joined_at, properties, data, host_data)
 PARTYLOG_DESCRIBE_ALL(JoinRequest, player, with_party, expires_at)
 PARTYLOG_DESCRIBE_ALL(Suggestion, player, by)
 PARTYLOG_DESCRIBE_ALL(Party, id, leader, state, max_size, version, roster_version,
                       presence_sequence, members, suggested, settings, entry, last_match, access,
-                      listed, data, tags, requests, banned, ready_check_ends_at)
+                      listed, data, tags, requests, banned, ready_check_ends_at, host_data)
 PARTYLOG_DESCRIBE_ALL(Authorship, player, data, tags, settings)
-PARTYLOG_DESCRIBE_ALL(Listing, id, leader, access, size, max_size, tags)
+PARTYLOG_DESCRIBE_ALL(Listing, id, leader, access, size, max_size, tags, seats)
+PARTYLOG_DESCRIBE_ALL(TagRange, min, max)
+PARTYLOG_DESCRIBE_ALL(Suspension, id, until)
 PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at, with_party)
 PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at, match,
                       confirm_by)
@@ -38,9 +41,11 @@ PARTYLOG_DESCRIBE_ALL(Head, log, position, hash)
 // For `erase`.
 PARTYLOG_DESCRIBE_TEXT(Member, text_kind::name(&Member::name),
                        text_kind::properties(&Member::properties),
-                       text_kind::member_data(&Member::data))
+                       text_kind::member_data(&Member::data),
+                       text_kind::member_data(&Member::host_data))
 PARTYLOG_DESCRIBE_TEXT(Party, text_kind::match(&Party::last_match),
-                       text_kind::party_data(&Party::data), text_kind::tags(&Party::tags))
+                       text_kind::party_data(&Party::data), text_kind::tags(&Party::tags),
+                       text_kind::party_data(&Party::host_data))
 PARTYLOG_DESCRIBE_TEXT(Authorship, text_kind::party_data(&Authorship::data),
                        text_kind::tags(&Authorship::tags))
 PARTYLOG_DESCRIBE_TEXT(Entry, text_kind::properties(&Entry::properties),

@@ -160,6 +160,12 @@ void Editor::add(const Cooldown& record) {
   state_.cooldowns.keep(record.key(), record.until) = record;
 }
 
+void Editor::add(Suspension record) {
+  remove_suspension(record.id);
+  move_timer({}, record.until, {.kind = TimerKind::suspension, .player = record.id});
+  insert(state_.suspensions, std::move(record));
+}
+
 void Editor::remove(PartyId id) {
   PartyRecord& closed = party(id);
   require(closed.members.empty() && closed.invites.empty() && closed.code == nullptr &&
@@ -208,6 +214,13 @@ void Editor::remove_profile(const PlayerId& player) {
     state_.profiles.erase(player);
 }
 
+void Editor::remove_suspension(const PlayerId& player) {
+  const Suspension* suspension = state_.suspensions.find(player);
+  if (suspension == nullptr) return;
+  move_timer(suspension->until, {}, {.kind = TimerKind::suspension, .player = player});
+  state_.suspensions.erase(player);
+}
+
 void Editor::add_session(Player& player, std::string_view session) const {
   require(is_utf8(session), "a session is not UTF-8");
   player.sessions.add(session);
@@ -229,6 +242,7 @@ void Editor::seat(PartyRecord& party, const PlayerId& id) {
 void Editor::unseat(PartyRecord& party, const PlayerId& id) {
   require(std::exchange(player(id).party, nullptr) == &party, "an outsider leaves a party");
   party.members.erase(std::ranges::find(party.members, id, &Member::id));
+  party.last_to_leave = cached_hash(id);
   watch_absences(party);
 }
 

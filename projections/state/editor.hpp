@@ -40,14 +40,17 @@ class Editor {
   void add(RecentWaits record);
   void add(Receipt record);
   void add(const Cooldown& record);
+  /// It replaces any that the player has.
+  void add(Suspension record);
 
   void remove(PartyId id);
   void remove(InviteId id);
   void remove(CodeId id);
   void remove(EntryId id);
   void remove(TicketId id);
-  /// Does nothing if they have none.
+  // These two do nothing if they have none.
   void remove_profile(const PlayerId& player);
+  void remove_suspension(const PlayerId& player);
 
   /// It must be UTF-8, since `Sessions` could take other bytes for two sessions.
   void add_session(Player& player, std::string_view session) const;

@@ -181,6 +181,10 @@ class Fold {
 
   void on(const Gone& gone) { edit_.set_absence(edit_.player(gone.player), {}); }
 
+  void on(const Suspended& suspended) { edit_.add(Suspension{suspended.player, suspended.until}); }
+
+  void on(const Unsuspended& ended) { edit_.remove_suspension(ended.player); }
+
   // Invites.
 
   void on(const Invited& invited) {
@@ -275,6 +279,7 @@ class Fold {
     PartyRecord& party = this->party();
     party.data = patched(party.data, changed.data);
     party.tags = patched(party.tags, changed.tags);
+    party.host_data = patched(party.host_data, changed.host_data);
     drop_credit(party, changed);
     if (changed.clears_readiness) clear_readiness(party);
   }
@@ -282,6 +287,7 @@ class Fold {
   void on(const MemberDataChanged& changed) {
     Member& member = member_named(changed.player);
     member.data = patched(member.data, changed.data);
+    member.host_data = patched(member.host_data, changed.host_data);
   }
 
   void on(const ReadyCheckStarted& started) {

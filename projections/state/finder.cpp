@@ -1,26 +1,72 @@
 #include "projections/state/finder.hpp"
 
-#include <ranges>
-
-#include <fmt/format.h>
-
-#include <partylog/log/errors.hpp>
-#include <partylog/log/limits.hpp>
+#include <charconv>
+#include <cmath>
 
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
+namespace {
 
-void validate(const PartySearch& search) {
-  if (search.limit < 1 || search.limit > limits::parties_found)
-    throw InputError(
-        fmt::format("limit must be from 1 to {}, not {}", limits::parties_found, search.limit));
-  if (search.seats < 0 || search.seats > limits::largest_party)
-    throw InputError(
-        fmt::format("seats must be from 0 to {}, not {}", limits::largest_party, search.seats));
-  if (search.tags.size() > limits::data_keys)
-    throw InputError(
-        fmt::format("tags has {} keys; the limit is {}", search.tags.size(), limits::data_keys));
+/// Merges sets of parties into the order of a search.
+class PartyMerge {
+ public:
+  explicit PartyMerge(const PartySearch& search) : search_(search) {}
+
+  void add(const std::set<PartyId>& ids, int free_seats) {
+    const int first_seats = search_.after_seats.value_or(free_seats);
+    if (free_seats < search_.seats || free_seats < first_seats) return;
+    const bool goes_on = search_.after != PartyId{} && free_seats == first_seats;
+    Run run{&ids, is_backward_ ? ids.end() : ids.begin(), free_seats};
+    if (goes_on)
+      run.next = is_backward_ ? ids.lower_bound(search_.after) : ids.upper_bound(search_.after);
+    if (advance(run)) runs_.push_back(run);
+  }
+
+  void visit_each(const Finder::Visit& visit) && {
+    std::ranges::make_heap(runs_, std::greater{}, &Run::rank);
+    while (!runs_.empty() && visit(runs_.front().id, runs_.front().free_seats)) {
+      std::ranges::pop_heap(runs_, std::greater{}, &Run::rank);
+      if (advance(runs_.back())) {
+        std::ranges::push_heap(runs_, std::greater{}, &Run::rank);
+      } else {
+        runs_.pop_back();
+      }
+    }
+  }
+
+ private:
+  struct Run {
+    const std::set<PartyId>* ids;
+    /// Where the walk stands, past `id`.
+    std::set<PartyId>::const_iterator next;
+    int free_seats;
+    PartyId id{};
+    std::pair<int, std::int64_t> rank{};
+  };
+
+  /// False at the run's end.
+  bool advance(Run& run) const {
+    if (run.next == (is_backward_ ? run.ids->begin() : run.ids->end())) return false;
+    run.id = is_backward_ ? *--run.next : *run.next++;
+    run.rank = {search_.order == PartyOrder::fullest ? run.free_seats : 0,
+                is_backward_ ? -number(run.id) : number(run.id)};
+    return true;
+  }
+
+  const PartySearch& search_;
+  bool is_backward_ = search_.order == PartyOrder::newest;
+  std::vector<Run> runs_;
+};
+
+}  // namespace
+
+std::optional<double> number_in_tag(std::string_view value) {
+  double number = 0;
+  const char* const end = value.data() + value.size();
+  const auto [stop, error] = std::from_chars(value.data(), end, number);
+  const bool is_number = error == std::errc{} && stop == end && std::isfinite(number);
+  return is_number ? std::optional{number} : std::nullopt;
 }
 
 void Finder::Postings::add(PartyId id, int free_seats) {
@@ -35,22 +81,30 @@ void Finder::Postings::remove(PartyId id, int free_seats) {
   --size;
 }
 
+void Finder::edit_postings(const Keys& keys, const auto& edit) {
+  edit(all_);
+  if (keys.is_open) edit(open_);
+  const auto edit_in = [&](auto& index, auto key) {
+    const auto found = index.try_emplace(std::move(key)).first;
+    edit(found->second);
+    if (found->second.size == 0) index.erase(found);
+  };
+  for (const auto& [key, text] : or_empty(keys.tags)) {
+    const std::optional<double> value = number_in_tag(text);
+    value ? edit_in(by_number_, std::pair{key, *value}) : edit_in(by_text_, std::pair{key, text});
+  }
+}
+
 void Finder::set(PartyId id, const std::optional<Keys>& keys) {
   const std::optional<Keys> old = keys_of(id);
   if (old == keys) return;
   if (old) {
-    all_.remove(id, old->free_seats);
-    for (const auto& tag : or_empty(old->tags)) {
-      Postings& postings = by_tag_.at(tag);
-      postings.remove(id, old->free_seats);
-      if (postings.size == 0) by_tag_.erase(tag);
-    }
+    edit_postings(*old, [&](Postings& postings) { postings.remove(id, old->free_seats); });
     keys_.erase(id);
   }
   if (!keys) return;
   keys_.emplace(id, *keys);
-  all_.add(id, keys->free_seats);
-  for (const auto& tag : or_empty(keys->tags)) by_tag_[tag].add(id, keys->free_seats);
+  edit_postings(*keys, [&](Postings& postings) { postings.add(id, keys->free_seats); });
 }
 
 std::optional<Finder::Keys> Finder::keys_of(PartyId id) const {
@@ -58,32 +112,54 @@ std::optional<Finder::Keys> Finder::keys_of(PartyId id) const {
   return found == keys_.end() ? std::nullopt : std::optional{found->second};
 }
 
-const Finder::Postings* Finder::rarest(const TextMap& tags) const {
-  const Postings* rarest = &all_;
-  for (const auto& tag : tags) {
-    const auto found = by_tag_.find(tag);
-    if (found == by_tag_.end()) return nullptr;
-    if (found->second.size < rarest->size) rarest = &found->second;
+const Finder::Postings* Finder::postings_of(const TextMap::value_type& tag) const {
+  const auto find_in = [](const auto& index, const auto& key) {
+    const auto found = index.find(key);
+    return found == index.end() ? nullptr : &found->second;
+  };
+  const std::optional<double> value = number_in_tag(tag.second);
+  return value ? find_in(by_number_, std::pair{tag.first, *value}) : find_in(by_text_, tag);
+}
+
+Finder::Sources Finder::rarest(const PartySearch& search) const {
+  const Postings* single = search.open ? &open_ : &all_;
+  for (const auto& tag : search.tags) {
+    const Postings* postings = postings_of(tag);
+    if (postings == nullptr) return {};
+    if (postings->size < single->size) single = postings;
+  }
+  Sources rarest{single};
+  std::size_t fewest = single->size;
+  for (const auto& [key, range] : search.ranges) {
+    // A range costs a step for each of its values. Without it, a page takes `limit * fewest /
+    // covered` steps, so one that covers much is left for the caller to check.
+    const std::size_t budget = static_cast<std::size_t>(search.limit) * fewest;
+    Sources values;
+    std::size_t covered = 0;
+    auto next = by_number_.lower_bound({key, range.min.value_or(-HUGE_VAL)});
+    const auto end = by_number_.upper_bound({key, range.max.value_or(HUGE_VAL)});
+    for (; next != end && values.size() * covered < budget; ++next) {
+      values.push_back(&next->second);
+      covered += next->second.size;
+    }
+    if (next != end || covered >= fewest) continue;
+    rarest = std::move(values);
+    fewest = covered;
   }
   return rarest;
 }
 
-void Finder::for_each_candidate(const PartySearch& search,
-                                const std::function<bool(PartyId)>& visit) const {
-  const Postings* postings = rarest(search.tags);
-  if (postings == nullptr) return;
-  // Merges the sets that have enough seats. They are few, so a heap would gain nothing.
-  std::vector<std::ranges::subrange<std::set<PartyId>::const_iterator>> unvisited;
-  for (const auto& [free_seats, ids] : postings->by_free_seats) {
-    if (free_seats >= search.seats && *ids.rbegin() > search.after)
-      unvisited.emplace_back(ids.upper_bound(search.after), ids.end());
+void Finder::for_each_candidate(const PartySearch& search, const Visit& visit,
+                                const std::optional<std::set<PartyId>>& among) const {
+  Postings chosen;
+  for (const PartyId id : among.value_or(std::set<PartyId>{})) {
+    if (const std::optional<Keys> keys = keys_of(id)) chosen.add(id, keys->free_seats);
   }
-  while (!unvisited.empty()) {
-    const auto oldest =
-        std::ranges::min_element(unvisited, {}, [](const auto& ids) { return *ids.begin(); });
-    if (!visit(*oldest->begin())) return;
-    if (oldest->advance(1).empty()) unvisited.erase(oldest);
+  PartyMerge merge{search};
+  for (const Postings* postings : among ? Sources{&chosen} : rarest(search)) {
+    for (const auto& [free_seats, ids] : postings->by_free_seats) merge.add(ids, free_seats);
   }
+  std::move(merge).visit_each(visit);
 }
 
 }  // namespace partylog

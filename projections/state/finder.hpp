@@ -13,8 +13,8 @@
 
 namespace partylog {
 
-/// Throws `InputError` if it is past a limit.
-void validate(const PartySearch& search);
+/// Empty unless all of `value` is one finite, decimal number.
+std::optional<double> number_in_tag(std::string_view value);
 
 /// An index of the parties that `View::find` can show, by tag and by free seats.
 class Finder {
@@ -22,20 +22,23 @@ class Finder {
   /// What a party is indexed under.
   struct Keys {
     int free_seats{};
+    bool is_open = false;
     std::shared_ptr<const TextMap> tags{};
 
     friend bool operator==(const Keys&, const Keys&) = default;
   };
+  using Visit = std::function<bool(PartyId id, int free_seats)>;
 
   /// Adds the party, or moves it. Empty `keys` take it out.
   void set(PartyId id, const std::optional<Keys>& keys);
   std::optional<Keys> keys_of(PartyId id) const;
   std::size_t size() const { return keys_.size(); }
 
-  /// Visits, in order of id and for as long as `visit` returns true, the parties after
-  /// `search.after` that have enough seats and the rarest of the tags.
-  void for_each_candidate(const PartySearch& search,
-                          const std::function<bool(PartyId)>& visit) const;
+  /// Visits, in the search's order and for as long as `visit` returns true, the parties of its page
+  /// and later ones that have enough seats, and that are `among` those or else meet the rarest of
+  /// its conditions.
+  void for_each_candidate(const PartySearch& search, const Visit& visit,
+                          const std::optional<std::set<PartyId>>& among = {}) const;
 
  private:
   struct Postings {
@@ -45,14 +48,21 @@ class Finder {
     void add(PartyId id, int free_seats);
     void remove(PartyId id, int free_seats);
   };
-  using Tag = std::pair<std::string, std::string>;
+  /// No party is in two of them.
+  using Sources = std::vector<const Postings*>;
 
-  /// Null if no party has one of the tags.
-  const Postings* rarest(const TextMap& tags) const;
+  /// Calls `edit` with each of the postings that `keys` belong in, and drops those that it empties.
+  void edit_postings(const Keys& keys, const auto& edit);
+  /// Null if no party has the tag.
+  const Postings* postings_of(const TextMap::value_type& tag) const;
+  Sources rarest(const PartySearch& search) const;
 
   boost::unordered_flat_map<PartyId, Keys> keys_;
   Postings all_;
-  boost::unordered_flat_map<Tag, Postings> by_tag_;
+  Postings open_;
+  // Each tag is in one of these two.
+  boost::unordered_flat_map<std::pair<std::string, std::string>, Postings> by_text_;
+  std::map<std::pair<std::string, double>, Postings> by_number_;
 };
 
 }  // namespace partylog

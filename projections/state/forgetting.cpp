@@ -25,6 +25,7 @@ class Forgetting {
       Editor{state_}.require(state_.players.find(player) == nullptr,
                              "a player is forgotten who still holds something");
       state_.player_misses.erase(player);
+      Editor{state_}.remove_suspension(player);
     }
     for (PendingErasure& erasure : state_.erasures) remove_from(erasure.players, players_);
     // The rewrite disguises every source.

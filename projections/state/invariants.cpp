@@ -44,6 +44,12 @@ class Checker {
       const Player& player = state_.player(record.id);
       require(player.is_queued() || player.is_playing(), player, "has a profile and no use for it");
     });
+    state_.suspensions.for_each([&](const Suspension& suspension) {
+      const Player& player = state_.player(suspension.id);
+      require(player.sessions.empty() && player.party == nullptr && player.ticket == nullptr,
+              player, "is suspended and holds something");
+      count(suspension.until);
+    });
     const std::vector<Timer> timers = state_.timers.due_by();
     const bool timers_agree = std::ranges::all_of(
         timers, [&](const Timer& timer) { return state_.deadline(timer.command()) == timer.due; });

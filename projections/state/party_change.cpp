@@ -14,10 +14,29 @@ std::shared_ptr<const TextMap> shared_patch(const std::shared_ptr<const TextMap>
   return changes.empty() ? nullptr : std::make_shared<TextMap>(std::move(changes));
 }
 
-bool differ_but_for_data(const Member& one, const Member& other) {
-  static_assert(has_field_count<Member, 7>);
+bool differ(const Member& one, const Member& other) {
+  static_assert(has_field_count<Member, 8>);
   return one.name != other.name || one.online != other.online || one.ready != other.ready ||
-         one.joined_at != other.joined_at || one.properties != other.properties;
+         one.joined_at != other.joined_at || one.properties != other.properties ||
+         shared_patch(one.data, other.data) || shared_patch(one.host_data, other.host_data);
+}
+
+/// Calls `visit(map, other_map)` with each map of a party or a member, and the same one of `other`.
+template <class Holder>
+void for_each_map(Holder& holder, const std::type_identity_t<Holder>& other, const auto& visit) {
+  visit(holder.data, other.data);
+  visit(holder.host_data, other.host_data);
+  if constexpr (std::is_same_v<Holder, Party>) visit(holder.tags, other.tags);
+}
+
+/// Leaves in each of its maps only what differs from `from`.
+void keep_changes(auto& holder, const auto& from) {
+  for_each_map(holder, from, [](auto& map, const auto& old) { map = shared_patch(old, map); });
+}
+
+/// Undoes `keep_changes`.
+void apply_changes(auto& holder, const auto& from) {
+  for_each_map(holder, from, [](auto& map, const auto& old) { map = patched(old, or_empty(map)); });
 }
 
 }  // namespace
@@ -25,8 +44,7 @@ bool differ_but_for_data(const Member& one, const Member& other) {
 PartyChange change_between(const Party& from, const Party& to) {
   PartyChange change{to};
   Party& party = change.party;
-  party.data = shared_patch(from.data, to.data);
-  party.tags = shared_patch(from.tags, to.tags);
+  keep_changes(party, from);
   party.members.clear();
   auto next = to.members.begin();
   for (const Member& member : from.members) {
@@ -34,9 +52,7 @@ PartyChange change_between(const Party& from, const Party& to) {
       change.left.push_back(member.id);
       continue;
     }
-    auto data = shared_patch(member.data, next->data);
-    if (data || differ_but_for_data(member, *next))
-      party.members.emplace_back(*next).data = std::move(data);
+    if (differ(member, *next)) keep_changes(party.members.emplace_back(*next), member);
     ++next;
   }
   party.members.insert(party.members.end(), next, to.members.end());
@@ -45,15 +61,14 @@ PartyChange change_between(const Party& from, const Party& to) {
 
 Party changed(const Party& from, const PartyChange& change) {
   Party party = change.party;
-  party.data = patched(from.data, or_empty(party.data));
-  party.tags = patched(from.tags, or_empty(party.tags));
+  apply_changes(party, from);
   party.members = from.members;
   std::erase_if(party.members, [&](const Member& member) {
     return std::ranges::count(change.left, member.id) > 0;
   });
   for (Member member : change.party.members) {
     const auto old = std::ranges::find(party.members, member.id, &Member::id);
-    if (old != party.members.end()) member.data = patched(old->data, or_empty(member.data));
+    if (old != party.members.end()) apply_changes(member, *old);
     (old != party.members.end() ? *old : party.members.emplace_back()) = std::move(member);
   }
   return party;

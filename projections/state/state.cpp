@@ -96,6 +96,8 @@ Deadline State::deadline(const Timeout& timeout) const {
     case TimerKind::ready_check:
       return field_of(parties.find(PartyId{id}), &Party::ready_check_ends_at);
     case TimerKind::lead: return hand_over_of(player(timeout.player.value_or(PlayerId{})));
+    case TimerKind::suspension:
+      return field_of(suspensions.find(timeout.player.value_or(PlayerId{})), &Suspension::until);
     case TimerKind::heartbeat: break;
   }
   return {};
@@ -119,6 +121,7 @@ bool State::has_subject(const Timeout& timeout) const {
       return party != nullptr && std::ranges::none_of(party->members, &Member::online);
     }
     case TimerKind::request: return request_in(*this, timeout) != nullptr;
+    case TimerKind::suspension:
     case TimerKind::ready_check: return deadline(timeout).has_value();
     case TimerKind::lead: return can_hand_over(subject);
   }
@@ -128,7 +131,7 @@ bool State::has_subject(const Timeout& timeout) const {
 std::size_t State::size() const {
   return players.size() + parties.size() + invites.size() + codes.size() + entries.size() +
          tickets.size() + matches.size() + profiles.size() + player_misses.size() +
-         source_misses.size() + cooldowns.size() + format_1_receipts.size();
+         source_misses.size() + cooldowns.size() + suspensions.size() + format_1_receipts.size();
 }
 
 Made made_by(const Commit& commit) {
@@ -159,7 +162,8 @@ std::optional<Finder::Keys> finder_keys_of(const PartyRecord& party, const Rules
     return std::nullopt;
   const std::size_t taken =
       party.members.size() + (rules.invites_hold_seats ? party.invites.size() : 0);
-  return Finder::Keys{std::max(party.max_size - static_cast<int>(taken), 0), party.tags};
+  return Finder::Keys{std::max(party.max_size - static_cast<int>(taken), 0),
+                      party.access == PartyAccess::open, party.tags};
 }
 
 Deadline hand_over_of(const Player& player) {

@@ -77,6 +77,8 @@ struct PartyRecord : Party {
   Timers::Place hand_over{};
   /// It is no part of the state, but a look-up beside it would wait for memory.
   mutable Trail trail{};
+  /// The hash of a player's id, as a hint for `quick_join`. No snapshot has it.
+  std::size_t last_to_leave = 0;
 
   Deadline abandon_at() const { return abandonment ? (*abandonment)->due : Deadline{}; }
 
@@ -258,6 +260,7 @@ struct State {
   Table<LiveMatch> matches;
   Table<ProfileRecord> profiles;
   Table<RecentWaits> recent_waits;
+  Table<Suspension> suspensions;
   ExpiringMap<Misses> player_misses;
   ExpiringMap<Misses> source_misses;
   ExpiringMap<Cooldown> cooldowns;

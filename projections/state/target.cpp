@@ -40,9 +40,9 @@ void find_subject(Target& target, const State& state, const Kind& command) {
     const JoinRequest* request =
         target.own != nullptr ? target.own->request_of(command.target) : nullptr;
     set_joiner(target, state, command.target, request != nullptr && request->with_party);
-  } else if constexpr (std::is_same_v<Kind, Withdraw> || std::is_same_v<Kind, ForceDisband>) {
+  } else if constexpr (is_one_of<Kind, Withdraw, ForceDisband, SetHostData>) {
     target.party = state.parties.find(command.party);
-  } else if constexpr (std::is_same_v<Kind, ForceRemove> || std::is_same_v<Kind, ForcePromote>) {
+  } else if constexpr (is_one_of<Kind, ForceRemove, ForcePromote, SetHostMemberData>) {
     target.party = state.player(command.target).party;
   } else if constexpr (std::is_same_v<Kind, Match>) {
     for (const EntryId id : command.entries) {

@@ -61,6 +61,7 @@ void Footprint::add(const Commit& commit) {
 }
 
 void Footprint::add(const PlayerId& id) {
+  if (const Suspension* suspension = state_.suspensions.find(id)) keep({*suspension});
   const Player* player = state_.players.find(id);
   if (player == nullptr) return;
   keep({stored(*player)});

@@ -9,10 +9,10 @@ namespace partylog {
 namespace {
 
 using Given = std::variant<StoredPlayer, StoredParty, PendingInvite, JoinCode, Entry, Ticket,
-                           PlayerMisses, SourceMisses, Cooldown, LiveMatch>;
+                           PlayerMisses, SourceMisses, Cooldown, LiveMatch, Suspension>;
 constexpr std::array<std::string_view, std::variant_size_v<Given>> kind_names{
-    "player", "party",         "invite",        "code",     "entry",
-    "ticket", "player_misses", "source_misses", "cooldown", "match"};
+    "player",        "party",         "invite",   "code",  "entry",     "ticket",
+    "player_misses", "source_misses", "cooldown", "match", "suspension"};
 
 /// Calls `visit(kind_name, content)`, unless a case cannot have such a record.
 void visit_given(auto& record, const auto& visit) {
@@ -61,7 +61,8 @@ bool strip(StoredParty& stored) {
     member = {.id = member.id,
               .ready = member.ready,
               .properties = member.properties,
-              .data = member.data};
+              .data = member.data,
+              .host_data = member.host_data};
   return true;
 }
 bool strip(Ticket& ticket) {

@@ -21,7 +21,7 @@ class Viewer {
   std::optional<ShownEvent> operator()(const Kind& change) const {
     if constexpr (is_one_of<Kind, Connected, Disconnected, Gone, Created, CodeUsed, HandoffEnded,
                             JoinRequested, MemberDataChanged, GraceChanged, MatchConfirmed,
-                            MatchEntered, MatchLeft>) {
+                            MatchEntered, MatchLeft, Suspended, Unsuspended>) {
       return whole_if(change.player == viewer_);
     } else if constexpr (is_one_of<Kind, WentOffline, Returned, Joined>) {
       return change.player == viewer_ ? whole_if(true) : only_who(Kind{change.player});

@@ -44,6 +44,7 @@ std::string phrase(const Disband& /*command*/) { return "disband the party"; }
 std::string phrase(const Configure& /*command*/) { return "configure the party"; }
 std::string phrase(const Enter& command) { return "enter " + party_sought(command); }
 std::string phrase(const AskToJoin& command) { return "ask to join " + party_sought(command); }
+std::string phrase(const QuickJoin& /*command*/) { return "join any open party"; }
 std::string phrase(const Approve& command) {
   return fmt::format("approve the request of {}", command.target);
 }
@@ -96,6 +97,16 @@ std::string phrase(const Match& command) {
   return fmt::format("match entries {} as {}", fmt::join(command.entries, ", "), command.match);
 }
 std::string phrase(const FailQueue& command) { return fmt::format("fail entry {}", command.entry); }
+std::string phrase(const SetHostData& command) {
+  return fmt::format("change the host data of party {}", command.party);
+}
+std::string phrase(const SetHostMemberData& command) {
+  return fmt::format("change the host data of {}", command.target);
+}
+std::string phrase(const Suspend& command) { return fmt::format("suspend {}", command.target); }
+std::string phrase(const Unsuspend& command) {
+  return fmt::format("lift the suspension of {}", command.target);
+}
 std::string phrase(const ForceRemove& command) {
   return fmt::format("remove {} by force", command.target);
 }

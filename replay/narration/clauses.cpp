@@ -74,6 +74,13 @@ class Clause {
   std::string operator()(const Gone& gone) const {
     return fmt::format("{} had stayed offline past their grace", gone.player);
   }
+  std::string operator()(const Suspended& suspended) const {
+    return fmt::format("{} was suspended {}", suspended.player, until(suspended.until));
+  }
+  std::string operator()(const Unsuspended& ended) const {
+    return fmt::format("the suspension of {} {}", ended.player,
+                       ended.cause == SuspensionEnd::lifted ? "was lifted" : "ran out");
+  }
 
   // Invites.
 
@@ -196,12 +203,17 @@ class Clause {
 
   std::string operator()(const DataChanged& changed) const {
     std::vector<std::string> parts;
-    if (!changed.data.empty() || changed.tags.empty())
+    if (!changed.data.empty() || (changed.tags.empty() && changed.host_data.empty()))
       parts.push_back(fmt::format("data ({})", listed_data(changed.data)));
     if (!changed.tags.empty()) parts.push_back(fmt::format("tags ({})", listed_data(changed.tags)));
+    if (!changed.host_data.empty())
+      parts.push_back(fmt::format("host data ({})", listed_data(changed.host_data)));
     return fmt::format("{} got new {}", party_, listed(parts));
   }
   std::string operator()(const MemberDataChanged& changed) const {
+    if (!changed.host_data.empty())
+      return fmt::format("{} got new host data ({})", changed.player,
+                         listed_data(changed.host_data));
     return fmt::format("{} changed their data ({})", changed.player, listed_data(changed.data));
   }
   std::string operator()(const ReadyCheckStarted& started) const {

@@ -18,7 +18,7 @@ bool is_implied(const Event& event, const Request& request, const std::vector<Ev
   if (is_any<Matched, EntryHeld, Released>(event)) return std::ranges::any_of(events, is_of_match);
   if (event.as<Gone>() != nullptr)
     return std::holds_alternative<Evict>(request.command) ||
-           (events.size() > 1 && events.front().as<Disconnected>() != nullptr);
+           (events.size() > 1 && is_any<Disconnected, Suspended>(events.front()));
   return false;
 }
 

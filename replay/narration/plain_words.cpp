@@ -37,6 +37,7 @@ class PlainAttempt {
   }
   std::string operator()(const Disband& /*command*/) const { return "disband a party"; }
   std::string operator()(const Enter& command) const { return "join " + party(command); }
+  std::string operator()(const QuickJoin& /*command*/) const { return "join an open party"; }
   std::string operator()(const AskToJoin& command) const {
     return "request a place in " + party(command);
   }
@@ -187,17 +188,20 @@ std::string plain_reason(Reason reason) {
     case no_match: return "you were no longer in that match";
     case in_match: return "you or someone in your party was still in a match";
     case attributes_differ: return "the members of the party could not play together in that queue";
+    case suspended: return "you were suspended";
+    case not_suspended: return "they were not suspended";
   }
   return {};
 }
 
 std::string plain_reason(Reason reason, const Command& command) {
-  if (reason == Reason::already_in_party && is_command_among<Create, Accept, Join, Enter>(command))
+  if (reason == Reason::already_in_party &&
+      is_command_among<Create, Accept, Join, Enter, QuickJoin>(command))
     return "you were already in a party";
   if (reason == Reason::already_in_party && is_command_among<Invite, Suggest, Approve>(command))
     return "they were already in a party";
   if (reason == Reason::ticket_already_active &&
-      is_command_among<Create, QueueSolo, Join, Enter>(command))
+      is_command_among<Create, QueueSolo, Join, Enter, QuickJoin>(command))
     return "you were already queueing alone";
   if (reason == Reason::banned && is_command_among<Accept, Join, Enter, AskToJoin>(command))
     return "that party had banned you or someone with you";

@@ -100,6 +100,12 @@ class SceneTeller {
     }
     circumstances_.away_since.reset();
   }
+  void on(const Suspended& suspended) {
+    say(Weight::lost_party,
+        "We suspended you from parties and matches" +
+            (suspended.until ? " for " + plain_duration(*suspended.until - scene_.commit.at) : ""));
+  }
+  void on(const Unsuspended& /*ended*/) { say(Weight::setback, "Your suspension ended"); }
 
   // Invitations and requests.
 
@@ -124,7 +130,7 @@ class SceneTeller {
         if (is_viewer(ended.to)) say(Weight::company, invitation + " ended, as that party closed");
         break;
       case InviteEnd::player_gone:
-        if (players_in<Left>().empty())
+        if (players_in<Left>().empty() && players_in<Suspended>().empty())
           say(Weight::company, invitation + " ended, as one of you had gone offline");
         break;
     }
@@ -253,7 +259,8 @@ class SceneTeller {
       case QueueEnd::member_left:
       case QueueEnd::party_closed: has_search_ended_ = true; break;
       case QueueEnd::player_gone:
-        say(Weight::setback, search + "ended, as you were offline");
+        say(Weight::setback,
+            search + (players_in<Suspended>().empty() ? "ended, as you were offline" : "ended"));
         break;
       case QueueEnd::declined:
         say(Weight::setback, subject(ended.by) + " declined a match, which ended the search");

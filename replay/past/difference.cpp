@@ -27,21 +27,9 @@ Moment moment_of(const View& state) {
   return {position, position == Position{} ? std::nullopt : std::optional{state.time()}};
 }
 
-/// The keys that differ, with their values in `after`. A key that is gone has an empty one.
-TextMap changed_keys(const std::shared_ptr<const TextMap>& before,
-                     const std::shared_ptr<const TextMap>& after) {
-  TextMap changes;
-  std::ranges::set_difference(or_empty(after), or_empty(before),
-                              std::inserter(changes, changes.end()));
-  for (const auto& old : or_empty(before)) {
-    if (!or_empty(after).contains(old.first)) changes[old.first];
-  }
-  return changes;
-}
-
 void add_lobby_changes(const Party& before, const Party& after, std::vector<std::string>& changes) {
   const auto add_data = [&](std::string_view whose, const auto& was, const auto& is) {
-    if (const TextMap keys = changed_keys(was, is); !keys.empty())
+    if (const TextMap keys = patch_between(or_empty(was), or_empty(is)); !keys.empty())
       changes.push_back(fmt::format("{}: {}", whose, listed_data(keys)));
   };
   if (after.access != before.access)
@@ -50,9 +38,12 @@ void add_lobby_changes(const Party& before, const Party& after, std::vector<std:
     changes.emplace_back(after.listed ? "it is listed" : "it is unlisted");
   add_data("data", before.data, after.data);
   add_data("tags", before.tags, after.tags);
+  add_data("host data", before.host_data, after.host_data);
   for (const Member& is : after.members) {
-    if (const Member* was = before.member(is.id))
-      add_data(fmt::format("data of {}", is.id), was->data, is.data);
+    const Member* was = before.member(is.id);
+    if (was == nullptr) continue;
+    add_data(fmt::format("data of {}", is.id), was->data, is.data);
+    add_data(fmt::format("host data of {}", is.id), was->host_data, is.host_data);
   }
   if (!std::ranges::equal(before.requests, after.requests, {}, &JoinRequest::player,
                           &JoinRequest::player))

@@ -40,6 +40,9 @@ class Gatherer {
     const Player& player = own.player(id);
     const std::optional<PartyId> party =
         player.party != nullptr ? std::optional{player.party->id} : std::nullopt;
+    if (const Suspension* suspension = own.suspensions.find(id);
+        suspension != nullptr && suspended_.insert(id).second)
+      records_.push_back({*suspension});
     if (player.is_queued_alone()) keep(*own.entries.find(player.ticket->entry));
     add_match(keep_with_ticket(player, own));
     if (party) add(*party);
@@ -208,6 +211,7 @@ class Gatherer {
   std::vector<Record> records_;
   std::set<std::variant<PlayerId, InviteId, CodeId, EntryId, TicketId, MatchName>> kept_;
   std::set<PlayerId> profiled_;
+  std::set<PlayerId> suspended_;
   /// The players of the matches among the records.
   std::vector<PlayerId> seated_;
   std::set<PlayerId> followed_;

@@ -12,8 +12,8 @@ namespace partylog {
 /// The part of a state that belongs to one subject, folded from that subject's own events by the
 /// one `evolve`. Each slice has the rules, and besides:
 ///
-/// - A player's has their record, invites, ticket, profile, wrong codes and cooldowns, and their
-/// entry if
+/// - A player's has their record, invites, ticket, profile, suspension, wrong codes and cooldowns,
+/// and their entry if
 ///   they queue alone. Each party that they have to do with is a stand-in, with only its id and
 ///   their place in it.
 /// - A party's has its record, invites, code and entry. It has no names, and it takes a member

@@ -43,6 +43,10 @@ class RecordedOracle final : public Oracle {
     });
     return theirs;
   }
+  std::optional<PartyId> open_party(const TextMap& /*tags*/) override {
+    has_guessed_ = has_guessed_ || refusal_;
+    return facts_.found;
+  }
   int ping(const int& measured) override { return facts_.ping.value_or(measured); }
   std::string code_hash() override { return facts_.code_hash; }
   Secret seed() override { return facts_.seed; }

@@ -76,6 +76,12 @@ std::string ExplanationContext::cite(const PastEvent& past) const {
   return past ? fmt::format("; {} {}", say.clause(*past.event), say.when(*past.commit)) : "";
 }
 
+std::string ExplanationContext::cite_suspension(const PlayerId& who) const {
+  const PastEvent last = last_of(who, naming_player<Suspended, Unsuspended>(who));
+  if (!last || is_any<Unsuspended>(*last.event)) return cite(last);
+  return fmt::format("; {}, {}", say.clause(*last.event), say.by_operator(*last.commit));
+}
+
 std::string ExplanationContext::cite_going_offline(const PlayerId& who) const {
   const PastEvent last = last_of(who, naming_player<Connected, Disconnected>(who));
   if (!last) return "; the log shows no connection of theirs before then";

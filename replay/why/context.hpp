@@ -102,6 +102,8 @@ class ExplanationContext {
 
   /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
   std::string cite(const PastEvent& past) const;
+  /// `; bob was suspended until 22:00:00, by an operator at 21:00:00 (#7)`, or its end.
+  std::string cite_suspension(const PlayerId& who) const;
   /// `; bob disconnected at 21:38:02 (#28684)`, or the restart that dropped them.
   std::string cite_going_offline(const PlayerId& who) const;
 
@@ -118,6 +120,9 @@ std::string cite_holds(const ExplanationContext& context, const Entry& entry);
 
 /// Why `event`, which is in the commit, took the player out of a party or the queue.
 std::string explain_removal(const ExplanationContext& context, const Event& event);
+
+/// Who suspended the player in the commit, and what that cost them.
+std::string explain_suspension(const ExplanationContext& context);
 
 /// Why the commit was refused.
 std::string explain_refusal(const ExplanationContext& context);

@@ -79,6 +79,7 @@ bool sets_length_of(TimerKind timer, std::string_view rule) {
     case TimerKind::heartbeat: return rule == "heartbeat_timeout";
     case TimerKind::abandonment: return rule == "abandon_after";
     case TimerKind::lead: return rule == "leader_timeout" || rule == "reconnect_grace";
+    case TimerKind::suspension:
     case TimerKind::ready_check: break;
   }
   return false;

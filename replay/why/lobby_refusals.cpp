@@ -124,6 +124,12 @@ std::string explain_much_data(const ExplanationContext& context, const Target& r
     most = std::max(keys(refused.own->data, set->data), keys(refused.own->tags, set->tags));
   if (const auto* set = context.command<SetMemberData>(); set != nullptr && member != nullptr)
     most = keys(member->data, set->data);
+  if (const auto* join = context.command<QuickJoin>()) most = keys({}, join->tags);
+  if (const auto* set = context.command<SetHostData>(); set != nullptr && refused.party != nullptr)
+    most = keys(refused.party->host_data, set->data);
+  if (const auto* set = context.command<SetHostMemberData>();
+      set != nullptr && refused.party != nullptr)
+    most = keys(refused.party->member(set->target)->host_data, set->data);
   return context.say.format("That would have made {} keys, and the limit is {}", most,
                             limits::data_keys);
 }

@@ -42,6 +42,7 @@ class LossExplainer {
       const PlayerId& who = gone->as<Gone>()->player;
       const bool is_timer = context_.command<Timeout>() != nullptr;
       const char* how = context_.command<Evict>() != nullptr ? "was erased" : "disconnected";
+      if (context_.command<Suspend>() != nullptr) how = "was suspended";
       return say_.format("{}'s invite to {} ended {}, when {} {}{}", ended.from, ended.to,
                          say_.when(context_.commit), who,
                          is_timer ? "had stayed offline past their grace" : how,

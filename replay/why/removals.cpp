@@ -128,6 +128,9 @@ std::string departure(const ExplanationContext& context, PartyId party, const Le
       if (context.command<Evict>() != nullptr)
         return context.say.format("{} was removed from party {} {}, to be erased", who, party,
                                   when);
+      if (context.command<Suspend>() != nullptr)
+        return context.say.format("{} was suspended {}", who,
+                                  context.say.by_operator(context.commit));
       return context.say.format("{} was removed from party {} {}", who, party,
                                 context.say.by_operator(context.commit));
   }
@@ -194,6 +197,17 @@ std::string dequeue(const ExplanationContext& context, const Event& event,
 }
 
 }  // namespace
+
+std::string explain_suspension(const ExplanationContext& context) {
+  const Player& before = context.state.player(context.player);
+  std::vector<std::string> lost;
+  if (before.party != nullptr) lost.push_back(fmt::format("party {}", before.party->id));
+  if (before.is_queued()) lost.emplace_back("the queue");
+  if (before.is_playing()) lost.push_back("match " + before.ticket->match);
+  return fmt::format("{}, {}{}", context.say.clause(context.commit.events.front()),
+                     context.say.by_operator(context.commit),
+                     lost.empty() ? "" : ". That took them out of " + listed(lost));
+}
 
 std::string explain_removal(const ExplanationContext& context, const Event& event) {
   const auto* ended = event.as<QueueEnded>();

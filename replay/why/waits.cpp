@@ -20,6 +20,9 @@ class WaitExplainer {
     for (const PartyId party : context_.state.parties_asked_by(player_)) add_request(party);
     if (self.party != nullptr && self.party->ready_check_ends_at) add_ready_check(*self.party);
     if (!say_.is_for_player()) add_suggestions();
+    if (context_.state.suspensions.find(player_) != nullptr)
+      add("suspension", last_own(naming_player<Suspended>(player_)),
+          say_.format("{} was still suspended", player_));
     return std::move(waits_);
   }
 
@@ -108,8 +111,9 @@ class WaitExplainer {
 std::vector<Explanation> explain_waits(const Question& question, Time time, bool is_at_end) {
   const Commit next{.position = position_at(question.cache.log(), time) + 1, .at = time};
   const ExplanationContext context{question, next};
-  if (context.state.time > time || context.state.players.find(question.player) == nullptr)
-    return {};
+  const bool is_known = context.state.players.find(question.player) != nullptr ||
+                        context.state.suspensions.find(question.player) != nullptr;
+  if (context.state.time > time || !is_known) return {};
   return WaitExplainer{context, is_at_end}.explain();
 }
 

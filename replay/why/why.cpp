@@ -13,7 +13,7 @@
 namespace partylog {
 
 PARTYLOG_DESCRIBE_ENUM(Setback, removal, dequeue, refusal, request, lead, invite, match,
-                       ready_check, waiting, long_wait)
+                       ready_check, waiting, long_wait, suspension)
 
 namespace {
 
@@ -21,7 +21,7 @@ namespace {
 bool concerns_only_the_actor(Reason reason) {
   using enum Reason;
   constexpr std::array own{rate_limited, not_connected, not_in_party, too_many_invites,
-                           no_ticket,    no_queue,      party_size};
+                           no_ticket,    no_queue,      party_size,   suspended};
   return std::ranges::count(own, reason) > 0;
 }
 
@@ -64,6 +64,15 @@ class ExplanationCollector {
 
  private:
   void examine_events(const Commit& commit) {
+    if (const auto* suspend = std::get_if<Suspend>(&commit.request.command);
+        suspend != nullptr && suspend->target == player_) {
+      add({Setback::suspension,
+           "suspended",
+           commit.at,
+           {commit.position},
+           explain_suspension(ExplanationContext{question_, commit})});
+      return;
+    }
     const auto removal = std::ranges::find_if(
         commit.events, [&](const Event& event) { return removes(event, player_); });
     if (removal != commit.events.end()) {

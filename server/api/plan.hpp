@@ -66,8 +66,15 @@ struct MessagePlan {
   WriterTask send;
 };
 
+/// A player's `find`, from which the game's policy may hide parties.
+struct SearchPlan {
+  /// It belongs to the call.
+  const PartySearch* search;
+  std::function<Reply(std::vector<PlayerId> blocked)> answer;
+};
+
 /// A `Reply` needs nothing more from the writer.
-using Plan = std::variant<Reply, CommandPlan, MessagePlan, WriterTask>;
+using Plan = std::variant<Reply, CommandPlan, MessagePlan, SearchPlan, WriterTask>;
 
 /// One kind of call, and its translation.
 struct Service {

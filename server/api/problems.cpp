@@ -12,6 +12,7 @@ Reply refusal(const Result& result) {
     case Reason::invalid: return as(Status::bad_request);
     case Reason::forbidden:
     case Reason::banned:
+    case Reason::suspended:
     case Reason::approval_needed:
     case Reason::not_leader: return as(Status::forbidden);
     case Reason::party_not_found:
@@ -66,13 +67,20 @@ Reply refusal(const Result& result) {
     case Reason::no_match:
     case Reason::in_match:
     case Reason::attributes_differ:
+    case Reason::not_suspended:
     case Reason::no_handoff: break;
   }
   return as(Status::conflict);
 }
 
-Reply refusal_of(Reason reason) {
-  return refusal({.refusal = Refusal{reason}, .message = std::string{message_for(reason)}});
+Reply refusal_of(Reason reason, std::optional<Duration> retry_after) {
+  return refusal(
+      {.refusal = Refusal{reason, retry_after}, .message = std::string{message_for(reason)}});
+}
+
+Reply invalid_line(std::string_view message) {
+  return problem(Status::bad_request, name_of(Reason::invalid), message)
+      .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
 }
 
 Reply rate_limited(Duration wait) {

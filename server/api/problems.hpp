@@ -8,7 +8,9 @@ namespace partylog::server {
 
 /// Maps a refusal to the HTTP status and error code that clients expect.
 Reply refusal(const Result& result);
-Reply refusal_of(Reason reason);
+Reply refusal_of(Reason reason, std::optional<Duration> retry_after = {});
+/// A 400 that is also a line's answer.
+Reply invalid_line(std::string_view message);
 Reply rate_limited(Duration wait);
 
 Reply unauthorized(std::string_view message);

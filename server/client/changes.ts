@@ -1,14 +1,15 @@
 import type {Change, Member, Party, Push} from './types.js';
 
 type TextMap = Record<string, string>;
+type MapName = 'data' | 'host_data' | 'tags';
 
 /** `next`, whose maps hold only changes, with those applied to the maps of `old`. */
 function patched<Holder extends Party | Member>(
   old: Holder | undefined,
   next: Holder,
-  names: ('data' | 'tags')[],
+  names: MapName[],
 ): Holder {
-  const whole: Holder & {data?: TextMap; tags?: TextMap} = {...next};
+  const whole: Holder & {[name in MapName]?: TextMap} = {...next};
   for (const name of names) {
     const [before, changes] = [old, next].map(holder => (holder as Party | undefined)?.[name]);
     const map = changes
@@ -25,14 +26,14 @@ export function syncOf(party: Party, {left, offline, ...change}: Change): Push {
   const members = new Map(party.members.map(member => [member.id, member]));
   for (const id of left ?? []) members.delete(id);
   for (const member of change.party.members)
-    members.set(member.id, patched(members.get(member.id), member, ['data']));
+    members.set(member.id, patched(members.get(member.id), member, ['data', 'host_data']));
   const withPresence = (member: Member): Member =>
     offline ? {...member, online: !offline.includes(member.id)} : member;
   return {
     ...change,
     type: 'sync',
     party: {
-      ...patched(party, change.party, ['data', 'tags']),
+      ...patched(party, change.party, ['data', 'host_data', 'tags']),
       members: [...members.values()].map(withPresence),
     },
   };

@@ -153,7 +153,11 @@ bool Edge::answer_here(PendingCall& pending) {
   const View view{state_.replica()->projection.state};
   const Context context{*this, view};
   const State& state = context.state;
+  if (view.suspension_of(pending.call.player) != nullptr) return false;
   Plan plan = pending.call.service->plan(pending.call, context);
+  if (const auto* search = std::get_if<SearchPlan>(&plan);
+      search != nullptr && config_.policy_url.empty())
+    plan = search->answer({});
   Reply& reply = pending.result.reply;
   if (auto* ready = std::get_if<Reply>(&plan); ready != nullptr && !context.has_guessed) {
     reply = std::move(*ready);

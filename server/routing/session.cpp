@@ -197,7 +197,8 @@ class Session final : public Sink, public WebSocket::Receiver {
     if (player_.empty()) {
       welcome_ = request.welcome;
       const Reply reply = co_await sign_in(std::move(identity));
-      if (reply.status == Status::unauthorized) reject(reply.message());
+      if (reply.status == Status::unauthorized || reply.status == Status::forbidden)
+        reject(reply.message());
       if (!reply.succeeded()) socket_->close(CloseCode::try_again_later, "cannot connect now");
     } else if (identity.player == player_) {
       socket_->send(request.welcome(player_));

@@ -10,6 +10,7 @@
 #include "engine/validation.hpp"
 #include "log/text/system_time.hpp"
 #include "server/api/problems.hpp"
+#include "server/api/sessions/session_services.hpp"
 #include "server/limits.hpp"
 
 namespace partylog::server {
@@ -106,6 +107,36 @@ std::optional<Reply> check_token_age(const Call& call, const Engine& engine) {
                   to_string(Duration{limits::clock_skew})));
 }
 
+/// The engine itself refuses a `connect`, and logs that for `why`.
+std::optional<Reply> check_suspension(const Call& call, const Engine& engine) {
+  if (!call.token_since || call.service == &connect_service) return std::nullopt;
+  const auto refusal = refusal_if_suspended(engine.state(), call.player, engine.now());
+  if (!refusal) return std::nullopt;
+  return refusal_of(refusal->reason, refusal->retry_after);
+}
+
+Screening screening_in(const PolicyAnswer* answer) {
+  return answer != nullptr ? answer->about.screening.value_or(Screening{}) : Screening{};
+}
+
+PolicyQuery screening_query(json::object command, const PlayerId& player,
+                            const std::vector<PlayerId>& others, Screening known) {
+  PolicyQuery query{std::move(command), {player}};
+  for (const PlayerId& other : std::set(others.begin(), others.end())) {
+    query.players.push_back(other);
+    query.vetoes.insert(query.vetoes.end(), {{other, player}, {player, other}});
+  }
+  ++known.questions;
+  query.screening = std::move(known);
+  return query;
+}
+
+Reply forbidden_line(const PolicyAnswer& answer) {
+  json::object refusal = outcome_json(Refusal{Reason::forbidden});
+  if (!answer.message.empty()) refusal["message"] = answer.message;
+  return json_reply(refusal);
+}
+
 }  // namespace
 
 bool changes_nothing(const Request& request, const ReadContext& context) {
@@ -132,11 +163,14 @@ Dispatcher::Dispatcher(Engine& engine, const TicketHistory& history,
 std::optional<PolicyQuery> Dispatcher::serve(const Call& call, CallResult& result,
                                              const PolicyAnswer* answer) {
   std::optional<Reply> refusal = check_token_age(call, engine_);
+  if (!refusal) refusal = check_suspension(call, engine_);
   Plan plan = refusal ? *std::move(refusal) : call.service->plan(call, context_);
   if (auto* command = std::get_if<CommandPlan>(&plan)) {
     if (std::optional<PolicyQuery> query = carry_out(*command, result, answer)) return query;
   } else if (const auto* message = std::get_if<MessagePlan>(&plan)) {
     if (std::optional<PolicyQuery> query = carry_out(call, *message, result, answer)) return query;
+  } else if (const auto* search = std::get_if<SearchPlan>(&plan)) {
+    if (std::optional<PolicyQuery> query = carry_out(call, *search, result, answer)) return query;
   } else if (const auto* task = std::get_if<WriterTask>(&plan)) {
     result.reply = (*task)(tools());
   } else {
@@ -153,33 +187,87 @@ std::optional<PolicyQuery> Dispatcher::carry_out(const Call& call, const Message
   if (answer == nullptr && asks_before("say") &&
       context_.state.player(call.player).party != nullptr)
     return PolicyQuery{{{"say", *plan.message}, {"actor", call.player.str()}}, {call.player}};
-  if (answer == nullptr || !answer->facts.forbidden.value_or(false)) {
-    result.reply = plan.send(tools());
+  const bool is_forbidden = answer != nullptr && answer->facts.forbidden.value_or(false);
+  result.reply = is_forbidden ? forbidden_line(*answer) : plan.send(tools());
+  return std::nullopt;
+}
+
+std::optional<PolicyQuery> Dispatcher::carry_out(const Call& call, const SearchPlan& plan,
+                                                 CallResult& result,
+                                                 const PolicyAnswer* answer) const {
+  if (answer != nullptr && answer->facts.forbidden.value_or(false)) {
+    result.reply = answer->facts.unanswered ? unavailable("the policy service has not answered")
+                                            : forbidden_line(*answer);
     return std::nullopt;
   }
-  json::object refusal = outcome_json(Refusal{Reason::forbidden});
-  if (!answer->message.empty()) refusal["message"] = answer->message;
-  result.reply = json_reply(refusal);
+  Screening known = screening_in(answer);
+  Screened screened;
+  if (features_.asks_policy) {
+    screened = screen(known, plan.search->limit, [&](const Hides& hides) {
+      return static_cast<int>(find_parties(context_.state, *plan.search, hides).size());
+    });
+  }
+  if (!screened.unknown.empty()) {
+    return screening_query({{"ask", "find"}, {"actor", call.player.str()}}, call.player,
+                           screened.unknown, std::move(known));
+  }
+  result.reply = plan.answer(std::move(screened.blocked));
   return std::nullopt;
+}
+
+std::optional<PolicyQuery> Dispatcher::screen_join(const Request& request,
+                                                   const PolicyAnswer* answer, Facts& facts) {
+  if (answer != nullptr) facts = answer->facts;
+  if (facts.forbidden.value_or(false)) return std::nullopt;
+  const State& state = context_.state;
+  Screening known = screening_in(answer);
+  Screened screened = screen(known, 1, [&](const Hides& hides) {
+    return party_to_join(state, request.actor, std::get<QuickJoin>(request.command).tags, hides)
+               ? 1
+               : 0;
+  });
+  facts.blocked = std::move(screened.blocked);
+  const bool must_ask =
+      !screened.unknown.empty() || (answer == nullptr && asks_before("quick_join"));
+  if (!must_ask) return std::nullopt;
+  // Those just ahead will have joined by the time of the answer. Without them, a crowd that comes
+  // at once would run out of questions, and each would get a party of their own.
+  std::ranges::copy_if(quick_joiners_, std::back_inserter(screened.unknown),
+                       [&](const PlayerId& other) {
+                         return other != request.actor && !known.is_blocked.contains(other) &&
+                                state.players.find(other) != nullptr;
+                       });
+  if (answer == nullptr) quick_joiners_.push_back(request.actor);
+  if (constexpr std::size_t most = 16; quick_joiners_.size() > most) quick_joiners_.pop_front();
+  return screening_query(request_json({request.actor, request.command}), request.actor,
+                         screened.unknown, std::move(known));
 }
 
 std::optional<PolicyQuery> Dispatcher::carry_out(CommandPlan& plan, CallResult& result,
                                                  const PolicyAnswer* answer) {
+  const bool searches = std::holds_alternative<QuickJoin>(plan.request.command);
   std::optional<PolicyQuery> query;
   try {
     if (features_.matches) check_matchable(plan.request, context_.state);
     if (features_.asks_policy)
-      query = policy_query_for(plan.request, context_, asks_before(name_of(plan.request.command)));
+      query = policy_query_for(plan.request, context_,
+                               searches || asks_before(name_of(plan.request.command)));
   } catch (const InputError& error) {
     Result invalid{.refusal = Refusal{Reason::invalid}, .message = error.what()};
     result.reply = plan.refused(invalid);
     return std::nullopt;
   }
-  if (query && (answer == nullptr || answer->about != *query)) return query;
+  Facts facts;
+  if (query && searches) {
+    if (std::optional<PolicyQuery> next = screen_join(plan.request, answer, facts)) return next;
+  } else if (query) {
+    if (answer == nullptr || answer->about != *query) return query;
+    facts = answer->facts;
+  }
 
-  Result decided =
-      engine_.decide(std::move(plan.request), query ? answer->facts : Facts{}, engine_.now());
-  if (query && !decided && decided.reason() == Reason::forbidden && !answer->message.empty())
+  Result decided = engine_.decide(std::move(plan.request), facts, engine_.now());
+  if (answer != nullptr && !decided && decided.reason() == Reason::forbidden &&
+      !answer->message.empty())
     decided.message = answer->message;
   // So a flood of commands is soon turned away before it reaches this thread.
   result.is_query =

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/decide/decide.hpp"
 #include "server/api/plan.hpp"
 #include "server/api/sessions/session_registry.hpp"
+#include "server/writer/screening.hpp"
 #include "server/writer/vouchers.hpp"
 
 namespace partylog::server {
@@ -18,6 +21,9 @@ struct PolicyQuery {
   std::optional<PlayerPair> attitude{};
   /// Whether it needs a profile for each of `players`. If so, it has no pairs.
   bool needs_profiles = false;
+  /// Only for a search: what is known so far. `vetoes` then pairs each of the other `players` with
+  /// the first, both ways, and the answer is added to this.
+  std::optional<Screening> screening{};
 
   friend bool operator==(const PolicyQuery&, const PolicyQuery&) = default;
 };
@@ -80,8 +86,14 @@ class Dispatcher {
   WriterTools tools() { return {engine_, tickets_, limits_, slow_answers_, sessions_, vouchers_}; }
   std::optional<PolicyQuery> carry_out(const Call& call, const MessagePlan& plan,
                                        CallResult& result, const PolicyAnswer* answer);
+  std::optional<PolicyQuery> carry_out(const Call& call, const SearchPlan& plan, CallResult& result,
+                                       const PolicyAnswer* answer) const;
   std::optional<PolicyQuery> carry_out(CommandPlan& plan, CallResult& result,
                                        const PolicyAnswer* answer);
+  /// For a `quick_join` that would succeed. Returns what is yet to be asked, or else fills in
+  /// `facts`.
+  std::optional<PolicyQuery> screen_join(const Request& request, const PolicyAnswer* answer,
+                                         Facts& facts);
 
   Engine& engine_;
   Context context_;
@@ -89,6 +101,8 @@ class Dispatcher {
   Features features_;
   /// The engine counts commands. These count the messages, which it never sees.
   ClientLimits limits_{engine_.state()};
+  /// The last few who have sent `quick_join`.
+  std::deque<PlayerId> quick_joiners_;
   SocketTickets tickets_;
   Vouchers vouchers_{engine_};
   SlowAnswers slow_answers_{engine_};

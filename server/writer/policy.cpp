@@ -41,7 +41,7 @@ void read_pairs(const json::value& given, const std::vector<PlayerPair>& pairs,
   require(given.is_array() && given.get_array().size() == pairs.size(),
           "'pairs' must list an object for each pair of the question, of which there are {}",
           pairs.size());
-  const PolicyQuery& query = answer.about;
+  PolicyQuery& query = answer.about;
   Facts& facts = answer.facts;
   const TimeZone zone = TimeZone::local();
   for (std::size_t index = 0; index < pairs.size(); ++index) {
@@ -52,8 +52,11 @@ void read_pairs(const json::value& given, const std::vector<PlayerPair>& pairs,
     reader.take("attitude", own.attitude);
     // A misspelt field may have been meant as a block.
     reader.finish();
-    if (index < query.vetoes.size())
+    if (query.screening) {
+      query.screening->is_blocked[query.players.at(1 + index / 2)] |= own.veto.value_or(false);
+    } else if (index < query.vetoes.size()) {
       facts.veto = facts.veto.value_or(false) || own.veto.value_or(false);
+    }
     if (pairs[index] == query.friends) facts.friends = own.friends;
     if (pairs[index] == query.attitude) facts.attitude = own.attitude;
   }
@@ -80,7 +83,8 @@ void read_answer(std::string_view body, const std::vector<PlayerPair>& pairs,
 
 /// Those that refuse the command.
 Facts facts_without_answer(const PolicyQuery& query, bool has_pairs) {
-  if (has_pairs || query.needs_profiles) return {.veto = true, .unanswered = true};
+  if ((has_pairs && !query.screening) || query.needs_profiles)
+    return {.veto = true, .unanswered = true};
   return {.forbidden = true, .unanswered = true};
 }
 

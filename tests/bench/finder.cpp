@@ -18,7 +18,10 @@ Engine with_listed_parties(int parties) {
     Create create{.max_size = 2 + index % 3,
                   .access = PartyAccess::open,
                   .listed = true,
-                  .tags = {{"mode", "raid"}, {"title", fmt::format("lobby {}", index)}}};
+                  .tags = {{"mode", "raid"},
+                           {"title", fmt::format("lobby {}", index)},
+                           {"level", std::to_string(index % 40)},
+                           {"rating", std::to_string(index * 7919 % parties)}}};
     if (index % spacing == 0) create.tags["clan"] = std::to_string(index / spacing % clans);
     if (!engine.submit(fmt::format("leader {}", index), std::move(create)))
       throw std::runtime_error("the backlog is full");
@@ -30,7 +33,7 @@ Engine with_listed_parties(int parties) {
 }
 
 double seconds_a_search(const Engine& engine, const std::vector<PartySearch>& searches) {
-  constexpr std::size_t count = 50'000;
+  constexpr std::size_t count = 10'000;
   return seconds_for([&] {
            for (std::size_t index = 0; index < count; ++index) {
              if (engine.find(searches[index % searches.size()]).size() != page)
@@ -53,6 +56,10 @@ void time_the_finder(const Scale& scale, const std::filesystem::path& /*director
         {.tags = {{"mode", "raid"}, {"clan", std::to_string(clan)}}});
     kinds["find_by_no_tag"].push_back(
         {.seats = 1 + clan % 3, .after = PartyId{std::int64_t{10} * clan}});
+    kinds["find_fullest"].push_back({.tags = {{"mode", "raid"}}, .order = PartyOrder::fullest});
+    kinds["find_by_levels"].push_back({.ranges = {{"level", {clan % 30, clan % 30 + 4}}}});
+    kinds["find_by_narrow_range"].push_back({.ranges = {{"rating", {10 * clan, 10 * clan + 30}}}});
+    kinds["find_by_wide_range"].push_back({.ranges = {{"rating", {10 * clan, 10 * clan + 1500}}}});
   }
   for (const auto& [name, searches] : kinds) {
     std::vector<double> costs;

@@ -132,6 +132,10 @@ internal static class Tests
         var party = engine.Do("ann", new Create { Access = PartyAccess.Request, Listed = true, Data = data, Tags = { ["m"] = "raid" } }).Party!;
         Equal(party.Data["__type"], data["__type"]);
         Equal(engine.Find(party.Tags, seats: 3, player: "bob").Single().Id, party.Id);
+        Equal(engine.Find(order: PartyOrder.Fullest, friends: new[] { party.Leader }).Single().Seats, 3);
+        Equal(engine.Find(blocked: new[] { party.Leader }).Count, 0);
+        Equal(engine.Find(ranges: new Dictionary<string, TagRange> { ["level"] = new() { Min = 1 } }).Count, 0);
+        Equal(engine.SuspensionOf("bob"), null);
         var invite = engine.Do("ann", new Invite { Target = "bob", WithParty = true }).Invite;
         Equal((engine.InvitesTo("bob").Single().Id, engine.InvitesFrom("bob").Count), (invite!.Value, 0));
         engine.Do("bob", new Accept { Invite = invite }, new Context { RequestId = "r", Client = true, Origin = "test" });

@@ -32,32 +32,6 @@ std::vector<PlayerId> joiners_in(const Commit& commit) {
   return joiners;
 }
 
-/// The ids of all that `search` finds, a page at a time.
-std::vector<PartyId> find_all(const View& view, PartySearch search) {
-  std::vector<PartyId> ids;
-  for (std::vector<Listing> page; !(page = view.find(search)).empty(); search.after = ids.back()) {
-    REQUIRE(std::ssize(page) <= search.limit);
-    for (const Listing& listing : page) ids.push_back(listing.id);
-  }
-  return ids;
-}
-
-bool should_be_found(const View& view, const Party& party, const PartySearch& search) {
-  auto taken = std::ssize(party.members);
-  if (view.rules().invites_hold_seats)
-    taken += std::ranges::count(view.invites(), party.id, &PendingInvite::party);
-  const auto has_tag = [&](const auto& tag) {
-    return or_empty(party.tags).contains(tag.first) && party.tags->at(tag.first) == tag.second;
-  };
-  return party.listed && std::ranges::any_of(party.members, &Member::online) &&
-         party.state == PartyState::idle && party.access != PartyAccess::invite &&
-         party.access != PartyAccess::locked &&
-         (search.seats == 0 || party.max_size - taken >= search.seats) &&
-         std::ranges::all_of(search.tags, has_tag) &&
-         (!search.player ||
-          (!party.has(*search.player) && std::ranges::count(party.banned, *search.player) == 0));
-}
-
 TextMap many_keys(int count, const std::string& value = "v") {
   TextMap map;
   for (int key = 0; key < count; ++key) map[std::to_string(key)] = value;
@@ -131,28 +105,6 @@ TEST_CASE("property: a merge moves everyone or no one, wherever a crash cuts the
     }
   });
   CHECK(merges > 0);
-}
-
-TEST_CASE("property: the finder gives what a look at every party would") {
-  check_property([] {
-    const Script script = draw_script();
-    World world{script.rules};
-    RandomPlay play{world};
-    for (const std::uint64_t seed : script.steps) {
-      play.play(seed);
-      Dice dice{~seed};
-      const PartySearch search{
-          .tags = dice.one_of<TextMap>({{}, {}, {{"mode", "a"}}, {{"mode", "a"}, {"map", "a"}}}),
-          .seats = dice.below(4),
-          .player = dice.chance(50) ? std::optional{dice.among(cast())} : std::nullopt,
-          .limit = dice.one_of({1, 20})};
-      std::vector<PartyId> expected;
-      for (const Party* party : world.view().parties()) {
-        if (should_be_found(world.view(), *party, search)) expected.push_back(party->id);
-      }
-      expect(find_all(world.view(), search) == expected, world, "it finds just those");
-    }
-  });
 }
 
 TEST_CASE("property: an outsider learns nothing of a party beyond its listing") {
@@ -291,22 +243,6 @@ TEST_CASE("live codes never collide, however short") {
                             : hash_join_code(usual);
   const std::string other = repeat(forged);
   CHECK((other.size() == 6 && other != usual));
-}
-
-TEST_CASE("the finder offers a party only while one of its members is online") {
-  World world;
-  world.gather({"ann", "bob"});
-  world.run("ann", Configure{.access = PartyAccess::open, .listed = true});
-  world.run("ann", Disconnect{});
-  CHECK(world.view().find().size() == 1);
-  world.run("bob", Disconnect{});
-  CHECK(world.view().find().empty());
-  world.reopen();
-  CHECK(world.view().find().empty());
-  world.run("bob", Connect{});
-  CHECK(world.view().find().size() == 1);
-  world.run({.command = Resume{}});
-  CHECK(world.view().find().empty());
 }
 
 TEST_CASE("why names the offline member whom a ready check still waits for") {

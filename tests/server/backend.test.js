@@ -235,3 +235,57 @@ test('the policy gates the commands that it is named for, in its own words', () 
     serving('lobby', {env, flags: [flag, '--policy-timeout=30s', ...gates]}, play)(),
   );
 });
+
+test("a disconnect from the backend closes all the player's sockets", () =>
+  serving('lobby', {}, async server => {
+    const sockets = [await server.lines('ann'), await server.events('ann')];
+    await sockets[0].send({do: 'create'});
+    assert.equal((await server.admin({do: 'disconnect', actor: 'ann'})).ok, true);
+    await Promise.all(sockets.map(({closed}) => closed));
+    const {party} = await server.admin({ask: 'party_of', player: 'ann'});
+    assert.equal(party.members[0].online, false);
+  })());
+
+test('the policy service hides parties from find and quick_join, or fails them', () => {
+  const questions = [];
+  let isDown = false;
+  const blocks = question => {
+    questions.push(question);
+    const isBlock = ({from, to}) => from.startsWith('foe') && to === 'eve';
+    return isDown ? {pears: []} : {pairs: question.pairs.map(pair => ({veto: isBlock(pair)}))};
+  };
+  return withPolicyService(blocks, flag =>
+    serving('lobby', {rules, flags: [flag]}, async server => {
+      const create = {do: 'create', access: 'open', listed: true};
+      for (const actor of [...upTo(12).map(at => `foe${at}`), 'ann', 'bob', 'cy'])
+        await server.admin({...create, actor});
+      await server.admin({do: 'enter', actor: 'foe0', player: 'ann'});
+      const leaders = async (player, limit) =>
+        (await server.apply(player, {ask: 'find', limit})).parties.map(({leader}) => leader);
+      assert.deepEqual(await leaders('di', 1), ['foe1']);
+      assert.deepEqual(
+        questions.map(({command}) => command),
+        [{ask: 'find', actor: 'di'}],
+      );
+      assert.deepEqual(await leaders('eve', 1), ['bob']);
+      assert.deepEqual(await leaders('eve', 20), ['bob', 'cy']);
+      assert.equal((await server.apply('eve', {do: 'quick_join'})).party.leader, 'bob');
+
+      isDown = true;
+      assertProblem(await server.as('di')('POST /v1/apply', {ask: 'find'}), 503, 'unavailable');
+      assert.equal((await server.apply('di', {do: 'quick_join'})).reason, 'forbidden');
+    })(),
+  );
+});
+
+test('a crowd that sends quick_join at once fills its parties, though the policy is asked', () =>
+  withPolicyService(
+    ({pairs}) => ({pairs: pairs.map(() => ({}))}),
+    flag =>
+      serving('lobby', {flags: [flag]}, async server => {
+        const crowd = await Promise.all(upTo(80).map(at => server.lines(`player${at}`)));
+        const answers = await Promise.all(crowd.map(player => player.send({do: 'quick_join'})));
+        const parties = new Set(answers.map(({party}) => party.id));
+        assert.ok(parties.size <= 25, `80 players are in ${parties.size} parties of four`);
+      })(),
+  ));

@@ -117,6 +117,7 @@ test(
       await sockets[3].close();
       await sockets[0].take(push => push.type === 'presence' && !push.online.includes('di'));
       await bob('disband');
+      await bob('quick_join', {tags: {mode: 'raid'}});
 
       assert.deepEqual([...used].sort(), [...described.keys()].sort());
       const heard = new Set([

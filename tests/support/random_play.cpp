@@ -177,7 +177,8 @@ Request RandomPlay::lobby_request(Dice& dice, const Player& self, const PlayerId
   const TextMap data{{dice.one_of({"x", "y"}), dice.one_of({"secret 1", "secret 2", ""})}};
   if (own == nullptr) {
     const Create create{.access = access, .listed = dice.chance(80), .data = data, .tags = tags};
-    return {actor, dice.one_of<Command>({enter, enter, ask, ask, withdraw, create, create})};
+    return {actor, dice.one_of<Command>({enter, enter, ask, ask, withdraw, create, create,
+                                         QuickJoin{}, QuickJoin{{{"mode", "a"}}}})};
   }
   if (own->ready_check_ends_at && dice.chance(60)) return {actor, SetReady{dice.chance(85)}};
   if (!own->requests.empty() && dice.chance(60)) {
@@ -238,12 +239,17 @@ Request RandomPlay::host_request(Dice& dice) const {
   Rules other = random_rules(dice);
   if (!world_.state().rules.queues.empty()) other.queues["q"] = random_queue(dice);
   const RuleText change = dice.among(rule_texts(other));
+  const TextMap data{{"rank", dice.one_of({"gold", "iron", ""})}};
   return {.command = dice.one_of<Command>(
               {one, one, two, two, FailQueue{last.entry},
                SetRules{{{std::string{change.name}, change.value}}},
                SetRules{{{"offline_grace", dice.one_of({"never", "5s"})}}},
                ForceRemove{dice.among(cast()), "why"}, ForcePromote{dice.among(cast()), "why"},
-               ForceDisband{history(dice, last.party), "why"}})};
+               ForceDisband{history(dice, last.party), "why"},
+               SetHostData{history(dice, last.party), data},
+               SetHostMemberData{dice.among(cast()), data},
+               Suspend{dice.among(cast()), "why", dice.one_of<Duration>({1s, 5s, 5s, never})},
+               Unsuspend{dice.among(cast()), "why"}, Unsuspend{dice.among(cast()), "why"}})};
 }
 
 Result RandomPlay::run(const Step& step) {

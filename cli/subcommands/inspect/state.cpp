@@ -24,6 +24,7 @@ std::string notes_on(const Party& party) {
   if (!party.banned.empty()) notes += "; banned: " + listed(party.banned, std::identity{});
   if (party.tags) notes += "; tags: " + listed_data(*party.tags);
   if (party.data) notes += "; data: " + listed_data(*party.data);
+  if (party.host_data) notes += "; host data: " + listed_data(*party.host_data);
   return notes;
 }
 
@@ -36,6 +37,7 @@ std::string roster_of(const Party& party) {
     if (!member.online) notes.emplace_back("offline");
     if (member.ready) notes.emplace_back("ready");
     if (member.data) notes.push_back(listed_data(*member.data));
+    if (member.host_data) notes.push_back("from the host: " + listed_data(*member.host_data));
     members.push_back(notes.empty() ? member.id.str()
                                     : fmt::format("{} ({})", member.id, fmt::join(notes, ", ")));
   }

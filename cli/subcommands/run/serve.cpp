@@ -108,7 +108,8 @@ std::vector<std::string> policy_commands(const Arguments& arguments) {
     commands.emplace_back(
         choices.at(naming("--policy-for", [&] { return choose(word, choices, "command"); })));
   }
-  // A gate on one way into the queue would be none.
+  // A gate on one of several ways would be none.
+  if (std::ranges::count(commands, "create") > 0) commands.emplace_back("quick_join");
   if (std::ranges::count(commands, "queue") > 0)
     commands.insert(commands.end(), {"queue_solo", "rematch"});
   return commands;

@@ -25,6 +25,8 @@ namespace Partylog
 
         public Ticket? TicketOf(string player) => Ask("ticket", player, "ticket", Read.Ticket);
 
+        public Suspension? SuspensionOf(string player) => Ask("suspension", player, "suspension", Read.Suspension);
+
         /// <summary>Until all have confirmed it, the id of a stranger is empty.</summary>
         public MatchView? MatchOf(string player) => Ask("match", player, "match", Read.MatchView);
 
@@ -42,16 +44,25 @@ namespace Partylog
 
         /// <summary>
         /// The listed parties that have all the <paramref name="tags"/> and enough free seats, and that
-        /// <paramref name="player"/> can join. For the next page, pass the last id as <paramref name="after"/>.
+        /// <paramref name="player"/> can join. For the next page, pass the last id as <paramref name="after"/>, and
+        /// under <see cref="PartyOrder.Fullest"/> its seats as <paramref name="afterSeats"/>.
         /// </summary>
         public List<Listing> Find(
-            IReadOnlyDictionary<string, string>? tags = null, int seats = 1, string? player = null, int limit = 20, PartyId after = 0)
+            IReadOnlyDictionary<string, string>? tags = null, int seats = 1, string? player = null, int limit = 20, PartyId after = 0,
+            int? afterSeats = null, PartyOrder order = PartyOrder.Oldest, IReadOnlyDictionary<string, TagRange>? ranges = null,
+            bool open = false, IEnumerable<string>? friends = null, IEnumerable<string>? blocked = null)
         {
             var search = new Line();
             Write.Int(search.Key("seats"), seats);
             Write.Int(search.Key("limit"), limit);
             Write.PartyId(search.Key("after"), after);
             if (tags != null) Write.Map(search.Key("tags"), tags, Write.Text);
+            if (afterSeats is { } last) Write.Int(search.Key("after_seats"), last);
+            Write.PartyOrder(search.Key("order"), order);
+            if (ranges != null) Write.Map(search.Key("ranges"), ranges, Write.TagRange);
+            Write.Bool(search.Key("open"), open);
+            if (friends != null) Write.List(search.Key("friends"), friends, Write.Text);
+            if (blocked != null) Write.List(search.Key("blocked"), blocked, Write.Text);
             return Ask("find", player, "parties", json => Read.List(json, Read.Listing), search)!;
         }
 

@@ -56,6 +56,8 @@ namespace Partylog
         public bool? Forbidden { get; set; }
         /// <summary>For a command that queues, by player.</summary>
         public Dictionary<string, Profile> Profiles { get; set; } = new();
+        /// <summary><c>QuickJoin</c>, and a client's <c>find</c>, pass over the parties that these players are in.</summary>
+        public List<string> Blocked { get; set; } = new();
 
         internal void AddTo(Line line)
         {
@@ -64,6 +66,7 @@ namespace Partylog
             if (Attitude is { } attitude) Write.Attitude(line.Key("attitude"), attitude);
             if (Forbidden is { } forbidden) Write.Bool(line.Key("forbidden"), forbidden);
             if (Profiles.Count > 0) Write.Map<Profile>(line.Key("profiles"), Profiles, (line, profile) => Write.Object(line, profile.AddTo));
+            if (Blocked.Count > 0) Write.List(line.Key("blocked"), Blocked, Write.Text);
         }
     }
 

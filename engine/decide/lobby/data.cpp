@@ -38,4 +38,22 @@ Verdict decide(Draft& draft, const SetMemberData& command) {
   return accepted;
 }
 
+Verdict decide(Draft& draft, const SetHostData& command) {
+  const Party* party = draft.state.parties.find(command.party);
+  if (party == nullptr) return refuse(Reason::party_not_found);
+  if (auto refusal = draft.check_version(party)) return refusal;
+  if (auto refusal = check_room(party->host_data, command.data)) return refusal;
+  draft.emit(DataChanged{.host_data = command.data}, party->id);
+  return accepted;
+}
+
+Verdict decide(Draft& draft, const SetHostMemberData& command) {
+  const Party* party = draft.state.player(command.target).party;
+  if (auto refusal = draft.check_target(party)) return refusal;
+  if (auto refusal = check_room(party->member(command.target)->host_data, command.data))
+    return refusal;
+  draft.emit(MemberDataChanged{.player = command.target, .host_data = command.data}, party->id);
+  return accepted;
+}
+
 }  // namespace partylog

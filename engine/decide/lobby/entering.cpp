@@ -45,6 +45,23 @@ Verdict decide(Draft& draft, const AskToJoin& command) {
   return accepted;
 }
 
+Verdict decide(Draft& draft, const QuickJoin& command) {
+  const bool is_free = draft.party == nullptr && !draft.self.is_queued_alone();
+  const std::optional<PartyId> found =
+      is_free && !draft.check_preconditions(Role::anyone)
+          ? draft.ask(&RecordedFacts::found, &Oracle::open_party, command.tags)
+          : std::nullopt;
+  // Under other rules than it was found by, it may be gone or full.
+  if (const PartyRecord* party = draft.state.parties.find(found.value_or(PartyId{}))) {
+    const Joining joining{draft, {WayIn::search, draft.actor, party, party->leader}};
+    if (!joining.check()) {
+      joining.join();
+      return accepted;
+    }
+  }
+  return decide(draft, Create{.access = PartyAccess::open, .listed = true, .tags = command.tags});
+}
+
 Verdict decide(Draft& draft, const Approve& command) {
   if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   const JoinRequest* request = draft.party->request_of(command.target);

@@ -93,12 +93,6 @@ Plan plan_erase(const Call& call, const ReadContext& /*context*/) {
   return with_fields(call, erase);
 }
 
-/// It is valid both as an answer of `apply` and as problem JSON.
-Reply invalid_answer(std::string_view message) {
-  return problem(Status::bad_request, name_of(Reason::invalid), message)
-      .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
-}
-
 Plan apply_line(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
     Interpreter interpreter{tools.engine,
@@ -106,7 +100,7 @@ Plan apply_line(const Call& call, const ReadContext& /*context*/) {
     const partylog::Answer given = interpreter.answer({1, call.body});
     if (!given.is_invalid)
       return Reply{.body = object_text([&](JsonWriter& out) { write_answer_fields(out, given); })};
-    return invalid_answer(answer_json(given).at("message").as_string());
+    return invalid_line(answer_json(given).at("message").as_string());
   };
 }
 
@@ -127,7 +121,7 @@ Action signed_call(const Service& to, RouteRequest& request) try {
   if (!is_given(fields, "ask")) sign(fields, key);
   return Call{.service = &to, .body = json_line(fields)};
 } catch (const InputError& error) {
-  return Response{invalid_answer(error.what())};
+  return Response{invalid_line(error.what())};
 }
 
 }  // namespace

@@ -25,17 +25,19 @@ std::optional<Scope> scope_for(json::object& line) {
   if (is_query(line)) {
     const json::value& question = line.at("ask");
     if (is_among(question, {"party_of", "members", "same_party", "invites", "view", "find",
-                            "entries", "matches", "queues"}))
+                            "entries", "matches", "queues", "suspension"}))
       return std::nullopt;
     // These two give a player's token.
     return is_among(question, {"ticket", "match"}) ? Scope::matchmaking : Scope::admin;
   }
   const json::value& command = line.at("do");
-  if (is_among(command,
-               {"match", "fail_queue", "set_match", "backfill", "end_match", "accept_match"}))
+  if (is_among(command, {"match", "fail_queue", "set_match", "backfill", "end_match",
+                         "accept_match", "set_host_data", "set_host_member_data"}))
     return Scope::matchmaking;
-  return is_among(command, {"force_remove", "force_promote", "force_disband"}) ? Scope::support
-                                                                               : Scope::admin;
+  return is_among(command,
+                  {"force_remove", "force_promote", "force_disband", "suspend", "unsuspend"})
+             ? Scope::support
+             : Scope::admin;
 }
 
 void sign(json::object& request, const AdminKey& key) {

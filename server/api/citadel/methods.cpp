@@ -64,6 +64,8 @@ std::string_view wording_of(Reason reason) {
     case Reason::no_match:
     case Reason::in_match:
     case Reason::attributes_differ:
+    case Reason::suspended:
+    case Reason::not_suspended:
     case Reason::party_ticket_requires_leader_cancel: break;
   }
   return message_for(reason);

@@ -86,6 +86,13 @@ Plan plan_line(const Call& call, const ReadContext& context) {
     return MessagePlan{&said->message,
                        std::bind_front(say, std::cref(call.player), std::cref(said->message))};
   const auto& read = std::get<ClientLine>(line.content);
+  if (read.search() != nullptr) {
+    return SearchPlan{read.search(), [&call, &context](std::vector<PlayerId> blocked) {
+                        auto& own = std::get<ClientLine>(line_of(call).content);
+                        own.set_blocked(std::move(blocked));
+                        return Reply{.body = own.answer(context.view)};
+                      }};
+  }
   if (read.is_query()) return Reply{.body = read.answer(context.view)};
   const auto answer = [&call, &context](Result& result) {
     if (!result && result.reason() == Reason::invalid) return invalid_line(result.message);
@@ -110,11 +117,6 @@ std::shared_ptr<ParsedCall> line_with(json::object fields) {
   auto line = std::make_shared<Line>();
   line->content = std::move(fields);
   return line;
-}
-
-Reply invalid_line(std::string_view message) {
-  return problem(Status::bad_request, name_of(Reason::invalid), message)
-      .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
 }
 
 }  // namespace partylog::server::native

@@ -14,7 +14,4 @@ inline constexpr std::string_view without_party = "without party";
 /// For a call's `parsed`, if its body has been read as JSON already.
 std::shared_ptr<ParsedCall> line_with(json::object fields);
 
-/// A 400 that is also a line's answer.
-Reply invalid_line(std::string_view message);
-
 }  // namespace partylog::server::native

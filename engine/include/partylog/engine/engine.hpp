@@ -38,7 +38,9 @@ concept HostCommand =
     std::same_as<Kind, Match> || std::same_as<Kind, FailQueue> || std::same_as<Kind, ForceRemove> ||
     std::same_as<Kind, ForcePromote> || std::same_as<Kind, ForceDisband> ||
     std::same_as<Kind, Erase> || std::same_as<Kind, SetMatch> || std::same_as<Kind, Backfill> ||
-    std::same_as<Kind, EndMatch>;
+    std::same_as<Kind, EndMatch> || std::same_as<Kind, SetHostData> ||
+    std::same_as<Kind, SetHostMemberData> || std::same_as<Kind, Suspend> ||
+    std::same_as<Kind, Unsuspend>;
 
 /// Later releases add fields.
 struct EngineStats {

@@ -18,7 +18,8 @@ struct Hooks {
   /// For blocklists and level gates. True blocks an invite, or a player who comes without one,
   /// which is asked as from the leader. Under `check_on_entry` it is asked at every way in, of each
   /// joiner and each member, both ways. If it throws, the command is refused, except under
-  /// `blocks_fail_open`.
+  /// `blocks_fail_open`. `quick_join`, and a `find` for a player, ask it both ways about each
+  /// member of a party, and pass over the party if it says true or throws.
   std::function<bool(const PlayerId& from, const PlayerId& to)> veto{};
   /// For `friends_only`, and for entering a party whose access is `friends`. If it is unset or
   /// throws, they are not friends.

@@ -25,6 +25,8 @@ struct Connect {
 };
 struct Disconnect {
   std::string session{};
+  /// Closes every session of the actor.
+  bool all = false;
 };
 /// Keeps the actor's seat under `heartbeat_timeout`. Not logged unless refused.
 struct Heartbeat {};
@@ -102,6 +104,10 @@ struct AskToJoin {
   std::optional<PartyId> party{};
   std::optional<PlayerId> player{};
   bool with_party = false;
+};
+/// Enters the fullest open, listed party that has these tags, or else creates one.
+struct QuickJoin {
+  TextMap tags{};
 };
 struct Approve {
   PlayerId target{};
@@ -236,7 +242,17 @@ struct FailQueue {
   /// Why, for the record.
   std::string note{};
 };
-/// Each of these three needs a `note` that says why.
+/// Changes the given keys of what members can read, and only the host can write.
+struct SetHostData {
+  PartyId party{};
+  TextMap data{};
+};
+/// It lasts for as long as `target` stays in their party.
+struct SetHostMemberData {
+  PlayerId target{};
+  TextMap data{};
+};
+/// Each of these five needs a `note` that says why.
 struct ForceRemove {
   PlayerId target{};
   std::string note{};
@@ -247,6 +263,17 @@ struct ForcePromote {
 };
 struct ForceDisband {
   PartyId party{};
+  std::string note{};
+};
+/// Ends all that `target` holds, and refuses their commands. It replaces an earlier suspension.
+struct Suspend {
+  PlayerId target{};
+  std::string note{};
+  /// Without one, it lasts until it is lifted.
+  std::optional<Duration> ttl{};
+};
+struct Unsuspend {
+  PlayerId target{};
   std::string note{};
 };
 /// Has the writer take these players out of the whole log, in the background. `Engine::erase` also
@@ -271,7 +298,8 @@ enum class TimerKind : std::uint8_t {
   abandonment,
   request,
   ready_check,
-  lead
+  lead,
+  suspension
 };
 
 /// A deadline was reached.
@@ -326,7 +354,8 @@ using Command =
                  Timeout, CountRefusals, TakeOver, Configure, Enter, AskToJoin, Approve, Reject,
                  Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck, Erase, Evict,
                  Forget, FinishErasure, Redact, ConfirmMatch, DeclineMatch, LeaveMatch, SetMatch,
-                 Backfill, EndMatch, NoteWait>;
+                 Backfill, EndMatch, NoteWait, QuickJoin, SetHostData, SetHostMemberData, Suspend,
+                 Unsuspend>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

@@ -54,6 +54,9 @@ struct Facts {
   bool unanswered = false;
   /// For a command that queues. The hook is asked about the players who are not here.
   std::vector<Profile> profiles{};
+  /// For `quick_join` and a client's `find`, which pass over the parties that these players are in.
+  /// The `veto` hook is asked about the others.
+  std::vector<PlayerId> blocked{};
 };
 
 /// All that a decision took from outside the log. A fact that was not needed is empty.
@@ -80,6 +83,8 @@ struct RecordedFacts {
   /// The worst ping of an entry's players to their best region, or -1 if they share none. It is a
   /// fact because an erasure drops the properties that it comes from.
   std::optional<int> ping{};
+  /// The party that `quick_join` chose. It is a fact because the choice rests on the game's blocks.
+  std::optional<PartyId> found{};
 };
 
 /// One command and its outcome: the atomic unit of the log.

@@ -98,6 +98,16 @@ struct GraceChanged {
 struct Gone {
   PlayerId player{};
 };
+/// The events that follow it in its commit end all that the player held.
+struct Suspended {
+  PlayerId player{};
+  Deadline until{};
+};
+enum class SuspensionEnd : std::uint8_t { lifted, expired };
+struct Unsuspended {
+  PlayerId player{};
+  SuspensionEnd cause{};
+};
 
 // Invites. One that belongs to a party is an event of that party; the others follow their inviter.
 
@@ -238,10 +248,12 @@ struct DataChanged {
   TextMap data{};
   TextMap tags{};
   bool clears_readiness{};
+  TextMap host_data{};
 };
 struct MemberDataChanged {
   PlayerId player{};
   TextMap data{};
+  TextMap host_data{};
 };
 /// The leader, `player`, is now ready, and everyone else is not.
 struct ReadyCheckStarted {
@@ -463,8 +475,8 @@ struct ProfileRedacted {
   PlayerId player{};
 };
 /// The state holds nothing more of the players whose erasure was requested up to `through`. Their
-/// cooldowns have ended with this event, and so have all counts of wrong codes by source. In format
-/// 2 it also does the work of every `PartyRedacted`.
+/// cooldowns and suspensions have ended with this event, and so have all counts of wrong codes by
+/// source. In format 2 it also does the work of every `PartyRedacted`.
 struct Forgotten {
   Position through{};
 };
@@ -485,7 +497,7 @@ using Change =
                  ErasureFinished, PartyRedacted, HandoffRedacted, GraceChanged, EntryHeld,
                  EntryReturned, EntryWaited, PartyPlaying, MatchFormed, MatchConfirmed,
                  MatchStarted, MatchUpdated, MatchEntered, MatchLeft, BackfillOpened, MatchFilled,
-                 MatchEnded, ProfileRedacted>;
+                 MatchEnded, ProfileRedacted, Suspended, Unsuspended>;
 
 struct Event {
   Change change{};

@@ -53,6 +53,9 @@ inline constexpr std::size_t join_requests_per_player = 8;
 inline constexpr std::size_t bans_per_party = 256;
 inline constexpr std::size_t players_per_erasure = 10'000;
 inline constexpr int parties_found = 100;
+/// A search ends once blocks have hidden this many parties from it.
+inline constexpr int parties_hidden = 200;
+inline constexpr std::size_t friends_in_search = 1000;
 inline constexpr int shortest_code = 6;
 inline constexpr int longest_code = 16;
 /// One more closes the player's oldest session.

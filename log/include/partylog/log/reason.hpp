@@ -64,6 +64,8 @@ enum class Reason : std::uint8_t {
   no_match,
   in_match,
   attributes_differ,
+  suspended,
+  not_suspended,
 };
 
 /// The enumerator's name, as JSON and the command line spell it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,8 +28,9 @@ struct Member {
   Time joined_at{};
   /// Null until the member sets some.
   std::shared_ptr<const Properties> properties{};
-  /// Null while it is empty.
+  /// Each of these two is null while it is empty.
   std::shared_ptr<const TextMap> data{};
+  std::shared_ptr<const TextMap> host_data{};
 };
 
 /// A member's wish that the leader invite `player`.
@@ -77,6 +79,8 @@ struct Party {
   std::vector<PlayerId> banned{};
   /// Empty unless a ready check is running.
   Deadline ready_check_ends_at{};
+  /// Null while it is empty.
+  std::shared_ptr<const TextMap> host_data{};
 
   /// Null for an outsider.
   const Member* member(std::string_view player) const {
@@ -102,18 +106,45 @@ struct PendingInvite {
   bool with_party = false;
 };
 
+/// Until then, or else until it is lifted, the player `id` can do nothing.
+struct Suspension {
+  PlayerId id{};
+  Deadline until{};
+};
+
+/// Both ends are included.
+struct TagRange {
+  std::optional<double> min{};
+  std::optional<double> max{};
+};
+
+/// `fullest` has those with the fewest free seats first, and of those the oldest.
+enum class PartyOrder : std::uint8_t { oldest, newest, fullest };
+
 /// What `View::find` looks for.
 struct PartySearch {
   /// A party must have all of them.
   TextMap tags{};
   /// The fewest seats that must be free.
   int seats = 1;
-  /// Leaves out this player's own party, and those that have banned them.
+  /// Leaves out this player's own party, those that have banned them, and those with a member whom
+  /// the `veto` hook keeps apart from them.
   std::optional<PlayerId> player{};
   /// At most 100.
   int limit = 20;
   /// The last id of the page before.
   PartyId after{};
+  /// With `fullest`, that party's `seats` too.
+  std::optional<int> after_seats{};
+  PartyOrder order = PartyOrder::oldest;
+  /// A party must have each of these tags, with a number in its range.
+  std::map<std::string, TagRange> ranges{};
+  /// Keeps only the parties that anyone can enter.
+  bool open = false;
+  /// Keeps only the parties that one of them is in.
+  std::optional<std::vector<PlayerId>> friends{};
+  /// Leaves out the parties that one of them is in.
+  std::vector<PlayerId> blocked{};
 };
 
 /// All that anyone may know of a listed party.
@@ -125,6 +156,8 @@ struct Listing {
   int max_size{};
   /// Null if it has none.
   std::shared_ptr<const TextMap> tags{};
+  /// How many are free.
+  int seats{};
 };
 
 /// A party or a solo player waiting for a match.

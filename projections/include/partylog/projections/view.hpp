@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,14 +20,18 @@ struct State;
 /// called.
 class View {
  public:
-  explicit View(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  /// Whether the game keeps two players apart.
+  using Blocks = std::function<bool(const PlayerId& one, const PlayerId& other)>;
+
+  explicit View(std::shared_ptr<const State> state, std::weak_ptr<const Blocks> blocks = {})
+      : state_(std::move(state)), blocks_(std::move(blocks)) {}
 
   /// The last commit that is part of this state.
   Cursor cursor() const;
   Time time() const;
   const Rules& rules() const;
 
-  // These five do not allocate. A pointer is null where there is nothing.
+  // These six do not allocate. A pointer is null where there is nothing.
   const Party* party_of(std::string_view player) const;
   const Party* party(PartyId id) const;
   /// False for the partyless, even with themselves.
@@ -34,6 +39,7 @@ class View {
   bool is_online(std::string_view player) const;
   /// Queued, or matched until its handoff ends. The token in it is for that player alone.
   const Ticket* ticket_of(std::string_view player) const;
+  const Suspension* suspension_of(std::string_view player) const;
 
   /// The match of a queue that `player` plays, or is asked to confirm.
   std::optional<MatchView> match_of(std::string_view player) const;
@@ -52,8 +58,8 @@ class View {
   /// or not the party exists.
   std::optional<Party> party_as_seen_by(std::string_view player, PartyId id) const;
 
-  /// The listed, idle parties that anyone can enter or ask to join, and that have a member online,
-  /// oldest first. Throws `InputError` for a search that is past a limit.
+  /// The listed, idle parties that anyone can enter or ask to join, and that have a member online.
+  /// Throws `InputError` for a search that is past a limit.
   std::vector<Listing> find(const PartySearch& search = {}) const;
 
   // Oldest first.
@@ -73,6 +79,7 @@ class View {
 
  private:
   std::shared_ptr<const State> state_;
+  std::weak_ptr<const Blocks> blocks_;
 };
 
 }  // namespace partylog

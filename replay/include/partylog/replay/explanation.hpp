@@ -27,10 +27,12 @@ enum class Setback : std::uint8_t {
   /// A ready check of their party was declined, was cancelled or ran out.
   ready_check,
   /// At the end of the window they were still waiting. The cause is `queue`, `match`, `invite`,
-  /// `request` or `ready_check`.
+  /// `request`, `ready_check` or `suspension`.
   waiting,
   /// They got a match after a wait of 30s or more. The cause is `queue`.
   long_wait,
+  /// The host suspended them, at the cost of all that they held. The cause is `suspended`.
+  suspension,
 };
 
 struct Explanation {
