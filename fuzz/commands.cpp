@@ -173,7 +173,12 @@ Played play_commands(std::string_view bytes) {
     const std::array<Duration, 4> pauses{1s, 5s, 1min, 25h};
     if (!state.rules.queues.empty()) now += 200ms;
     if (maker.below(between_pauses) == 1) now += pauses.at(maker.below(pauses.size()));
-    Request request{.command = maker.make<Command>()};
+    // Or a match would hardly ever have all its players' word.
+    const bool is_asking = std::ranges::any_of(engine.matches(), [](const LiveMatch* match) {
+      return match->state == MatchState::accepting;
+    });
+    Request request{.command =
+                        is_asking && maker.below(2) == 0 ? ConfirmMatch{} : maker.make<Command>()};
     if (needs_actor(request.command)) request.actor = maker.make<PlayerId>();
     if (maker.below(16) == 1) request = maker.make<Request>();
     run(std::move(request));

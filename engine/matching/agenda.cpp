@@ -76,8 +76,17 @@ Finding Agenda::step(Time now) {
   const QueueRules& queue = rules_of(anchor.pool);
   auto& [pool, may_have_missed] = waiting.home->second;
   const bool is_backfill = waiting.turn.task == Task::backfill;
-  std::optional<Match> match =
-      is_backfill ? pool.backfill_for(anchor, queue, now) : pool.match_for(anchor, queue, now);
+  std::optional<Match> match;
+  if (is_backfill) {
+    match = pool.backfill_for(anchor, queue, now);
+  } else if (std::optional<Pool::Offer> offer = pool.match_for(anchor, queue, now)) {
+    const Time last_call = pass_from(waiting.turn.due, uneven_interval);
+    if (offer->is_worth_a_wait && now < last_call) {
+      schedule(waiting, last_call, Task::backfill);
+      return {};
+    }
+    match = std::move(offer->match);
+  }
   if (match) {
     for (const EntryId entry : match->entries) remove(entry, now);
     remove(match->match);

@@ -13,11 +13,13 @@ namespace partylog {
 /// together.
 inline constexpr Duration match_interval{100};
 
+/// A match that is worth a wait is made only at multiples of this, which is still within a second.
+inline constexpr Duration uneven_interval = 9 * match_interval;
+
 /// The first such time from `time` on.
-inline Time pass_from(Time time) {
-  const Duration past =
-      (time.time_since_epoch() % match_interval + match_interval) % match_interval;
-  return past == Duration{} ? time : time - past + match_interval;
+inline Time pass_from(Time time, Duration interval = match_interval) {
+  const Duration past = (time.time_since_epoch() % interval + interval) % interval;
+  return past == Duration{} ? time : time - past + interval;
 }
 
 /// How long an entry waits before the matcher first notes why.

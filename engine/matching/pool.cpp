@@ -49,7 +49,6 @@ std::string best_region(const Lineup& lineup) {
 }
 
 Match command_for(Lineup lineup, const Seating& taken) {
-  balance(lineup, taken);
   std::ranges::sort(lineup.places, {},
                     [](const Lineup::Place& place) { return place.contender->entry; });
   Match match;
@@ -90,6 +89,12 @@ void Pool::remove(const Contender& contender) {
     if (lane->second.empty()) region->second.erase(lane);
     if (region->second.empty()) regions_.erase(region);
   }
+}
+
+bool Pool::is_busy(Time now) const {
+  return !is_small() &&
+         std::prev(entries_.end(), limits::fully_searched_entries)->second->queued_at >
+             now - std::chrono::seconds{1};
 }
 
 LineupTerms Pool::terms_of(const Allowance& allowance, const QueueRules& queue) const {
@@ -181,13 +186,15 @@ Lineup Pool::lineup_for(const Contender& anchor, const Seating& taken, std::stri
   return best;
 }
 
-std::optional<Match> Pool::match_for(const Contender& anchor, const QueueRules& queue,
-                                     Time now) const {
+std::optional<Pool::Offer> Pool::match_for(const Contender& anchor, const QueueRules& queue,
+                                           Time now) const {
   if (players_ < queue.teams * queue.min_team_size.value_or(queue.team_size)) return std::nullopt;
   const Seating taken = no_seats(queue);
   Lineup lineup = lineup_for(anchor, taken, {}, queue, now);
   if (lineup.places.empty()) return std::nullopt;
-  return command_for(std::move(lineup), taken);
+  const double even_enough = allowance_after(now - anchor.queued_at, queue).rating_gap / 10;
+  const bool is_uneven = balance(lineup, taken) > even_enough;
+  return Offer{command_for(std::move(lineup), taken), is_uneven && is_busy(now)};
 }
 
 std::optional<Match> Pool::backfill_for(const Contender& anchor, const QueueRules& queue,
@@ -205,6 +212,7 @@ std::optional<Match> Pool::backfill_for(const Contender& anchor, const QueueRule
       lineup = lineup_for(anchor, open.seating, queue.max_ping ? open.region : std::string_view{},
                           queue, now);
     if (lineup.places.empty()) return ++tried < most_tried;
+    balance(lineup, open.seating);
     match = command_for(std::move(lineup), open.seating);
     match->match = open.id;
     return false;

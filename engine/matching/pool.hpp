@@ -17,6 +17,12 @@ namespace partylog {
 /// size.
 class Pool {
  public:
+  struct Offer {
+    Match match;
+    /// Whether its teams are uneven, while entries come so fast that a better one is likely soon.
+    bool is_worth_a_wait = false;
+  };
+
   /// What is added must stay as it is until it is removed.
   void add(const Contender& contender);
   void remove(const Contender& contender);
@@ -36,7 +42,7 @@ class Pool {
 
   // These two search with the allowance of `anchor`, and give a command without an id for a new
   // match.
-  std::optional<Match> match_for(const Contender& anchor, const QueueRules& queue, Time now) const;
+  std::optional<Offer> match_for(const Contender& anchor, const QueueRules& queue, Time now) const;
   std::optional<Match> backfill_for(const Contender& anchor, const QueueRules& queue,
                                     Time now) const;
 
@@ -68,6 +74,7 @@ class Pool {
     return {match.seating.lowest, match.id, &match};
   }
   bool is_small() const { return entries_.size() <= limits::fully_searched_entries; }
+  bool is_busy(Time now) const;
   LineupTerms terms_of(const Allowance& allowance, const QueueRules& queue) const;
   /// That of the oldest entry.
   Allowance widest(const QueueRules& queue, Time now) const;

@@ -17,7 +17,6 @@ Simulator::Choice Simulator::lobby_move(const Player& self, std::int64_t index) 
     if (self.is_queued() || chance(75)) return std::nullopt;
     if (const auto asked = state_.parties_asked_by(self.id); !asked.empty())
       return chance(20) ? Choice{Withdraw{asked.front()}} : std::nullopt;
-    if (chance(10)) return QuickJoin{{{"mode", any_of(lobby_modes)}}};
     if (chance(80)) return look_for_a_party(self, index);
     return Create{
         .access = any_of(std::array{PartyAccess::open, PartyAccess::request, PartyAccess::friends}),

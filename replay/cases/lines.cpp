@@ -145,6 +145,7 @@ json::object step_json(const Commit& commit) {
   if (facts.throttled > Duration{}) kept.throttled = facts.throttled;
   kept.profiles = facts.profiles;
   kept.ping = facts.ping;
+  kept.found = facts.found;
   if (json::value given = as_json(kept); !given.get_object().empty())
     line["facts"] = std::move(given);
   line["expect"] = expectation_json(commit);

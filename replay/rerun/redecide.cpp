@@ -44,7 +44,8 @@ bool depends_on_soft_state(const Commit& commit, const Rules& recorded, const Ru
           rules.heartbeat_timeout != never) ||
          (rules.heartbeat_timeout < recorded.heartbeat_timeout &&
           std::ranges::any_of(commit.events, arrival_by)) ||
-         (commit.request.client && rules.client_rate != recorded.client_rate);
+         (commit.request.client && rules.client_rate != recorded.client_rate) ||
+         (std::holds_alternative<QuickJoin>(commit.request.command) && rules != recorded);
 }
 
 /// Whether the recorded veto answers another question than the one that would be asked.

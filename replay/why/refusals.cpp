@@ -92,7 +92,8 @@ class RefusalExplainer {
       case Reason::attributes_differ: return explain_queue_terms(context_, refused_);
       case Reason::no_match: return no_match();
       case Reason::in_match: return in_match();
-      case Reason::suspended: return "They were suspended" + context_.cite_suspension(actor_);
+      case Reason::suspended:
+        return "Their suspension had not ended" + context_.cite_suspension(actor_);
       case Reason::not_suspended:
         return say_.format("{} was not suspended{}", target_, context_.cite_suspension(target_));
     }

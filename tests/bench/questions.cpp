@@ -42,8 +42,8 @@ void add_timings(Timings& timings, const std::string& log, const PlayerId& playe
 }
 
 /// Ann and Bob have the same story in every such log, spread over its whole length.
-Timings timings_of_story(const std::filesystem::path& directory, std::int64_t players,
-                         std::int64_t commands, int rounds) {
+std::string log_with_story(const std::filesystem::path& directory, std::int64_t players,
+                           std::int64_t commands) {
   const std::vector<Request> scene{{"ann", Connect{.name = "Ann"}},
                                    {"bob", Connect{.name = "Bob"}},
                                    {"ann", Invite{"bob"}},
@@ -69,10 +69,7 @@ Timings timings_of_story(const std::filesystem::path& directory, std::int64_t pl
     engine.execute(scene[step % scene.size()]);
   }
   engine.close();
-  Timings timings;
-  for (int round = 0; round < rounds; ++round) add_timings(timings, log.string(), "bob");
-  remove_all(log);
-  return timings;
+  return log.string();
 }
 
 }  // namespace
@@ -94,9 +91,18 @@ void ask_about_players(const Scale& scale, const std::filesystem::path& director
                                1000 * seconds / samples, 1000 * history / samples));
   }
 
-  const int rounds = 2 * scale.rounds;
+  const int rounds = 8 * scale.rounds;
   const std::int64_t commands = scale.long_log / 10;
-  const Timings small = timings_of_story(directory, players / 10, commands, rounds);
+  const std::array logs{log_with_story(directory, players / 10, commands),
+                        log_with_story(directory, players, commands),
+                        log_with_story(directory, players / 10, 10 * commands)};
+  std::array<Timings, logs.size()> stories;
+  // In turn, so that a change in the machine's speed bears on all alike.
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t index = 0; index < logs.size(); ++index)
+      add_timings(stories.at(index), logs.at(index), "bob");
+  }
+  const Timings& small = stories[0];
   const auto compare = [&](const char* growth, const Timings& large) {
     for (const auto& [name, seconds] : large) {
       results.record(fmt::format("{}_with_10x_{}", name, growth), seconds / small.at(name),
@@ -104,8 +110,8 @@ void ask_about_players(const Scale& scale, const std::filesystem::path& director
                                  1000 * seconds / rounds, 1000 * small.at(name) / rounds));
     }
   };
-  compare("players", timings_of_story(directory, players, commands, rounds));
-  compare("log", timings_of_story(directory, players / 10, 10 * commands, rounds));
+  compare("players", stories[1]);
+  compare("log", stories[2]);
 }
 
 void pass_over_a_log(const Scale& scale, const std::filesystem::path& directory, Results& results) {

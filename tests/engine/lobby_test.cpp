@@ -126,16 +126,17 @@ TEST_CASE("property: an outsider learns nothing of a party beyond its listing") 
             std::ranges::count(view.invites_to(player), party->id, &PendingInvite::party) > 0;
         expect(seen.has_value() == is_invited, world, "only an invitee sees a party from outside");
         expect(
-            !seen || (to_json(*seen).find("secret") == std::string::npos && seen->banned.empty() &&
-                      seen->requests.empty() && !seen->ready_check_ends_at),
+            !seen || (to_json(*seen).find("secret") == std::string::npos &&
+                      to_json(*seen).find("host_data") == std::string::npos &&
+                      seen->banned.empty() && seen->requests.empty() && !seen->ready_check_ends_at),
             world, "an invitee sees no data, bans, requests or ready check");
       }
       const json::value found =
           json_value([&](JsonWriter& out) { write_listings(out, view.find({.seats = 0})); });
       for (const json::value& listing : found.as_array()) {
-        expect(listing.as_object().size() == 6 &&
+        expect(listing.as_object().size() == 7 &&
                    json::serialize(listing).find("secret") == std::string::npos,
-               world, "a listing has its six fields");
+               world, "a listing has its seven fields");
       }
     }
   });

@@ -248,6 +248,7 @@ TEST_CASE("property: once everyone has left and time has passed, nothing is kept
     }
     for (const PlayerId& player : cast()) {
       for (const char* session : {"", "phone"}) world.run(player, Disconnect{session});
+      world.run({.command = Unsuspend{player, "it has no end"}});
     }
     world.wait(1h);
     world.run("nobody", Disconnect{});

@@ -96,7 +96,8 @@ TEST_CASE("a block that is cut short, or has what this release does not know, is
     CHECK_THROWS_AS(first_in<Commit>(bytes.substr(0, size)), Undecodable);
   CHECK_THROWS_WITH(first_in<Kick>(block_of(Invite{"bob", true})), mentions("an unknown field"));
   CHECK_THROWS_WITH(first_in<Mode>(block_of(Reason::self)), mentions("an unknown value"));
-  CHECK_THROWS_WITH(first_in<Command>(block_of(Change{ProfileRedacted{}})),
+  using LaterCommand = boost::mp11::mp_push_back<Command, Released>;
+  CHECK_THROWS_WITH(first_in<Command>(block_of(LaterCommand{Released{}})),
                     mentions("an unknown command"));
   CHECK_THROWS_WITH(first_in<int>(block_of(std::int64_t{1} << 40)), mentions("out of range"));
   CHECK_THROWS_WITH(first_in<PlayerId>(block_of(Reason::forbidden)), mentions("a reference to no"));

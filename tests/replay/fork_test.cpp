@@ -35,6 +35,7 @@ bool needs_no_ids(const Request& request) {
   bool has_id = request.expected_version || !request.request_id.empty() || request.client ||
                 std::holds_alternative<Join>(request.command) ||
                 std::holds_alternative<AcceptMatch>(request.command) ||
+                std::holds_alternative<QuickJoin>(request.command) ||
                 std::holds_alternative<SetRules>(request.command);
   [&]<class... Ids>(Ids... /*kinds*/) {
     (for_each_of<Ids>(request, [&](Ids /*id*/) { has_id = true; }), ...);

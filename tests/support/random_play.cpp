@@ -177,8 +177,7 @@ Request RandomPlay::lobby_request(Dice& dice, const Player& self, const PlayerId
   const TextMap data{{dice.one_of({"x", "y"}), dice.one_of({"secret 1", "secret 2", ""})}};
   if (own == nullptr) {
     const Create create{.access = access, .listed = dice.chance(80), .data = data, .tags = tags};
-    return {actor, dice.one_of<Command>({enter, enter, ask, ask, withdraw, create, create,
-                                         QuickJoin{}, QuickJoin{{{"mode", "a"}}}})};
+    return {actor, dice.one_of<Command>({enter, enter, ask, ask, withdraw, create, create})};
   }
   if (own->ready_check_ends_at && dice.chance(60)) return {actor, SetReady{dice.chance(85)}};
   if (!own->requests.empty() && dice.chance(60)) {
@@ -198,8 +197,9 @@ Request RandomPlay::other_request(Dice& dice, const Player& self, const PlayerId
   const Secret token = ticket.token.empty() ? "wrong" : ticket.token;
   const Join join{dice.chance(80) ? codes_.back() : dice.among(codes_), dice.one_of({"", "cafe"})};
   if (self.party == nullptr) {
-    return {actor, dice.one_of<Command>({join, join, join, QueueSolo{}, CancelTicket{ticket.id},
-                                         AcceptMatch{token}})};
+    return {actor,
+            dice.one_of<Command>({join, join, join, QuickJoin{}, QuickJoin{{{"mode", "a"}}},
+                                  QueueSolo{}, CancelTicket{ticket.id}, AcceptMatch{token}})};
   }
   const Properties properties{.string_properties = {{"role", "tank"}},
                               .numeric_properties = {{"skill", 0.1}, {"level", 3}, {"zero", -0.0}},
