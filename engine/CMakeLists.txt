@@ -87,7 +87,12 @@ endif()
 set_target_properties(partylog_c PROPERTIES
   EXPORT_NAME c OUTPUT_NAME partylog VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-add_executable(partylog_bindings EXCLUDE_FROM_ALL bindings/generate.cpp)
+add_executable(partylog_bindings EXCLUDE_FROM_ALL
+  bindings/generate/cpp.cpp
+  bindings/generate/csharp.cpp
+  bindings/generate/main.cpp
+  bindings/generate/model.cpp
+)
 partylog_use_internals(partylog_bindings)
 target_link_libraries(partylog_bindings PRIVATE partylog::engine)
 target_compile_options(partylog_bindings PRIVATE -O0)

@@ -632,7 +632,9 @@ components:
         - $ref: '#/components/schemas/Query'
         - type: object
           required: [say]
-          properties: {say: {description: Any JSON value of up to 1024 bytes}}
+          properties:
+            say: {description: Any JSON value of up to 1024 bytes}
+            meant_for: {type: integer, description: As in a command}
     Command:
       allOf:
         - type: object
@@ -640,6 +642,11 @@ components:
             party: {type: integer, description: Refuse unless the player is in this party}
             expected_version: {type: integer, description: Refuse unless the party has this version}
             request_id: {type: string, description: Makes the command safe to retry}
+            meant_for:
+              type: integer
+              description: >-
+                The party that the player believes to be in, or 0 for none. A command about their
+                own party is refused in any other
         - oneOf:
             - type: object
               required: [do]
@@ -763,7 +770,7 @@ components:
       oneOf:
         - type: object
           required: [ask]
-          properties: {ask: {enum: [party_of, members, invites, ticket, match, queues]}}
+          properties: {ask: {enum: [party_of, members, invites, ticket, match, queues, code]}}
         - type: object
           required: [ask, other]
           properties: {ask: {const: same_party}, other: {type: string}}
@@ -788,6 +795,20 @@ components:
             limit: {type: integer}
             after: {type: integer}
             after_seats: {type: integer}
+    Reason:
+      description: Why a line was refused. Later releases add reasons
+      enum:
+        [invalid, rate_limited, forbidden, request_id_reused, not_connected, party_not_found,
+         not_in_party, not_leader, stale_version, party_busy, already_in_party,
+         ticket_already_active, self, no_target, already_invited, party_full, already_member,
+         vetoed, not_friends, attitude, too_many_invites, no_invite, not_allowed, no_suggestion,
+         not_member, invalid_code, code_redemption_cooldown, party_enqueue_disabled,
+         party_exceeds_mode_capacity, not_ready, party_member_must_leave, no_ticket,
+         party_ticket_requires_leader_cancel, no_handoff, too_many_request_ids, party_private,
+         approval_needed, party_locked, too_many_members, banned, not_banned, too_many_bans,
+         cooldown, already_asked, too_many_requests, no_request, too_much_data, no_queue,
+         party_size, no_profile, no_region, no_match, in_match, attributes_differ, suspended,
+         not_suspended, unauthorized, unavailable, outcome_unknown, internal]
     Answer:
       type: object
       required: [ok]
@@ -795,7 +816,7 @@ components:
         type: {const: answer, description: Only on the socket}
         tag: {description: Only on the socket}
         ok: {type: boolean}
-        reason: {type: string, description: Why it was refused}
+        reason: {$ref: '#/components/schemas/Reason'}
         message: {type: string, description: A sentence that can be shown to the player}
         retry_after: {type: integer, description: In seconds}
         retry_after_ms: {type: integer}
@@ -806,6 +827,9 @@ components:
         invite: {type: integer}
         code: {type: string}
         code_id: {type: integer}
+        moved_to:
+          type: integer
+          description: After a line with `meant_for`, the party that it took the player to, or 0
         entry: {type: integer}
         ticket:
           description: An id after a command, and the ticket or null after a query
@@ -936,15 +960,16 @@ components:
     Change:
       type: object
       description: A `sync` that builds on the party that the client has
-      required: [to, type, party, position]
+      required: [to, type, party, since, position]
       properties:
         to: {type: string}
         type: {const: change}
+        since: {type: integer, description: The version of the party that it builds on}
         party:
           $ref: '#/components/schemas/Party'
           description: >-
-            Its `members` are those who have joined or changed. Each `data` and `tags` in it has only
-            the keys that have changed, with an empty value for one that has gone
+            Its `members` are those who have joined or changed. Each `data`, `host_data` and `tags`
+            in it has only the keys that have changed, with an empty value for one that has gone
         left: {type: array, items: {type: string}}
         offline: {type: array, items: {type: string}}
         position: {type: integer}

@@ -29,7 +29,7 @@ Protocol all_protocols() {
                               ggscale::protocol(),    citadel::protocol(), reading::protocol(),
                               edge_protocol()};
 
-  Protocol all{{}, {&connect_service, &disconnect_service, &redeem_service}};
+  Protocol all{{}, {&connect_service, &disconnect_service, &pong_service, &redeem_service}};
   for (const Protocol& protocol : protocols) {
     std::ranges::copy(protocol.routes, std::back_inserter(all.routes));
     std::ranges::copy(protocol.services, std::back_inserter(all.services));

@@ -20,9 +20,10 @@ module.exports = [
   }),
   {files: ['server/**/*.js'], languageOptions: {globals: globals.browser}},
   {files: ['tests/**/*.js'], languageOptions: {sourceType: 'commonjs', globals: globals.node}},
+  {files: ['tests/**/*.mjs'], languageOptions: {globals: globals.node}},
   // They also have functions that run in the page.
   {
-    files: ['tests/console/*.js', 'tests/server/client.test.js'],
+    files: ['tests/console/*.js', 'tests/server/client.test.js', 'tests/clients/together.test.js'],
     languageOptions: {globals: globals.browser},
   },
 ];

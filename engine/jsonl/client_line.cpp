@@ -11,9 +11,23 @@ namespace {
 constexpr auto fields_of_the_host = std::to_array<std::string_view>(
     {"actor", "at", "blocked", "client", "facts", "origin", "source"});
 
-bool is_for_clients(const Command& command) {
-  return needs_actor(command) && !std::holds_alternative<Connect>(command) &&
-         !std::holds_alternative<Disconnect>(command);
+template <class... Kinds>
+bool is_any_command(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+bool joins_a_party(const Command& command) {
+  return is_any_command<Create, Accept, Join, Enter, QuickJoin>(command);
+}
+
+/// Whether it would mean something else in another party than `meant`, which is 0 for none. A new
+/// command does, until it is listed here.
+bool depends_on_party(const Command& command, PartyId meant) {
+  // Another player's yes may have formed a party meanwhile.
+  if (is_any_command<Invite>(command)) return meant != PartyId{};
+  return !joins_a_party(command) &&
+         !is_any_command<Heartbeat, Decline, Revoke, AskToJoin, Withdraw, QueueSolo, CancelTicket,
+                         AcceptMatch, ConfirmMatch, DeclineMatch, LeaveMatch>(command);
 }
 
 void check_client_word(const json::value& word) {
@@ -69,6 +83,10 @@ Reason shown_reason(const Command& command, bool is_hidden, Reason reason) {
 
 }  // namespace
 
+bool is_for_clients(const Command& command) {
+  return needs_actor(command) && !is_any_command<Connect, Disconnect>(command);
+}
+
 ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_view source) {
   for (const std::string_view name : fields_of_the_host) {
     if (is_given(line, name))
@@ -83,7 +101,12 @@ ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_vi
   JsonReader reader{value, zone};
   reader.do_not_offer(fields_of_the_host);
   if (asks) query_ = take_own_query(reader, player);
-  if (!asks) request_ = take_own_request(reader, player, source);
+  if (!asks) {
+    request_ = take_own_request(reader, player, source);
+    reader.take("meant_for", meant_for_);
+    is_bound_ = meant_for_ && !request_.party && depends_on_party(request_.command, *meant_for_);
+    if (is_bound_) request_.party = meant_for_;
+  }
   reader.finish();
 }
 
@@ -91,20 +114,34 @@ std::string ClientLine::answer(const View& view, const Result& result) const {
   if (query_) return query_->answer(view);
   Result shown = result;
   hide_secrets(view, shown);
-  return answer_for(shown);
+  return answer_for(shown, moved_to(shown));
 }
 
 void ClientLine::hide_secrets(const View& view, Result& result) const {
   if (!result.refusal) return;
   const bool is_hidden = aims_at_hidden_party(request_, view.state());
-  const Reason reason = shown_reason(request_.command, is_hidden, result.reason());
+  Reason reason = shown_reason(request_.command, is_hidden, result.reason());
+  if (is_bound_ && reason == Reason::party_not_found && view.party_of(request_.actor) == nullptr)
+    reason = Reason::not_in_party;
   if (reason == result.reason()) return;
   result.refusal = Refusal{reason};
   result.message = message_for(reason);
 }
 
-std::string ClientLine::answer_for(const Result& shown) {
-  return object_text([&](JsonWriter& out) { write_result_fields(out, shown, WithEvents::no); });
+std::optional<PartyId> ClientLine::moved_to(const Result& result) const {
+  if (!meant_for_ || !result) return std::nullopt;
+  if (!result.party) return is_bound_ ? std::optional{PartyId{}} : std::nullopt;
+  const bool has_formed_it =
+      is_any_command<Invite>(request_.command) && !is_bound_ && result.party->members.size() == 1;
+  return has_formed_it || joins_a_party(request_.command) ? std::optional{result.party->id}
+                                                          : std::nullopt;
+}
+
+std::string ClientLine::answer_for(const Result& shown, std::optional<PartyId> moved_to) {
+  return object_text([&](JsonWriter& out) {
+    write_result_fields(out, shown, WithEvents::no);
+    if (moved_to) out.key("moved_to").value(*moved_to);
+  });
 }
 
 }  // namespace partylog

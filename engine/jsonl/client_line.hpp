@@ -8,6 +8,8 @@
 
 namespace partylog {
 
+bool is_for_clients(const Command& command);
+
 /// A line of `partylog apply` that came from a player's own client, and what it may be told. Its
 /// host decides `request`, unless `is_query`, and then sends back `answer`.
 class ClientLine {
@@ -34,13 +36,19 @@ class ClientLine {
   /// reveals neither a party that is hidden from the player, nor who has blocked them.
   std::string answer(const View& view, const Result& result = {}) const;
 
-  // The two halves of that for a command. The second needs no state, and so no particular thread.
+  // The steps of that for a command. The last needs no state, and so no particular thread.
   void hide_secrets(const View& view, Result& result) const;
-  static std::string answer_for(const Result& shown);
+  /// If the line has `meant_for`: the party that it has taken the player to, which is 0 for none.
+  std::optional<PartyId> moved_to(const Result& result) const;
+  static std::string answer_for(const Result& shown, std::optional<PartyId> moved_to);
 
  private:
   Request request_{.command = Tick{}};
   std::optional<Query> query_;
+  /// The party that the player believed to be in, and whether the request has that as its
+  /// condition.
+  std::optional<PartyId> meant_for_;
+  bool is_bound_ = false;
 };
 
 }  // namespace partylog

@@ -109,6 +109,11 @@ std::string Query::answer(const View& view) const {
         break;
       case Question::matches: write_matches(out.key("matches"), view.matches()); break;
       case Question::queues: write_queues(out.key("queues"), view.queues()); break;
+      case Question::code:
+        if (const PartyRecord* own = view.state().player(player).party;
+            own != nullptr && own->code != nullptr)
+          out.key("code_id").value(own->code->id);
+        break;
       case Question::suspension:
         write_suspension(out.key("suspension"), view.suspension_of(player));
         break;

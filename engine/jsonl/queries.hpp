@@ -29,9 +29,10 @@ enum class Question : std::uint8_t {
   matches,
   queues,
   suspension,
+  code,
 };
 PARTYLOG_DESCRIBE_ENUM(Question, party_of, members, same_party, invites, view, ticket, entries,
-                       find, match, matches, queues, suspension)
+                       find, match, matches, queues, suspension, code)
 
 /// An `ask` line.
 struct Query {

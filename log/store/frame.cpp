@@ -204,20 +204,6 @@ std::string_view Frame::Messages::at(std::size_t index) const {
   return std::string_view{bytes}.substr(start, ends[index] - start);
 }
 
-std::optional<Frame> Frame::chained_to(const Head& previous, Generation generation) const {
-  const auto* block = std::get_if<Block>(&commits_);
-  if (block == nullptr || block->is_tail || previous.position + 1 != first() ||
-      previous.log != head_.log)
-    return std::nullopt;
-  Frame frame = *this;
-  auto& own = std::get<Block>(frame.commits_);
-  own.previous = previous.hash;
-  frame.generation_ = generation;
-  frame.seal_.reset();
-  frame.head_.hash = frame.hash_of(own);
-  return frame;
-}
-
 Hash Frame::hash_of(const Block& block) const {
   const std::array numbers{number(head_.position), count_, std::int64_t{block.is_tail ? 1 : 0},
                            std::int64_t{std::ssize(block.compressed)}};

@@ -39,10 +39,6 @@ class Frame {
   /// `Undecodable`.
   void drop_through(Position position);
 
-  /// The same commits, unchanged, for a log that has reached `previous` by other frames. Empty
-  /// unless they are one whole block that comes next there, and is not the log's first.
-  std::optional<Frame> chained_to(const Head& previous, Generation generation) const;
-
   Position first() const { return head_.position - count_ + 1; }
   /// The head after the frame's last commit.
   const Head& head() const { return head_; }

@@ -1,5 +1,7 @@
 #include "projections/state/finder.hpp"
 
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -7,6 +9,14 @@
 
 namespace partylog {
 namespace {
+
+/// How many of a `double`'s leading bits are kept. The first is exact.
+constexpr std::array precisions{64, 24, 18, 12};
+
+double rounded_to(int precision, double value) {
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & UINT64_MAX
+                                                                         << (64 - precision));
+}
 
 /// Merges sets of parties into the order of a search.
 class PartyMerge {
@@ -91,7 +101,12 @@ void Finder::edit_postings(const Keys& keys, const auto& edit) {
   };
   for (const auto& [key, text] : or_empty(keys.tags)) {
     const std::optional<double> value = number_in_tag(text);
-    value ? edit_in(by_number_, std::pair{key, *value}) : edit_in(by_text_, std::pair{key, text});
+    if (!value) {
+      edit_in(by_text_, std::pair{key, text});
+      continue;
+    }
+    for (const int precision : precisions)
+      edit_in(by_number_, std::tuple{key, precision, rounded_to(precision, *value)});
   }
 }
 
@@ -118,7 +133,23 @@ const Finder::Postings* Finder::postings_of(const TextMap::value_type& tag) cons
     return found == index.end() ? nullptr : &found->second;
   };
   const std::optional<double> value = number_in_tag(tag.second);
-  return value ? find_in(by_number_, std::pair{tag.first, *value}) : find_in(by_text_, tag);
+  return value ? find_in(by_number_, std::tuple{tag.first, precisions.front(), *value})
+               : find_in(by_text_, tag);
+}
+
+std::optional<Finder::Sources> Finder::covering(const std::string& key,
+                                                const TagRange& range) const {
+  constexpr std::size_t most = 100;
+  for (const int precision : precisions) {
+    auto next = by_number_.lower_bound(
+        {key, precision, rounded_to(precision, range.min.value_or(-HUGE_VAL))});
+    const auto end = by_number_.upper_bound(
+        {key, precision, rounded_to(precision, range.max.value_or(HUGE_VAL))});
+    Sources sources;
+    for (; next != end && sources.size() < most; ++next) sources.push_back(&next->second);
+    if (next == end) return sources;
+  }
+  return std::nullopt;
 }
 
 Finder::Sources Finder::rarest(const PartySearch& search) const {
@@ -131,19 +162,12 @@ Finder::Sources Finder::rarest(const PartySearch& search) const {
   Sources rarest{single};
   std::size_t fewest = single->size;
   for (const auto& [key, range] : search.ranges) {
-    // A range costs a step for each of its values. Without it, a page takes `limit * fewest /
-    // covered` steps, so one that covers much is left for the caller to check.
-    const std::size_t budget = static_cast<std::size_t>(search.limit) * fewest;
-    Sources values;
+    std::optional<Sources> sources = covering(key, range);
+    if (!sources) continue;
     std::size_t covered = 0;
-    auto next = by_number_.lower_bound({key, range.min.value_or(-HUGE_VAL)});
-    const auto end = by_number_.upper_bound({key, range.max.value_or(HUGE_VAL)});
-    for (; next != end && values.size() * covered < budget; ++next) {
-      values.push_back(&next->second);
-      covered += next->second.size;
-    }
-    if (next != end || covered >= fewest) continue;
-    rarest = std::move(values);
+    for (const Postings* postings : *sources) covered += postings->size;
+    if (covered >= fewest) continue;
+    rarest = *std::move(sources);
     fewest = covered;
   }
   return rarest;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -55,6 +56,8 @@ class Finder {
   void edit_postings(const Keys& keys, const auto& edit);
   /// Null if no party has the tag.
   const Postings* postings_of(const TextMap::value_type& tag) const;
+  /// They may reach a little beyond it. Empty if it would take too many.
+  std::optional<Sources> covering(const std::string& key, const TagRange& range) const;
   Sources rarest(const PartySearch& search) const;
 
   boost::unordered_flat_map<PartyId, Keys> keys_;
@@ -62,7 +65,9 @@ class Finder {
   Postings open_;
   // Each tag is in one of these two.
   boost::unordered_flat_map<std::pair<std::string, std::string>, Postings> by_text_;
-  std::map<std::pair<std::string, double>, Postings> by_number_;
+  /// By key, precision, and the number rounded to that. A range of any width then has a precision
+  /// at which few postings cover it.
+  std::map<std::tuple<std::string, int, double>, Postings> by_number_;
 };
 
 }  // namespace partylog

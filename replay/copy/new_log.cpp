@@ -10,9 +10,6 @@
 namespace partylog {
 namespace {
 
-/// In a frame. A search reads a whole one for a commit, so they are no larger than a busy writer's.
-constexpr std::int64_t most_copied_commits = 512;
-
 /// Throws `DamageError` unless `log` reads back as a sound one that ends at `end`.
 Projection fold_and_derive(Log& log, const Head& end, const Progress& progress) {
   const MaintenancePlan plan{.has_index = end.position >= IndexShape{}.segment_end({})};
@@ -59,12 +56,6 @@ void NewLog::copy_commits(Log& log, const Moment& moment, const Progress& progre
   const Position last = moment.position.value_or(Position{INT64_MAX});
   Position copied = base.head.position;
   for (CommitReader reader{log, base.head}; copied < last && reader.advance();) {
-    if (const Frame& frame = reader.frame(); !moment.at && frame.first() == copied + 1 &&
-                                             frame.head().position <= last && add_whole(frame)) {
-      reader.skip_to(copied = frame.head().position);
-      reporter.reached(copied);
-      continue;
-    }
     const Commit& commit = reader.commit();
     if (moment.at && commit.at > *moment.at) break;
     add(commit);
@@ -89,27 +80,18 @@ void NewLog::begin_with(const Base& base) {
 }
 
 void NewLog::add(const Commit& commit) {
-  if (frame_.full() || std::ssize(frame_) == most_copied_commits || commit.generation > generation_)
+  // A search reads a whole frame for one commit, so they are no larger than a busy writer's.
+  constexpr std::size_t most_commits = 512;
+  if (frame_.full() || frame_.size() == most_commits || commit.generation > generation_)
     store_frame();
   // The copy's next writer needs a higher generation than every writer of the original.
   if (commit.generation > generation_) generation_ = log_->claim(commit.generation);
   frame_.add(commit);
 }
 
-bool NewLog::add_whole(const Frame& frame) {
-  const std::int64_t count = number(frame.head().position) - number(frame.first()) + 1;
-  if (count < most_copied_commits / 2 || frame.generation() > generation_) return false;
-  store_frame();
-  const std::optional<Frame> chained = frame.chained_to(head_, generation_);
-  if (chained) store(*chained);
-  return chained.has_value();
-}
-
 void NewLog::store_frame() {
-  if (frame_.size() > 0) store(frame_.finish(head_, generation_));
-}
-
-void NewLog::store(const Frame& frame) {
+  if (frame_.size() == 0) return;
+  const Frame frame = frame_.finish(head_, generation_);
   const auto [outcome, cause] = log_->append(head_, frame);
   if (outcome != Appended::committed) throw StoreError("cannot write the copy: " + cause);
   head_ = frame.head();

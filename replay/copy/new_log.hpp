@@ -39,10 +39,7 @@ class NewLog {
 
  private:
   void copy_commits(Log& log, const Moment& moment, const Progress& progress);
-  /// False if it is better, or only possible, to pack its commits again.
-  bool add_whole(const Frame& frame);
   void store_frame();
-  void store(const Frame& frame);
 
   std::unique_ptr<Staging> staging_;
   std::shared_ptr<Log> log_;

@@ -11,6 +11,7 @@ void write_change(JsonWriter& out, const Party& known, const Party& party) {
   const PartyChange change = change_between(known, party);
   out.key("type").value(std::string_view{"change"});
   write_party(out.key("party"), &change.party);
+  out.key("since").value(known.version);
   out.field("left", change.left);
   // The client's party may have had a `presence` since, and missed the one that undid it.
   if (known.presence_sequence == party.presence_sequence) return;

@@ -24,6 +24,10 @@ namespace notice {
 struct Opened {};
 /// The log has ended the socket's session. To an edge it says that this node no longer writes.
 struct Ended {};
+/// The rule `heartbeat_timeout`, as the session opens and whenever the rules change.
+struct HeartbeatTimeout {
+  Duration timeout;
+};
 struct Message {
   Outgoing bytes;
   /// It comes from the commit that has opened the session.
@@ -59,7 +63,7 @@ struct Relayed {
 
 using Notice = std::variant<notice::Opened, notice::Ended, notice::Message, notice::Droppable,
                             notice::Pushed, notice::PartyState, notice::NewKeys, notice::Stopping,
-                            notice::Durable, notice::Relayed>;
+                            notice::Durable, notice::Relayed, notice::HeartbeatTimeout>;
 
 /// A commit, with the state just after it.
 struct CommitContext {
@@ -140,6 +144,8 @@ struct SocketProtocol {
   std::string_view token_reminder{};
   bool is_binary = false;
   bool takes_party_messages = false;
+  /// Whether answering a ping counts as a heartbeat. A hidden browser tab can do no more.
+  bool beats_by_ping = false;
   /// Whether a client that has its party is sent only what changes in that.
   bool takes_changes = false;
 };

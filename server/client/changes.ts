@@ -21,14 +21,19 @@ function patched<Holder extends Party | Member>(
   return whole;
 }
 
-/** The `sync` that `change` stands for, to a client that has `party`. */
-export function syncOf(party: Party, {left, offline, ...change}: Change): Push {
+/** The `sync` that `change` stands for; null unless it builds on `party`. */
+export function syncOf(
+  party: Party | null,
+  {since, left, offline, ...change}: Change,
+): Push | null {
+  if (party?.id !== change.party.id || party.version !== since) return null;
   const members = new Map(party.members.map(member => [member.id, member]));
   for (const id of left ?? []) members.delete(id);
   for (const member of change.party.members)
     members.set(member.id, patched(members.get(member.id), member, ['data', 'host_data']));
+  const away = offline && new Set(offline);
   const withPresence = (member: Member): Member =>
-    offline ? {...member, online: !offline.includes(member.id)} : member;
+    away ? {...member, online: !away.has(member.id)} : member;
   return {
     ...change,
     type: 'sync',

@@ -9,6 +9,8 @@ export type * from './types.js';
 export interface Options extends ConnectionOptions {
   /** How long a line is retried; by default 30 s. Keep it below the log's `request_window`. */
   timeoutMs?: number;
+  /** What `keptCode` was before a reload. */
+  keptCode?: string | null;
 }
 
 /** Each kind of push is an event, and so are these. */
@@ -31,18 +33,20 @@ export class Client {
   readonly #requestPrefix = Math.random().toString(36).slice(2);
   #requests = 0;
   #player: string | null = null;
+  #keptCode: string;
 
   constructor(options: Options) {
+    this.#keptCode = options.keptCode ?? '';
     this.#connection = new Connection(options, {
       message: message => this.#receive(message),
-      lost: cause => {
-        this.#outbox.connectionLost();
+      lost: (cause, isUnauthorized) => {
+        this.#outbox.connectionLost(isUnauthorized);
         this.#emit('offline', cause);
         this.#emit('change', undefined);
       },
       heartbeat: () => {
         // Outside a party a heartbeat would be refused, and logged.
-        void this.#outbox.send(this.party ? {do: 'heartbeat'} : {ask: 'ticket'}, false);
+        void this.#outbox.send(this.party ? {do: 'heartbeat'} : {ask: 'members'}, false);
       },
     });
     this.#outbox = new Outbox(this.#connection, options.timeoutMs ?? 30_000);
@@ -75,22 +79,33 @@ export class Client {
     return this.#state.match;
   }
 
+  /** Holds the last join code that the player made. Store it as a secret, for the option. */
+  get keptCode(): string {
+    return this.#keptCode;
+  }
+
   /**
    * Commands run in the order of the calls, and each at most once. A refusal is an answer, and so
    * is a timeout: `unavailable` if the command did not run, and `outcome_unknown` if it may have.
    */
   run(command: api.Command): Promise<api.Answer> {
     const request_id = command.request_id ?? `${this.#requestPrefix}-${++this.#requests}`;
-    return this.#outbox.send({...command, request_id}, true);
+    return this.#outbox.send({...command, request_id}, true, this.#believedParty);
   }
 
-  ask(query: api.Query): Promise<api.Answer> {
-    return this.#outbox.send(query, true);
+  ask<Ask extends api.Query['ask']>(query: api.Query & {ask: Ask}): Promise<api.AnswerTo<Ask>> {
+    return this.#outbox.send(query, true) as Promise<api.AnswerTo<Ask>>;
   }
 
   /** Sends any JSON value to the other members who are online. It is not retried. */
   say(message: unknown): Promise<api.Answer> {
-    return this.#outbox.send({say: message}, false);
+    return this.#outbox.send({say: message}, false, this.#believedParty);
+  }
+
+  /** The last join code that the player made, if it still leads to their party. */
+  async joinCode(): Promise<string | null> {
+    const [id, code] = this.#keptCode.split(' ');
+    return code && `${(await this.ask({ask: 'code'})).code_id}` === id ? code : null;
   }
 
   /** Returns a function that removes the listener. */
@@ -106,6 +121,10 @@ export class Client {
     this.#emit('change', undefined);
   }
 
+  get #believedParty(): number | undefined {
+    return this.#state.isKnown ? (this.party?.id ?? 0) : undefined;
+  }
+
   #receive(message: api.SocketMessage): void {
     if (message.type === 'welcome') {
       this.#player = message.player;
@@ -113,9 +132,12 @@ export class Client {
     } else if (message.type === 'message') {
       this.#emit('message', message);
     } else if ('ok' in message) {
+      if (message.code) this.#keptCode = `${message.code_id} ${message.code}`;
       this.#outbox.receive(message, this.party);
     } else if (message.type === 'change') {
-      this.#receive(syncOf(this.party!, message));
+      const sync = syncOf(this.party, message);
+      if (sync) this.#receive(sync);
+      else this.#connection.lose('The client is out of step with the server.');
     } else if ('position' in message) {
       if (this.#state.applyPush(message)) this.#emit('change', undefined);
       this.#emit(message.type, message);

@@ -25,7 +25,7 @@ export interface ConnectionOptions {
 
 interface Handlers {
   message(message: SocketMessage): void;
-  lost(cause: string): void;
+  lost(cause: string, isUnauthorized: boolean): void;
   heartbeat(): void;
 }
 
@@ -45,6 +45,9 @@ export class Connection {
   readonly #handlers: Handlers;
   #socket: Socket | null = null;
   #backoffMs = firstBackoffMs;
+  #rejections = 0;
+  /** When the next attempt begins; 0 during one. */
+  #retryAt = 0;
   /** Ends the current attempt, or the wait for the next. */
   #cancel = (): void => {};
 
@@ -64,17 +67,35 @@ export class Connection {
     this.#socket?.send(text);
   }
 
+  /** A player who has been rejected may have logged in since. */
+  hurry(): void {
+    if (this.#rejections > 0 && this.#retryAt > performance.now() + firstBackoffMs)
+      this.#openIn(firstBackoffMs);
+  }
+
+  lose(cause: string, isRejection = false): void {
+    this.failure = cause;
+    this.#rejections = isRejection ? this.#rejections + 1 : 0;
+    // At random, so that a restarted server does not get all its players at once.
+    this.#openIn(this.#backoffMs * (0.5 + Math.random() / 2));
+    this.#backoffMs = Math.min(2 * this.#backoffMs, longestBackoffMs);
+    // The first may only have been a stale token.
+    this.#handlers.lost(cause, this.#rejections > 1);
+  }
+
   close(): void {
     this.failure = 'The client is closed.';
+    this.#retryAt = 0;
     this.#cancel();
   }
 
   async #open(): Promise<void> {
     const {url, WebSocket, heartbeatMs} = this.#options;
+    this.#retryAt = 0;
     let isOver = false;
     let silentBeats = 0;
     const lose = (cause: string): void => {
-      if (!isOver) this.#retry(cause);
+      if (!isOver) this.lose(cause);
     };
     const heartbeats = setInterval(() => {
       if (++silentBeats > 2) lose('The server does not answer.');
@@ -98,7 +119,11 @@ export class Connection {
       socket.addEventListener('close', ({reason}) => lose(reason || 'The connection has closed.'));
       socket.addEventListener('message', ({data}) => {
         silentBeats = 0;
-        if (!isOver) this.#receive(JSON.parse(String(data)));
+        try {
+          if (!isOver) this.#receive(JSON.parse(String(data)));
+        } catch {
+          lose('The server has sent what the client cannot read.');
+        }
       });
     } catch (error) {
       lose(String(error));
@@ -119,21 +144,19 @@ export class Connection {
 
   #receive(message: SocketMessage): void {
     if (message.type === 'expiring') return void this.#renew();
-    if (message.type === 'rejected') return this.#retry(message.message);
+    if (message.type === 'rejected') return this.lose(message.message, true);
     if (message.type === 'welcome') {
       this.isOnline = true;
       this.#backoffMs = firstBackoffMs;
+      this.#rejections = 0;
     }
     this.#handlers.message(message);
   }
 
-  #retry(cause: string): void {
-    this.failure = cause;
+  #openIn(ms: number): void {
     this.#cancel();
-    // At random, so that a restarted server does not get all its players at once.
-    const timer = setTimeout(() => this.#open(), this.#backoffMs * (0.5 + Math.random() / 2));
+    const timer = setTimeout(() => this.#open(), ms);
+    this.#retryAt = performance.now() + ms;
     this.#cancel = () => clearTimeout(timer);
-    this.#backoffMs = Math.min(2 * this.#backoffMs, longestBackoffMs);
-    this.#handlers.lost(cause);
   }
 }

@@ -7,7 +7,7 @@ let client: Client;
 
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
 
-function shown(answer: Answer): Answer {
+function shown<Given extends Pick<Answer, 'message'>>(answer: Given): Given {
   byId('problem').textContent = answer.message ?? '';
   return answer;
 }

@@ -1,16 +1,18 @@
 import {asDelay, type Connection} from './connection.js';
-import type {Answer, Line, Party} from './types.js';
+import type {Answer, Line, Party, Reason} from './types.js';
 
 interface Pending {
   tag: number;
   text: string;
   mayRepeat: boolean;
+  /** The party that the player believes to be in: 0 for none, and absent if they cannot know. */
+  meantFor?: number;
   wasSent: boolean;
   settle(answer: Answer): void;
 }
 
 const betweenTriesMs = 250;
-const longestLineBytes = 65_536;
+const longestLineBytes = 65_000;
 
 /** Half a character, which cutting a string short can leave, is not valid in the server's JSON. */
 const mended = (_key: string, value: unknown): unknown =>
@@ -30,7 +32,7 @@ export class Outbox {
     this.#timeoutMs = asDelay(timeoutMs);
   }
 
-  send(line: Line, mayRepeat: boolean): Promise<Answer> {
+  send(line: Line, mayRepeat: boolean, meantFor?: number): Promise<Answer> {
     return new Promise(resolve => {
       const tag = ++this.#lastTag;
       const text = JSON.stringify({...line, tag}, mended);
@@ -46,10 +48,11 @@ export class Outbox {
         resolve(answer);
         this.sendNext();
       };
-      const pending = {tag, text, mayRepeat, wasSent: false, settle};
+      const pending = {tag, text, mayRepeat, meantFor, wasSent: false, settle};
       this.#pending.add(pending);
-      if (this.#isClosed) this.#giveUp(pending);
-      else this.sendNext();
+      if (this.#isClosed) return this.#giveUp(pending);
+      this.#connection.hurry();
+      this.sendNext();
     });
   }
 
@@ -58,15 +61,22 @@ export class Outbox {
     if (!next || this.#inFlight || !this.#connection.isOnline) return;
     this.#inFlight = next;
     next.wasSent = true;
-    this.#connection.send(next.text);
+    const {text, meantFor} = next;
+    this.#connection.send(
+      meantFor === undefined ? text : `${text.slice(0, -1)},"meant_for":${meantFor}}`,
+    );
   }
 
   /** `party` is what the pushes so far add up to. The server leaves it out of a command's answer. */
-  receive({type: _, tag, ...answer}: Answer, party: Party | null): void {
+  receive({type: _, tag, moved_to, ...answer}: Answer, party: Party | null): void {
     const pending = this.#inFlight;
     // The tag is null if the server could not read the line.
     if (!pending || (tag ?? pending.tag) !== pending.tag) return;
     if (party && answer.at && !answer.repeated) answer.party ??= party;
+    if (moved_to !== undefined) {
+      for (const later of this.#pending)
+        later.meantFor = later.meantFor === undefined ? undefined : moved_to;
+    }
     const isPassing = answer.reason === 'unavailable' || answer.reason === 'outcome_unknown';
     if (!isPassing || !pending.mayRepeat) return pending.settle(answer);
     setTimeout(() => {
@@ -76,8 +86,9 @@ export class Outbox {
     }, betweenTriesMs);
   }
 
-  connectionLost(): void {
+  connectionLost(isUnauthorized: boolean): void {
     if (this.#inFlight?.mayRepeat === false) this.#giveUp(this.#inFlight);
+    if (isUnauthorized) this.#pending.forEach(pending => this.#giveUp(pending, 'unauthorized'));
     this.#inFlight = null;
   }
 
@@ -87,9 +98,9 @@ export class Outbox {
     this.#pending.forEach(pending => this.#giveUp(pending));
   }
 
-  #giveUp({wasSent, settle}: Pending): void {
+  #giveUp({wasSent, settle}: Pending, ifUnsent: Reason = 'unavailable'): void {
     const {isOnline, failure} = this.#connection;
     const message = isOnline ? 'The server did not answer in time.' : failure;
-    settle({ok: false, reason: wasSent ? 'outcome_unknown' : 'unavailable', message});
+    settle({ok: false, reason: wasSent ? 'outcome_unknown' : ifUnsent, message});
   }
 }

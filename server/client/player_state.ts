@@ -2,6 +2,7 @@ import type {Invite, Match, Party, Push, Ticket} from './types.js';
 
 /** What the server has told one player: their party, invites both ways, ticket and match. */
 export class PlayerState {
+  isKnown = false;
   party: Party | null = null;
   ticket: Ticket | null = null;
   match: Match | null = null;
@@ -17,13 +18,14 @@ export class PlayerState {
           this.match = null;
         }
         this.party = push.party;
+        this.isKnown = true;
         return true;
       case 'presence':
         if (this.party?.id === push.party) {
-          const members = this.party.members.map(member => ({
-            ...member,
-            online: push.online.includes(member.id),
-          }));
+          const online = new Set(push.online);
+          const members = this.party.members.map(member =>
+            member.online === online.has(member.id) ? member : {...member, online: !member.online},
+          );
           this.party = {...this.party, members};
         }
         return true;

@@ -92,6 +92,16 @@ void WebSocket::send(Outgoing message) {
   close(CloseCode::policy_error, "too slow to read what is sent");
 }
 
+void WebSocket::ping(std::function<void()> answered) {
+  if (closing_ || !stream_) return;
+  stream_->control_callback([answered = std::move(answered)](beast::websocket::frame_type kind,
+                                                             std::string_view /*payload*/) mutable {
+    if (kind == beast::websocket::frame_type::pong && answered) std::exchange(answered, {})();
+  });
+  owes_ping_ = true;
+  write_soon();
+}
+
 void WebSocket::close(CloseCode code, std::string_view reason) {
   if (closing_) return;
   closing_ = std::make_unique<beast::websocket::close_reason>(
@@ -111,6 +121,7 @@ void WebSocket::write_soon() {
 
 void WebSocket::write() {
   if (!stream_->is_open()) return;
+  if (NetFailure failure; std::exchange(owes_ping_, false)) stream_->ping({}, failure);
   const Duration wait = fill_transport();
   if (Transport& transport = stream_->next_layer(); !transport.flush()) {
     transport.async_flush([self = shared_from_this()](NetFailure failure, std::size_t /*none*/) {

@@ -48,6 +48,8 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
     edit(queue_);
     write_soon();
   }
+  /// Sends a ping, and calls `answered` at the next pong, unless the socket has gone by then.
+  void ping(std::function<void()> answered);
   /// Sockets with the same reader share one allowance for large messages.
   void set_reader(PlayerId reader) { reader_ = std::move(reader); }
   /// Closes the socket after the queued messages have been sent. A long `reason` is cut short.
@@ -75,6 +77,7 @@ class WebSocket : public std::enable_shared_from_this<WebSocket> {
   LargeMessages& large_;
   bool is_binary_;
   bool may_write_ = false;
+  bool owes_ping_ = false;
   std::optional<Stream> stream_;
   PlayerId reader_;
   std::string received_;

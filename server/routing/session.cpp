@@ -130,6 +130,34 @@ class Session final : public Sink, public WebSocket::Receiver {
     socket_->close(CloseCode::going_away, "the session has ended");
   }
 
+  void on(notice::HeartbeatTimeout& rule) {
+    if (!protocol_.beats_by_ping) return;
+    const bool was_pinging = ping_timer_ != nullptr;
+    ping_timer_ = rule.timeout != never ? std::make_unique<asio::steady_timer>(io_.loop) : nullptr;
+    if (!ping_timer_) return;
+    // Or rules that change often would keep putting the next one off.
+    if (was_pinging) ping();
+    keep_pinging(rule.timeout / 3);
+  }
+
+  void keep_pinging(Duration period) {
+    constexpr Duration shortest{100};
+    ping_timer_->expires_after(std::max(period, shortest));
+    ping_timer_->async_wait([weak = std::weak_ptr{shared(this)}, period](const auto& replaced) {
+      const auto self = weak.lock();
+      if (!self || replaced || !self->ping_timer_) return;
+      self->ping();
+      self->keep_pinging(period);
+    });
+  }
+
+  void ping() {
+    socket_->ping([weak = std::weak_ptr{shared(this)}] {
+      if (const auto self = weak.lock(); self && self->state_ == InLog::open)
+        self->io_.call(self->own_call(pong_service), [](CallResult&& /*result*/) {});
+    });
+  }
+
   void on(notice::Message& message) {
     if (!message.is_opening) {
       socket_->send(std::move(message.bytes));
@@ -262,6 +290,8 @@ class Session final : public Sink, public WebSocket::Receiver {
   PlayerId player_;
   Validity validity_;
   asio::system_timer token_timer_;
+  /// Null unless the rules ask for heartbeats.
+  std::unique_ptr<asio::steady_timer> ping_timer_;
   /// Its message is sent when the session opens, before any push.
   std::string (*welcome_)(std::string_view player) = nullptr;
   /// What the client has been sent of its party, if it takes changes.

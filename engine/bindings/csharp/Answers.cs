@@ -46,29 +46,10 @@ namespace Partylog
         }
     }
 
-    /// <summary>A notification for one player. Its kinds are in <c>Partylog.Pushes</c>.</summary>
-    public class Push
+    public partial class Push
     {
-        public string To { get; private set; } = "";
-        public Position Position { get; private set; }
         /// <summary>The push as that player's client can be sent it.</summary>
-        public string Json { get; private set; } = "";
-
-        internal Push() { }
-
-        internal void ReadFrom(Json json)
-        {
-            var start = json.Place;
-            for (json.Open(); json.NextField();)
-            {
-                if (json.Is("to")) To = Read.Text(json);
-                else if (json.Is("position")) Position = Read.Position(json);
-                else ReadField(json);
-            }
-            Json = json.TextSince(start);
-        }
-
-        private protected virtual void ReadField(Json json) { }
+        public string Json { get; internal set; } = "";
     }
 
     /// <summary>The statuses of <c>partylog.h</c>.</summary>

@@ -18,7 +18,7 @@ namespace Partylog
         private readonly Dictionary<long, object> unanswered = new();
         /// <summary>Arrays of messages, of which the first may be partly read.</summary>
         private readonly Queue<Json> polled = new();
-        private readonly Queue<(Action<Delegate, object> Call, Delegate Handler, object Value)> handlerCalls = new();
+        private readonly HandlerCalls handlerCalls = new();
         private long lastTag;
 
         /// <summary>Every push, before the event of its own kind.</summary>
@@ -150,7 +150,7 @@ namespace Partylog
         private void Enqueue(IntPtr text)
         {
             if (text == IntPtr.Zero) return;
-            var messages = new Json(text);
+            var messages = TakeJson(text);
             messages.Open();
             polled.Enqueue(messages);
         }
@@ -162,8 +162,8 @@ namespace Partylog
         {
             while (HasDeliveries)
             {
-                if (handlerCalls.TryDequeue(out var next)) next.Call(next.Handler, next.Value);
-                else if (polled.Peek().NextElement()) Dispatch(polled.Peek());
+                if (handlerCalls.MakeNext()) continue;
+                if (polled.Peek().NextElement()) Dispatch(polled.Peek());
                 else polled.Dequeue().Dispose();
             }
         }
@@ -192,7 +192,7 @@ namespace Partylog
                 for (message.Open(); message.NextField();)
                 {
                     if (message.Is("push")) RaisePush(message);
-                    else if (message.Is("warning")) Schedule(OnWarning, Read.Text(message));
+                    else if (message.Is("warning")) handlerCalls.Add(OnWarning, Read.Text(message));
                     else if (message.Is("tag")) unanswered.Remove(Read.Long(message), out waiter);
                     else if (message.Is("answer")) answer = waiter is TaskCompletionSource<Result> ? new Result(message) : Read.JsonText(message);
                 }
@@ -211,16 +211,11 @@ namespace Partylog
 
         private void Raise<T>(T push, Json json, Action<T>? ofItsKind) where T : Push
         {
+            int start = json.Place;
             push.ReadFrom(json);
-            Schedule<Push>(OnPush, push);
-            Schedule(ofItsKind, push);
-        }
-
-        private void Schedule<T>(Action<T>? handlers, T value) where T : class
-        {
-            if (handlers == null) return;
-            foreach (var handler in handlers.GetInvocationList())
-                handlerCalls.Enqueue((static (handler, value) => ((Action<T>)handler)((T)value), handler, value));
+            push.Json = json.TextSince(start);
+            handlerCalls.Add<Push>(OnPush, push);
+            handlerCalls.Add(ofItsKind, push);
         }
 
         private void FailAll(Exception failure)

@@ -1,6 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
-using System.Text;
+using static Partylog.Line;
 using System.Threading;
 
 namespace Partylog
@@ -54,17 +54,6 @@ namespace Partylog
         [DllImport(Library)] internal static extern int partylog_read(byte[] directory, byte[] request, out IntPtr text);
         [DllImport(Library)] internal static extern void partylog_free(IntPtr text);
 
-        /// <summary>
-        /// A zero would end the text early, and the usual stand-in for half a surrogate pair would make
-        /// two ids the same. Both become this character, which the engine refuses.
-        /// </summary>
-        private const char Refused = '\u0001';
-
-        internal static readonly Encoding Encoder =
-            Encoding.GetEncoding("utf-8", new EncoderReplacementFallback(Refused.ToString()), DecoderFallback.ExceptionFallback);
-
-        internal static string WithoutZeros(string text) => text.Replace('\0', Refused);
-
         internal static byte[] Utf8(string text) => Encoder.GetBytes(WithoutZeros(text) + '\0');
 
         internal static byte[] Utf8Path(string path)
@@ -81,6 +70,15 @@ namespace Partylog
             string? copy = Marshal.PtrToStringUTF8(text);
             partylog_free(text);
             return copy;
+        }
+
+        internal static unsafe Json TakeJson(IntPtr text)
+        {
+            int length = 0;
+            while (((byte*)text)[length] != 0) ++length;
+            var json = new Json(new ReadOnlySpan<byte>((byte*)text, length));
+            partylog_free(text);
+            return json;
         }
 
         /// <summary>The call's text, which may be null. Throws if the call failed.</summary>

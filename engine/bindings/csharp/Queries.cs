@@ -16,8 +16,8 @@ namespace Partylog
             if (player.Length > longest || other.Length > longest || player.Contains('\0') || other.Contains('\0')) return false;
             Span<byte> one = stackalloc byte[3 * player.Length + 1];
             Span<byte> two = stackalloc byte[3 * other.Length + 1];
-            one[Encoder.GetBytes(player, one)] = 0;
-            two[Encoder.GetBytes(other, two)] = 0;
+            one[Line.Encoder.GetBytes(player, one)] = 0;
+            two[Line.Encoder.GetBytes(other, two)] = 0;
             return partylog_same_party(handle, ref one[0], ref two[0]) == 1;
         }
 
@@ -68,7 +68,7 @@ namespace Partylog
 
         public EngineStats Stats()
         {
-            using var json = new Json(Check(partylog_stats(handle, out var text), text));
+            using var json = TakeJson(Check(partylog_stats(handle, out var text), text));
             return Read.EngineStats(json);
         }
 
@@ -85,7 +85,7 @@ namespace Partylog
             line ??= new Line();
             Write.Text(line.Key("ask"), question);
             if (player != null) Write.Text(line.Key("player"), player);
-            using var answer = new Json(Check(partylog_query(handle, line.Finish(), out var text), text));
+            using var answer = TakeJson(Check(partylog_query(handle, line.Finish(), out var text), text));
             for (answer.Open(); answer.NextField();)
             {
                 if (answer.Is("message")) throw new PartylogException(Failure.Input, Read.Text(answer));

@@ -3,17 +3,6 @@ using System.Collections.Generic;
 
 namespace Partylog
 {
-    /// <summary>Any of those in <c>Partylog.Commands</c>.</summary>
-    public abstract class Command
-    {
-        internal abstract string Word { get; }
-        /// <summary>Its own <c>party</c> stands in for that of the <see cref="Context"/>.</summary>
-        internal virtual bool NamesParty => false;
-        internal abstract void AddTo(Line line);
-    }
-
-    public abstract class PlayerCommand : Command { }
-
     /// <summary>A command of the game's server or of an operator, which has no actor.</summary>
     public abstract class HostCommand : Command { }
 

@@ -25,7 +25,7 @@ std::optional<Scope> scope_for(json::object& line) {
   if (is_query(line)) {
     const json::value& question = line.at("ask");
     if (is_among(question, {"party_of", "members", "same_party", "invites", "view", "find",
-                            "entries", "matches", "queues", "suspension"}))
+                            "entries", "matches", "queues", "suspension", "code"}))
       return std::nullopt;
     // These two give a player's token.
     return is_among(question, {"ticket", "match"}) ? Scope::matchmaking : Scope::admin;

@@ -16,6 +16,7 @@ Reply throttled_line(Duration wait) {
 
 struct Said {
   json::value message;
+  std::optional<PartyId> meant_for{};
 };
 
 /// A line, which becomes what it says when it is parsed.
@@ -23,6 +24,7 @@ struct Line final : ParsedCall {
   std::variant<json::object, Reply, Said, ClientLine> content;
   /// Of a command, until its answer is written.
   Result result;
+  std::optional<PartyId> moved_to;
 
   const Request* request() const override {
     const auto* read = std::get_if<ClientLine>(&content);
@@ -33,12 +35,19 @@ struct Line final : ParsedCall {
 Line& line_of(const Call& call) { return static_cast<Line&>(*call.parsed); }
 
 Said said_in(json::object fields) {
-  if (fields.size() > 1) throw InputError("a line with 'say' has no other field");
+  std::optional<PartyId> meant_for;
+  if (is_given(fields, "meant_for")) {
+    const json::value given = json::object{{"meant_for", fields.at("meant_for")}};
+    const TimeZone zone = TimeZone::local();
+    JsonReader{given, zone}.take("meant_for", meant_for);
+    fields.erase("meant_for");
+  }
+  if (fields.size() > 1) throw InputError("a line with 'say' has no other field than 'meant_for'");
   if (json_line(fields.at("say")).size() > limits::party_message_bytes) {
     throw InputError(
         fmt::format("say: a message is at most {} bytes of JSON", limits::party_message_bytes));
   }
-  return {std::move(fields.at("say"))};
+  return {std::move(fields.at("say")), meant_for};
 }
 
 void parse_line(Call& call) {
@@ -66,15 +75,17 @@ bool only_reads(const Call& call) {
                             : !std::holds_alternative<Said>(line.content);
 }
 
-Reply say(const PlayerId& player, const json::value& message, const WriterTools& tools) {
+Reply say(const PlayerId& player, const Said& said, const WriterTools& tools) {
   const Duration wait = tools.limits.take_message(player, tools.engine.now());
   if (wait > Duration::zero()) return throttled_line(wait);
   const Player& sender = tools.engine.state().player(player);
   if (sender.party == nullptr) return json_reply(outcome_json(Refusal{Reason::not_in_party}));
+  if (said.meant_for.value_or(sender.party->id) != sender.party->id)
+    return json_reply(outcome_json(Refusal{Reason::party_not_found}));
   const std::string text = json_line({{"type", "message"},
                                       {"from", player.str()},
                                       {"party", number(sender.party->id)},
-                                      {"message", message}});
+                                      {"message", said.message}});
   tools.sessions.relay(sender, shared_bytes(text), tools.engine.state());
   return json_reply(outcome_json(std::nullopt));
 }
@@ -84,7 +95,7 @@ Plan plan_line(const Call& call, const ReadContext& context) {
   if (const auto* reply = std::get_if<Reply>(&line.content)) return *reply;
   if (const auto* said = std::get_if<Said>(&line.content))
     return MessagePlan{&said->message,
-                       std::bind_front(say, std::cref(call.player), std::cref(said->message))};
+                       std::bind_front(say, std::cref(call.player), std::cref(*said))};
   const auto& read = std::get<ClientLine>(line.content);
   if (read.search() != nullptr) {
     return SearchPlan{read.search(), [&call, &context](std::vector<PlayerId> blocked) {
@@ -97,10 +108,12 @@ Plan plan_line(const Call& call, const ReadContext& context) {
   const auto answer = [&call, &context](Result& result) {
     if (!result && result.reason() == Reason::invalid) return invalid_line(result.message);
     Line& own = line_of(call);
-    std::get<ClientLine>(own.content).hide_secrets(context.view, result);
+    const auto& asked = std::get<ClientLine>(own.content);
+    asked.hide_secrets(context.view, result);
+    own.moved_to = asked.moved_to(result);
     if (call.operation == without_party && !result.repeated) result.party.reset();
     own.result = std::move(result);
-    return Reply{.make_body = [&own] { return ClientLine::answer_for(own.result); }};
+    return Reply{.make_body = [&own] { return ClientLine::answer_for(own.result, own.moved_to); }};
   };
   return CommandPlan{read.request(), answer, answer};
 }

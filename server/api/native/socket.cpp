@@ -96,6 +96,7 @@ constexpr SocketProtocol socket_protocol{
     },
     .token_reminder = R"({"type":"expiring"})",
     .takes_party_messages = true,
+    .beats_by_ping = true,
     .takes_changes = TakesChanges};
 
 }  // namespace

@@ -47,7 +47,7 @@ void SessionRegistry::add_notices(const CommitContext& context,
                                   std::vector<AddressedNotice>& notices) {
   if (by_player_.empty()) return;
   const Commit& commit = context.commit;
-  add_session_changes(commit, notices);
+  add_session_changes(context, notices);
   // Only a writer's first commit names its release.
   if (!commit.release.empty()) add_resyncs(context, notices);
 
@@ -122,7 +122,7 @@ std::optional<SinkId> SessionRegistry::sink_of(std::string_view session) const {
   return SinkId{id_from(session.substr(node_.size() + 1))};
 }
 
-void SessionRegistry::add_session_changes(const Commit& commit,
+void SessionRegistry::add_session_changes(const CommitContext& context,
                                           std::vector<AddressedNotice>& notices) const {
   const auto add = [&](const auto* change, const Notice& notice) {
     if (change == nullptr) return;
@@ -131,13 +131,18 @@ void SessionRegistry::add_session_changes(const Commit& commit,
       if (each.sink == meant) notices.emplace_back(each.sink, notice);
     }
   };
-  for (const Event& event : commit.events) {
-    add(event.as<Connected>(), notice::Opened{});
-    add(event.as<Disconnected>(), notice::Ended{});
-    if (event.as<Resumed>() == nullptr) continue;
+  const auto add_for_all = [&](const Notice& notice) {
     for (const auto& [player, own] : by_player_) {
-      for (const Registration& each : own) notices.emplace_back(each.sink, notice::Ended{});
+      for (const Registration& each : own) notices.emplace_back(each.sink, notice);
     }
+  };
+  const notice::HeartbeatTimeout beats{context.state.rules.heartbeat_timeout};
+  for (const Event& event : context.commit.events) {
+    add(event.as<Connected>(), notice::Opened{});
+    if (beats.timeout != never) add(event.as<Connected>(), beats);
+    add(event.as<Disconnected>(), notice::Ended{});
+    if (is_any<RulesChanged>(event)) add_for_all(beats);
+    if (is_any<Resumed>(event)) add_for_all(notice::Ended{});
   }
 }
 

@@ -62,7 +62,8 @@ class SessionRegistry {
   /// Empty if the session is not one of this node's sockets.
   std::optional<SinkId> sink_of(std::string_view session) const;
   /// Adds the notices that say which sessions the commit opens and ends.
-  void add_session_changes(const Commit& commit, std::vector<AddressedNotice>& notices) const;
+  void add_session_changes(const CommitContext& context,
+                           std::vector<AddressedNotice>& notices) const;
   void add_resyncs(const CommitContext& context, std::vector<AddressedNotice>& notices) const;
 
   std::function<void(AddressedNotice&&)> deliver_;

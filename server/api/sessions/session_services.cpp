@@ -20,6 +20,11 @@ Plan plan_disconnect(const Call& call, const ReadContext& context) {
   return with_empty_reply({call.player, Disconnect{call.key}});
 }
 
+Plan plan_pong(const Call& call, const ReadContext& context) {
+  if (context.view.party_of(call.player) == nullptr) return Reply{};
+  return with_empty_reply({call.player, Heartbeat{}});
+}
+
 Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
   return [&call](const WriterTools& tools) {
     const std::optional<Secret> token = tools.tickets.redeem(call.key, tools.engine.now());
@@ -33,6 +38,10 @@ Plan plan_redeem(const Call& call, const ReadContext& /*context*/) {
 const Service connect_service{.name = "connect", .plan = plan_connect, .is_metered = false};
 const Service disconnect_service{
     .name = "disconnect", .plan = plan_disconnect, .is_metered = false};
+const Service pong_service{
+    .name = "pong", .plan = plan_pong, .is_metered = false, .only_reads = [](const Call& /*call*/) {
+      return true;
+    }};
 const Service redeem_service{"redeem_pass", plan_redeem};
 
 }  // namespace partylog::server

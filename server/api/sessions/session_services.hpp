@@ -9,6 +9,9 @@ namespace partylog::server {
 extern const Service connect_service;
 extern const Service disconnect_service;
 
+/// A heartbeat, if the player is in a party.
+extern const Service pong_service;
+
 /// The call's `key` is a socket ticket, and the reply's body is the token that it stands for.
 extern const Service redeem_service;
 

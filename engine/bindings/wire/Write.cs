@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Text;
 using System.Threading;
 using Newtonsoft.Json;
 using static System.Globalization.CultureInfo;
@@ -10,6 +11,17 @@ namespace Partylog
     /// <summary>A JSON object for the engine, as it is being written.</summary>
     internal sealed class Line
     {
+        /// <summary>
+        /// A zero would end the text early, and the usual stand-in for half a surrogate pair would make
+        /// two ids the same. Both become this character, which the engine refuses.
+        /// </summary>
+        internal const char Refused = '\u0001';
+
+        internal static readonly Encoding Encoder =
+            Encoding.GetEncoding("utf-8", new EncoderReplacementFallback(Refused.ToString()), DecoderFallback.ExceptionFallback);
+
+        internal static string WithoutZeros(string text) => text.Replace('\0', Refused);
+
         // Every value is followed by a comma, which a closing bracket replaces.
         private byte[] bytes = new byte[256];
         private int size;
@@ -30,6 +42,9 @@ namespace Partylog
             bytes[size - 1] = 0;
             return bytes;
         }
+
+        /// <summary>The same as text.</summary>
+        internal string FinishAsText() => Encoding.UTF8.GetString(Finish(), 0, size - 1);
 
         internal void Open(char bracket)
         {
@@ -73,8 +88,8 @@ namespace Partylog
 
         internal void Raw(string json)
         {
-            MakeRoom(Native.Encoder.GetMaxByteCount(json.Length) + 1);
-            size += Native.Encoder.GetBytes(Native.WithoutZeros(json), 0, json.Length, bytes, size);
+            MakeRoom(Encoder.GetMaxByteCount(json.Length) + 1);
+            size += Encoder.GetBytes(WithoutZeros(json), 0, json.Length, bytes, size);
             bytes[size++] = (byte)',';
         }
 

@@ -1,48 +1,48 @@
 using System;
+using System.Buffers;
 using System.IO;
 using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
 using System.Text;
 using Newtonsoft.Json;
 
 namespace Partylog
 {
     /// <summary>
-    /// Owns a text that the engine gave, and reads its JSON once from start to end, where it lies. That
-    /// JSON is well formed and has no spaces, so nothing is checked. Json.NET's reader takes several
-    /// times as long as the command itself, and is used only to undo escapes.
+    /// Reads partylog's JSON, which has no spaces, once from start to end. Other text makes it throw or
+    /// give nonsense. Json.NET's reader takes several times as long as a command itself, and is used only
+    /// to undo escapes.
     /// </summary>
-    internal sealed unsafe class Json : SafeHandle
+    internal sealed class Json : IDisposable
     {
-        private byte* at;
-        /// <summary>Where the value of the last field begins.</summary>
-        private byte* valueStart;
+        /// <summary>The text, and then a zero.</summary>
+        private byte[] bytes;
+        private int at;
+        /// <summary>Where the value of the last field begins, and the last element of any kind.</summary>
+        private int valueStart = -1, elementStart = -1;
         /// <summary>The last string, between its quotes.</summary>
-        private byte* word;
-        private int wordLength;
+        private int word, wordLength;
         private bool wordHasEscapes;
 
-        internal Json(IntPtr text) : base(IntPtr.Zero, ownsHandle: true)
+        internal Json(ReadOnlySpan<byte> text)
         {
-            SetHandle(text);
-            at = (byte*)text;
+            bytes = ArrayPool<byte>.Shared.Rent(text.Length + 1);
+            text.CopyTo(bytes);
+            bytes[text.Length] = 0;
         }
 
-        public override bool IsInvalid => handle == IntPtr.Zero;
-
-        protected override bool ReleaseHandle()
+        public void Dispose()
         {
-            Native.partylog_free(handle);
-            return true;
+            if (bytes.Length > 0) ArrayPool<byte>.Shared.Return(bytes);
+            bytes = Array.Empty<byte>();
         }
 
-        internal IntPtr Place
+        internal int Place
         {
-            get => (IntPtr)at;
-            set => at = (byte*)value;
+            get => at;
+            set => (at, valueStart, elementStart) = (value, -1, -1);
         }
 
-        internal string TextSince(IntPtr start) => Encoding.UTF8.GetString((byte*)start, (int)(at - (byte*)start));
+        internal string TextSince(int start) => Encoding.UTF8.GetString(bytes, start, at - start);
 
         /// <summary>Enters an object or an array.</summary>
         internal void Open() => ++at;
@@ -50,10 +50,15 @@ namespace Partylog
         /// <summary>Goes to the next value of an array, or leaves the array.</summary>
         internal bool NextElement()
         {
-            if (*at == ',') ++at;
-            if (*at is not ((byte)']' or (byte)'}')) return true;
-            ++at;
-            return false;
+            if (bytes[at] == ',') ++at;
+            if (bytes[at] is (byte)']' or (byte)'}')
+            {
+                ++at;
+                return false;
+            }
+            if (at == elementStart || bytes[at] == 0) throw Malformed();
+            elementStart = at;
+            return true;
         }
 
         /// <summary>
@@ -68,11 +73,12 @@ namespace Partylog
                 if (!NextElement()) return false;
                 NextWord();
                 valueStart = ++at;
-            } while (*at == 'n');
+            } while (IsAtNull);
             return true;
         }
 
-        internal bool IsAtNull => *at == 'n';
+        internal bool IsAtNull => bytes[at] == 'n';
+        internal bool IsAtText => bytes[at] == '"';
 
         /// <summary>Goes to a field that the object must have.</summary>
         internal Json Seek(string name)
@@ -81,25 +87,27 @@ namespace Partylog
             {
                 if (Is(name)) return this;
             }
-            throw new FormatException($"The engine's JSON has no {name}.");
+            throw new FormatException($"The JSON has no {name}.");
         }
 
         /// <summary>Reads a string, which becomes the <see cref="Word"/>.</summary>
         internal void NextWord()
         {
-            byte* end = word = at + 1;
+            byte[] text = bytes;
+            int end = word = at + 1;
             wordHasEscapes = false;
-            for (byte each; (each = *end) != '"'; ++end)
+            for (byte each; (each = text[end]) != '"'; ++end)
             {
+                if (each == 0) throw Malformed();
                 if (each != '\\') continue;
                 wordHasEscapes = true;
                 ++end;
             }
-            wordLength = (int)(end - word);
+            wordLength = end - word;
             at = end + 1;
         }
 
-        internal string Word => wordHasEscapes ? Unescaped() : Encoding.UTF8.GetString(word, wordLength);
+        internal string Word => wordHasEscapes ? Unescaped() : Encoding.UTF8.GetString(bytes, word, wordLength);
 
         /// <summary>Whether the <see cref="Word"/> is this one, which is ASCII.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -107,17 +115,17 @@ namespace Partylog
 
         internal bool NextBool()
         {
-            bool truth = *at == 't';
+            bool truth = bytes[at] == 't';
             at += truth ? "true".Length : "false".Length;
             return truth;
         }
 
         internal long NextLong()
         {
-            bool isNegative = *at == '-';
+            bool isNegative = bytes[at] == '-';
             if (isNegative) ++at;
             long number = 0;
-            for (; *at is >= (byte)'0' and <= (byte)'9'; ++at) number = 10 * number + (*at - '0');
+            for (; bytes[at] is >= (byte)'0' and <= (byte)'9'; ++at) number = 10 * number + (bytes[at] - '0');
             return isNegative ? -number : number;
         }
 
@@ -125,7 +133,7 @@ namespace Partylog
         {
             for (int depth = 0; ;)
             {
-                switch ((char)*at)
+                switch ((char)bytes[at])
                 {
                     case '"':
                         NextWord();
@@ -138,23 +146,27 @@ namespace Partylog
                     case ']' or '}':
                         --depth;
                         break;
+                    case '\0':
+                        throw Malformed();
                 }
                 ++at;
             }
         }
 
+        private FormatException Malformed() => new($"The JSON is malformed at byte {at}.");
+
         private bool StartsWith(string ascii)
         {
             for (int place = 0; place < ascii.Length; ++place)
             {
-                if (word[place] != ascii[place]) return false;
+                if (bytes[word + place] != ascii[place]) return false;
             }
             return true;
         }
 
         private string Unescaped()
         {
-            using var reader = new JsonTextReader(new StringReader(Encoding.UTF8.GetString(word - 1, wordLength + 2)));
+            using var reader = new JsonTextReader(new StringReader(Encoding.UTF8.GetString(bytes, word - 1, wordLength + 2)));
             return reader.ReadAsString()!;
         }
     }
