@@ -74,12 +74,12 @@ class Scenario {
       const truth = summary({party, invites: [...received, ...sent], ticket, match});
       return state.isOnline && isDeepStrictEqual(summary(state), truth);
     }, 'the end');
+    await (this.nodes ?? this.server).stop();
   }
 
   async serve() {
     if (!this.server) {
       this.server = await Server.start(newLog('lobby', this.changes));
-      this.context.after(() => this.server.stop());
     }
     this.relay ??= await Relay.start(this.context, () => this.server.address);
   }
@@ -98,7 +98,6 @@ class Scenario {
   }
   async cluster() {
     this.nodes = await Cluster.start(new Database().newLog('lobby'), 1000, 2);
-    this.context.after(() => this.nodes.stop());
     await this.nodes.serving();
     this.server = await this.nodes.owner();
   }

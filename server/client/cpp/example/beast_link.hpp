@@ -30,6 +30,7 @@ class BeastLink {
 
  private:
   using Tcp = boost::asio::ip::tcp;
+  using Addresses = Tcp::resolver::results_type;
   using Failure = boost::system::error_code;
   struct Socket {
     boost::beast::websocket::stream<Tcp::socket> stream;
@@ -39,8 +40,9 @@ class BeastLink {
   };
 
   /// A handler that calls `then` only after a success, and only while this is the socket in use.
-  auto step(auto then) {
-    return [this, own = socket_, then](Failure failure, auto... results) {
+  template <class... Results>
+  std::function<void(Failure, Results...)> step(auto then) {
+    return [this, own = socket_, then](Failure failure, Results... results) {
       if (own != socket_) return;
       failure ? client_.closed(own->stream.reason().reason.c_str()) : then(results...);
     };
@@ -54,10 +56,10 @@ class BeastLink {
       client_.opened();
       read();
     });
-    const auto upgrade = step([this, open, listen](const Tcp::endpoint& /*reached*/) {
+    const auto upgrade = step<Tcp::endpoint>([this, open, listen](const Tcp::endpoint& /*reached*/) {
       socket_->stream.async_handshake(host_ + ":" + port_, open.path, listen);
     });
-    socket_->resolver.async_resolve(host_, port_, step([this, upgrade](const auto& addresses) {
+    socket_->resolver.async_resolve(host_, port_, step<Addresses>([this, upgrade](const Addresses& addresses) {
                                       boost::asio::async_connect(socket_->stream.next_layer(),
                                                                  addresses, upgrade);
                                     }));
@@ -75,7 +77,7 @@ class BeastLink {
 
   void read() {
     socket_->stream.async_read(
-        socket_->received, step([this](std::size_t size) {
+        socket_->received, step<std::size_t>([this](std::size_t size) {
           client_.receive({static_cast<const char*>(socket_->received.data().data()), size});
           socket_->received.consume(size);
           read();
@@ -84,7 +86,7 @@ class BeastLink {
 
   void write() {
     socket_->stream.async_write(boost::asio::buffer(socket_->unsent.front()),
-                                step([this](std::size_t /*size*/) {
+                                step<std::size_t>([this](std::size_t /*size*/) {
                                   socket_->unsent.pop_front();
                                   if (!socket_->unsent.empty()) write();
                                 }));
