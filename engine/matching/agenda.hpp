@@ -38,6 +38,8 @@ class Agenda {
   void set_rules(const Rules& rules) { rules_ = rules; }
   const Rules& rules() const { return rules_; }
 
+  /// So that no single `add` has to move so many.
+  void reserve(std::size_t entries) { waiting_.reserve(entries); }
   /// `now` is the time of a pass. Unless `rouses`, its neighbours are not searched for again.
   void add(Contender contender, Time now, bool rouses = true);
   void add(OpenMatch match, Time now);

@@ -11,6 +11,7 @@ Matcher::Matcher(const State& state, bool by_settings)
   state.entries.for_each([&](const Entry& entry) {
     if (by_settings || !entry.queue().empty()) entries_.insert(entry.id);
   });
+  agenda_.reserve(entries_.size());
   state.matches.for_each([&](const LiveMatch& match) {
     if (match.is_open) open_matches_.insert(match.id);
   });

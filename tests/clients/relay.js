@@ -21,9 +21,9 @@ class Relay {
     relay.server.on('connection', (near, {url}) => relay.link(near, `ws://${target()}${url}`));
     await once(relay.server, 'listening');
     context.after(() => {
- for (const socket of relay.sockets) socket.terminate();
- relay.server.close();
-});
+      for (const socket of relay.sockets) socket.terminate();
+      relay.server.close();
+    });
     relay.url = `http://127.0.0.1:${relay.server.address().port}`;
     return relay;
   }

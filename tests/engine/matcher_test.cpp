@@ -4,7 +4,7 @@
 #include <partylog/engine/configuration.hpp>
 
 #include "engine/config/rule_text.hpp"
-#include "engine/matching/contender.hpp"
+#include "engine/matching/agenda.hpp"
 #include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
@@ -243,6 +243,20 @@ TEST_CASE("the oldest entry is served first, with the closest rating") {
   // The two newcomers suit each other better, and one of them is all that the oldest can get.
   Arena arena{{.team_size = 1, .rating_gap = 100}};
   CHECK(arena.with({{1, 1000}}).with({{1, 1110}, {1, 1100}}).matches() == AllTeams{{{0}, {2}}});
+}
+
+TEST_CASE("a busy queue holds uneven teams back for a better match, but not for a second") {
+  const bool is_busy = GENERATE(false, true);
+  const bool comes_better = GENERATE(false, true);
+  Arena arena{{.team_size = 1, .rating_gap = 100}};
+  arena.world.wait(pass_from(arena.world.now, uneven_interval) - arena.world.now);
+  REQUIRE((arena.add({1, 1000}) && arena.add({1, 1090})));
+  for (int loner = 1; is_busy && loner <= 12; ++loner) REQUIRE(arena.add({1, 10'000.0 * loner}));
+  arena.world.wait(300ms);
+  CHECK(arena.matches().empty() == is_busy);
+  if (comes_better) REQUIRE(arena.add({1, 1005}));
+  arena.world.wait(700ms);
+  CHECK(arena.matches() == AllTeams{{{0}, {is_busy && comes_better ? 14U : 1U}}});
 }
 
 TEST_CASE("teams get close mean ratings, and next parties of like size") {

@@ -70,12 +70,19 @@ test('its types catch a wrong command, and its version is the release', () => {
      const client = new Client({url: '', token: async () => ''});
      client.on('invited', ({invite}) => client.run({do: 'accept', invite: invite.id}));
      client.run({do: 'kick'});
-     client.on('matched', push => push.invite);`,
+     client.on('matched', push => push.invite);
+     client.ask({ask: 'find', order: 'fullest'}).then(found => found.ok && found.parties.length);
+     client.ask({ask: 'members'}).then(found => found.parties);
+     client.run({do: 'leave'}).then(({reason}) => reason === 'not_in_praty');`,
   );
   const flags = ['--noEmit', '--strict', '--module', 'nodenext', file];
   const tsc = path.join(__dirname, '../node_modules/.bin/tsc');
   const {stdout} = spawnSync(tsc, flags, {cwd: project, encoding: 'utf8'});
-  assert.deepEqual(stdout.match(/\w+\.\w+\(\d+/g), ['game.mts(4', 'game.mts(5'], stdout);
+  assert.deepEqual(
+    stdout.match(/\w+\.\w+\(\d+/g),
+    [4, 5, 7, 8].map(line => `game.mts(${line}`),
+    stdout,
+  );
   const {version} = require(path.join(installed, 'package.json'));
   assert.ok(run(['--version']).includes(version));
 });
@@ -254,10 +261,9 @@ test('it renews a token that is refused, leaves a silent socket, and gives up in
     assert.equal((await ann.run({do: 'create'})).ok, true);
     assert.match(causes.join('|'), /expired.*\|Error: no login\|The server does not answer/);
 
-    const bob = connect(context, server, 'bob', {token: 'junk', timeoutMs: 50});
-    await new Promise(done => bob.on('offline', done));
+    const bob = connect(context, server, 'bob', {token: 'junk', timeoutMs: Infinity});
     const {reason, message} = await bob.run({do: 'create'});
-    assert.match(`${reason} ${message}`, /^unavailable .*not a JWT/);
+    assert.match(`${reason} ${message}`, /^unauthorized .*not a JWT/);
     const cy = connect(context, server, 'cy', {token: () => assert.fail('not logged in')});
     assert.match(await new Promise(done => cy.on('offline', done)), /not logged in/);
     const di = connect(context, server, 'di', {timeoutMs: Infinity, heartbeatMs: Infinity});

@@ -5,7 +5,7 @@ const {test} = require('node:test');
 const {eventually, assertProblem, headersOf, inSeconds, jwt, tokenOf} = require('./clients');
 const {questionIn} = require('./policies');
 const {checkSchema, description, text} = require('./openapi');
-const {run, serving} = require('./servers');
+const {partylog, run, serving} = require('./servers');
 
 const connect = (server, ...players) => Promise.all(players.map(player => server.lines(player)));
 const ids = ({party}) => party.members.map(member => member.id);
@@ -150,6 +150,12 @@ test(
       const methods = Object.keys(item).filter(key => key !== 'parameters');
       assert.deepEqual(headers.allow.toLowerCase().split(', ').sort(), methods.sort(), route);
     }
+    const {stderr} = partylog(['history', ...server.log, '--reason=zzzzzzzzzzzz']);
+    const ownReasons = ['unauthorized', 'unavailable', 'outcome_unknown', 'internal'];
+    assert.deepEqual(description.components.schemas.Reason.enum, [
+      ...stderr.trim().split('choose from ')[1].match(/\w+/g),
+      ...ownReasons,
+    ]);
     assert.throws(() => checkSchema('Answer', {ok: true, events: []}), /events/);
   }),
 );

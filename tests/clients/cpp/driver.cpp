@@ -88,7 +88,8 @@ class Driver {
     if (op == "run") client_.run(command_in(request, std::type_identity<Command>{}), answered);
     if (op == "find") client_.ask(field<query::Find>(request, "line"), answered);
     if (op == "say") client_.say(field<std::string>(request, "text"), answered);
-    if (op == "code") client_.join_code([reply](std::string_view code) { reply(json::string{code}); });
+    if (op == "code")
+      client_.join_code([reply](std::string_view code) { reply(json::string{code}); });
     if (op == "state") reply(state());
   }
 

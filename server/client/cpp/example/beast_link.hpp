@@ -56,13 +56,14 @@ class BeastLink {
       client_.opened();
       read();
     });
-    const auto upgrade = step<Tcp::endpoint>([this, open, listen](const Tcp::endpoint& /*reached*/) {
-      socket_->stream.async_handshake(host_ + ":" + port_, open.path, listen);
-    });
-    socket_->resolver.async_resolve(host_, port_, step<Addresses>([this, upgrade](const Addresses& addresses) {
-                                      boost::asio::async_connect(socket_->stream.next_layer(),
-                                                                 addresses, upgrade);
-                                    }));
+    const auto upgrade =
+        step<Tcp::endpoint>([this, open, listen](const Tcp::endpoint& /*reached*/) {
+          socket_->stream.async_handshake(host_ + ":" + port_, open.path, listen);
+        });
+    socket_->resolver.async_resolve(
+        host_, port_, step<Addresses>([this, upgrade](const Addresses& addresses) {
+          boost::asio::async_connect(socket_->stream.next_layer(), addresses, upgrade);
+        }));
   }
 
   void carry_out(partylog::client::action::Send send) {
