@@ -73,9 +73,9 @@ class PartyMerge {
 
 std::optional<double> number_in_tag(std::string_view value) {
   double number = 0;
-  const char* const end = value.data() + value.size();
-  const auto [stop, error] = std::from_chars(value.data(), end, number);
-  const bool is_number = error == std::errc{} && stop == end && std::isfinite(number);
+  const auto [stop, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+  const bool is_number =
+      error == std::errc{} && stop == value.data() + value.size() && std::isfinite(number);
   return is_number ? std::optional{number} : std::nullopt;
 }
 

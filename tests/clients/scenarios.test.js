@@ -33,7 +33,9 @@ function summary({party, invites, ticket, match}) {
           party.members.map(member),
         ]
       : null,
-    invites: invites.map(({id, from, to}) => [id, from, to]).sort(),
+    invites: invites
+      .map(({id, from, to, expires_at}) => [id, from, to, +new Date(expires_at)])
+      .sort(),
     ticket: ticket?.id ?? null,
     match: match ? [match.id, match.state, match.teams] : null,
   };

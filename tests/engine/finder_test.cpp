@@ -60,8 +60,9 @@ std::vector<PartyId> expected_of(const View& view, const PartySearch& search) {
                 [&](const Party* party) { return !should_be_found(view, *party, search); });
   if (search.order == PartyOrder::newest) std::ranges::reverse(parties);
   if (search.order == PartyOrder::fullest)
-    std::ranges::stable_sort(parties, {},
-                             [&](const Party* party) { return free_seats(view, *party); });
+    std::ranges::sort(parties, {}, [&](const Party* party) {
+      return std::pair{free_seats(view, *party), party->id};
+    });
   std::vector<PartyId> ids;
   std::ranges::transform(parties, std::back_inserter(ids), &Party::id);
   return ids;

@@ -43,6 +43,7 @@ void print_variant(std::string_view name, std::string_view scope, const std::vec
   fmt::print("\nnamespace {} {{\n", scope);
   print_structs(kinds);
   std::vector<std::string> names;
+  names.reserve(kinds.size());
   for (const Class& kind : kinds) names.push_back(fmt::format("{}::{}", scope, kind.name));
   fmt::print("}}\nusing {} = std::variant<\n    {}>;\n", name, fmt::join(names, ",\n    "));
 }

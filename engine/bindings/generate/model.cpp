@@ -120,9 +120,9 @@ Class class_of() {
   const T usual{};
   for_each_field(usual, [&]<class Value>(std::string_view name, const Value& value) {
     if (std::ranges::count(left_out, name) > 0) return;
-    Field& added = made.fields.emplace_back(field<Value>(name));
+    made.fields.push_back(field<Value>(name));
     if constexpr (is_one_of<Value, bool, int>) {
-      if (value != Value{}) added.initial = fmt::to_string(value);
+      if (value != Value{}) made.fields.back().initial = fmt::to_string(value);
     }
   });
   std::ranges::copy(own_fields_of(made.name), std::back_inserter(made.fields));

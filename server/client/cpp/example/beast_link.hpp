@@ -41,8 +41,8 @@ class BeastLink {
 
   /// A handler that calls `then` only after a success, and only while this is the socket in use.
   template <class... Results>
-  std::function<void(Failure, Results...)> step(auto then) {
-    return [this, own = socket_, then](Failure failure, Results... results) {
+  std::function<void(Failure, Results...)> step(const auto& then) {
+    return [this, own = socket_, then](Failure failure, const Results&... results) {
       if (own != socket_) return;
       failure ? client_.closed(own->stream.reason().reason.c_str()) : then(results...);
     };
@@ -72,8 +72,7 @@ class BeastLink {
   }
 
   void carry_out(partylog::client::action::Close /*close*/) {
-    Failure ignored;
-    if (socket_) std::exchange(socket_, nullptr)->stream.next_layer().close(ignored);
+    if (socket_) boost::beast::close_socket(std::exchange(socket_, nullptr)->stream.next_layer());
   }
 
   void read() {

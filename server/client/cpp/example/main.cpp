@@ -4,7 +4,7 @@
 
 #include "beast_link.hpp"
 
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   using namespace partylog::client;
   if (count != 4) {
     std::cerr << "usage: partylog_client_example HOST PORT TOKEN\n";
@@ -20,4 +20,8 @@ int main(int count, char** arguments) {
   client.say("Hello", [&](const Answer& answer) { has_greeted = answer.ok; });
   while (!has_greeted) link.update(std::chrono::milliseconds{16});
   return *has_greeted ? 0 : 1;
+} catch (const std::exception& error) {
+  // The link's, since the client throws nothing.
+  std::cerr << error.what() << '\n';
+  return 1;
 }

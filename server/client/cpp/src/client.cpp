@@ -101,7 +101,9 @@ class Client::Core {
     if (connection.news.empty()) return false;
     const auto [kind, text] = std::move(connection.news.front());
     connection.news.pop_front();
-    const bool has_opened = connection.phase() > Connection::Phase::opening;
+    const std::string_view usual_cause = connection.phase() > Connection::Phase::opening
+                                             ? "The connection has closed."
+                                             : "The server cannot be reached.";
     switch (kind) {
       case NewsKind::token:
         connection.sign_in(json::serialize(json::object{{"token", text}}));
@@ -112,11 +114,7 @@ class Client::Core {
         break;
       case NewsKind::opened: connection.opened(); break;
       case NewsKind::message: receive(text); break;
-      case NewsKind::closed:
-        lose(!text.empty() ? text
-             : has_opened  ? "The connection has closed."
-                           : "The server cannot be reached.");
-        break;
+      case NewsKind::closed: lose(text.empty() ? usual_cause : text); break;
     }
     return true;
   }

@@ -3,7 +3,7 @@
 // Moves the generated types from and to JSON. A value of the wrong type is read as absent.
 
 #include <algorithm>
-#include <cstdio>
+#include <charconv>
 
 #include <boost/json.hpp>
 
@@ -43,16 +43,16 @@ inline const json::value* field_of(const json::value* value, std::string_view na
   return object != nullptr ? object->if_contains(name) : nullptr;
 }
 
-inline Time time_in(const json::value& value) {
+/// The server has one form, `2026-03-01T21:40:00.000Z`.
+inline Time time_in(std::string_view text) {
   using namespace std::chrono;
-  int year_number = 1970, hour = 0, minute = 0, second = 0, millisecond = 0;
-  unsigned month_number = 1, day_number = 1;
-  if (value.is_string()) {
-    (void)std::sscanf(value.get_string().c_str(), "%4d-%2u-%2uT%2d:%2d:%2d.%3d", &year_number,
-                      &month_number, &day_number, &hour, &minute, &second, &millisecond);
-  }
-  return sys_days{year{year_number} / month{month_number} / day{day_number}} + hours{hour} +
-         minutes{minute} + seconds{second} + Duration{millisecond};
+  const auto part = [&](std::size_t start, std::size_t size) {
+    unsigned value = 0;
+    if (start + size <= text.size()) std::from_chars(&text[start], &text[start] + size, value);
+    return value;
+  };
+  return sys_days{year{static_cast<int>(part(0, 4))} / month{part(5, 2)} / day{part(8, 2)}} +
+         hours{part(11, 2)} + minutes{part(14, 2)} + seconds{part(17, 2)} + Duration{part(20, 3)};
 }
 
 template <class T>
@@ -67,7 +67,7 @@ void read(const json::value* value, T& into) {
   } else if constexpr (std::is_same_v<T, JsonText>) {
     into.text = json::serialize(*value);
   } else if constexpr (std::is_same_v<T, Time>) {
-    into = time_in(*value);
+    into = time_in(text_in(value));
   } else if constexpr (HasWords<T>) {
     const auto& words = Description<T>::words;
     into = static_cast<T>(std::ranges::find(words, text_in(value)) - std::begin(words));
@@ -91,6 +91,9 @@ void read(const json::value* value, T& into) {
     });
   }
 }
+
+template <class T>
+json::object written_as_object(const T& value, bool& is_valid);
 
 /// Clears `is_valid` if a `JsonText` in it is not JSON. What is absent is null.
 template <class T>
@@ -117,18 +120,23 @@ json::value written(const T& value, bool& is_valid) {
     for (const auto& element : value) array.push_back(written(element, is_valid));
     return array;
   } else {
-    json::object object;
-    const auto add = [&](Key key, const auto& field) {
-      if (json::value held = written(field, is_valid); !held.is_null())
-        object[key.name] = std::move(held);
-    };
-    if constexpr (is_a<T, std::map>) {
-      for (const auto& [key, field] : value) add({key, {}}, field);
-    } else {
-      Description<T>::for_each_field(value, add);
-    }
-    return object;
+    return written_as_object(value, is_valid);
   }
+}
+
+template <class T>
+json::object written_as_object(const T& value, bool& is_valid) {
+  json::object object;
+  const auto add = [&](Key key, const auto& field) {
+    if (json::value held = written(field, is_valid); !held.is_null())
+      object[key.name] = std::move(held);
+  };
+  if constexpr (is_a<T, std::map>) {
+    for (const auto& [key, field] : value) add({key, {}}, field);
+  } else {
+    Description<T>::for_each_field(value, add);
+  }
+  return object;
 }
 
 }  // namespace partylog::client
