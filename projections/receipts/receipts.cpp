@@ -193,8 +193,7 @@ std::optional<Receipts::Found> Receipts::find(const Key& key, Time now) const {
     ColumnReader attempts{chunk->second.attempts.bytes()};
     for (FirstAttempt last; const Item& item : chunk->second.items) {
       const FirstAttempt attempt = take_attempt(attempts, last);
-      if (item.actor == key.actor && item.high_bits == key.high_bits() &&
-          now < attempt.at + chunk->second.window) {
+      if (item.fits(key) && now < attempt.at + chunk->second.window) {
         found = {item.fingerprint, attempt};
         return true;
       }
@@ -212,9 +211,10 @@ bool Receipts::is_at_limit(const PlayerId& actor) const {
 
 void Receipts::add(const Key& key, std::uint32_t fingerprint, const FirstAttempt& attempt,
                    Time until) {
-  Chunk& chunk = chunk_for(attempt.at, until);
+  Chunk& chunk = chunk_for(key, attempt.at, until);
   prefetch_for_appends(chunk.items, chunk.attempts.bytes());
   chunk.items.push_back({key.actor, key.high_bits(), fingerprint});
+  last_bits_[key.high_bits() % last_bits_.size()] = true;
   put_attempt(attempt, last_attempt_, chunk.attempts);
   places_.insert(key.hash, last_chunk_, [&](std::uint32_t place) {
     // Unless the window has changed, the chunks are freed in order.
@@ -227,16 +227,23 @@ void Receipts::add(const Key& key, std::uint32_t fingerprint, const FirstAttempt
   }
 }
 
-Receipts::Chunk& Receipts::chunk_for(Time at, Time until) {
+bool Receipts::has_lookalike(const Chunk& last, const Key& key) const {
+  return last_bits_[key.high_bits() % last_bits_.size()] &&
+         std::ranges::any_of(last.items, [&](const Item& item) { return item.fits(key); });
+}
+
+Receipts::Chunk& Receipts::chunk_for(const Key& key, Time at, Time until) {
   if (const auto last = chunks_.find(last_chunk_); last != chunks_.end()) {
     Chunk& chunk = last->second;
-    if (chunk.items.size() < chunk_items && at >= last_attempt_.at && until - at == chunk.window)
+    if (chunk.items.size() < chunk_items && at >= last_attempt_.at && until - at == chunk.window &&
+        !has_lookalike(chunk, key))
       return chunk;
     chunk.items.shrink_to_fit();
     chunk.attempts.shrink_to_fit();
   }
   last_chunk_ = (last_chunk_ + 1) % UINT32_MAX;
   last_attempt_ = {};
+  last_bits_.reset();
   expiries_.emplace(until, last_chunk_);
   Chunk& chunk = chunks_[last_chunk_] = {.window = until - at};
   chunk.items.reserve(chunk_items);

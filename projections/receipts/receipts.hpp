@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <queue>
@@ -77,6 +78,9 @@ class Receipts {
     boost::endian::little_uint32_t actor;
     ShortHash high_bits;
     ShortHash fingerprint;
+
+    /// No two items of a chunk fit the same key.
+    bool fits(const Key& key) const { return actor == key.actor && high_bits == key.high_bits(); }
   };
   /// Items of one `request_window`, in the order in which they expire. They are freed together.
   struct Chunk {
@@ -95,7 +99,9 @@ class Receipts {
   std::optional<Found> find(const Key& key, Time now) const;
   bool is_at_limit(const PlayerId& actor) const;
   void add(const Key& key, std::uint32_t fingerprint, const FirstAttempt& attempt, Time until);
-  Chunk& chunk_for(Time at, Time until);
+  Chunk& chunk_for(const Key& key, Time at, Time until);
+  /// Whether the last chunk has an item that could be taken for that of `key`.
+  bool has_lookalike(const Chunk& last, const Key& key) const;
   /// Frees what has expired by `now` in up to `most` chunks.
   void sweep(Time now, std::size_t most);
 
@@ -106,6 +112,8 @@ class Receipts {
   std::uint32_t last_chunk_ = 0;
   /// What the next attempt of that chunk is stored against.
   FirstAttempt last_attempt_;
+  /// A Bloom filter of that chunk's `high_bits`.
+  std::bitset<16384> last_bits_;
   /// When each chunk's next item expires.
   std::priority_queue<Expiry, std::vector<Expiry>, std::greater<>> expiries_;
   /// The chunk of each key. It may have been freed.

@@ -40,12 +40,14 @@ bool is_input(const Command& command) {
 bool depends_on_soft_state(const Commit& commit, const Rules& recorded, const Rules& rules) {
   const auto* timeout = std::get_if<Timeout>(&commit.request.command);
   const bool missed_heartbeat = timeout != nullptr && timeout->timer == TimerKind::heartbeat;
+  const bool seats_differ = rules.max_size != recorded.max_size ||
+                            rules.invites_hold_seats != recorded.invites_hold_seats;
   return (missed_heartbeat && rules.heartbeat_timeout != recorded.heartbeat_timeout &&
           rules.heartbeat_timeout != never) ||
          (rules.heartbeat_timeout < recorded.heartbeat_timeout &&
           std::ranges::any_of(commit.events, arrival_by)) ||
          (commit.request.client && rules.client_rate != recorded.client_rate) ||
-         (std::holds_alternative<QuickJoin>(commit.request.command) && rules != recorded);
+         (std::holds_alternative<QuickJoin>(commit.request.command) && seats_differ);
 }
 
 /// Whether the recorded veto answers another question than the one that would be asked.

@@ -63,7 +63,7 @@ TEST_CASE("each file that the documentation links to is there") {
   std::erase_if(pages, [](const auto& page) { return page.first.extension() != ".md"; });
   for (const char* name : {"README.md", "CHANGELOG.md"})
     pages[root / name] = read_file(root / name);
-  const std::regex link{R"(\]\(([^:#)]+)[#)])"};
+  const std::regex link{R"(\]\(([^:#) ]+)[#)])"};
   for (const auto& [file, text] : pages) {
     for (std::sregex_iterator found{text.begin(), text.end(), link};
          found != std::sregex_iterator{}; ++found) {

@@ -64,8 +64,9 @@ TEST_CASE("a client's line runs as its sender, and can do nothing of the host's"
   for (const char* line : {R"({"do":"create"})", R"({"ask":"members"})"})
     CHECK_THAT(answer({}, line), mentions(R"("reason":"invalid")"));
   CHECK(engine.cursor().position == before.position);
-  CHECK_THAT(answer({"bob"}, R"({"do":"join","cod":"A"})"),
-             mentions("the fields here are do, code, party, expected_version, request_id\""));
+  CHECK_THAT(
+      answer({"bob"}, R"({"do":"join","cod":"A"})"),
+      mentions("the fields here are do, code, party, expected_version, request_id, meant_for\""));
 }
 
 TEST_CASE("ids can be streamed") {

@@ -80,6 +80,23 @@ TEST_CASE("property: every request is repeated for its whole window, and no long
   });
 }
 
+TEST_CASE("two request ids whose short hashes agree each get their own result") {
+  std::map<std::uint32_t, int> ids;
+  const auto bits_of = [](int id) { return Receipts::Key{numbered(id)}.high_bits(); };
+  int second = 0;
+  while (ids.emplace(bits_of(second), second).second) ++second;
+
+  const World world;
+  const Request connect = numbered(ids.at(bits_of(second)));
+  Request create = numbered(second);
+  create.command = Create{};
+  const Result connected = world.run(connect);
+  const Result created = world.run(create);
+  REQUIRE(created.party);
+  CHECK(repeatable_part(world.run(connect)) == repeatable_part(connected));
+  CHECK(repeatable_part(world.run(create)) == repeatable_part(created));
+}
+
 TEST_CASE("a burst is repeated in every kind of copy, also of a log that was pruned after it") {
   constexpr int burst = 40;
   World world{{}, memory_log(), eager_maintenance};
