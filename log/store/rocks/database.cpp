@@ -58,7 +58,7 @@ rocksdb::BlockBasedTableOptions table_options() {
 /// For a reader, whose question often comes back to a block that it has just read.
 rocksdb::BlockBasedTableOptions with_cache(rocksdb::BlockBasedTableOptions table) {
   table.no_block_cache = false;
-  table.block_cache = rocksdb::NewLRUCache(mebibyte, 0);
+  table.block_cache = rocksdb::NewLRUCache(4 * mebibyte, 0);
   return table;
 }
 

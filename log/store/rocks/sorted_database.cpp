@@ -26,7 +26,6 @@ rocksdb::Status read_rows(rocksdb::DB& db, const KeyRange& range, std::size_t mo
   const rocksdb::Slice end = range.to;
   rocksdb::ReadOptions options;
   options.iterate_upper_bound = &end;
-  options.fill_cache = false;
   const std::unique_ptr<rocksdb::Iterator> row{db.NewIterator(options)};
   for (row->Seek(range.from); row->Valid(); row->Next()) {
     rows.push_back({row->key().ToString(), row->value().ToString()});
