@@ -121,17 +121,28 @@ void pass_over_a_log(const Scale& scale, const std::filesystem::path& directory,
   const auto time = [&](const char* subcommand, const std::string& more = {}) {
     return cpu_seconds_to_run(fmt::format("{} '{}' {}", subcommand, log, more));
   };
-  const auto record = [&](const char* name, double seconds, double baseline) {
-    results.record(name, seconds / baseline,
-                   fmt::format("times: {:.1f} s against {:.1f} s", seconds, baseline));
+  const std::string copy = log + ".copy";
+  std::map<std::string, std::vector<double>> samples;
+  for (int round = 0; round < scale.rounds; ++round) {
+    for (const char* name : {"history", "replay", "verify"}) samples[name].push_back(time(name));
+    samples["json"].push_back(time("history", "--json"));
+    samples["backup"].push_back(time("backup", fmt::format("'{}'", copy)));
+    std::filesystem::remove_all(copy);
+    samples["export"].push_back(time("export", fmt::format("> '{}.jsonl'", log)));
+    samples["import"].push_back(
+        cpu_seconds_to_run(fmt::format("import '{}' '{}.jsonl'", copy, log)));
+    std::filesystem::remove_all(copy);
+  }
+  const auto compare = [&](const char* pass, const char* baseline) {
+    const double seconds = median(samples.at(pass));
+    const double against = median(samples.at(baseline));
+    results.record(fmt::format("{}_vs_{}", pass, baseline), seconds / against,
+                   fmt::format("times: {:.1f} s against {:.1f} s", seconds, against));
   };
-  record("history_vs_json", time("history"), time("history", "--json"));
-  const double replay = time("replay");
-  record("verify_vs_replay", time("verify"), replay);
-  record("backup_vs_replay", time("backup", fmt::format("'{}.copy'", log)), replay);
-  const double exporting = time("export", fmt::format("> '{}.jsonl'", log));
-  record("import_vs_export",
-         cpu_seconds_to_run(fmt::format("import '{0}.imported' '{0}.jsonl'", log)), exporting);
+  compare("history", "json");
+  compare("verify", "replay");
+  compare("backup", "replay");
+  compare("import", "export");
 }
 
 }  // namespace partylog::bench
