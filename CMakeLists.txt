@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(partylog VERSION 0.2.0 DESCRIPTION "Party engine for multiplayer games" LANGUAGES CXX)
+project(partylog VERSION 0.3.0 DESCRIPTION "Party engine for multiplayer games" LANGUAGES CXX)
 
 option(PARTYLOG_CLI "Build the partylog program" ${PROJECT_IS_TOP_LEVEL})
 option(PARTYLOG_SERVER "Give the program its server, which needs libcurl" ${PROJECT_IS_TOP_LEVEL})

@@ -5,7 +5,8 @@
 
 #include <partylog/log/rules.hpp>
 
-// Rules from text. Each of these throws an `InputError` that lists what would be valid.
+/// @file
+/// Rules from text. Each of these throws an `InputError` that lists what would be valid.
 namespace partylog {
 
 /// `lobby`, `casual`, `strict`, `coop` or `ranked`.

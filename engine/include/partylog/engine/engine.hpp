@@ -133,7 +133,7 @@ class Engine : public View {
   /// Stores what was submitted, but calls no more callbacks. Use `close` to hear of it.
   ~Engine();
 
-  // Commands.
+  /// @name Commands
 
   /// Returns once the command is durable, having delivered everything up to it. `facts` stand in
   /// for the hooks.
@@ -175,7 +175,8 @@ class Engine : public View {
   /// What a retry would get. Empty unless `actor` has used `request_id`, and it can be retried.
   std::optional<Result> first_result(const PlayerId& actor, std::string_view request_id) const;
 
-  // JSON lines, as `partylog apply` takes them. An invalid line gets an answer too.
+  /// @name JSON lines
+  /// As `partylog apply` takes them. An invalid line gets an answer too.
 
   /// Runs one line and returns its answer once that is durable.
   std::string apply_line(std::string_view line);
@@ -187,7 +188,7 @@ class Engine : public View {
   [[nodiscard]] bool submit_client(const ClientSender& sender, std::string_view line,
                                    Answered done);
 
-  // The host's loop.
+  /// @name The host's loop
 
   /// Delivers what has become durable, and does not wait. Returns how much is still on its way.
   std::size_t poll();
@@ -217,7 +218,7 @@ class Engine : public View {
   void vouch_for(const PlayerId& player);
   void stop_vouching(const PlayerId& player, Time last_beat);
 
-  // Listening.
+  /// @name Listening
 
   /// Sets the one receiver of pushes, for commands from now on.
   void on_push(std::function<void(const Push&)> receiver);
@@ -235,7 +236,8 @@ class Engine : public View {
   /// Ends a `subscribe` or a `watch`.
   void unsubscribe(Subscription subscription);
 
-  // Upkeep. `poll` does the engine's part, and calls `done`, unless the engine closes first.
+  /// @name Upkeep
+  /// `poll` does the engine's part, and calls `done`, unless the engine closes first.
 
   /// Drops the commits from before `before`, keeping the state that they led to. Takes about as
   /// long as opening the log, after waiting for any job that is under way.

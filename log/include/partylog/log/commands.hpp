@@ -13,7 +13,8 @@
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
 
-// What can be asked of the engine. docs/rules.md gives each command's checks and effect.
+/// @file
+/// What can be asked of the engine. docs/rules.md gives each command's checks and effect.
 namespace partylog {
 
 // Players: presence.

@@ -15,8 +15,9 @@
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
 
-// What happened. Events carry their own deadlines and sizes, so that folding them needs no rule.
-// Later releases add events, fields and causes.
+/// @file
+/// What happened. Events carry their own deadlines and sizes, so that folding them needs no rule.
+/// Later releases add events, fields and causes.
 namespace partylog {
 
 // The log and its host.

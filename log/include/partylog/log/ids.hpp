@@ -167,6 +167,7 @@ std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& o
 
 }  // namespace partylog
 
+/// @cond
 template <class Kind>
 // NOLINTNEXTLINE(bugprone-std-namespace-modification,cert-dcl58-cpp): allowed for our own type.
 struct std::hash<partylog::Text<Kind>> {
@@ -174,3 +175,4 @@ struct std::hash<partylog::Text<Kind>> {
     return std::hash<std::string>{}(text.str());
   }
 };
+/// @endcond

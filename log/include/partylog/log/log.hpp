@@ -18,7 +18,7 @@ std::shared_ptr<Log> read_log(const Location& location);
 /// is a restart.
 std::shared_ptr<Log> memory_log();
 
-/// This release, such as `0.2.0`.
+/// This release, such as `0.3.0`.
 std::string_view release();
 
 /// The log format that this release writes. It reads all older ones too.

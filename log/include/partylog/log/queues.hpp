@@ -10,7 +10,8 @@
 #include <partylog/log/lobby.hpp>
 #include <partylog/log/time.hpp>
 
-// docs/queues.md explains these.
+/// @file
+/// The rules of a queue and a player's profile, which docs/queues.md explains.
 namespace partylog {
 
 enum class MatchedBy : std::uint8_t { engine, host };

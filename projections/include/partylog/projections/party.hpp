@@ -16,7 +16,8 @@
 #include <partylog/log/settings.hpp>
 #include <partylog/log/time.hpp>
 
-// What queries and pushes show. Later releases add fields.
+/// @file
+/// What queries and pushes show. Later releases add fields.
 namespace partylog {
 
 struct Member {

@@ -9,7 +9,8 @@
 
 #include <partylog/log/rules.hpp>
 
-// A case is a file of requests and what each must lead to, as `partylog extract` writes it.
+/// @file
+/// A case is a file of requests and what each must lead to, as `partylog extract` writes it.
 namespace partylog {
 
 enum class Naming : std::uint8_t { aliases, real };

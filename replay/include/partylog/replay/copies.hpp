@@ -9,9 +9,10 @@
 #include <partylog/engine/engine.hpp>
 #include <partylog/replay/past.hpp>
 
-// Each copy goes to a directory that is new or empty, or to a new realm. It is verified before it
-// appears there, so an interrupted one leaves no log behind. The source is only read, and may have
-// a writer. Faults are `StoreError`s, among them `DamageError` for a source that is not sound.
+/// @file
+/// Each copy goes to a directory that is new or empty, or to a new realm. It is verified before it
+/// appears there, so an interrupted one leaves no log behind. The source is only read, and may have
+/// a writer. Faults are `StoreError`s, among them `DamageError` for a source that is not sound.
 namespace partylog {
 
 struct Copy {

@@ -11,8 +11,9 @@
 #include <partylog/projections/upkeep.hpp>
 #include <partylog/projections/view.hpp>
 
-// `Reader` has every question; start there. Nothing in partylog::replay changes the log that it
-// reads, and all of it is safe beside a writer.
+/// @file
+/// `Reader` has every question; start there. Nothing in partylog::replay changes the log that it
+/// reads, and all of it is safe beside a writer.
 namespace partylog {
 
 /// After the last commit that is within both bounds. With neither, the end of the log.

@@ -6,7 +6,8 @@
 
 #include <partylog/client/types.hpp>
 
-// One player's connection to `partylog serve`. It does no input or output, and throws nothing.
+/// @file
+/// One player's connection to `partylog serve`. It does no input or output, and throws nothing.
 namespace partylog::client {
 
 /// What the client needs of the game.
