@@ -10,7 +10,7 @@ if(PARTYLOG_URL)
   FetchContent_Declare(partylog GIT_REPOSITORY ${PARTYLOG_URL} GIT_TAG main)
   FetchContent_MakeAvailable(partylog)
 else()
-  find_package(partylog 0.2 REQUIRED)
+  find_package(partylog 0.3 REQUIRED)
 endif()
 
 # example(NAME OUTPUT COMMAND...) runs in an empty directory, and passes if it prints OUTPUT.
