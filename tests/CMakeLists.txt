@@ -67,6 +67,7 @@ file(GLOB examples CONFIGURE_DEPENDS ../engine/examples/*.cpp)
 add_library(partylog_examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(partylog_examples PRIVATE partylog::replay)
 set_target_properties(partylog_examples PROPERTIES UNITY_BUILD OFF)
+add_subdirectory(../engine/examples/tutorial tutorial)  # tutorial.test.js runs this one.
 
 if(PARTYLOG_BENCH)
   add_subdirectory(bench)
