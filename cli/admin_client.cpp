@@ -18,14 +18,11 @@ namespace partylog::cli {
 
 struct AdminClient::Connection {
   explicit Connection(std::string_view given)
-      : url(naming("--server", [&] { return server::checked_url(given); })) {
-    while (url.ends_with('/')) url.pop_back();
-    if (lower_case(url).starts_with("https:")) client.trust({});
-  }
+      : url(naming("--server", [&] { return client.base_url(given); })) {}
 
-  std::string url;
   server::asio::io_context loop;
   server::Client client{loop};
+  std::string url;
 };
 
 AdminClient::Response AdminClient::send(std::string_view path, std::string_view body) {

@@ -210,7 +210,7 @@ void Engine::on_push(std::function<void(const Push&)> receiver) {
 }
 
 Subscription Engine::subscribe(Subscriber subscriber) {
-  return subscribe(cursor(), std::move(subscriber));
+  return subscribe({cursor().log, cursor().position}, std::move(subscriber));
 }
 
 Subscription Engine::subscribe(const Cursor& seen, Subscriber subscriber) {
@@ -218,7 +218,7 @@ Subscription Engine::subscribe(const Cursor& seen, Subscriber subscriber) {
 }
 
 Subscription Engine::watch(Subscriber watcher) {
-  return pipeline().watchers().add(cursor().position, std::move(watcher));
+  return pipeline().watchers().add({.position = cursor().position}, std::move(watcher));
 }
 
 void Engine::unsubscribe(Subscription subscription) {

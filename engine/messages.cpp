@@ -56,7 +56,7 @@ std::string_view message_for(Reason reason) {
     case Reason::too_many_requests: return "Too many requests to join are waiting.";
     case Reason::no_request: return "There is no such request. It may have expired.";
     case Reason::too_much_data: return "There is no room for that much data.";
-    case Reason::no_queue: return "There is no such queue.";
+    case Reason::no_queue: return "The settings name no queue that this game has.";
     case Reason::party_size: return "That queue does not take a party of this size.";
     case Reason::no_profile:
       return "The game could not look up everyone's profile. Try again later.";
@@ -73,16 +73,12 @@ std::string_view message_for(Reason reason) {
 
 namespace {
 
-template <class... Kinds>
-bool asks_for(const Request& request) {
-  return (std::holds_alternative<Kinds>(request.command) || ...);
-}
-
 std::string_view message_for_not_leading(const Request& request, const Party* own) {
   if (own == nullptr) return message_for(Reason::not_in_party);
   if (own->leader != request.actor) return message_for(Reason::not_leader);
-  return asks_for<Kick>(request) ? "You cannot kick yourself. Leave the party instead."
-                                 : "That player no longer leads the party that they would bring.";
+  return is_command<Kick>(request.command)
+             ? "You cannot kick yourself. Leave the party instead."
+             : "That player no longer leads the party that they would bring.";
 }
 
 /// Empty if the reason's own message fits.
@@ -90,9 +86,9 @@ std::optional<std::string_view> message_about_match(Reason reason, const Request
   if (reason == Reason::no_match && request.actor.empty()) return "No such match is being played.";
   if (reason == Reason::party_size && request.actor.empty())
     return "The queue has another number of teams, or a team would have too many players.";
-  if (reason == Reason::no_queue && asks_for<Match>(request))
+  if (reason == Reason::no_queue && is_command<Match>(request.command))
     return "Give 'teams' for entries that all wait in one queue, and 'entries' for those of none.";
-  if (reason == Reason::in_match && asks_for<DeclineMatch>(request))
+  if (reason == Reason::in_match && is_command<DeclineMatch>(request.command))
     return "The match has begun. Leave it instead.";
   return std::nullopt;
 }
@@ -102,20 +98,19 @@ std::optional<std::string_view> message_about_match(Reason reason, const Request
 std::string_view message_for(Reason reason, const Request& request, const Party* own) {
   if (reason == Reason::not_leader) return message_for_not_leading(request, own);
   if (const auto about_match = message_about_match(reason, request)) return *about_match;
-  if (reason == Reason::self && asks_for<Ban, Unban>(request))
+  if (reason == Reason::self && is_command<Ban, Unban>(request.command))
     return "You cannot ban or unban yourself.";
-  if (reason == Reason::banned && asks_for<Approve>(request))
+  if (reason == Reason::banned && is_command<Approve>(request.command))
     return "Someone who would come with that player is banned from the party.";
-  if (reason == Reason::banned && asks_for<Invite, Suggest>(request) &&
+  if (reason == Reason::banned && is_command<Invite, Suggest>(request.command) &&
       (own == nullptr || std::ranges::count(own->banned, *player_named_by(request.command)) == 0))
     return "That player has banned you.";
-  if (reason == Reason::already_in_party &&
-      asks_for<Create, Accept, Join, Enter, QuickJoin>(request))
+  if (reason == Reason::already_in_party && joins_a_party(request.command))
     return "You are already in a party.";
   if (reason == Reason::ticket_already_active &&
-      asks_for<Create, QueueSolo, Join, Enter, QuickJoin>(request))
+      is_command<Create, QueueSolo, Join, Enter, QuickJoin>(request.command))
     return "You are already queueing alone.";
-  if (asks_for<Accept, Join, Enter, AskToJoin>(request)) {
+  if (is_command<Accept, Join, Enter, AskToJoin>(request.command)) {
     if (reason == Reason::banned)
       return "That party has banned you, or someone who would come with you.";
     if (reason == Reason::already_member) return "You are already in that party.";

@@ -3,7 +3,7 @@
 #include <bitset>
 
 #include "engine/decide/queue_terms.hpp"
-#include "engine/requirements.hpp"
+#include "log/requirements.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {

@@ -11,8 +11,8 @@
 
 #include "engine/decide/decide.hpp"
 #include "engine/queue_checks.hpp"
-#include "engine/requirements.hpp"
 #include "log/json/json.hpp"
+#include "log/requirements.hpp"
 #include "log/text/system_time.hpp"
 
 namespace partylog {

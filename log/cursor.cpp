@@ -1,4 +1,4 @@
-#include <charconv>
+#include <regex>
 
 #include <fmt/format.h>
 
@@ -11,24 +11,24 @@
 namespace partylog {
 
 std::string to_string(const Cursor& cursor) {
-  return fmt::format("{}:{}", to_hex(cursor.log), number(cursor.position));
+  const std::string place = fmt::format("{}:{}", to_hex(cursor.log), number(cursor.position));
+  return cursor.at ? fmt::format("{}:{}", place, cursor.at->time_since_epoch().count()) : place;
 }
 
 Cursor parse_cursor(std::string_view text) {
-  text = trimmed(without_byte_order_mark(text));
-  constexpr std::size_t colon = 2 * sizeof(LogId);
-  if (text.find(':') == colon) {
-    std::int64_t position = 0;
-    const auto [end, error] = std::from_chars(text.begin() + colon + 1, text.end(), position);
-    if (error == std::errc{} && end == text.end() && position >= 0) {
-      Cursor cursor{.position = Position{position}};
-      from_hex(text.substr(0, colon), cursor.log);
-      return cursor;
-    }
+  const std::string given{trimmed(without_byte_order_mark(text))};
+  static const std::regex shape{R"(([[:xdigit:]]{32}):(\d{1,18})(?::(-?\d{1,18}))?)"};
+  constexpr std::size_t longest = 80;
+  std::smatch parts;
+  if (given.size() > longest || !std::regex_match(given, parts, shape)) {
+    throw InputError(fmt::format(
+        "{} is no cursor, which is 32 hexadecimal digits, a colon, a position and perhaps a time",
+        quoted_input(given)));
   }
-  throw InputError(
-      fmt::format("{} is no cursor, which is 32 hexadecimal digits, a colon and a position",
-                  quoted_input(text)));
+  Cursor cursor{.position = Position{std::stoll(parts[2])}};
+  from_hex(parts.str(1), cursor.log);
+  if (parts[3].matched) cursor.at = Time{Duration{std::stoll(parts[3])}};
+  return cursor;
 }
 
 }  // namespace partylog

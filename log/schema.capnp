@@ -390,7 +390,7 @@ struct Event {
     matchFormed @55 :MatchFormed;
     matchConfirmed @56 :MatchAndPlayer;
     matchStarted @57 :MatchStarted;
-    matchUpdated @58 :MatchData;
+    matchDataChanged @58 :MatchData;
     matchEntered @59 :MatchAndPlayer;
     matchLeft @60 :MatchAndPlayer;
     backfillOpened @61 :MatchChoice;
@@ -522,7 +522,7 @@ struct MatchFormed {
 }
 struct MatchAndPlayer { match @0 :Text; player @1 :Text; }
 struct MatchStarted { match @0 :Text; endsAt @1 :Int64 = .absent; }
-struct MatchFilled { match @0 :Text; seats @1 :List(Seat); isFull @2 :Bool; }
+struct MatchFilled { match @0 :Text; seats @1 :List(Seat); full @2 :Bool; }
 struct MatchEnded { match @0 :Text; cause @1 :MatchEnd; data @2 :List(NamedText); }
 
 struct PartyRedacted { players @0 :List(Text); lastMatch @1 :Text; }

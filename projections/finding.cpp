@@ -8,27 +8,22 @@
 #include <partylog/log/errors.hpp>
 #include <partylog/log/limits.hpp>
 
+#include "log/requirements.hpp"
 #include "log/text/text.hpp"
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
 namespace {
 
-void check_between(std::string_view name, int value, int least, int most) {
-  if (value < least || value > most)
-    throw InputError(fmt::format("{} must be from {} to {}, not {}", name, least, most, value));
-}
-
 void check_count(std::string_view name, std::size_t count, std::string_view of, std::size_t most) {
-  if (count > most)
-    throw InputError(fmt::format("{} has {} {}; the limit is {}", name, count, of, most));
+  require(count <= most, "{} has {} {}; the limit is {}", name, count, of, most);
 }
 
 bool has_tags_for(const TextMap& tags, const PartySearch& search) {
   return std::ranges::includes(tags, search.tags) &&
          std::ranges::all_of(search.ranges, [&](const auto& wanted) {
            const auto tag = tags.find(wanted.first);
-           const auto value = tag == tags.end() ? std::nullopt : number_in_tag(tag->second);
+           const auto value = tag == tags.end() ? std::nullopt : finite_number(tag->second);
            return value && wanted.second.min.value_or(*value) <= *value &&
                   *value <= wanted.second.max.value_or(*value);
          });
@@ -66,8 +61,8 @@ Hides blocked_for(const std::optional<PlayerId>& player, const std::vector<Playe
 }
 
 void validate(const PartySearch& search) {
-  check_between("limit", search.limit, 1, limits::parties_found);
-  check_between("seats", search.seats, 0, limits::largest_party);
+  check_range("limit", search.limit, 1, limits::parties_found);
+  check_range("seats", search.seats, 0, limits::largest_party);
   check_count("tags", search.tags.size(), "keys", limits::data_keys);
   check_count("ranges", search.ranges.size(), "keys", limits::data_keys);
   if (search.friends)

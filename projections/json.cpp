@@ -151,7 +151,7 @@ void write_matches(JsonWriter& out, const std::vector<const LiveMatch*>& matches
     out.object([&] {
       write_match_fields(out, *match);
       write_teams(out, teams);
-      out.key("is_open").value(match->is_open);
+      out.key("backfilling").value(match->backfilling);
     });
   });
 }

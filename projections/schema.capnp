@@ -36,7 +36,7 @@ struct Record {
   }
 }
 
-struct Globals { rules @0 :Log.Rules; last @1 :LastIds; }
+struct Globals { rules @0 :Log.Rules; last @1 :LastIds; hasErased @2 :Bool; }
 struct LastIds { party @0 :Int64; invite @1 :Int64; code @2 :Int64; entry @3 :Int64; ticket @4 :Int64; }
 
 struct StoredPlayer { id @0 :Text; name @1 :Text; sessions @2 :List(Text); absence @3 :Absence; }
@@ -107,7 +107,7 @@ struct Ticket {
 struct LiveMatch {
   id @0 :Text; queue @1 :Text; region @2 :Text; teams @3 :Int64; seats @4 :List(Log.Seat);
   state @5 :Log.MatchState; endsAt @6 :Int64 = Log.absent; data @7 :List(Log.NamedText);
-  isOpen @8 :Bool;
+  backfilling @8 :Bool;
 }
 struct RecentWaits { id @0 :Text; waits @1 :List(Int64); }
 

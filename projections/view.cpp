@@ -30,7 +30,7 @@ Party as_invitees_see(Party party) {
 
 }  // namespace
 
-Cursor View::cursor() const { return {state_->log, state_->position}; }
+Cursor View::cursor() const { return {state_->log, state_->position, state_->time}; }
 
 Time View::time() const { return state_->time; }
 

@@ -528,7 +528,7 @@ components:
     apiKey: {type: http, scheme: bearer, description: PARTYLOG_API_KEY}
     sessionToken: {type: apiKey, in: header, name: X-Session-Token, description: The player's token}
     socketTicket: {type: apiKey, in: query, name: ticket}
-    adminKey: {type: http, scheme: bearer, description: PARTYLOG_ADMIN_KEY or one of `--keys`}
+    adminKey: {type: http, scheme: bearer, description: PARTYLOG_ADMIN_KEY or one of `--admin-keys`}
     metricsKey: {type: http, scheme: bearer, description: PARTYLOG_METRICS_KEY}
 
   parameters:
@@ -840,7 +840,7 @@ components:
         sent: {type: array, items: {$ref: '#/components/schemas/Invite'}}
         parties: {type: array, items: {$ref: '#/components/schemas/Listing'}}
         match: {oneOf: [{$ref: '#/components/schemas/Match'}, {type: 'null'}]}
-        queues: {type: array, items: {$ref: '#/components/schemas/Queue'}}
+        queues: {type: array, items: {$ref: '#/components/schemas/QueueStatus'}}
         suspension:
           description: Only for the backend, since a suspended player gets no answer
           type: [object, 'null']
@@ -924,7 +924,7 @@ components:
         token: {type: string, description: For `accept_match`}
         confirmed: {type: integer}
         has_confirmed: {type: boolean}
-    Queue:
+    QueueStatus:
       type: object
       required: [name, waiting, median_wait_ms]
       properties:

@@ -117,7 +117,7 @@ class Server {
 
   void load_admin_keys() {
     const std::string& file = config_.keys.file;
-    naming("--keys", [&] {
+    naming("--admin-keys", [&] {
       admin_keys_.load(file.empty() ? "" : file_start(file, limits::keys_file_bytes + 1));
     });
   }

@@ -66,8 +66,7 @@ void read_argument(std::string_view name, std::string_view text,
   naming(name, [&] {
     text = trimmed(without_byte_order_mark(text));
     const json::value value = parse_json(text.empty() ? "{}" : text, limits::json_depth);
-    const TimeZone zone = TimeZone::local();
-    JsonReader reader{value, zone};
+    JsonReader reader{value};
     take(reader);
     reader.finish();
   });

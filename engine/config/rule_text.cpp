@@ -11,9 +11,9 @@
 #include <partylog/log/errors.hpp>
 #include <partylog/log/limits.hpp>
 
-#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
 #include "log/describe/describe.hpp"
+#include "log/requirements.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog {

@@ -1,6 +1,7 @@
 #include "engine/decide/commands.hpp"
 #include "engine/decide/joining.hpp"
 #include "engine/decide/steps.hpp"
+#include "projections/state/target.hpp"
 
 namespace partylog {
 namespace {
@@ -10,12 +11,6 @@ const PendingInvite* newest(Invites invites, auto fits) {
   const auto found = std::find_if(invites.rbegin(), invites.rend(),
                                   [&](const PendingInvite* invite) { return fits(*invite); });
   return found == invites.rend() ? nullptr : *found;
-}
-
-bool is_picked(const Draft& draft, const auto& answer, const PendingInvite& invite) {
-  return (!answer.invite || answer.invite == invite.id) &&
-         (!answer.from || answer.from == invite.from) &&
-         (!answer.party || answer.party == id_of(draft.state.destination(invite)));
 }
 
 Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
@@ -32,10 +27,7 @@ Verdict withdraw(Draft& draft, const PendingInvite* invite, InviteEnd cause) {
 }  // namespace
 
 Verdict decide(Draft& draft, const Accept& command) {
-  const PendingInvite* invite = newest(draft.self.received, [&](const PendingInvite& candidate) {
-    return is_picked(draft, command, candidate) &&
-           (candidate.party || draft.may_invite(candidate.from));
-  });
+  const PendingInvite* invite = invite_to_accept(draft.state, draft.rules, draft.actor, command);
   if (invite == nullptr) return refuse(Reason::no_invite);
   const PartyRecord* party = draft.state.destination(*invite);
   if (auto refusal = draft.check_version(party)) return refusal;
@@ -48,8 +40,7 @@ Verdict decide(Draft& draft, const Accept& command) {
 }
 
 Verdict decide(Draft& draft, const Decline& command) {
-  const auto fits = [&](const PendingInvite& invite) { return is_picked(draft, command, invite); };
-  return withdraw(draft, newest(draft.self.received, fits), InviteEnd::declined);
+  return withdraw(draft, invite_meant(draft.state, draft.actor, command), InviteEnd::declined);
 }
 
 Verdict decide(Draft& draft, const Revoke& command) {

@@ -36,11 +36,6 @@ bool Draft::is_online(const Player& player) const {
   return !rules.require_connection || !player.sessions.empty();
 }
 
-bool Draft::may_invite(const PlayerId& player) const {
-  const Party* own = state.player(player).party;
-  return own == nullptr || rules.who_invites == WhoInvites::member || own->leader == player;
-}
-
 const std::vector<Profile>* Draft::ask_for_profiles(const std::vector<PlayerId>& players) {
   std::optional<std::vector<Profile>> answer = oracle_.profiles(players);
   return answer ? &(decision_.facts.profiles = *std::move(answer)) : nullptr;

@@ -56,7 +56,6 @@ class Draft {
 
   int limit_of(const PartyRecord& of) const { return size_limit(of.own_max_size, rules); }
   bool is_online(const Player& player) const;
-  bool may_invite(const PlayerId& player) const;
   /// False only when a commit of an older format is decided again.
   bool since_format(int format) const { return oracle_.format() >= format; }
 

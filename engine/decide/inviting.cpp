@@ -1,6 +1,7 @@
 #include "engine/decide/commands.hpp"
 #include "engine/decide/joining.hpp"
 #include "engine/decide/steps.hpp"
+#include "projections/state/target.hpp"
 
 namespace partylog {
 namespace {
@@ -90,7 +91,7 @@ void send(Draft& draft, const Invite& command) {
 
 Verdict decide(Draft& draft, const Invite& command) {
   const Rules& rules = draft.rules;
-  if (!draft.may_invite(draft.actor)) return refuse(Reason::not_leader);
+  if (!may_invite(draft.state, draft.rules, draft.actor)) return refuse(Reason::not_leader);
   const Role role = rules.forms_on == FormsOn::create ? Role::member : Role::anyone;
   if (auto refusal = draft.check_preconditions(role, Phase::idle)) return refusal;
   if (rules.forms_on == FormsOn::invite && draft.self.is_queued_alone()) {
@@ -115,7 +116,7 @@ Verdict decide(Draft& draft, const Invite& command) {
 
 Verdict decide(Draft& draft, const Suggest& command) {
   if (auto refusal = draft.check_preconditions(Role::member, Phase::idle)) return refusal;
-  if (draft.may_invite(draft.actor)) return refuse(Reason::not_allowed);
+  if (may_invite(draft.state, draft.rules, draft.actor)) return refuse(Reason::not_allowed);
   const PartyRecord& party = *draft.party;
   const bool is_invited = std::ranges::any_of(
       draft.state.player(command.target).received,

@@ -158,7 +158,7 @@ Verdict decide(Draft& draft, const SetMatch& command) {
   const LiveMatch* match = playing_match(draft, command.match);
   if (match == nullptr) return refuse(Reason::no_match);
   if (auto refusal = check_room(match->data, command.data)) return refusal;
-  draft.emit(MatchUpdated{match->id, command.data});
+  draft.emit(MatchDataChanged{match->id, command.data});
   return accepted;
 }
 
@@ -167,7 +167,8 @@ Verdict decide(Draft& draft, const Backfill& command) {
   if (match == nullptr) return refuse(Reason::no_match);
   const QueueRules* queue = queue_named(draft.rules, match->queue);
   if (queue == nullptr) return refuse(Reason::no_queue);
-  if (!match->is_open && std::ssize(match->seats) < std::ptrdiff_t{match->teams} * queue->team_size)
+  if (!match->backfilling &&
+      std::ssize(match->seats) < std::ptrdiff_t{match->teams} * queue->team_size)
     draft.emit(BackfillOpened{match->id});
   return accepted;
 }

@@ -15,14 +15,15 @@ Secret token_for(const Secret& seed, TicketId ticket) {
 /// `open` is the match that they would join; null for a new one.
 Verdict check_teams(const Draft& draft, const Match& command, const LiveMatch* open,
                     const QueueRules& queue) {
-  if (open != nullptr && !open->is_open) return refuse(Reason::no_match);
+  if (open != nullptr && !open->backfilling) return refuse(Reason::no_match);
   if (std::ssize(command.teams) != (open != nullptr ? open->teams : queue.teams))
     return refuse(Reason::party_size);
   for (int team = 0; const std::vector<EntryId>& entries : command.teams) {
     std::ptrdiff_t players =
         open != nullptr ? std::ranges::count(open->seats, team++, &Seat::team) : 0;
     for (const EntryId id : entries) players += std::ssize(draft.state.entries.find(id)->tickets);
-    if (players > queue.team_size) return refuse(Reason::party_size);
+    // A team that gains nobody may be larger than new rules allow.
+    if (!entries.empty() && players > queue.team_size) return refuse(Reason::party_size);
   }
   return accepted;
 }
@@ -49,6 +50,8 @@ Verdict seat_teams(Draft& draft, const Match& command) {
   if (queue == nullptr || !std::ranges::all_of(command.entries, is_in_it))
     return refuse(Reason::no_queue);
   if (auto refusal = check_teams(draft, command, open, *queue)) return refusal;
+  if (auto refusal = check_room(open != nullptr ? open->data : nullptr, command.data))
+    return refusal;
 
   std::vector<Seat> seats = seats_for(draft, command);
   const bool asks = open == nullptr && queue->accept_within > Duration::zero();
@@ -59,7 +62,7 @@ Verdict seat_teams(Draft& draft, const Match& command) {
     const bool is_full = std::ssize(open->seats) + std::ssize(seats) >=
                          std::ptrdiff_t{open->teams} * queue->team_size;
     draft.emit(MatchFilled{command.match, std::move(seats), is_full});
-    if (!command.data.empty()) draft.emit(MatchUpdated{command.match, command.data});
+    if (!command.data.empty()) draft.emit(MatchDataChanged{command.match, command.data});
   } else {
     draft.emit(MatchFormed{command.match, name, command.region,
                            static_cast<int>(command.teams.size()), std::move(seats),

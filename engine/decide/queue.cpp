@@ -3,6 +3,7 @@
 #include "engine/decide/commands.hpp"
 #include "engine/decide/queue_terms.hpp"
 #include "engine/decide/steps.hpp"
+#include "projections/state/target.hpp"
 
 namespace partylog {
 namespace {
@@ -125,23 +126,14 @@ Verdict decide(Draft& draft, const SetSettings& command) {
 
 Verdict decide(Draft& draft, const Queue& command) {
   if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
-  return queue_party(draft, command.settings ? shared(command.settings) : draft.party->settings,
-                     command.ttl, false);
+  return queue_party(draft, settings_meant(command, draft.party), command.ttl, false);
 }
 
 Verdict decide(Draft& draft, const Rematch& command) {
   if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   if (draft.party->state == PartyState::queued) return refuse(Reason::party_busy);
   if (draft.party->last_match != command.match) return refuse(Reason::stale_version);
-  std::shared_ptr<const Settings> settings = draft.party->settings;
-  // The last `queue` may have had settings of its own.
-  if (const std::string& last = draft.party->last_queue;
-      !last.empty() && (!settings || settings->queue != last)) {
-    Settings named = settings ? *settings : Settings{};
-    named.queue = last;
-    settings = std::make_shared<Settings>(std::move(named));
-  }
-  return queue_party(draft, settings, command.ttl, true);
+  return queue_party(draft, settings_meant(command, draft.party), command.ttl, true);
 }
 
 Verdict decide(Draft& draft, const CancelQueue& /*command*/) {

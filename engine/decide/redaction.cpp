@@ -64,7 +64,7 @@ class Redaction {
     if (!stand_in_for(name.id).empty() || is_personal(match->region)) {
       end_match(draft_, *match, MatchEnd::erased);
     } else if (TextMap removals = personal_keys(match->data); !removals.empty()) {
-      draft_.emit(MatchUpdated{name.id, std::move(removals)});
+      draft_.emit(MatchDataChanged{name.id, std::move(removals)});
     }
   }
 

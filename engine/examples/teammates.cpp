@@ -34,7 +34,7 @@ class Teammates {
     engine.subscribe(seen_, [this, log = engine.cursor().log](const partylog::Commit& commit) {
       for (const partylog::Event& event : commit.events)
         if (event.party) fold(*event.party, event);
-      seen_ = {log, commit.position};
+      seen_ = {log, commit.position, commit.at};
     });
   }
 

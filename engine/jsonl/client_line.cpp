@@ -11,23 +11,14 @@ namespace {
 constexpr auto fields_of_the_host = std::to_array<std::string_view>(
     {"actor", "at", "blocked", "client", "facts", "origin", "source"});
 
-template <class... Kinds>
-bool is_any_command(const Command& command) {
-  return (std::holds_alternative<Kinds>(command) || ...);
-}
-
-bool joins_a_party(const Command& command) {
-  return is_any_command<Create, Accept, Join, Enter, QuickJoin>(command);
-}
-
 /// Whether it would mean something else in another party than `meant`, which is 0 for none. A new
 /// command does, until it is listed here.
 bool depends_on_party(const Command& command, PartyId meant) {
   // Another player's yes may have formed a party meanwhile.
-  if (is_any_command<Invite>(command)) return meant != PartyId{};
+  if (is_command<Invite>(command)) return meant != PartyId{};
   return !joins_a_party(command) &&
-         !is_any_command<Heartbeat, Decline, Revoke, AskToJoin, Withdraw, QueueSolo, CancelTicket,
-                         AcceptMatch, ConfirmMatch, DeclineMatch, LeaveMatch>(command);
+         !is_command<Heartbeat, Decline, Revoke, AskToJoin, Withdraw, QueueSolo, CancelTicket,
+                     AcceptMatch, ConfirmMatch, DeclineMatch, LeaveMatch>(command);
 }
 
 void check_client_word(const json::value& word) {
@@ -72,7 +63,8 @@ bool aims_at_hidden_party(const Request& request, const State& state) {
 /// These come before a command looks at any party.
 constexpr std::array general_reasons{
     Reason::invalid,           Reason::rate_limited,         Reason::forbidden,
-    Reason::request_id_reused, Reason::too_many_request_ids, Reason::not_connected};
+    Reason::request_id_reused, Reason::too_many_request_ids, Reason::not_connected,
+    Reason::suspended};
 
 Reason shown_reason(const Command& command, bool is_hidden, Reason reason) {
   if ((is_hidden && std::ranges::count(general_reasons, reason) == 0) ||
@@ -84,7 +76,7 @@ Reason shown_reason(const Command& command, bool is_hidden, Reason reason) {
 }  // namespace
 
 bool is_for_clients(const Command& command) {
-  return needs_actor(command) && !is_any_command<Connect, Disconnect>(command);
+  return needs_actor(command) && !is_command<Connect, Disconnect>(command);
 }
 
 ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_view source) {
@@ -97,8 +89,7 @@ ClientLine::ClientLine(json::object line, const PlayerId& player, std::string_vi
   if (asks && !is_given(line, "player")) line["player"] = player.str();
 
   const json::value value = std::move(line);
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{value, zone};
+  JsonReader reader{value};
   reader.do_not_offer(fields_of_the_host);
   if (asks) query_ = take_own_query(reader, player);
   if (!asks) {
@@ -132,7 +123,7 @@ std::optional<PartyId> ClientLine::moved_to(const Result& result) const {
   if (!meant_for_ || !result) return std::nullopt;
   if (!result.party) return is_bound_ ? std::optional{PartyId{}} : std::nullopt;
   const bool has_formed_it =
-      is_any_command<Invite>(request_.command) && !is_bound_ && result.party->members.size() == 1;
+      is_command<Invite>(request_.command) && !is_bound_ && result.party->members.size() == 1;
   return has_formed_it || joins_a_party(request_.command) ? std::optional{result.party->id}
                                                           : std::nullopt;
 }

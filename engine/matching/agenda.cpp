@@ -1,5 +1,7 @@
 #include "engine/matching/agenda.hpp"
 
+#include "engine/tuning.hpp"
+
 namespace partylog {
 namespace {
 

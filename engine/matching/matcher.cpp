@@ -13,7 +13,7 @@ Matcher::Matcher(const State& state, bool by_settings)
   });
   agenda_.reserve(entries_.size());
   state.matches.for_each([&](const LiveMatch& match) {
-    if (match.is_open) open_matches_.insert(match.id);
+    if (match.backfilling) open_matches_.insert(match.id);
   });
   take_up_all();
   plan();
@@ -116,7 +116,7 @@ Finding Matcher::take_up(EntryId id, Time now, bool rouses) {
 void Matcher::take_up(const std::string& id, Time now) {
   agenda_.remove(id);
   const LiveMatch* match = state_.matches.find(id);
-  if (match == nullptr || !match->is_open) {
+  if (match == nullptr || !match->backfilling) {
     open_matches_.erase(id);
     return;
   }

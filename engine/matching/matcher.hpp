@@ -17,7 +17,8 @@ class Matcher {
 
   /// `commit` is the last one folded into the state.
   void observe(const Commit& commit) {
-    if (!state_.rules.queues.empty() || !agenda_.rules().queues.empty() || by_settings_)
+    if (!state_.rules.queues.empty() || !agenda_.rules().queues.empty() || !entries_.empty() ||
+        by_settings_)
       follow(commit);
   }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/tuning.hpp"
+
 namespace partylog {
 namespace {
 

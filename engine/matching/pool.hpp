@@ -9,6 +9,7 @@
 #include <partylog/log/limits.hpp>
 
 #include "engine/matching/lineup.hpp"
+#include "engine/tuning.hpp"
 
 namespace partylog {
 

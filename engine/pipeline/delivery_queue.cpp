@@ -74,7 +74,7 @@ Subscription DeliveryQueue::subscribe(const Cursor& seen, Engine::Subscriber sub
     throw InputError(fmt::format("the cursor is at {}, and the log ends at {}",
                                  number(seen.position), number(state_.position)));
   }
-  return subscribers_.add(seen.position, std::move(subscriber));
+  return subscribers_.add(seen, std::move(subscriber));
 }
 
 void DeliveryQueue::deliver_next(Receiver& calling) {

@@ -25,12 +25,16 @@ ErasureOutcome outcome_for(const std::vector<PlayerId>& players, const auto& is_
 
 Erasures::Erasures(Log& log, const State& state, JobQueue& jobs, MaintenanceThread& maintenance,
                    std::function<void(const std::string&)> report)
-    : log_(log),
-      state_(state),
-      jobs_(jobs),
-      maintenance_(maintenance),
-      report_(std::move(report)),
-      erased_(ErasedPlayers::of(log)) {
+    : log_(log), state_(state), jobs_(jobs), maintenance_(maintenance), report_(std::move(report)) {
+  if (std::optional<ErasedPlayers> stored = ErasedPlayers::of(log)) {
+    erased_ = *std::move(stored);
+  } else if (state.has_erased) {
+    erased_.add_anyone(system_time());
+    erased_.save(log);
+    report_(
+        "the log does not say whom it has erased, as after an import, so every login token from "
+        "before now is refused");
+  }
   std::set<Position> forgets;
   for (const PendingErasure& erasure : state.erasures) {
     add_request(erasure.players);
@@ -111,15 +115,14 @@ void Erasures::begin_round() {
 
 void Erasures::read_log() {
   struct Found {
-    std::shared_ptr<const PersonalText> personal;
-    Holders holders;
+    std::shared_ptr<const PersonalText> personal{};
+    Holders holders{};
     ErasedPlayers erased;
   };
-  const auto found = std::make_shared<Found>();
+  const auto found = std::make_shared<Found>(Found{.erased = erased_});
   post(
       [&log = log_, found, players = round_->players, last = round_->read_to](const Job& job) {
         found->personal = std::make_shared<PersonalText>(players, log, last, job, &found->holders);
-        found->erased = ErasedPlayers::of(log);
         found->erased.add(players, system_time());
         found->erased.save(log);
       },
@@ -132,10 +135,9 @@ void Erasures::read_log() {
 }
 
 void Erasures::expire_erased_players() {
-  const auto left = std::make_shared<ErasedPlayers>();
+  const auto left = std::make_shared<ErasedPlayers>(erased_);
   post(
       [&log = log_, left, now = now_](const Job& /*job*/) {
-        *left = ErasedPlayers::of(log);
         left->drop_expired(now);
         left->save(log);
       },

@@ -6,7 +6,9 @@
 
 namespace partylog {
 
-Subscription Subscribers::add(Position seen, Engine::Subscriber subscriber) {
+Subscription Subscribers::add(const Cursor& cursor, Engine::Subscriber subscriber) {
+  const Position seen = cursor.position;
+  if (seen <= notified_) check_not_restored(log_, cursor);
   // Shared, so that an id belongs to one list of one engine.
   static std::atomic<std::int64_t> added = 0;
   Registration registration{Subscription{++added}, seen, std::move(subscriber)};

@@ -20,7 +20,7 @@ class Subscribers {
 
   /// Reads from the log what `subscriber` has missed since `seen`. Throws `InputError` if that has
   /// been pruned.
-  Subscription add(Position seen, Engine::Subscriber subscriber);
+  Subscription add(const Cursor& cursor, Engine::Subscriber subscriber);
   void remove(Subscription subscription);
   void clear() { registrations_.clear(); }
 

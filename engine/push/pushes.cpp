@@ -28,8 +28,8 @@ class Notifier {
       if (party_ != nullptr && raises_version(event)) sync_members(*party_);
       std::visit([&](const auto& change) { notify_of(change); }, event.change);
     }
-    // A change of rules can resize every party, and sends no other `sync`. It need not remember
-    // them.
+    // A change of rules can resize every party, and syncs no player twice. Clearing `synced_` keeps
+    // it small.
     const bool is_only_sync = std::holds_alternative<SetRules>(commit_.request.command);
     for (const PartyId id : state_.changed_within_version) {
       if (is_only_sync) synced_.clear();
@@ -226,7 +226,7 @@ class Notifier {
 
   void on(const MatchFormed& formed) { sync_players_of(formed.match); }
   void on(const MatchStarted& started) { sync_players_of(started.match); }
-  void on(const MatchUpdated& updated) { sync_players_of(updated.match); }
+  void on(const MatchDataChanged& updated) { sync_players_of(updated.match); }
   void on(const MatchFilled& filled) { sync_players_of(filled.match); }
 
   void on(const MatchLeft& left) {

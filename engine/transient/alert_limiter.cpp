@@ -4,6 +4,8 @@
 
 #include <partylog/log/limits.hpp>
 
+#include "engine/tuning.hpp"
+
 namespace partylog {
 namespace {
 

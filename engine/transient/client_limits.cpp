@@ -1,5 +1,7 @@
 #include "engine/transient/client_limits.hpp"
 
+#include "engine/tuning.hpp"
+
 namespace partylog {
 namespace {
 
@@ -60,8 +62,7 @@ void ClientLimits::observe(const Commit& commit, std::size_t bytes) {
 void ClientLimits::forgive_alerts(const Event& event, const Command& command) {
   if (const auto* joined = event.as<Joined>()) {
     // Coming is a yes, by whatever way. Being let in is one only if somebody chose to.
-    const bool was_wanted =
-        std::holds_alternative<Accept>(command) || std::holds_alternative<Approve>(command);
+    const bool was_wanted = is_command<Accept, Approve>(command);
     for (const Member& member : state_.parties.find(event.party.value())->members) {
       alerts_.forgive(member.id, joined->player);
       if (was_wanted) alerts_.forgive(joined->player, member.id);

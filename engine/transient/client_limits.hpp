@@ -7,6 +7,7 @@
 
 #include "engine/transient/alert_limiter.hpp"
 #include "engine/transient/rate_limiter.hpp"
+#include "engine/tuning.hpp"
 #include "projections/state/state.hpp"
 
 namespace partylog {

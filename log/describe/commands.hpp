@@ -146,6 +146,16 @@ inline Sender sender_of(const Command& command) {
   return std::visit([]<class Kind>(const Kind& /*command*/) { return sender_for<Kind>; }, command);
 }
 
+template <class... Kinds>
+bool is_command(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+/// Whether it puts its actor into a party.
+inline bool joins_a_party(const Command& command) {
+  return is_command<Create, Accept, Join, Enter, QuickJoin>(command);
+}
+
 /// The id in a command's or an event's field `match`; empty if it has none.
 template <class... Kinds>
 std::string_view match_in(const std::variant<Kinds...>& held) {

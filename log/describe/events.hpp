@@ -201,8 +201,10 @@ PARTYLOG_EVENT(MatchConfirmed, (match, player),
 PARTYLOG_EVENT(MatchStarted, (match, ends_at),
                (keeps_version, same_roster, keeps_readiness, own_push),
                text_kind::match(&MatchStarted::match))
-PARTYLOG_EVENT(MatchUpdated, (match, data), (keeps_version, same_roster, keeps_readiness, own_push),
-               text_kind::match(&MatchUpdated::match), text_kind::match_data(&MatchUpdated::data))
+PARTYLOG_EVENT(MatchDataChanged, (match, data),
+               (keeps_version, same_roster, keeps_readiness, own_push),
+               text_kind::match(&MatchDataChanged::match),
+               text_kind::match_data(&MatchDataChanged::data))
 PARTYLOG_EVENT(MatchEntered, (match, player),
                (keeps_version, same_roster, keeps_readiness, no_own_push),
                text_kind::match(&MatchEntered::match))
@@ -210,7 +212,7 @@ PARTYLOG_EVENT(MatchLeft, (match, player), (keeps_version, same_roster, keeps_re
                text_kind::match(&MatchLeft::match))
 PARTYLOG_EVENT(BackfillOpened, (match), (keeps_version, same_roster, keeps_readiness, no_own_push),
                text_kind::match(&BackfillOpened::match))
-PARTYLOG_EVENT(MatchFilled, (match, seats, is_full),
+PARTYLOG_EVENT(MatchFilled, (match, seats, full),
                (keeps_version, same_roster, keeps_readiness, own_push),
                text_kind::match(&MatchFilled::match))
 PARTYLOG_EVENT(MatchEnded, (match, cause, data),
@@ -256,8 +258,8 @@ bool is_any(const Event& event) {
 
 /// Whether it is about a whole match, and so changes no record of a player or a party.
 inline bool is_of_match(const Event& event) {
-  return is_any<MatchFormed, MatchConfirmed, MatchStarted, MatchUpdated, MatchEntered, MatchLeft,
-                BackfillOpened, MatchFilled, MatchEnded>(event);
+  return is_any<MatchFormed, MatchConfirmed, MatchStarted, MatchDataChanged, MatchEntered,
+                MatchLeft, BackfillOpened, MatchFilled, MatchEnded>(event);
 }
 
 }  // namespace partylog

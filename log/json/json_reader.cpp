@@ -33,10 +33,18 @@ bool is_required(const Field& by_default) {
          !std::is_same_v<Field, Secret> && !is_a<Field, std::map> && !is_a<Field, std::vector>;
 }
 
+const TimeZone& local_zone() {
+  static const TimeZone zone = TimeZone::local();
+  return zone;
+}
+
 }  // namespace
 
 JsonReader::JsonReader(const json::value& value, const TimeZone& zone, Detail detail)
     : object_(read_object(value)), zone_(zone), detail_(detail) {}
+
+JsonReader::JsonReader(const json::value& value, Detail detail)
+    : JsonReader(value, local_zone(), detail) {}
 
 const json::value* JsonReader::take_raw(std::string_view name) {
   if (std::ranges::find(asked_, name) != asked_.end()) return nullptr;
@@ -73,8 +81,7 @@ Request parse_request(std::string_view text) {
   if (text.size() > limits::line_bytes)
     throw InputError(fmt::format("a request is at most {} bytes", limits::line_bytes));
   const json::value value = parse_json(without_byte_order_mark(text), limits::json_depth);
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{value, zone};
+  JsonReader reader{value};
   Request request = reader.take_request();
   reader.finish();
   return request;
@@ -88,8 +95,7 @@ void JsonReader::take_struct(Event& event) {
 }
 
 Commit JsonReader::read_commit(const json::value& value) {
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{value, zone, Detail::exact};
+  JsonReader reader{value, Detail::exact};
   Commit commit;
   commit.position = reader.require<Position>("position");
   commit.at = reader.require<Time>("at");

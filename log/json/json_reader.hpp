@@ -30,6 +30,8 @@ class JsonReader {
  public:
   /// `value` and `zone` must outlive the reader. Times without an offset are in `zone`.
   JsonReader(const json::value& value, const TimeZone& zone, Detail detail = Detail::plain);
+  /// In the local zone.
+  explicit JsonReader(const json::value& value, Detail detail = Detail::plain);
 
   /// Leaves `target` as it is, and returns false, if the field is absent or already taken.
   template <class T>

@@ -281,6 +281,16 @@ Time time_near(const Log& log, Position position) {
   }
 }
 
+void check_not_restored(const Log& log, const Cursor& cursor) {
+  if (!cursor.at || cursor.position <= base_head_of(log).position) return;
+  const Time at = time_near(log, cursor.position);
+  if (at == Time::min() || at == cursor.at) return;
+  throw InputError(fmt::format(
+      "the log has another commit at {} than the cursor saw, as after a restore; rebuild what you "
+      "keep from the present state, and follow from now on",
+      number(cursor.position)));
+}
+
 std::optional<Commit> find_last(Log& log, Position last,
                                 const std::function<bool(const Commit&)>& is_wanted) {
   const Position base = base_of(log).head.position;

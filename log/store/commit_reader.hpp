@@ -89,6 +89,9 @@ Commit commit_at(Log& log, Position position);
 /// and the earliest time there is if the commit cannot be found or read.
 Time time_near(const Log& log, Position position);
 
+/// Throws `InputError` if the stored commit at the cursor has another time than the cursor's.
+void check_not_restored(const Log& log, const Cursor& cursor);
+
 /// The latest commit up to `last` for which `is_wanted` holds. The further back that is, the more
 /// it reads. Throws as `CommitReader` does.
 std::optional<Commit> find_last(Log& log, Position last,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -201,6 +203,14 @@ std::string command_line(const std::vector<std::string>& words) {
                 : " '" + boost::algorithm::replace_all_copy(word, "'", R"('\'')") + "'";
   }
   return line;
+}
+
+std::optional<double> finite_number(std::string_view text) {
+  double number = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool is_number =
+      error == std::errc{} && stop == text.data() + text.size() && std::isfinite(number);
+  return is_number ? std::optional{number} : std::nullopt;
 }
 
 }  // namespace partylog

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -78,5 +79,8 @@ auto naming(std::string_view name, const auto& read) {
     throw InputError(std::string{name} + ": " + error.what());
   }
 }
+
+/// Empty unless all of `text` is one.
+std::optional<double> finite_number(std::string_view text);
 
 }  // namespace partylog

@@ -25,9 +25,9 @@ Bytes take_front(std::string_view& rest) {
 
 }  // namespace
 
-ErasedPlayers ErasedPlayers::of(Log& log) {
+std::optional<ErasedPlayers> ErasedPlayers::of(Log& log) {
   const std::string stored = log.derived().get(erased_players_file);
-  if (stored.empty()) return {};
+  if (stored.empty()) return std::nullopt;
   try {
     const std::string bytes = decompress(stored);
     std::string_view rest = bytes;
@@ -40,16 +40,13 @@ ErasedPlayers ErasedPlayers::of(Log& log) {
     }
     return erased;
   } catch (const Undecodable&) {
-    return {};
+    return std::nullopt;
   }
 }
 
 void ErasedPlayers::save(Log& log) const {
-  if (erased_at_.empty()) {
-    log.derived().remove(erased_players_file);
-    return;
-  }
-  std::string bytes{as_text(key_)};
+  // Without a mark it is stored all the same, so that its loss shows.
+  std::string bytes{as_text(erased_at_.empty() ? Hash{} : key_)};
   for (const auto& [mark, at] : erased_at_) {
     StoredTime time{};
     boost::endian::store_little_s64(time.data(), at.time_since_epoch().count());

@@ -16,14 +16,14 @@
 namespace partylog {
 
 /// Who was erased lately, so that a token from before cannot write their id back. A server asks
-/// its writer's `Pipeline::erased_at`.
+/// its writer's `Engine::erased_at`.
 ///
 /// It has a keyed hash of each id, which can confirm a guess. So it is kept beside the commits, not
 /// in them, and each hash goes after `limits::token_life`.
 class ErasedPlayers {
  public:
-  /// Throws `StoreError`.
-  static ErasedPlayers of(Log& log);
+  /// Empty if none is stored, or it is damaged. Throws `StoreError`.
+  static std::optional<ErasedPlayers> of(Log& log);
   /// Throws `StoreError`.
   void save(Log& log) const;
 
@@ -31,7 +31,7 @@ class ErasedPlayers {
   std::optional<Time> erased_at(std::string_view player) const;
 
   void add(const std::vector<PlayerId>& players, Time at);
-  /// For a log that knows when its last erasure was, but not whose.
+  /// For a log that no longer knows whom it has erased.
   void add_anyone(Time at) { keep(anyone, at); }
   void drop_expired(Time now);
   Deadline next_expiry() const { return next_expiry_; }

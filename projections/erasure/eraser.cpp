@@ -24,10 +24,17 @@ void Eraser::rename(auto& value) {
   });
 }
 
-void Eraser::edit(Profile& profile) {
+void Eraser::edit(Profile& profile, std::span<const Profile> party) {
   const bool is_theirs = personal_.players().contains(profile.player);
-  for (auto& [key, value] : profile.attributes) {
-    if (is_theirs || personal_.names_them(value, {})) disguise(value);
+  const auto is_shared = [&](const auto& attribute) {
+    return std::ranges::any_of(party, [&](const Profile& other) {
+      return !personal_.players().contains(other.player) &&
+             std::ranges::count(other.attributes, attribute) > 0;
+    });
+  };
+  for (auto& attribute : profile.attributes) {
+    if ((is_theirs && !is_shared(attribute)) || personal_.names_them(attribute.second, {}))
+      disguise(attribute.second);
   }
   if (is_theirs && profile.rating) disguise(*profile.rating);
   if (is_theirs) profile.avoid.clear();
@@ -137,7 +144,7 @@ void Eraser::edit(Commit& commit) {
     scrub(event.change,
           {&personal_.concern_of(event), is_theirs || personal_.players().is_named_in(event)});
   }
-  for (Profile& profile : commit.facts.profiles) edit(profile);
+  for (Profile& profile : commit.facts.profiles) edit(profile, commit.facts.profiles);
   if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty())
     *forget = {forget->through};
   rename(commit);
@@ -158,7 +165,7 @@ void Eraser::edit(Record& record) {
       rename(party);
     });
   } else if (auto* profile = std::get_if<Profile>(&record.content)) {
-    edit(*profile);
+    edit(*profile, {});
   } else {
     scrub(record.content, {&personal_.concern_of(record), is_theirs});
   }

@@ -29,8 +29,9 @@ class Eraser {
   static void disguise(double& number);
   void redact(std::string& text, const Concern& concern);
   void rename(auto& value);
-  /// It keeps the keys of the attributes, and that there was a rating, since decisions read those.
-  void edit(Profile& profile);
+  /// It keeps what decisions read: that there was a rating, the keys of the attributes, and the
+  /// values that another player of `party` has too.
+  void edit(Profile& profile, std::span<const Profile> party);
   template <class Field>
   void disguise_where(Field& field, const auto& holds);
   template <TextErasure How, class Field>

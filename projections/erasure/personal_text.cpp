@@ -32,8 +32,7 @@ std::span<const Words::Owner> owners_in(const Concern& concern) {
 
 /// These name the players whether or not the log knows them.
 bool lists_the_erased(const Commit& commit) {
-  return std::holds_alternative<Erase>(commit.request.command) ||
-         std::holds_alternative<Forget>(commit.request.command);
+  return is_command<Erase, Forget>(commit.request.command);
 }
 
 /// Anyone can ask to join any party, so that does not make it concern them.
@@ -353,6 +352,7 @@ void PersonalText::compare_with(const State& base, Holders* holders) {
       holders->add(*holder);
   };
   for_each_record(base, compare_record, RecordOrder::restorable);
+  base.matches.for_each([&](const LiveMatch& match) { add_others(match.region); });
   base.parties.for_each([&](const PartyRecord& party) {
     for_each_written(party, base.format, [&](std::string_view text, bool is_theirs) {
       if (!is_theirs) add_others(text);
@@ -369,7 +369,10 @@ void PersonalText::compare_with(const Commit& commit) {
   const Request& request = commit.request;
   const bool is_anothers = !request.actor.empty() && !players_.contains(request.actor) &&
                            !request.actor.str().starts_with(erased_prefix);
-  if (const auto* match = std::get_if<Match>(&request.command)) add_others(match->match);
+  if (const auto* match = std::get_if<Match>(&request.command)) {
+    add_others(match->match);
+    add_others(match->region);
+  }
   for_each_free_text(request.command, [&](std::string_view text, TextErasure /*how*/) {
     if (is_anothers) add_others(text);
     look_for_ids(text);

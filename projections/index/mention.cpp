@@ -28,6 +28,7 @@ Term term_for(const CodeSource& from) { return term_from(short_hash({"source:", 
 Term term_for(const MatchName& match) { return term_from(short_hash({"match:", match.id})); }
 Term term_for(HostChange /*change*/) { return {Term::hashed_buckets, 0}; }
 Term term_for(ErasureStep /*step*/) { return {Term::hashed_buckets, 1}; }
+Term term_for(OpenSearch /*search*/) { return {Term::hashed_buckets, 2}; }
 
 /// Consecutive ids are made close together, so they share a term, and mostly a posting.
 Term term_for_made(Counter auto id, std::uint64_t kind) {
@@ -84,8 +85,7 @@ std::string_view match_in(const Commit& commit) {
 
 bool is_host_change(const Commit& commit) {
   const Command& command = commit.request.command;
-  return std::holds_alternative<Resume>(command) || std::holds_alternative<TakeOver>(command) ||
-         std::holds_alternative<SetRules>(command);
+  return is_command<Resume, TakeOver, SetRules>(command);
 }
 
 }  // namespace partylog

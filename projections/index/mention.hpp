@@ -55,10 +55,15 @@ struct MatchName {
   friend auto operator<=>(const MatchName&, const MatchName&) = default;
 };
 
+/// A `quick_join`, which may lead its player to any open party.
+struct OpenSearch {
+  friend auto operator<=>(const OpenSearch&, const OpenSearch&) = default;
+};
+
 /// What commits and a snapshot's records can be looked up by. The id of an invite, a code or an
 /// entry finds the commit that made it, and that of an entry also the refusals that name it.
 using Mention = std::variant<PlayerId, PartyId, NameOf, CodeHash, HostChange, CodeSource,
-                             ErasureStep, InviteId, CodeId, EntryId, MatchName>;
+                             ErasureStep, InviteId, CodeId, EntryId, MatchName, OpenSearch>;
 
 /// A popular party is in many refusals, which the fold of its state need not read.
 enum class Commits : std::uint8_t { all, with_events };
@@ -103,6 +108,7 @@ void for_each_other_mention(const Commit& commit, const auto& take) {
   if (const std::string_view match = match_in(commit); !match.empty())
     take(MatchName{std::string{match}});
   if (is_host_change(commit)) take(HostChange{});
+  if (is_command<QuickJoin>(commit.request.command)) take(OpenSearch{});
   for (const Event& event : commit.events) {
     if (event.as<ErasureRequested>() != nullptr || event.as<Forgotten>() != nullptr)
       take(ErasureStep{});

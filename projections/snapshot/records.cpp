@@ -2,7 +2,7 @@
 
 namespace partylog {
 
-static_assert(has_field_count<State, 32> && has_field_count<Player, 8> &&
+static_assert(has_field_count<State, 33> && has_field_count<Player, 8> &&
                   has_field_count<PartyRecord, 11> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
@@ -18,7 +18,7 @@ StoredParty stored(const PartyRecord& party) {
 
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
                      RecordOrder order) {
-  visit({Globals{state.rules, state.last}});
+  visit({Globals{state.rules, state.last, state.has_erased}});
   for_each_table(state, [&]<class Row>(const Table<Row>& table, const auto& store) {
     if (order == RecordOrder::any ||
         (order == RecordOrder::restorable && std::is_same_v<Row, Player>)) {
@@ -45,6 +45,7 @@ void restore(State& state, Record record) {
         if constexpr (std::is_same_v<Kind, Globals>) {
           state.rules = stored.rules;
           state.last = stored.last;
+          state.has_erased = stored.has_erased;
         } else if constexpr (std::is_same_v<Kind, StoredPlayer>) {
           Player player{std::move(stored.id), stored.name};
           for (const std::string& session : stored.sessions) edit.add_session(player, session);

@@ -13,6 +13,7 @@ namespace partylog {
 struct Globals {
   Rules rules{};
   LastIds last{};
+  bool has_erased{};
 };
 struct StoredPlayer {
   PlayerId id{};
@@ -43,7 +44,7 @@ struct Record {
       content{};
 };
 
-PARTYLOG_DESCRIBE_ALL(Globals, rules, last)
+PARTYLOG_DESCRIBE_ALL(Globals, rules, last, has_erased)
 PARTYLOG_DESCRIBE_ALL(StoredPlayer, id, name, sessions, absence)
 PARTYLOG_DESCRIBE_ALL(StoredParty, party, own_max_size, provisional, authors, last_queue)
 PARTYLOG_DESCRIBE_ALL(PlayerMisses, player, misses)

@@ -26,7 +26,7 @@ PARTYLOG_DESCRIBE_ALL(PendingInvite, id, from, to, party, expires_at, with_party
 PARTYLOG_DESCRIBE_ALL(Entry, id, party, tickets, settings, properties, queued_at, expires_at, match,
                       confirm_by)
 PARTYLOG_DESCRIBE_ALL(Ticket, id, entry, player, state, match, token, handoff_until, data, queue)
-PARTYLOG_DESCRIBE_ALL(LiveMatch, id, queue, region, teams, seats, state, ends_at, data, is_open)
+PARTYLOG_DESCRIBE_ALL(LiveMatch, id, queue, region, teams, seats, state, ends_at, data, backfilling)
 PARTYLOG_DESCRIBE_ALL(RecentWaits, id, waits)
 PARTYLOG_DESCRIBE_ALL(JoinCode, id, party, hash, uses_left, expires_at, barred, is_unlimited)
 PARTYLOG_DESCRIBE_ALL(Cooldown, player, target, party, until)

@@ -428,7 +428,7 @@ class Fold {
     for (Seat& seat : match.seats) seat.confirmed = false;
   }
 
-  void on(const MatchUpdated& updated) {
+  void on(const MatchDataChanged& updated) {
     LiveMatch& match = match_of(updated);
     match.data = patched(match.data, updated.data);
   }
@@ -437,12 +437,12 @@ class Fold {
 
   void on(const MatchLeft& left) { match_of(left).seats.erase(seat_in(left)); }
 
-  void on(const BackfillOpened& opened) { match_of(opened).is_open = true; }
+  void on(const BackfillOpened& opened) { match_of(opened).backfilling = true; }
 
   void on(const MatchFilled& filled) {
     LiveMatch& match = match_of(filled);
     edit_.add_seats(match, filled.seats);
-    match.is_open = !filled.is_full;
+    match.backfilling = !filled.full;
   }
 
   void on(const MatchEnded& ended) { state_.matches.erase(match_of(ended).id); }

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "log/text/text.hpp"
 #include "projections/state/text_map.hpp"
 
 namespace partylog {
@@ -71,14 +72,6 @@ class PartyMerge {
 
 }  // namespace
 
-std::optional<double> number_in_tag(std::string_view value) {
-  double number = 0;
-  const auto [stop, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-  const bool is_number =
-      error == std::errc{} && stop == value.data() + value.size() && std::isfinite(number);
-  return is_number ? std::optional{number} : std::nullopt;
-}
-
 void Finder::Postings::add(PartyId id, int free_seats) {
   by_free_seats[free_seats].insert(id);
   ++size;
@@ -100,7 +93,7 @@ void Finder::edit_postings(const Keys& keys, const auto& edit) {
     if (found->second.size == 0) index.erase(found);
   };
   for (const auto& [key, text] : or_empty(keys.tags)) {
-    const std::optional<double> value = number_in_tag(text);
+    const std::optional<double> value = finite_number(text);
     if (!value) {
       edit_in(by_text_, std::pair{key, text});
       continue;
@@ -132,7 +125,7 @@ const Finder::Postings* Finder::postings_of(const TextMap::value_type& tag) cons
     const auto found = index.find(key);
     return found == index.end() ? nullptr : &found->second;
   };
-  const std::optional<double> value = number_in_tag(tag.second);
+  const std::optional<double> value = finite_number(tag.second);
   return value ? find_in(by_number_, std::tuple{tag.first, precisions.front(), *value})
                : find_in(by_text_, tag);
 }
@@ -176,8 +169,10 @@ Finder::Sources Finder::rarest(const PartySearch& search) const {
 void Finder::for_each_candidate(const PartySearch& search, const Visit& visit,
                                 const std::optional<std::set<PartyId>>& among) const {
   Postings chosen;
-  for (const PartyId id : among.value_or(std::set<PartyId>{})) {
-    if (const std::optional<Keys> keys = keys_of(id)) chosen.add(id, keys->free_seats);
+  if (among) {
+    for (const PartyId id : *among) {
+      if (const std::optional<Keys> keys = keys_of(id)) chosen.add(id, keys->free_seats);
+    }
   }
   PartyMerge merge{search};
   for (const Postings* postings : among ? Sources{&chosen} : rarest(search)) {

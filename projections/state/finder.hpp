@@ -14,9 +14,6 @@
 
 namespace partylog {
 
-/// Empty unless all of `value` is one finite, decimal number.
-std::optional<double> number_in_tag(std::string_view value);
-
 /// An index of the parties that `View::find` can show, by tag and by free seats.
 class Finder {
  public:

@@ -31,6 +31,7 @@ class Forgetting {
     // The rewrite disguises every source.
     state_.source_misses.clear();
     if (state_.format < 3) clear_parties();
+    state_.has_erased = state_.format >= 3;
     clear_cooldowns();
     clear_avoid_lists();
     clear_receipts();

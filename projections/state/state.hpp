@@ -266,6 +266,8 @@ struct State {
   ExpiringMap<Cooldown> cooldowns;
   /// Oldest first.
   std::vector<PendingErasure> erasures;
+  /// Whether a commit of format 3 or later has forgotten players. The log then has `ErasedPlayers`.
+  bool has_erased = false;
 
   // The state has few receipts. A writer keeps all of them beside it, in `Receipts`.
   /// No commit so far can be retried from this time on.

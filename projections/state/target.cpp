@@ -6,12 +6,7 @@ namespace partylog {
 namespace {
 
 void find_invite(Target& target, const State& state, const auto& answer) {
-  for (const PendingInvite* invite : state.player(target.actor).received) {
-    const Party* party = state.destination(*invite);
-    if (picks(answer, *invite) &&
-        (!answer.party || (party != nullptr && party->id == answer.party)))
-      target.invite = invite;
-  }
+  if (target.invite == nullptr) target.invite = invite_meant(state, target.actor, answer);
   target.party = target.invite != nullptr ? state.destination(*target.invite) : nullptr;
 }
 
@@ -29,6 +24,7 @@ void find_subject(Target& target, const State& state, const Kind& command) {
         code == state.codes_by_hash.end() ? nullptr : state.parties.find(code->second->party);
     set_joiner(target, state, target.actor, false);
   } else if constexpr (std::is_same_v<Kind, Accept>) {
+    target.invite = invite_to_accept(state, state.rules, target.actor, command);
     find_invite(target, state, command);
     set_joiner(target, state, target.actor, target.invite != nullptr && target.invite->with_party);
   } else if constexpr (std::is_same_v<Kind, Decline>) {
@@ -58,6 +54,31 @@ void find_subject(Target& target, const State& state, const Kind& command) {
 Target::Target(const State& state, const Request& request)
     : actor(request.actor), own(state.player(actor).party), party(own) {
   std::visit([&](const auto& command) { find_subject(*this, state, command); }, request.command);
+}
+
+bool may_invite(const State& state, const Rules& rules, const PlayerId& player) {
+  const Party* own = state.player(player).party;
+  return own == nullptr || rules.who_invites == WhoInvites::member || own->leader == player;
+}
+
+const PendingInvite* invite_to_accept(const State& state, const Rules& rules,
+                                      const PlayerId& player, const Accept& answer) {
+  return invite_meant(state, player, answer, [&](const PendingInvite& invite) {
+    return invite.party || may_invite(state, rules, invite.from);
+  });
+}
+
+std::shared_ptr<const Settings> settings_meant(const Command& command, const PartyRecord* party) {
+  if (const auto* solo = std::get_if<QueueSolo>(&command))
+    return solo->settings ? std::make_shared<Settings>(*solo->settings) : nullptr;
+  if (const auto* queue = std::get_if<Queue>(&command); queue != nullptr && queue->settings)
+    return std::make_shared<Settings>(*queue->settings);
+  if (party == nullptr) return nullptr;
+  if (!is_command<Rematch>(command) || party->last_queue.empty()) return party->settings;
+  // The last `queue` may have had settings of its own.
+  Settings again = party->settings ? *party->settings : Settings{};
+  again.queue = party->last_queue;
+  return std::make_shared<Settings>(std::move(again));
 }
 
 const PlayerId* player_named_by(const Command& command) {

@@ -36,7 +36,7 @@ void Footprint::add(const Commit& commit) {
     if (target.party != nullptr) add(target.party->code->id);
     add_misses(target.actor, join->source);
   }
-  if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command)) {
+  if (is_command<Accept, Decline>(command)) {
     for (const PendingInvite* invite : state_.player(target.actor).received) {
       add(invite->id);
       add(invite->from);

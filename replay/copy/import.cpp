@@ -41,7 +41,6 @@ class Importer {
 
   Copy finish(Ending ending) && {
     if (is_empty()) throw InputError("there are no commits in it");
-    copy_.remember(erased_);
     const View state = copy_.check().state;
     if (ending == Ending::exact &&
         claimed_ != Trailer{state.digest(), to_hex(checksum_.finish())}) {
@@ -54,8 +53,7 @@ class Importer {
 
  private:
   void take_value(json::value& line) {
-    const TimeZone zone = TimeZone::local();
-    JsonReader reader{line, zone};
+    JsonReader reader{line};
     if (int format = 0; reader.take("format", format) && format > format_version)
       throw newer_format(format);
     claimed_ = {};
@@ -95,7 +93,6 @@ class Importer {
     last_ = commit.position;
     add_content(commit, checksum_);
     copy_.add(commit);
-    if (std::holds_alternative<Forget>(commit.request.command)) erased_.add_anyone(commit.at);
   }
 
   NewLog copy_;
@@ -104,8 +101,6 @@ class Importer {
   std::string base_;
   Sha256 checksum_;
   Trailer claimed_;
-  /// An export must not hold their hashes, since it can be kept for ever.
-  ErasedPlayers erased_;
 };
 
 }  // namespace

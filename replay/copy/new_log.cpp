@@ -70,7 +70,7 @@ void NewLog::copy_commits(Log& log, const Moment& moment, const Progress& progre
     throw InputError(
         fmt::format("there is no position {}: the log ends at {}", number(last), number(copied)));
   }
-  remember(ErasedPlayers::of(log));
+  remember_erased_of(log);
 }
 
 void NewLog::begin_with(const Base& base) {

@@ -24,7 +24,9 @@ class NewLog {
   void begin_with(const Base& base);
 
   /// So that the copy refuses the same tokens as its original.
-  void remember(const ErasedPlayers& erased) { erased.save(*log_); }
+  void remember_erased_of(Log& original) {
+    if (const auto erased = ErasedPlayers::of(original)) erased->save(*log_);
+  }
 
   void add(const Commit& commit);
 

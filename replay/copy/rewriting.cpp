@@ -87,7 +87,7 @@ Copy rewrite(Log& log, NewLog copy, Start start, const View& sound, Retimer reti
       with_receipts(log, starting_point(log, start, {end.position}), sound.time());
   if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, retimer));
-  copy.remember(ErasedPlayers::of(log));
+  copy.remember_erased_of(log);
   const ProgressReporter reporter{log, progress};
   for (CommitReader reader{log, beginning.head};
        reader.head().position < end.position && reader.advance();) {

@@ -25,8 +25,7 @@ void add_flag(TextQuestion& question, std::string name, const json::value& value
 
 std::string read_as_json(const std::filesystem::path& directory, std::string_view request) {
   const json::value fields = object_in_line(request);
-  const TimeZone zone = TimeZone::local();
-  TextQuestion question{JsonReader{fields, zone}.require<std::string>("read")};
+  TextQuestion question{JsonReader{fields}.require<std::string>("read")};
   for (const auto& [name, value] : fields.get_object()) {
     if (name != "read") add_flag(question, name, value);
   }

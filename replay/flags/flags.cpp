@@ -15,15 +15,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// It may begin with `#`, as history prints a position.
-std::optional<std::int64_t> whole_number(std::string_view text) {
-  std::string_view digits = trimmed(text);
-  if (digits.starts_with('#')) digits.remove_prefix(1);
-  std::int64_t value = 0;
-  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), value);
-  return failure == std::errc{} && end == digits.end() ? std::optional{value} : std::nullopt;
-}
-
 /// Reads `5..9`, `5..`, `..9` or `5`, and cuts it to the commits that the log has.
 void narrow_to_positions(Filter& filter, std::string_view range, const Extent& extent) {
   const std::size_t dots = range.find("..");

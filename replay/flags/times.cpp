@@ -85,13 +85,17 @@ Duration rest_of(std::string_view text) {
   return (std::ranges::count(clock, ':') == 1 ? 1min : 1s) - 1ms;
 }
 
-Moment parse_moment(std::string_view text, const TimeZone& zone, const Period& period, Time now) {
+std::optional<std::int64_t> whole_number(std::string_view text) {
   std::string_view digits = trimmed(text);
   if (digits.starts_with('#')) digits.remove_prefix(1);
-  std::int64_t position = 0;
-  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), position);
-  if (failure == std::errc{} && end == digits.end() && position >= 0)
-    return {.position = Position{position}};
+  std::int64_t value = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), value);
+  return failure == std::errc{} && end == digits.end() ? std::optional{value} : std::nullopt;
+}
+
+Moment parse_moment(std::string_view text, const TimeZone& zone, const Period& period, Time now) {
+  if (const auto position = whole_number(text); position >= 0)
+    return {.position = Position{*position}};
   return {.at = parse_time(text, zone, period, now)};
 }
 

@@ -28,6 +28,9 @@ Time parse_time(std::string_view text, const TimeZone& zone, const Period& perio
 /// How far past its start a typed time reaches: to the end of its second or its minute.
 Duration rest_of(std::string_view text);
 
+/// It may begin with `#`, as history prints a position. Empty for any other text.
+std::optional<std::int64_t> whole_number(std::string_view text);
+
 /// A position, as `48211` or `#48211`, or else a time.
 Moment parse_moment(std::string_view text, const TimeZone& zone, const Period& period, Time now);
 

@@ -344,7 +344,7 @@ class Clause {
   std::string operator()(const MatchStarted& started) const {
     return fmt::format("match {} began", started.match);
   }
-  std::string operator()(const MatchUpdated& updated) const {
+  std::string operator()(const MatchDataChanged& updated) const {
     return fmt::format("match {} got new data ({})", updated.match, listed_data(updated.data));
   }
   std::string operator()(const MatchEntered& entered) const {

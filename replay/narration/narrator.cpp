@@ -49,8 +49,7 @@ std::string Narrator::outcome(const Request& request, const std::vector<Event>& 
   std::vector<std::string> clauses;
   if (refusal) {
     clauses.push_back(fmt::format("{}: {}", tried(request), refusal->reason));
-  } else if (std::holds_alternative<SetRules>(request.command) ||
-             std::holds_alternative<TakeOver>(request.command)) {
+  } else if (is_command<SetRules, TakeOver>(request.command)) {
     return fmt::format("the host decided to {}", attempt(request));
   } else if (const auto* evict = std::get_if<Evict>(&request.command)) {
     clauses.push_back(format("{} was to be erased", evict->player));

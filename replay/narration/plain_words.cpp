@@ -94,11 +94,6 @@ class PlainAttempt {
   const Acquaintances& people_;
 };
 
-template <class... Kinds>
-bool is_command_among(const Command& command) {
-  return (std::holds_alternative<Kinds>(command) || ...);
-}
-
 }  // namespace
 
 void Acquaintances::meet(const PlayerId& player, std::string name) {
@@ -195,19 +190,18 @@ std::string plain_reason(Reason reason) {
 }
 
 std::string plain_reason(Reason reason, const Command& command) {
-  if (reason == Reason::already_in_party &&
-      is_command_among<Create, Accept, Join, Enter, QuickJoin>(command))
+  if (reason == Reason::already_in_party && joins_a_party(command))
     return "you were already in a party";
-  if (reason == Reason::already_in_party && is_command_among<Invite, Suggest, Approve>(command))
+  if (reason == Reason::already_in_party && is_command<Invite, Suggest, Approve>(command))
     return "they were already in a party";
   if (reason == Reason::ticket_already_active &&
-      is_command_among<Create, QueueSolo, Join, Enter, QuickJoin>(command))
+      is_command<Create, QueueSolo, Join, Enter, QuickJoin>(command))
     return "you were already queueing alone";
-  if (reason == Reason::banned && is_command_among<Accept, Join, Enter, AskToJoin>(command))
+  if (reason == Reason::banned && is_command<Accept, Join, Enter, AskToJoin>(command))
     return "that party had banned you or someone with you";
-  if (reason == Reason::party_busy && is_command_among<CancelQueue>(command))
+  if (reason == Reason::party_busy && is_command<CancelQueue>(command))
     return "the party was not in the queue";
-  if (reason == Reason::party_busy && is_command_among<StartReadyCheck>(command))
+  if (reason == Reason::party_busy && is_command<StartReadyCheck>(command))
     return "the party was in the queue, a match or another ready check";
   return plain_reason(reason);
 }

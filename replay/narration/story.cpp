@@ -322,6 +322,10 @@ class Story {
     Passage passage = SceneTeller{scene, people_, circumstances_}.tell();
     if (!scene.is_wanted || passage.text.empty()) return;
     const auto later = std::ranges::upper_bound(passages_, passage.at, {}, &Passage::at);
+    // A count of refusals is dated back to its first.
+    for (auto& [refusal_text, run] : runs_) {
+      if (std::cmp_greater_equal(run.passage, later - passages_.begin())) ++run.passage;
+    }
     passages_.insert(later, std::move(passage));
   }
 
@@ -335,8 +339,7 @@ class Story {
 
   void add_refusal(Time at, const Command& command, Reason reason) {
     // The game sends these by itself.
-    if (std::holds_alternative<Heartbeat>(command) || std::holds_alternative<Disconnect>(command))
-      return;
+    if (is_command<Heartbeat, Disconnect>(command)) return;
     const std::string refusal = fmt::format("to {}, but {}.", plain_attempt(command, people_),
                                             plain_reason(reason, command));
     Run& run = runs_[refusal];

@@ -13,6 +13,7 @@ std::size_t hash_within_kind(const MatchName& match) { return std::hash<std::str
 std::size_t hash_within_kind(Counter auto id) { return static_cast<std::size_t>(number(id)); }
 std::size_t hash_within_kind(HostChange /*change*/) { return 0; }
 std::size_t hash_within_kind(ErasureStep /*step*/) { return 0; }
+std::size_t hash_within_kind(OpenSearch /*search*/) { return 0; }
 
 /// Far cheaper than its `Term`, and only for this process.
 template <class Kind>

@@ -167,7 +167,7 @@ class Gatherer {
   void add_what_it_looks_up(const Request& request) {
     const Command& command = request.command;
     if (!request.actor.empty()) add_cooldowns(request.actor);
-    if (std::holds_alternative<Accept>(command) || std::holds_alternative<Decline>(command)) {
+    if (is_command<Accept, Decline>(command)) {
       for (const PlayerId& sender : add_invites(request.actor, &Player::received)) add(sender);
     }
     if (std::holds_alternative<AskToJoin>(command)) add_other_parties(request.actor);

@@ -41,6 +41,7 @@ std::shared_ptr<State> Slices::go_to(Position position) {
   }
   state->rules = shared.rules;
   state->erasures = shared.erasures;
+  state->has_erased = shared.has_erased;
   // So that a decision on it makes no id that one of its records has.
   for_each_field(state->last, []<class Id>(auto /*name*/, Id& id) { id = Id{INT64_MAX / 2}; });
   spend(state_cost);

@@ -114,11 +114,17 @@ const HistoryLine* Feed::next() { return lines_->next(); }
 bool Feed::is_over() const { return lines_->is_over(); }
 std::vector<std::string> Feed::notes() const { return lines_->notes(); }
 
-Feed Reader::feed(const HistoryQuestion& question) const {
+Feed Reader::feed(HistoryQuestion question) const {
+  question.filter.durable = true;
+  return stream(std::move(question));
+}
+
+Feed Reader::stream(HistoryQuestion question) const {
+  question.filter.counted = true;
   if (question.recipient == Recipient::player && (!question.filter.player || question.states))
     throw InputError("a history for a player needs that player, and has no states");
   if (question.states && !question.filter.party) throw InputError("states need a party");
-  return Feed{std::make_unique<HistoryLines>(borrow(), question, options_.zone)};
+  return Feed{std::make_unique<HistoryLines>(borrow(), std::move(question), options_.zone)};
 }
 
 std::string to_json(const HistoryLine& line) {

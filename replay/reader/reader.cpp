@@ -166,7 +166,7 @@ Page<HistoryLine> Reader::history(const HistoryQuestion& question, const Paging&
     rest.filter.after = std::max(rest.filter.after.value_or(seen), seen);
   Page<HistoryLine> page;
   try {
-    Feed lines = feed(rest);
+    Feed lines = stream(rest);
     while (const HistoryLine* line = lines.next()) {
       if (page.items.size() == paging.limit) {
         page.next = PagePlace::cursor(number(page.items.back().position));

@@ -30,7 +30,7 @@ json::object divergence_json(const Divergence& divergence) {
 json::object matchmaking_json(const Matchmaking& found) {
   return {{"matched", found.matched},
           {"median_wait_ms", found.median_wait.count()},
-          {"p90_wait_ms", found.long_wait.count()},
+          {"p90_wait_ms", found.p90_wait.count()},
           {"rating_gap", std::llround(found.rating_gap)},
           {"team_gap", std::llround(found.team_gap)}};
 }

@@ -10,6 +10,7 @@ class ReachFinder {
       : window_(window), commits_(commits), slices_(slices) {}
 
   void add(const Mention& mention) {
+    if (std::holds_alternative<OpenSearch>(mention)) throw NeedsWholeState{};
     if (mention == Mention{PlayerId{}} || std::holds_alternative<NameOf>(mention) ||
         !known_.insert(mention).second)
       return;
@@ -54,8 +55,17 @@ class ReachFinder {
       if (!reach_.commits.insert(commit->position).second) return true;
       for_each_of<PlayerId, PartyId>(*commit, take);
       for_each_other_mention(*commit, take);
+      for_each_of<Create, Configure>(commit->request.command, [&](const auto& it) {
+        add_listing(std::optional{it.listed}.value_or(false));
+      });
       return true;
     });
+  }
+
+  /// Under other rules, anyone's search may find a party that is listed.
+  void add_listing(bool is_listed) {
+    const std::array<Mention, 1> search{OpenSearch{}};
+    if (is_listed && commits_.first_with(search, window_, Commits::all)) throw NeedsWholeState{};
   }
 
   void add_records(const State& state) {
@@ -63,6 +73,7 @@ class ReachFinder {
     state.players.for_each([&](const Player& player) { add(player.id); });
     state.parties.for_each([&](const Party& party) {
       add(party.id);
+      add_listing(party.listed);
       for_each_of<PlayerId>(party.requests, take);
       for_each_of<PlayerId>(party.suggested, take);
     });

@@ -2,6 +2,7 @@
 
 #include "engine/config/rule_text.hpp"
 #include "log/codec/packing.hpp"
+#include "projections/finding.hpp"
 #include "projections/state/target.hpp"
 #include "replay/history/conditions.hpp"
 #include "replay/history/empty_history.hpp"
@@ -29,9 +30,7 @@ std::string stored_form(const Outcome& outcome) {
 /// Whether a check has nothing to decide the commit on.
 bool is_input(const Command& command) {
   // An erasure drops what its `Redact` and `Forget` were decided on.
-  return std::holds_alternative<CountRefusals>(command) ||
-         std::holds_alternative<NoteWait>(command) || std::holds_alternative<Redact>(command) ||
-         std::holds_alternative<Forget>(command);
+  return is_command<CountRefusals, NoteWait, Redact, Forget>(command);
 }
 
 /// Whether the outcome depends on what the log does not fully record: heartbeats, and the commands
@@ -40,22 +39,17 @@ bool is_input(const Command& command) {
 bool depends_on_soft_state(const Commit& commit, const Rules& recorded, const Rules& rules) {
   const auto* timeout = std::get_if<Timeout>(&commit.request.command);
   const bool missed_heartbeat = timeout != nullptr && timeout->timer == TimerKind::heartbeat;
-  const bool seats_differ = rules.max_size != recorded.max_size ||
-                            rules.invites_hold_seats != recorded.invites_hold_seats;
   return (missed_heartbeat && rules.heartbeat_timeout != recorded.heartbeat_timeout &&
           rules.heartbeat_timeout != never) ||
          (rules.heartbeat_timeout < recorded.heartbeat_timeout &&
           std::ranges::any_of(commit.events, arrival_by)) ||
-         (commit.request.client && rules.client_rate != recorded.client_rate) ||
-         (std::holds_alternative<QuickJoin>(commit.request.command) && seats_differ);
+         (commit.request.client && rules.client_rate != recorded.client_rate);
 }
 
 /// Whether the recorded veto answers another question than the one that would be asked.
 bool asks_other_vetoes(const Commit& commit, const Rules& recorded, const Rules& rules) {
   const Command& command = commit.request.command;
-  const bool is_uninvited = std::holds_alternative<Join>(command) ||
-                            std::holds_alternative<Enter>(command) ||
-                            std::holds_alternative<AskToJoin>(command);
+  const bool is_uninvited = is_command<Join, Enter, AskToJoin>(command);
   // No veto of one pair says nothing of the others, and a veto of any may not be the leader's.
   return is_uninvited && rules.check_on_entry != recorded.check_on_entry &&
          commit.facts.veto == recorded.check_on_entry;
@@ -213,16 +207,31 @@ class Redecider {
     const std::optional<PartyId> target = Target{forked(), again.request}.party_id();
     const bool is_soft = depends_on_soft_state(commit, recorded().rules, forked().rules);
     if (asks_other_vetoes(commit, recorded().rules, forked().rules)) again.facts.veto.reset();
+    const bool searches_again = search_again(again);
     const std::int64_t guesses = sandbox_->guesses();
     again = sandbox_->run(again);
     if (again.refusal) again.party = target;
     if (!concerns_scope && !is_in_scope(forked(), again)) return;
 
-    const bool is_guess = sandbox_->guesses() > guesses;
+    const bool is_guess = sandbox_->guesses() > guesses || (searches_again && !again.refusal);
     count(commit, is_guess || is_soft ? comparison_.undecidable : comparison_.decided);
     comparison_.guessed += is_guess ? 1 : 0;
     divergence.anew = {std::move(again.events), again.refusal};
     add_if_it_matters(std::move(divergence));
+  }
+
+  /// A `quick_join` keeps the party that it found, for the sake of the blocks that the log lacks,
+  /// unless the fork has another to offer. Returns whether it has.
+  bool search_again(Commit& commit) const {
+    const auto* join = std::get_if<QuickJoin>(&commit.request.command);
+    if (join == nullptr) return false;
+    const auto best_in = [&](const State& state) {
+      return party_to_join(state, commit.request.actor, join->tags, {});
+    };
+    const std::optional<PartyId> best = best_in(forked());
+    if (!commit.refusal && best == best_in(recorded())) return false;
+    commit.facts.found = best;
+    return true;
   }
 
   void split_off(std::shared_ptr<State> copy) {

@@ -27,9 +27,8 @@ std::string_view fault_in(const DamageError& error) {
 }
 
 bool is_bookkeeping(const Command& command) {
-  return std::holds_alternative<Erase>(command) ||
-         (sender_of(command) == Sender::engine && !std::holds_alternative<Timeout>(command) &&
-          !std::holds_alternative<Evict>(command));
+  return is_command<Erase>(command) ||
+         (sender_of(command) == Sender::engine && !is_command<Timeout, Evict>(command));
 }
 
 Rules rules_for_rerun(const Rules& rules, const RuleChanges& changes) {

@@ -69,17 +69,18 @@ std::string to_json(const Statistics& statistics) {
     waits.push_back({{"queue", queue},
                      {"party_size", party_size},
                      {"matched", matched},
-                     {"median_ms", median.count()},
-                     {"p90_ms", p90.count()},
-                     {"longest_ms", longest.count()}});
+                     {"median_wait_ms", median.count()},
+                     {"p90_wait_ms", p90.count()},
+                     {"longest_wait_ms", longest.count()}});
   }
-  return json_line({{"start", to_string(statistics.start)},
-                    {"interval", to_string(statistics.interval)},
-                    {"commits", statistics.commits},
-                    {"players_estimated", statistics.has_estimates},
-                    {"events", series_json(statistics.events, false)},
-                    {"refusals", series_json(statistics.refusals, true)},
-                    {"waits", std::move(waits)}});
+  return json_line(
+      {{"start", to_string(statistics.start)},
+       {"interval", to_string(statistics.interval)},
+       {"commits", statistics.commits},
+       {"players_estimated", statistics.has_estimates},
+       {"events", series_json(statistics.events, false)},
+       {"refusals", series_json(statistics.refusals, true)},
+       {"waits", statistics.has_estimates ? json::value{} : json::value(std::move(waits))}});
 }
 
 std::string to_json(const Groups& groups) {

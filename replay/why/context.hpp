@@ -48,6 +48,12 @@ EventTest naming_player(const PlayerId& player) {
   return among<is_any<Kinds...>>([&player](const Event& event) { return names(event, player); });
 }
 
+/// The events of this type whose `player` is this one, who must outlive the test.
+template <class Kind>
+EventTest of_player(const PlayerId& player) {
+  return where<Kind>([&player](const Kind& change) { return change.player == player; });
+}
+
 /// The events that take `player` out of a party.
 EventTest removal_of(const PlayerId& player);
 

@@ -1,18 +1,12 @@
-#include "replay/why/lobby_refusals.hpp"
-
 #include <fmt/ranges.h>
 
 #include <partylog/log/limits.hpp>
 
 #include "projections/state/text_map.hpp"
+#include "replay/why/feature_refusals.hpp"
 
 namespace partylog {
 namespace {
-
-template <class Kind>
-EventTest of_player(const PlayerId& player) {
-  return where<Kind>([&player](const Kind& change) { return change.player == player; });
-}
 
 std::string party_missing(const ExplanationContext& context, std::optional<PartyId> party,
                           const std::optional<PlayerId>& member) {

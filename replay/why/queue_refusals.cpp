@@ -1,17 +1,14 @@
 #include <fmt/ranges.h>
 
 #include "engine/decide/queue_terms.hpp"
-#include "replay/why/lobby_refusals.hpp"
+#include "replay/why/feature_refusals.hpp"
 
 namespace partylog {
 namespace {
 
 std::string queue_asked_for(const ExplanationContext& context, const PartyRecord* party) {
-  if (party != nullptr && context.command<Rematch>() != nullptr && !party->last_queue.empty())
-    return party->last_queue;
-  std::string name = party != nullptr && party->settings ? party->settings->queue : "";
-  for_each_of<Settings>(context.commit.request, [&](const Settings& given) { name = given.queue; });
-  return name;
+  const auto settings = settings_meant(context.commit.request.command, party);
+  return settings ? settings->queue : "";
 }
 
 std::string no_such_queue(const std::string& name, const Rules& rules) {

@@ -1,6 +1,6 @@
 #include <partylog/log/limits.hpp>
 
-#include "replay/why/lobby_refusals.hpp"
+#include "replay/why/feature_refusals.hpp"
 
 namespace partylog {
 namespace {
@@ -340,8 +340,7 @@ class RefusalExplainer {
   }
 
   std::string no_suggestion() const {
-    const PastEvent end = context_.last_around(
-        actor_, where<SuggestionEnded>([&](const auto& ended) { return ended.player == target_; }));
+    const PastEvent end = context_.last_around(actor_, of_player<SuggestionEnded>(target_));
     return say_.format("No suggestion of {} was pending{}", target_, context_.cite(end));
   }
 
@@ -435,9 +434,7 @@ class RefusalExplainer {
     if (ticket != nullptr && ticket->state == TicketState::matched)
       return say_.format("The token was not theirs for match {}", ticket->match);
     return "No match was waiting for them" +
-           context_.cite(context_.last_of(actor_, where<HandoffEnded>([&](const auto& ended) {
-                                            return ended.player == actor_;
-                                          })));
+           context_.cite(context_.last_of(actor_, of_player<HandoffEnded>(actor_)));
   }
 
   std::string no_match() const {

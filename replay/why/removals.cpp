@@ -10,8 +10,7 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
   if (!absence)
     return context.say.format("the connection dropped {}, and offline_grace was 0s", end);
 
-  const PastEvent drop = context.last_of(
-      who, where<WentOffline>([&](const auto& went) { return went.player == who; }));
+  const PastEvent drop = context.last_of(who, of_player<WentOffline>(who));
   const bool dropped = drop && drop.commit->at == absence->since;
   const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
   const PastEvent after_match = as_first_set || context.rules.queues.empty()

@@ -54,7 +54,7 @@ class WaitExplainer {
     const bool is_unseen = !say_.is_for_player() && context_.rules.require_connection &&
                            context_.state.player(invite.to).sessions.empty();
     add("invite", last_own(where<Invited>([&](const auto& it) { return it.invite == invite.id; })),
-        say_.format("{}{} had not answered the invite from {}", invite.to,
+        say_.format("{}{} still had the invite from {}", invite.to,
                     is_unseen ? " was offline, and" : "", invite.from));
   }
 
@@ -79,9 +79,7 @@ class WaitExplainer {
       if (party.suggestion_of(player_) != nullptr) leaders[party.id] = party.leader;
     });
     for (const auto& [party, leader] : leaders) {
-      add("invite", context_.last_of(party, where<Suggested>([&](const auto& it) {
-                                       return it.player == player_;
-                                     })),
+      add("invite", context_.last_of(party, of_player<Suggested>(player_)),
           say_.format("{} had not acted on the suggestion of {}", leader, player_));
     }
   }

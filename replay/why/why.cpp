@@ -94,12 +94,11 @@ class ExplanationCollector {
     const Command& command = commit.request.command;
     if (commit.request.actor == player_) return Setback::refusal;
     if (question_.recipient == Recipient::player) return std::nullopt;
-    if (std::holds_alternative<Queue>(command) || std::holds_alternative<Rematch>(command))
+    if (is_command<Queue, Rematch>(command))
       return party && commit.party == party ? std::optional{Setback::refusal} : std::nullopt;
     if (!names(command, player_)) return std::nullopt;
     if (std::holds_alternative<Approve>(command)) return Setback::refusal;
-    if (std::holds_alternative<Invite>(command) || std::holds_alternative<Suggest>(command))
-      return Setback::invite;
+    if (is_command<Invite, Suggest>(command)) return Setback::invite;
     return std::nullopt;
   }
 

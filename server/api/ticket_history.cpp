@@ -34,7 +34,7 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
       std::ranges::copy(entry_history.players, std::back_inserter(match->players));
       entry_history.match = match;
     }
-    if (const auto* updated = event.as<MatchUpdated>()) {
+    if (const auto* updated = event.as<MatchDataChanged>()) {
       const LiveMatch& live = *state.matches.find(updated->match);
       if (const std::shared_ptr<FormedMatch> formed = known_as(live))
         formed->data = or_empty(live.data);

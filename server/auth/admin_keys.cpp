@@ -4,8 +4,8 @@
 #include <absl/strings/str_split.h>
 #include <fmt/ranges.h>
 
-#include "engine/requirements.hpp"
 #include "log/describe/describe.hpp"
+#include "log/requirements.hpp"
 #include "log/text/text.hpp"
 #include "server/auth/credentials.hpp"
 #include "server/limits.hpp"

@@ -26,8 +26,8 @@ struct AdminKey {
   }
 };
 
-/// The keys of the admin routes: the one from the environment, and those in the file of `--keys`.
-/// Any thread may call `find`.
+/// The keys of the admin routes: the one from the environment, and those in the file of
+/// `--admin-keys`. Any thread may call `find`.
 class AdminKeys {
  public:
   /// `keys` must outlive it. It has none until `load` is called.

@@ -33,9 +33,8 @@ struct Header {
 Header header_in(std::string_view text) {
   Header read{std::string{text}};
   const json::value header = decoded_part(text, "its header");
-  const TimeZone zone = TimeZone::local();
   naming("its header", [&] {
-    JsonReader reader{header, zone};
+    JsonReader reader{header};
     read.algorithm = reader.require<std::string>("alg");
     reader.take("kid", read.key_id);
     if (std::string type; reader.take("typ", type)) choose(type, token_types, "typ");

@@ -1,7 +1,7 @@
 #include "server/auth/login.hpp"
 
-#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
+#include "log/requirements.hpp"
 #include "log/text/text.hpp"
 
 namespace partylog::server {

@@ -98,8 +98,7 @@ Identity identity_in(std::string_view token, const std::vector<Secret>& secrets,
   const Jwt parts = Jwt::parse(trimmed(token));
   const std::optional<KeyFingerprint> signer = checked_signer(parts, secrets, keys);
 
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{parts.claims, zone};
+  JsonReader reader{parts.claims};
   const json::object& claims = parts.claims.get_object();
   Validity validity = checked_times(reader, now);
   validity.signer = signer;

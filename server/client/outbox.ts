@@ -40,7 +40,10 @@ export class Outbox {
         const message = `the line is longer than ${longestLineBytes} bytes`;
         return resolve({ok: false, reason: 'invalid', message});
       }
-      const timer = setTimeout(() => this.#giveUp(pending), this.#timeoutMs);
+      // After a long frame the answer may have arrived unread, so the socket gets a turn first.
+      let timer = setTimeout(() => {
+        timer = setTimeout(() => this.#giveUp(pending));
+      }, this.#timeoutMs);
       const settle = (answer: Answer): void => {
         clearTimeout(timer);
         this.#pending.delete(pending);

@@ -13,7 +13,7 @@ export type Member = Schemas['Member'];
 export type Invite = Schemas['Invite'];
 export type Ticket = Schemas['Ticket'];
 export type Match = Schemas['Match'];
-export type Queue = Schemas['Queue'];
+export type QueueStatus = Schemas['QueueStatus'];
 export type Listing = Schemas['Listing'];
 export type Push = Schemas['Push'];
 export type Change = Schemas['Change'];
@@ -29,7 +29,7 @@ interface Found {
   view: {party: Party};
   ticket: {ticket: Ticket | null};
   match: {match: Match | null};
-  queues: {queues: Queue[]};
+  queues: {queues: QueueStatus[]};
   find: {parties: Listing[]};
   code: {code_id?: number};
 }

@@ -149,7 +149,7 @@ void Cluster::rebuild(Position last_pushed) {
   Replica replica{reader_, {std::max(last_pushed, base_of(reader_).head.position)}};
   const Head head = replica.projection.head;
   if (head.position < last_pushed) throw lost_commits(head.position, last_pushed);
-  on_loop([&] { node_.standby().set(std::move(replica)); });
+  on_loop([&] { node_.standby().set(std::move(replica), last_pushed); });
   progress_ = head;
 }
 

@@ -4,10 +4,11 @@
 
 namespace partylog::server {
 
-void StandbyState::set(Replica replica) {
+void StandbyState::set(Replica replica, Position last_pushed) {
   replica_.emplace(std::move(replica));
   last_erasure_ = position_ = replica_->projection.head.position;
-  sessions_.end_those_not_in(*replica_->projection.state);
+  const State none;
+  sessions_.end_those_not_in(position_ > last_pushed ? none : *replica_->projection.state);
   fold_frames();
 }
 

@@ -23,8 +23,9 @@ class StandbyState {
 
   /// Null while there is none.
   const Replica* replica() const { return replica_ ? &*replica_ : nullptr; }
-  /// The sockets must already have been sent the pushes for every commit in `replica`.
-  void set(Replica replica);
+  /// The sockets have been sent the pushes up to `last_pushed`. If `replica` is further, they are
+  /// ended, so that their clients connect again and get the present state.
+  void set(Replica replica, Position last_pushed);
   Replica take();
 
   /// Skips those that it has. Throws `DamageError`.

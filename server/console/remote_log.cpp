@@ -9,10 +9,7 @@
 namespace partylog::server::console {
 
 RemoteLog::RemoteLog(Client& client, std::string_view url, Secret key)
-    : client_(&client), url_(checked_url(url)), key_(std::move(key)) {
-  while (url_.ends_with('/')) url_.pop_back();
-  if (lower_case(url_).starts_with("https:")) client.trust({});
-}
+    : client_(&client), url_(client.base_url(url)), key_(std::move(key)) {}
 
 std::string RemoteLog::name() const {
   return std::string{std::string_view{boost::urls::url_view{url_}.encoded_host_and_port()}};

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <openssl/ssl.h>
 
+#include "log/text/text.hpp"
 #include "server/limits.hpp"
 #include "server/net/open_files.hpp"
 
@@ -221,6 +222,13 @@ Client::Client(asio::io_context& loop)
     : loop_(loop), most_connections_(open_file_budget().outgoing_requests) {
   // This must run while the process still has only one thread.
   if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) throw Error("libcurl cannot start");
+}
+
+std::string Client::base_url(std::string_view url) {
+  std::string base = checked_url(url);
+  while (base.ends_with('/')) base.pop_back();
+  if (lower_case(base).starts_with("https:")) trust({});
+  return base;
 }
 
 Client::~Client() = default;

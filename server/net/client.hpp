@@ -59,6 +59,10 @@ class Client {
     authorities_[certificates] = load_authorities(certificates);
   }
 
+  /// `url` as the start of requests to a partylog server, whose authorities are the system's.
+  /// Throws `InputError`.
+  std::string base_url(std::string_view url);
+
   Task<Outcome> send(Request request);
   /// A connection that expires at `until`. It has TLS if there are `certificates`, which are as in
   /// a request. Throws `NetError`.

@@ -5,8 +5,9 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
-#include "engine/requirements.hpp"
 #include "log/json/json.hpp"
+#include "log/requirements.hpp"
+#include "log/store/commit_reader.hpp"
 #include "log/store/store.hpp"
 #include "log/text/text.hpp"
 #include "server/integers.hpp"
@@ -15,11 +16,12 @@ namespace partylog::server::reading {
 namespace {
 
 /// `text` is a cursor, or a position alone.
-Position place_in(const LogId& log, std::string_view text) {
+Position place_in(const Log& log, const LogId& id, std::string_view text) {
   if (const auto position = exact_integer(text); position && *position >= 0)
     return Position{*position};
   const Cursor cursor = parse_cursor(text);
-  require(cursor.log == log, "the cursor is of another log");
+  require(cursor.log == id, "the cursor is of another log");
+  check_not_restored(log, cursor);
   return cursor.position;
 }
 
@@ -42,10 +44,11 @@ EventStream::EventStream(const Location& location, const TextQuestion& query,
     if (name == "event") std::tie(filter.event, filter.cause) = event_and_cause(value);
     if (name == "after" && last_id.empty())
       cursor_.position =
-          naming("after", [&, &text = value] { return place_in(cursor_.log, text); });
+          naming("after", [&, &text = value] { return place_in(*log_, cursor_.log, text); });
   }
   if (!last_id.empty())
-    cursor_.position = naming("Last-Event-ID", [&] { return place_in(cursor_.log, last_id); });
+    cursor_.position =
+        naming("Last-Event-ID", [&] { return place_in(*log_, cursor_.log, last_id); });
   if (const Position base = log_->base_head().position; cursor_.position < base) {
     throw Pruned(
         fmt::format("the commits from {} to {} have been pruned; rebuild what you keep from the "
@@ -54,6 +57,12 @@ EventStream::EventStream(const Location& location, const TextQuestion& query,
   }
   filter.after = cursor_.position;
   history_.emplace(*log_, filter);
+  go_to(cursor_.position);
+}
+
+void EventStream::go_to(Position position) {
+  const Time at = position > log_->base_head().position ? time_near(*log_, position) : Time::min();
+  cursor_ = {cursor_.log, position, at == Time::min() ? std::nullopt : std::optional{at}};
 }
 
 EventStream::Batch EventStream::read() {
@@ -63,13 +72,13 @@ EventStream::Batch EventStream::read() {
     // A history that was drained catches up with the log, and so gets at least this far.
     const Position reach = std::exchange(was_drained_, false) ? log_->durable_end() : Position{};
     while (const Commit* commit = history_.value().next()) {
-      cursor_.position = commit->position;
+      cursor_ = {cursor_.log, commit->position, commit->at};
       batch.text +=
           fmt::format("id: {}\ndata: {}\n\n", to_string(cursor_),
                       object_text([&](JsonWriter& out) { write_commit_fields(out, *commit); }));
       if (batch.text.size() >= enough_bytes) return batch;
     }
-    cursor_.position = std::max(cursor_.position, reach);
+    if (reach > cursor_.position) go_to(reach);
     batch.is_drained = was_drained_ = true;
   } catch (const Outage&) {
     batch.is_drained = true;

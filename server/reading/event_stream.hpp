@@ -34,6 +34,8 @@ class EventStream {
   std::string progress() const;
 
  private:
+  void go_to(Position position);
+
   std::shared_ptr<Log> log_;
   Cursor cursor_;
   std::optional<History> history_;

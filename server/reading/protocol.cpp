@@ -18,10 +18,8 @@ std::optional<Response> failure_of(const auto& work) try {
   return std::nullopt;
 } catch (const Pruned& error) {
   return Response{problem(Status::gone, "pruned", error.what())};
-} catch (const InputError& error) {
-  return Response{problem(Status::bad_request, "invalid", error.what())};
 } catch (const std::exception& error) {
-  return Response{unavailable(without_urls(error.what()))};
+  return response_to(error);
 }
 
 Response answer_to(Readers& readers, Connection& connection) {

@@ -74,10 +74,14 @@ Response answer(const Reader& reader, const TextQuestion& question) try {
         "Link", fmt::format(R"(<{}>; rel="next")", query_of_page(question, *lines.next)));
   }
   return response;
-} catch (const InputError& error) {
-  return {problem(Status::bad_request, "invalid", error.what())};
 } catch (const std::exception& error) {
-  return {problem(Status::service_unavailable, "unavailable", error.what())};
+  return response_to(error);
+}
+
+Response response_to(const std::exception& failure) {
+  if (dynamic_cast<const InputError*>(&failure) != nullptr)
+    return {problem(Status::bad_request, "invalid", failure.what())};
+  return {unavailable(without_urls(failure.what()))};
 }
 
 }  // namespace partylog::server::reading

@@ -19,4 +19,7 @@ std::string target_for(const TextQuestion& question);
 /// the answer is the log's extent.
 Response answer(const Reader& reader, const TextQuestion& question);
 
+/// For what a read of the log has thrown.
+Response response_to(const std::exception& failure);
+
 }  // namespace partylog::server::reading

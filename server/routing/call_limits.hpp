@@ -9,6 +9,7 @@
 #include <partylog/log/limits.hpp>
 
 #include "engine/transient/rate_limiter.hpp"
+#include "engine/tuning.hpp"
 #include "server/api/call.hpp"
 #include "server/net/asio.hpp"
 

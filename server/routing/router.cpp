@@ -39,7 +39,7 @@ std::string_view missing_key(Credential credential, const Keys& keys) {
     case Credential::token: break;
     case Credential::player:
     case Credential::player_or_ticket: return keys.api.empty() ? api_key_variable : "";
-    case Credential::admin: return keys.has_admin() ? "" : "PARTYLOG_ADMIN_KEY and no --keys";
+    case Credential::admin: return keys.has_admin() ? "" : "PARTYLOG_ADMIN_KEY and no --admin-keys";
     case Credential::metrics:
       return keys.metrics.empty() && !keys.has_admin() ? metrics_key_variable : "";
     case Credential::node: return keys.cluster.empty() ? cluster_key_variable : "";
@@ -162,7 +162,8 @@ std::optional<std::string> Router::check_keys(const Route& route, RouteRequest& 
         break;
       }
       throw InputError(
-          "The header 'Authorization: Bearer KEY' must give the admin key, or one of --keys.");
+          "The header 'Authorization: Bearer KEY' must give the admin key, or one of "
+          "--admin-keys.");
     case Credential::metrics:
       if (!core_.admin_keys.find(authorization).value_or(AdminKey{}).has(Scope::read))
         require_key(authorization, keys.metrics, "metrics");

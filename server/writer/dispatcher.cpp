@@ -64,8 +64,7 @@ std::vector<PlayerId> players_in(const PolicyQuery& query, const Request& reques
   std::ranges::for_each(query.vetoes, add_pair);
   if (query.friends) add_pair(*query.friends);
   if (query.attitude) add_pair(*query.attitude);
-  const bool queues = std::holds_alternative<Queue>(request.command) ||
-                      std::holds_alternative<Rematch>(request.command);
+  const bool queues = is_command<Queue, Rematch>(request.command);
   if (const Party* party = queues ? state.player(request.actor).party : nullptr)
     std::ranges::for_each(party->members, add, &Member::id);
   return players;

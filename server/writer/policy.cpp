@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json_reader.hpp"
+#include "log/requirements.hpp"
 #include "server/limits.hpp"
 #include "server/net/addresses.hpp"
 #include "server/net/files.hpp"
@@ -43,9 +43,8 @@ void read_pairs(const json::value& given, const std::vector<PlayerPair>& pairs,
           pairs.size());
   PolicyQuery& query = answer.about;
   Facts& facts = answer.facts;
-  const TimeZone zone = TimeZone::local();
   for (std::size_t index = 0; index < pairs.size(); ++index) {
-    JsonReader reader{given.get_array()[index], zone};
+    JsonReader reader{given.get_array()[index]};
     Facts own;
     reader.take("veto", own.veto);
     reader.take("friends", own.friends);
@@ -69,8 +68,7 @@ void read_answer(std::string_view body, const std::vector<PlayerPair>& pairs,
   require(fields.is_object(), "the answer is not a JSON object");
   const json::value given = std::move(fields.get_object()["pairs"]);
   fields.get_object().erase("pairs");
-  const TimeZone zone = TimeZone::local();
-  JsonReader reader{fields, zone};
+  JsonReader reader{fields};
   Facts& facts = answer.facts;
   reader.take("forbidden", facts.forbidden);
   reader.take("message", answer.message);

@@ -203,6 +203,10 @@ class Scenario {
     this.lastCode = answer.code || this.lastCode;
     return answer;
   }
+  /** Sends the line, and then blocks the game's thread for two seconds. */
+  stall(line) {
+    return this.client('stall', {line: JSON.parse(line), ms: 2000});
+  }
   find(search) {
     return this.client('find', {line: JSON.parse(search)});
   }

@@ -6,6 +6,8 @@
 
 #include <partylog/replay/copies.hpp>
 
+#include "log/codec/compression.hpp"
+#include "log/store/opening.hpp"
 #include "projections/erasure/erased_players.hpp"
 #include "projections/erasure/personal_text.hpp"
 #include "projections/state/text_map.hpp"
@@ -211,15 +213,32 @@ TEST_CASE("a made-up token or match goes, and so does a text once all its author
   CHECK(is_sound(world));
 }
 
-TEST_CASE("an imported log refuses every token from before its last erasure") {
-  const World world;
+TEST_CASE("a log that no longer says whom it has erased refuses every older token") {
+  World world;
   world.run("ann", Connect{});
-  world.erase({"ann"});
+  const bool has_erased = GENERATE(false, true);
+  if (has_erased) world.erase({"ann"});
+  prune_all(world);
+  world.engine->close();
+  const std::string mishap = GENERATE("import", "loss", "damage");
   const Scratch scratch;
-  std::ofstream file{scratch / "export"};
-  export_log(*world.log, file);
-  import_log(scratch / "export", scratch / "log");
-  CHECK(ErasedPlayers::of(*read_log(scratch / "log")).erased_at("ann") == world.now);
+  std::shared_ptr<Log> log = world.log;
+  if (mishap == "loss") log->derived().remove("erased-players");
+  if (mishap == "damage") log->derived().put("erased-players", "junk");
+  if (mishap == "import") {
+    std::ofstream file{scratch / "export"};
+    export_log(*log, file);
+    import_log(scratch / "export", scratch / "log");
+    log = open_log(scratch / "log", Access::write);
+  }
+
+  const Time before = system_time();
+  int warnings = 0;
+  const Options options{.clock = [&] { return world.now; },
+                        .on_error = [&](std::string_view /*message*/) { ++warnings; }};
+  for (int opening = 0; opening < 2; ++opening)
+    CHECK((Engine::open(log, options).erased_at("ann") >= before) == has_erased);
+  CHECK(warnings == (has_erased ? 1 : 0));
 }
 
 TEST_CASE("a receipt says which ids the log did not have") {
@@ -267,7 +286,7 @@ TEST_CASE("an erased player is remembered only for as long as a token can live")
   CHECK_FALSE(world.engine->erased_at("bob"));
   const Scratch scratch;
   backup(*world.log, scratch / "backup");
-  CHECK(ErasedPlayers::of(*read_log(scratch / "backup")).erased_at("ann"));
+  CHECK(ErasedPlayers::of(*read_log(scratch / "backup")).value().erased_at("ann"));
 
   world.wait(limits::token_life - 1h);
   world.engine->flush();
@@ -275,7 +294,7 @@ TEST_CASE("an erased player is remembered only for as long as a token can live")
   CHECK(world.engine->next_deadline() == *world.engine->erased_at("ann") + limits::token_life);
   world.wait(2h);
   while (world.engine->erased_at("ann")) world.engine->flush();
-  CHECK(world.log->derived().names().empty());
+  CHECK(decompress(world.log->derived().get("erased-players")) == as_text(Hash{}));
 }
 
 TEST_CASE("property: wherever players mention each other, an erasure keeps the log sound") {

@@ -65,7 +65,7 @@ TEST_CASE("erasing into a copy does what erasing in place does, and leaves the o
   CHECK(commit_at(*log, receipt.requested.position).request.origin == "dana");
   CHECK_THAT(stored_text(*log) + text_in_files(scratch / "copy"),
              !mentions("ecret") && mentions("[erased] asked"));
-  CHECK(ErasedPlayers::of(*log).erased_at("secret-id"));
+  CHECK(ErasedPlayers::of(*log).value().erased_at("secret-id"));
   CHECK(redecide(*log).divergences() == 0);
 
   world.erase({"secret-id"});

@@ -7,6 +7,8 @@
 #include <rocksdb/file_system.h>
 #include <unistd.h>
 
+#include <partylog/replay/reader.hpp>
+
 #include "log/store/rocks/database.hpp"
 #include "log/store/rocks/rocks_log.hpp"
 #include "tests/support/catch.hpp"
@@ -156,6 +158,8 @@ TEST_CASE("a feed holds back a commit whose sync has failed") {
   CHECK_THROWS_AS(writer.execute({"ann", Connect{}}, {}), StoreError);
   CHECK(read_all(*log).back().position == last + 1);
   CHECK(feed.next() == nullptr);
+  CHECK(Reader::open(log).feed({{.after = last}}).next() == nullptr);
+  CHECK(Reader::open(log).stream({{.after = last}}).next() != nullptr);
 }
 
 }  // namespace partylog::test

@@ -47,6 +47,8 @@ TEST_CASE("a client's line runs as its sender, and can do nothing of the host's"
   CHECK_THAT(answer({"ann"}, R"({"do":"create"})"),
              mentions(R"("leader":"ann")") && !mentions("events"));
   CHECK_THAT(answer({"bob"}, R"({"do":"enter","player":"ann"})"), mentions("party_not_found"));
+  engine.execute(Suspend{"cy", "cheating"});
+  CHECK_THAT(answer({"cy"}, R"({"do":"enter","player":"ann"})"), mentions("suspended"));
   CHECK_THAT(answer({"ann", {.veto = true}}, R"({"do":"invite","target":"bob"})"),
              mentions("vetoed"));
   CHECK_THAT(answer({"ann"}, R"({"do":"invite","target":"bob"})"),

@@ -180,4 +180,21 @@ TEST_CASE("a cursor is read back as it was written, or refused") {
     CHECK_THROWS_AS(parse_cursor(bad), InputError);
 }
 
+TEST_CASE("a cursor is refused by a restored log that has another commit in its place") {
+  World original;
+  original.run("ann", Connect{});
+  World restored{{}, log_of(original.commits)};
+  const Cursor shared = parse_cursor(to_string(original.view().cursor()));
+  original.run("bob", Connect{});
+  const Cursor lost = parse_cursor(to_string(original.view().cursor()));
+  restored.wait(1min);
+  for (const char* player : {"cy", "di"}) restored.run(player, Connect{});
+
+  int heard = 0;
+  const auto count = [&](const Commit& /*commit*/) { ++heard; };
+  CHECK_THROWS_WITH(restored.engine->subscribe(lost, count), mentions("restore"));
+  restored.engine->subscribe(shared, count);
+  CHECK(heard == 2);
+}
+
 }  // namespace partylog::test

@@ -3,6 +3,7 @@
 #include <partylog/replay/redecide.hpp>
 #include <partylog/replay/why.hpp>
 
+#include "engine/tuning.hpp"
 #include "log/codec/packing.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/world.hpp"

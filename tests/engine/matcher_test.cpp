@@ -5,6 +5,7 @@
 
 #include "engine/config/rule_text.hpp"
 #include "engine/matching/agenda.hpp"
+#include "engine/tuning.hpp"
 #include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
@@ -306,7 +307,7 @@ TEST_CASE("backfill comes before a new match, keeps the rules, and evens the tea
   CHECK(arena.with({{2, 1000}, {1, 1500}}).matches().size() == 1);
   arena.world.run(Arena::player_of(3), CancelQueue{});
   CHECK(arena.with({{1, 1000}, {2, 1050}}).matches().at(1) == Arena::Teams{{2}, {5}});
-  CHECK_FALSE(arena.world.view().matches().at(0)->is_open);
+  CHECK_FALSE(arena.world.view().matches().at(0)->backfilling);
   CHECK(arena.world.view().ticket_of(Arena::player_of(4))->state == TicketState::queued);
 }
 
@@ -422,6 +423,57 @@ TEST_CASE("a bad rule of a queue is named") {
   }));
   CHECK_THROWS_WITH(with_changes({}, parse_rules_file("[queues.q]\n" + toml).changes),
                     mentions(message));
+}
+
+TEST_CASE("backfill seats an entry beside a team that is larger than new rules allow") {
+  Arena arena{{.team_size = 3}};
+  const World& world = arena.with({{3}, {3}}).world;
+  for (int place = 0; place < 3; ++place) world.run(Arena::player_of(1, place), LeaveMatch{});
+  REQUIRE(world.run({.command = Backfill{world.view().matches().at(0)->id}}));
+  REQUIRE(world.run({.command = SetRules{{{"queues.q.team_size", 2}}}}));
+  arena.with({{1}});
+  CHECK(world.view().match_of(Arena::player_of(2)));
+}
+
+TEST_CASE("an entry that returns to the last queue after its removal fails at once") {
+  Arena arena{{.team_size = 1, .accept_within = 30s}};
+  World& world = arena.with({{1}, {1}}).world;
+  REQUIRE(world.run({.command = SetRules{{{"queues.q", "none"}}}}));
+  world.wait(1s);
+  REQUIRE(world.run(Arena::player_of(0), DeclineMatch{}));
+  world.wait(1s);
+  CHECK(world.view().ticket_of(Arena::player_of(1)) == nullptr);
+}
+
+TEST_CASE("a backfill cannot take a match's data past its limit") {
+  Arena arena{{.team_size = 2, .min_team_size = 1, .matcher = MatchedBy::host}};
+  const World& world = arena.with({{1}, {1}, {1}}).world;
+  TextMap data;
+  while (data.size() < limits::data_keys) data[std::to_string(data.size())] = "x";
+  REQUIRE(world.run(
+      {.command = Match{.match = "m", .data = data, .teams = {{EntryId{1}}, {EntryId{2}}}}}));
+  REQUIRE(world.run({.command = Backfill{"m"}}));
+  const Match filling{.match = "m", .data = {{"more", "x"}}, .teams = {{EntryId{3}}, {}}};
+  CHECK(world.run({.command = filling}).reason() == Reason::too_much_data);
+}
+
+TEST_CASE("a party that queued under `same` is decided alike after one of it is erased") {
+  Arena arena{{.team_size = 2, .same = {"build"}}};
+  const World& world = arena.with({{2}}).world;
+  world.erase({Arena::player_of(0, 1)});
+  CHECK(is_sound(world));
+}
+
+TEST_CASE("a match outlasts the erasure of the one player who had typed its region") {
+  World world{{.require_connection = false, .queues = {{"q", {.team_size = 1, .max_ping = 99}}}}};
+  const Properties pings{.numeric_properties = {{"ping_eu", 20}}};
+  world.run("ann",
+            QueueSolo{.settings = Settings{.region = "eu", .queue = "q"}, .properties = pings});
+  world.run("bob", QueueSolo{.settings = Settings{.queue = "q"}, .properties = pings});
+  world.wait(1s);
+  world.erase({"ann"});
+  REQUIRE(world.view().matches().size() == 1);
+  CHECK(world.view().matches().front()->region == "eu");
 }
 
 }  // namespace partylog::test

@@ -62,7 +62,7 @@ TEST_CASE("simulated players go through queues and matches, and the log decides 
     CHECK_FALSE((is_by_matcher(commit.request) && commit.refusal));
     for (const Event& event : commit.events) happened.insert(name_of(event));
   }
-  for (const char* event : {"MatchStarted", "MatchUpdated", "MatchEntered", "MatchFilled",
+  for (const char* event : {"MatchStarted", "MatchDataChanged", "MatchEntered", "MatchFilled",
                             "MatchEnded", "EntryWaited"}) {
     INFO(event);
     CHECK(happened.contains(event));

@@ -166,4 +166,19 @@ TEST_CASE("a check and a fork stop at a moment, and can be narrowed") {
   CHECK_THROWS_WITH(ask({.from = start + 2s, .until = start}), mentions("after the end"));
 }
 
+TEST_CASE("in a fork, a quick_join finds the party that the other rules leave room in") {
+  World world{{.max_size = 2, .require_connection = false}, memory_log(), eager_maintenance};
+  const bool is_created = GENERATE(false, true);
+  world.run("ann", is_created ? Command{Create{.access = PartyAccess::open, .listed = true}}
+                              : Command{QuickJoin{}});
+  world.run("bob", Enter{.player = "ann"});
+  for (const char* player : {"cy", "di"}) world.run(player, QuickJoin{});
+  world.engine->close();
+  const auto player = GENERATE(std::optional<PlayerId>{}, std::optional<PlayerId>{"ann"});
+  const Comparison fork = redecide(*world.log, {.changes = {{"max_size", 4}}, .player = player});
+  CHECK(fork.forked.value().members("ann").size() == 4);
+  CHECK(fork.guessed == 2);
+  CHECK_FALSE(fork.kinds.empty());
+}
+
 }  // namespace partylog::test

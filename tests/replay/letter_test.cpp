@@ -220,4 +220,18 @@ TEST_CASE("durations in plain words") {
   CHECK(plain_duration(48h + 10min) == "2 days");
 }
 
+TEST_CASE("a count of refusals between two like refusals costs a letter no line") {
+  World world;
+  gather_named(world);
+  for (int time = 0; time < limits::recorded_refusals + 2; ++time) world.run("u2", Kick{"u3"});
+  world.wait(5s);
+  world.run("u1", Kick{"u2"});
+  for (int time = 0; time < 2; ++time) {
+    world.run("u2", Join{"WRONG123"});
+    world.wait(2min);
+  }
+  CHECK_THAT(letter_to(world, "u2"), mentions("kicked you") && mentions("tried twice to join") &&
+                                         !mentions("tried to join"));
+}
+
 }  // namespace partylog::test

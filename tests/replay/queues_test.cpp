@@ -100,7 +100,7 @@ TEST_CASE("stats has the waits by queue and size of party") {
   World world{with_duels()};
   play_a_slow_duel(world);
   const QueueWaits waits = Reader::open(world.log).stats({}).waits.at(0);
-  CHECK(std::tuple{waits.queue, waits.party_size, waits.matched, waits.median} ==
+  CHECK(std::tuple{waits.queue, waits.party_size, waits.matched, waits.median_wait} ==
         std::tuple{"duel", 1, 2, 70s});
 }
 
@@ -182,6 +182,11 @@ TEST_CASE("an erasure takes a player out of profiles and matches, and the log de
     std::visit([&](const auto& held) { all += json_line(as_json(held)); }, record.content);
   });
   for (const char* secret : {"zoe", "yves", "xanadu", "777123"}) CHECK_THAT(all, !mentions(secret));
+}
+
+TEST_CASE("estimated statistics do not claim that nobody was matched") {
+  CHECK_THAT(to_json(Statistics{.interval = 1min, .has_estimates = true}),
+             mentions(R"("waits":null)"));
 }
 
 }  // namespace partylog::test

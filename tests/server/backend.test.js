@@ -19,49 +19,53 @@ const done = (server, ...request) =>
 test('a key does what its scopes allow, and signs its commits', () => {
   const scopes = {viewer: 'read', matchmaker: 'matchmaking', desk: 'read,Support', root: 'admin'};
   const env = {...keys, PARTYLOG_ADMIN_KEY: ''};
-  return serving('lobby', {rules, env, flags: [`--keys=${keysFile(scopes)}`]}, async server => {
-    await server.apply('ann', {do: 'create'});
-    const apply = line => ['POST', '/v1/admin/apply', line];
-    for (const [request, ...allowed] of [
-      [apply({ask: 'party_of', player: 'ann'}), 'viewer', 'matchmaker', 'desk'],
-      [apply({ask: 'ticket', player: 'ann'}), 'matchmaker'],
-      [apply({do: 'END_MATCH', match: 'm', ask: null}), 'matchmaker'],
-      [apply({do: 'force_promote', target: 'ann', note: 'n', origin: 'dana'}), 'desk'],
-      [apply({do: 'erase', players: ['x']})],
-      [apply({do: 'kick', actor: 'ann', target: 'x'})],
-      [['POST', '/v1/admin/erase', {players: ['y']}]],
-      [['POST', '/v1/admin/prune', {before: '2001-01-01T00:00:00Z', dry_run: true}]],
-      [['GET', '/v1/admin/erasures/1', '']],
-      [['GET', '/v1/admin/read/rules', ''], 'viewer', 'desk'],
-      [['HEAD', '/v1/admin/feed', ''], 'viewer', 'desk'],
-      [['GET', '/metrics', ''], 'viewer', 'desk'],
-    ]) {
-      const passed = [];
-      for (const name of [...Object.keys(scopes), 'stranger']) {
-        server.openapi = request[0] === 'HEAD' ? undefined : require('./openapi');
-        const {status} = await server.request(...request, bearer(keyOf(name)));
-        if (status !== 401 && status !== 403) passed.push(name);
+  return serving(
+    'lobby',
+    {rules, env, flags: [`--admin-keys=${keysFile(scopes)}`]},
+    async server => {
+      await server.apply('ann', {do: 'create'});
+      const apply = line => ['POST', '/v1/admin/apply', line];
+      for (const [request, ...allowed] of [
+        [apply({ask: 'party_of', player: 'ann'}), 'viewer', 'matchmaker', 'desk'],
+        [apply({ask: 'ticket', player: 'ann'}), 'matchmaker'],
+        [apply({do: 'END_MATCH', match: 'm', ask: null}), 'matchmaker'],
+        [apply({do: 'force_promote', target: 'ann', note: 'n', origin: 'dana'}), 'desk'],
+        [apply({do: 'erase', players: ['x']})],
+        [apply({do: 'kick', actor: 'ann', target: 'x'})],
+        [['POST', '/v1/admin/erase', {players: ['y']}]],
+        [['POST', '/v1/admin/prune', {before: '2001-01-01T00:00:00Z', dry_run: true}]],
+        [['GET', '/v1/admin/erasures/1', '']],
+        [['GET', '/v1/admin/read/rules', ''], 'viewer', 'desk'],
+        [['HEAD', '/v1/admin/feed', ''], 'viewer', 'desk'],
+        [['GET', '/metrics', ''], 'viewer', 'desk'],
+      ]) {
+        const passed = [];
+        for (const name of [...Object.keys(scopes), 'stranger']) {
+          server.openapi = request[0] === 'HEAD' ? undefined : require('./openapi');
+          const {status} = await server.request(...request, bearer(keyOf(name)));
+          if (status !== 401 && status !== 403) passed.push(name);
+        }
+        assert.deepEqual(passed, [...allowed, 'root'], JSON.stringify(request));
       }
-      assert.deepEqual(passed, [...allowed, 'root'], JSON.stringify(request));
-    }
-    const twice = apply('{"do":"end_match","do":"tick"}');
-    assertProblem(await server.request(...twice, bearer(keyOf('matchmaker'))), 400, 'invalid');
-    const refused = await server.request(...apply({do: 'tick'}), bearer(keyOf('desk')));
-    assertProblem(refused, 403, 'forbidden', /scope admin, which the key desk lacks/);
-    const origins = run(['history', ...server.log, '--json']).match(/(?<="origin":")[^"]*/g);
-    assert.deepEqual([...new Set(origins)], ['matchmaker', 'root', 'desk: dana', 'root: dana']);
-  })();
+      const twice = apply('{"do":"end_match","do":"tick"}');
+      assertProblem(await server.request(...twice, bearer(keyOf('matchmaker'))), 400, 'invalid');
+      const refused = await server.request(...apply({do: 'tick'}), bearer(keyOf('desk')));
+      assertProblem(refused, 403, 'forbidden', /scope admin, which the key desk lacks/);
+      const origins = run(['history', ...server.log, '--json']).match(/(?<="origin":")[^"]*/g);
+      assert.deepEqual([...new Set(origins)], ['matchmaker', 'root', 'desk: dana', 'root: dana']);
+    },
+  )();
 });
 
 test('keys are replaced without a restart, and a bad file changes nothing', () => {
   const file = keysFile({old: 'read'});
-  return serving('lobby', {flags: [`--keys=${file}`]}, async server => {
+  return serving('lobby', {flags: [`--admin-keys=${file}`]}, async server => {
     const works = async name =>
       (await server.request('GET', '/v1/admin/read', '', bearer(keyOf(name)))).status === 200;
     const feed = await new Feed('', keyOf('old')).connect(server);
     fs.writeFileSync(file, `${keyOf('new')} read new`);
     server.process.kill('SIGHUP');
-    await eventually(() => /The old keys stay in use. --keys: line 1/.test(server.stderr));
+    await eventually(() => /The old keys stay in use. --admin-keys: line 1/.test(server.stderr));
     assert.doesNotMatch(server.stderr, /the-key-of/);
     assert.ok(await works('old'));
     fs.writeFileSync(
@@ -86,9 +90,9 @@ test('a file of keys that is not safe stops the server', () => {
     [`a read ${keys.PARTYLOG_ADMIN_KEY}`, /in the environment/],
   ]) {
     fs.writeFileSync(file, text);
-    assertNoStart([`--keys=${file}`], cause);
+    assertNoStart([`--admin-keys=${file}`], cause);
   }
-  assertNoStart([`--keys=${file}.absent`], /--keys: .*No such file/);
+  assertNoStart([`--admin-keys=${file}.absent`], /--admin-keys: .*No such file/);
 });
 
 test('the feed has no gap and no repeat, across a crash and an erasure', async () => {
@@ -117,6 +121,24 @@ test('the feed has no gap and no repeat, across a crash and an erasure', async (
   await server.stop();
   await all.closed;
   assert.deepEqual([...all.errors, ...created.errors], []);
+});
+
+test('the feed refuses a cursor whose commit a restore has replaced', async () => {
+  const log = newLog('lobby', rules);
+  const copy = [`${log[0]}.copy`];
+  run(['backup', ...log, ...copy]);
+  const original = await Server.start(log);
+  const feed = await new Feed('?after=0').connect(original);
+  await feed.through((await original.apply('ann', {do: 'create'})).position);
+  await original.stop();
+  await feed.closed;
+
+  const restored = await Server.start(copy);
+  for (const player of ['bob', 'cy', 'di']) await restored.apply(player, {do: 'create'});
+  const headers = {...bearer(keys.PARTYLOG_ADMIN_KEY), 'Last-Event-ID': feed.lastId};
+  const answer = await restored.request('GET', '/v1/admin/feed', '', headers);
+  assertProblem(answer, 400, 'invalid', /restore/);
+  await restored.stop();
 });
 
 test(
@@ -235,6 +257,26 @@ test('the policy gates the commands that it is named for, in its own words', () 
     serving('lobby', {env, flags: [flag, '--policy-timeout=30s', ...gates]}, play)(),
   );
 });
+
+test('a gate on data or settings also holds for the other commands that carry them', () =>
+  withPolicyService(
+    ({pairs}) => ({forbidden: true, pairs: pairs.map(() => ({}))}),
+    async flag => {
+      const lines = {
+        set_data: [
+          {do: 'create', data: {title: 'rude'}},
+          {do: 'quick_join', tags: {t: 'rude'}},
+        ],
+        set_settings: ['create', 'queue_solo'].map(name => ({do: name, settings: {min_count: 4}})),
+      };
+      for (const [gate, others] of Object.entries(lines)) {
+        await serving('lobby', {rules, flags: [flag, `--policy-for=${gate}`]}, async server => {
+          for (const line of others)
+            assert.equal((await server.apply('ann', line)).reason, 'forbidden');
+        })();
+      }
+    },
+  ));
 
 test("a disconnect from the backend closes all the player's sockets", () =>
   serving('lobby', {}, async server => {

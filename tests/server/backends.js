@@ -11,7 +11,7 @@ const {scratch} = require('./servers');
 const keyOf = name => `the-key-of-${name}-which-is-long-enough-to-be-safe`;
 const bearer = key => ({Authorization: `Bearer ${key}`});
 
-/** A file for `--keys`, from each name's scopes. */
+/** A file for `--admin-keys`, from each name's scopes. */
 function keysFile(scopes) {
   const file = path.join(scratch(), 'keys');
   const lines = Object.entries(scopes).map(([name, own]) => `${name} ${own} ${keyOf(name)}\n`);

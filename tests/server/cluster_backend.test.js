@@ -89,7 +89,7 @@ test('a backend starts games through a failover, mutes, suspends, and keeps to i
   withPolicyService(mutes, async policy => {
     const log = new Database().newLog('lobby', {'queues.duel.team_size': 1});
     const keys = keysFile({matchmaker: 'read,matchmaking', desk: 'read,support'});
-    const flags = [`--keys=${keys}`, policy, '--policy-for=say'];
+    const flags = [`--admin-keys=${keys}`, policy, '--policy-for=say'];
     const cluster = await Cluster.start(log, 1000, 0);
     const [first, second] = [await cluster.add(flags), await cluster.add(flags)];
     await cluster.serving();

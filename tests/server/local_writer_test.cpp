@@ -4,8 +4,10 @@
 
 #include "server/api/ggscale/events.hpp"
 #include "server/api/ggscale/protocol.hpp"
+#include "server/cluster/standby_state.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/gated_log.hpp"
+#include "tests/support/world.hpp"
 
 namespace partylog::test {
 namespace {
@@ -139,6 +141,24 @@ TEST_CASE("an owner whose write fails or whose lease lapses shows nothing more",
         std::vector{Status::gateway_timeout, Status::gateway_timeout, Status::service_unavailable});
   CHECK(gated.heard == 0);
   CHECK_THAT(gated.failure, mentions(lapses ? "lease" : "no space left"));
+}
+
+TEST_CASE("a standby ends its sockets if it has skipped commits that they were not sent") {
+  int ended = 0;
+  server::SessionRegistry sessions{[&](server::AddressedNotice&& sent) {
+    ended += std::holds_alternative<server::notice::Ended>(sent.notice) ? 1 : 0;
+  }};
+  const World world;
+  const server::SinkId sink{1};
+  const Result connected =
+      world.run("ann", Connect{.session = server::session_name(sessions.node(), sink)});
+  sessions.add("ann", {sink, &server::ggscale::events});
+  server::StandbyState standby{sessions};
+  standby.set(server::Replica{*world.log}, connected.position.value());
+  CHECK(ended == 0);
+  world.run("bob", Connect{});
+  standby.set(server::Replica{*world.log}, connected.position.value());
+  CHECK(ended == 1);
 }
 
 }  // namespace partylog::test

@@ -30,8 +30,9 @@ Exit history(const Arguments& arguments) {
   arguments.forbid_together("--states", "--follow");
   HistoryQuestion question = history_question(arguments);
   question.sentences = question.sentences || !arguments.json();
-  const bool follows = question.filter.durable = arguments.has("--follow");
-  Feed feed = arguments.reader().feed(question);
+  const bool follows = arguments.has("--follow");
+  const Reader& reader = arguments.reader();
+  Feed feed = follows || arguments.has("--after") ? reader.feed(question) : reader.stream(question);
   const auto notes = [&] { return retry_on_outage(arguments, [&] { return feed.notes(); }); };
   CommitPrinter printer{arguments.zone()};
   bool has_lines = false;

@@ -51,7 +51,7 @@ void say_queue(const QueueComparison& queue) {
     return std::vector<std::string>{whose,
                                     fmt::to_string(fmt::group_digits(found.matched)),
                                     roughly(found.median_wait),
-                                    roughly(found.long_wait),
+                                    roughly(found.p90_wait),
                                     fmt::format("{:.0f}", found.rating_gap),
                                     fmt::format("{:.0f}", found.team_gap)};
   };

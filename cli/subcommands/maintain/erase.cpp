@@ -83,7 +83,7 @@ void say_dry_run(const Arguments& arguments, const json::object& answer) {
   say_table(rows);
 }
 
-/// Puts the unknown ids in place of their places, and remarks on them.
+/// Replaces the indexes in `unknown` with the ids, and warns of each.
 json::object with_ids(json::object receipt, const std::vector<PlayerId>& players) {
   json::array unknown = unknown_players(players, receipt);
   receipt["unknown"] = std::move(unknown);
@@ -104,7 +104,7 @@ void erase_into_copy(const Arguments& arguments, const std::vector<PlayerId>& pl
   if (!arguments.json()) say(in_words(receipt) + " The original and its backups still name them.");
 }
 
-// These two return once the erasure is finished: where its request is recorded, and the places of
+// These two return once the erasure is finished: where its request is recorded, and the indexes of
 // the unknown ids in it.
 
 json::object erase_by_server(const Arguments& arguments, const Request& request) {

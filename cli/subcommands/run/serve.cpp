@@ -7,9 +7,9 @@
 #include "cli/output/terminal.hpp"
 #include "cli/subcommands/run/token_rules.hpp"
 #include "cli/writing.hpp"
-#include "engine/requirements.hpp"
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
+#include "log/requirements.hpp"
 #include "server/server.hpp"
 
 namespace partylog::cli {
@@ -47,7 +47,7 @@ Variables read_keys(const Arguments& arguments, bool is_clustered, server::Confi
   keys.policy = read(server::policy_key_variable, false);
   if (has_control_characters(keys.policy))
     throw InputError(fmt::format("{} holds a control character", server::policy_key_variable));
-  keys.file = arguments.text("--keys");
+  keys.file = arguments.text("--admin-keys");
   if (is_clustered) keys.cluster = read(server::cluster_key_variable);
   if (keys.token_secrets.empty() && config.login.key_set.empty() && config.providers.empty() &&
       !keys.has_admin()) {
@@ -109,9 +109,13 @@ std::vector<std::string> policy_commands(const Arguments& arguments) {
         choices.at(naming("--policy-for", [&] { return choose(word, choices, "command"); })));
   }
   // A gate on one of several ways would be none.
-  if (std::ranges::count(commands, "create") > 0) commands.emplace_back("quick_join");
-  if (std::ranges::count(commands, "queue") > 0)
-    commands.insert(commands.end(), {"queue_solo", "rematch"});
+  const auto extend = [&](std::string_view gate, std::initializer_list<std::string> other_ways) {
+    if (std::ranges::count(commands, gate) > 0) commands.insert(commands.end(), other_ways);
+  };
+  extend("set_data", {"create"});
+  extend("set_settings", {"create", "queue"});
+  extend("create", {"quick_join"});
+  extend("queue", {"queue_solo", "rematch"});
   return commands;
 }
 
@@ -183,7 +187,8 @@ Subcommand serve_command() {
       {log_parameter,
        {"--listen", "HOST:PORT", "By default 127.0.0.1:8080"},
        {"--dev", "", "Make up and print the keys that are not set, and serve only this machine"},
-       {"--keys", "FILE", "Named keys for the admin routes, with scopes; SIGHUP reads it again"},
+       {"--admin-keys", "FILE",
+        "Named keys for the admin routes, with scopes; SIGHUP reads it again"},
        {"--jwks", "FILE|URL",
         "Accept tokens that these public keys have signed; needs --issuer and --audience"},
        issuer_parameter,

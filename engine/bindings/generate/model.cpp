@@ -96,7 +96,7 @@ std::vector<Field> own_fields_of(std::string_view type) {
       {"Party",
        {field<Players>("requests_with_party"),
         {"ready_check_ends_at", type_of<Deadline>(), "ready_check", "ends_at"}}},
-      {"MatchView", {field<bool>("is_open")}},
+      {"MatchView", {field<bool>("backfilling")}},
       {"QueueStatus", {milliseconds("median_wait", "median_wait_ms")}},
       {"TicketHolder", {maybe<Properties>("properties")}},
       {"Sync", {maybe<Party>("party"), field<bool>("reset")}},

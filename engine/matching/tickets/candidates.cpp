@@ -6,6 +6,7 @@
 
 #include "engine/decide/draft.hpp"
 #include "engine/validation.hpp"
+#include "projections/state/target.hpp"
 
 namespace partylog {
 namespace {
@@ -44,21 +45,16 @@ std::shared_ptr<const Settings> or_default(const std::shared_ptr<const Settings>
 }  // namespace
 
 void check_matchable(const Request& request, const State& state) {
-  const auto* solo = std::get_if<QueueSolo>(&request.command);
-  const auto* queue = std::get_if<Queue>(&request.command);
-  if (solo == nullptr && queue == nullptr && !std::holds_alternative<Rematch>(request.command))
-    return;
+  if (!is_command<QueueSolo, Queue, Rematch>(request.command)) return;
   validate(request, state);
   if (!state.rules.queues.empty()) return;
-  const Party* party = state.player(request.actor).party;
+  const PartyRecord* party = state.player(request.actor).party;
   // The engine has better words for an actor who cannot queue, and for a party that is too large.
-  if (solo != nullptr ? party != nullptr : party == nullptr || party->leader != request.actor)
+  if (is_command<QueueSolo>(request.command) ? party != nullptr
+                                             : party == nullptr || party->leader != request.actor)
     return;
 
-  std::shared_ptr<const Settings> settings = party != nullptr ? party->settings : nullptr;
-  if (solo != nullptr) settings = shared(solo->settings);
-  if (queue != nullptr && queue->settings) settings = shared(queue->settings);
-  settings = or_default(settings);
+  const auto settings = or_default(settings_meant(request.command, party));
   check_supported(*settings);
   Candidate candidate{{}, settings, {}};
   candidate.players.resize(party != nullptr ? party->members.size() : 1);

@@ -1,5 +1,7 @@
 #include "engine/matching/tickets/match_search.hpp"
 
+#include "engine/tuning.hpp"
+
 namespace partylog {
 
 MatchSearch::Seating::Seating(const Candidate& first, int total)

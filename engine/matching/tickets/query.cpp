@@ -117,11 +117,10 @@ class MatchQuery::Parser {
 
   double take_number() {
     const std::string_view word = next_word();
-    double value = 0;
-    const auto [end, failure] = std::from_chars(word.begin(), word.end(), value);
-    if (failure != std::errc{} || end != word.end() || !std::isfinite(value)) fail("a number");
+    const std::optional<double> value = finite_number(word);
+    if (!value) fail("a number");
     take(word);
-    return value;
+    return *value;
   }
 
   std::size_t add(Node node) {

@@ -35,9 +35,7 @@ Request Exchange::versioned(Command command) {
   // An invite that will form a party is shown with version 0, and has none to compare.
   const bool has_no_party = version == Version{} &&
                             context.state.rules.forms_on == FormsOn::accept &&
-                            (std::holds_alternative<Accept>(made.command) ||
-                             std::holds_alternative<Decline>(made.command) ||
-                             std::holds_alternative<Revoke>(made.command));
+                            is_command<Accept, Decline, Revoke>(made.command);
   if (has_no_party) return made;
   if (version < Version{1})
     throw FieldError("expected_version", "expected_version: expected 1 or more");

@@ -21,8 +21,7 @@ Plan plan_operation(const Operation& operation, std::vector<std::string> path, c
     return bad_request(error.what());
   }
   try {
-    const TimeZone zone = TimeZone::local();
-    Exchange exchange{call, context, std::move(path), {body, zone}};
+    Exchange exchange{call, context, std::move(path), JsonReader{body}};
     Plan plan = operation.plan(exchange);
     exchange.body.finish();
     return plan;

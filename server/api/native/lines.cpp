@@ -38,8 +38,7 @@ Said said_in(json::object fields) {
   std::optional<PartyId> meant_for;
   if (is_given(fields, "meant_for")) {
     const json::value given = json::object{{"meant_for", fields.at("meant_for")}};
-    const TimeZone zone = TimeZone::local();
-    JsonReader{given, zone}.take("meant_for", meant_for);
+    JsonReader{given}.take("meant_for", meant_for);
     fields.erase("meant_for");
   }
   if (fields.size() > 1) throw InputError("a line with 'say' has no other field than 'meant_for'");

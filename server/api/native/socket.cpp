@@ -38,8 +38,7 @@ std::string answer_message(const json::value& tag, const Reply& reply) {
 Inbound sign_in_from(std::string_view message) {
   try {
     const json::value line = object_in_line(message);
-    const TimeZone zone = TimeZone::local();
-    JsonReader reader{line, zone};
+    JsonReader reader{line};
     auto token = reader.require<std::string>("token");
     reader.finish();
     if (token.empty()) throw InputError("the token is empty");

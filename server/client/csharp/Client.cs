@@ -58,12 +58,12 @@ namespace Partylog.Client
         /// timeout: <c>Unavailable</c> if the command did not run, and <c>OutcomeUnknown</c> if it may have.
         /// </summary>
         /// <exception cref="FormatException">The <c>Attributes</c> of its properties are not JSON.</exception>
-        public Task<Answer> Run(PlayerCommand command, Context? conditions = null)
+        public Task<Answer> Run(PlayerCommand command, Context? context = null)
         {
             var line = LineOf("do", command);
-            Write.Text(line.Key("request_id"), conditions?.RequestId ?? $"{requestPrefix}-{(++requests).ToString(InvariantCulture)}");
-            if (conditions?.Party is { } party && !command.NamesParty) Write.PartyId(line.Key("party"), party);
-            if (conditions?.ExpectedVersion is { } version) Write.Long(line.Key("expected_version"), version);
+            Write.Text(line.Key("request_id"), context?.RequestId ?? $"{requestPrefix}-{(++requests).ToString(InvariantCulture)}");
+            if (context?.Party is { } party && !command.NamesParty) Write.PartyId(line.Key("party"), party);
+            if (context?.ExpectedVersion is { } version) Write.Long(line.Key("expected_version"), version);
             return outbox.Send(line, mayRepeat: true, BelievedParty);
         }
 

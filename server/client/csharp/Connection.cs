@@ -55,6 +55,8 @@ namespace Partylog.Client
             due = null;
         }
 
+        internal bool HasNews => attempt is { News: { IsEmpty: false } };
+
         /// <summary>Deals with one thing that has happened. False if nothing has.</summary>
         internal bool Step()
         {

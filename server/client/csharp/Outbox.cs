@@ -41,6 +41,8 @@ namespace Partylog.Client
         /// <summary>Gives up what has waited too long, and sends the next line if it can.</summary>
         internal void Step()
         {
+            // After a long pause between polls, the answer may be among the news.
+            if (sendAt == null && connection.HasNews) return;
             while (waiting.Count > 0 && waiting.Peek().Deadline <= connection.Now) GiveUp(Reason.Unavailable);
             if (waiting.Count == 0 || !connection.IsOnline || !(sendAt <= connection.Now)) return;
             var next = waiting.Peek();

@@ -1,5 +1,6 @@
 #include <cstdlib>
 #include <iostream>
+#include <thread>
 
 #include <poll.h>
 
@@ -54,7 +55,7 @@ json::value measure(const json::value& request) {
   int changes = 0;
   Client fed{{.on_change = [&] { ++changes; }}};
   const auto feed = [&](const std::vector<std::string>& messages) {
-    for (const std::string& message : messages) fed.receive(message);
+    for (const std::string& message : messages) fed.received(message);
     fed.poll({});
   };
   feed({});
@@ -85,7 +86,12 @@ class Driver {
     if (op == "token") token_ = field<std::string>(request, "token");
     if (op == "start") start(request);
     if (op == "token" || op == "start") reply(nullptr);
-    if (op == "run") client_.run(command_in(request, std::type_identity<Command>{}), answered);
+    if (op == "run" || op == "stall")
+      client_.run(command_in(request, std::type_identity<Command>{}), answered);
+    if (op == "stall") {
+      update();
+      std::this_thread::sleep_for(field<Duration>(request, "ms"));
+    }
     if (op == "find") client_.ask(field<query::Find>(request, "line"), answered);
     if (op == "say") client_.say(field<std::string>(request, "text"), answered);
     if (op == "code")

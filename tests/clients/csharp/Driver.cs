@@ -35,6 +35,7 @@ async void Serve(JsonNode request)
         "token" => token = (string)request["token"]!,
         "start" => Start(request),
         "run" => await client.Run(CommandIn(request["line"]!)),
+        "stall" => await Stall(client.Run(CommandIn(request["line"]!)), (int)request["ms"]!),
         "find" => await client.Ask(request["line"].Deserialize<Partylog.Client.Queries.Find>(snakeCase)!),
         "say" => await client.Say((string)request["text"]!),
         "code" => await client.JoinCode(),
@@ -46,6 +47,12 @@ async void Serve(JsonNode request)
     };
     game.RequireCurrent();
     Console.WriteLine(JsonSerializer.Serialize(new { id = (int)request["id"]!, reply }, snakeCase));
+}
+
+static Task<Answer> Stall(Task<Answer> answer, int milliseconds)
+{
+    Thread.Sleep(milliseconds);
+    return answer;
 }
 
 PlayerCommand CommandIn(JsonNode line)

@@ -41,6 +41,11 @@ const ops = {
     client.on('offline', cause => offline.push(cause));
   },
   run: ({line}) => client.run(line),
+  stall({line, ms}) {
+    const answer = client.run(line);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    return answer;
+  },
   find: ({line}) => client.ask({ask: 'find', ...line}),
   say: ({text}) => client.say(text),
   code: () => client.joinCode(),

@@ -72,7 +72,7 @@ struct ErasureOutcome {
   std::vector<std::size_t> unknown{};
 };
 
-/// Adds where the log records the erasure. It names no player, so it can be kept.
+/// The outcome, and where the log records the erasure. It names no player, so it can be kept.
 struct ErasureReceipt : ErasureOutcome {
   /// The commit of the request, which has its `origin`.
   Cursor requested{};
@@ -122,10 +122,12 @@ class Engine : public View {
   /// else, is damaged or has another writer, and `InputError` if the rules are not valid.
   static Engine open(const Location& location, Options options = {});
   static Engine open(std::shared_ptr<Log> log, Options options = {});
+  /// @cond
   /// For partylog's own programs, which alone have these types. `folded` is what a standby has read
   /// of the log already, and is moved from.
   static Engine open(std::shared_ptr<Log> log, Options options, const MaintenancePlan& plan,
                      Projection* folded = nullptr);
+  /// @endcond
 
   /// An engine that was moved from can only be assigned to or destroyed.
   Engine(Engine&& other) noexcept;
@@ -182,9 +184,9 @@ class Engine : public View {
   std::string apply_line(std::string_view line);
   /// As `submit`. The answer has no `fired` or `pushes`.
   [[nodiscard]] bool submit_line(std::string_view line, Answered done);
-  /// The same for a line that came from a player's client and may say anything. It runs as that
-  /// player and under the rate limit, and can only be a player's command or a query about them. Its
-  /// answer is safe to send back.
+  /// As `submit_line`, for a line that came from a player's client and may say anything. It runs as
+  /// that player and under the rate limit, and can only be a player's command or a query about
+  /// them. Its answer is safe to send back.
   [[nodiscard]] bool submit_client(const ClientSender& sender, std::string_view line,
                                    Answered done);
 
@@ -213,9 +215,10 @@ class Engine : public View {
   Deadline next_deadline() const;
   /// By when `member` has to send their next heartbeat, if they have to.
   Deadline heartbeat_due(std::string_view member) const;
-  /// For a host that hears a player's heartbeats elsewhere. They count as alive until each call of
-  /// the first has had one of the second, and are then timed from their last heartbeat.
+  /// For a host that hears a player's heartbeats elsewhere. The player counts as alive until each
+  /// such call has been undone by `stop_vouching`.
   void vouch_for(const PlayerId& player);
+  /// Once nobody vouches for them, they are timed from `last_beat`.
   void stop_vouching(const PlayerId& player, Time last_beat);
 
   /// @name Listening
@@ -227,7 +230,7 @@ class Engine : public View {
   Subscription subscribe(Subscriber subscriber);
   /// Tells it of every commit after `seen`, without gap or repeat; those that are already in the
   /// log before this returns. The default cursor is the beginning. Throws `InputError` for a cursor
-  /// of another log, or one that pruning has passed.
+  /// of another log, one that pruning has passed, or one whose commit a restore has replaced.
   Subscription subscribe(const Cursor& seen, Subscriber subscriber);
   /// Tells `watcher` of every commit as soon as it is decided, while the queries show the state
   /// just after it. The commit is not durable yet, so what it sends out belongs in `when_durable`.
@@ -242,7 +245,7 @@ class Engine : public View {
   /// Drops the commits from before `before`, keeping the state that they led to. Takes about as
   /// long as opening the log, after waiting for any job that is under way.
   Pruning prune(Time before);
-  /// The same in the background. `failure` is null if it succeeded.
+  /// Prunes in the background. `failure` is null if it succeeded.
   void prune(Time before,
              std::function<void(const Pruning&, const std::exception_ptr& failure)> done);
 

@@ -192,9 +192,11 @@ struct AcceptMatch {
 
 // Players: a match of a queue. An empty `match` means the one that they are in.
 
+/// Says yes to a match that is offered. It starts once all its players have.
 struct ConfirmMatch {
   std::string match{};
 };
+/// Says no to a match that is offered, which calls it off.
 struct DeclineMatch {
   std::string match{};
 };
@@ -216,8 +218,8 @@ struct SetRules {
 struct Match {
   std::vector<EntryId> entries{};
   std::string match{};
-  /// For the matched players, such as a server's address. An erasure keeps it, so it must hold
-  /// nothing personal.
+  /// For the matched players, such as a server's address. An erasure replaces a key or value that
+  /// names an erased player.
   TextMap data{};
   /// For entries of a queue: those of each team, in place of `entries`. If `match` is open to
   /// backfill, they join it.
@@ -233,6 +235,7 @@ struct SetMatch {
 struct Backfill {
   std::string match{};
 };
+/// The game is over, and its players can queue again.
 struct EndMatch {
   std::string match{};
   /// For its players, such as the result.
@@ -253,26 +256,30 @@ struct SetHostMemberData {
   PlayerId target{};
   TextMap data{};
 };
-/// Each of these five needs a `note` that says why.
+/// Takes `target` out of their party. The `note` has to say why.
 struct ForceRemove {
   PlayerId target{};
   std::string note{};
 };
+/// Makes `target` the leader. The `note` has to say why.
 struct ForcePromote {
   PlayerId target{};
   std::string note{};
 };
+/// The `note` has to say why.
 struct ForceDisband {
   PartyId party{};
   std::string note{};
 };
 /// Ends all that `target` holds, and refuses their commands. It replaces an earlier suspension.
+/// The `note` has to say why.
 struct Suspend {
   PlayerId target{};
   std::string note{};
   /// Without one, it lasts until it is lifted.
   std::optional<Duration> ttl{};
 };
+/// The `note` has to say why.
 struct Unsuspend {
   PlayerId target{};
   std::string note{};
@@ -328,7 +335,7 @@ struct TakeOver {
 struct Evict {
   PlayerId player{};
 };
-/// Takes the text that gives the players away out of one party, entry or ticket.
+/// Takes the text that gives the players away out of one party, entry, ticket or match.
 struct Redact {};
 /// Takes what is left of the players out of the state. The log is then rewritten up to and
 /// including this commit, which leaves only `through` of it.

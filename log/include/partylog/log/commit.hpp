@@ -116,11 +116,17 @@ std::string to_json(const Commit& commit);
 struct Cursor {
   LogId log{};
   Position position{};
+  /// The time of that commit. With it, a log that was restored from a backup and has other commits
+  /// since refuses the cursor.
+  std::optional<Time> at{};
 
-  friend bool operator==(const Cursor&, const Cursor&) = default;
+  friend bool operator==(const Cursor& one, const Cursor& other) {
+    return one.log == other.log && one.position == other.position;
+  }
 };
 
-/// For storing beside a projection: the log's id in hexadecimal, a colon, and the position.
+/// For storing beside a projection: the log's id in hexadecimal, the position and any time, with
+/// colons between them.
 std::string to_string(const Cursor& cursor);
 
 /// Reads what `to_string` writes. Throws `InputError`.

@@ -24,7 +24,7 @@ namespace partylog {
 
 struct Started {
   LogId log{};
-  /// The log that this one was salvaged or erased from.
+  /// The log that this one was salvaged or retimed from. Before 0.3, also erased from.
   std::optional<LogId> parent{};
 };
 struct RulesChanged {
@@ -359,12 +359,14 @@ struct EntryReturned {
 };
 /// What keeps an entry from a match. Each applies only if those before it do not.
 enum class Obstacle : std::uint8_t { players, attributes, ping, party_sizes, avoided, rating };
-/// The matcher looks every 30s, and records this if it has changed.
+/// The matcher looks every 30s, and less often after ten minutes. It records this if it has
+/// changed.
 struct EntryWaited {
   EntryId entry{};
   std::vector<PlayerId> players{};
   Obstacle cause{};
-  /// For `rating`, the gap in the closest match. For the first three, how many players would do.
+  /// For `rating`, the gap in the closest match. For `players`, `attributes` and `ping`, how
+  /// many players would do.
   int found{};
   /// The gap or the ping that was allowed, or else how many players were needed.
   int allowed{};
@@ -403,6 +405,7 @@ struct PartyPlaying {};
 
 // The matches of queues. These are events of no party, and change only their match.
 
+/// Entries of a queue are seated in teams. `state` says whether they have yet to confirm.
 struct MatchFormed {
   std::string match{};
   std::string queue{};
@@ -423,7 +426,7 @@ struct MatchStarted {
   std::string match{};
   Deadline ends_at{};
 };
-struct MatchUpdated {
+struct MatchDataChanged {
   std::string match{};
   TextMap data{};
 };
@@ -443,7 +446,7 @@ struct MatchFilled {
   std::string match{};
   std::vector<Seat> seats{};
   /// If so, the backfill is over.
-  bool is_full{};
+  bool full{};
 };
 enum class MatchEnd : std::uint8_t { ended, expired, abandoned, called_off, erased };
 struct MatchEnded {
@@ -497,8 +500,8 @@ using Change =
                  ReadyCheckStarted, ReadyCheckEnded, CodeBarred, ErasureRequested, Forgotten,
                  ErasureFinished, PartyRedacted, HandoffRedacted, GraceChanged, EntryHeld,
                  EntryReturned, EntryWaited, PartyPlaying, MatchFormed, MatchConfirmed,
-                 MatchStarted, MatchUpdated, MatchEntered, MatchLeft, BackfillOpened, MatchFilled,
-                 MatchEnded, ProfileRedacted, Suspended, Unsuspended>;
+                 MatchStarted, MatchDataChanged, MatchEntered, MatchLeft, BackfillOpened,
+                 MatchFilled, MatchEnded, ProfileRedacted, Suspended, Unsuspended>;
 
 struct Event {
   Change change{};

@@ -34,13 +34,6 @@ inline constexpr int teams = 100;
 inline constexpr int match_players = 256;
 inline constexpr std::size_t avoided_players = 1000;
 inline constexpr int largest_rating = 1'000'000'000;
-/// In a queue of up to this many entries, the matcher misses no match.
-inline constexpr std::size_t fully_searched_entries = 12;
-/// For an entry with counts of its own, the matcher tries so many of the oldest partners that suit
-/// it, in so many groups of a size.
-inline constexpr std::size_t match_partners = 4096;
-inline constexpr std::size_t match_groups = 8;
-inline constexpr std::size_t match_group_partners = 512;
 
 // Counts.
 inline constexpr int smallest_party = 2;
@@ -66,20 +59,6 @@ inline constexpr std::size_t requests_of_the_host = 10'000'000;
 /// Further refusals of one actor within `refusal_window` are counted, not recorded one by one.
 inline constexpr int recorded_refusals = 20;
 inline constexpr std::size_t counted_targets = 16;
-
-// What one player's clients may do. A rate is for each unit of the rule `client_rate`.
-inline constexpr std::size_t logged_bytes_per_second = 1024;
-inline constexpr std::chrono::seconds logged_bytes_burst{16};
-inline constexpr std::size_t queries_per_second = 5;
-inline constexpr std::size_t answer_bytes_per_second = std::size_t{32} << 10;
-inline constexpr std::chrono::seconds answers_burst{2};
-/// After so many alerts to a player who says yes to none, the next has to wait. Each further one
-/// doubles the wait, until none has come for `alert_memory`.
-inline constexpr int free_alerts = 8;
-inline constexpr std::chrono::minutes first_alert_wait{2};
-inline constexpr std::chrono::hours alert_memory{24};
-/// How many players one may have alerted, within `alert_memory`, who have not said yes.
-inline constexpr std::size_t alerted_players = 1000;
 
 // Times.
 /// How long the tokens from before a player's erasure are refused, so no token may live longer.

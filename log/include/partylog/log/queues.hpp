@@ -14,6 +14,7 @@
 /// The rules of a queue and a player's profile, which docs/queues.md explains.
 namespace partylog {
 
+/// Who makes a queue's matches.
 enum class MatchedBy : std::uint8_t { engine, host };
 
 /// How one queue makes its matches. Only `team_size` has to be set. Later releases add rules.
@@ -29,7 +30,8 @@ struct QueueRules {
   std::optional<int> rating_gap{};
   int rating_step = 0;
   std::optional<int> rating_limit{};
-  /// The same for the worst ping to the match's region, in milliseconds.
+  /// The worst ping to the match's region that is allowed at first, in milliseconds. It widens as
+  /// the rating gap does.
   std::optional<int> max_ping{};
   int ping_step = 0;
   std::optional<int> ping_limit{};
@@ -44,14 +46,15 @@ struct QueueRules {
   friend bool operator==(const QueueRules&, const QueueRules&) = default;
 };
 
-/// Not part of the API.
+namespace detail {
 struct AvoidedIdKind {
   static const std::string& text_of(const std::same_as<PlayerId> auto& id) { return id.str(); }
 };
+}  // namespace detail
 
 /// The id of a player whom another avoids. A `PlayerId` converts to it. It is a type of its own, so
 /// that being avoided does not put a commit into that player's history.
-using AvoidedId = Text<AvoidedIdKind>;
+using AvoidedId = Text<detail::AvoidedIdKind>;
 
 /// What the game knows of a player who queues. It is logged, and no player is shown it.
 struct Profile {

@@ -20,7 +20,8 @@ std::string PinnedDirectory::with_name(std::string message) const {
 }
 
 void PinnedDirectory::lock() const {
-  std::string cause = "it is locked by another writer; stop that one first, or only read";
+  std::string cause =
+      "it is locked by another writer; stop that one first, go through its server, or only read";
   try {
     if (handle_.try_lock()) return;
   } catch (const std::system_error& error) {

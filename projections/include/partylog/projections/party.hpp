@@ -29,8 +29,9 @@ struct Member {
   Time joined_at{};
   /// Null until the member sets some.
   std::shared_ptr<const Properties> properties{};
-  /// Each of these two is null while it is empty.
+  /// Null while it is empty.
   std::shared_ptr<const TextMap> data{};
+  /// Null while it is empty.
   std::shared_ptr<const TextMap> host_data{};
 };
 
@@ -71,8 +72,9 @@ struct Party {
   std::string last_match{};
   PartyAccess access = PartyAccess::invite;
   bool listed = false;
-  /// Each of these two is null while it is empty.
+  /// Null while it is empty.
   std::shared_ptr<const TextMap> data{};
+  /// Null while it is empty.
   std::shared_ptr<const TextMap> tags{};
   /// Waiting for the leader, oldest first.
   std::vector<JoinRequest> requests{};
@@ -212,7 +214,7 @@ struct LiveMatch {
   /// Null while it is empty.
   std::shared_ptr<const TextMap> data{};
   /// Whether it is open to backfill.
-  bool is_open = false;
+  bool backfilling = false;
 };
 
 /// A match as one of its players sees it.

@@ -17,21 +17,23 @@ struct State;
 
 /// Queries on the state at one moment. An engine's view, and any copy of it, moves with the engine:
 /// use it on the engine's thread, and the pointers that it returns only until the engine is next
-/// called.
+/// called. A pointer is null where there is nothing.
 class View {
  public:
+  /// @cond
   /// Whether the game keeps two players apart.
   using Blocks = std::function<bool(const PlayerId& one, const PlayerId& other)>;
 
   explicit View(std::shared_ptr<const State> state, std::weak_ptr<const Blocks> blocks = {})
       : state_(std::move(state)), blocks_(std::move(blocks)) {}
+  /// @endcond
 
   /// The last commit that is part of this state.
   Cursor cursor() const;
   Time time() const;
   const Rules& rules() const;
 
-  // These six do not allocate. A pointer is null where there is nothing.
+  // These six do not allocate.
   const Party* party_of(std::string_view player) const;
   const Party* party(PartyId id) const;
   /// False for the partyless, even with themselves.
@@ -74,8 +76,10 @@ class View {
   /// log's id nor its length, so two logs that lead to the same state agree.
   std::string digest() const;
 
+  /// @cond
   /// For partylog's own code, which alone has this type.
   const State& state() const { return *state_; }
+  /// @endcond
 
  private:
   std::shared_ptr<const State> state_;

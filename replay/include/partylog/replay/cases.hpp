@@ -13,6 +13,7 @@
 /// A case is a file of requests and what each must lead to, as `partylog extract` writes it.
 namespace partylog {
 
+/// Whether a case replaces the players' ids and text, or keeps them.
 enum class Naming : std::uint8_t { aliases, real };
 
 struct ExtractedCase {

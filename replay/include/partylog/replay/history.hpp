@@ -93,6 +93,7 @@ enum class Highlight : std::uint8_t {
   refusal,
 };
 
+/// An event as the game showed it to one player.
 struct ShownEvent {
   Event event;
   /// It is about another member, and only its type, its player and its party may be told.

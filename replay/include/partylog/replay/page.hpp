@@ -10,11 +10,13 @@
 
 namespace partylog {
 
+namespace detail {
 struct PageCursorKind {};
+}  // namespace detail
 
 /// A place in the answer to one question. It can be stored, and given to another `Reader`. While
 /// the log grows or is pruned, the next page still goes on where the last one ended.
-using PageCursor = Text<PageCursorKind>;
+using PageCursor = Text<detail::PageCursorKind>;
 
 /// Which part of a list to give. The default is all of it.
 struct Paging {
@@ -24,6 +26,7 @@ struct Paging {
   PageCursor cursor{};
 };
 
+/// The part of a list that a `Paging` asks for.
 template <class Item>
 struct Page {
   std::vector<Item> items{};

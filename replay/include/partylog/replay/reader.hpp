@@ -35,6 +35,7 @@ struct ReadOptions {
   std::function<bool()> is_cancelled{};
 };
 
+/// What a question throws once `ReadOptions::is_cancelled` holds.
 class Cancelled : public Error {
  public:
   Cancelled() : Error("the question was cancelled") {}
@@ -58,8 +59,9 @@ class Feed {
   Feed& operator=(Feed&& other) noexcept;
   ~Feed();
 
-  /// These two are as those of `History`, so a feed can follow a log that is being written.
+  /// As `History::next`, so it can follow a log that is being written.
   const HistoryLine* next();
+  /// As `History::is_over`.
   bool is_over() const;
   /// As a page's, for the lines so far.
   std::vector<std::string> notes() const;
@@ -71,8 +73,8 @@ class Feed {
   std::unique_ptr<HistoryLines> lines_;
 };
 
-/// Answers the questions about a log's past. Each call is the subcommand of that name, and
-/// `to_json` of its answer is what that prints with `--json`.
+/// Answers the questions about a log's past. Each call is the subcommand of that name, unless its
+/// comment names another. `to_json` of an answer is what that prints with `--json`.
 ///
 /// It never writes, and each answer reaches as far as the log did when it was asked for. Any number
 /// of threads may ask at once, also beside the log's writer. Copies are cheap.
@@ -94,6 +96,7 @@ class Reader {
   Extent extent() const;
   /// Of the commits up to that time.
   Extent extent(Time until) const;
+  /// The whole state, of which `show` gives a part.
   Past state_at(const Moment& moment = {}) const;
   Selection show(const ShowQuestion& question = {}) const;
   Rules rules(const Moment& moment = {}) const;
@@ -103,7 +106,10 @@ class Reader {
   /// accents or Unicode form. The best match comes first. Give a limit, since a part can be common.
   Page<KnownPlayer> players(std::string_view text, const Paging& paging = {}) const;
   Page<HistoryLine> history(const HistoryQuestion& question, const Paging& paging = {}) const;
-  Feed feed(const HistoryQuestion& question) const;
+  /// As `history`, a line at a time.
+  Feed stream(HistoryQuestion question) const;
+  /// As `stream`, but each commit is held back until no crash or failover can lose it.
+  Feed feed(HistoryQuestion question) const;
   Page<Explanation> why(const PlayerQuestion& question, Recipient recipient = Recipient::staff,
                         const Paging& paging = {}) const;
   Page<Teammate> teammates(const PlayerQuestion& question, const Paging& paging = {}) const;

@@ -71,7 +71,7 @@ struct Matchmaking {
   std::int64_t matched{};
   Duration median_wait{};
   /// Nine in ten waited no longer.
-  Duration long_wait{};
+  Duration p90_wait{};
   /// Means over the new matches: of the gap between their lowest and highest entry, and of that
   /// between their weakest and strongest team.
   double rating_gap{};

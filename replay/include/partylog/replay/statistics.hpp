@@ -28,10 +28,10 @@ struct QueueWaits {
   std::string queue{};
   int party_size{};
   std::int64_t matched{};
-  Duration median{};
+  Duration median_wait{};
   /// Nine in ten waited no longer.
-  Duration p90{};
-  Duration longest{};
+  Duration p90_wait{};
+  Duration longest_wait{};
 };
 
 struct Statistics {
@@ -62,6 +62,7 @@ enum class Accuracy : std::uint8_t {
 Statistics statistics(Log& log, const Filter& filter = {}, std::optional<Duration> interval = {},
                       const Progress& progress = {}, Accuracy accuracy = Accuracy::exact);
 
+/// How often one kind of event or refusal happened.
 struct Count {
   /// As in a `Series`.
   std::string name{};
@@ -85,6 +86,7 @@ struct Group {
 };
 
 struct Groups {
+  /// How many are given by default.
   static constexpr std::size_t usual = 20;
 
   Grouping by{};
@@ -128,6 +130,7 @@ struct Spike {
 };
 
 struct Spikes {
+  /// How many are given by default.
   static constexpr std::size_t usual = 5;
 
   Duration interval{};

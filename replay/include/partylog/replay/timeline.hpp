@@ -31,6 +31,7 @@ struct Span {
   std::optional<Time> to{};
 };
 
+/// One player's row in a timeline.
 struct Lane {
   PlayerId player{};
   /// At the end of the timeline; empty if they had none.

@@ -78,7 +78,7 @@ class BeastLink {
   void read() {
     socket_->stream.async_read(
         socket_->received, step<std::size_t>([this](std::size_t size) {
-          client_.receive({static_cast<const char*>(socket_->received.data().data()), size});
+          client_.received({static_cast<const char*>(socket_->received.data().data()), size});
           socket_->received.consume(size);
           read();
         }));

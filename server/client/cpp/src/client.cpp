@@ -215,7 +215,7 @@ void Client::token_failed(std::string_view cause) {
   core_->connection.report(NewsKind::no_token, cause);
 }
 void Client::opened() { core_->connection.report(NewsKind::opened, {}); }
-void Client::receive(std::string_view message) {
+void Client::received(std::string_view message) {
   core_->connection.report(NewsKind::message, message);
 }
 void Client::closed(std::string_view cause) { core_->connection.report(NewsKind::closed, cause); }

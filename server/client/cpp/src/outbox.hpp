@@ -39,6 +39,8 @@ class Outbox {
     for (auto line = waiting_.rbegin(); line != waiting_.rend() && !line->deadline; ++line)
       line->deadline = after(now, timeout_);
     const bool is_closed = connection_.phase() == Connection::Phase::closed;
+    // After a long pause between polls, the answer may be among the news.
+    if (!is_closed && !send_at_ && !connection_.news.empty()) return;
     while (!waiting_.empty() && (is_closed || waiting_.front().deadline <= now))
       give_up(Reason::unavailable);
     if (waiting_.empty() || !is_online() || !send_at_ || now < *send_at_) return;

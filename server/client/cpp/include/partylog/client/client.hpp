@@ -15,7 +15,7 @@ namespace action {
 
 /// Get the player's token, and call `set_token`, or else `token_failed`.
 struct GetToken {};
-/// Open a WebSocket to the server, at this path. Then call `opened`, `receive` and `closed`.
+/// Open a WebSocket to the server, at this path. Then call `opened`, `received` and `closed`.
 struct Open {
   std::string_view path;
 };
@@ -80,7 +80,7 @@ class Client {
   void token_failed(std::string_view cause);
   void opened();
   /// A whole message.
-  void receive(std::string_view message);
+  void received(std::string_view message);
   /// Also if the socket could not be opened. An empty `cause` gets the usual words.
   void closed(std::string_view cause = {});
 
@@ -94,7 +94,7 @@ class Client {
   void ask(const Query& query, Done done);
   /// Sends a text to the other members who are online. It is not retried.
   void say(std::string_view text, Done done = {});
-  /// The same for any JSON value.
+  /// As `say`, for any JSON value.
   void say_json(std::string_view json, Done done = {});
   /// Gives the last join code that the player made if it still leads to their party, or else an
   /// empty text.

@@ -1,7 +1,6 @@
 #pragma once
 
-// Explains the refusals of access, bans, requests to join and data. Each gives a sentence without
-// its full stop.
+// Explains the refusals of the lobby and of queues. Each gives a sentence without its full stop.
 
 #include "projections/state/target.hpp"
 #include "replay/why/context.hpp"
