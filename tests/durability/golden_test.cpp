@@ -93,13 +93,19 @@ TEST_CASE("the logs of every released format open whole, and live on") {
     check_is_whole(*read_log(scratch / "log"), golden);
     check_lives_on(scratch / "log", "bob", prunes_first);
   }
-  CHECK(logs >= 12);
+  CHECK(logs >= 20);
 }
 
 #ifdef PARTYLOG_POSTGRES
 TEST_CASE("the dumps of every released format restore whole, and live on") {
-  const auto [format, name] = GENERATE(table<int, std::string>(
-      {{1, "whole"}, {1, "pruned"}, {2, "whole"}, {2, "pruned"}, {2, "erased"}}));
+  const auto [format, name] = GENERATE(table<int, std::string>({{1, "whole"},
+                                                                {1, "pruned"},
+                                                                {2, "whole"},
+                                                                {2, "pruned"},
+                                                                {2, "erased"},
+                                                                {3, "whole"},
+                                                                {3, "pruned"},
+                                                                {3, "erased"}}));
   const bool prunes_first = GENERATE(false, true);
   CAPTURE(format, name, prunes_first);
   const auto golden = golden_directory() / fmt::format("{}-postgres", format);
@@ -140,13 +146,17 @@ TEST_CASE("the commits of format 1 decide the same again, and import as they wer
 // Run by name when the format version rises. It never touches a log that exists.
 TEST_CASE("write golden logs", "[.]") {
   for (const std::string name :
-       {"lobby", "casual", "strict", "coop", "ranked", "pruned", "erased"}) {
+       {"lobby", "casual", "strict", "coop", "ranked", "queues", "pruned", "erased"}) {
     const auto golden = golden_directory() / (std::to_string(format_version) + "-" + name);
-    const bool is_rewritten = name == "pruned" || name == "erased";
-    World world{preset(is_rewritten ? "lobby" : name),
+    const bool is_preset = name != "queues" && name != "pruned" && name != "erased";
+    const Rules with_queue{
+        .queues = {
+            {"q", {.team_size = 2, .min_team_size = 1, .fill_wait = 1s, .accept_within = 1min}}}};
+    World world{is_preset ? preset(name) : with_queue,
                 open_rocks_log(golden / "log", Access::create)};
+    const std::size_t commits = name == "queues" ? 3000 : 400;
     RandomPlay play{world};
-    for (Dice dice{name.size() + as_bytes(name).front()}; world.commits.size() < 400;)
+    for (Dice dice{name.size() + as_bytes(name).front()}; world.commits.size() < commits;)
       play.play(dice.bits());
     if (name == "pruned") world.engine->prune(world.commits[350].at);
     if (name == "erased") world.erase({cast().front()});
