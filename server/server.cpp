@@ -60,7 +60,9 @@ class Server {
         origins_(naming("--allow-origin", [&] { return Origins{config.allowed_origins}; })),
         listener_(listening_loop_, core_.connections, config.listen, config.loopback_only) {
     load_admin_keys();
-    load_certificates();
+    load_certificate();
+    load_tls_authorities();
+    load_policy_authorities();
   }
 
   ~Server() {
@@ -122,21 +124,24 @@ class Server {
     });
   }
 
-  void load_certificates() {
-    const auto is_https = [](std::string_view url) {
-      return lower_case(trimmed(url)).starts_with("https:");
-    };
+  void load_certificate() {
     const TlsFiles& files = config_.tls;
-    if (!files.certificate.empty()) {
-      asio::post(listening_loop_,
-                 [this, context = tls_context(files.certificate, files.key)]() mutable {
-                   listener_.use_tls(std::move(context));
-                 });
-    }
+    if (files.certificate.empty()) return;
+    asio::post(listening_loop_,
+               [this, context = tls_context(files.certificate, files.key)]() mutable {
+                 listener_.use_tls(std::move(context));
+               });
+  }
+
+  void load_tls_authorities() {
+    const TlsFiles& files = config_.tls;
     if (!files.authorities.empty() || !files.certificate.empty() ||
         std::ranges::any_of(config_.providers, is_https, &ProviderConfig::key_set) ||
         is_https(config_.login.key_set))
       naming("--tls-ca", [&] { client_.trust(files.authorities); });
+  }
+
+  void load_policy_authorities() {
     if (!config_.policy_certificates.empty() || is_https(config_.policy_url))
       naming("--policy-ca", [&] { client_.trust(config_.policy_certificates); });
   }
@@ -169,7 +174,9 @@ class Server {
   void reload() {
     login_.refresh();
     for (const auto& [load, otherwise] :
-         {std::pair{&Server::load_certificates, "The old certificate stays in use."},
+         {std::pair{&Server::load_certificate, "The old certificate stays in use."},
+          {&Server::load_tls_authorities, "The old authorities stay in use."},
+          {&Server::load_policy_authorities, "The old authorities stay in use."},
           {&Server::load_admin_keys, "The old keys stay in use."}}) {
       try {
         (this->*load)();

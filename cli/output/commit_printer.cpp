@@ -12,7 +12,7 @@ void CommitPrinter::print(const Commit& commit) {
 }
 
 void CommitPrinter::print(const HistoryLine& line) {
-  // A line for a player has no colour, which may tell more than the sentence does.
+  // Lines for a player are not coloured, since the colour could reveal what the sentence hides.
   Tone tone = line.highlight == Highlight::removal ? Tone::bad : Tone::plain;
   if (const auto* commit = std::get_if<Commit>(&line.commit); commit != nullptr && commit->refusal)
     tone = Tone::warning;

@@ -18,8 +18,8 @@ class Subscribers {
   Subscribers(Log& log, CallbackGuard& guard, CallbackGuard::Inside inside, Position last_notified)
       : log_(log), guard_(guard), inside_(inside), notified_(last_notified) {}
 
-  /// Reads from the log what `subscriber` has missed since `seen`. Throws `InputError` if that has
-  /// been pruned.
+  /// Reads from the log what `subscriber` has missed since `cursor`. Throws `InputError` if that
+  /// has been pruned, or a restore has replaced the cursor's commit.
   Subscription add(const Cursor& cursor, Engine::Subscriber subscriber);
   void remove(Subscription subscription);
   void clear() { registrations_.clear(); }

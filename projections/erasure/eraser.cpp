@@ -1,5 +1,6 @@
 #include "projections/erasure/eraser.hpp"
 
+#include <set>
 #include <utility>
 
 #include "log/describe/free_text.hpp"
@@ -24,18 +25,30 @@ void Eraser::rename(auto& value) {
   });
 }
 
-void Eraser::edit(Profile& profile, std::span<const Profile> party) {
-  const bool is_theirs = personal_.players().contains(profile.player);
-  const auto is_shared = [&](const auto& attribute) {
-    return std::ranges::any_of(party, [&](const Profile& other) {
-      return !personal_.players().contains(other.player) &&
-             std::ranges::count(other.attributes, attribute) > 0;
-    });
+void Eraser::disguise_attributes(std::span<Profile> party) {
+  const auto is_gone = [&](const Profile& profile) {
+    return personal_.players().contains(profile.player) || is_pseudonym(profile.player);
   };
-  for (auto& attribute : profile.attributes) {
-    if ((is_theirs && !is_shared(attribute)) || personal_.names_them(attribute.second, {}))
-      disguise(attribute.second);
+  std::set<TextMap::value_type> theirs;
+  for (const Profile& profile : party) {
+    if (personal_.players().contains(profile.player))
+      theirs.insert(profile.attributes.begin(), profile.attributes.end());
   }
+  for (const Profile& profile : party) {
+    if (is_gone(profile)) continue;
+    for (const auto& attribute : profile.attributes) theirs.erase(attribute);
+  }
+  // One who was erased earlier may have kept an attribute that they shared with these players.
+  for (Profile& profile : party) {
+    for (auto& attribute : profile.attributes) {
+      if (theirs.contains(attribute) || personal_.names_them(attribute.second, {}))
+        disguise(attribute.second);
+    }
+  }
+}
+
+void Eraser::edit(Profile& profile) {
+  const bool is_theirs = personal_.players().contains(profile.player);
   if (is_theirs && profile.rating) disguise(*profile.rating);
   if (is_theirs) profile.avoid.clear();
   for (AvoidedId& id : profile.avoid) {
@@ -144,7 +157,8 @@ void Eraser::edit(Commit& commit) {
     scrub(event.change,
           {&personal_.concern_of(event), is_theirs || personal_.players().is_named_in(event)});
   }
-  for (Profile& profile : commit.facts.profiles) edit(profile, commit.facts.profiles);
+  disguise_attributes(commit.facts.profiles);
+  for (Profile& profile : commit.facts.profiles) edit(profile);
   if (auto* forget = std::get_if<Forget>(&request.command); forget && !forget->key.empty())
     *forget = {forget->through};
   rename(commit);
@@ -165,7 +179,8 @@ void Eraser::edit(Record& record) {
       rename(party);
     });
   } else if (auto* profile = std::get_if<Profile>(&record.content)) {
-    edit(*profile, {});
+    disguise_attributes({profile, 1});
+    edit(*profile);
   } else {
     scrub(record.content, {&personal_.concern_of(record), is_theirs});
   }

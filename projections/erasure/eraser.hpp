@@ -29,9 +29,10 @@ class Eraser {
   static void disguise(double& number);
   void redact(std::string& text, const Concern& concern);
   void rename(auto& value);
-  /// It keeps what decisions read: that there was a rating, the keys of the attributes, and the
-  /// values that another player of `party` has too.
-  void edit(Profile& profile, std::span<const Profile> party);
+  /// It keeps what decisions compare: the keys, and a value that a remaining player has too.
+  void disguise_attributes(std::span<Profile> party);
+  /// All but its attributes. It keeps that there was a rating, since decisions read that.
+  void edit(Profile& profile);
   template <class Field>
   void disguise_where(Field& field, const auto& holds);
   template <TextErasure How, class Field>

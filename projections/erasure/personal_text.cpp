@@ -43,6 +43,8 @@ bool is_about_asking(const Event& event) {
 
 }  // namespace
 
+bool is_pseudonym(const PlayerId& player) { return player.str().starts_with(erased_prefix); }
+
 PersonalText::PersonalText(const std::vector<PlayerId>& players, Log& log, Position last,
                            const Job& job, Holders* holders, std::size_t capacity)
     : key_(random_secret()), capacity_(capacity) {
@@ -367,8 +369,8 @@ void PersonalText::compare_with(const State& base, Holders* holders) {
 
 void PersonalText::compare_with(const Commit& commit) {
   const Request& request = commit.request;
-  const bool is_anothers = !request.actor.empty() && !players_.contains(request.actor) &&
-                           !request.actor.str().starts_with(erased_prefix);
+  const bool is_anothers =
+      !request.actor.empty() && !players_.contains(request.actor) && !is_pseudonym(request.actor);
   if (const auto* match = std::get_if<Match>(&request.command)) {
     add_others(match->match);
     add_others(match->region);

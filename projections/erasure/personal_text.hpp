@@ -25,6 +25,9 @@
 
 namespace partylog {
 
+/// Whether it stands for a player whom an erasure has taken out.
+bool is_pseudonym(const PlayerId& player);
+
 /// A record of the state that can hold text about a player: a party, a solo entry, a ticket
 /// with its player's profile, or a match.
 using Holder = std::variant<PartyId, EntryId, TicketId, MatchName>;

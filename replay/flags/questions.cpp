@@ -51,7 +51,10 @@ HistoryQuestion history_question(const Flags& flags) {
   flags.forbid_together("--sentences", "--share");
   flags.forbid_together("--states", "--share");
   if (flags.has("--states") && !flags.has("--party")) throw InputError("--states needs a --party");
-  return {flags.filter(), flags.recipient(), flags.has("--sentences"), flags.has("--states")};
+  Filter filter = flags.filter();
+  // Whoever resumes from a position keeps what they read.
+  filter.durable = flags.has("--after");
+  return {std::move(filter), flags.recipient(), flags.has("--sentences"), flags.has("--states")};
 }
 
 Page<Explanation> ask_why(const Flags& flags) {

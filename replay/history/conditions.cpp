@@ -76,4 +76,9 @@ const RefusalsCounted* counts_in(const Commit& commit) {
   return commit.events.empty() ? nullptr : commit.events.front().as<RefusalsCounted>();
 }
 
+Duration distance_from_middle(Time at, const Filter& filter) {
+  if (!filter.since || !filter.until) return {};
+  return std::chrono::abs((at - *filter.since) - (*filter.until - at)) / 2;
+}
+
 }  // namespace partylog

@@ -30,4 +30,7 @@ const RefusalsCounted* counts_in(const Commit& commit);
 /// Whether `at` passes `since` and `until`.
 bool is_in_window(Time at, const Filter& filter);
 
+/// How far `at` is from the middle of the window. It is 0 unless the window has both ends.
+Duration distance_from_middle(Time at, const Filter& filter);
+
 }  // namespace partylog

@@ -43,21 +43,28 @@ std::optional<PartyId> party_at(CommitCache& commits, const PlayerId& player, Po
   return party;
 }
 
-std::set<EntryId> entries_in_match(CommitCache& commits, const std::string& match) {
-  std::set<EntryId> entries;
-  commits.for_each_with(MatchName{match}, {commits.base(), extent_of(commits.log()).last},
-                        Commits::with_events, [&](const auto& commit) {
-                          for_each_of<EntryId>(commit->events,
-                                               [&](EntryId entry) { entries.insert(entry); });
-                          return true;
-                        });
-  return entries;
-}
-
 /// Only the first commit and those that the index has as a `HostChange` set rules.
 bool asks_for_rules(const Filter& filter) { return filter.event == "RulesChanged"; }
 
 }  // namespace
+
+MatchFilter::MatchFilter(CommitCache& commits, std::string match) : match_(std::move(match)) {
+  if (match_.empty()) return;
+  commits.for_each_with(MatchName{match_}, {commits.base(), extent_of(commits.log()).last},
+                        Commits::with_events, [&](const auto& commit) {
+                          for_each_of<EntryId>(commit->events,
+                                               [&](EntryId entry) { entries_.insert(entry); });
+                          return true;
+                        });
+}
+
+bool MatchFilter::keeps(const Commit& commit) const {
+  const auto queues_one = [&](const Event& event) {
+    return is_any<Queued>(event) && entries_.contains(event.as<Queued>()->entry);
+  };
+  return match_.empty() || match_in(commit) == match_ ||
+         std::ranges::any_of(commit.events, queues_one);
+}
 
 Index index_for(Log& log, const Filter& filter, bool is_needed) {
   log.catch_up();
@@ -90,7 +97,7 @@ Search::Search(CommitCache& commits, Filter filter)
     end_ = index.past(last_time_).value_or(end_);
   }
   end_ = std::min(end_, filter_.through.value_or(end_));
-  if (!filter_.match.empty()) entries_of_match_ = entries_in_match(commits, filter_.match);
+  match_ = {commits, filter_.match};
   if (!filter_.player) return;
   party_of_player_ = party_at(commits, *filter_.player, passed_);
   may_be_known_ = passed_ > Position{};
@@ -105,8 +112,8 @@ const Commit* Search::next() {
     if (commit == nullptr) break;
     has_passed_until_ = filter_.until && commit->at > *filter_.until;
     is_over_ = commit->at > last_time_;
-    if (!is_over_ && concerns_player(*commit) && concerns_party(*commit) &&
-        concerns_match(*commit) && meets_conditions(*commit, filter_))
+    if (!is_over_ && concerns_player(*commit) && concerns_party(*commit) && match_.keeps(*commit) &&
+        meets_conditions(*commit, filter_))
       return commit;
   }
   was_at_end_ = true;
@@ -171,7 +178,7 @@ std::vector<Mention> Search::watched() const {
     if (!is_open_in_format_1_.value_or(true)) mentions.emplace_back(*filter_.party);
   } else if (!filter_.match.empty()) {
     mentions.emplace_back(MatchName{filter_.match});
-    mentions.insert(mentions.end(), entries_of_match_.begin(), entries_of_match_.end());
+    mentions.insert(mentions.end(), match_.entries().begin(), match_.entries().end());
   } else if (asks_for_rules(filter_) && passed_ > Position{}) {
     mentions.emplace_back(HostChange{});
   }
@@ -211,14 +218,6 @@ bool Search::concerns_party(const Commit& commit) {
   }
   return names(commit, party) ||
          ((filter_.player || *is_open_in_format_1_) && states_.party_of_refusal(commit) == party);
-}
-
-bool Search::concerns_match(const Commit& commit) const {
-  const auto queues_one = [&](const Event& event) {
-    return is_any<Queued>(event) && entries_of_match_.contains(event.as<Queued>()->entry);
-  };
-  return filter_.match.empty() || match_in(commit) == filter_.match ||
-         std::ranges::any_of(commit.events, queues_one);
 }
 
 bool Search::is_player_active(Position position) try {

@@ -12,6 +12,21 @@
 
 namespace partylog {
 
+/// Keeps the commits about one match, and those that queued the entries which it has so far.
+/// Without a match it keeps all.
+class MatchFilter {
+ public:
+  MatchFilter() = default;
+  MatchFilter(CommitCache& commits, std::string match);
+
+  bool keeps(const Commit& commit) const;
+  const std::set<EntryId>& entries() const { return entries_; }
+
+ private:
+  std::string match_;
+  std::set<EntryId> entries_;
+};
+
 /// Catches up with the log, and opens its index if `filter` can use that or it `is_needed` anyway.
 Index index_for(Log& log, const Filter& filter, bool is_needed = false);
 
@@ -48,7 +63,6 @@ class Search {
   // These two must be called for every commit that is read.
   bool concerns_player(const Commit& commit);
   bool concerns_party(const Commit& commit);
-  bool concerns_match(const Commit& commit) const;
   /// Whether the player is online, in their grace or in the queue, just before `position`.
   bool is_player_active(Position position);
 
@@ -71,8 +85,7 @@ class Search {
   bool has_passed_until_ = false;
   bool is_over_ = false;
 
-  /// Those of the filter's match, when the search began.
-  std::set<EntryId> entries_of_match_;
+  MatchFilter match_;
 
   std::optional<PartyId> party_of_player_;
   std::optional<PartyId> party_before_;

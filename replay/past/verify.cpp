@@ -10,7 +10,7 @@
 namespace partylog {
 namespace {
 
-constexpr const char* cure = "; the commits are sound, so delete the log's derived data";
+constexpr const char* cure = "; the commits are sound, so delete the log's snapshots and index";
 
 void check_snapshot(Log& log, const SnapshotFile& file, const Projection& folded,
                     std::vector<std::string>& notes) {

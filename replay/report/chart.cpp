@@ -25,11 +25,8 @@ int gravity_of(const Commit& commit) {
 
 void keep_commits(Chart& chart, CommitCache& commits, Filter filter) {
   const auto worth = [&](const Commit& commit) {
-    const Duration distance =
-        filter.since && filter.until
-            ? std::chrono::abs((commit.at - *filter.since) - (*filter.until - commit.at))
-            : Duration{};
-    return std::tuple{gravity_of(commit), -distance, commit.position};
+    return std::tuple{gravity_of(commit), -distance_from_middle(commit.at, filter),
+                      commit.position};
   };
   std::map<decltype(worth(Commit{})), Row> kept;
   try {

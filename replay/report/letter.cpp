@@ -43,12 +43,13 @@ class Recollection {
     first_teammates = teammates_;
     const Filter window{
         .player = viewer_, .since = filter_.since, .until = filter_.until, .counted = true};
+    const MatchFilter match{commits, filter_.match};
     for (Search search{commits, window}; const Commit* commit = search.next();) {
       has_commits = true;
       follow_company(*commit, names);
       if (auto shown = shown_to(viewer_, search.party_before(), *commit))
-        scenes.push_back(
-            {*std::move(shown), teammates_, disbander_in(*commit), is_wanted(*commit)});
+        scenes.push_back({*std::move(shown), teammates_, disbander_in(*commit),
+                          match.keeps(*commit) && is_wanted(*commit)});
     }
   }
 
@@ -97,9 +98,7 @@ class Recollection {
   }
 
   bool is_wanted(const Commit& commit) const {
-    return meets_conditions(commit, filter_) &&
-           (filter_.match.empty() || match_in(commit) == filter_.match) &&
-           (!filter_.party || names(commit, *filter_.party)) &&
+    return meets_conditions(commit, filter_) && (!filter_.party || names(commit, *filter_.party)) &&
            commit.position > filter_.after.value_or(Position{}) &&
            commit.position <= filter_.through.value_or(commit.position);
   }
@@ -117,11 +116,7 @@ class Recollection {
 std::int64_t shorten(std::vector<Passage>& story, const Filter& filter) {
   if (story.size() <= most_letter_lines) return 0;
   const auto worth = [&](const Passage* passage) {
-    const Duration distance =
-        filter.since && filter.until
-            ? std::chrono::abs((passage->at - *filter.since) - (*filter.until - passage->at))
-            : Duration{};
-    return std::tuple{passage->weight, -distance, passage};
+    return std::tuple{passage->weight, -distance_from_middle(passage->at, filter), passage};
   };
   std::vector<Passage*> ranked;
   ranked.reserve(story.size());

@@ -110,6 +110,7 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
   if (found.has_estimates && !is_many(counts.commits_seen()))
     return statistics(log, filter, interval, progress, Accuracy::exact);
   found = counts.result();
+  if (filter.refused || !asks_for(window, Topic::of(Matched{}))) waits.clear();
   for (auto& [of, each] : waits)
     found.waits.push_back({of.first, of.second, std::ssize(each.all), each.percentile(50),
                            each.percentile(90), each.percentile(100)});

@@ -83,10 +83,7 @@ Reply invalid_line(std::string_view message) {
       .with({{"ok", false}, {"reason", name_of(Reason::invalid)}});
 }
 
-Reply rate_limited(Duration wait) {
-  return problem(Status::too_many_requests, name_of(Reason::rate_limited),
-                 message_for(Reason::rate_limited), wait);
-}
+Reply rate_limited(Duration wait) { return refusal_of(Reason::rate_limited, wait); }
 
 Reply unauthorized(std::string_view message) {
   return problem(Status::unauthorized, "unauthorized", message);

@@ -1,5 +1,7 @@
 #include "server/api/ticket_history.hpp"
 
+#include "log/describe/describe.hpp"
+#include "projections/state/player_set.hpp"
 #include "projections/state/text_map.hpp"
 #include "server/limits.hpp"
 
@@ -34,14 +36,61 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
       std::ranges::copy(entry_history.players, std::back_inserter(match->players));
       entry_history.match = match;
     }
-    if (const auto* updated = event.as<MatchDataChanged>()) {
-      const LiveMatch& live = *state.matches.find(updated->match);
-      if (const std::shared_ptr<FormedMatch> formed = known_as(live))
-        formed->data = or_empty(live.data);
-    }
+    update_match(event, state);
   }
+  if (const LiveMatch* live = match ? state.matches.find(match->id) : nullptr)
+    add_earlier_players(*match, *live, state);
+  if (const auto* forget = std::get_if<Forget>(&commit.request.command))
+    erase(forget->players, state);
   if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
+}
+
+void TicketHistory::add_earlier_players(FormedMatch& formed, const LiveMatch& live,
+                                        const State& state) {
+  for (const Seat& seat : live.seats) {
+    const Player& player = state.player(seat.player);
+    if (player.ticket == nullptr ||
+        std::ranges::count(formed.players, seat.player, &QueuedPlayer::player) > 0)
+      continue;
+    const auto party = player.party != nullptr ? std::optional{player.party->id} : std::nullopt;
+    formed.players.push_back({seat.player, player.ticket->id, seat.entry, party, live.region, {}});
+  }
+}
+
+void TicketHistory::update_match(const Event& event, const State& state) {
+  if (const auto* redacted = event.as<HandoffRedacted>()) {
+    if (const EntryHistory* entry = entry_with(redacted->ticket, state.time);
+        entry && entry->match) {
+      entry->match->id = redacted->match;
+      if (state.matches.find(redacted->match) == nullptr) entry->match->data = redacted->data;
+    }
+  }
+  if (!is_any<MatchDataChanged, MatchLeft>(event)) return;
+  const LiveMatch* live = state.matches.find(match_in(event.change));
+  const std::shared_ptr<FormedMatch> formed = live != nullptr ? known_as(*live) : nullptr;
+  if (!formed) return;
+  formed->data = or_empty(live->data);
+  if (const auto* left = event.as<MatchLeft>())
+    std::erase_if(formed->players, [&](const auto& each) { return each.player == left->player; });
+}
+
+void TicketHistory::erase(const std::vector<PlayerId>& players, const State& state) {
+  PlayerSet erased;
+  erased.add(players);
+  const auto is_erased = [&](const QueuedPlayer& each) { return erased.contains(each.player); };
+  const auto is_held = [&](const QueuedPlayer& each) {
+    return state.tickets.find(each.ticket) != nullptr;
+  };
+  // The erasure has redacted only what the state still holds.
+  for (auto& [id, entry] : entries_) {
+    const bool names_them = std::ranges::any_of(entry.players, is_erased) ||
+                            (entry.match && std::ranges::any_of(entry.match->players, is_erased));
+    if (names_them && std::ranges::none_of(entry.players, is_held)) entry.forgotten_at = state.time;
+  }
+  for (auto& [id, entry] : entries_) {
+    if (entry.match) std::erase_if(entry.match->players, is_erased);
+  }
 }
 
 std::shared_ptr<FormedMatch> TicketHistory::known_as(const LiveMatch& live) const {
@@ -57,8 +106,8 @@ std::shared_ptr<FormedMatch> TicketHistory::formed_by(const Matched& matched,
   const LiveMatch* live = matched.queue.empty() ? nullptr : state.matches.find(matched.match);
   if (std::shared_ptr<FormedMatch> filled = live != nullptr ? known_as(*live) : nullptr)
     return filled;
-  return std::make_shared<FormedMatch>(FormedMatch{
-      matched.match, state.time, live != nullptr ? or_empty(live->data) : matched.data});
+  return std::make_shared<FormedMatch>(
+      FormedMatch{matched.match, live != nullptr ? or_empty(live->data) : matched.data});
 }
 
 void TicketHistory::note_request_id(const Commit& commit) {
@@ -108,6 +157,7 @@ void TicketHistory::begin(const Entry& entry, const State& state) {
 EntryHistory& TicketHistory::finish(EntryId entry, Time at) {
   finished_.push_back(entry);
   EntryHistory& entry_history = entries_.at(entry);
+  entry_history.finished_at = at;
   entry_history.forgotten_at = at + limits::finished_ticket_life;
   return entry_history;
 }

@@ -21,7 +21,6 @@ struct QueuedPlayer {
 
 struct FormedMatch {
   std::string id;
-  Time at;
   TextMap data;
   std::vector<QueuedPlayer> players{};
 };
@@ -32,6 +31,7 @@ struct EntryHistory {
   Settings settings{};
   Time queued_at{};
   Deadline expires_at{};
+  Time finished_at{};
   Deadline forgotten_at{};
   /// At most one of these is set.
   std::optional<QueueEnd> end{};
@@ -42,8 +42,9 @@ struct EntryHistory {
   const QueuedPlayer* find_player(const PlayerId& player) const;
 };
 
-/// Keeps what clients may still ask about after the state has dropped it. It is folded from the
-/// log, so it is the same on every node and after a restart.
+/// Keeps what clients may still ask about after the state has dropped it: their tickets, and the
+/// request ids that Citadel's retries are known by. It is folded from the log, so it is the same on
+/// every node and after a restart.
 class TicketHistory {
  public:
   /// Starts with the entries that are queued in `state`.
@@ -66,6 +67,10 @@ class TicketHistory {
   /// Null if none of its entries is remembered as matched.
   std::shared_ptr<FormedMatch> known_as(const LiveMatch& live) const;
   std::shared_ptr<FormedMatch> formed_by(const Matched& matched, const State& state) const;
+  /// Adds those of its players whose entries are no longer remembered.
+  static void add_earlier_players(FormedMatch& formed, const LiveMatch& live, const State& state);
+  void update_match(const Event& event, const State& state);
+  void erase(const std::vector<PlayerId>& players, const State& state);
   void note_request_id(const Commit& commit);
   void forget_by(Time now);
   const EntryHistory* find(const auto& index, auto key, Time now) const;

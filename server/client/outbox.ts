@@ -7,6 +7,8 @@ interface Pending {
   mayRepeat: boolean;
   /** The party that the player believes to be in: 0 for none, and absent if they cannot know. */
   meantFor?: number;
+  /** By `performance.now`. */
+  deadline: number;
   wasSent: boolean;
   settle(answer: Answer): void;
 }
@@ -51,7 +53,8 @@ export class Outbox {
         resolve(answer);
         this.sendNext();
       };
-      const pending = {tag, text, mayRepeat, meantFor, wasSent: false, settle};
+      const deadline = performance.now() + this.#timeoutMs;
+      const pending = {tag, text, mayRepeat, meantFor, deadline, wasSent: false, settle};
       this.#pending.add(pending);
       if (this.#isClosed) return this.#giveUp(pending);
       this.#connection.hurry();
@@ -62,6 +65,8 @@ export class Outbox {
   sendNext(): void {
     const [next] = this.#pending;
     if (!next || this.#inFlight || !this.#connection.isOnline) return;
+    // Its timer is about to give it up.
+    if (next.deadline <= performance.now()) return;
     this.#inFlight = next;
     next.wasSent = true;
     const {text, meantFor} = next;

@@ -66,6 +66,8 @@ bool is_port(std::string_view text, std::uint16_t number) { return text == std::
 
 }  // namespace
 
+bool is_https(std::string_view url) { return lower_case(trimmed(url)).starts_with("https:"); }
+
 std::string checked_url(std::string_view text) {
   const auto url = urls::parse_uri(trimmed(text));
   if (!url || (url->scheme_id() != urls::scheme::http && url->scheme_id() != urls::scheme::https) ||

@@ -23,6 +23,7 @@ struct HostAndPort {
 /// `text` if it is an HTTP or HTTPS URL. Throws an `InputError` that does not repeat it, since it
 /// may hold a secret.
 std::string checked_url(std::string_view text);
+bool is_https(std::string_view url);
 
 /// As the host of a URL.
 std::string host_of(const asio::ip::address& address);

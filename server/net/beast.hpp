@@ -10,7 +10,6 @@
 namespace partylog::server {
 
 namespace beast = boost::beast;
-/// HTTP itself; `http` is the party protocol on top of it.
 namespace web = boost::beast::http;
 
 using WebRequest = web::request<web::string_body>;

@@ -227,7 +227,7 @@ Client::Client(asio::io_context& loop)
 std::string Client::base_url(std::string_view url) {
   std::string base = checked_url(url);
   while (base.ends_with('/')) base.pop_back();
-  if (lower_case(base).starts_with("https:")) trust({});
+  if (is_https(base)) trust({});
   return base;
 }
 
@@ -243,8 +243,7 @@ std::string Client::Outcome::body() && {
 Task<Client::Outcome> Client::send(Request request) {
   namespace urls = boost::urls;
   const urls::url_view url = urls::parse_uri(request.url).value();
-  const bool is_https = url.scheme_id() == urls::scheme::https;
-  Authorities authorities = is_https ? authorities_.at(request.certificates) : nullptr;
+  Authorities authorities = is_https(request.url) ? authorities_.at(request.certificates) : nullptr;
   Outcome outcome;
   std::string addresses;
   if (url.host_type() == urls::host_type::name) {
@@ -255,7 +254,7 @@ Task<Client::Outcome> Client::send(Request request) {
       outcome.failure = fmt::format("no address of {} was found", url.host());
       co_return outcome;
     }
-    const int usual_port = is_https ? 443 : 80;
+    const int usual_port = is_https(request.url) ? 443 : 80;
     addresses = fmt::format("{}:{}:{}", url.host(), url.has_port() ? url.port_number() : usual_port,
                             addresses);
   }

@@ -35,8 +35,6 @@ class Semaphore {
     waiting_.pop_front();
   }
 
-  bool is_idle() const { return taken_ == 0; }
-
  private:
   std::size_t turns_;
   std::size_t taken_ = 0;

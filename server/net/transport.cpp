@@ -83,7 +83,7 @@ Task<> Transport::handshake() {
 
 void Transport::expires_after(Steady::duration time) {
   state_->deadline = Steady::now() + time;
-  // Setting a timer for each request would cost a tenth of it.
+  // Resetting the timer for every request would take a tenth of the request's time.
   if (state_->deadline < state_->timer.expiry()) watch_deadline(state_);
 }
 

@@ -7,7 +7,7 @@ namespace partylog::server {
 namespace {
 
 constexpr std::size_t bytes_of_a_write = limits::send_queue_bytes / 2;
-/// Beast would hold a larger buffer while it waits for a message.
+/// What an idle socket keeps for its next message. Beast would choose a larger buffer.
 constexpr std::size_t usual_message_bytes = 167;
 
 void call_after(asio::io_context& loop, Duration wait, std::function<void()> work) {

@@ -9,6 +9,7 @@
 #include "projections/state/invariants.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
+#include "tests/support/stored_text.hpp"
 
 namespace partylog::test {
 namespace {
@@ -457,11 +458,14 @@ TEST_CASE("a backfill cannot take a match's data past its limit") {
   CHECK(world.run({.command = filling}).reason() == Reason::too_much_data);
 }
 
-TEST_CASE("a party that queued under `same` is decided alike after one of it is erased") {
+TEST_CASE("a party that queued under `same` is decided alike as its players are erased in turn") {
   Arena arena{{.team_size = 2, .same = {"build"}}};
-  const World& world = arena.with({{2}}).world;
-  world.erase({Arena::player_of(0, 1)});
-  CHECK(is_sound(world));
+  const World& world = arena.with({{.size = 2, .build = "their secret"}}).world;
+  for (int place = 0; place < 2; ++place) {
+    world.erase({Arena::player_of(0, place)});
+    CHECK(is_sound(world));
+  }
+  CHECK_THAT(stored_text(*world.log), !mentions("secret"));
 }
 
 TEST_CASE("a match outlasts the erasure of the one player who had typed its region") {

@@ -102,6 +102,16 @@ TEST_CASE("stats has the waits by queue and size of party") {
   const QueueWaits waits = Reader::open(world.log).stats({}).waits.at(0);
   CHECK(std::tuple{waits.queue, waits.party_size, waits.matched, waits.median_wait} ==
         std::tuple{"duel", 1, 2, 70s});
+  for (const Filter& other : {Filter{.refused = true}, Filter{.event = "MatchFormed"}})
+    CHECK(Reader::open(world.log).stats(other).waits.empty());
+}
+
+TEST_CASE("a letter about a match begins with the queueing") {
+  World world{with_duels()};
+  const Filter filter{.player = "ann", .match = play_a_slow_duel(world)};
+  const Reader reader = Reader::open(world.log);
+  CHECK(reader.report(filter, Recipient::player).text ==
+        reader.report({.player = "ann"}, Recipient::player).text);
 }
 
 TEST_CASE("a fork matches the recorded entries again under other rules") {

@@ -42,6 +42,20 @@ const tampered = tamper =>
     }
   };
 
+test('it sends no line whose time is up', context =>
+  serving('lobby', {}, async server => {
+    let isDeaf = false;
+    const options = {timeoutMs: 1000, WebSocket: tampered(() => isDeaf)};
+    const ann = connect(context, server, 'ann', options);
+    await eventually(() => ann.isOnline);
+    isDeaf = true;
+    const answers = await Promise.all(['create', 'leave'].map(name => ann.run({do: name})));
+    assert.deepEqual(
+      answers.map(({reason}) => reason),
+      ['outcome_unknown', 'unavailable'],
+    );
+  })());
+
 test('it renews its token on the same connection, even if the login service fails once', context =>
   serving('lobby', {}, async server => {
     const tokens = [

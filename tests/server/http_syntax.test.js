@@ -238,6 +238,10 @@ test("the authorities that are given add to the system's, and are read only at t
       assert.ok(!(await isTrusted(later, 'di')));
       server.process.kill('SIGHUP');
       await eventually(() => isTrusted(later, 'di'));
+      fs.writeFileSync(own.cert, 'junk');
+      server.process.kill('SIGHUP');
+      await eventually(() => /The old authorities stay in use. --policy-ca/.test(server.stderr));
+      assert.ok(await isTrusted(later, 'eve'));
     },
     env,
   );

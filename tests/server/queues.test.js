@@ -88,6 +88,34 @@ test(
 );
 
 test(
+  'a gg-scale ticket lists neither a player who has left the match nor one who is erased',
+  serving('ranked', {rules: duel({team_size: 2})}, async server => {
+    const tickets = '/v1/matchmaker/tickets';
+    const queue = async player => {
+      const body = {game_mode: 'duel', string_properties: {nick: `${player} secret`}};
+      const {id} = (await server.as(player)(`POST ${tickets}`, body)).body;
+      return () => server.as(player)(`GET ${tickets}/${id}`);
+    };
+    const matched = async read =>
+      (await eventually(async () => (await read()).body.users)) && (await read()).body;
+    const users = async read => (await matched(read)).users.map(user => user.player_id).sort();
+    const reads = [];
+    for (const player of ['ann', 'bob', 'cy', 'di']) reads.push(await queue(player));
+    const {match_id} = await matched(reads[1]);
+    assert.equal((await server.admin({do: 'leave_match', actor: 'ann'})).ok, true);
+    assert.equal((await server.admin({do: 'backfill', match: match_id})).ok, true);
+    const eve = await queue('eve');
+    assert.deepEqual(await users(eve), ['bob', 'cy', 'di', 'eve']);
+    const {host_player_id, created_at, matched_at} = await matched(eve);
+    assert.ok(host_player_id === 'bob' && created_at <= matched_at);
+
+    assert.equal((await server.admin({do: 'end_match', match: match_id})).ok, true);
+    run(['erase', `--server=http://${server.address}`, '--player=bob']);
+    for (const read of [reads[2], eve]) assert.doesNotMatch((await read()).text, /bob/);
+  }),
+);
+
+test(
   'a backend can match a queue itself',
   serving('lobby', {rules: duel({matcher: 'host'})}, async server => {
     const sockets = await Promise.all(['ann', 'bob'].map(player => server.lines(player)));

@@ -15,8 +15,8 @@ inline std::vector<Parameter> question_parameters(std::string_view name,
   return all;
 }
 
-/// Where there is no answer, the notes say why in its place, unless that is for a program or a
-/// player.
+/// Notes go to standard error. Without an answer they go to standard output, except under `--json`
+/// or `--share`.
 inline void say_notes(const std::vector<std::string>& notes, bool has_answer,
                       const Arguments& arguments) {
   const bool are_the_answer = !has_answer && !arguments.json() && !arguments.has("--share");

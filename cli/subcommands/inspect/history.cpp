@@ -32,7 +32,7 @@ Exit history(const Arguments& arguments) {
   question.sentences = question.sentences || !arguments.json();
   const bool follows = arguments.has("--follow");
   const Reader& reader = arguments.reader();
-  Feed feed = follows || arguments.has("--after") ? reader.feed(question) : reader.stream(question);
+  Feed feed = follows ? reader.feed(question) : reader.stream(question);
   const auto notes = [&] { return retry_on_outage(arguments, [&] { return feed.notes(); }); };
   CommitPrinter printer{arguments.zone()};
   bool has_lines = false;

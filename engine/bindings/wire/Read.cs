@@ -54,8 +54,6 @@ namespace Partylog
             return place;
         }
 
-        internal static List<string> Texts(Json json) => List(json, json => Text(json));
-
         internal static List<T> List<T>(Json json, Func<Json, T> each)
         {
             var list = new List<T>();

@@ -119,7 +119,7 @@ Plan party_promote(Payload& payload) { return targeting<Promote>(payload); }
 Plan party_remove(Payload& payload) {
   const Party* party = payload.caller().party;
   if (party == nullptr || party->leader != payload.call.player) return targeting<Kick>(payload);
-  // The leader can only be refused so for naming themself.
+  // A leader gets `not_leader` only for naming themself.
   return reporting_as(targeting<Kick>(payload), Reason::not_leader, Reason::not_member);
 }
 

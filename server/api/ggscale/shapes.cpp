@@ -75,7 +75,7 @@ void add_match(json::object& object, const EntryHistory& entry_history,
   const FormedMatch& match = *entry_history.match;
   object["match_id"] = match.id;
   object["users"] = users_shape(match);
-  if (entry_history.settings.mode != Mode::fleet_allocation) {
+  if (entry_history.settings.mode != Mode::fleet_allocation && !match.players.empty()) {
     object["host_player_id"] =
         number_or_text(std::ranges::min(match.players, {}, &QueuedPlayer::ticket).player);
   }
@@ -131,7 +131,7 @@ json::value ticket_shape(const EntryHistory& entry_history, TicketId ticket) {
   if (status_of(entry_history) == "failed") object["failure_reason"] = as_json(entry_history.end);
   if (entry_history.match) {
     add_match(object, entry_history, "match_address");
-    object["matched_at"] = to_string(entry_history.match->at);
+    object["matched_at"] = to_string(entry_history.finished_at);
   }
   for (const char* required : {"region", "game_mode", "match_address"})
     object.emplace(required, "");
