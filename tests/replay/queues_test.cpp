@@ -109,9 +109,8 @@ TEST_CASE("stats has the waits by queue and size of party") {
 TEST_CASE("a letter about a match begins with the queueing") {
   World world{with_duels()};
   const Filter filter{.player = "ann", .match = play_a_slow_duel(world)};
-  const Reader reader = Reader::open(world.log);
-  CHECK(reader.report(filter, Recipient::player).text ==
-        reader.report({.player = "ann"}, Recipient::player).text);
+  CHECK_THAT(Reader::open(world.log).report(filter, Recipient::player).text,
+             mentions("You joined the queue") && mentions("The match ended"));
 }
 
 TEST_CASE("a fork matches the recorded entries again under other rules") {

@@ -49,9 +49,11 @@ test('it sends no line whose time is up', context =>
     const ann = connect(context, server, 'ann', options);
     await eventually(() => ann.isOnline);
     isDeaf = true;
-    const answers = await Promise.all(['create', 'leave'].map(name => ann.run({do: name})));
+    const answers = Promise.all(['create', 'leave'].map(name => ann.run({do: name})));
+    // So that the time of both is up at once.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, options.timeoutMs + 100);
     assert.deepEqual(
-      answers.map(({reason}) => reason),
+      (await answers).map(({reason}) => reason),
       ['outcome_unknown', 'unavailable'],
     );
   })());
