@@ -181,7 +181,7 @@ TEST_CASE("a cursor is read back as it was written, or refused") {
 }
 
 TEST_CASE("a cursor is refused by a restored log that has another commit in its place") {
-  World original;
+  const World original;
   original.run("ann", Connect{});
   World restored{{}, log_of(original.commits)};
   const Cursor shared = parse_cursor(to_string(original.view().cursor()));
