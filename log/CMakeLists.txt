@@ -35,6 +35,7 @@ partylog_library(log
   store/rocks/database.cpp
   store/rocks/derived_files.cpp
   store/rocks/disk/directory.cpp
+  store/rocks/disk/encrypted_disk.cpp
   store/rocks/disk/file_system.cpp
   store/rocks/disk/files.cpp
   store/rocks/disk/log_files.cpp

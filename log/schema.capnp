@@ -271,6 +271,7 @@ struct Request {
     setHostMemberData @68 :SetHostMemberData;
     suspend @69 :Suspend;
     unsuspend @70 :ForcedTarget;
+    dropCode @71 :RevokeCode;
   }
 }
 
@@ -418,7 +419,7 @@ enum RequestEnd {
   playerGone @7;
 }
 enum ReadyCheckEnd { none @0; passed @1; declined @2; cancelled @3; expired @4; }
-enum CodeEnd { none @0; revoked @1; replaced @2; expired @3; usedUp @4; partyClosed @5; }
+enum CodeEnd { none @0; revoked @1; replaced @2; expired @3; usedUp @4; partyClosed @5; imported @6; }
 enum QueueEnd {
   none @0; cancelled @1; failed @2; expired @3; memberLeft @4; partyClosed @5; playerGone @6;
   declined @7; unconfirmed @8;

@@ -51,6 +51,23 @@ std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position po
   return request != nullptr ? std::optional{request->players} : std::nullopt;
 }
 
+void keep_replaced_requests(Log& log, Time since, Position last, const PersonalText& personal,
+                            ErasedPlayers& erased) {
+  const auto is_too_old = [&](const Commit& commit) {
+    if (commit.retry_until && personal.is_named_in_request_id(commit))
+      erased.add_request(commit.request.actor, commit.request.request_id, *commit.retry_until);
+    return commit.at < since;
+  };
+  if (!find_last(log, last, is_too_old)) {
+    const Projection base = beginning_of(log);
+    for (const Receipt& receipt : base.state->pruned_receipts) {
+      if (personal.is_named_in_request_id(receipt))
+        erased.add_request(receipt.actor, receipt.request_id, receipt.until);
+    }
+  }
+  erased.save(log);
+}
+
 std::unique_ptr<Rewrite> stage_erasure(Log& log, Position last, const PersonalText& personal,
                                        StoreNumber index, const MaintenancePlan& plan,
                                        const Job& job) {

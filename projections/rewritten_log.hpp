@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "projections/erasure/erased_players.hpp"
 #include "projections/erasure/personal_text.hpp"
 #include "projections/maintenance.hpp"
 
@@ -15,6 +16,11 @@ std::optional<Forget> unapplied_forget(Log& log, Position position);
 /// What a finished erasure has left of the ids in its request. Empty if the commit at `position` is
 /// no such request, or has been pruned.
 std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position position);
+
+/// Adds to `erased`, and saves, the request ids from `since` to `last` that the rewrite will
+/// replace.
+void keep_replaced_requests(Log& log, Time since, Position last, const PersonalText& personal,
+                            ErasedPlayers& erased);
 
 /// Builds the log anew up to the `Forget` at `last`, without the players that it names. The new
 /// index goes into the store `index`, and the new snapshots get names that readers pass over. The

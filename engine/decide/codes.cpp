@@ -51,6 +51,12 @@ Verdict decide(Draft& draft, const RevokeCode& command) {
   return accepted;
 }
 
+Verdict decide(Draft& draft, const DropCode& command) {
+  if (const JoinCode* code = draft.state.codes.find(command.code_id))
+    draft.emit(CodeEnded{code->id, CodeEnd::imported}, code->party);
+  return accepted;
+}
+
 Verdict decide(Draft& draft, const Join& command) {
   const Misses* by_player = draft.state.player_misses.find(draft.actor, draft.now);
   const Misses* by_source = draft.state.source_misses.find(command.source, draft.now);

@@ -56,6 +56,7 @@ Verdict decide(Draft& draft, const StartReadyCheck& command);
 // codes.cpp
 Verdict decide(Draft& draft, const CreateCode& command);
 Verdict decide(Draft& draft, const RevokeCode& command);
+Verdict decide(Draft& draft, const DropCode& command);
 Verdict decide(Draft& draft, const Join& command);
 
 // queue.cpp

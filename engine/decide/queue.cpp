@@ -126,14 +126,14 @@ Verdict decide(Draft& draft, const SetSettings& command) {
 
 Verdict decide(Draft& draft, const Queue& command) {
   if (auto refusal = draft.check_preconditions(Role::leader, Phase::idle)) return refusal;
-  return queue_party(draft, settings_meant(command, draft.party), command.ttl, false);
+  return queue_party(draft, settings_meant(draft.request.command, draft.party), command.ttl, false);
 }
 
 Verdict decide(Draft& draft, const Rematch& command) {
   if (auto refusal = draft.check_preconditions(Role::leader)) return refusal;
   if (draft.party->state == PartyState::queued) return refuse(Reason::party_busy);
   if (draft.party->last_match != command.match) return refuse(Reason::stale_version);
-  return queue_party(draft, settings_meant(command, draft.party), command.ttl, true);
+  return queue_party(draft, settings_meant(draft.request.command, draft.party), command.ttl, true);
 }
 
 Verdict decide(Draft& draft, const CancelQueue& /*command*/) {

@@ -29,7 +29,7 @@ Erasures::Erasures(Log& log, const State& state, JobQueue& jobs, MaintenanceThre
   if (std::optional<ErasedPlayers> stored = ErasedPlayers::of(log)) {
     erased_ = *std::move(stored);
   } else if (state.has_erased) {
-    erased_.add_anyone(system_time());
+    erased_.add_anyone(state.time);
     erased_.save(log);
     report_(
         "the log does not say whom it has erased, as after an import, so every login token from "
@@ -88,13 +88,7 @@ void Erasures::start_job(Position durable, Time now) {
   }
   if (!round_) begin_round();
   if (durable < round_->forgotten_at.value_or(round_->read_to)) return;
-  if (!round_->forgotten_at) {
-    read_log();
-    return;
-  }
-  post([this, last = *round_->forgotten_at, personal = round_->personal](
-           const Job& job) { maintenance_.erase(last, personal.get(), job); },
-       [this] { step_ = Step::rewritten; });
+  round_->forgotten_at ? rewrite_log() : read_log();
 }
 
 void Erasures::begin_round() {
@@ -121,16 +115,33 @@ void Erasures::read_log() {
   };
   const auto found = std::make_shared<Found>(Found{.erased = erased_});
   post(
-      [&log = log_, found, players = round_->players, last = round_->read_to](const Job& job) {
+      [&log = log_, found, players = round_->players, last = round_->read_to, now = now_,
+       since = retries_begin()](const Job& job) {
         found->personal = std::make_shared<PersonalText>(players, log, last, job, &found->holders);
-        found->erased.add(players, system_time());
-        found->erased.save(log);
+        found->erased.add(players, now);
+        // Already now, since a prune may take the rewrite's place.
+        keep_replaced_requests(log, since, last, *found->personal, found->erased);
       },
       [this, found] {
         round_->personal = found->personal;
         round_->holders.add(std::move(found->holders));
         erased_ = std::move(found->erased);
         step_ = Step::redacting;
+      });
+}
+
+void Erasures::rewrite_log() {
+  // A second try may find the log rewritten, so it keeps what the first has found.
+  if (!round_->erased) round_->erased = std::make_shared<ErasedPlayers>(erased_);
+  post(
+      [this, last = *round_->forgotten_at, personal = round_->personal, erased = round_->erased,
+       since = retries_begin()](const Job& job) {
+        if (personal) keep_replaced_requests(log_, since, last, *personal, *erased);
+        maintenance_.erase(last, personal.get(), job);
+      },
+      [this] {
+        erased_ = *round_->erased;
+        step_ = Step::rewritten;
       });
 }
 

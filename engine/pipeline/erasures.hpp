@@ -43,6 +43,11 @@ class Erasures {
   /// As `ErasedPlayers::erased_at`. While an erasure is under way, it is the present.
   std::optional<Time> erased_at(const PlayerId& player) const;
 
+  /// Whether `request` is the retry of one whose id named an erased player, and is gone.
+  bool has_replaced_id_of(const Request& request, Time now) const {
+    return erased_.has_replaced_id_of(request, now);
+  }
+
   /// Starts the next job, if one is due. The log is durable up to `durable`.
   void start_job(Position durable, Time now);
   /// Whether `write_commits` has work.
@@ -73,12 +78,16 @@ class Erasures {
     std::shared_ptr<const PersonalText> personal{};
     Holders holders{};
     std::optional<Position> forgotten_at{};
+    /// What `erased_` is to be after the rewrite. Null until that begins.
+    std::shared_ptr<ErasedPlayers> erased{};
   };
 
   void follow(const Commit& commit);
   void add_request(const std::vector<PlayerId>& players);
   void begin_round();
   void read_log();
+  void rewrite_log();
+  Time retries_begin() const { return now_ - state_.rules.request_window; }
   void expire_erased_players();
   /// These return false if the budget ran out first.
   bool evict(Sequencer& sequencer, Budget budget);

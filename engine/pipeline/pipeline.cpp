@@ -71,6 +71,7 @@ Pipeline::Pipeline(std::shared_ptr<Log> log, Options options, const MaintenanceP
       sequencer_(*opened_.state, machine_, committer_, deliveries_, feed_, erasures_, watchers_,
                  [this] { wake(); }),
       admission_(*opened_.state, sequencer_, [this] { wake(); }) {
+  sequencer_.drop_imported_codes();
   if (opened_.head.position == Position{}) {
     sequencer_.start_log(options_.rules.value_or(Rules::lobby()), clock());
   } else if (options_.resume) {

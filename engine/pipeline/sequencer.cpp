@@ -2,6 +2,7 @@
 
 #include "engine/messages.hpp"
 #include "engine/push/pushes.hpp"
+#include "log/codec/keyed_hashes.hpp"
 
 namespace partylog {
 namespace {
@@ -27,6 +28,15 @@ Sequencer::Sequencer(const State& state, StateMachine& machine, Committer& commi
 void Sequencer::start_log(const Rules& rules, Time at) {
   machine_.start(rules, at, commit_);
   publish_and_queue();
+}
+
+void Sequencer::drop_imported_codes() {
+  if (!state_.hash_key.empty()) return;
+  std::vector<CodeId> dead;
+  for (const JoinCode* code : state_.codes.sorted()) {
+    if (!is_unkeyed(code->hash)) dead.push_back(code->id);
+  }
+  for (const CodeId code : dead) decide({.command = DropCode{code}}, {}, {});
 }
 
 bool Sequencer::fire_timers(Time at, Budget budget) {
@@ -99,6 +109,12 @@ void Sequencer::redact(const Holder& holder, const PersonalText& personal) {
 }
 
 bool Sequencer::turn_away(const Request& request, Result& result) const {
+  if (erasures_.has_replaced_id_of(request, machine_.now())) {
+    result.at = machine_.now();
+    result.refusal = Refusal{Reason::request_id_reused};
+    result.message = "That request was carried out, and an erasure has since removed its answer.";
+    return true;
+  }
   const PlayerId& actor = request.actor;
   const bool is_disconnect = std::holds_alternative<Disconnect>(request.command);
   // The connection that an erased player had may close at any time afterwards.

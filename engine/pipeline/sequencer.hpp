@@ -32,6 +32,8 @@ class Sequencer {
 
   /// Writes the first commit of a new log.
   void start_log(const Rules& rules, Time at);
+  /// Ends the codes whose key the log lacks. It has to come before any other commit.
+  void drop_imported_codes();
 
   /// Fires the timers and runs the matcher up to `at`. False if the budget ran out first.
   bool fire_timers(Time at, Budget budget);

@@ -182,7 +182,9 @@ void StateMachine::record(Commit& commit, Decision&& decision, Time at) {
   commit.events = std::move(decision.events);
   commit.refusal = decision.refusal;
   commit.party.reset();
-  commit.hash_key = state_.hash_key.empty() ? oracle_.hash_key() : Secret{};
+  // Only a log without a key shows that its codes have to be dropped, so the key comes after them.
+  const bool brings_key = state_.hash_key.empty() && !is_command<DropCode>(commit.request.command);
+  commit.hash_key = brings_key ? oracle_.hash_key() : Secret{};
   commit.retry_until = may_be_retried ? Deadline{at + window} : std::nullopt;
   commit.format = format_version;
   if (commit.refusal) commit.party = Target{state_, commit.request}.party_id();

@@ -132,6 +132,7 @@ PARTYLOG_COMMAND(Timeout, (timer, id, player), Sender::engine)
 PARTYLOG_COMMAND(CountRefusals, (), Sender::engine)
 PARTYLOG_COMMAND(NoteWait, (), Sender::engine)
 PARTYLOG_COMMAND(TakeOver, (node), Sender::engine, text_kind::label(&TakeOver::node))
+PARTYLOG_COMMAND(DropCode, (code_id), Sender::engine)
 PARTYLOG_COMMAND(Evict, (player), Sender::engine)
 PARTYLOG_COMMAND(Redact, (), Sender::engine)
 PARTYLOG_COMMAND(Forget, (through, players, key, words, texts), Sender::engine,

@@ -30,7 +30,7 @@ PARTYLOG_DESCRIBE_ENUM(Succession, chosen, inherited, absent)
 PARTYLOG_DESCRIBE_ENUM(RequestEnd, approved, rejected, withdrawn, expired, superseded, party_closed,
                        player_gone)
 PARTYLOG_DESCRIBE_ENUM(ReadyCheckEnd, passed, declined, cancelled, expired)
-PARTYLOG_DESCRIBE_ENUM(CodeEnd, revoked, replaced, expired, used_up, party_closed)
+PARTYLOG_DESCRIBE_ENUM(CodeEnd, revoked, replaced, expired, used_up, party_closed, imported)
 PARTYLOG_DESCRIBE_ENUM(QueueEnd, cancelled, failed, expired, member_left, party_closed, player_gone,
                        declined, unconfirmed)
 PARTYLOG_DESCRIBE_ENUM(HandoffEnd, accepted, expired, requeued, left, match_ended)

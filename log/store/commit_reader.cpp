@@ -281,10 +281,14 @@ Time time_near(const Log& log, Position position) {
   }
 }
 
+std::optional<Time> time_of_commit(const Log& log, Position position) {
+  if (position <= base_head_of(log).position) return std::nullopt;
+  const Time at = time_near(log, position);
+  return at == Time::min() ? std::nullopt : std::optional{at};
+}
+
 void check_not_restored(const Log& log, const Cursor& cursor) {
-  if (!cursor.at || cursor.position <= base_head_of(log).position) return;
-  const Time at = time_near(log, cursor.position);
-  if (at == Time::min() || at == cursor.at) return;
+  if (!cursor.at || time_of_commit(log, cursor.position).value_or(*cursor.at) == cursor.at) return;
   throw InputError(fmt::format(
       "the log has another commit at {} than the cursor saw, as after a restore; rebuild what you "
       "keep from the present state, and follow from now on",

@@ -89,6 +89,9 @@ Commit commit_at(Log& log, Position position);
 /// and the earliest time there is if the commit cannot be found or read.
 Time time_near(const Log& log, Position position);
 
+/// As `time_near`, but empty if that commit is pruned or cannot be read.
+std::optional<Time> time_of_commit(const Log& log, Position position);
+
 /// Throws `InputError` if the stored commit at the cursor has another time than the cursor's.
 void check_not_restored(const Log& log, const Cursor& cursor);
 

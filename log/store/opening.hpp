@@ -16,8 +16,8 @@ std::shared_ptr<Log> open_log(const Location& location, Access access);
 /// `destination` must be vacant. Throws `StoreError`.
 std::unique_ptr<Staging> stage(const Location& destination);
 
-/// For a log that is never published. It lies in the system's temporary directory, which this also
-/// rids of those that killed processes have left. Throws `StoreError`.
+/// For a log that is never published. It lies encrypted in the system's temporary directory, which
+/// this also rids of those that killed processes have left. Throws `StoreError`.
 std::unique_ptr<Staging> stage_temporarily();
 
 /// Whether `file` is, or would be, one of those that make up the log in some directory.

@@ -10,7 +10,7 @@
 namespace partylog {
 namespace {
 
-// It holds the key, and then each mark with its time, compressed for the sake of the checksum.
+// It holds the key, and then each mark with its two times, compressed for the sake of the checksum.
 constexpr const char* erased_players_file = "erased-players";
 using StoredTime = std::array<std::uint8_t, sizeof(std::int64_t)>;
 
@@ -21,6 +21,16 @@ Bytes take_front(std::string_view& rest) {
   std::ranges::copy(as_bytes(rest).first(bytes.size()), bytes.begin());
   rest.remove_prefix(bytes.size());
   return bytes;
+}
+
+Time take_time(std::string_view& rest) {
+  return Time{Duration{boost::endian::load_little_s64(take_front<StoredTime>(rest).data())}};
+}
+
+void append_time(std::string& bytes, Time time) {
+  StoredTime stored{};
+  boost::endian::store_little_s64(stored.data(), time.time_since_epoch().count());
+  bytes.append(as_text(stored));
 }
 
 }  // namespace
@@ -35,8 +45,8 @@ std::optional<ErasedPlayers> ErasedPlayers::of(Log& log) {
     erased.key_ = take_front<Hash>(rest);
     while (!rest.empty()) {
       const auto mark = take_front<Mark>(rest);
-      const auto at = take_front<StoredTime>(rest);
-      erased.keep(mark, Time{Duration{boost::endian::load_little_s64(at.data())}});
+      const Time at = take_time(rest);
+      erased.keep(mark, {at, take_time(rest)});
     }
     return erased;
   } catch (const Undecodable&) {
@@ -46,43 +56,63 @@ std::optional<ErasedPlayers> ErasedPlayers::of(Log& log) {
 
 void ErasedPlayers::save(Log& log) const {
   // Without a mark it is stored all the same, so that its loss shows.
-  std::string bytes{as_text(erased_at_.empty() ? Hash{} : key_)};
-  for (const auto& [mark, at] : erased_at_) {
-    StoredTime time{};
-    boost::endian::store_little_s64(time.data(), at.time_since_epoch().count());
-    bytes.append(as_text(mark)).append(as_text(time));
+  std::string bytes{as_text(marks_.empty() ? Hash{} : key_)};
+  for (const auto& [mark, life] : marks_) {
+    bytes.append(as_text(mark));
+    append_time(bytes, life.erased_at);
+    append_time(bytes, life.until);
   }
   log.derived().put(erased_players_file, compress(bytes));
 }
 
 std::optional<Time> ErasedPlayers::erased_at(std::string_view player) const {
-  if (erased_at_.empty()) return std::nullopt;
-  auto found = erased_at_.find(mark_of(player));
-  if (found == erased_at_.end()) found = erased_at_.find(anyone);
-  return found == erased_at_.end() ? std::nullopt : std::optional{found->second};
+  if (marks_.empty()) return std::nullopt;
+  auto found = marks_.find(mark_of(player));
+  if (found == marks_.end()) found = marks_.find(anyone);
+  return found == marks_.end() ? std::nullopt : std::optional{found->second.erased_at};
 }
 
-void ErasedPlayers::add(const std::vector<PlayerId>& players, Time at) {
-  if (key_ == Hash{} || erased_at_.empty()) random_bytes(key_);
-  for (const PlayerId& player : players) keep(mark_of(player), at);
+bool ErasedPlayers::has_request(const Request& request, Time now) const {
+  if (request.request_id.empty()) return false;
+  const auto found = marks_.find(mark_of(request.actor.str(), request.request_id));
+  return found != marks_.end() && now < found->second.until;
+}
+
+void ErasedPlayers::add(const std::vector<PlayerId>& players, Time now) {
+  if (key_ == Hash{} || marks_.empty()) random_bytes(key_);
+  const Life life = erased_now(now);
+  for (const PlayerId& player : players) keep(mark_of(player), life);
+}
+
+void ErasedPlayers::add_request(const PlayerId& actor, std::string_view request_id, Time until) {
+  keep(mark_of(actor.str(), request_id), {not_a_player, until});
 }
 
 void ErasedPlayers::drop_expired(Time now) {
   next_expiry_.reset();
-  for (const auto& [mark, at] : std::exchange(erased_at_, {})) {
-    if (now < at + limits::token_life) keep(mark, at);
+  for (const auto& [mark, life] : std::exchange(marks_, {})) {
+    if (now < life.until) keep(mark, life);
   }
 }
 
-ErasedPlayers::Mark ErasedPlayers::mark_of(std::string_view player) const {
-  const Hash hash = sha256({as_text(key_), player});
+/// A token's life is by the system's clock, but the writer's drops the mark. Either may be ahead.
+ErasedPlayers::Life ErasedPlayers::erased_now(Time now) {
+  const Time at = system_time();
+  return {at, std::max(at, now) + limits::token_life};
+}
+
+ErasedPlayers::Mark ErasedPlayers::mark_of(std::string_view player,
+                                           std::string_view request_id) const {
+  // No player id holds a line break.
+  const Hash hash = sha256({as_text(key_), player, "\n", request_id});
   std::string_view bytes = as_text(hash);
   return take_front<Mark>(bytes);
 }
 
-void ErasedPlayers::keep(const Mark& mark, Time at) {
-  erased_at_[mark] = at;
-  next_expiry_ = std::min(next_expiry_.value_or(Time::max()), at + limits::token_life);
+void ErasedPlayers::keep(const Mark& mark, const Life& life) {
+  marks_[mark] = life;
+  next_expiry_ = std::min(next_expiry_.value_or(Time::max()), life.until);
+  if (life.erased_at == not_a_player) retries_end_ = std::max(retries_end_, life.until);
 }
 
 }  // namespace partylog

@@ -146,12 +146,9 @@ void Eraser::edit(Commit& commit) {
     of_command =
         has_note ? personal_.concern_of_notes(commit) : personal_.concern_of_command(commit);
   }
-  if (!is_theirs && (personal_.names_them(request.request_id, personal_.everyone()) ||
-                     personal_.names_them(request.origin, personal_.everyone()))) {
-    const Concern of_notes = personal_.concern_of_notes(commit);
-    if (personal_.names_them(request.request_id, of_notes)) disguise(request.request_id);
-    redact(request.origin, of_notes);
-  }
+  if (personal_.is_named_in_request_id(commit)) disguise(request.request_id);
+  if (!is_theirs && personal_.names_them(request.origin, personal_.everyone()))
+    redact(request.origin, personal_.concern_of_notes(commit));
   scrub(request, {&of_command, is_theirs});
   for (Event& event : commit.events) {
     scrub(event.change,
@@ -169,9 +166,8 @@ void Eraser::edit(Record& record) {
   const bool is_theirs = personal_.players().is_named_in(record);
   if (auto* receipt = std::get_if<Receipt>(&record.content)) {
     receipt->fingerprint = {};
-    // Nothing says whom its request was about, or who wrote the data of its old copy of a party.
-    if (is_theirs || personal_.names_them(receipt->request_id, personal_.everyone()))
-      disguise(receipt->request_id);
+    if (is_theirs || personal_.is_named_in_request_id(*receipt)) disguise(receipt->request_id);
+    // Nothing says who wrote the data of its old copy of a party.
     Concern concern = receipt->party ? personal_.concern_of(receipt->party->id) : Concern{};
     concern.presumes_theirs = true;
     edit_held(receipt->party, [&](Party& party) {

@@ -184,6 +184,18 @@ bool PersonalText::is_named_in(const Profile& profile) const {
   });
 }
 
+bool PersonalText::is_named_in_request_id(const Commit& commit) const {
+  const Request& request = commit.request;
+  // Finding whom a commit concerns is slow, so that comes last.
+  return !players_.contains(request.actor) && names_them(request.request_id, everyone_) &&
+         names_them(request.request_id, concern_of_notes(commit));
+}
+
+/// Nothing says whom its request was about.
+bool PersonalText::is_named_in_request_id(const Receipt& receipt) const {
+  return !players_.contains(receipt.actor) && names_them(receipt.request_id, everyone_);
+}
+
 bool PersonalText::is_personal(std::string_view text, const Concern& concern) const {
   if (text.empty() || queue_names_.contains(text)) return false;
   if (!concern.players.empty()) {

@@ -133,6 +133,9 @@ class PersonalText {
   bool names_them(double number, const Concern& concern) const;
   /// Whether an attribute has a distinctive id.
   bool is_named_in(const Profile& profile) const;
+  // Whether it is another's request, and its id names them.
+  bool is_named_in_request_id(const Commit& commit) const;
+  bool is_named_in_request_id(const Receipt& receipt) const;
   /// Whether it names them, or they wrote it and no other player did.
   bool is_personal(std::string_view text, const Concern& concern) const;
   /// `text` with each word that names them blanked.

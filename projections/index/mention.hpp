@@ -26,7 +26,8 @@ struct NameOf {
 
   friend auto operator<=>(const NameOf&, const NameOf&) = default;
 };
-/// The creation of a join code, or a refused attempt to use it.
+/// The creation of a join code, or a refused attempt to use it. An empty hash finds the codes that
+/// an import has ended, whose hashes say nothing.
 struct CodeHash {
   std::string hash;
 
@@ -104,6 +105,7 @@ void for_each_other_mention(const Commit& commit, const auto& take) {
     if (!join->source.empty()) take(CodeSource{join->source});
     if (commit.refusal) take(CodeHash{join->code});
   }
+  if (is_command<DropCode>(commit.request.command)) take(CodeHash{});
   if (commit.refusal) for_each_of<EntryId>(commit.request.command, take);
   if (const std::string_view match = match_in(commit); !match.empty())
     take(MatchName{std::string{match}});

@@ -4,7 +4,7 @@ namespace partylog {
 
 Capture::Capture(State& state)
     : state_(&state), header_(header_of(state, {.position = state.position})) {
-  add({Globals{state.rules, state.last, state.has_erased}});
+  add({globals_of(state)});
   for (const PendingErasure& erasure : state.erasures) add({erasure});
   for_each_table(state, [&]<class Row>(Table<Row>& table, auto store) {
     table.begin_scan([store, &section = tables_.emplace_back()](const Row& row) {

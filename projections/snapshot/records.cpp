@@ -6,6 +6,8 @@ static_assert(has_field_count<State, 33> && has_field_count<Player, 8> &&
                   has_field_count<PartyRecord, 11> && has_field_count<InviteRecord, 3>,
               "store and restore the new field below, unless it is derived, and update the count");
 
+Globals globals_of(const State& state) { return {state.rules, state.last, state.has_erased}; }
+
 StoredPlayer stored(const Player& player) {
   return {player.id, player.name.str(), player.sessions.all(),
           player.absence ? std::optional{*player.absence} : std::nullopt};
@@ -18,7 +20,7 @@ StoredParty stored(const PartyRecord& party) {
 
 void for_each_record(const State& state, const std::function<void(Record)>& visit,
                      RecordOrder order) {
-  visit({Globals{state.rules, state.last, state.has_erased}});
+  visit({globals_of(state)});
   for_each_table(state, [&]<class Row>(const Table<Row>& table, const auto& store) {
     if (order == RecordOrder::any ||
         (order == RecordOrder::restorable && std::is_same_v<Row, Player>)) {

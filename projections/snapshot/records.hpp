@@ -56,6 +56,7 @@ PARTYLOG_DESCRIBE_TEXT(StoredParty, text_kind::label(&StoredParty::last_queue))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
 /// The stored form of a table's record.
+Globals globals_of(const State& state);
 StoredPlayer stored(const Player& player);
 StoredParty stored(const PartyRecord& party);
 inline PendingInvite stored(const InviteRecord& invite) {

@@ -167,7 +167,7 @@ class CaseRunner {
     complaint_.clear();
     const Command& command = asked.request.command;
     try {
-      if (!is_timer(asked) && !std::holds_alternative<Evict>(command))
+      if (!is_timer(asked) && !is_command<Evict, DropCode>(command))
         validate(asked.request, state());
     } catch (const InputError& error) {
       complaint_ = fmt::format(" ({})", error.what());

@@ -126,6 +126,7 @@ std::string phrase(const TakeOver& command) { return "hand the log to node " + c
 std::string phrase(const Erase& command) {
   return "erase " + counted(std::ssize(command.players), "player");
 }
+std::string phrase(const DropCode& command) { return fmt::format("drop code {}", command.code_id); }
 std::string phrase(const Evict& command) { return fmt::format("evict {}", command.player); }
 std::string phrase(const Redact& /*command*/) { return "take erased players out of a record"; }
 std::string phrase(const Forget& /*command*/) { return "forget the players of an erasure"; }

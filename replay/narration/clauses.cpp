@@ -254,6 +254,7 @@ class Clause {
       case CodeEnd::expired: return code + " expired";
       case CodeEnd::used_up: return code + " was used up";
       case CodeEnd::party_closed: return code + " ended with the party";
+      case CodeEnd::imported: return code + " ended because the log was imported";
     }
     return {};
   }

@@ -28,7 +28,7 @@ std::string_view fault_in(const DamageError& error) {
 
 bool is_bookkeeping(const Command& command) {
   return is_command<Erase>(command) ||
-         (sender_of(command) == Sender::engine && !is_command<Timeout, Evict>(command));
+         (sender_of(command) == Sender::engine && !is_command<Timeout, Evict, DropCode>(command));
 }
 
 Rules rules_for_rerun(const Rules& rules, const RuleChanges& changes) {

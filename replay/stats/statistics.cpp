@@ -17,19 +17,20 @@ namespace {
 /// By queue and size of party.
 using WaitsByQueue = std::map<std::pair<std::string, int>, Waits>;
 
-/// `window` has both of its times.
+/// `window` has both of its times. `waits` may be null.
 void count_commits(Log& log, const Filter& window, const ProgressReporter& reporter, Counts& counts,
-                   WaitsByQueue& waits) {
+                   WaitsByQueue* waits) {
   for (History history{log, window}; const Commit* commit = history.next();) {
     reporter.reached(commit->position);
     counts.add(*commit);
+    if (waits == nullptr) continue;
     for (const Event& event : commit->events) {
       const auto* matched = event.as<Matched>();
       // The match of a player or a party has other entries too.
       if (matched != nullptr && matched->waited &&
           (!window.player || names(event, *window.player)) &&
           (!window.party || event.party == window.party))
-        waits[{matched->queue, static_cast<int>(matched->handoffs.size())}].all.push_back(
+        (*waits)[{matched->queue, static_cast<int>(matched->handoffs.size())}].all.push_back(
             *matched->waited);
     }
   }
@@ -98,19 +99,20 @@ Statistics statistics(Log& log, const Filter& filter, std::optional<Duration> in
   window.counted = true;
   Counts counts{found, window};
   WaitsByQueue waits;
+  const bool has_waits = !filter.refused && asks_for(window, Topic::of(Matched{}));
   const auto damage = damage_in([&] {
     const ProgressReporter reporter{log, progress};
     // Refusals that were only counted are in commits that were not refused.
     window.refused = false;
-    found.has_estimates ? count_segments(log, since - limits::refusal_window,
-                                         until + limits::refusal_window, reporter, counts)
-                        : count_commits(log, window, reporter, counts, waits);
+    found.has_estimates
+        ? count_segments(log, since - limits::refusal_window, until + limits::refusal_window,
+                         reporter, counts)
+        : count_commits(log, window, reporter, counts, has_waits ? &waits : nullptr);
     check_extent_reaches(log, filter.until);
   });
   if (found.has_estimates && !is_many(counts.commits_seen()))
     return statistics(log, filter, interval, progress, Accuracy::exact);
   found = counts.result();
-  if (filter.refused || !asks_for(window, Topic::of(Matched{}))) waits.clear();
   for (auto& [of, each] : waits)
     found.waits.push_back({of.first, of.second, std::ssize(each.all), each.percentile(50),
                            each.percentile(90), each.percentile(100)});

@@ -57,6 +57,11 @@ PastEvent ExplanationContext::creation_of_code(const std::string& hash) const {
   return last_in(CodeHash{hash}, any_event<CodeCreated>());
 }
 
+PastEvent ExplanationContext::code_lost_in_import() const {
+  const PastEvent lost = last_in(CodeHash{}, any_event<CodeEnded>());
+  return lost && commit.at - lost.commit->at < rules.code_ttl ? lost : PastEvent{};
+}
+
 const Commit* ExplanationContext::restart_since(Time since) const {
   constexpr auto is_restart = has_event<is_any<Resumed>>;
   return cache.of(HostChange{}).last_of_kind(is_restart, commit.position, is_restart, since);

@@ -101,6 +101,8 @@ class ExplanationContext {
   /// Also in those of the party that the player is in.
   PastEvent last_around(const PlayerId& whose, const EventTest& test) const;
   PastEvent creation_of_code(const std::string& hash) const;
+  /// Empty unless an import has ended a code that might otherwise still be live.
+  PastEvent code_lost_in_import() const;
 
   // The last such commit before this one; null if there is none.
   const Commit* restart_since(Time since) const;

@@ -349,6 +349,13 @@ class RefusalExplainer {
         party, where<CodeEnded>([&](const auto& ended) { return ended.code_id == code; })));
   }
 
+  std::string unknown_code() const {
+    const PastEvent lost = context_.code_lost_in_import();
+    if (!lost) return "The log shows no party with that code, so it was probably mistyped";
+    return "The code was mistyped, or older than the import of the log, which ended all codes " +
+           say_.when(*lost.commit);
+  }
+
   std::string bad_code() const {
     if (const auto* revoke = context_.command<RevokeCode>()) {
       return "It was not the party's live code" +
@@ -367,7 +374,7 @@ class RefusalExplainer {
     }
     const auto* join = context_.command<Join>();
     const PastEvent created = join != nullptr ? context_.creation_of_code(join->code) : PastEvent{};
-    if (!created) return "The log shows no party with that code, so it was probably mistyped";
+    if (!created) return unknown_code();
     return "The code had ended" + ended_code(created.event->party.value_or(PartyId{}),
                                              created.event->as<CodeCreated>()->code_id);
   }

@@ -20,7 +20,8 @@ const QueuedPlayer* EntryHistory::find_player(const PlayerId& player) const {
   return found == players.end() ? nullptr : &*found;
 }
 
-TicketHistory::TicketHistory(const State& state) {
+TicketHistory::TicketHistory(const State& state)
+    : erasures_(state.erasures.begin(), state.erasures.end()) {
   state.entries.for_each([&](const Entry& entry) { begin(entry, state); });
 }
 
@@ -37,11 +38,12 @@ void TicketHistory::observe(const Commit& commit, const State& state) {
       entry_history.match = match;
     }
     update_match(event, state);
+    if (const auto* requested = event.as<ErasureRequested>())
+      erasures_.push_back({commit.position, requested->players});
+    if (const auto* forgotten = event.as<Forgotten>()) erase(forgotten->through, state);
   }
   if (const LiveMatch* live = match ? state.matches.find(match->id) : nullptr)
     add_earlier_players(*match, *live, state);
-  if (const auto* forget = std::get_if<Forget>(&commit.request.command))
-    erase(forget->players, state);
   if (commit.retry_until) note_request_id(commit);
   forget_by(commit.at);
 }
@@ -75,22 +77,24 @@ void TicketHistory::update_match(const Event& event, const State& state) {
     std::erase_if(formed->players, [&](const auto& each) { return each.player == left->player; });
 }
 
-void TicketHistory::erase(const std::vector<PlayerId>& players, const State& state) {
+void TicketHistory::erase(Position through, const State& state) {
   PlayerSet erased;
-  erased.add(players);
+  for (; !erasures_.empty() && erasures_.front().position <= through; erasures_.pop_front())
+    erased.add(erasures_.front().players);
   const auto is_erased = [&](const QueuedPlayer& each) { return erased.contains(each.player); };
   const auto is_held = [&](const QueuedPlayer& each) {
     return state.tickets.find(each.ticket) != nullptr;
   };
-  // The erasure has redacted only what the state still holds.
+  std::vector<FormedMatch*> matches;
   for (auto& [id, entry] : entries_) {
-    const bool names_them = std::ranges::any_of(entry.players, is_erased) ||
-                            (entry.match && std::ranges::any_of(entry.match->players, is_erased));
-    if (names_them && std::ranges::none_of(entry.players, is_held)) entry.forgotten_at = state.time;
+    const bool met_them = entry.match && std::ranges::any_of(entry.match->players, is_erased);
+    if (met_them) matches.push_back(entry.match.get());
+    // The erasure has redacted only what the state still holds.
+    if ((met_them || std::ranges::any_of(entry.players, is_erased)) &&
+        std::ranges::none_of(entry.players, is_held))
+      entry.forgotten_at = state.time;
   }
-  for (auto& [id, entry] : entries_) {
-    if (entry.match) std::erase_if(entry.match->players, is_erased);
-  }
+  for (FormedMatch* match : matches) std::erase_if(match->players, is_erased);
 }
 
 std::shared_ptr<FormedMatch> TicketHistory::known_as(const LiveMatch& live) const {

@@ -70,7 +70,7 @@ class TicketHistory {
   /// Adds those of its players whose entries are no longer remembered.
   static void add_earlier_players(FormedMatch& formed, const LiveMatch& live, const State& state);
   void update_match(const Event& event, const State& state);
-  void erase(const std::vector<PlayerId>& players, const State& state);
+  void erase(Position through, const State& state);
   void note_request_id(const Commit& commit);
   void forget_by(Time now);
   const EntryHistory* find(const auto& index, auto key, Time now) const;
@@ -79,6 +79,8 @@ class TicketHistory {
   std::map<TicketId, EntryId> by_ticket_;
   std::map<PartyId, EntryId> by_party_;
   std::deque<EntryId> finished_;
+  /// Those whose players are not yet forgotten. A rewritten `Forget` does not list them.
+  std::deque<PendingErasure> erasures_;
   /// By player and stem.
   ExpiringMap<std::string> request_ids_;
 };

@@ -61,8 +61,7 @@ EventStream::EventStream(const Location& location, const TextQuestion& query,
 }
 
 void EventStream::go_to(Position position) {
-  const Time at = position > log_->base_head().position ? time_near(*log_, position) : Time::min();
-  cursor_ = {cursor_.log, position, at == Time::min() ? std::nullopt : std::optional{at}};
+  cursor_ = {cursor_.log, position, time_of_commit(*log_, position)};
 }
 
 EventStream::Batch EventStream::read() {

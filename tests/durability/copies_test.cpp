@@ -9,14 +9,20 @@
 #include <partylog/replay/why.hpp>
 
 #include "log/store/commit_reader.hpp"
+#include "log/store/opening.hpp"
+#include "log/store/rocks/disk/encrypted_disk.hpp"
 #include "log/store/rocks/rocks_log.hpp"
+#include "log/store/rocks/staging.hpp"
 #include "projections/index/index.hpp"
 #include "projections/snapshot/rebuild.hpp"
+#include "replay/copy/new_log.hpp"
 #include "replay/history/empty_history.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/faulty_disk.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/shell.hpp"
+#include "tests/support/stored_text.hpp"
 
 namespace partylog::test {
 namespace {
@@ -55,6 +61,31 @@ TEST_CASE("a backup and an import are the same log, and can be written to") {
     Engine::open(scratch / copy, {.max_clock_leap = never}).execute("ann", Connect{});
     CHECK_FALSE(verify(*read_log(scratch / copy)).damage);
   }
+}
+
+TEST_CASE("the first writer of an imported log ends its codes, and why knows of that") {
+  World original{Rules::lobby()};
+  original.gather({"ann", "bob"});
+  original.gather({"cat", "dan"});
+  const std::string code = original.run("ann", CreateCode{}).code;
+  original.run("cat", CreateCode{});
+  const Scratch scratch;
+  {
+    std::ofstream file{scratch / "export"};
+    export_log(*original.log, file);
+  }
+  import_log(scratch / "export", scratch / "import");
+  World world{{}, open_log(scratch / "import", Access::write)};
+  CHECK(world.state().codes.size() == 0);
+  world.run("eve", Connect{});
+  CHECK(world.run("eve", Join{code}).reason() == Reason::invalid_code);
+  CHECK_THAT(why(*world.log, "eve", utc()).setbacks.at(0).text,
+             mentions("older than the import of the log"));
+
+  const std::string fresh = world.run("ann", CreateCode{}).code;
+  world.reopen();
+  CHECK(world.run("eve", Join{fresh}));
+  CHECK(redecide(*world.log).divergences() == 0);
 }
 
 TEST_CASE("a pruned log keeps its state, its later history and its decisions") {
@@ -163,6 +194,24 @@ TEST_CASE("erasing keeps any log sound and deciding the same") {
   const auto log = read_log(scratch / "copy");
   CHECK(read_all(*log, {.player = "bob"}).empty());
   CHECK(redecide(*log).divergences() == 0);
+}
+
+TEST_CASE("the scratch copy of an erasure cannot be read from its files") {
+  const World world;
+  world.run("secret-id", Connect{});
+  const Scratch scratch;
+  const auto stage_it = [&] {
+    return std::make_unique<rocks::StagedDirectory>(scratch / "copy", &rocks::encrypted_disk());
+  };
+  NewLog copy = NewLog::copy_of(*world.log, stage_it, {}, {});
+  CHECK(copy.check().state.digest() == world.view().digest());
+  std::size_t bytes = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator{scratch / "copy"}) {
+    const std::string text = file.is_regular_file() ? expanded(read_file(file)) : "";
+    CHECK_THAT(text, !mentions("secret-id") && !mentions("partylog") && !mentions("rocksdb"));
+    bytes += text.size();
+  }
+  CHECK(bytes > 0);
 }
 
 TEST_CASE("erasing into a copy clears what a killed run has left, and not what is in use") {

@@ -277,7 +277,8 @@ TEST_CASE("past the texts that it can remember, an erasure presumes the rest to 
 
 TEST_CASE("an erased player is remembered only for as long as a token can live") {
   World world;
-  world.now = system_time();
+  const Duration lead = GENERATE(Duration::zero(), 2 * limits::token_life);
+  world.now = system_time() + lead;
   world.run("ann", Connect{});
   const Time before = system_time();
   world.erase({"ann"});
@@ -290,8 +291,9 @@ TEST_CASE("an erased player is remembered only for as long as a token can live")
 
   world.wait(limits::token_life - 1h);
   world.engine->flush();
-  CHECK(world.engine->erased_at("ann"));
-  CHECK(world.engine->next_deadline() == *world.engine->erased_at("ann") + limits::token_life);
+  REQUIRE(world.engine->erased_at("ann"));
+  CHECK(world.engine->next_deadline() ==
+        std::max(*world.engine->erased_at("ann"), world.commits.back().at) + limits::token_life);
   world.wait(2h);
   while (world.engine->erased_at("ann")) world.engine->flush();
   CHECK(decompress(world.log->derived().get("erased-players")) == as_text(Hash{}));

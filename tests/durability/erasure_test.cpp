@@ -226,7 +226,9 @@ TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewri
   const Request invite{.actor = "bob", .command = Invite{"secret-id"}, .request_id = "r"};
   world.run({.actor = "secret-id", .command = Create{}, .request_id = "secret-request"});
   world.run(invite);
-  world.run({.actor = "cat", .command = Invite{"secret-id"}, .request_id = "invite:secret-id"});
+  const Request naming{
+      .actor = "cat", .command = Invite{"secret-id"}, .request_id = "to:secret-id"};
+  world.run(naming);
   const auto prune = [&] {
     world.now += 1s;
     world.engine->decide({"ann", Connect{}}, {}, world.now);
@@ -252,10 +254,28 @@ TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewri
   CHECK_THAT(stored_text(*world.log), !mentions("secret"));
   world.reopen();
   // It does not run twice, and does not confirm whom it was for.
+  CHECK(world.run(naming).reason() == Reason::request_id_reused);
   CHECK(world.run(invite).repeated);
   CHECK(world.run({.actor = "bob", .command = Invite{"guess"}, .request_id = "r"}).repeated);
   CHECK(world.run({.actor = "bob", .command = Leave{}, .request_id = "r"}).reason() ==
         Reason::request_id_reused);
+}
+
+TEST_CASE("a request whose id an erasure has replaced does not run again") {
+  World world{{.require_connection = false}};
+  const Request early{.actor = "cat", .command = Invite{"secret-id"}, .request_id = "1:secret-id"};
+  const Request late{.actor = "dan", .command = Invite{"secret-id"}, .request_id = "2:secret-id"};
+  REQUIRE(world.run(early));
+  world.run({.command = Erase{{"secret-id"}}});
+  REQUIRE(world.run(late));
+  world.engine->settle();
+  world.reopen();
+  for (const Request& retry : {early, late})
+    CHECK(world.run(retry).reason() == Reason::request_id_reused);
+  CHECK_THAT(stored_text(*world.log), !mentions("secret"));
+  CHECK(world.run({.actor = "eve", .command = Create{}, .request_id = early.request_id}));
+  world.wait(world.state().rules.request_window);
+  CHECK(world.run(early));
 }
 
 TEST_CASE("an erasure leaves what others wrote too, and an id that nobody has changes nothing") {

@@ -6,6 +6,7 @@
 #include <partylog/log/errors.hpp>
 
 #include "log/platform/platform.hpp"
+#include "log/store/rocks/disk/encrypted_disk.hpp"
 #include "log/store/rocks/disk/files.hpp"
 
 namespace partylog::rocks {
@@ -35,7 +36,8 @@ std::unique_ptr<StagedDirectory> StagedDirectory::temporary() try {
       continue;  // It is in use.
     }
   }
-  auto staged = std::make_unique<StagedDirectory>(platform::make_temporary_directory(prefix));
+  auto staged = std::make_unique<StagedDirectory>(platform::make_temporary_directory(prefix),
+                                                  &encrypted_disk());
   staged->was_made_ = true;
   return staged;
 } catch (const std::filesystem::filesystem_error& error) {

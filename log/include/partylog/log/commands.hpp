@@ -329,6 +329,11 @@ struct TakeOver {
   std::string node{};
 };
 
+/// Ends a join code that can admit nobody, since an imported log lacks the key to its hash.
+struct DropCode {
+  CodeId code_id{};
+};
+
 // The steps of an erasure.
 
 /// Ends all that a player holds: their sessions, their seat, their invites and their ticket.
@@ -363,7 +368,7 @@ using Command =
                  Withdraw, Ban, Unban, SetData, SetMemberData, StartReadyCheck, Erase, Evict,
                  Forget, FinishErasure, Redact, ConfirmMatch, DeclineMatch, LeaveMatch, SetMatch,
                  Backfill, EndMatch, NoteWait, QuickJoin, SetHostData, SetHostMemberData, Suspend,
-                 Unsuspend>;
+                 Unsuspend, DropCode>;
 
 /// As JSON spells it: `create_code`.
 std::string_view name_of(const Command& command);

@@ -286,7 +286,7 @@ struct CodeBarred {
   CodeId code_id{};
   PlayerId player{};
 };
-enum class CodeEnd : std::uint8_t { revoked, replaced, expired, used_up, party_closed };
+enum class CodeEnd : std::uint8_t { revoked, replaced, expired, used_up, party_closed, imported };
 struct CodeEnded {
   CodeId code_id{};
   CodeEnd cause{};
