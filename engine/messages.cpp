@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "log/describe/commands.hpp"
 #include "projections/state/target.hpp"
 
 namespace partylog {

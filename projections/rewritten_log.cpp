@@ -51,19 +51,19 @@ std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position po
   return request != nullptr ? std::optional{request->players} : std::nullopt;
 }
 
-void keep_replaced_requests(Log& log, Time since, Position last, const PersonalText& personal,
+void keep_replaced_requests(Log& log, Position last, const PersonalText& personal,
                             ErasedPlayers& erased) {
-  const auto is_too_old = [&](const Commit& commit) {
-    if (commit.retry_until && personal.is_named_in_request_id(commit))
-      erased.add_request(commit.request.actor, commit.request.request_id, *commit.retry_until);
-    return commit.at < since;
-  };
-  if (!find_last(log, last, is_too_old)) {
-    const Projection base = beginning_of(log);
-    for (const Receipt& receipt : base.state->pruned_receipts) {
-      if (personal.is_named_in_request_id(receipt))
-        erased.add_request(receipt.actor, receipt.request_id, receipt.until);
-    }
+  const Time now = time_near(log, last);
+  const Projection start = nearest_with_receipts(log, {last});
+  for (const Receipt& receipt : start.state->pruned_receipts) {
+    if (receipt.until > now && personal.is_named_in_request_id(receipt))
+      erased.add_request(receipt.actor, receipt.request_id, receipt.until);
+  }
+  for (CommitReader reader{log, start.head}; reader.head().position < last && reader.advance();) {
+    const Commit& commit = reader.commit();
+    if (commit.retry_until > now && personal.is_named_in_request_id(commit))
+      erased.add_request(commit.request.actor, commit.request.request_id,
+                         commit.retry_until.value());
   }
   erased.save(log);
 }

@@ -17,9 +17,9 @@ std::optional<Forget> unapplied_forget(Log& log, Position position);
 /// no such request, or has been pruned.
 std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position position);
 
-/// Adds to `erased`, and saves, the request ids from `since` to `last` that the rewrite will
-/// replace.
-void keep_replaced_requests(Log& log, Time since, Position last, const PersonalText& personal,
+/// Adds to `erased` the request ids that can be retried at `last` and that the rewrite will
+/// replace, and saves it.
+void keep_replaced_requests(Log& log, Position last, const PersonalText& personal,
                             ErasedPlayers& erased);
 
 /// Builds the log anew up to the `Forget` at `last`, without the players that it names. The new

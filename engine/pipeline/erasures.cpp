@@ -115,12 +115,12 @@ void Erasures::read_log() {
   };
   const auto found = std::make_shared<Found>(Found{.erased = erased_});
   post(
-      [&log = log_, found, players = round_->players, last = round_->read_to, now = now_,
-       since = retries_begin()](const Job& job) {
+      [&log = log_, found, players = round_->players, last = round_->read_to,
+       now = now_](const Job& job) {
         found->personal = std::make_shared<PersonalText>(players, log, last, job, &found->holders);
         found->erased.add(players, now);
         // Already now, since a prune may take the rewrite's place.
-        keep_replaced_requests(log, since, last, *found->personal, found->erased);
+        keep_replaced_requests(log, last, *found->personal, found->erased);
       },
       [this, found] {
         round_->personal = found->personal;
@@ -134,9 +134,9 @@ void Erasures::rewrite_log() {
   // A second try may find the log rewritten, so it keeps what the first has found.
   if (!round_->erased) round_->erased = std::make_shared<ErasedPlayers>(erased_);
   post(
-      [this, last = *round_->forgotten_at, personal = round_->personal, erased = round_->erased,
-       since = retries_begin()](const Job& job) {
-        if (personal) keep_replaced_requests(log_, since, last, *personal, *erased);
+      [this, last = *round_->forgotten_at, personal = round_->personal,
+       erased = round_->erased](const Job& job) {
+        if (personal) keep_replaced_requests(log_, last, *personal, *erased);
         maintenance_.erase(last, personal.get(), job);
       },
       [this] {

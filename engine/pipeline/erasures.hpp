@@ -87,7 +87,6 @@ class Erasures {
   void begin_round();
   void read_log();
   void rewrite_log();
-  Time retries_begin() const { return now_ - state_.rules.request_window; }
   void expire_erased_players();
   /// These return false if the budget ran out first.
   bool evict(Sequencer& sequencer, Budget budget);

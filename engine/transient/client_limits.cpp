@@ -1,6 +1,7 @@
 #include "engine/transient/client_limits.hpp"
 
 #include "engine/tuning.hpp"
+#include "log/describe/commands.hpp"
 
 namespace partylog {
 namespace {

@@ -95,6 +95,13 @@ void ErasedPlayers::drop_expired(Time now) {
   }
 }
 
+void ErasedPlayers::move_back(Duration lead) {
+  next_expiry_.reset();
+  retries_end_ = Time::min();
+  for (const auto& [mark, life] : std::exchange(marks_, {}))
+    keep(mark, {life.erased_at, std::max(life.until - lead, life.erased_at + limits::token_life)});
+}
+
 /// A token's life is by the system's clock, but the writer's drops the mark. Either may be ahead.
 ErasedPlayers::Life ErasedPlayers::erased_now(Time now) {
   const Time at = system_time();

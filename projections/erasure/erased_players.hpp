@@ -41,6 +41,8 @@ class ErasedPlayers {
   /// Only after `add`.
   void add_request(const PlayerId& actor, std::string_view request_id, Time until);
   void drop_expired(Time now);
+  /// For a log whose end has been moved back by `lead`.
+  void move_back(Duration lead);
   Deadline next_expiry() const { return next_expiry_; }
 
  private:

@@ -166,7 +166,8 @@ void Eraser::edit(Record& record) {
   const bool is_theirs = personal_.players().is_named_in(record);
   if (auto* receipt = std::get_if<Receipt>(&record.content)) {
     receipt->fingerprint = {};
-    if (is_theirs || personal_.is_named_in_request_id(*receipt)) disguise(receipt->request_id);
+    if (personal_.players().contains(receipt->actor) || personal_.is_named_in_request_id(*receipt))
+      disguise(receipt->request_id);
     // Nothing says who wrote the data of its old copy of a party.
     Concern concern = receipt->party ? personal_.concern_of(receipt->party->id) : Concern{};
     concern.presumes_theirs = true;

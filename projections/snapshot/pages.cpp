@@ -3,6 +3,8 @@
 #include <absl/hash/hash.h>
 #include <boost/sort/spreadsort/integer_sort.hpp>
 
+#include <partylog/log/log.hpp>
+
 #include "log/codec/codec.hpp"
 #include "log/codec/packing.hpp"
 #include "projections/schema.capnp.h"

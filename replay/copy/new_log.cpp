@@ -4,6 +4,7 @@
 
 #include "log/store/commit_reader.hpp"
 #include "projections/derived_writer.hpp"
+#include "projections/erasure/erased_players.hpp"
 #include "projections/state/invariants.hpp"
 #include "replay/past/rebuilding.hpp"
 
@@ -77,6 +78,13 @@ void NewLog::begin_with(const Base& base) {
   if (base.snapshot.empty()) return;
   log_->prune(base);
   head_ = base.head;
+}
+
+void NewLog::remember_erased_of(Log& original, Duration lead) {
+  if (std::optional<ErasedPlayers> erased = ErasedPlayers::of(original)) {
+    erased->move_back(lead);
+    erased->save(*log_);
+  }
 }
 
 void NewLog::add(const Commit& commit) {

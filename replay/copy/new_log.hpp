@@ -5,7 +5,6 @@
 #include <partylog/replay/copies.hpp>
 
 #include "log/store/store.hpp"
-#include "projections/erasure/erased_players.hpp"
 #include "projections/snapshot/snapshot.hpp"
 
 namespace partylog {
@@ -23,10 +22,8 @@ class NewLog {
   /// For a pruned log, before any commit.
   void begin_with(const Base& base);
 
-  /// So that the copy refuses the same tokens as its original.
-  void remember_erased_of(Log& original) {
-    if (const auto erased = ErasedPlayers::of(original)) erased->save(*log_);
-  }
+  /// So that the copy refuses the same tokens and retries as its original, which is `lead` ahead.
+  void remember_erased_of(Log& original, Duration lead = {});
 
   void add(const Commit& commit);
 

@@ -17,6 +17,8 @@ class Retimer {
   Retimer() = default;
   Retimer(Time now, Time end) : now_(now), lead_(end - now) {}
 
+  Duration lead() const { return lead_; }
+
   /// A commit and its deadlines move by the same amount, but never to before the previous commit.
   void edit_time(Time& at) {
     shift_ = at <= now_ ? Duration::zero() : std::min(lead_, at - previous_);
@@ -87,7 +89,7 @@ Copy rewrite(Log& log, NewLog copy, Start start, const View& sound, Retimer reti
       with_receipts(log, starting_point(log, start, {end.position}), sound.time());
   if (beginning.head.position > end.position) throw Pruned{};
   copy.begin_with(rewritten_base(beginning, id, retimer));
-  copy.remember_erased_of(log);
+  copy.remember_erased_of(log, retimer.lead());
   const ProgressReporter reporter{log, progress};
   for (CommitReader reader{log, beginning.head};
        reader.head().position < end.position && reader.advance();) {

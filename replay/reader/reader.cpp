@@ -3,6 +3,7 @@
 #include <partylog/replay/reader.hpp>
 
 #include "engine/validation.hpp"
+#include "log/json/json.hpp"
 #include "log/text/text.hpp"
 #include "replay/cases/extract.hpp"
 #include "replay/history/empty_history.hpp"

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include "log/json/json.hpp"
 #include "projections/json.hpp"
@@ -35,6 +36,12 @@ json::object matchmaking_json(const Matchmaking& found) {
           {"team_gap", std::llround(found.team_gap)}};
 }
 
+std::set<PlayerId> players_in(const Outcome& outcome) {
+  std::set<PlayerId> players;
+  for_each_of<PlayerId>(outcome.events, [&](const PlayerId& player) { players.insert(player); });
+  return players;
+}
+
 void narrate(Divergence& divergence, const Narrator& say) {
   if (!divergence.rematched.empty()) return;
   const bool is_timer = std::holds_alternative<Timeout>(divergence.request.command);
@@ -48,9 +55,14 @@ void narrate(Divergence& divergence, const Narrator& say) {
     }
   }
   if (divergence.recorded.text != divergence.anew.text) return;
-  // They differ in a field that sentences leave out.
-  for (Outcome* outcome : {&divergence.recorded, &divergence.anew})
-    outcome->text = json_line(outcome_json(*outcome));
+  // They differ in something that sentences leave out.
+  const bool has_other_players = players_in(divergence.recorded) != players_in(divergence.anew);
+  for (Outcome* outcome : {&divergence.recorded, &divergence.anew}) {
+    outcome->text =
+        has_other_players
+            ? outcome->text + ", with " + printable(say.list(players_in(*outcome), std::identity{}))
+            : json_line(outcome_json(*outcome));
+  }
 }
 
 Endings::Ending ending_in(const View& state, const RedecideQuestion& question,

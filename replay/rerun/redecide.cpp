@@ -211,6 +211,7 @@ class Redecider {
     const std::int64_t guesses = sandbox_->guesses();
     again = sandbox_->run(again);
     if (again.refusal) again.party = target;
+    if (rematching_) rematching_->note_fork(commit, again, forked());
     if (!concerns_scope && !is_in_scope(forked(), again)) return;
 
     const bool is_guess = sandbox_->guesses() > guesses || (searches_again && !again.refusal);

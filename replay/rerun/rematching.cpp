@@ -20,6 +20,19 @@ void Rematching::before(const Commit& commit, const State& state) {
   note_events(commit, state);
 }
 
+void Rematching::note_fork(const Commit& recorded, const Commit& again, const State& forked) {
+  const auto was = std::ranges::find_if(recorded.events, is_any<Queued>);
+  const auto anew = std::ranges::find_if(again.events, is_any<Queued>);
+  if (was == recorded.events.end() || anew == again.events.end()) return;
+  const Queued& queued = *was->as<Queued>();
+  const Entry& entry = *forked.entries.find(anew->as<Queued>()->entry);
+  const QueueRules* queue = queue_named(forked.rules, entry.queue());
+  if (queue != nullptr && entry.id == queued.entry &&
+      !std::ranges::equal(queued.tickets, entry.tickets, {}, &TicketHolder::player,
+                          &TicketHolder::player))
+    regrouped_[entry.id] = contender_for(entry, *queue, forked);
+}
+
 void Rematching::catch_up(const State& state, Time time) {
   if (std::exchange(has_new_rules_, false)) adopt_rules(state);
   for (const EntryId id : std::exchange(stale_, {})) take_up(id, state);
@@ -72,8 +85,9 @@ void Rematching::take_up(EntryId id, const State& state) {
   if (known.anew || queue == nullptr ||
       (!agenda_.rules().match_offline && state.lacks_a_player(*entry)))
     return;
-  if (std::optional<Contender> contender = contender_for(*entry, *queue, state))
-    agenda_.add(*std::move(contender), pass_);
+  std::optional<Contender> contender =
+      regrouped_.contains(id) ? regrouped_.at(id) : contender_for(*entry, *queue, state);
+  if (contender) agenda_.add(*std::move(contender), pass_);
 }
 
 void Rematching::note_events(const Commit& commit, const State& state) {
@@ -113,8 +127,9 @@ void Rematching::count(const Match& match, Time at, bool is_new, std::optional<F
     TeamLoad load;
     for (const EntryId id : team) {
       Known& known = entries_.at(id);
-      const auto size = static_cast<int>(known.entry.tickets.size());
-      load = {load.players + size, load.ratings + size * ratings.emplace_back(known.rating)};
+      Contender own{.size = static_cast<int>(known.entry.tickets.size()), .rating = known.rating};
+      if (fate == &Known::anew && regrouped_.contains(id)) own = regrouped_.at(id).value_or(own);
+      load = {load.players + own.size, load.ratings + own.size * ratings.emplace_back(own.rating)};
       if (known.*fate) continue;
       known.*fate = {at - known.entry.queued_at, company};
       if (known.entry.queued_at >= question_.since.value_or(Time::min()))

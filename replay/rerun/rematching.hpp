@@ -11,9 +11,10 @@ namespace partylog {
 
 /// Matches the recorded entries of the queues that a fork changes, under the fork's rules.
 ///
-/// Each entry comes when it did, and goes when it was cancelled or its players queued again. One
-/// that the log has matched waits on until it would have expired. Every match is confirmed, and
-/// none is backfilled, since the log cannot say what the players of another match would have done.
+/// Each entry comes when it did, with the players that it has in the fork. It goes when it was
+/// cancelled or its players queued again. One that the log has matched waits on until it would have
+/// expired. Every match is confirmed, and none is backfilled, since the log cannot say what the
+/// players of another match would have done.
 class Rematching {
  public:
   /// `question` must outlive it.
@@ -21,6 +22,9 @@ class Rematching {
 
   /// Call with each commit in turn. `state` is from just before it.
   void before(const Commit& commit, const State& state);
+
+  /// Call first, with what the fork has made of `recorded`. `forked` is from just after that.
+  void note_fork(const Commit& recorded, const Commit& again, const State& forked);
 
   struct Conclusion {
     std::vector<QueueComparison> queues;
@@ -73,6 +77,8 @@ class Rematching {
   Agenda agenda_;
   std::map<std::string, Tallies> queues_;
   std::map<EntryId, Known> entries_;
+  /// The entries that have other players in the fork. Empty if their queue does not take those.
+  std::map<EntryId, std::optional<Contender>> regrouped_;
   std::map<PlayerId, EntryId> last_entry_;
   /// The entries that the log has matched and the fork has not, by when they expire.
   std::set<std::pair<Time, EntryId>> expiries_;

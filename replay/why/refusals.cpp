@@ -352,8 +352,9 @@ class RefusalExplainer {
   std::string unknown_code() const {
     const PastEvent lost = context_.code_lost_in_import();
     if (!lost) return "The log shows no party with that code, so it was probably mistyped";
-    return "The code was mistyped, or older than the import of the log, which ended all codes " +
-           say_.when(*lost.commit);
+    return say_.format(
+        "The code was mistyped, or older than the import of the log, which ended all codes (#{})",
+        lost.commit->position);
   }
 
   std::string bad_code() const {

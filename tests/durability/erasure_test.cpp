@@ -266,6 +266,13 @@ TEST_CASE("a request whose id an erasure has replaced does not run again") {
   const Request early{.actor = "cat", .command = Invite{"secret-id"}, .request_id = "1:secret-id"};
   const Request late{.actor = "dan", .command = Invite{"secret-id"}, .request_id = "2:secret-id"};
   REQUIRE(world.run(early));
+  const Duration window = world.state().rules.request_window;
+  // A shorter window does not shorten that of earlier requests.
+  world.run({.command = SetRules{{{"request_window", "1s"}}}});
+  for (int commit = 0; commit < 20; ++commit) {
+    world.wait(1s);
+    world.run("ann", SetReady{true});
+  }
   world.run({.command = Erase{{"secret-id"}}});
   REQUIRE(world.run(late));
   world.engine->settle();
@@ -274,8 +281,22 @@ TEST_CASE("a request whose id an erasure has replaced does not run again") {
     CHECK(world.run(retry).reason() == Reason::request_id_reused);
   CHECK_THAT(stored_text(*world.log), !mentions("secret"));
   CHECK(world.run({.actor = "eve", .command = Create{}, .request_id = early.request_id}));
-  world.wait(world.state().rules.request_window);
+  world.wait(window);
   CHECK(world.run(early));
+}
+
+TEST_CASE("a pruned receipt outlives the erasure of a player who joined the party later") {
+  World world{{.require_connection = false}};
+  world.run("ann", Create{});
+  const Request first{.actor = "ann", .command = CreateCode{}, .request_id = "1"};
+  REQUIRE(world.run("bob", Join{world.run(first).code}));
+  world.run({.actor = "ann", .command = CreateCode{}, .request_id = "2"});
+  world.wait(1s);
+  world.run("cat", Create{});
+  world.engine->prune(world.now);
+  world.erase({"bob"});
+  world.reopen();
+  CHECK(world.run(first).repeated);
 }
 
 TEST_CASE("an erasure leaves what others wrote too, and an id that nobody has changes nothing") {

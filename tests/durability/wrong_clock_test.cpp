@@ -6,6 +6,7 @@
 
 #include "log/store/store.hpp"
 #include "log/text/system_time.hpp"
+#include "projections/erasure/erased_players.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/random_play.hpp"
 #include "tests/support/shell.hpp"
@@ -164,6 +165,18 @@ TEST_CASE(
   CHECK((before <= copy.time() && copy.time() <= system_time()));
   CHECK(copy.next_deadline() == copy.time() + left);
   CHECK_THAT(shell("partylog retime copy again").err, mentions("not ahead of the clock"));
+}
+
+TEST_CASE("a retimed log keeps an erased player's hash no longer than a token lives") {
+  World world;
+  world.now = system_time() + ten_years;
+  world.run("ann", Connect{});
+  world.erase({"ann"});
+  const Scratch scratch;
+  retime(*world.log, scratch / "copy");
+  const ErasedPlayers erased = ErasedPlayers::of(*read_log(scratch / "copy")).value();
+  CHECK(erased.next_expiry() >= erased.erased_at("ann").value() + limits::token_life);
+  CHECK(erased.next_expiry() <= system_time() + limits::token_life);
 }
 
 TEST_CASE("any log with leaps can be retimed") {

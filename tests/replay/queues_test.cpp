@@ -113,6 +113,22 @@ TEST_CASE("a letter about a match begins with the queueing") {
              mentions("You joined the queue") && mentions("The match ended"));
 }
 
+TEST_CASE("a fork matches an entry with the players that it has there") {
+  World world{{.max_size = 2,
+               .require_connection = false,
+               .queues = {{"q", {.teams = 1, .team_size = 2}}}}};
+  for (const char* player : {"bob", "cat"}) world.run("ann", Invite{player});
+  for (const char* player : {"bob", "cat"}) world.run(player, Accept{.from = "ann"});
+  REQUIRE(world.run("ann", Queue{.settings = Settings{.queue = "q"}}));
+  world.wait(5s);
+  const Comparison fork =
+      redecide(*world.log, {.changes = {{"max_size", 3}, {"queues.q.team_size", 3}}}, utc());
+  CHECK(std::pair{fork.queues.at(0).recorded.matched, fork.queues.at(0).anew.matched} ==
+        std::pair<std::int64_t, std::int64_t>{1, 1});
+  CHECK(fork.kinds.at(1).first.anew.text ==
+        "party 1 queued for q as entry 1, with ann, bob and cat");
+}
+
 TEST_CASE("a fork matches the recorded entries again under other rules") {
   const bool is_added_later = GENERATE(false, true);
   World world{is_added_later ? Rules{} : with_duels()};

@@ -6,6 +6,7 @@
 
 #include "engine/decide/draft.hpp"
 #include "engine/validation.hpp"
+#include "log/describe/commands.hpp"
 #include "projections/state/target.hpp"
 
 namespace partylog {
