@@ -5,6 +5,7 @@
 #include "engine/config/rule_text.hpp"
 #include "engine/simulation/simulator.hpp"
 #include "engine/validation.hpp"
+#include "fuzz/as_imported.hpp"
 #include "fuzz/targets.hpp"
 #include "log/describe/describe.hpp"
 #include "projections/state/invariants.hpp"
@@ -183,7 +184,13 @@ Played play_commands(std::string_view bytes) {
     if (maker.below(16) == 1) request = maker.make<Request>();
     run(std::move(request));
   }
-  return {log, engine.digest()};
+  // Half of those that leave a code go on to an import, which ends it.
+  if (state.codes.size() == 0 || bytes.size() % 2 == 0) return {log, engine.digest()};
+  const auto imported = as_imported(*log);
+  const Options options{.clock = [&] { return now; },
+                        .random = seeded_random(2),
+                        .on_error = [](std::string_view /*message*/) {}};
+  return {imported, Engine::open(imported, options).digest()};
 }
 
 void commands(std::string_view bytes) {

@@ -23,13 +23,27 @@ add_link_options(LINKER:--gc-sections)
 string(COMPARE EQUAL ${TARGET_NAME} linux-x64 PARTYLOG_SERVER)
 include(libraries.cmake)
 
-# On Windows, this GCC writes a path as UTF-8 but reads one as Latin-1. A copy of its header mends that.
-if(WIN32 AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  find_file(path_header bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH REQUIRED)
-  file(READ ${path_header} text)
-  string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>" "_UCvt : std::codecvt_utf8_utf16<wchar_t>" text "${text}")
-  file(GENERATE OUTPUT mended/bits/fs_path.h CONTENT "${text}")
+# Builds with a copy of one of the compiler's headers, in which each OLD is replaced by its NEW.
+function(mend_header name)
+  find_file(header ${name} PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  file(READ ${header} text)
+  while(ARGN)
+    list(POP_FRONT ARGN old new)
+    string(REPLACE "${old}" "${new}" text "${text}")
+  endwhile()
+  file(GENERATE OUTPUT mended/${name} CONTENT "${text}")
   include_directories(SYSTEM ${PROJECT_BINARY_DIR}/mended)
+endfunction()
+
+if(WIN32 AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # This GCC writes a path as UTF-8 but reads one as Latin-1.
+  mend_header(bits/fs_path.h
+    "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>" "_UCvt : std::codecvt_utf8_utf16<wchar_t>")
+  # Its wait for an atomic can miss the notification, and every `stop_token` uses that. So a waiter
+  # checks again under the lock, and a notifier takes the lock.
+  mend_header(bits/atomic_wait.h
+    "_M_cv.wait(_M_mtx)" "if (__atomic_load_n(__addr, __ATOMIC_SEQ_CST) == __old) _M_cv.wait(_M_mtx)"
+    "_M_cv.notify_" "lock_guard<mutex>{_M_mtx}, _M_cv.notify_")
 endif()
 
 set(PARTYLOG_CLI ON)

@@ -8,7 +8,7 @@ foreach(source IN LISTS sources)
     list(APPEND portable ${source})
   endif()
 endforeach()
-set(support files naive_lobby naive_model random_play scenario world)
+set(support files naive_lobby naive_model random_play scenario stored_text world)
 list(TRANSFORM support REPLACE ".+" "${tests}/support/\\0.cpp")
 
 find_package(Threads REQUIRED)

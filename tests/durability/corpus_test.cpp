@@ -78,7 +78,8 @@ TEST_CASE("write the commands of the corpus", "[.]") {
     // Half of them go on from a state that was hard to reach.
     std::string input = !kept.empty() && dice.chance(50) ? dice.among(kept) : "";
     input.resize(static_cast<std::size_t>(dice.below(input.size() + 1)));
-    while (input.size() < 1000) input += static_cast<char>(dice.bits());
+    // An odd length ends with an import.
+    while (std::ssize(input) < 1000 + (tries % 2)) input += static_cast<char>(dice.bits());
     keep_if_new(input);
   }
   INFO(unreached.text());

@@ -11,6 +11,7 @@
 
 #include "engine/config/rule_text.hpp"
 #include "engine/jsonl/interpreter.hpp"
+#include "fuzz/as_imported.hpp"
 #include "projections/receipts/receipts.hpp"
 #include "replay/history/conditions.hpp"
 #include "replay/narration/wording.hpp"
@@ -62,6 +63,10 @@ class Stage {
     } else if (head == "takeover") {
       world_->reopen();
       world_->engine->record_takeover(rest.at(0));
+      world_->engine->flush();
+    } else if (head == "import") {
+      world_->log = fuzz::as_imported(*world_->log);
+      world_->reopen();
       world_->engine->flush();
     } else if (head == "ids") {
       use_up_request_ids(rest.at(0));

@@ -24,6 +24,7 @@ struct Performance {
 ///     wait 2m                    moves the clock and ticks
 ///     down 1h                    the host stops for that long, then resumes
 ///     takeover b                 another node becomes the writer
+///     import                     goes on with a copy, as an export and an import would make it
 ///     ids ann                    uses up her request ids for a minute
 ///     bans ann                   has her ban as many strangers as she may, silently
 ///     pushes                     shows pushes from here on

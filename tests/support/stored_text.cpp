@@ -17,10 +17,10 @@ std::string without_packing(std::string bytes) {
   return bytes;
 }
 
-std::string text_in_table(const std::string& path) {
+std::string text_in_table(const std::filesystem::path& path) {
   std::string text;
   rocksdb::SstFileReader table{{}};
-  if (!table.Open(path).ok()) return text;
+  if (!table.Open(path.string()).ok()) return text;
   const std::unique_ptr<rocksdb::Iterator> row{table.NewIterator({})};
   for (row->SeekToFirst(); row->Valid(); row->Next())
     text += row->key().ToString() + row->value().ToString();
