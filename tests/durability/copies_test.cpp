@@ -64,7 +64,7 @@ TEST_CASE("a backup and an import are the same log, and can be written to") {
 }
 
 TEST_CASE("the first writer of an imported log ends its codes, and why knows of that") {
-  World original{Rules::lobby()};
+  const World original{Rules::lobby()};
   original.gather({"ann", "bob"});
   original.gather({"cat", "dan"});
   const std::string code = original.run("ann", CreateCode{}).code;

@@ -28,10 +28,7 @@ class FileCipher final : public rocksdb::BlockAccessCipherStream {
 
   std::size_t BlockSize() override { return block_bytes; }
 
- private:
-  static constexpr int block_bytes = 4096;
-  static constexpr int aes_block_bytes = 16;
-
+ protected:
   void AllocateScratch(std::string& /*scratch*/) override {}
 
   Status EncryptBlock(std::uint64_t index, char* data, char* /*scratch*/) override {
@@ -51,6 +48,10 @@ class FileCipher final : public rocksdb::BlockAccessCipherStream {
   Status DecryptBlock(std::uint64_t index, char* data, char* scratch) override {
     return EncryptBlock(index, data, scratch);
   }
+
+ private:
+  static constexpr int block_bytes = 4096;
+  static constexpr int aes_block_bytes = 16;
 
   Hash key_;
   std::array<std::uint8_t, aes_block_bytes> start_{};
