@@ -9,14 +9,15 @@
 
 namespace partylog {
 
-[[noreturn, gnu::cold, gnu::noinline]] inline void reject(fmt::string_view pattern,
-                                                          fmt::format_args values) {
-  throw InputError(fmt::vformat(pattern, values));
+template <class... Values>
+[[noreturn, gnu::cold, gnu::noinline]] void reject(fmt::format_string<Values...> pattern,
+                                                   Values&&... values) {
+  throw InputError(fmt::format(pattern, std::forward<Values>(values)...));
 }
 
 template <class... Values>
 void require(bool holds, fmt::format_string<Values...> otherwise, Values&&... values) {
-  if (!holds) reject(otherwise, fmt::make_format_args(values...));
+  if (!holds) reject(otherwise, std::forward<Values>(values)...);
 }
 
 inline void check_range(std::string_view name, int value, int least,

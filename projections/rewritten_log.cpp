@@ -52,15 +52,16 @@ std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position po
 }
 
 void keep_replaced_requests(Log& log, Position last, const PersonalText& personal,
-                            ErasedPlayers& erased) {
+                            ErasedPlayers& erased, const Job& job) {
   const Time now = time_near(log, last);
-  const Projection start = nearest_with_receipts(log, {last});
+  const Projection start = nearest_to(log, {.position = last, .retries_end = now});
   for (const Receipt& receipt : start.state->pruned_receipts) {
     if (receipt.until > now && personal.is_named_in_request_id(receipt))
       erased.add_request(receipt.actor, receipt.request_id, receipt.until);
   }
   for (CommitReader reader{log, start.head}; reader.head().position < last && reader.advance();) {
     const Commit& commit = reader.commit();
+    job.reached(commit.position, last);
     if (commit.retry_until > now && personal.is_named_in_request_id(commit))
       erased.add_request(commit.request.actor, commit.request.request_id,
                          commit.retry_until.value());

@@ -18,9 +18,9 @@ std::optional<Forget> unapplied_forget(Log& log, Position position);
 std::optional<std::vector<PlayerId>> pseudonyms_in_request(Log& log, Position position);
 
 /// Adds to `erased` the request ids that can be retried at `last` and that the rewrite will
-/// replace, and saves it.
+/// replace, and saves it. Throws `StoreError` and `Interrupted`.
 void keep_replaced_requests(Log& log, Position last, const PersonalText& personal,
-                            ErasedPlayers& erased);
+                            ErasedPlayers& erased, const Job& job);
 
 /// Builds the log anew up to the `Forget` at `last`, without the players that it names. The new
 /// index goes into the store `index`, and the new snapshots get names that readers pass over. The

@@ -120,7 +120,7 @@ void Erasures::read_log() {
         found->personal = std::make_shared<PersonalText>(players, log, last, job, &found->holders);
         found->erased.add(players, now);
         // Already now, since a prune may take the rewrite's place.
-        keep_replaced_requests(log, last, *found->personal, found->erased);
+        keep_replaced_requests(log, last, *found->personal, found->erased, job);
       },
       [this, found] {
         round_->personal = found->personal;
@@ -136,7 +136,7 @@ void Erasures::rewrite_log() {
   post(
       [this, last = *round_->forgotten_at, personal = round_->personal,
        erased = round_->erased](const Job& job) {
-        if (personal) keep_replaced_requests(log_, last, *personal, *erased);
+        if (personal) keep_replaced_requests(log_, last, *personal, *erased, job);
         maintenance_.erase(last, personal.get(), job);
       },
       [this] {

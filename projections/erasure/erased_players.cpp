@@ -89,16 +89,13 @@ void ErasedPlayers::add_request(const PlayerId& actor, std::string_view request_
 }
 
 void ErasedPlayers::drop_expired(Time now) {
-  next_expiry_.reset();
-  for (const auto& [mark, life] : std::exchange(marks_, {})) {
+  for (const auto& [mark, life] : take_marks()) {
     if (now < life.until) keep(mark, life);
   }
 }
 
 void ErasedPlayers::move_back(Duration lead) {
-  next_expiry_.reset();
-  retries_end_ = Time::min();
-  for (const auto& [mark, life] : std::exchange(marks_, {}))
+  for (const auto& [mark, life] : take_marks())
     keep(mark, {life.erased_at, std::max(life.until - lead, life.erased_at + limits::token_life)});
 }
 
@@ -114,6 +111,12 @@ ErasedPlayers::Mark ErasedPlayers::mark_of(std::string_view player,
   const Hash hash = sha256({as_text(key_), player, "\n", request_id});
   std::string_view bytes = as_text(hash);
   return take_front<Mark>(bytes);
+}
+
+ErasedPlayers::Marks ErasedPlayers::take_marks() {
+  next_expiry_.reset();
+  retries_end_ = Time::min();
+  return std::exchange(marks_, {});
 }
 
 void ErasedPlayers::keep(const Mark& mark, const Life& life) {

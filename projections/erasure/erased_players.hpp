@@ -52,6 +52,7 @@ class ErasedPlayers {
     Time erased_at;
     Time until;
   };
+  using Marks = std::map<Mark, Life>;
 
   static constexpr Mark anyone{};
   static constexpr Time not_a_player = Time::min();
@@ -59,10 +60,11 @@ class ErasedPlayers {
   static Life erased_now(Time now);
   bool has_request(const Request& request, Time now) const;
   Mark mark_of(std::string_view player, std::string_view request_id = {}) const;
+  Marks take_marks();
   void keep(const Mark& mark, const Life& life);
 
   Hash key_{};
-  std::map<Mark, Life> marks_;
+  Marks marks_;
   Deadline next_expiry_;
   Time retries_end_ = Time::min();
 };

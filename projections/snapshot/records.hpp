@@ -55,8 +55,9 @@ PARTYLOG_DESCRIBE_TEXT(StoredPlayer, text_kind::name(&StoredPlayer::name),
 PARTYLOG_DESCRIBE_TEXT(StoredParty, text_kind::label(&StoredParty::last_queue))
 PARTYLOG_DESCRIBE_TEXT(SourceMisses, text_kind::source(&SourceMisses::source))
 
-/// The stored form of a table's record.
 Globals globals_of(const State& state);
+
+/// The stored form of a table's record.
 StoredPlayer stored(const Player& player);
 StoredParty stored(const PartyRecord& party);
 inline PendingInvite stored(const InviteRecord& invite) {

@@ -165,10 +165,8 @@ class CaseRunner {
 
   Commit decide(const Commit& asked) {
     complaint_.clear();
-    const Command& command = asked.request.command;
     try {
-      if (!is_timer(asked) && !is_command<Evict, DropCode>(command))
-        validate(asked.request, state());
+      if (!is_decided_for_engine(asked.request.command)) validate(asked.request, state());
     } catch (const InputError& error) {
       complaint_ = fmt::format(" ({})", error.what());
       return {.at = asked.at, .request = asked.request, .refusal = Refusal{Reason::invalid}};

@@ -60,8 +60,8 @@ class Clause {
     return fmt::format("{} disconnected{}", closed.player, on(closed.session));
   }
   std::string operator()(const WentOffline& went) const {
-    if (!has_party_) return fmt::format("they could reconnect {}", until(went.gone_at));
-    return fmt::format("their seat in {} was kept {}", party_, until(went.gone_at));
+    if (!has_party_) return "they could reconnect " + grace(went.gone_at);
+    return fmt::format("their seat in {} was kept {}", party_, grace(went.gone_at));
   }
   std::string operator()(const Returned& /*returned*/) const {
     return has_party_ ? fmt::format("they were back in {} within grace", party_)
@@ -69,7 +69,7 @@ class Clause {
   }
   std::string operator()(const GraceChanged& changed) const {
     return fmt::format("{} was offline, and could reconnect {}", changed.player,
-                       until(changed.gone_at));
+                       grace(changed.gone_at));
   }
   std::string operator()(const Gone& gone) const {
     return fmt::format("{} had stayed offline past their grace", gone.player);
@@ -400,6 +400,10 @@ class Clause {
  private:
   std::string until(Deadline deadline) const {
     return deadline ? "until " + narrator_.time(*deadline) : "without a time limit";
+  }
+  /// The end of a match, or a change of rules, can start a grace that has no deadline.
+  std::string grace(Deadline deadline) const {
+    return until(deadline) + (deadline ? "" : " so far");
   }
   static std::string teams_of(const std::vector<Seat>& seats) {
     std::map<int, std::vector<std::string>> teams;

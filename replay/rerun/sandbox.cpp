@@ -26,9 +26,13 @@ std::string_view fault_in(const DamageError& error) {
   return message.substr(message.find(": ") + 2);
 }
 
+bool is_decided_for_engine(const Command& command) {
+  return is_command<Timeout, Evict, DropCode>(command);
+}
+
 bool is_bookkeeping(const Command& command) {
   return is_command<Erase>(command) ||
-         (sender_of(command) == Sender::engine && !is_command<Timeout, Evict, DropCode>(command));
+         (sender_of(command) == Sender::engine && !is_decided_for_engine(command));
 }
 
 Rules rules_for_rerun(const Rules& rules, const RuleChanges& changes) {

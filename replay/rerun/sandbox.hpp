@@ -17,6 +17,8 @@ std::string sandbox_code(CodeId id);
 /// What is wrong with a state that is in no log: the message without its position.
 std::string_view fault_in(const DamageError& error);
 
+/// Whether the engine issues a command by itself, and yet it is decided as a player's is.
+bool is_decided_for_engine(const Command& command);
 /// Whether a command is the log's own bookkeeping, which is not run again.
 bool is_bookkeeping(const Command& command);
 

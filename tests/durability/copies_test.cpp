@@ -10,7 +10,6 @@
 
 #include "log/store/commit_reader.hpp"
 #include "log/store/opening.hpp"
-#include "log/store/rocks/disk/encrypted_disk.hpp"
 #include "log/store/rocks/rocks_log.hpp"
 #include "log/store/rocks/staging.hpp"
 #include "projections/index/index.hpp"
@@ -199,15 +198,14 @@ TEST_CASE("erasing keeps any log sound and deciding the same") {
 TEST_CASE("the scratch copy of an erasure cannot be read from its files") {
   const World world;
   world.run("secret-id", Connect{});
-  const Scratch scratch;
-  const auto stage_it = [&] {
-    return std::make_unique<rocks::StagedDirectory>(scratch / "copy", &rocks::encrypted_disk());
-  };
-  NewLog copy = NewLog::copy_of(*world.log, stage_it, {}, {});
+  NewLog copy = NewLog::copy_of(*world.log, stage_temporarily, {}, {});
   CHECK(copy.check().state.digest() == world.view().digest());
   std::size_t bytes = 0;
-  for (const auto& file : std::filesystem::recursive_directory_iterator{scratch / "copy"}) {
-    const std::string text = file.is_regular_file() ? expanded(read_file(file)) : "";
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator{std::filesystem::temp_directory_path()}) {
+    if (!file.is_regular_file() || file.path().string().find("-scratch-") == std::string::npos)
+      continue;
+    const std::string text = expanded(read_file(file));
     CHECK_THAT(text, !mentions("secret-id") && !mentions("partylog") && !mentions("rocksdb"));
     bytes += text.size();
   }

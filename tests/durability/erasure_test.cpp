@@ -10,6 +10,7 @@
 #include "log/store/rocks/rocks_log.hpp"
 #include "projections/erasure/erased_players.hpp"
 #include "projections/index/index.hpp"
+#include "projections/snapshot/rebuild.hpp"
 #include "replay/history/directory.hpp"
 #include "replay/past/rebuilding.hpp"
 #include "tests/support/catch.hpp"
@@ -262,7 +263,8 @@ TEST_CASE("no receipt tells of an erased player, also if a prune takes the rewri
 }
 
 TEST_CASE("a request whose id an erasure has replaced does not run again") {
-  World world{{.require_connection = false}};
+  // With snapshots that are later than the early request.
+  World world{{.require_connection = false}, memory_log(), eager_maintenance};
   const Request early{.actor = "cat", .command = Invite{"secret-id"}, .request_id = "1:secret-id"};
   const Request late{.actor = "dan", .command = Invite{"secret-id"}, .request_id = "2:secret-id"};
   REQUIRE(world.run(early));
@@ -273,6 +275,8 @@ TEST_CASE("a request whose id an erasure has replaced does not run again") {
     world.wait(1s);
     world.run("ann", SetReady{true});
   }
+  world.engine->settle();
+  REQUIRE_FALSE(snapshots_of(*world.log).empty());
   world.run({.command = Erase{{"secret-id"}}});
   REQUIRE(world.run(late));
   world.engine->settle();

@@ -108,9 +108,16 @@ TEST_CASE("stats has the waits by queue and size of party") {
 
 TEST_CASE("a letter about a match begins with the queueing") {
   World world{with_duels()};
+  // An earlier search, at 21:00, runs out.
+  REQUIRE(queue_rated(world, "ann", 1));
+  world.wait(2h);
   const Filter filter{.player = "ann", .match = play_a_slow_duel(world)};
-  CHECK_THAT(Reader::open(world.log).report(filter, Recipient::player).text,
-             mentions("You joined the queue") && mentions("The match ended"));
+  const std::string letter =
+      Reader::open(world.log, {.zone = utc()}).report(filter, Recipient::player).text;
+  INFO(letter);
+  CHECK_THAT(letter, mentions("You joined the queue") && mentions("The match ended") &&
+                         mentions("23:00") && !mentions("21:00"));
+  CHECK(letter.find("You joined the queue") < letter.find("The match ended"));
 }
 
 TEST_CASE("a fork matches an entry with the players that it has there") {
