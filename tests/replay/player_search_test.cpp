@@ -7,6 +7,7 @@
 
 #include <partylog/replay/reader.hpp>
 
+#include "log/store/opening.hpp"
 #include "log/text/text.hpp"
 #include "projections/index/name_list.hpp"
 #include "replay/history/directory.hpp"

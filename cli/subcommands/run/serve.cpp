@@ -10,6 +10,7 @@
 #include "engine/validation.hpp"
 #include "log/json/json.hpp"
 #include "log/requirements.hpp"
+#include "server/limits.hpp"
 #include "server/server.hpp"
 
 namespace partylog::cli {
