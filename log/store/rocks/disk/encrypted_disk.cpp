@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <memory>
 
 #include <boost/endian/conversion.hpp>
@@ -16,8 +17,8 @@ namespace {
 
 using rocksdb::Status;
 
-/// Each file begins with a random one.
-constexpr std::size_t nonce_bytes = 8;
+/// Each file begins with its number, which no other file has under the same key.
+constexpr std::size_t nonce_bytes = sizeof(std::uint64_t);
 
 /// AES in counter mode. Its blocks are long, since each costs a call.
 class FileCipher final : public rocksdb::BlockAccessCipherStream {
@@ -66,8 +67,8 @@ class Ciphers final : public rocksdb::EncryptionProvider {
   std::size_t GetPrefixLength() const override { return nonce_bytes; }
 
   Status CreateNewPrefix(const std::string& /*file*/, char* prefix,
-                         std::size_t size) const override {
-    random_bytes({reinterpret_cast<std::uint8_t*>(prefix), size});
+                         std::size_t /*size*/) const override {
+    boost::endian::store_big_u64(reinterpret_cast<std::uint8_t*>(prefix), ++files_);
     return Status::OK();
   }
 
@@ -86,6 +87,7 @@ class Ciphers final : public rocksdb::EncryptionProvider {
 
  private:
   Hash key_{};
+  mutable std::atomic<std::uint64_t> files_ = 0;
 };
 
 }  // namespace
