@@ -27,10 +27,12 @@ PastStates::Excerpt ExplanationContext::excerpt_for(const Question& question,
   return states.after(commit.position - 1, subjects);
 }
 
-PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test) const {
+PastEvent ExplanationContext::last_in(const Mention& mention, const EventTest& test,
+                                      Time since) const {
   const Commit* found = cache.of(mention).last_of_kind(
       test.kind, commit.position,
-      [&](const Commit& earlier) { return std::ranges::any_of(earlier.events, test.holds); });
+      [&](const Commit& earlier) { return std::ranges::any_of(earlier.events, test.holds); },
+      since);
   if (found == nullptr) return {};
   const auto event = std::ranges::find_if(found->events.rbegin(), found->events.rend(), test.holds);
   return {found, &*event};
@@ -53,6 +55,10 @@ PastEvent ExplanationContext::last_around(const PlayerId& whose, const EventTest
   return shared && (!own || shared.commit->position > own.commit->position) ? shared : own;
 }
 
+PastEvent ExplanationContext::drop_of(const PlayerId& absent) const {
+  return last_in(absent, of_player<WentOffline>(absent), state.player(absent).absence->since);
+}
+
 PastEvent ExplanationContext::creation_of_code(const std::string& hash) const {
   return last_in(CodeHash{hash}, any_event<CodeCreated>());
 }
@@ -65,6 +71,11 @@ PastEvent ExplanationContext::code_lost_in_import() const {
 const Commit* ExplanationContext::restart_since(Time since) const {
   constexpr auto is_restart = has_event<is_any<Resumed>>;
   return cache.of(HostChange{}).last_of_kind(is_restart, commit.position, is_restart, since);
+}
+
+const Commit* ExplanationContext::restart_since(const Commit& start) const {
+  const Commit* restart = restart_since(start.at);
+  return restart != nullptr && restart->position >= start.position ? restart : nullptr;
 }
 
 const Commit* ExplanationContext::first_use_of_request_id() const {
@@ -91,7 +102,7 @@ std::string ExplanationContext::cite_going_offline(const PlayerId& who) const {
   const PastEvent last = last_of(who, naming_player<Connected, Disconnected>(who));
   if (!last) return "; the log shows no connection of theirs before then";
   if (is_any<Disconnected>(*last.event)) return cite(last);
-  const Commit* restart = restart_since(last.commit->at);
+  const Commit* restart = restart_since(*last.commit);
   return restart != nullptr ? fmt::format("; the host restarted {} and they had not reconnected",
                                           say.when(*restart))
                             : "";

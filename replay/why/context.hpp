@@ -100,12 +100,16 @@ class ExplanationContext {
   PastEvent last_of(PartyId whose, const EventTest& test) const;
   /// Also in those of the party that the player is in.
   PastEvent last_around(const PlayerId& whose, const EventTest& test) const;
+  /// The lost connection with which their absence began; empty if a restart began it.
+  PastEvent drop_of(const PlayerId& absent) const;
   PastEvent creation_of_code(const std::string& hash) const;
   /// Empty unless an import has ended a code that might otherwise still be live.
   PastEvent code_lost_in_import() const;
 
   // The last such commit before this one; null if there is none.
   const Commit* restart_since(Time since) const;
+  /// Not one that came before `start` within the same millisecond.
+  const Commit* restart_since(const Commit& start) const;
   const Commit* first_use_of_request_id() const;
 
   /// `; erin joined party 3 at 21:40:20 (#48230)`, or an empty string if `past` is empty.
@@ -117,7 +121,7 @@ class ExplanationContext {
 
  private:
   static PastStates::Excerpt excerpt_for(const Question& question, const Commit& commit);
-  PastEvent last_in(const Mention& mention, const EventTest& test) const;
+  PastEvent last_in(const Mention& mention, const EventTest& test, Time since = Time::min()) const;
 };
 
 /// Says what the matcher found in the way of `entry`, which is the player's, and for how long one
@@ -145,7 +149,8 @@ std::vector<Explanation> explain_waits(const Question& question, Time time, bool
 
 /// `text`, followed by the restart and the changes of rules that bear on the commit's outcome.
 std::string with_host_causes(const ExplanationContext& context, std::string text);
-/// `text`, followed by the last restart from `since` on, unless it cites that already.
-std::string with_restart(const ExplanationContext& context, std::string text, Time since);
+/// `text`, followed by `restart`, unless that is null or cited already.
+std::string with_restart(const ExplanationContext& context, std::string text,
+                         const Commit* restart);
 
 }  // namespace partylog

@@ -96,13 +96,14 @@ const Commit* start_of(const ExplanationContext& context, const Timeout& timeout
   const bool is_of_absence = timeout.timer == TimerKind::grace ||
                              timeout.timer == TimerKind::abandonment ||
                              timeout.timer == TimerKind::lead;
-  const Player& subject = context.state.player(timeout.player.value_or(context.player));
-  if (is_of_absence && subject.absence) {
+  const PlayerId who = timeout.player.value_or(context.player);
+  if (const Player& subject = context.state.player(who); is_of_absence && subject.absence) {
     const auto resets_it = [&](const Commit& host) { return names(host.events, Deadline{due}); };
     const Commit* reset = context.cache.of(HostChange{})
                               .last_of_kind(has_event<sets_deadline>, context.commit.position,
                                             resets_it, subject.absence->since);
-    if (reset != nullptr) return reset;
+    const PastEvent drop = context.drop_of(who);
+    if (reset != nullptr && (!drop || drop.commit->position <= reset->position)) return reset;
   }
   // Each search looks only where it is sure to find, since one that fails reads far back.
   const EventTest sets_it = among<sets_deadline>([&](const Event& event) {
@@ -110,7 +111,7 @@ const Commit* start_of(const ExplanationContext& context, const Timeout& timeout
   });
   if (timeout.timer == TimerKind::abandonment || timeout.timer == TimerKind::ready_check)
     return context.last_of(PartyId{timeout.id.value_or(0)}, sets_it).commit;
-  return context.last_of(timeout.player.value_or(context.player), sets_it).commit;
+  return context.last_of(who, sets_it).commit;
 }
 
 std::string with_changes_of_rules(const ExplanationContext& context, std::string text,
@@ -136,7 +137,9 @@ std::string with_causes_of_timer(const ExplanationContext& context, std::string 
   // A heartbeat's deadline is not logged.
   const Deadline due = context.state.deadline(timeout);
   const Commit* start = due ? start_of(context, timeout, *due) : &context.commit;
-  if (start == nullptr) return with_restart(context, std::move(text), context.commit.at - recent);
+  if (start == nullptr)
+    return with_restart(context, std::move(text),
+                        context.restart_since(context.commit.at - recent));
   RuleChangeList changes = recent_changes(context, *start);
   std::erase_if(changes, [&](const RuleChange& change) {
     const auto& [rule, before, now] = change.difference;
@@ -149,10 +152,10 @@ std::string with_causes_of_timer(const ExplanationContext& context, std::string 
     return parse_duration(now) != length &&
            !(has_event<is_any<Resumed>>(*start) && parse_duration(before) > length);
   });
-  const Duration silence =
-      due ? Duration{} : std::min<Duration>(context.rules.heartbeat_timeout, recent);
-  return with_changes_of_rules(context, with_restart(context, std::move(text), start->at - silence),
-                               changes);
+  const Duration silence = std::min<Duration>(context.rules.heartbeat_timeout, recent);
+  const Commit* restart =
+      due ? context.restart_since(*start) : context.restart_since(start->at - silence);
+  return with_changes_of_rules(context, with_restart(context, std::move(text), restart), changes);
 }
 
 }  // namespace
@@ -163,8 +166,8 @@ std::string with_host_causes(const ExplanationContext& context, std::string text
   return with_changes_of_rules(context, std::move(text), decisive_changes(context));
 }
 
-std::string with_restart(const ExplanationContext& context, std::string text, Time since) {
-  const Commit* restart = context.restart_since(since);
+std::string with_restart(const ExplanationContext& context, std::string text,
+                         const Commit* restart) {
   if (restart == nullptr || text.find(context.say.when(*restart)) != std::string::npos) return text;
   const Duration silence = context.cache.silence_before(*restart);
   return fmt::format("{}. The host had been down: it restarted {}{}", text,

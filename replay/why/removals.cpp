@@ -10,9 +10,8 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
   if (!absence)
     return context.say.format("the connection dropped {}, and offline_grace was 0s", end);
 
-  const PastEvent drop = context.last_of(who, of_player<WentOffline>(who));
-  const bool dropped = drop && drop.commit->at == absence->since;
-  const bool as_first_set = dropped && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
+  const PastEvent drop = context.drop_of(who);
+  const bool as_first_set = drop && drop.event->as<WentOffline>()->gone_at == absence->gone_at;
   const PastEvent after_match = as_first_set || context.rules.queues.empty()
                                     ? PastEvent{}
                                     : context.last_of(who, naming_player<GraceChanged>(who));
@@ -23,9 +22,10 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
         context.say.time(absence->since), roughly(context.commit.at - after_match.commit->at),
         context.say.when(*after_match.commit), end);
   }
-  const Commit* restart = as_first_set ? nullptr : context.restart_since(absence->since);
+  const Commit* restart =
+      drop ? context.restart_since(*drop.commit) : context.restart_since(absence->since);
   // The commit that recorded the disconnect may have been pruned.
-  if (as_first_set || (!dropped && restart == nullptr)) {
+  if (as_first_set || (!drop && restart == nullptr)) {
     return context.say.format(
         "the connection dropped at {} and {} of grace ran out {}", context.say.time(absence->since),
         roughly(absence->gone_at.value_or(context.commit.at) - absence->since), end);
@@ -36,7 +36,7 @@ std::string lost_connection(const ExplanationContext& context, const PlayerId& w
     return context.say.format("{} and the grace, which a change of rules had started, ran out {}",
                               drop_text, end);
   return context.say.format("{}the host restarted {}, and the {} to reconnect ran out {}",
-                            dropped ? drop_text + ", " : "", context.say.when(*restart),
+                            drop ? drop_text + ", " : "", context.say.when(*restart),
                             roughly(absence->gone_at.value_or(context.commit.at) - restart->at),
                             end);
 }

@@ -92,7 +92,8 @@ class WaitExplainer {
                             is_at_end_ ? ", where the log ends" : "", what, context_.cite(start));
     if (start) {
       wait.positions = {start.commit->position};
-      wait.text = with_restart(context_, std::move(wait.text), start.commit->at);
+      wait.text =
+          with_restart(context_, std::move(wait.text), context_.restart_since(*start.commit));
     }
     waits_.push_back(std::move(wait));
   }

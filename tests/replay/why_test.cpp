@@ -275,6 +275,21 @@ TEST_CASE("a restart is not blamed for a deadline that a change of rules has set
              mentions("from never to 10s") && !mentions("to reconnect"));
 }
 
+TEST_CASE("a restart is not blamed for what began after it, within the same millisecond") {
+  World world{Rules::lobby()};
+  world.run("early", Connect{});
+  world.run({.command = Resume{}});
+  world.gather({"ann", "bob"});
+  world.run("cy", Connect{});
+  world.run("ann", Invite{"cy"});
+  world.run("bob", Disconnect{});
+  CHECK_THAT(why_text(world, {.player = "cy"}),
+             mentions("still had the invite") && !mentions("restarted"));
+  world.wait(1h);
+  CHECK_THAT(why_text(world, {.player = "cy"}), mentions("expired") && !mentions("restarted"));
+  CHECK_THAT(why_text(world, {.player = "bob"}), mentions("2m of grace") && !mentions("restarted"));
+}
+
 TEST_CASE("refusals that are told as one keep their origins") {
   const World world;
   for (const char* origin : {"op:kim", "", "web"})
