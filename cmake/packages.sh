@@ -17,7 +17,7 @@ candidate_of() { LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: \([0-9
 has() {
   case $1 in
     boost-*) is_installed "lib${1}1.[89]*-dev" ;;
-    chromium) command -v chromium chromium-browser >/dev/null ;;
+    chromium | chromium-sandbox) command -v chromium chromium-browser >/dev/null ;;
     npm) command -v npm >/dev/null ;;
     libcurl4-openssl-dev) is_installed 'libcurl4-*-dev' ;;
     *) is_installed "$1" ;;
